@@ -1,0 +1,45 @@
+//! Why work stopped.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Clone, Debug)]
+pub enum Error {
+    /// The input is wrong.
+    Fault(Box<Fault>),
+    /// The input may be right, but the answer is out of reach.
+    Limit(Limit),
+}
+
+/// A mistake in what the user wrote, with all that a message needs.
+#[derive(Clone, Debug, Default)]
+pub struct Fault {
+    pub message: String,
+    pub place: Option<Place>,
+    /// Shown under the marked text.
+    pub label: Option<String>,
+    /// The position being solved, the calls that led here, and the like.
+    pub notes: Vec<String>,
+    /// What to write instead.
+    pub help: Option<String>,
+}
+
+/// A stretch of the user's text.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: Arc<str>,
+    pub text: Arc<str>,
+    /// Byte offsets into `text`.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Time,
+    Memory,
+    Interrupted,
+    /// Past a fixed bound of the program, which the text names.
+    Reach(String),
+}

@@ -1,0 +1,99 @@
+//! Where engines meet a game's rules.
+
+use std::ops::{ControlFlow, Range};
+
+use crate::{Axis, Cells, Interner, Layout, Position, Result};
+
+/// A game. The first three methods define it; the rest are fast paths, which may always decline.
+pub trait Rules {
+    /// Shows `visit` each move as the parts that it leaves, as yielded and with defaults filled in.
+    fn options(
+        &mut self,
+        position: &Position,
+        visit: &mut dyn FnMut(&[Position]) -> ControlFlow<()>,
+    ) -> Result<()>;
+
+    /// The position that stands for this one and its mirror images.
+    fn canonical(&mut self, position: Position) -> Result<Position> {
+        Ok(position)
+    }
+
+    /// The sum that a typed position stands for, or `None` if it is not valid.
+    fn enter(&mut self, typed: &Position) -> Result<Option<Vec<Position>>> {
+        Ok(Some(vec![typed.clone()]))
+    }
+
+    /// Announces that there is enough work to repay compiling, and how keys are packed from now on.
+    /// The methods below are only called after it.
+    fn prepare(&mut self, _plan: &Plan) {}
+
+    /// Appends the canonical keys of every option, sums marked as in [`crate::key`].
+    /// Returns false, with `options` as it was, to decline this position.
+    fn expand(
+        &mut self,
+        _key: u64,
+        _interner: &mut Interner,
+        _options: &mut Vec<u64>,
+    ) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Works out the unknown cells of `run` in order, until one cannot be. `cells` has one for every
+    /// key of the layout, whose fields are all ints.
+    fn fill(&mut self, _cells: &mut Cells, run: Range<u64>, _goal: Goal) -> Result<Filled> {
+        Ok(Filled { next: run.start, stop: Stop::Declined })
+    }
+
+    /// As [`Rules::enter`], for the typed position whose arguments are `ints`, each within its
+    /// axis. Appends one option, or none if the position is not valid; returns false to decline.
+    fn enter_ints(
+        &mut self,
+        _axes: &[Axis],
+        _ints: &[i64],
+        _interner: &mut Interner,
+        _options: &mut Vec<u64>,
+    ) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// Lines for `--explain`: what ran the rules, and what kept them slow.
+    fn explain(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub layout: Layout,
+    /// Some real positions, never none, which show what types to expect.
+    pub samples: Vec<Position>,
+    /// Equal parts of a sum may be dropped in pairs, as in normal play without loops.
+    pub pairs_cancel: bool,
+}
+
+/// What cells hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Nimber,
+    /// 0 where the player to move loses, and 1 where they win.
+    Outcome { misere: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Filled {
+    /// The first key of the run that is still unknown, or its end.
+    pub next: u64,
+    pub stop: Stop,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Done,
+    /// An option is unknown or outside the layout, or is a sum where only outcomes are kept, or
+    /// the rules need their slow path here.
+    Blocked,
+    /// The value is too large for the cells' width.
+    Widen,
+    /// These rules have no such fast path: do not ask again under this plan.
+    Declined,
+}

@@ -1,0 +1,58 @@
+//! A module's values as plain data, which threads share and the compiler folds into its code.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use crate::tree::Function;
+
+#[derive(Clone, Debug, Default)]
+pub struct Snapshot {
+    /// One for each of the program's globals; `None` where it is unbound.
+    pub globals: Vec<Option<Datum>>,
+    /// What [`Datum::Object`] indexes. An object that is shared appears once.
+    pub objects: Vec<Object>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Datum {
+    None,
+    Bool(bool),
+    Int(i64),
+    /// Never a value that fits `Int`.
+    Big(Arc<BigInt>),
+    Float(f64),
+    Str(Arc<str>),
+    Range { start: i64, stop: i64, step: i64 },
+    Builtin(Arc<str>),
+    Module(Arc<str>),
+    Object(usize),
+}
+
+/// The compiler leaves kinds that it does not know to the interpreter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Object {
+    Tuple(Vec<Datum>),
+    List(Vec<Datum>),
+    /// A long list that holds only small ints, or only bools.
+    Packed(Arc<Packed>),
+    Set(Vec<Datum>),
+    FrozenSet(Vec<Datum>),
+    Dict(Vec<(Datum, Datum)>),
+    /// `captured` indexes cells, one for each of the function's captures.
+    Function { function: Arc<Function>, defaults: Vec<Datum>, captured: Vec<usize> },
+    Cell(Option<Datum>),
+    /// A function under `functools.cache` or `lru_cache`, and its results so far by arguments.
+    Cached { function: Datum, results: Vec<(Datum, Datum)> },
+}
+
+#[derive(Clone, Debug)]
+pub enum Packed {
+    /// Each 0 or 1.
+    Bool(Vec<u8>),
+    U8(Vec<u8>),
+    U16(Vec<u16>),
+    I32(Vec<i32>),
+    I64(Vec<i64>),
+}

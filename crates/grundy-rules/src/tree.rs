@@ -1,0 +1,207 @@
+//! The one lowering of a rule file, which the interpreter and the compiler both start from.
+//!
+//! Names are resolved, annotations and docstrings are gone, and `def`, `import`, decorators and
+//! comprehensions are spelled with the few forms below.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+/// Byte offsets into the rule file. Library code has empty spans.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub file: Arc<str>,
+    pub text: Arc<str>,
+    pub docstring: Option<String>,
+    /// The names that [`Var::Global`] indexes.
+    pub globals: Vec<Arc<str>>,
+    /// The top level, with `--set` applied.
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: Arc<str>,
+    pub span: Span,
+    /// Parameter `i` is local `i`.
+    pub params: Vec<Param>,
+    /// The names that [`Var::Local`] indexes.
+    pub locals: Vec<Arc<str>>,
+    /// For each [`Var::Free`], that variable as the enclosing function knows it. Never a global.
+    pub captures: Vec<Var>,
+    pub is_generator: bool,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Debug)]
+pub struct Param {
+    pub name: Arc<str>,
+    pub kind: ParamKind,
+    /// An index into the defaults that the function was made with.
+    pub default: Option<usize>,
+    /// It is annotated `str`.
+    pub is_str: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    PositionalOnly,
+    Ordinary,
+    /// `*rest`
+    Rest,
+    KeywordOnly,
+    /// `**rest`
+    Keywords,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Var {
+    Local(u32),
+    Free(u32),
+    Global(u32),
+}
+
+#[derive(Debug)]
+pub struct Stmt {
+    pub span: Span,
+    pub kind: StmtKind,
+}
+
+#[derive(Debug)]
+pub enum StmtKind {
+    Expr(Expr),
+    Assign { targets: Vec<Target>, value: Expr },
+    Update { target: Target, op: BinaryOp, value: Expr },
+    Delete(Target),
+    If { test: Expr, then: Vec<Stmt>, otherwise: Vec<Stmt> },
+    While { test: Expr, body: Vec<Stmt>, otherwise: Vec<Stmt> },
+    For { target: Target, iterable: Expr, body: Vec<Stmt>, otherwise: Vec<Stmt> },
+    Break,
+    Continue,
+    Return(Option<Expr>),
+    /// `yield` is only ever a statement, as nothing can be sent to a generator.
+    Yield(Expr),
+    YieldFrom(Expr),
+    /// `raise`, or the failing side of an `assert`: the kind of exception, and its argument.
+    Raise { kind: Arc<str>, message: Option<Expr> },
+}
+
+#[derive(Debug)]
+pub enum Target {
+    Var(Var),
+    Index { object: Expr, index: Expr },
+    Slice { object: Expr, slice: Slice },
+    /// `star` is the index of the starred target.
+    Unpack { span: Span, targets: Vec<Target>, star: Option<usize> },
+}
+
+#[derive(Debug)]
+pub struct Slice {
+    pub start: Option<Expr>,
+    pub stop: Option<Expr>,
+    pub step: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+#[derive(Debug)]
+pub enum ExprKind {
+    None,
+    Bool(bool),
+    Int(i64),
+    /// Never a value that fits `Int`.
+    Big(Arc<BigInt>),
+    Float(f64),
+    Str(Arc<str>),
+    Var(Var),
+    /// A builtin or a library member by its full name: `len`, `math.gcd`, `math.pi`, `str.lower`.
+    Builtin(Arc<str>),
+    /// What `import math` binds. Its attribute `gcd` is the builtin `math.gcd`.
+    Module(Arc<str>),
+    Walrus { var: Var, value: Box<Expr> },
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    Compare { first: Box<Expr>, rest: Vec<(CompareOp, Expr)> },
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    IfElse { test: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Tuple(Vec<Item>),
+    List(Vec<Item>),
+    Set(Vec<Item>),
+    /// An entry with no key is `**mapping`.
+    Dict(Vec<(Option<Expr>, Expr)>),
+    /// Calls the generator `function` on `iterable`, and collects what it yields: pairs for a dict.
+    Comprehension { kind: Collect, function: Arc<Function>, iterable: Box<Expr> },
+    /// A `def` or a lambda.
+    Function { function: Arc<Function>, defaults: Vec<Expr> },
+    Index { object: Box<Expr>, index: Box<Expr> },
+    Slice { object: Box<Expr>, slice: Box<Slice> },
+    Attribute { object: Box<Expr>, name: Arc<str> },
+    /// A keyword with no name is `**mapping`.
+    Call { callee: Box<Expr>, args: Vec<Item>, keywords: Vec<(Option<Arc<str>>, Expr)> },
+    /// An f-string: strings, joined. Its fields are calls of `format`.
+    Join(Vec<Expr>),
+}
+
+/// An element of a display, or a positional argument.
+#[derive(Debug)]
+pub struct Item {
+    pub starred: bool,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collect {
+    Generator,
+    List,
+    Set,
+    Dict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Not,
+    Neg,
+    Pos,
+    Invert,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    FloorDiv,
+    Mod,
+    Pow,
+    Shl,
+    Shr,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompareOp {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+    Is,
+    IsNot,
+    In,
+    NotIn,
+}
