@@ -43,3 +43,22 @@ pub enum Limit {
     /// Past a fixed bound of the program, which the text names.
     Reach(String),
 }
+
+impl Error {
+    /// A fault with no place in any text.
+    pub(crate) fn fault(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Fault { message: message.into(), help: Some(help.into()), ..Fault::default() }.into()
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(Box::new(fault))
+    }
+}
+
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}

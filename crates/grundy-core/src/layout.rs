@@ -1,5 +1,9 @@
 //! How positions are packed into 64-bit keys.
 
+use smallvec::SmallVec;
+
+use crate::Position;
+
 /// The bits of a key.
 pub mod key {
     /// In a list of options: the next key is a further part of the same sum.
@@ -8,6 +12,12 @@ pub mod key {
     pub const INTERNED: u64 = 1 << 62;
     /// In a list of options: the sum of no games.
     pub const NOTHING: u64 = MORE - 1;
+
+    /// An interned key's number.
+    #[inline]
+    pub(crate) fn number(key: u64) -> usize {
+        (key & (INTERNED - 1)) as usize
+    }
 }
 
 /// A position's key is its fields' codes in mixed radix, the first most significant.
@@ -55,5 +65,125 @@ impl Field {
             Field::Row { bits, max_len, .. } => 2 << (bits * max_len),
             Field::Set { bits, .. } => 1 << bits,
         }
+    }
+
+    fn pack(&self, position: &Position) -> Option<u64> {
+        match (self, position) {
+            (Field::Int(axis), Position::Int(value)) => axis.code(*value),
+            (Field::Row { digits, bits, max_len }, _) => match (digits, position) {
+                (Digits::Ints { low }, Position::Tuple(items)) => {
+                    let axis = Axis { low: *low, len: 1 << bits };
+                    pack_row(items.iter().map(|item| axis.code(item.as_int()?)), *bits, *max_len)
+                }
+                (Digits::Letters(alphabet), Position::Str(text)) => {
+                    let digit = |letter| Some(alphabet.binary_search(&letter).ok()? as u64);
+                    pack_row(text.chars().map(digit), *bits, *max_len)
+                }
+                _ => None,
+            },
+            (Field::Set { low, bits }, Position::Set(items)) => {
+                let axis = Axis { low: *low, len: (*bits).into() };
+                items.iter().try_fold(0, |code, item| Some(code | 1 << axis.code(item.as_int()?)?))
+            }
+            _ => None,
+        }
+    }
+
+    fn unpack(&self, code: u64) -> Position {
+        let int = |low: i64, offset: u64| Position::Int(low + offset as i64);
+        match self {
+            Field::Int(axis) => int(axis.low, code),
+            Field::Row { digits, bits, .. } => {
+                let row = (0..code.ilog2() / bits).map(|i| code >> (bits * i) & ((1 << bits) - 1));
+                match digits {
+                    Digits::Ints { low } => Position::tuple(row.map(|digit| int(*low, digit))),
+                    Digits::Letters(alphabet) => {
+                        let text: String = row.map(|digit| alphabet[digit as usize]).collect();
+                        Position::Str(text.into())
+                    }
+                }
+            }
+            Field::Set { low, bits } => {
+                let members = (0..u64::from(*bits)).filter(|i| code >> i & 1 == 1);
+                Position::Set(members.map(|i| int(*low, i)).collect())
+            }
+        }
+    }
+}
+
+fn pack_row(digits: impl Iterator<Item = Option<u64>>, bits: u32, max_len: u32) -> Option<u64> {
+    let (mut code, mut len) = (0, 0);
+    for digit in digits {
+        if len == max_len {
+            return None;
+        }
+        code |= digit? << (bits * len);
+        len += 1;
+    }
+    Some(code | 1 << (bits * len))
+}
+
+impl Axis {
+    /// How far along the axis `value` lies, if it is on it.
+    #[inline]
+    pub fn code(&self, value: i64) -> Option<u64> {
+        let code = value.abs_diff(self.low);
+        (value >= self.low && code < self.len).then_some(code)
+    }
+}
+
+impl Layout {
+    /// How many keys there are.
+    pub fn size(&self) -> u64 {
+        if self.fields.is_empty() { 0 } else { self.fields.iter().map(Field::size).product() }
+    }
+
+    /// The axes, if there are fields and all are ints.
+    pub fn axes(&self) -> Option<Vec<Axis>> {
+        let axis = |field: &Field| if let Field::Int(axis) = field { Some(*axis) } else { None };
+        self.fields.iter().map(axis).collect::<Option<Vec<_>>>().filter(|axes| !axes.is_empty())
+    }
+
+    /// The position's key, if it fits.
+    pub fn pack(&self, position: &Position) -> Option<u64> {
+        let items = match position {
+            Position::Tuple(items) if self.tuple => items,
+            _ if self.tuple => return None,
+            _ => std::slice::from_ref(position),
+        };
+        if items.is_empty() || items.len() != self.fields.len() {
+            return None;
+        }
+        let mut pairs = self.fields.iter().zip(items);
+        pairs.try_fold(0, |key, (field, item)| Some(key * field.size() + field.pack(item)?))
+    }
+
+    /// The position that was packed into `key`.
+    pub fn unpack(&self, key: u64) -> Position {
+        if !self.tuple {
+            return self.fields[0].unpack(key);
+        }
+        let codes = self.fields.iter().zip(self.codes(key));
+        Position::tuple(codes.map(|(field, code)| field.unpack(code)))
+    }
+
+    /// The key here of the position whose key in `old` is `key`, if it fits.
+    pub(crate) fn repack(&self, old: &Layout, key: u64) -> Option<u64> {
+        if (self.tuple, self.fields.len()) != (old.tuple, old.fields.len()) {
+            return self.pack(&old.unpack(key));
+        }
+        let mut fields = self.fields.iter().zip(&old.fields).zip(old.codes(key));
+        fields.try_fold(0, |key, ((new, old), code)| {
+            let code = if new == old { code } else { new.pack(&old.unpack(code))? };
+            Some(key * new.size() + code)
+        })
+    }
+
+    fn codes(&self, mut key: u64) -> SmallVec<[u64; 8]> {
+        let mut codes = SmallVec::from_elem(0, self.fields.len());
+        for (code, field) in codes.iter_mut().zip(&self.fields).rev() {
+            (key, *code) = (key / field.size(), key % field.size());
+        }
+        codes
     }
 }

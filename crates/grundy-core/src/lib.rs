@@ -1,19 +1,29 @@
 //! Positions, budgets and the engines that evaluate games. Knows no Python.
 //!
 //! Not for outside use: the `grundy` crate is the public API.
+#![allow(dead_code)]
 
 mod budget;
 mod cells;
 mod error;
+mod games;
 mod interner;
 mod layout;
 mod position;
+mod question;
+mod region;
 mod seam;
+mod solver;
+mod table;
 
-pub use budget::Budget;
+pub use budget::{Budget, Progress};
 pub use cells::{Cells, Width};
 pub use error::{Error, Fault, Limit, Place, Result};
+pub use games::{Graph, Heaps};
 pub use interner::{Decoder, Encoder, Interner, Token};
 pub use layout::{Axis, Digits, Field, Layout, key};
 pub use position::Position;
+pub use question::{Answer, Move, Outcome, Part, Question, Settings};
 pub use seam::{Filled, Goal, Plan, Rules, Stop};
+pub use solver::Solver;
+pub use table::{Domain, Span, Summary, Table};

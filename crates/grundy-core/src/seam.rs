@@ -23,6 +23,12 @@ pub trait Rules {
         Ok(Some(vec![typed.clone()]))
     }
 
+    /// Whether [`Rules::enter`] accepts every typed position and returns it unchanged. Say so where
+    /// it is true: a table then skips a call for each cell, and is not held twice.
+    fn enters_as_typed(&self) -> bool {
+        false
+    }
+
     /// Announces that there is enough work to repay compiling, and how keys are packed from now on.
     /// The methods below are only called after it.
     fn prepare(&mut self, _plan: &Plan) {}
@@ -76,7 +82,9 @@ pub struct Plan {
 pub enum Goal {
     Nimber,
     /// 0 where the player to move loses, and 1 where they win.
-    Outcome { misere: bool },
+    Outcome {
+        misere: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,0 +1,226 @@
+//! The one budget that every loop answers to.
+
+mod machine;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, Once, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Limit, Result};
+
+// The alarm's bits.
+const CANCELLED: u32 = 1;
+const OUT_OF_TIME: u32 = 2;
+const OUT_OF_MEMORY: u32 = 4;
+const OUT_OF_PATIENCE: u32 = 8;
+
+const NEVER: u64 = u64::MAX;
+const WATCH_EVERY: Duration = Duration::from_millis(5);
+/// Smaller allocations are not worth measuring the process for.
+const LARGE: usize = 1 << 20;
+
+/// Time, memory and interruption. Clones share one budget.
+#[derive(Clone, Debug)]
+pub struct Budget(Arc<Shared>);
+
+/// How far the present question has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// Cells of a table, or else positions solved.
+    pub done: u64,
+    pub total: Option<u64>,
+}
+
+#[derive(Debug)]
+struct Shared {
+    alarm: AtomicU32,
+    started: Instant,
+    time: Option<Duration>,
+    memory: Option<machine::Allowance>,
+    /// When to call off speculative work, in microseconds from `started`.
+    patience: AtomicU64,
+    done: AtomicU64,
+    /// Zero if unknown.
+    total: AtomicU64,
+    watchdog: Once,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::unlimited()
+    }
+}
+
+impl Budget {
+    /// Allows `time` from now, and `memory` bytes more than the process holds now. Memory defaults
+    /// to half of what the process may use.
+    pub fn new(time: Option<Duration>, memory: Option<u64>) -> Self {
+        let budget = Self::with(time, Some(machine::Allowance::new(memory)));
+        budget.0.watch_clock();
+        budget.start_watchdog();
+        budget
+    }
+
+    pub fn unlimited() -> Self {
+        Self::with(None, None)
+    }
+
+    fn with(time: Option<Duration>, memory: Option<machine::Allowance>) -> Self {
+        Self(Arc::new(Shared {
+            alarm: AtomicU32::new(0),
+            started: Instant::now(),
+            time,
+            memory,
+            patience: AtomicU64::new(NEVER),
+            done: AtomicU64::new(0),
+            total: AtomicU64::new(0),
+            watchdog: Once::new(),
+        }))
+    }
+
+    /// Stops all work with [`Limit::Interrupted`]. Any thread or signal handler may call it.
+    pub fn cancel(&self) {
+        self.0.alarm.fetch_or(CANCELLED, Relaxed);
+    }
+
+    /// Any thread may ask.
+    pub fn progress(&self) -> Progress {
+        let total = self.0.total.load(Relaxed);
+        Progress { done: self.0.done.load(Relaxed), total: (total != 0).then_some(total) }
+    }
+
+    /// The limit on memory, in bytes.
+    pub fn memory(&self) -> u64 {
+        self.0.memory.as_ref().map_or(u64::MAX, |memory| memory.bytes)
+    }
+
+    /// Zero while work may go on. Compiled loops read it and return as soon as it is not.
+    pub fn alarm(&self) -> &AtomicU32 {
+        &self.0.alarm
+    }
+
+    /// Fails once the alarm has gone off. One load, so fit for inner loops.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        match self.0.alarm.load(Relaxed) {
+            0 => Ok(()),
+            alarm => Err(reason(alarm).into()),
+        }
+    }
+
+    /// Fails unless `bytes` more would fit. Ask before each large allocation; many small ones
+    /// set off the alarm instead.
+    #[inline]
+    pub fn afford(&self, bytes: usize) -> Result<()> {
+        if bytes < LARGE || self.0.has_room(bytes) { Ok(()) } else { Err(Limit::Memory.into()) }
+    }
+
+    /// As [`Vec::reserve`], but within the budget, and failing rather than aborting.
+    #[inline]
+    pub fn reserve<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if items.capacity() - items.len() >= more { Ok(()) } else { self.grow(items, more) }
+    }
+
+    #[cold]
+    fn grow<T>(&self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        // Doubling a large vector would be refused long before memory is used up.
+        let large = size_of_val(items.as_slice()) >= 16 * LARGE;
+        let more = more.max(if large { items.len() / 4 } else { items.len() }).max(16);
+        self.afford(more.saturating_mul(size_of::<T>()))?;
+        items.try_reserve_exact(more).map_err(|_| Limit::Memory.into())
+    }
+
+    /// How many bytes of addresses a table may set aside without touching them.
+    pub(crate) fn spare_addresses(&self) -> usize {
+        let scarce = self.0.memory.as_ref().is_some_and(|memory| memory.addresses.is_some());
+        if scarce { 0 } else { usize::try_from(self.memory().min(1 << 38)).unwrap_or(0) }
+    }
+
+    pub(crate) fn report(&self, progress: Progress) {
+        self.0.done.store(progress.done, Relaxed);
+        self.0.total.store(progress.total.unwrap_or(0), Relaxed);
+    }
+
+    /// Counts solved positions, unless a table is counting its cells.
+    pub(crate) fn report_positions(&self, done: u64) {
+        if self.0.total.load(Relaxed) == 0 {
+            self.0.done.store(done, Relaxed);
+        }
+    }
+
+    /// Runs `work`, for which the alarm also goes off once `patience` has passed.
+    pub(crate) fn speculate<T>(&self, patience: Duration, work: impl FnOnce() -> T) -> T {
+        self.start_watchdog();
+        let shared = &self.0;
+        shared.patience.store((shared.started.elapsed() + patience).as_micros() as u64, Relaxed);
+        let result = work();
+        if shared.patience.swap(NEVER, Relaxed) == NEVER {
+            // The watchdog took the deadline, so its alarm is set or about to be.
+            while shared.alarm.fetch_and(!OUT_OF_PATIENCE, Relaxed) & OUT_OF_PATIENCE == 0 {
+                thread::yield_now();
+            }
+        }
+        result
+    }
+
+    /// Lets work go on if memory ran out and has since been given back.
+    pub(crate) fn recover_memory(&self) {
+        if self.0.alarm.load(Relaxed) & OUT_OF_MEMORY != 0 && self.0.has_room(0) {
+            self.0.alarm.fetch_and(!OUT_OF_MEMORY, Relaxed);
+        }
+    }
+
+    fn start_watchdog(&self) {
+        self.0.watchdog.call_once(|| {
+            let shared = Arc::downgrade(&self.0);
+            let builder = thread::Builder::new().name("watchdog".into()).stack_size(128 << 10);
+            if builder.spawn(move || watch(&shared)).is_err() {
+                // Nothing would enforce the limits.
+                self.0.alarm.fetch_or(OUT_OF_MEMORY, Relaxed);
+            }
+        });
+    }
+}
+
+#[cold]
+fn reason(alarm: u32) -> Limit {
+    if alarm & CANCELLED != 0 {
+        Limit::Interrupted
+    } else if alarm & (OUT_OF_TIME | OUT_OF_PATIENCE) != 0 {
+        Limit::Time
+    } else {
+        Limit::Memory
+    }
+}
+
+/// Sets off the alarm when it is due, for as long as the budget lives.
+fn watch(shared: &Weak<Shared>) {
+    loop {
+        thread::sleep(WATCH_EVERY);
+        let Some(shared) = shared.upgrade() else { return };
+        shared.watch_clock();
+        if !shared.has_room(0) {
+            shared.alarm.fetch_or(OUT_OF_MEMORY, Relaxed);
+        }
+    }
+}
+
+impl Shared {
+    fn watch_clock(&self) {
+        let elapsed = self.started.elapsed();
+        if self.time.is_some_and(|time| elapsed >= time) {
+            self.alarm.fetch_or(OUT_OF_TIME, Relaxed);
+        }
+        let take_if_due = |due| (due <= elapsed.as_micros() as u64).then_some(NEVER);
+        if self.patience.fetch_update(Relaxed, Relaxed, take_if_due).is_ok() {
+            self.alarm.fetch_or(OUT_OF_PATIENCE, Relaxed);
+        }
+    }
+
+    fn has_room(&self, bytes: usize) -> bool {
+        isize::try_from(bytes).is_ok()
+            && self.memory.as_ref().is_none_or(|memory| memory.has_room(bytes as u64))
+    }
+}

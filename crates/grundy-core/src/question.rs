@@ -1,0 +1,67 @@
+//! What is asked of a solver, and what it answers.
+
+use crate::Position;
+
+/// How games are played and solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// The player with no move wins.
+    pub misere: bool,
+    /// Play may repeat a position, and endless play is a draw.
+    pub loopy: bool,
+    /// Use the definitions alone: none of the rules' fast paths, and no `canonical`.
+    pub plain: bool,
+}
+
+/// One game of a sum.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Part {
+    /// Which of the solver's games, from 0.
+    pub game: usize,
+    /// As [`crate::Rules::enter`] returns it.
+    pub position: Position,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Question {
+    /// No nimber is wanted. Misère and loopy play have none anyway.
+    pub outcome_only: bool,
+    /// The most winning moves to find.
+    pub moves: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub outcome: Outcome,
+    pub nimber: Option<u32>,
+    /// By part, then as yielded, with no repeat within a part.
+    pub moves: Vec<Move>,
+    /// False if time or memory ran out while looking for moves.
+    pub moves_complete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// An index into the sum.
+    pub part: usize,
+    /// What the move leaves of that part.
+    pub to: Vec<Position>,
+}
+
+/// Who wins with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// The player to move wins.
+    N,
+    /// The player to move loses.
+    P,
+    /// Neither can force a win.
+    D,
+}
+
+impl Outcome {
+    /// Of a nimber, or of a cell under [`crate::Goal::Outcome`].
+    pub(crate) fn of(value: u32) -> Self {
+        if value == 0 { Self::P } else { Self::N }
+    }
+}

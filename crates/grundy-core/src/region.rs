@@ -1,0 +1,62 @@
+//! Zeroed memory that costs nothing until it is touched.
+
+use bytemuck::Pod;
+use memmap2::{MmapMut, MmapOptions};
+
+use crate::{Budget, Limit, Result};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// An anonymous mapping, aligned to a page.
+#[derive(Debug, Default)]
+pub(crate) struct Region {
+    map: Option<MmapMut>,
+    len: usize,
+}
+
+impl Region {
+    pub(crate) fn zeroed(len: usize, budget: &Budget) -> Result<Self> {
+        budget.afford(len)?;
+        Self::map(len, len)
+    }
+
+    /// Lengthens the region with zeros. A large one sets addresses aside, so that it can grow
+    /// again without being held twice.
+    pub(crate) fn grow(&mut self, len: usize, budget: &Budget) -> Result<()> {
+        if self.map.as_ref().is_some_and(|map| len <= map.len()) {
+            budget.afford(len - self.len)?;
+            self.len = len;
+            return Ok(());
+        }
+        budget.afford(len)?;
+        let room = if len < HUGE_PAGE { len } else { budget.spare_addresses().max(len) };
+        let mut larger = Self::map(len, room).or_else(|_| Self::map(len, len))?;
+        larger.items_mut::<u8>()[..self.len].copy_from_slice(self.items());
+        *self = larger;
+        Ok(())
+    }
+
+    fn map(len: usize, room: usize) -> Result<Self> {
+        // Linux aligns a mapping for huge pages only if its length is a multiple of them.
+        let huge = room >= HUGE_PAGE;
+        let room = if huge { room.next_multiple_of(HUGE_PAGE) } else { room };
+        let map = MmapOptions::new().len(room).no_reserve_swap().map_anon();
+        let map = map.map_err(|_| Limit::Memory)?;
+        #[cfg(target_os = "linux")]
+        if huge {
+            // Only speed depends on the advice being taken.
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Ok(Self { map: Some(map), len })
+    }
+
+    #[inline]
+    pub(crate) fn items<T: Pod>(&self) -> &[T] {
+        self.map.as_ref().map_or(&[], |map| bytemuck::cast_slice(&map[..self.len]))
+    }
+
+    #[inline]
+    pub(crate) fn items_mut<T: Pod>(&mut self) -> &mut [T] {
+        self.map.as_mut().map_or(&mut [], |map| bytemuck::cast_slice_mut(&mut map[..self.len]))
+    }
+}
