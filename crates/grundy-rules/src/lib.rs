@@ -1,6 +1,26 @@
 //! Rule files: Python text to a resolved tree, and the interpreter that runs it exactly.
 //!
 //! Not for outside use: the `grundy` crate is the public API.
+//!
+//! `lower` makes the [`tree`]. `vm` runs it over `value`s, calling `builtins` and the Python
+//! `library`. A [`Module`] is the tree with the [`snapshot`] that its top level leaves, and
+//! [`Interpreted`] plays it as a game.
 
+mod interpreted;
+mod library;
+mod lower;
+mod module;
+mod names;
+mod signature;
 pub mod snapshot;
 pub mod tree;
+mod trouble;
+mod vm;
+
+pub use interpreted::Interpreted;
+pub use library::{LibraryFunction, library_function, lower_library};
+pub use lower::{MAX_FILE_BYTES, lower, settable_names};
+pub use module::{Accelerator, Module, TopLevel};
+pub use names::builtin_constant;
+pub use signature::{Parameter, Signature};
+pub use vm::call_builtin;

@@ -23,7 +23,11 @@ pub enum Datum {
     Big(Arc<BigInt>),
     Float(f64),
     Str(Arc<str>),
-    Range { start: i64, stop: i64, step: i64 },
+    Range {
+        start: i64,
+        stop: i64,
+        step: i64,
+    },
     Builtin(Arc<str>),
     Module(Arc<str>),
     Object(usize),
@@ -41,10 +45,71 @@ pub enum Object {
     FrozenSet(Vec<Datum>),
     Dict(Vec<(Datum, Datum)>),
     /// `captured` indexes cells, one for each of the function's captures.
-    Function { function: Arc<Function>, defaults: Vec<Datum>, captured: Vec<usize> },
+    Function {
+        function: Arc<Function>,
+        defaults: Vec<Datum>,
+        captured: Vec<usize>,
+    },
     Cell(Option<Datum>),
-    /// A function under `functools.cache` or `lru_cache`, and its results so far by arguments.
-    Cached { function: Datum, results: Vec<(Datum, Datum)> },
+    /// A function under `functools.cache` or `lru_cache`, and its results so far. Each key is the
+    /// tuple of a call's arguments; calls with keywords are left out.
+    Cached {
+        function: Datum,
+        results: Vec<(Datum, Datum)>,
+    },
+    /// `bytes`, or a `bytearray` if it is mutable. The items are always [`Packed::U8`].
+    Bytes {
+        mutable: bool,
+        items: Arc<Packed>,
+    },
+    Counter(Vec<(Datum, Datum)>),
+    OrderedDict(Vec<(Datum, Datum)>),
+    DefaultDict {
+        factory: Datum,
+        entries: Vec<(Datum, Datum)>,
+    },
+    Deque {
+        items: Vec<Datum>,
+        limit: Option<usize>,
+    },
+    NamedTuple {
+        shape: Arc<Shape>,
+        items: Vec<Datum>,
+    },
+    /// The type that `collections.namedtuple` makes.
+    TupleType {
+        shape: Arc<Shape>,
+        defaults: Vec<Datum>,
+    },
+    /// A range with a bound or a step past 64 bits.
+    BigRange([Datum; 3]),
+    Slice([Datum; 3]),
+    View {
+        kind: View,
+        dict: Datum,
+    },
+    /// `functools.partial`, or a bound method: the method with its receiver as the one argument.
+    Partial {
+        function: Datum,
+        args: Vec<Datum>,
+        keywords: Vec<(Arc<str>, Datum)>,
+    },
+    /// A `function` under `functools.wraps(original)`.
+    Wrapper {
+        function: Datum,
+        original: Datum,
+    },
+    /// What a key from `functools.cmp_to_key` makes of a value.
+    Compared {
+        comparison: Datum,
+        value: Datum,
+    },
+    /// `int | str`
+    Union(Vec<Datum>),
+    /// `object()`
+    Sentinel,
+    /// An iterator or a generator. Its state is not kept, as to advance it is to change it.
+    Iterator,
 }
 
 #[derive(Clone, Debug)]
@@ -55,4 +120,18 @@ pub enum Packed {
     U16(Vec<u16>),
     I32(Vec<i32>),
     I64(Vec<i64>),
+}
+
+/// The name and fields of a named tuple.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub name: Arc<str>,
+    pub fields: Vec<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    Keys,
+    Values,
+    Items,
 }

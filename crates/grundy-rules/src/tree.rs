@@ -76,12 +76,32 @@ pub struct Stmt {
 #[derive(Debug)]
 pub enum StmtKind {
     Expr(Expr),
-    Assign { targets: Vec<Target>, value: Expr },
-    Update { target: Target, op: BinaryOp, value: Expr },
+    Assign {
+        targets: Vec<Target>,
+        value: Expr,
+    },
+    Update {
+        target: Target,
+        op: BinaryOp,
+        value: Expr,
+    },
     Delete(Target),
-    If { test: Expr, then: Vec<Stmt>, otherwise: Vec<Stmt> },
-    While { test: Expr, body: Vec<Stmt>, otherwise: Vec<Stmt> },
-    For { target: Target, iterable: Expr, body: Vec<Stmt>, otherwise: Vec<Stmt> },
+    If {
+        test: Expr,
+        then: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
+    },
+    While {
+        test: Expr,
+        body: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
+    },
+    For {
+        target: Target,
+        iterable: Expr,
+        body: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
+    },
     Break,
     Continue,
     Return(Option<Expr>),
@@ -89,16 +109,29 @@ pub enum StmtKind {
     Yield(Expr),
     YieldFrom(Expr),
     /// `raise`, or the failing side of an `assert`: the kind of exception, and its argument.
-    Raise { kind: Arc<str>, message: Option<Expr> },
+    Raise {
+        kind: Arc<str>,
+        message: Option<Expr>,
+    },
 }
 
 #[derive(Debug)]
 pub enum Target {
     Var(Var),
-    Index { object: Expr, index: Expr },
-    Slice { object: Expr, slice: Slice },
+    Index {
+        object: Expr,
+        index: Expr,
+    },
+    Slice {
+        object: Expr,
+        slice: Slice,
+    },
     /// `star` is the index of the starred target.
-    Unpack { span: Span, targets: Vec<Target>, star: Option<usize> },
+    Unpack {
+        span: Span,
+        targets: Vec<Target>,
+        star: Option<usize>,
+    },
 }
 
 #[derive(Debug)]
@@ -128,27 +161,57 @@ pub enum ExprKind {
     Builtin(Arc<str>),
     /// What `import math` binds. Its attribute `gcd` is the builtin `math.gcd`.
     Module(Arc<str>),
-    Walrus { var: Var, value: Box<Expr> },
+    Walrus {
+        var: Var,
+        value: Box<Expr>,
+    },
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
-    Compare { first: Box<Expr>, rest: Vec<(CompareOp, Expr)> },
+    Compare {
+        first: Box<Expr>,
+        rest: Vec<(CompareOp, Expr)>,
+    },
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
-    IfElse { test: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    IfElse {
+        test: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
     Tuple(Vec<Item>),
     List(Vec<Item>),
     Set(Vec<Item>),
     /// An entry with no key is `**mapping`.
     Dict(Vec<(Option<Expr>, Expr)>),
     /// Calls the generator `function` on `iterable`, and collects what it yields: pairs for a dict.
-    Comprehension { kind: Collect, function: Arc<Function>, iterable: Box<Expr> },
+    Comprehension {
+        kind: Collect,
+        function: Arc<Function>,
+        iterable: Box<Expr>,
+    },
     /// A `def` or a lambda.
-    Function { function: Arc<Function>, defaults: Vec<Expr> },
-    Index { object: Box<Expr>, index: Box<Expr> },
-    Slice { object: Box<Expr>, slice: Box<Slice> },
-    Attribute { object: Box<Expr>, name: Arc<str> },
+    Function {
+        function: Arc<Function>,
+        defaults: Vec<Expr>,
+    },
+    Index {
+        object: Box<Expr>,
+        index: Box<Expr>,
+    },
+    Slice {
+        object: Box<Expr>,
+        slice: Box<Slice>,
+    },
+    Attribute {
+        object: Box<Expr>,
+        name: Arc<str>,
+    },
     /// A keyword with no name is `**mapping`.
-    Call { callee: Box<Expr>, args: Vec<Item>, keywords: Vec<(Option<Arc<str>>, Expr)> },
+    Call {
+        callee: Box<Expr>,
+        args: Vec<Item>,
+        keywords: Vec<(Option<Arc<str>>, Expr)>,
+    },
     /// An f-string: strings, joined. Its fields are calls of `format`.
     Join(Vec<Expr>),
 }

@@ -1,0 +1,141 @@
+//! Python text to the resolved tree. Only this module knows the parser.
+
+mod expr;
+mod function;
+mod imports;
+mod parse;
+mod scope;
+mod settings;
+mod stmt;
+
+use std::sync::Arc;
+
+use grundy_core::Result;
+use ruff_python_ast as ast;
+use ruff_text_size::Ranged;
+
+pub use self::parse::MAX_FILE_BYTES;
+use self::scope::{Globals, Scope};
+use crate::tree::{Expr, ExprKind, Item, Program, Span};
+use crate::trouble::{Run, Trouble, deep, fault};
+
+/// How deep the tree may be. Each operator of a chain and each `elif` is a level.
+const MAX_DEPTH: usize = 2000;
+
+/// Lowers a rule file. Each setting is a constant's name and a Python literal.
+pub fn lower(file: &str, text: &str, settings: &[(String, String)]) -> Result<Program> {
+    Ok(Lowering::new(file, text, None).program(settings)?)
+}
+
+/// Lowers Python source that ships with the program, whose own names become `module.name`.
+pub(crate) fn lower_module(module: &str, text: &str) -> Run<Program> {
+    Lowering::new(module, text, Some(module)).program(&[])
+}
+
+/// The constants of a rule file: the names that a setting can replace.
+pub fn settable_names(file: &str, text: &str) -> Result<Vec<String>> {
+    let lowering = Lowering::new(file, text, None);
+    Ok(parse::with_module(&lowering.file, &lowering.text, |body| Ok(settings::constants(body)))?)
+}
+
+struct Lowering<'a> {
+    file: Arc<str>,
+    text: Arc<str>,
+    library: Option<&'a str>,
+    globals: Globals,
+    /// The functions being lowered, the outermost first.
+    scopes: Vec<Scope>,
+    depth: usize,
+    in_loop: bool,
+    in_comprehension_iterable: bool,
+    /// The span for every node, where the nodes do not come from the rule file.
+    fixed_span: Option<Span>,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(file: &str, text: &str, library: Option<&'a str>) -> Self {
+        // Python reads every line ending as "\n", inside strings too.
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self {
+            file: file.into(),
+            text: text.into(),
+            library,
+            globals: Globals::default(),
+            scopes: Vec::new(),
+            depth: 0,
+            in_loop: false,
+            in_comprehension_iterable: false,
+            fixed_span: library.map(|_| Span::default()),
+        }
+    }
+
+    fn program(mut self, settings: &[(String, String)]) -> Run<Program> {
+        let (file, text) = (self.file.clone(), self.text.clone());
+        parse::with_module(&file, &text, |source| {
+            self.declare_globals(source)?;
+            let body = self.top_level(source, settings)?;
+            let docstring = source
+                .first()
+                .and_then(|first| first.as_expr_stmt()?.value.as_string_literal_expr())
+                .map(|literal| literal.value.to_str().to_owned());
+            let globals = self.globals.into_iter().collect();
+            Ok(Program { file: self.file, text: self.text, docstring, globals, body })
+        })
+    }
+
+    fn span(&self, node: impl Ranged) -> Span {
+        self.fixed_span.unwrap_or_else(|| span_of(node))
+    }
+
+    fn at(&self, node: impl Ranged, trouble: Trouble) -> Trouble {
+        trouble.place(&self.file, &self.text, self.span(node))
+    }
+
+    fn refuse<T>(&self, node: impl Ranged, message: &str, help: &str) -> Run<T> {
+        Err(self.at(node, Trouble::new(message).help(help)))
+    }
+
+    /// Does `work` some levels further down the tree.
+    fn nested<T>(
+        &mut self,
+        node: impl Ranged,
+        levels: usize,
+        work: impl FnOnce(&mut Self) -> Run<T>,
+    ) -> Run<T> {
+        if self.depth + levels > MAX_DEPTH {
+            let trouble = fault!("the code is nested more than {MAX_DEPTH} levels deep")
+                .note("each operator of a chain, and each `elif`, is a level")
+                .help("name the parts, or put them in a list or a dict");
+            return Err(self.at(node, trouble));
+        }
+        self.depth += levels;
+        let result = deep(|| work(self));
+        self.depth -= levels;
+        result
+    }
+}
+
+fn span_of(node: impl Ranged) -> Span {
+    Span { start: node.start().to_u32(), end: node.end().to_u32() }
+}
+
+fn call(span: Span, callee: Expr, args: Vec<Expr>) -> Expr {
+    let args = args.into_iter().map(|value| Item { starred: false, value }).collect();
+    Expr { span, kind: ExprKind::Call { callee: Box::new(callee), args, keywords: Vec::new() } }
+}
+
+fn call_builtin(span: Span, name: &str, args: Vec<Expr>) -> Expr {
+    call(span, Expr { span, kind: ExprKind::Builtin(name.into()) }, args)
+}
+
+/// Whether this is `__name__ == "__main__"`.
+fn is_main_guard(test: &ast::Expr) -> bool {
+    let is_name = |e: &ast::Expr| e.as_name_expr().is_some_and(|name| name.id == "__name__");
+    let is_main =
+        |e: &ast::Expr| e.as_string_literal_expr().is_some_and(|s| s.value.to_str() == "__main__");
+    let ast::Expr::Compare(compare) = test else { return false };
+    match (&*compare.left, &*compare.ops, &*compare.comparators) {
+        (a, [ast::CmpOp::Eq], [b]) => is_name(a) && is_main(b) || is_main(a) && is_name(b),
+        _ => false,
+    }
+}

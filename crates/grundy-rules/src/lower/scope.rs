@@ -1,0 +1,185 @@
+//! Which variable each name stands for.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{self as ast, Identifier};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::{Lowering, imports, is_main_guard};
+use crate::names;
+use crate::tree::{ExprKind, Var};
+use crate::trouble::{Run, deep, fault};
+
+pub(super) type Names = IndexSet<Arc<str>, FxBuildHasher>;
+pub(super) type Globals = Names;
+
+#[derive(Default)]
+pub(super) struct Scope {
+    pub(super) locals: Names,
+    pub(super) captures: IndexMap<Arc<str>, Var, FxBuildHasher>,
+    pub(super) declared_global: Names,
+    pub(super) is_comprehension: bool,
+    pub(super) is_generator: bool,
+}
+
+/// What a block does with names, leaving out the functions inside it.
+#[derive(Default)]
+pub(super) struct Bindings<'a> {
+    pub(super) bound: Names,
+    pub(super) global: Vec<&'a Identifier>,
+    pub(super) nonlocal: Vec<&'a Identifier>,
+    /// A `global` or `nonlocal` that follows a use of its name.
+    late: Option<&'a Identifier>,
+    used: FxHashSet<&'a str>,
+    /// The bodies of the functions that the block defines.
+    inner: Vec<&'a [ast::Stmt]>,
+    comprehensions: usize,
+}
+
+impl<'a> Bindings<'a> {
+    fn declare(&mut self, names: &'a [Identifier]) {
+        let seen = |name: &str| self.used.contains(name) || self.bound.contains(name);
+        self.late = self.late.or(names.iter().find(|name| seen(name)));
+    }
+}
+
+impl<'a> Visitor<'a> for Bindings<'a> {
+    fn visit_stmt(&mut self, stmt: &'a ast::Stmt) {
+        match stmt {
+            ast::Stmt::FunctionDef(def) => {
+                def.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+                self.visit_parameters(&def.parameters);
+                self.bound.insert(def.name.as_str().into());
+                self.inner.push(&def.body);
+            }
+            ast::Stmt::If(branch) if is_main_guard(&branch.test) => {
+                branch.elif_else_clauses.iter().for_each(|c| self.visit_elif_else_clause(c));
+            }
+            ast::Stmt::Global(global) => {
+                self.declare(&global.names);
+                self.global.extend(&global.names);
+            }
+            ast::Stmt::Nonlocal(nonlocal) => {
+                self.declare(&nonlocal.names);
+                self.nonlocal.extend(&nonlocal.names);
+            }
+            ast::Stmt::Import(_) | ast::Stmt::ImportFrom(_) => {
+                self.bound.extend(imports::bound_names(stmt).into_iter().map(Arc::from));
+            }
+            _ => deep(|| visitor::walk_stmt(self, stmt)),
+        }
+    }
+
+    fn visit_annotation(&mut self, _: &'a ast::Expr) {}
+
+    fn visit_expr(&mut self, expr: &'a ast::Expr) {
+        use ast::Expr as E;
+        match expr {
+            E::Name(_) if self.comprehensions > 0 => {}
+            E::Name(name) if name.ctx.is_load() => drop(self.used.insert(&name.id)),
+            E::Name(name) => drop(self.bound.insert(name.id.as_str().into())),
+            E::Named(walrus) => {
+                deep(|| self.visit_expr(&walrus.value));
+                self.bound.extend(walrus.target.as_name_expr().map(|name| name.id.as_str().into()));
+            }
+            E::Lambda(lambda) => {
+                lambda.parameters.iter().for_each(|list| deep(|| self.visit_parameters(list)));
+            }
+            E::ListComp(_) | E::SetComp(_) | E::DictComp(_) | E::Generator(_) => {
+                self.comprehensions += 1;
+                deep(|| visitor::walk_expr(self, expr));
+                self.comprehensions -= 1;
+            }
+            _ => deep(|| visitor::walk_expr(self, expr)),
+        }
+    }
+}
+
+impl Lowering<'_> {
+    /// Gives a slot to each name that the top level binds, or that any function declares global.
+    pub(super) fn declare_globals(&mut self, body: &[ast::Stmt]) -> Run<()> {
+        let mut top = Bindings::default();
+        top.visit_body(body);
+        if let Some(name) = top.nonlocal.first() {
+            return self.refuse(name, "`nonlocal` is outside any function", "remove the line");
+        }
+        self.globals = top.bound;
+        let mut functions = top.inner;
+        while let Some(body) = functions.pop() {
+            let mut bindings = Bindings::default();
+            bindings.visit_body(body);
+            self.globals.extend(bindings.global.iter().map(|name| name.as_str().into()));
+            functions.extend(bindings.inner);
+        }
+        Ok(())
+    }
+
+    /// The scope of a function with these parameters.
+    pub(super) fn scope(&self, mut locals: Names, bindings: Bindings) -> Run<Scope> {
+        if let Some(name) = bindings.late {
+            let trouble = fault!("`{name}` is used before it is declared");
+            return Err(self.at(name, trouble.help("move this line to the top of the function")));
+        }
+        let declared = || bindings.global.iter().chain(&bindings.nonlocal);
+        if let Some(name) = declared().find(|name| locals.contains(name.as_str())) {
+            let trouble = fault!("`{name}` is a parameter, so it cannot be declared");
+            return Err(self.at(name, trouble.help("rename the parameter")));
+        }
+        let declared_global: Names = bindings.global.iter().map(|n| n.as_str().into()).collect();
+        for name in &bindings.nonlocal {
+            let owner = self.scopes.iter().rev().find(|scope| {
+                scope.locals.contains(name.as_str())
+                    || scope.declared_global.contains(name.as_str())
+            });
+            if !owner.is_some_and(|scope| scope.locals.contains(name.as_str()))
+                || declared_global.contains(name.as_str())
+            {
+                let trouble = fault!("no enclosing function has a variable `{name}`");
+                return Err(self.at(name, trouble.help("assign it in the enclosing function")));
+            }
+        }
+        let is_own = |name: &Arc<str>| declared().all(|other| other.as_str() != &**name);
+        locals.extend(bindings.bound.iter().filter(|name| is_own(name)).cloned());
+        Ok(Scope { locals, declared_global, ..Scope::default() })
+    }
+
+    /// The variable as the function at `level` knows it, capturing it on the way down.
+    fn in_function(&mut self, name: &str, level: usize) -> Option<Var> {
+        let scope = &self.scopes[level];
+        if let Some(index) = scope.locals.get_index_of(name) {
+            return Some(Var::Local(index as u32));
+        } else if scope.declared_global.contains(name) {
+            return None;
+        }
+        let outer = deep(|| self.in_function(name, level.checked_sub(1)?))?;
+        let (index, _) = self.scopes[level].captures.insert_full(name.into(), outer);
+        Some(Var::Free(index as u32))
+    }
+
+    fn in_any_function(&mut self, name: &str) -> Option<Var> {
+        self.in_function(name, self.scopes.len().checked_sub(1)?)
+    }
+
+    pub(super) fn variable(&mut self, name: &str) -> Var {
+        self.in_any_function(name)
+            .unwrap_or_else(|| Var::Global(self.globals.insert_full(name.into()).0 as u32))
+    }
+
+    /// An unknown name becomes a global that is never bound: as in Python, it is a fault only if
+    /// it is reached.
+    pub(super) fn read(&mut self, name: &str) -> ExprKind {
+        if let Some(var) = self.in_any_function(name) {
+            return ExprKind::Var(var);
+        }
+        match (self.library, self.globals.contains(name)) {
+            (Some(module), true) => ExprKind::Builtin(format!("{module}.{name}").into()),
+            (Some(_), false) => ExprKind::Builtin(name.into()),
+            (None, false) if names::is_builtin(name) => ExprKind::Builtin(name.into()),
+            (None, false) if name == "__name__" => ExprKind::Str("rules".into()),
+            (None, false) if name == "__debug__" => ExprKind::Bool(true),
+            (None, _) => ExprKind::Var(self.variable(name)),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! How `moves`, `start`, `valid` and `canonical` take their arguments.
+
+use std::sync::Arc;
+
+use crate::snapshot::{Datum, Object, Snapshot};
+use crate::tree::{ParamKind, Span};
+use crate::trouble::{Run, fault};
+
+/// The parameters of a function that can be given by position.
+#[derive(Clone, Debug)]
+pub struct Signature {
+    pub parameters: Vec<Parameter>,
+    /// The `*rest` parameter.
+    pub variadic: Option<Parameter>,
+    /// A position is the tuple of the arguments, and not the one argument.
+    pub several: bool,
+    /// The function's name in the rule file.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Arc<str>,
+    /// It is annotated `str`.
+    pub is_str: bool,
+    pub default: Option<Datum>,
+}
+
+impl Signature {
+    /// The signature of `function`, looking through caches, wrappers and partial calls.
+    pub(crate) fn of<'a>(name: &str, mut function: &'a Datum, snapshot: &'a Snapshot) -> Run<Self> {
+        let (mut given, mut named) = (0, Vec::new());
+        let (function, defaults) = loop {
+            let object = match function {
+                Datum::Object(index) => Some(&snapshot.objects[*index]),
+                _ => None,
+            };
+            function = match object {
+                Some(Object::Function { function, defaults, .. }) => break (function, defaults),
+                Some(Object::Cached { function, .. }) => function,
+                Some(Object::Wrapper { original, .. }) => original,
+                Some(Object::Partial { function, args, keywords }) => {
+                    given += args.len();
+                    named.extend(keywords.iter().map(|(name, _)| name));
+                    function
+                }
+                _ => {
+                    let trouble = fault!("`{name}` is not a function of the rule file");
+                    return Err(
+                        trouble.help(format!("write `def {name}(n):`, or use another name"))
+                    );
+                }
+            };
+        };
+        let mut signature =
+            Self { parameters: Vec::new(), variadic: None, several: false, span: function.span };
+        let (mut count, mut by_name) = (0, false);
+        for param in &function.params {
+            let is_positional =
+                matches!(param.kind, ParamKind::PositionalOnly | ParamKind::Ordinary);
+            if is_positional && given > 0 {
+                given -= 1;
+                continue;
+            }
+            count += 1;
+            by_name |= named.contains(&&param.name);
+            let default = param.default.map(|index| defaults[index].clone());
+            let parameter = Parameter { name: param.name.clone(), is_str: param.is_str, default };
+            match param.kind {
+                _ if by_name => {}
+                ParamKind::Rest => signature.variadic = Some(parameter),
+                _ if is_positional => signature.parameters.push(parameter),
+                _ => {}
+            }
+        }
+        signature.several = count != 1 || signature.variadic.is_some();
+        Ok(signature)
+    }
+
+    /// The parameters that the user types: those with no default, or the only one.
+    pub(crate) fn typed(&self) -> Self {
+        if !self.several {
+            return self.clone();
+        }
+        let mut required = self.clone();
+        required.parameters.retain(|parameter| parameter.default.is_none());
+        required.several = required.parameters.len() != 1 || self.variadic.is_some();
+        required
+    }
+
+    /// Whether a call can have this many arguments.
+    pub(crate) fn accepts(&self, count: usize) -> bool {
+        match self.parameters.get(count) {
+            Some(next) => next.default.is_some(),
+            None => count == self.parameters.len() || self.variadic.is_some(),
+        }
+    }
+
+    /// The parameters as they are written: `a, b, *rest`.
+    pub(crate) fn names(&self) -> String {
+        let named = self.parameters.iter().map(|parameter| parameter.name.to_string());
+        let rest = self.variadic.iter().map(|rest| format!("*{}", rest.name));
+        named.chain(rest).collect::<Vec<_>>().join(", ")
+    }
+}
