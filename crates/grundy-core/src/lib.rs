@@ -1,20 +1,26 @@
 //! Positions, budgets and the engines that evaluate games. Knows no Python.
 //!
 //! Not for outside use: the `grundy` crate is the public API.
-#![allow(dead_code)]
 
 mod budget;
 mod cells;
+mod engine;
 mod error;
 mod games;
 mod interner;
 mod layout;
+mod memo;
 mod position;
 mod question;
 mod region;
 mod seam;
+mod search;
 mod solver;
 mod table;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod whole;
 
 pub use budget::{Budget, Progress};
 pub use cells::{Cells, Width};
@@ -27,3 +33,4 @@ pub use question::{Answer, Move, Outcome, Part, Question, Settings};
 pub use seam::{Filled, Goal, Plan, Rules, Stop};
 pub use solver::Solver;
 pub use table::{Domain, Span, Summary, Table};
+use tuning::Tuning;

@@ -105,3 +105,11 @@ pub enum Stop {
     /// These rules have no such fast path: do not ask again under this plan.
     Declined,
 }
+
+impl Goal {
+    /// For what is kept once for nimbers and once for outcomes.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        usize::from(self != Goal::Nimber)
+    }
+}

@@ -1,14 +1,16 @@
 //! Values over a box of typed positions.
 
+mod build;
 mod domain;
 
+pub(crate) use build::build;
 pub use domain::{Domain, Span};
 
 use crate::cells::{Cell, with_cell_type};
 use crate::{Cells, Outcome};
 
 /// In a table of outcomes, the cell of a draw.
-const DRAW: u32 = 2;
+pub(crate) const DRAW: u32 = 2;
 
 /// A value for each cell of a [`Domain`], in its order.
 #[derive(Debug)]
@@ -20,7 +22,7 @@ pub struct Table {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+pub(crate) enum Kind {
     Nimbers,
     /// Only outcomes were asked for, and every cell but zero is a win.
     Wins,
@@ -41,6 +43,10 @@ pub struct Summary {
 }
 
 impl Table {
+    pub(crate) fn new(cells: Cells, count: u64, kind: Kind) -> Self {
+        Self { cells, count, kind }
+    }
+
     /// How many cells there are, valid or not.
     pub fn count(&self) -> u64 {
         self.count

@@ -1,0 +1,228 @@
+//! A game's rules in terms of keys: the fast path where there is one, and else the definitions.
+
+use std::ops::{ControlFlow, Range};
+use std::time::{Duration, Instant};
+
+use super::keys::Keys;
+use super::survey::Survey;
+use crate::key::{INTERNED, MORE, NOTHING};
+use crate::memo::Memo;
+use crate::search::Moves;
+use crate::{Axis, Budget, Goal, Plan, Position, Result, Rules, Stop, Tuning};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Phase {
+    /// Fast paths are never used.
+    Plain,
+    /// So many more moves, or so much more time, on the slow path will justify a plan.
+    Cold { moves: usize, time: Duration },
+    /// Whether [`Rules::fill`] is worth asking, for nimbers and for outcomes.
+    Planned { fills: [bool; 2] },
+}
+
+pub(crate) struct Game {
+    pub(crate) rules: Box<dyn Rules>,
+    pub(crate) keys: Keys,
+    pub(super) survey: Survey,
+    pub(super) budget: Budget,
+    /// How many positions took the slow path although there was a plan.
+    pub(super) declined: u64,
+    phase: Phase,
+    /// The parts of the options of one position, each with whether its sum goes on. `None` is the
+    /// empty sum.
+    yielded: Vec<(Option<Position>, bool)>,
+}
+
+impl Game {
+    pub(super) fn new(rules: Box<dyn Rules>, plain: bool, tuning: &Tuning, budget: Budget) -> Self {
+        let mut game = Self {
+            rules,
+            keys: Keys::default(),
+            survey: Survey::default(),
+            budget,
+            declined: 0,
+            phase: Phase::Plain,
+            yielded: Vec::new(),
+        };
+        if !plain {
+            game.phase = Phase::Cold { moves: tuning.warm_up_moves, time: tuning.warm_up_time };
+        }
+        game
+    }
+
+    /// Gives back all memory, and with it every key.
+    pub(super) fn forget(&mut self) {
+        (self.keys, self.survey, self.yielded) = Default::default();
+        if self.is_planned() {
+            self.phase = Phase::Cold { moves: 0, time: Duration::ZERO };
+        }
+    }
+
+    pub(crate) fn is_planned(&self) -> bool {
+        matches!(self.phase, Phase::Planned { .. })
+    }
+
+    /// Whether the slow path has had its turn, so that a plan should come before more work.
+    pub(crate) fn is_warm(&self) -> bool {
+        let spent =
+            matches!(self.phase, Phase::Cold { moves, time } if moves == 0 || time.is_zero());
+        spent && (self.keys.interner.count() > 0 || !self.survey.is_empty())
+    }
+
+    /// Changes the layout, so that packed keys made before mean nothing.
+    pub(super) fn prepare(&mut self, plan: Plan, dense: bool) {
+        self.rules.prepare(&plan);
+        self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
+        self.keys.layout = plan.layout;
+    }
+
+    /// The key of the position that stands for this one.
+    pub(crate) fn key(&mut self, position: Position) -> Result<u64> {
+        self.budget.check()?;
+        let position = match self.phase {
+            Phase::Plain => position,
+            _ => self.rules.canonical(position)?,
+        };
+        self.keys.key(&position, &self.budget)
+    }
+
+    /// Appends the option that a typed position stands for, unless it is not valid.
+    pub(crate) fn enter(&mut self, typed: &Position, options: &mut Vec<u64>) -> Result<()> {
+        self.budget.check()?;
+        let started = self.clock();
+        if let Some(sum) = self.rules.enter(typed)? {
+            self.yielded.clear();
+            record(&mut self.yielded, &sum, &self.budget)?;
+            self.append_yielded(options)?;
+        }
+        self.spend(started, 1);
+        Ok(())
+    }
+
+    /// As [`Self::enter`] on the fast path, if there is one.
+    #[inline]
+    pub(crate) fn enter_ints(
+        &mut self,
+        axes: &[Axis],
+        ints: &[i64],
+        options: &mut Vec<u64>,
+    ) -> Result<bool> {
+        Ok(self.is_planned()
+            && self.rules.enter_ints(axes, ints, &mut self.keys.interner, options)?)
+    }
+
+    #[inline]
+    pub(crate) fn fills(&self, goal: Goal) -> bool {
+        matches!(self.phase, Phase::Planned { fills } if fills[goal.index()])
+    }
+
+    /// Works out cells of `run` in order on the fast path. Returns the first that it could not,
+    /// or the end.
+    #[inline]
+    pub(crate) fn fill_run(&mut self, memo: &mut Memo, run: Range<u64>) -> Result<u64> {
+        let (goal, mut next) = (memo.goal(), run.start);
+        while let (true, Some(cells)) = (self.fills(goal), memo.cells()) {
+            let filled = self.rules.fill(cells, next..run.end, goal)?;
+            next = filled.next;
+            match (filled.stop, &mut self.phase) {
+                (Stop::Widen, _) => cells.widen(&self.budget)?,
+                (Stop::Declined, Phase::Planned { fills }) => fills[goal.index()] = false,
+                _ => break,
+            }
+        }
+        if next > run.start {
+            memo.note(run.start..next);
+        }
+        Ok(next)
+    }
+
+    /// As [`Moves::expand`] on the fast path, if there is one.
+    #[inline]
+    pub(super) fn expand_fast(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+        Ok(self.is_planned() && self.rules.expand(key, &mut self.keys.interner, options)?)
+    }
+
+    fn expand_slowly(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+        if self.is_warm() {
+            return Ok(false);
+        }
+        self.declined += u64::from(self.is_planned());
+        let started = self.clock();
+        let allowed = if let Phase::Cold { moves, .. } = self.phase { moves } else { usize::MAX };
+        let position = self.keys.position(key)?;
+        let (yielded, budget, mut recorded) = (&mut self.yielded, &self.budget, Ok(()));
+        yielded.clear();
+        self.rules.options(&position, &mut |parts| {
+            recorded = record(yielded, parts, budget);
+            if recorded.is_ok() && yielded.len() <= allowed {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        recorded?;
+        let count = self.yielded.len();
+        if count > allowed {
+            // Too many to finish on the slow path, but they show what the layout must hold.
+            self.yielded
+                .drain(..)
+                .filter_map(|(part, _)| part)
+                .for_each(|part| self.survey.add(&part));
+        } else {
+            self.append_yielded(options)?;
+        }
+        self.spend(started, count + 1);
+        Ok(count <= allowed)
+    }
+
+    fn append_yielded(&mut self, options: &mut Vec<u64>) -> Result<()> {
+        self.budget.reserve(options, self.yielded.len())?;
+        for i in 0..self.yielded.len() {
+            let (part, more) = std::mem::take(&mut self.yielded[i]);
+            let key = part.map_or(Ok(NOTHING), |part| self.key(part))?;
+            options.push(if more { key | MORE } else { key });
+        }
+        Ok(())
+    }
+
+    fn clock(&self) -> Option<Instant> {
+        matches!(self.phase, Phase::Cold { .. }).then(Instant::now)
+    }
+
+    fn spend(&mut self, started: Option<Instant>, count: usize) {
+        if let (Phase::Cold { moves, time }, Some(started)) = (&mut self.phase, started) {
+            *moves = moves.saturating_sub(count);
+            *time = time.saturating_sub(started.elapsed());
+        }
+    }
+}
+
+fn record(
+    yielded: &mut Vec<(Option<Position>, bool)>,
+    parts: &[Position],
+    budget: &Budget,
+) -> Result<()> {
+    budget.check()?;
+    budget.reserve(yielded, parts.len() + 1)?;
+    let (last, others) = (parts.last(), &parts[..parts.len().saturating_sub(1)]);
+    yielded.extend(others.iter().map(|part| (Some(part.clone()), true)));
+    yielded.push((last.cloned(), false));
+    Ok(())
+}
+
+impl Moves for Game {
+    /// Asks for a pause once the game [is warm](Game::is_warm).
+    #[inline]
+    fn expand(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+        Ok(self.expand_fast(key, options)? || self.expand_slowly(key, options)?)
+    }
+
+    #[inline]
+    fn fill(&mut self, key: u64, memo: &mut Memo) -> Result<bool> {
+        Ok(self.fills(memo.goal()) && key < INTERNED && self.fill_run(memo, key..key + 1)? > key)
+    }
+
+    fn describe(&self, key: u64) -> Result<String> {
+        Ok(self.keys.position(key)?.brief())
+    }
+}

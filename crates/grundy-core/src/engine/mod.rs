@@ -1,0 +1,230 @@
+//! The values of one game's positions, by search that gets a plan once it has earned one.
+
+mod game;
+mod keys;
+mod planner;
+mod survey;
+mod sweep;
+
+pub(crate) use self::game::Game;
+use self::sweep::Sweep;
+use crate::memo::Memo;
+use crate::search::{Moves, Pause, Search};
+use crate::{Budget, Cells, Error, Goal, Position, Result, Rules, Settings, Tuning};
+
+/// The most work between two reviews of the plan.
+const REVIEW_EVERY: u64 = 1 << 22;
+
+/// Why work on keys broke off.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Error(Error),
+    /// It is time for the first plan.
+    Warm,
+    /// The plan changed, and every packed key with it.
+    Rekeyed,
+    /// A move leaves a sum, and outcomes alone cannot value it.
+    Splits,
+}
+
+pub(crate) type Step<T> = std::result::Result<T, Halt>;
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// What a search for outcomes does about a sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sums {
+    /// Works out the nimbers of its parts. Sound in normal play only.
+    Add,
+    Halt,
+}
+
+pub(crate) struct Engine {
+    pub(crate) game: Game,
+    settings: Settings,
+    tuning: Tuning,
+    /// For nimbers and for outcomes, each made when first needed.
+    tracks: [Option<Track>; 2],
+    dense: bool,
+    /// The size of the largest table asked for.
+    expected: u64,
+    /// Positions visited under earlier plans.
+    visits: u64,
+    log: Vec<String>,
+}
+
+/// The work towards one goal under one plan.
+struct Track {
+    memo: Memo,
+    search: Search,
+    sweep: Sweep,
+    /// The amount of work at which to review the plan.
+    review_at: u64,
+    interned_at_review: u64,
+}
+
+impl Track {
+    fn new(memo: Memo, tuning: &Tuning, budget: &Budget) -> Self {
+        let search = Search::new(tuning.max_held, budget.clone());
+        let review_at = tuning.evidence;
+        Self { memo, search, sweep: Sweep::default(), review_at, interned_at_review: 0 }
+    }
+
+    fn into_memo(self, visits: &mut u64) -> Memo {
+        *visits += self.search.effort().visits;
+        self.memo
+    }
+}
+
+impl Engine {
+    pub(crate) fn new(
+        rules: Box<dyn Rules>,
+        settings: Settings,
+        tuning: Tuning,
+        budget: Budget,
+    ) -> Self {
+        Self {
+            game: Game::new(rules, settings.plain, &tuning, budget),
+            settings,
+            tuning,
+            tracks: [None, None],
+            dense: false,
+            expected: 0,
+            visits: 0,
+            log: Vec::new(),
+        }
+    }
+
+    /// Gives back all memory, and with it every key.
+    pub(crate) fn forget(&mut self) {
+        (self.tracks, self.dense, self.expected) = ([None, None], false, 0);
+        self.game.forget();
+    }
+
+    /// Runs `work` again after each change of plan, which it must keep no packed key across.
+    /// Gives `None` if it halts at a sum.
+    pub(crate) fn retry<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Step<T>,
+    ) -> Result<Option<T>> {
+        loop {
+            match work(self) {
+                Ok(value) => return Ok(Some(value)),
+                Err(Halt::Error(error)) => return Err(error),
+                Err(Halt::Warm) => self.plan()?,
+                Err(Halt::Rekeyed) => {}
+                Err(Halt::Splits) => return Ok(None),
+            }
+        }
+    }
+
+    /// A position's value, or `None` if it takes misère sums.
+    pub(crate) fn solve(&mut self, position: &Position, goal: Goal) -> Result<Option<u32>> {
+        let sums = if self.settings.misere { Sums::Halt } else { Sums::Add };
+        self.retry(|engine| {
+            let key = engine.game.key(position.clone())?;
+            engine.value(key, goal, sums)
+        })
+    }
+
+    /// Appends a position's options. Returns false instead if the layout has just changed.
+    pub(crate) fn expand(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+        let expanded = self.game.expand(key, options)?;
+        if !expanded {
+            self.plan()?;
+        }
+        Ok(expanded)
+    }
+
+    #[inline]
+    pub(crate) fn value(&mut self, key: u64, goal: Goal, sums: Sums) -> Step<u32> {
+        match self.track(goal)?.1.memo.get(key) {
+            Some(value) => Ok(value),
+            None => self.search(key, goal, sums),
+        }
+    }
+
+    fn search(&mut self, root: u64, goal: Goal, sums: Sums) -> Step<u32> {
+        self.track(goal)?.1.search.start(root);
+        loop {
+            let (game, track) = self.track(goal)?;
+            match track.search.run(game, &mut track.memo, track.review_at)? {
+                Pause::Done => {}
+                Pause::Asked => return Err(Halt::Warm),
+                Pause::Tired => {
+                    let work = track.search.effort().work;
+                    track.review_at = work + work.min(REVIEW_EVERY);
+                    self.review(goal)?;
+                }
+                Pause::Sum if sums == Sums::Halt => return Err(Halt::Splits),
+                Pause::Sum => {
+                    let mut total = 0;
+                    for part in track.search.take_sum() {
+                        total ^= self.value(part, Goal::Nimber, sums)?;
+                    }
+                    if total == 0 {
+                        let track = self.track(goal)?.1;
+                        track.search.settle(1, &mut track.memo)?;
+                    }
+                }
+            }
+            if let Some(value) = self.track(goal)?.1.memo.get(root) {
+                return Ok(value);
+            }
+        }
+    }
+
+    /// As [`Game::fill_run`].
+    #[inline]
+    pub(crate) fn fill(&mut self, run: std::ops::Range<u64>, goal: Goal) -> Result<u64> {
+        let (game, track) = self.track(goal)?;
+        game.fill_run(&mut track.memo, run)
+    }
+
+    /// Whether values are kept in an array indexed by key.
+    pub(crate) fn is_dense(&self) -> bool {
+        self.dense
+    }
+
+    /// That array. A large one is handed over and forgotten, rather than held twice.
+    pub(crate) fn cells(&mut self, goal: Goal) -> Result<Option<Cells>> {
+        let small = self.tuning.small_array / 4;
+        let (game, track) = self.track(goal)?;
+        if let Some(cells) = track.memo.cells().filter(|cells| cells.count() <= small) {
+            return cells.try_clone(&game.budget).map(Some);
+        }
+        let track = self.tracks[goal.index()].take();
+        Ok(track.and_then(|track| track.into_memo(&mut self.visits).into_cells()))
+    }
+
+    #[inline]
+    fn track(&mut self, goal: Goal) -> Result<(&mut Game, &mut Track)> {
+        if self.tracks[goal.index()].is_none() {
+            let track = Track::new(self.new_memo(goal, 0)?, &self.tuning, &self.game.budget);
+            self.tracks[goal.index()] = Some(track);
+        }
+        let track = self.tracks[goal.index()].as_mut().expect("it has just been made");
+        Ok((&mut self.game, track))
+    }
+
+    pub(crate) fn explain(&self) -> Vec<String> {
+        let mut lines = self.log.clone();
+        if lines.is_empty() && !self.settings.plain {
+            lines.push("there was too little work to repay packing positions or compiling".into());
+        }
+        let searches = self.tracks.iter().flatten().map(|track| track.search.effort().visits);
+        let visits = self.visits + searches.sum::<u64>();
+        if visits > 0 {
+            lines.push(format!("positions visited by search: {visits}"));
+        }
+        if self.game.declined > 0 {
+            lines.push(format!("positions that had no fast path: {}", self.game.declined));
+        }
+        lines.extend(self.game.rules.explain());
+        lines
+    }
+}

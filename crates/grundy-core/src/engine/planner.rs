@@ -1,0 +1,213 @@
+//! Choosing how keys are packed and values kept, and changing both when search outgrows them.
+
+use super::survey::Room;
+use super::{Engine, Halt, Step, Track};
+use crate::key::INTERNED;
+use crate::memo::Memo;
+use crate::{Goal, Layout, Plan, Position, Result};
+
+/// How many positions to look at when judging a plan.
+const SAMPLE: usize = 1024;
+/// Smaller keys leave a word room for any likely value.
+const ROOMY_KEYS: u64 = 1 << 52;
+
+#[derive(Debug)]
+struct Choice {
+    layout: Layout,
+    /// Values go in an array rather than a hash table.
+    dense: bool,
+}
+
+/// How closely the keys that a search has met lie together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Crowding {
+    Sparse,
+    /// The keys with values fill much of a stretch.
+    Solved,
+    /// The stack is long, and passes most keys on its way.
+    Deep,
+}
+
+impl Engine {
+    /// Makes the first plan, from all that the slow path has seen.
+    pub(super) fn plan(&mut self) -> Result<()> {
+        for position in self.game.keys.sample_interned(16 * SAMPLE)? {
+            self.game.survey.add(&position);
+        }
+        let choice = self.choose(&Layout::default());
+        self.adopt(choice, "there is enough work to plan for")
+    }
+
+    /// Announces a table of `cells` cells whose positions are like `positions`.
+    pub(crate) fn expect(&mut self, cells: u64, positions: &[Position]) -> Result<()> {
+        self.expected = self.expected.max(cells);
+        positions.iter().for_each(|position| self.game.survey.add(position));
+        if !self.game.is_planned() || cells < SAMPLE as u64 {
+            return Ok(());
+        }
+        let old = self.game.keys.layout.clone();
+        let choice = self.choose(&old);
+        if choice.layout != old || choice.dense != self.dense {
+            self.adopt(choice, "a table needs it")?;
+        }
+        Ok(())
+    }
+
+    /// Considers, in a pause of the search for `goal`, whether there is a better way to go on.
+    pub(super) fn review(&mut self, goal: Goal) -> Step<()> {
+        if !self.game.is_planned() {
+            return Ok(());
+        }
+        if let Some(choice) = self.choice_for_interned(goal)? {
+            self.adopt(choice, "positions outgrew the keys")?;
+            return Err(Halt::Rekeyed);
+        }
+        if let Some(choice) = self.choice_for_density(goal)? {
+            self.adopt(choice, "positions lie close together")?;
+            return Err(Halt::Rekeyed);
+        }
+        Ok(self.sweep(goal)?)
+    }
+
+    /// A layout that holds many of the positions being interned, if they are enough to matter.
+    fn choice_for_interned(&mut self, goal: Goal) -> Result<Option<Choice>> {
+        let least = self.tuning.evidence / 16;
+        let (game, track) = self.track(goal)?;
+        let (lookups, solved) = (track.search.interned(), track.memo.count());
+        if lookups < least.max(solved / 16).max(2 * track.interned_at_review) {
+            return Ok(None);
+        }
+        track.interned_at_review = lookups;
+        let old = game.keys.layout.clone();
+        let mut misfits = game.keys.sample_interned(SAMPLE)?;
+        let (sampled, interned) = (misfits.len() as u64, game.keys.interner.count() as u64);
+        misfits.retain(|position| old.pack(position).is_none());
+        misfits.iter().for_each(|position| game.survey.add(position));
+
+        let choice = self.choose(&old);
+        let fits = |position: &&Position| choice.layout.pack(position).is_some();
+        let gained = misfits.iter().filter(fits).count() as u64;
+        // A few far positions, however often they are met, are not worth losing an array for.
+        let keeps_speed = choice.dense || !self.dense || gained * interned >= sampled * solved / 8;
+        let helps = gained > misfits.len() as u64 / 4;
+        Ok((helps && keeps_speed).then_some(choice))
+    }
+
+    /// An array in place of a hash table, if it looks like being well used.
+    fn choice_for_density(&mut self, goal: Goal) -> Result<Option<Choice>> {
+        if self.dense || self.game.keys.layout.fields.is_empty() {
+            return Ok(None);
+        }
+        let (crowding, memory) = (self.crowding(goal)?, self.game.budget.memory());
+        let (game, track) = self.track(goal)?;
+        let (path, solved) = (track.search.path(), track.memo.count());
+        let limit = match (crowding, game.keys.layout.axes()) {
+            (Crowding::Deep, Some(_)) => memory / 8 * 7,
+            (Crowding::Solved, Some(_)) => (memory / 4).min(solved.saturating_mul(1024)),
+            _ => (memory / 4).min(solved.saturating_mul(16)),
+        };
+        let rooms = rooms(&[0], false);
+        let fitting = |layout: &Layout| layout.size() <= limit;
+        // Surveying more could only make the layout larger.
+        if game.survey.layout(&Layout::default(), rooms[0]).filter(fitting).is_none() {
+            return Ok(None);
+        }
+        let stride = path.len() / SAMPLE + 1;
+        for key in path.step_by(stride).chain(track.memo.sample(SAMPLE)) {
+            game.survey.add(&game.keys.position(key)?);
+        }
+        let layout = game.survey.layout(&Layout::default(), rooms[0]).filter(fitting);
+        let layout = layout.filter(|layout| self.affords(layout));
+        Ok(layout.map(|layout| Choice { layout, dense: true }))
+    }
+
+    pub(super) fn crowding(&mut self, goal: Goal) -> Result<Crowding> {
+        let evidence = self.tuning.evidence;
+        let Track { search, memo, .. } = self.track(goal)?.1;
+        let ends = search.path().next().zip(search.path().next_back());
+        let passes_most = |(root, top): (u64, u64)| {
+            root.max(top) < INTERNED && root.abs_diff(top) / 8 <= search.effort().work
+        };
+        Ok(if search.path().len() as u64 >= evidence / 4 && ends.is_some_and(passes_most) {
+            Crowding::Deep
+        } else if memo.count() >= evidence.max(memo.span() / 8) {
+            Crowding::Solved
+        } else {
+            Crowding::Sparse
+        })
+    }
+
+    /// The best way to hold what has been surveyed and what `old` holds.
+    fn choose(&self, old: &Layout) -> Choice {
+        let survey = &self.game.survey;
+        let small = self.tuning.small_array.min(self.game.budget.memory() / 16);
+        let grown = if self.dense { old.size().saturating_mul(4) } else { 0 };
+        let large = small.max(grown).max(self.expected.saturating_mul(8));
+        let within = |rooms: Vec<Room>, limit: u64| {
+            let layouts = rooms.into_iter().filter_map(move |room| survey.layout(old, room));
+            layouts.filter(move |layout| layout.size() <= limit)
+        };
+        let mut arrays = within(rooms(&[6], false), small).chain(within(rooms(&[1], false), large));
+        if let Some(layout) = arrays.find(|layout| self.affords(layout)) {
+            return Choice { layout, dense: true };
+        }
+        let tight = [(true, true), (true, false), (false, false)];
+        let tight = tight.map(|(from_zero, round)| Room { halves: 0, from_zero, round });
+        let layout = within(rooms(&[30, 2], true), ROOMY_KEYS)
+            .chain(within(rooms(&[2], true), INTERNED))
+            .chain(within(tight.into(), INTERNED))
+            .next();
+        Choice { layout: layout.unwrap_or_else(|| survey.partial_layout()), dense: false }
+    }
+
+    fn affords(&self, layout: &Layout) -> bool {
+        usize::try_from(layout.size()).is_ok_and(|bytes| self.game.budget.afford(bytes).is_ok())
+    }
+
+    /// Changes to a new plan and carries the values over. Searches in progress are void.
+    fn adopt(&mut self, Choice { layout, dense }: Choice, reason: &str) -> Result<()> {
+        self.log.push(format!("{reason}: {}", describe(&layout, dense)));
+        let mut samples = self.game.survey.samples().to_vec();
+        samples.sort_by_key(|sample| layout.pack(sample).is_none());
+        let old = self.game.keys.layout.clone();
+        let pairs_cancel = !self.settings.misere && !self.settings.loopy;
+        self.game.prepare(Plan { layout, samples, pairs_cancel }, dense);
+        self.dense = dense;
+
+        // Taken first, so that a failure leaves no values under stale keys.
+        for track in std::mem::take(&mut self.tracks).into_iter().flatten() {
+            let values = track.into_memo(&mut self.visits);
+            let mut memo = self.new_memo(values.goal(), values.count() as usize)?;
+            let (keys, budget) = (&mut self.game.keys, &self.game.budget);
+            values.try_for_each(budget, |key, value| {
+                memo.set(keys.rekey(&old, key, budget)?, value, budget)
+            })?;
+            self.tracks[values.goal().index()] = Some(Track::new(memo, &self.tuning, budget));
+        }
+        Ok(())
+    }
+
+    /// An empty memo for the present plan, with room for `count` values.
+    pub(super) fn new_memo(&self, goal: Goal, count: usize) -> Result<Memo> {
+        match self.game.keys.layout.size() {
+            0 => Ok(Memo::new(goal)),
+            size if self.dense => Memo::dense(goal, size, &self.game.budget),
+            size => Memo::hashed(goal, size, count, &self.game.budget),
+        }
+    }
+}
+
+fn rooms(halves: &[u32], round: bool) -> Vec<Room> {
+    halves.iter().map(|&halves| Room { halves, from_zero: true, round }).collect()
+}
+
+fn describe(layout: &Layout, dense: bool) -> String {
+    match layout.size() {
+        0 => "positions do not fit 62-bit keys, so each is stored in full".into(),
+        size if dense => format!("values go in an array of {size} cells"),
+        size => {
+            let bits = size.next_power_of_two().ilog2();
+            format!("positions are packed into {bits}-bit keys, and values go in a hash table")
+        }
+    }
+}

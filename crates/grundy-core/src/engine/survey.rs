@@ -1,0 +1,225 @@
+//! What the positions seen so far look like, and the layouts that would hold them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Axis, Digits, Field, Layout, Position, key};
+
+/// A tuple of more ints is a row, if that fits.
+const MAX_INT_FIELDS: usize = 8;
+const MAX_FIELDS: usize = 32;
+const KEY_BITS: u32 = key::INTERNED.ilog2();
+
+/// How much more than was seen a layout should hold.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Room {
+    /// What has outgrown the old layout gets this many halves of its extent again.
+    pub(super) halves: u32,
+    /// Ints that vary reach down to zero, as play usually does.
+    pub(super) from_zero: bool,
+    /// Axes are powers of two long, which makes keys quick to take apart.
+    pub(super) round: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Survey {
+    /// Each position as one field.
+    whole: Column,
+    /// Tuples by length, item by item.
+    tuples: BTreeMap<usize, Vec<Column>>,
+    samples: Vec<Position>,
+}
+
+/// The values seen in one place, by kind.
+#[derive(Clone, Debug, Default)]
+struct Column {
+    count: u64,
+    ints: Kind,
+    rows: Kind,
+    texts: Kind,
+    sets: Kind,
+    alphabet: BTreeSet<char>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Kind {
+    count: u64,
+    /// The least and the greatest int.
+    bounds: Option<(i64, i64)>,
+    max_len: usize,
+}
+
+impl Survey {
+    pub(super) fn is_empty(&self) -> bool {
+        self.samples.is_empty()
+    }
+
+    pub(super) fn add(&mut self, position: &Position) {
+        self.whole.add(position);
+        if self.whole.count <= 8 || self.whole.count.is_power_of_two() {
+            self.samples.push(position.clone());
+        }
+        if let Position::Tuple(items) = position
+            && (1..=MAX_FIELDS).contains(&items.len())
+        {
+            let new = || vec![Column::default(); items.len()];
+            let columns = self.tuples.entry(items.len()).or_insert_with(new);
+            columns.iter_mut().zip(items.iter()).for_each(|(column, item)| column.add(item));
+        }
+    }
+
+    pub(super) fn samples(&self) -> &[Position] {
+        &self.samples
+    }
+
+    /// A layout for the commonest shape of position, that holds all of that shape and all that
+    /// `old` did, if such keys can fit.
+    pub(super) fn layout(&self, old: &Layout, room: Room) -> Option<Layout> {
+        let fit = |columns: &[Column], tuple| {
+            let alike = (old.tuple, old.fields.len()) == (tuple, columns.len());
+            let old = |i| old.fields.get(i).filter(|_| alike);
+            let fields = columns.iter().enumerate().map(|(i, column)| column.field(old(i), room));
+            let fields = fields.collect::<Option<Vec<_>>>()?;
+            let size = fields.iter().try_fold(1, |size, field| field.size().checked_mul(size))?;
+            (size <= key::INTERNED).then_some(Layout { fields, tuple })
+        };
+        let as_one = || fit(std::slice::from_ref(&self.whole), false);
+        let commonest = self.tuples.values().max_by_key(|columns| columns[0].count);
+        match commonest.filter(|columns| columns[0].count >= self.whole.commonest()) {
+            None => as_one(),
+            Some(columns) if columns.len() > MAX_INT_FIELDS && self.whole.rows.count > 0 => {
+                as_one().or_else(|| fit(columns, true))
+            }
+            Some(columns) => fit(columns, true),
+        }
+    }
+
+    /// Where no layout holds them all: one for the smaller positions, or with no fields.
+    pub(super) fn partial_layout(&self) -> Layout {
+        let Column { ints, rows, texts, alphabet, .. } = &self.whole;
+        let longest = |digits, bits| Field::Row { digits, bits, max_len: (KEY_BITS - 1) / bits };
+        let one_length = self.tuples.values().any(|columns| columns[0].count >= rows.count);
+        let field = match (self.whole.commonest(), rows.bounds) {
+            (0, _) => None,
+            (count, _) if count == ints.count => {
+                Some(Field::Int(Axis { low: 0, len: key::INTERNED }))
+            }
+            (count, _) if count == texts.count => {
+                let letters = Digits::Letters(alphabet.iter().copied().collect());
+                Some(longest(letters, digit_bits(alphabet.len() as u64)))
+            }
+            (count, Some((0.., high @ ..256))) if count == rows.count && !one_length => {
+                Some(longest(Digits::Ints { low: 0 }, digit_bits(high as u64 + 1)))
+            }
+            _ => None,
+        };
+        Layout { fields: field.into_iter().collect(), tuple: false }
+    }
+}
+
+impl Column {
+    fn add(&mut self, value: &Position) {
+        self.count += 1;
+        match value {
+            Position::Int(_) => self.ints.add(std::slice::from_ref(value)),
+            Position::Tuple(items) => self.rows.add(items),
+            Position::Set(items) => self.sets.add(items),
+            Position::Str(text) => {
+                self.texts.count += 1;
+                self.texts.max_len = self.texts.max_len.max(text.chars().count());
+                self.alphabet.extend(text.chars());
+            }
+            Position::None | Position::Big(_) => {}
+        }
+    }
+
+    /// How many values are of the commonest kind that a field can hold.
+    fn commonest(&self) -> u64 {
+        self.ints.count.max(self.rows.count).max(self.texts.count).max(self.sets.count)
+    }
+
+    fn field(&self, old: Option<&Field>, room: Room) -> Option<Field> {
+        // Keys of a row or a set grow exponentially with its length.
+        let little = Room { halves: room.halves.min(1), round: false, ..room };
+        let old_row = match old {
+            Some(Field::Row { digits, bits, max_len }) => Some((digits, *bits, *max_len)),
+            _ => None,
+        };
+        let row = |digits, count, len: usize| {
+            let old_len = old_row.map(|(_, _, len)| Axis { low: 0, len: u64::from(len) + 1 });
+            let lengths = axis(Some((0, len.max(1) as i64)), old_len, little)?;
+            let (bits, max_len) = (digit_bits(count), u32::try_from(lengths.len - 1).ok()?);
+            (bits.checked_mul(max_len)? < KEY_BITS).then_some(Field::Row { digits, bits, max_len })
+        };
+        match self.commonest() {
+            0 => None,
+            count if count == self.ints.count => {
+                let old = if let Some(Field::Int(axis)) = old { Some(*axis) } else { None };
+                axis(self.ints.bounds, old, room).map(Field::Int)
+            }
+            count if count == self.rows.count => {
+                let old = match old_row {
+                    Some((&Digits::Ints { low }, bits, _)) => Some(Axis { low, len: 1 << bits }),
+                    _ => None,
+                };
+                let items = axis(self.rows.bounds, old, little)?;
+                items.low.checked_add_unsigned(items.len.next_power_of_two())?;
+                row(Digits::Ints { low: items.low }, items.len, self.rows.max_len)
+            }
+            count if count == self.texts.count => {
+                let letters = Digits::Letters(self.alphabet.iter().copied().collect());
+                row(letters, self.alphabet.len() as u64, self.texts.max_len)
+            }
+            _ => {
+                let old = match old {
+                    Some(&Field::Set { low, bits }) => Some(Axis { low, len: bits.into() }),
+                    _ => None,
+                };
+                let Axis { low, len } = axis(self.sets.bounds, old, little)?;
+                (len <= KEY_BITS.into()).then_some(Field::Set { low, bits: len as u32 })
+            }
+        }
+    }
+}
+
+impl Kind {
+    /// Counts a collection, if its items are all ints.
+    fn add(&mut self, items: &[Position]) {
+        let mut bounds = self.bounds;
+        for item in items {
+            let Some(int) = item.as_int() else { return };
+            bounds = Some(bounds.map_or((int, int), |(low, high)| (low.min(int), high.max(int))));
+        }
+        *self = Self { count: self.count + 1, bounds, max_len: self.max_len.max(items.len()) };
+    }
+}
+
+/// An axis that holds `bounds` and `old`.
+fn axis(bounds: Option<(i64, i64)>, old: Option<Axis>, room: Room) -> Option<Axis> {
+    let (low, high) = bounds.unwrap_or_default();
+    let (mut low, mut high) = (i128::from(low), i128::from(high));
+    if let Some(old) = old {
+        let (old_low, old_high) =
+            (i128::from(old.low), i128::from(old.low) + i128::from(old.len) - 1);
+        let slack = |extent: i128| (extent + 1) * i128::from(room.halves) / 2;
+        let extent = high.max(old_high) - low.min(old_low);
+        high = if high > old_high { high + slack(extent) } else { old_high };
+        low = match low {
+            _ if low >= old_low => old_low,
+            0.. => (low - slack(extent)).max(0),
+            // A game that steps just below zero seldom goes far.
+            _ => low - slack(extent.min(-low)),
+        };
+    }
+    if room.from_zero && 0 < low && low < high {
+        low = 0;
+    }
+    let len = u64::try_from(high - low + 1).ok().filter(|&len| len <= key::INTERNED)?;
+    let len = if room.round { len.next_power_of_two() } else { len };
+    let low = i64::try_from(low).ok()?;
+    low.checked_add_unsigned(len - 1).map(|_| Axis { low, len })
+}
+
+/// How many bits tell `count` digits apart.
+fn digit_bits(count: u64) -> u32 {
+    count.max(2).next_power_of_two().ilog2()
+}

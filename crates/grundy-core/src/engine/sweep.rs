@@ -1,0 +1,114 @@
+//! Filling an array from the bottom up, on the guess that search will need most of it.
+//!
+//! Play may never reach a swept cell, so nothing that goes wrong here is an error.
+
+use std::time::Duration;
+
+use super::game::Game;
+use super::planner::Crowding;
+use super::{Engine, Track};
+use crate::key::INTERNED;
+use crate::memo::Memo;
+use crate::search::{Moves, Pause, Search};
+use crate::{Goal, Result};
+
+const CHUNK: u64 = 4096;
+/// The time for a chunk, after which the cell in hand may be one on which the rules never end.
+const PATIENCE: Duration = Duration::from_millis(25);
+const MAX_STUCK: u32 = 8;
+/// The work allowed to a search from a blocked cell, and how many such searches may fail.
+const DETOUR: u64 = 1024;
+const MAX_DEAD_ENDS: u32 = 64;
+
+#[derive(Debug, Default)]
+pub(super) struct Sweep {
+    /// Every cell below has been tried.
+    next: u64,
+    stuck: u32,
+    dead_ends: u32,
+}
+
+impl Engine {
+    /// Sweeps towards the root of the paused search, if that looks quicker. How far it goes is in
+    /// proportion to the search so far, which bounds the loss from a wrong guess.
+    pub(super) fn sweep(&mut self, goal: Goal) -> Result<()> {
+        if !self.game.fills(goal) {
+            return Ok(());
+        }
+        let crowding = self.crowding(goal)?;
+        let (game, Track { search, memo, sweep, .. }) = self.track(goal)?;
+        let effort = search.effort();
+        let reach = match crowding {
+            _ if effort.rises > effort.visits / 8 => 0,
+            Crowding::Deep => effort.work.saturating_mul(128),
+            Crowding::Solved if effort.expansions >= effort.visits / 4 => effort.visits * 16,
+            _ => 0,
+        };
+        let root = search.path().take(CHUNK as usize).find(|&key| key < INTERNED);
+        let (start, end) = (sweep.next, root.map_or(0, |root| reach.min(root + 1)));
+        sweep.run(game, memo, end)?;
+        if start == 0 && sweep.next > 0 {
+            let line = "search was meeting most cells, so the array is swept from the bottom up";
+            self.log.push(line.into());
+        }
+        Ok(())
+    }
+}
+
+impl Sweep {
+    fn run(&mut self, game: &mut Game, memo: &mut Memo, end: u64) -> Result<()> {
+        let budget = game.budget.clone();
+        let mut search = Search::new(usize::MAX, budget.clone());
+        while self.next < end && self.stuck < MAX_STUCK && game.fills(memo.goal()) {
+            let (start, stop) = (self.next, end.min(self.next + CHUNK));
+            let swept = budget.speculate(PATIENCE, || self.chunk(game, memo, &mut search, stop));
+            budget.recover_memory();
+            budget.check()?;
+            if swept.is_err() {
+                self.next = (self.next..stop).find(|&key| memo.get(key).is_none()).unwrap_or(stop);
+                if self.next == start {
+                    self.next += 1;
+                    self.stuck += 1;
+                }
+            }
+            budget.report_positions(memo.count());
+        }
+        Ok(())
+    }
+
+    fn chunk(
+        &mut self,
+        game: &mut Game,
+        memo: &mut Memo,
+        search: &mut Search,
+        end: u64,
+    ) -> Result<()> {
+        loop {
+            self.next = game.fill_run(memo, self.next..end)?;
+            if self.next == end {
+                return Ok(());
+            }
+            // One cell that steps off the array would otherwise block all that depend on it.
+            if self.dead_ends < MAX_DEAD_ENDS {
+                search.start(self.next);
+                let found = search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);
+                game.budget.check()?;
+                self.dead_ends += u32::from(!matches!(found, Ok(Pause::Done)));
+            }
+            self.next += 1;
+        }
+    }
+}
+
+/// A game that pauses the search rather than take the slow path.
+struct FastOnly<'a>(&'a mut Game);
+
+impl Moves for FastOnly<'_> {
+    fn expand(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+        self.0.expand_fast(key, options)
+    }
+
+    fn describe(&self, key: u64) -> Result<String> {
+        self.0.describe(key)
+    }
+}

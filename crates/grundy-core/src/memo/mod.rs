@@ -1,0 +1,204 @@
+//! The values that have been worked out, by key.
+
+mod hashed;
+
+use std::ops::Range;
+
+use self::hashed::Hashed;
+use crate::cells::{Cell, with_cell_type};
+use crate::{Budget, Cells, Goal, Result, Width, key};
+
+/// Reads the values of packed keys.
+pub(crate) trait Packed: Copy {
+    /// Starts to fetch what `get` will need. Harmless on any key.
+    fn prefetch(self, _key: u64) {}
+    fn get(self, key: u64) -> Option<u32>;
+}
+
+impl<C: Cell> Packed for &[C] {
+    #[inline]
+    fn get(self, key: u64) -> Option<u32> {
+        self[key as usize].value()
+    }
+}
+
+/// A run of lookups, compiled once for each kind of store so that none is chosen in its loop.
+pub(crate) trait Lookups {
+    type Output;
+    fn run(self, packed: impl Packed, memo: &Memo) -> Self::Output;
+}
+
+#[derive(Debug)]
+enum Store {
+    /// No position fits the layout.
+    Nothing,
+    Dense(Cells),
+    /// Key and value share a word.
+    Narrow(Hashed<u64>),
+    Wide(Hashed<u128>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Memo {
+    goal: Goal,
+    store: Store,
+    /// By number, as the cells of [`Width::U32`] are.
+    interned: Vec<u32>,
+    /// About how many packed keys have a value.
+    count: u64,
+    /// Where those keys lie.
+    lowest: u64,
+    highest: u64,
+}
+
+impl Memo {
+    /// For interned keys only.
+    pub(crate) fn new(goal: Goal) -> Self {
+        let store = Store::Nothing;
+        Self { goal, store, interned: Vec::new(), count: 0, lowest: u64::MAX, highest: 0 }
+    }
+
+    /// With a cell for each of `size` packed keys.
+    pub(crate) fn dense(goal: Goal, size: u64, budget: &Budget) -> Result<Self> {
+        Ok(Self { store: Store::Dense(Cells::new(size, Width::Tiny, budget)?), ..Self::new(goal) })
+    }
+
+    /// For packed keys below `size`, with room for `count` of them to begin with.
+    pub(crate) fn hashed(goal: Goal, size: u64, count: usize, budget: &Budget) -> Result<Self> {
+        let store = Store::Narrow(Hashed::new(size.leading_zeros().min(32), count, budget)?);
+        Ok(Self { store, ..Self::new(goal) })
+    }
+
+    pub(crate) fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// How many keys lie from the lowest that has a value to the highest.
+    pub(crate) fn span(&self) -> u64 {
+        self.highest.saturating_sub(self.lowest) + 1
+    }
+
+    #[inline]
+    pub(crate) fn cells(&mut self) -> Option<&mut Cells> {
+        if let Store::Dense(cells) = &mut self.store { Some(cells) } else { None }
+    }
+
+    pub(crate) fn into_cells(self) -> Option<Cells> {
+        if let Store::Dense(cells) = self.store { Some(cells) } else { None }
+    }
+
+    #[inline]
+    pub(crate) fn look_up<L: Lookups>(&self, lookups: L) -> L::Output {
+        match &self.store {
+            Store::Nothing => lookups.run(&[0u8; 0][..], self),
+            Store::Dense(cells) => {
+                with_cell_type!(cells.width(), C => lookups.run(cells.items::<C>(), self))
+            }
+            Store::Narrow(table) => lookups.run(table.reader(), self),
+            Store::Wide(table) => lookups.run(table.reader(), self),
+        }
+    }
+
+    /// The value of any key, or of [`key::NOTHING`].
+    #[inline]
+    pub(crate) fn get(&self, key: u64) -> Option<u32> {
+        struct One(u64);
+        impl Lookups for One {
+            type Output = Option<u32>;
+            #[inline]
+            fn run(self, packed: impl Packed, memo: &Memo) -> Option<u32> {
+                memo.get_with(packed, self.0)
+            }
+        }
+        self.look_up(One(key))
+    }
+
+    #[inline]
+    pub(crate) fn get_with(&self, packed: impl Packed, key: u64) -> Option<u32> {
+        match key {
+            ..key::INTERNED => packed.get(key),
+            key::NOTHING => Some(self.terminal()),
+            _ => self.interned.get(key::number(key))?.value(),
+        }
+    }
+
+    /// The value of a position with no move.
+    #[inline]
+    pub(crate) fn terminal(&self) -> u32 {
+        (self.goal == Goal::Outcome { misere: true }).into()
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
+        if key >= key::INTERNED {
+            return self.set_interned(key::number(key), value, budget);
+        }
+        self.note(key..key + 1);
+        match &mut self.store {
+            Store::Nothing => unreachable!("a packed key needs a layout"),
+            Store::Dense(cells) => cells.set(key, value, budget),
+            Store::Narrow(table) if table.holds(value) => table.insert(key, value, budget),
+            Store::Narrow(table) => {
+                let mut wide = widened(table, budget)?;
+                wide.insert(key, value, budget)?;
+                self.store = Store::Wide(wide);
+                Ok(())
+            }
+            Store::Wide(table) => table.insert(key, value, budget),
+        }
+    }
+
+    fn set_interned(&mut self, number: usize, value: u32, budget: &Budget) -> Result<()> {
+        if let Some(gap) = number.checked_sub(self.interned.len()) {
+            budget.reserve(&mut self.interned, gap + 1)?;
+            self.interned.resize(number + 1, 0);
+        }
+        self.interned[number] = Cell::of(value);
+        Ok(())
+    }
+
+    /// Records that the keys of `run`, which is not empty, now have values.
+    #[inline]
+    pub(crate) fn note(&mut self, run: Range<u64>) {
+        self.count += run.end - run.start;
+        self.lowest = self.lowest.min(run.start);
+        self.highest = self.highest.max(run.end - 1);
+    }
+
+    /// Some keys from all over a hashed store.
+    pub(crate) fn sample(&self, count: usize) -> Vec<u64> {
+        match &self.store {
+            Store::Nothing | Store::Dense(_) => Vec::new(),
+            Store::Narrow(table) => table.entries().take(count).map(|(key, _)| key).collect(),
+            Store::Wide(table) => table.entries().take(count).map(|(key, _)| key).collect(),
+        }
+    }
+
+    /// Shows `visit` every key that has a value, and the value.
+    pub(crate) fn try_for_each(
+        &self,
+        budget: &Budget,
+        mut visit: impl FnMut(u64, u32) -> Result<()>,
+    ) -> Result<()> {
+        let mut checked = |(key, value)| budget.check().and_then(|()| visit(key, value));
+        let interned = (key::INTERNED..).zip(&self.interned);
+        interned.filter_map(|(key, cell)| Some((key, cell.value()?))).try_for_each(&mut checked)?;
+        match &self.store {
+            Store::Nothing => Ok(()),
+            Store::Dense(cells) => cells.try_for_each(budget, visit),
+            Store::Narrow(table) => table.entries().try_for_each(checked),
+            Store::Wide(table) => table.entries().try_for_each(checked),
+        }
+    }
+}
+
+#[cold]
+fn widened(narrow: &Hashed<u64>, budget: &Budget) -> Result<Hashed<u128>> {
+    let mut wide = Hashed::new(32, narrow.count(), budget)?;
+    narrow.entries().try_for_each(|(key, value)| wide.insert(key, value, budget))?;
+    Ok(wide)
+}

@@ -1,0 +1,302 @@
+//! Memoised depth-first search on an explicit stack.
+
+mod cycle;
+mod scan;
+
+use self::scan::Scan;
+pub(crate) use self::scan::{mark, mex};
+use crate::key::MORE;
+use crate::memo::Memo;
+use crate::{Budget, Error, Goal, Limit, Result};
+
+/// What is searched.
+pub(crate) trait Moves {
+    /// Appends the keys of every option. Returns false if the search must pause first.
+    fn expand(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool>;
+
+    /// Puts the position's value in the memo, if there is a quicker way than listing its options.
+    fn fill(&mut self, _key: u64, _memo: &mut Memo) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// The position, for a message.
+    fn describe(&self, key: u64) -> Result<String>;
+}
+
+/// Why [`Search::run`] returned. It may be run again to go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pause {
+    /// The root has a value.
+    Done,
+    /// The work allowed is used up.
+    Tired,
+    /// [`Moves::expand`] asked for it.
+    Asked,
+    /// In a search for outcomes, the next option is a sum: see [`Search::take_sum`].
+    Sum,
+}
+
+/// A position that waits for the value of an option.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    key: u64,
+    /// How many keys of its options without a value are held.
+    waiting: u32,
+    /// How many words of the nimbers seen are held, or [`Frame::EMPTY`].
+    words: u32,
+}
+
+impl Frame {
+    /// Nothing is held, and the position must be expanded again.
+    const EMPTY: u32 = u32::MAX;
+}
+
+/// What all runs of a search have done, for the planner.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    /// Positions visited and options looked up.
+    pub(crate) work: u64,
+    pub(crate) visits: u64,
+    pub(crate) expansions: u64,
+    /// Steps from a position to one with a larger key.
+    pub(crate) rises: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Search {
+    /// The position to visit before going back to the stack.
+    next: Option<u64>,
+    frames: Vec<Frame>,
+    /// For each frame the nimbers seen, and then its waiting options in reverse.
+    held: Vec<u64>,
+    /// With more than this held, a new frame holds nothing until its second visit. Otherwise n
+    /// levels of n options would take n^2 words.
+    max_held: usize,
+    /// The depth at which to look for a cycle next.
+    suspect_depth: usize,
+    scan: Scan,
+    effort: Effort,
+    budget: Budget,
+}
+
+impl Search {
+    pub(crate) fn new(max_held: usize, budget: Budget) -> Self {
+        Self {
+            next: None,
+            frames: Vec::new(),
+            held: Vec::new(),
+            max_held,
+            suspect_depth: 0,
+            scan: Scan::default(),
+            effort: Effort::default(),
+            budget,
+        }
+    }
+
+    /// Gives up any search in progress, to start from a position that has no value yet.
+    pub(crate) fn start(&mut self, root: u64) {
+        self.next = Some(root);
+        self.frames.clear();
+        self.held.clear();
+        self.suspect_depth = 16;
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    /// How many interned keys have been looked up.
+    pub(crate) fn interned(&self) -> u64 {
+        self.scan.interned
+    }
+
+    /// The keys on the stack, from the root.
+    pub(crate) fn path(&self) -> impl ExactSizeIterator<Item = u64> + DoubleEndedIterator {
+        self.frames.iter().map(|frame| frame.key)
+    }
+
+    /// Searches until the root has a value, or [`Effort::work`] reaches `until`.
+    pub(crate) fn run(
+        &mut self,
+        moves: &mut impl Moves,
+        memo: &mut Memo,
+        until: u64,
+    ) -> Result<Pause> {
+        match self.steps(moves, memo, until) {
+            Err(Error::Limit(limit @ (Limit::Time | Limit::Memory))) => {
+                cycle::refuse(&self.frames, moves)?;
+                Err(limit.into())
+            }
+            result => result,
+        }
+    }
+
+    fn steps(&mut self, moves: &mut impl Moves, memo: &mut Memo, until: u64) -> Result<Pause> {
+        loop {
+            if let Some(key) = self.next {
+                if self.effort.work >= until {
+                    return Ok(Pause::Tired);
+                }
+                self.next = None;
+                if !self.visit(key, self.held.len() <= self.max_held, moves, memo)? {
+                    self.next = Some(key);
+                    return Ok(Pause::Asked);
+                }
+                continue;
+            }
+            let Some(&frame) = self.frames.last() else { return Ok(Pause::Done) };
+            if frame.words == Frame::EMPTY {
+                self.frames.pop();
+                if !self.visit(frame.key, true, moves, memo)? {
+                    self.frames.push(frame);
+                    return Ok(Pause::Asked);
+                }
+            } else if memo.goal() == Goal::Nimber {
+                self.resume_nimber(frame, memo)?;
+            } else if !self.resume_outcome(frame, memo)? {
+                return Ok(Pause::Sum);
+            }
+        }
+    }
+
+    /// Gives a position its value or a frame. Returns false if `moves` asked for a pause.
+    #[inline]
+    fn visit(
+        &mut self,
+        key: u64,
+        hold: bool,
+        moves: &mut impl Moves,
+        memo: &mut Memo,
+    ) -> Result<bool> {
+        self.budget.check()?;
+        self.effort.work += 1;
+        self.effort.visits += 1;
+        if self.effort.visits.is_multiple_of(64) {
+            self.budget.report_positions(self.effort.visits);
+        }
+        if moves.fill(key, memo)? {
+            return Ok(true);
+        }
+        self.scan.options.clear();
+        if !moves.expand(key, &mut self.scan.options)? {
+            return Ok(false);
+        }
+        self.effort.expansions += 1;
+        self.effort.work += self.scan.options.len() as u64;
+        match self.scan.value(memo, &self.budget)? {
+            Some(value) => memo.set(key, value, &self.budget)?,
+            None => {
+                self.push(key, hold, memo)?;
+                if self.frames.len() >= self.suspect_depth {
+                    self.suspect_depth *= 2;
+                    cycle::refuse(&self.frames, moves)?;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Makes a frame for the position just scanned.
+    fn push(&mut self, key: u64, hold: bool, memo: &Memo) -> Result<()> {
+        let Scan { missing, seen, sums, .. } = &mut self.scan;
+        self.budget.reserve(&mut self.frames, 1)?;
+        // Options far from the position tend to be near the end of play, and the nearer ones
+        // then find their own options known.
+        let distance = |option: &u64| option.abs_diff(key);
+        if !hold && (!*sums || memo.goal() == Goal::Nimber) {
+            let parts = missing.iter().map(|part| part & !MORE);
+            self.next = parts.filter(|&part| memo.get(part).is_none()).max_by_key(distance);
+            self.effort.rises += u64::from(self.next > Some(key));
+            self.frames.push(Frame { key, waiting: 0, words: Frame::EMPTY });
+            return Ok(());
+        }
+        if *sums {
+            missing.reverse();
+        } else {
+            missing.sort_unstable_by_key(distance);
+        }
+        let too_many = |_| Limit::Reach("a position has more than 2^32 moves".into());
+        let waiting = u32::try_from(missing.len()).map_err(too_many)?;
+        self.budget.reserve(&mut self.held, seen.len() + missing.len())?;
+        self.held.extend_from_slice(seen);
+        self.held.extend_from_slice(missing);
+        self.frames.push(Frame { key, waiting, words: seen.len() as u32 });
+        Ok(())
+    }
+
+    /// Goes through the top frame's options until one has no value, or all have.
+    fn resume_nimber(&mut self, frame: Frame, memo: &mut Memo) -> Result<()> {
+        let bottom = self.held.len() - frame.waiting as usize;
+        let (below, waiting) = self.held.split_at_mut(bottom);
+        let seen = &mut below[bottom - frame.words as usize..];
+        let (mut left, mut total) = (waiting.len(), 0);
+        for (i, &key) in waiting.iter().enumerate().rev() {
+            let Some(value) = memo.get(key & !MORE) else {
+                self.descend(key & !MORE, bottom, left);
+                return Ok(());
+            };
+            total ^= value;
+            if key & MORE == 0 {
+                mark(seen, total);
+                (left, total) = (i, 0);
+            }
+        }
+        let value = mex(seen);
+        self.settle(value, memo)
+    }
+
+    /// As [`Self::resume_nimber`], but stops at a winning move. Returns false at a sum.
+    fn resume_outcome(&mut self, frame: Frame, memo: &mut Memo) -> Result<bool> {
+        let bottom = self.held.len() - frame.waiting as usize;
+        for left in (1..=frame.waiting as usize).rev() {
+            let key = self.held[bottom + left - 1];
+            if key & MORE != 0 {
+                self.keep(bottom, left);
+                return Ok(false);
+            }
+            match memo.get(key) {
+                Some(0) => return self.settle(1, memo).map(|()| true),
+                Some(_) => {}
+                None => {
+                    self.descend(key, bottom, left);
+                    return Ok(true);
+                }
+            }
+        }
+        self.settle(0, memo).map(|()| true)
+    }
+
+    #[inline]
+    fn descend(&mut self, option: u64, bottom: usize, left: usize) {
+        self.keep(bottom, left);
+        self.effort.rises += u64::from(self.frames.last().is_some_and(|top| option > top.key));
+        self.next = Some(option);
+    }
+
+    /// Drops all but `left` of the top frame's waiting keys, which start at `bottom`.
+    #[inline]
+    fn keep(&mut self, bottom: usize, left: usize) {
+        self.held.truncate(bottom + left);
+        if let Some(top) = self.frames.last_mut() {
+            top.waiting = left as u32;
+        }
+    }
+
+    /// After [`Pause::Sum`], removes the sum from the options that wait, and returns its parts.
+    /// If it loses, [settle](Self::settle) its position as a win.
+    pub(crate) fn take_sum(&mut self) -> Vec<u64> {
+        let len = self.held.iter().rev().take_while(|&key| key & MORE != 0).count() + 1;
+        if let Some(top) = self.frames.last_mut() {
+            top.waiting -= len as u32;
+        }
+        self.held.drain(self.held.len() - len..).map(|key| key & !MORE).collect()
+    }
+
+    /// Pops the top frame, whose position has this value.
+    #[inline]
+    pub(crate) fn settle(&mut self, value: u32, memo: &mut Memo) -> Result<()> {
+        let Some(frame) = self.frames.pop() else { return Ok(()) };
+        self.held.truncate(self.held.len() - frame.waiting as usize - frame.words as usize);
+        memo.set(frame.key, value, &self.budget)
+    }
+}

@@ -1,0 +1,188 @@
+//! The front door: picks the engine for each question.
+
+mod moves;
+
+use crate::engine::Engine;
+use crate::table::{self, DRAW, Kind};
+use crate::whole::Whole;
+use crate::{
+    Answer, Budget, Cells, Domain, Error, Goal, Limit, Outcome, Part, Progress, Question, Result,
+    Rules, Settings, Table, Tuning, Width,
+};
+
+/// Answers questions about a game, or sums of several, and remembers what it has worked out.
+pub struct Solver {
+    engines: Vec<Engine>,
+    whole: Option<Whole>,
+    settings: Settings,
+    tuning: Tuning,
+    budget: Budget,
+    /// The methods used so far, each once.
+    methods: Vec<&'static str>,
+}
+
+impl Solver {
+    /// `rules` become game 0.
+    pub fn new(rules: Box<dyn Rules>, settings: Settings, budget: Budget) -> Self {
+        Self::tuned(rules, settings, Tuning::default(), budget)
+    }
+
+    pub(crate) fn tuned(
+        rules: Box<dyn Rules>,
+        settings: Settings,
+        tuning: Tuning,
+        budget: Budget,
+    ) -> Self {
+        let engines = vec![Engine::new(rules, settings, tuning, budget.clone())];
+        Self { engines, whole: None, settings, tuning, budget, methods: Vec::new() }
+    }
+
+    /// Adds a game for use in sums, and returns its number for [`Part::game`].
+    pub fn add_game(&mut self, rules: Box<dyn Rules>) -> usize {
+        self.engines.push(Engine::new(rules, self.settings, self.tuning, self.budget.clone()));
+        self.engines.len() - 1
+    }
+
+    /// A game's rules, to enter a typed position or list its options.
+    pub fn rules(&mut self, game: usize) -> &mut dyn Rules {
+        self.engines[game].game.rules.as_mut()
+    }
+
+    /// Who wins a sum, its nimber and its winning moves.
+    pub fn solve(&mut self, sum: &[Part], question: Question) -> Result<Answer> {
+        let with_nimber = self.has_nimbers() && !question.outcome_only;
+        let (outcome, nimber) = self.attempt(|solver| {
+            if with_nimber {
+                solver.nimber(sum).map(|nimber| (Outcome::of(nimber), Some(nimber)))
+            } else {
+                solver.outcome(sum).map(|outcome| (outcome, None))
+            }
+        })?;
+        let mut answer = Answer { outcome, nimber, moves: Vec::new(), moves_complete: true };
+        if outcome == Outcome::N && question.moves > 0 {
+            match self.attempt(|solver| solver.find_moves(sum, question, &mut answer.moves)) {
+                Err(Error::Limit(limit)) if limit != Limit::Interrupted => {
+                    answer.moves_complete = false
+                }
+                found => found?,
+            }
+        }
+        Ok(answer)
+    }
+
+    /// The values of game 0 over `domain`. A table that cannot fit is refused before any work.
+    pub fn table(&mut self, domain: &Domain, outcome_only: bool) -> Result<Table> {
+        let count = domain.count().ok_or(Limit::Memory)?;
+        self.budget.afford(usize::try_from(count).map_err(|_| Limit::Memory)?)?;
+        self.attempt(|solver| {
+            solver.budget.report(Progress { done: 0, total: Some(count) });
+            let (cells, kind) = solver.cells(domain, count, outcome_only)?;
+            solver.budget.report(Progress { done: count, total: Some(count) });
+            Ok(Table::new(cells, count, kind))
+        })
+    }
+
+    /// Lines for `--explain`: which methods have run and why, with the rules' own lines.
+    pub fn explain(&self) -> Vec<String> {
+        let mut lines: Vec<_> =
+            self.methods.iter().map(|method| format!("method: {method}")).collect();
+        if self.settings.plain {
+            lines.push("the definitions alone were used, as asked".into());
+        }
+        if let Some(whole) = &self.whole {
+            lines.push(format!("sums met: {}", whole.count()));
+        }
+        for (i, engine) in self.engines.iter().enumerate() {
+            let label =
+                if self.engines.len() > 1 { format!("game {}: ", i + 1) } else { String::new() };
+            lines.extend(engine.explain().iter().map(|line| format!("{label}{line}")));
+        }
+        lines
+    }
+
+    /// Runs one piece of work, and leaves the solver fit for the next if it fails.
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.budget.recover_memory();
+        self.budget.report(Progress { done: 0, total: None });
+        let result = work(self);
+        if let Err(error) = &result {
+            self.whole = None;
+            if matches!(error, Error::Limit(Limit::Memory)) {
+                self.engines.iter_mut().for_each(Engine::forget);
+                self.budget.recover_memory();
+            }
+        }
+        result
+    }
+
+    fn has_nimbers(&self) -> bool {
+        !self.settings.misere && !self.settings.loopy
+    }
+
+    fn note(&mut self, method: &'static str) {
+        if !self.methods.contains(&method) {
+            self.methods.push(method);
+        }
+    }
+
+    fn nimber(&mut self, sum: &[Part]) -> Result<u32> {
+        self.note("memoised search for nimbers; a sum is worth the xor of its parts");
+        sum.iter().try_fold(0, |total, part| {
+            let nimber = self.engines[part.game].solve(&part.position, Goal::Nimber)?;
+            Ok(total ^ nimber.expect("nimbers of sums add"))
+        })
+    }
+
+    fn outcome(&mut self, sum: &[Part]) -> Result<Outcome> {
+        let Settings { misere, loopy, .. } = self.settings;
+        if let ([part], false, None) = (sum, loopy, &self.whole) {
+            let goal = Goal::Outcome { misere };
+            self.note("memoised search for outcomes, which stops at the first winning move");
+            if let Some(value) = self.engines[part.game].solve(&part.position, goal)? {
+                return Ok(Outcome::of(value));
+            }
+        }
+        if self.has_nimbers() {
+            return self.nimber(sum).map(Outcome::of);
+        }
+        self.note(match loopy {
+            true => "retrograde analysis of all that play can reach, since it may loop",
+            false => "search of sums as a whole, since nimbers do not add in misère play",
+        });
+        let new = || Whole::new(self.settings, &self.tuning, &self.budget);
+        self.whole.get_or_insert_with(new).outcome(sum, &mut self.engines)
+    }
+
+    fn cells(&mut self, domain: &Domain, count: u64, outcome_only: bool) -> Result<(Cells, Kind)> {
+        let Settings { misere, loopy, .. } = self.settings;
+        let build = |solver: &mut Self, goal| {
+            table::build(&mut solver.engines[0], domain, count, goal, &solver.budget)
+        };
+        if !loopy
+            && (outcome_only || misere)
+            && let Some(cells) = build(self, Goal::Outcome { misere })?
+        {
+            self.note("a table of outcomes in order, with search for what is not ready");
+            return Ok((cells, Kind::Wins));
+        }
+        if self.has_nimbers() {
+            self.note("a table of nimbers in order, with search for what is not ready");
+            let cells = build(self, Goal::Nimber)?.expect("nimbers of sums add");
+            return Ok((cells, if outcome_only { Kind::Wins } else { Kind::Nimbers }));
+        }
+        let mut cells = Cells::new(count, Width::Tiny, &self.budget)?;
+        for cell in 0..count {
+            self.budget.report(Progress { done: cell, total: Some(count) });
+            self.budget.check()?;
+            let Some(sum) = self.rules(0).enter(&domain.get(cell))? else { continue };
+            let sum: Vec<_> = sum.into_iter().map(|position| Part { game: 0, position }).collect();
+            let value = match self.outcome(&sum)? {
+                Outcome::P => 0,
+                Outcome::N => 1,
+                Outcome::D => DRAW,
+            };
+            cells.set(cell, value, &self.budget)?;
+        }
+        Ok((cells, Kind::WinsAndDraws))
+    }
+}

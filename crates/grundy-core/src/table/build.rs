@@ -1,0 +1,253 @@
+//! Working out a table's cells with one game's engine.
+
+use std::ops::Range;
+
+use super::Domain;
+use crate::engine::{Engine, Halt, Step, Sums};
+use crate::key::{INTERNED, MORE};
+use crate::{Axis, Budget, Cells, Error, Goal, Position, Progress, Result, Width};
+
+/// Cells are entered this many at a time, or until they have [`MAX_PARTS`] parts.
+const BATCH: u64 = 512;
+const MAX_PARTS: usize = 1 << 16;
+
+struct Builder<'a> {
+    domain: &'a Domain,
+    axes: Option<Vec<Axis>>,
+    count: u64,
+    goal: Goal,
+    budget: &'a Budget,
+    /// How many cells have a value in the engine's own array.
+    swept: u64,
+    /// Where the engine's array will not do: the table so far, and how many cells that is.
+    entered: Option<(Cells, u64)>,
+}
+
+/// The `count` cells of `domain`, or `None` if the goal is outcomes and there are sums.
+pub(crate) fn build(
+    engine: &mut Engine,
+    domain: &Domain,
+    count: u64,
+    goal: Goal,
+    budget: &Budget,
+) -> Result<Option<Cells>> {
+    let mut builder =
+        Builder { domain, axes: domain.axes(), count, goal, budget, swept: 0, entered: None };
+    let positions = builder.foresee(engine)?;
+    engine.expect(count, &positions)?;
+    engine.retry(|engine| match builder.rows(engine) {
+        Some(rows) => builder.sweep(engine, &rows),
+        None => builder.enter_all(engine),
+    })
+}
+
+/// Where a table's cells lie in an array that holds them all, as runs of equal length.
+struct Rows {
+    len: u64,
+    first: u64,
+    /// The length and the stride of each axis that is not within a row, innermost first.
+    outer: Vec<(u64, u64)>,
+}
+
+impl Rows {
+    fn new(table: &[Axis], array: &[Axis]) -> Option<Self> {
+        let (mut rows, mut stride) = (Self { len: 1, first: 0, outer: Vec::new() }, 1);
+        for (inner, outer) in table.iter().zip(array).rev() {
+            let offset = outer.code(inner.low).filter(|offset| inner.len <= outer.len - offset)?;
+            rows.first += offset * stride;
+            if rows.len == stride && rows.outer.is_empty() {
+                rows.len *= inner.len;
+            } else {
+                rows.outer.push((inner.len, stride));
+            }
+            stride *= outer.len;
+        }
+        (table.len() == array.len()).then_some(rows)
+    }
+
+    /// The keys from a cell to the end of its row.
+    fn rest(&self, cell: u64) -> Range<u64> {
+        let (mut row, mut start) = (cell / self.len, self.first);
+        for &(len, stride) in &self.outer {
+            start += row % len * stride;
+            row /= len;
+        }
+        start + cell % self.len..start + self.len
+    }
+}
+
+impl Builder<'_> {
+    /// Positions that show how far the table reaches.
+    fn foresee(&self, engine: &mut Engine) -> Result<Vec<Position>> {
+        let Some(last) = self.count.checked_sub(1) else { return Ok(Vec::new()) };
+        let scattered = (1..=(self.count / 64).min(64)).map(|i| {
+            let fraction = u128::from(i.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+            ((fraction * u128::from(self.count)) >> 64) as u64
+        });
+        let (mut positions, mut kept) = (Vec::new(), true);
+        for typed in [0, last].into_iter().chain(scattered).map(|cell| self.domain.get(cell)) {
+            match engine.game.rules.enter(&typed) {
+                Ok(Some(sum)) => {
+                    kept &= matches!(&sum[..], [part] if items(part).starts_with(items(&typed)));
+                    positions.extend(sum.into_iter().take(BATCH as usize));
+                }
+                // A fault is reported when its cell's turn comes.
+                Ok(None) | Err(Error::Fault(_)) => {}
+                Err(limit) => return Err(limit),
+            }
+        }
+        // Where typed values are kept as they are, the corners count even if they are not valid.
+        if let (true, Some(_), Some(like)) = (kept, &self.axes, positions.first().cloned()) {
+            positions.extend([0, last].map(|cell| self.domain.get(cell)).map(
+                |corner| match &like {
+                    Position::Tuple(all) => {
+                        let defaults = &all[items(&corner).len()..];
+                        Position::tuple(items(&corner).iter().chain(defaults).cloned())
+                    }
+                    _ => corner,
+                },
+            ));
+        }
+        Ok(positions)
+    }
+
+    /// Where the table lies in the engine's array, if it is simply a part of that.
+    fn rows(&self, engine: &Engine) -> Option<Rows> {
+        let layout = &engine.game.keys.layout;
+        let direct = engine.is_dense() && engine.game.rules.enters_as_typed();
+        Rows::new(self.axes.as_ref()?, &layout.axes()?)
+            .filter(|_| direct && layout.tuple == self.domain.tuple)
+    }
+
+    fn sweep(&mut self, engine: &mut Engine, rows: &Rows) -> Step<Cells> {
+        self.entered = None;
+        let chunk = (self.count / 256).clamp(16, 1 << 18);
+        while self.swept < self.count {
+            self.report(self.swept)?;
+            let rest = rows.rest(self.swept);
+            let run = rest.start..rest.end.min(rest.start + chunk);
+            self.solve_run(engine, run.clone())?;
+            self.swept += run.end - run.start;
+        }
+        let mut cells = engine.cells(self.goal)?.expect("a dense engine has cells");
+        for cell in (0..self.count).step_by(rows.len as usize) {
+            cells.copy_within(rows.rest(cell), cell);
+        }
+        Ok(cells)
+    }
+
+    fn solve_run(&self, engine: &mut Engine, mut run: Range<u64>) -> Step<()> {
+        while !run.is_empty() {
+            run.start = engine.fill(run.clone(), self.goal)?;
+            if let Some(blocked) = run.next() {
+                engine.value(blocked, self.goal, Sums::Halt)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Enters each typed position, and looks up or searches for what it stands for.
+    fn enter_all(&mut self, engine: &mut Engine) -> Step<Cells> {
+        let (mut cells, mut done) = match self.entered.take() {
+            Some(entered) => entered,
+            None => (Cells::new(self.count, Width::Tiny, self.budget)?, 0),
+        };
+        let mut batch = Batch::default();
+        while done < self.count {
+            let step = self.enter_batch(engine, done, &mut batch);
+            if let Err(halt) =
+                step.and_then(|()| self.solve_batch(engine, &batch, &mut cells, &mut done))
+            {
+                self.entered = Some((cells, done));
+                return Err(halt);
+            }
+        }
+        Ok(cells)
+    }
+
+    fn enter_batch(&self, engine: &mut Engine, first: u64, batch: &mut Batch) -> Step<()> {
+        batch.keys.clear();
+        batch.ends.clear();
+        let (game, axes) = (&mut engine.game, self.axes.as_deref().unwrap_or_default());
+        let typed = self.domain.get(first);
+        let mut ints: Vec<_> = items(&typed).iter().filter_map(Position::as_int).collect();
+        for cell in first..self.count.min(first + BATCH) {
+            if axes.is_empty() || !game.enter_ints(axes, &ints, &mut batch.keys)? {
+                if game.is_warm() {
+                    return Err(Halt::Warm);
+                }
+                game.enter(&self.domain.get(cell), &mut batch.keys)?;
+            }
+            batch.ends.push(batch.keys.len());
+            if batch.keys.len() > MAX_PARTS {
+                break;
+            }
+            advance(&mut ints, axes);
+        }
+        Ok(())
+    }
+
+    fn solve_batch(
+        &self,
+        engine: &mut Engine,
+        batch: &Batch,
+        cells: &mut Cells,
+        done: &mut u64,
+    ) -> Step<()> {
+        if engine.game.fills(self.goal) {
+            for run in batch.keys.chunk_by(|&key, &next| key < INTERNED && key + 1 == next) {
+                if run.len() > 1 {
+                    self.solve_run(engine, run[0]..run[0] + run.len() as u64)?;
+                }
+            }
+        }
+        let mut start = 0;
+        for &end in &batch.ends {
+            self.report(*done)?;
+            let parts = &batch.keys[start..end];
+            if parts.len() > 1 && self.goal != Goal::Nimber {
+                return Err(Halt::Splits);
+            }
+            let mut total = 0;
+            for part in parts {
+                total ^= engine.value(part & !MORE, self.goal, Sums::Halt)?;
+            }
+            if !parts.is_empty() {
+                cells.set(*done, total, self.budget)?;
+            }
+            (start, *done) = (end, *done + 1);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn report(&self, done: u64) -> Result<()> {
+        self.budget.report(Progress { done, total: Some(self.count) });
+        self.budget.check()
+    }
+}
+
+/// Consecutive cells, entered.
+#[derive(Default)]
+struct Batch {
+    keys: Vec<u64>,
+    /// Where each cell's parts end in `keys`. One that is not valid has none.
+    ends: Vec<usize>,
+}
+
+/// A tuple's items, or any other position alone.
+fn items(position: &Position) -> &[Position] {
+    if let Position::Tuple(items) = position { items } else { std::slice::from_ref(position) }
+}
+
+/// Steps to the next cell's ints.
+#[inline]
+fn advance(ints: &mut [i64], axes: &[Axis]) {
+    for (int, axis) in ints.iter_mut().zip(axes).rev() {
+        if int.abs_diff(axis.low) + 1 < axis.len {
+            *int += 1;
+            return;
+        }
+        *int = axis.low;
+    }
+}

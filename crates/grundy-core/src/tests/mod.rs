@@ -1,0 +1,15 @@
+//! Every engine against a naive solver, on seeded random games.
+
+mod built_in;
+mod engines;
+mod keys;
+mod limits;
+mod naive;
+mod rules;
+
+use crate::{Part, Position, Question, Result, Solver};
+
+fn nimber(solver: &mut Solver, position: impl Into<Position>) -> Result<u32> {
+    let sum = [Part { game: 0, position: position.into() }];
+    Ok(solver.solve(&sum, Question::default())?.nimber.unwrap())
+}
