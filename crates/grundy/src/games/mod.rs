@@ -1,0 +1,204 @@
+//! A game that is ready to be solved, whatever it was made from.
+
+mod builder;
+mod edges;
+mod graph;
+mod heaps;
+mod rule_file;
+
+use std::fmt;
+use std::sync::Arc;
+
+use grundy_core::Budget;
+
+pub use self::builder::GameBuilder;
+use crate::signature::Signature;
+use crate::words::{read_range, read_sum};
+use crate::{Error, Options, Position, Range, Result, Solution, Solver, Summary, Table, solve_sum};
+
+/// The rules of an impartial game. Clones are cheap, and threads may share one.
+///
+/// Start with [`Game::file`], [`Game::source`], [`Game::named`] or [`Game::rules`].
+#[derive(Clone)]
+pub struct Game {
+    name: Arc<str>,
+    source: Arc<dyn Source>,
+    /// Asked for by the caller, whatever the source says.
+    misere: bool,
+}
+
+/// What a game was made from. A new kind of game is one implementation.
+pub(crate) trait Source: Send + Sync {
+    fn signature(&self) -> &Signature;
+
+    /// Rules for one thread.
+    fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn grundy_core::Rules>>;
+
+    fn is_misere(&self) -> bool {
+        false
+    }
+
+    fn is_loopy(&self) -> bool {
+        false
+    }
+
+    fn description(&self) -> Option<&str> {
+        None
+    }
+
+    fn constants(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The same source with further constants replaced by Python literals, if it has constants.
+    fn with_constants(
+        &self,
+        _settings: Vec<(String, String)>,
+        _plain: bool,
+        _budget: &Budget,
+    ) -> Option<Result<Arc<dyn Source>>> {
+        None
+    }
+
+    fn read_sum(&self, word: &str) -> Result<Vec<Position>> {
+        read_sum(word, self.signature())
+    }
+
+    fn read_range(&self, word: &str, argument: usize) -> Result<Range> {
+        read_range(word, self.signature().hint(argument))
+    }
+
+    /// Why a position may have been refused.
+    fn validity(&self) -> &'static str;
+}
+
+impl Game {
+    /// The file or word that the game was made from.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A rule file's docstring.
+    pub fn description(&self) -> Option<&str> {
+        self.source.description()
+    }
+
+    /// Whether the player with no move wins.
+    pub fn is_misere(&self) -> bool {
+        self.misere || self.source.is_misere()
+    }
+
+    /// Whether play may repeat a position, and endless play is a draw.
+    pub fn is_loopy(&self) -> bool {
+        self.source.is_loopy()
+    }
+
+    /// The names that [`GameBuilder::set`] accepts.
+    pub fn constants(&self) -> Vec<String> {
+        self.source.constants()
+    }
+
+    /// Reads a word as the command line does: one position, or the parts of a sum such as `[3,5]`.
+    ///
+    /// An argument that is annotated `str` is a string whatever it looks like, and a graph's vertex
+    /// goes by its name. A word may take 16 MiB, nest 200 deep, and hold integers of 100,000 digits.
+    ///
+    /// ```
+    /// use grundy::{Game, Position};
+    ///
+    /// let game = Game::source("def moves(n, row: str): pass").build()?;
+    /// assert_eq!(game.parse_sum("10^3,110")?, [Position::from((1000, "110"))]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The word is no position, or has the wrong number of arguments.
+    pub fn parse_sum(&self, word: &str) -> Result<Vec<Position>> {
+        let fit = |part| self.signature().fit(part).map_err(|e| e.in_word(word, 0..word.len()));
+        self.source.read_sum(word)?.into_iter().map(fit).collect()
+    }
+
+    /// Reads one range for each argument, as the command line does.
+    ///
+    /// # Errors
+    ///
+    /// A word is no [`Range`].
+    pub fn parse_ranges(&self, words: &[impl AsRef<str>]) -> Result<Vec<Range>> {
+        let read = |(index, word): (usize, &_)| self.source.read_range(AsRef::as_ref(word), index);
+        words.iter().enumerate().map(read).collect()
+    }
+
+    /// Who wins `position`, its nimber and its winning moves.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::solve`].
+    pub fn solve(&self, position: impl Into<Position>, options: &Options) -> Result<Solution> {
+        solve_sum(&[(self, position.into())], options)
+    }
+
+    /// The value of every position with one argument from each range.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::table`].
+    pub fn table(&self, ranges: &[Range], options: &Options) -> Result<Table> {
+        Solver::new(options).table(self, ranges)
+    }
+
+    /// Counts and totals over the positions of [`Game::table`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::table`].
+    pub fn summary(&self, ranges: &[Range], options: &Options) -> Result<Summary> {
+        Solver::new(options).summary(self, ranges)
+    }
+
+    pub(crate) fn signature(&self) -> &Signature {
+        self.source.signature()
+    }
+
+    /// Whether the two are clones, whose positions have the same moves.
+    pub(crate) fn is(&self, other: &Game) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+
+    pub(crate) fn instantiate(
+        &self,
+        plain: bool,
+        budget: &Budget,
+    ) -> Result<Box<dyn grundy_core::Rules>> {
+        self.source.instantiate(plain, budget)
+    }
+
+    pub(crate) fn with_constants(
+        &self,
+        constants: &[(&str, Position)],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Game> {
+        let Some((first, _)) = constants.first() else { return Ok(self.clone()) };
+        let settings = constants.iter().map(|&(name, ref value)| (name.into(), value.to_string()));
+        let source = self.source.with_constants(settings.collect(), options.plain, budget);
+        let source = source.ok_or_else(|| no_constant(&self.name, first))??;
+        Ok(Game { source, ..self.clone() })
+    }
+
+    pub(crate) fn not_valid(&self, position: &Position) -> Error {
+        Error::input(format!("{} is not a position of {}", position.0.brief(), self.name))
+            .note(self.source.validity())
+    }
+}
+
+fn no_constant(game: &str, name: &str) -> Error {
+    Error::input(format!("{game} has no constant `{name}` to set"))
+        .note("only a rule file has constants")
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game").field("name", &self.name).finish_non_exhaustive()
+    }
+}

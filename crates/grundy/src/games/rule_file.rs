@@ -1,0 +1,86 @@
+//! A game from a rule file.
+
+use std::sync::Arc;
+
+use grundy_core::{Budget, Rules};
+use grundy_rules::{Module, Parameter};
+
+use super::Source;
+use crate::signature::{Argument, Hint, Signature};
+use crate::{Error, Result, planner};
+
+pub(super) struct RuleFile {
+    module: Arc<Module>,
+    signature: Signature,
+    file: String,
+    text: String,
+    settings: Vec<(String, String)>,
+    raw: bool,
+}
+
+impl RuleFile {
+    pub(super) fn load(
+        file: &str,
+        text: &str,
+        settings: Vec<(String, String)>,
+        raw: bool,
+        plain: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let module = Module::load(file, text, &settings, budget, planner::accelerator(plain));
+        let module = Arc::new(module.map_err(Error::from_rules)?);
+        let argument = |parameter: &Parameter| Argument {
+            name: parameter.name.to_string(),
+            hint: if parameter.is_str { Hint::Text } else { Hint::Any },
+        };
+        let typed = module.typed_signature(raw);
+        let signature = Signature {
+            required: typed.parameters.iter().map(argument).collect(),
+            rest: typed.variadic.as_ref().map(argument),
+        };
+        Ok(RuleFile { module, signature, file: file.into(), text: text.into(), settings, raw })
+    }
+}
+
+impl Source for RuleFile {
+    fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {
+        Ok(planner::evaluator(&self.module, self.raw, plain, budget))
+    }
+
+    fn is_misere(&self) -> bool {
+        self.module.is_misere()
+    }
+
+    fn is_loopy(&self) -> bool {
+        self.module.is_loopy()
+    }
+
+    fn description(&self) -> Option<&str> {
+        self.module.description()
+    }
+
+    fn constants(&self) -> Vec<String> {
+        // The text has been parsed once already, so this cannot fail.
+        grundy_rules::settable_names(&self.file, &self.text).unwrap_or_default()
+    }
+
+    fn with_constants(
+        &self,
+        mut settings: Vec<(String, String)>,
+        plain: bool,
+        budget: &Budget,
+    ) -> Option<Result<Arc<dyn Source>>> {
+        // The last value of a name counts.
+        settings.splice(..0, self.settings.iter().cloned());
+        let loaded = RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget);
+        Some(loaded.map(|file| Arc::new(file) as _))
+    }
+
+    fn validity(&self) -> &'static str {
+        "the rule file's `valid` returns false for it"
+    }
+}

@@ -1,0 +1,71 @@
+//! Picks how a question is answered, and says why.
+
+use std::sync::Arc;
+
+use grundy_core::{Budget, Rules, Settings};
+use grundy_rules::{Accelerator, Interpreted, Module};
+
+use crate::{Error, Game, Options, Result, Status};
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub(crate) settings: Settings,
+    pub(crate) outcome_only: bool,
+    pub(crate) status: Status,
+    pub(crate) reasons: Vec<&'static str>,
+}
+
+/// The cheapest sound method for a sum of `games`, or for a table of one.
+///
+/// Which engine runs it, a sweep or a search, depends on the positions met, so the core decides.
+pub(crate) fn plan<'a>(games: impl Iterator<Item = &'a Game>, options: &Options) -> Result<Plan> {
+    let (misere, normal): (Vec<&Game>, Vec<&Game>) = games.partition(|game| game.is_misere());
+    if let (Some(misere), Some(normal)) = (misere.first(), normal.first()) {
+        let (misere, normal) = (misere.name(), normal.name());
+        return Err(Error::input("a sum cannot mix misère and normal play")
+            .note(format!("{misere} is played misère, and {normal} is not"))
+            .help("add `--misere` to play the whole sum misère"));
+    }
+    let settings = Settings {
+        misere: !misere.is_empty(),
+        loopy: misere.iter().chain(&normal).any(|game| game.is_loopy()),
+        plain: options.plain,
+    };
+    let mut reasons = vec![match settings {
+        Settings { loopy: true, .. } => {
+            "play may repeat a position, so outcomes are worked backwards from the ends of play"
+        }
+        Settings { misere: true, .. } => {
+            "misère play has no nimbers that add, so each sum is searched whole for its outcome"
+        }
+        _ if options.outcome_only => "only the outcome is wanted, so one winning move settles it",
+        _ => "normal play: a position's nimber is the mex of its moves', and a sum's is their xor",
+    }];
+    if options.plain {
+        reasons.push("plain: the definitions alone, with no compiler and no `canonical`");
+    }
+    if options.threads.is_some_and(|threads| threads.get() > 1) {
+        reasons.push("these methods run on one thread");
+    }
+    let status = Status::Computed;
+    if options.proved {
+        reasons.push("the answer is computed from the rules, so it rests on no unproved law");
+    }
+    let outcome_only = options.outcome_only || settings.misere || settings.loopy;
+    Ok(Plan { settings, outcome_only, status, reasons })
+}
+
+/// What runs a rule file's functions.
+pub(crate) fn evaluator(
+    module: &Arc<Module>,
+    raw: bool,
+    _plain: bool,
+    budget: &Budget,
+) -> Box<dyn Rules> {
+    Box::new(Interpreted::new(Arc::clone(module), raw, budget.clone()))
+}
+
+/// What runs a rule file's top level when the interpreter is slow at it.
+pub(crate) fn accelerator(_plain: bool) -> Option<&'static Accelerator> {
+    None
+}

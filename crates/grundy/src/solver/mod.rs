@@ -1,0 +1,191 @@
+//! Answers questions within one budget.
+
+mod engine;
+mod tabulate;
+
+use std::fmt;
+use std::io::Read;
+use std::time::{Duration, Instant};
+
+use self::engine::Engine;
+use crate::monitor::WatchedBudget;
+use crate::planner::plan;
+use crate::{Error, ErrorKind, Game, GameBuilder, Options, Position, Result, Solution, text};
+
+const MAX_POSITION_LIST_BYTES: u64 = 256 << 20;
+
+/// Solves the sum of positions, each in its own game.
+///
+/// ```
+/// use grundy::{Game, Nimber, Options};
+///
+/// let kayles = Game::named("0.77").build()?;
+/// let takes = Game::named("sub:1,3,4").build()?;
+/// let solution = grundy::solve_sum(&[(&kayles, 11.into()), (&takes, 13.into())], &Options::new())?;
+/// assert_eq!(solution.nimber(), Some(Nimber::from(6 ^ 2)));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`Solver::solve`].
+pub fn solve_sum(sum: &[(&Game, Position)], options: &Options) -> Result<Solution> {
+    Solver::new(options).solve(sum)
+}
+
+/// Loads games and answers questions about them, all within one budget of time and memory, and
+/// remembers the positions that it has solved.
+///
+/// A solver stays on the thread that made it. Games, options and answers cross threads freely.
+///
+/// ```
+/// use grundy::{Game, Options, Outcome, Solver};
+///
+/// let mut solver = Solver::new(&Options::new().moves(0));
+/// let game = solver.load(Game::named("sub:1,2"))?;
+/// for n in [3000, 2997] {
+///     assert_eq!(solver.solve(&[(&game, n.into())])?.outcome(), Outcome::SecondWins);
+/// }
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct Solver {
+    options: Options,
+    started: Instant,
+    budget: WatchedBudget,
+    /// One for each way of playing that has been asked about.
+    engines: Vec<Engine>,
+}
+
+impl Solver {
+    /// Starts the clock.
+    pub fn new(options: &Options) -> Self {
+        let (started, budget) = (Instant::now(), options.budget(options.time));
+        Solver { options: options.clone(), started, budget, engines: Vec::new() }
+    }
+
+    /// As [`GameBuilder::build`], within this solver's limits.
+    ///
+    /// # Errors
+    ///
+    /// As [`GameBuilder::build`], or a limit is reached while a rule file's top level runs.
+    pub fn load(&mut self, game: GameBuilder) -> Result<Game> {
+        self.revive();
+        game.load(&self.options, &self.budget)
+    }
+
+    /// Reads one word a line, as [`Game::parse_sum`] does. Blank lines are skipped.
+    ///
+    /// # Errors
+    ///
+    /// A line is wrong, and the error shows it under `name`; or a limit is reached.
+    pub fn read_sums(
+        &mut self,
+        game: &Game,
+        name: &str,
+        input: impl Read,
+    ) -> Result<Vec<Vec<Position>>> {
+        self.revive();
+        let text = text::read(name, input, MAX_POSITION_LIST_BYTES)?;
+        let mut sums = Vec::new();
+        for (offset, line) in text::lines(&text).filter(|(_, line)| !line.trim().is_empty()) {
+            self.budget.check().map_err(Error::from_rules)?;
+            let indent = line.len() - line.trim_start().len();
+            let sum = game.parse_sum(line.trim());
+            sums.push(sum.map_err(|error| error.moved(name, &text, offset + indent))?);
+        }
+        Ok(sums)
+    }
+
+    /// Solves the sum of positions, each in its own game. The sum of none is lost, as in normal play.
+    ///
+    /// # Errors
+    ///
+    /// A position is not valid, the rules fail, misère and normal games are mixed, or a limit is
+    /// reached.
+    pub fn solve(&mut self, sum: &[(&Game, Position)]) -> Result<Solution> {
+        self.revive();
+        let result = self.answer(sum, true);
+        self.explain_engines();
+        result
+    }
+
+    /// Solves each sum as a question of its own, in order, as the iterator is advanced.
+    ///
+    /// A question that reaches a limit does not end the rest: memory is given back after it, and
+    /// the last tenth of the time is kept for later questions.
+    pub fn solve_each<'a>(
+        &'a mut self,
+        sums: &'a [Vec<(&Game, Position)>],
+    ) -> impl Iterator<Item = Result<Solution>> + 'a {
+        self.revive();
+        if sums.len() > 1 && self.options.time.is_some() {
+            self.restart(90);
+        }
+        let mut is_fresh = true;
+        sums.iter().enumerate().map(move |(index, sum)| {
+            let waiting = sums.len() - index - 1;
+            let share = |waiting: usize| 100 / (1 + waiting.min(3) as u32);
+            let mut result = self.answer(sum, index == 0);
+            if !is_fresh && result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Time) {
+                // Earlier questions used part of its time, and it may need very little.
+                self.restart(share(waiting));
+                result = self.answer(sum, false);
+            }
+            is_fresh = self.budget.check().is_err();
+            if is_fresh || waiting == 0 {
+                self.explain_engines();
+            }
+            if is_fresh {
+                self.restart(share(waiting.saturating_sub(1)));
+            }
+            result
+        })
+    }
+
+    fn answer(&mut self, sum: &[(&Game, Position)], explain: bool) -> Result<Solution> {
+        let Some(&(first, _)) = sum.first() else {
+            return Ok(Solution::of_nothing(self.options.outcome_only));
+        };
+        self.budget.check().map_err(Error::from_rules)?;
+        let plan = plan(sum.iter().map(|&(game, _)| game), &self.options)?;
+        let known = self.engines.iter().position(|engine| engine.settings() == plan.settings);
+        if known.is_none() {
+            self.engines.push(Engine::new(first, plan.settings, &self.budget)?);
+        }
+        let index = known.unwrap_or(self.engines.len() - 1);
+        let engine = &mut self.engines[index];
+        let parts = engine.enter(sum)?;
+        if explain {
+            self.options.explain.tell(|| engine.introduce(&plan, parts.first()));
+        }
+        let answer = engine.solve(&parts, plan.outcome_only, self.options.moves)?;
+        Ok(Solution::new(answer, &parts, plan.status))
+    }
+
+    fn explain_engines(&self) {
+        self.options.explain.tell(|| self.engines.iter().flat_map(Engine::explain));
+    }
+
+    /// Lets work go on after memory, or a share of the time, has run out.
+    fn revive(&mut self) {
+        if self.budget.check().is_err() {
+            self.restart(100);
+        }
+    }
+
+    /// Forgets all that was solved, and goes on with `percent` of the time that is left.
+    fn restart(&mut self, percent: u32) {
+        self.engines.clear();
+        let left = |time: Duration| time.saturating_sub(self.started.elapsed());
+        let time = self.options.time.map(left);
+        if time != Some(Duration::ZERO) || self.budget.check().is_ok() {
+            self.budget = self.options.budget(time.map(|time| time / 100 * percent));
+        }
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("options", &self.options).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,134 @@
+//! Tables: from ranges to the core's domains, one for each choice of constants.
+
+use grundy_core::{Budget, Domain, Span};
+
+use super::{Engine, Solver};
+use crate::error::counted;
+use crate::planner::plan;
+use crate::{Error, ErrorKind, Game, Position, Range, Result, Status, Summary, Table};
+
+/// The least that a table of the core's takes.
+const BYTES_A_SLICE: u64 = 4096;
+
+impl Solver {
+    /// The value of every position with one argument from each range.
+    ///
+    /// # Errors
+    ///
+    /// The ranges do not suit the game, the rules fail, or a limit is reached. A table that cannot
+    /// fit in memory is refused before any work.
+    pub fn table(&mut self, game: &Game, ranges: &[Range]) -> Result<Table> {
+        self.revive();
+        let (arguments, constants) = split(game, ranges)?;
+        afford(arguments, constants, &self.budget)?;
+        let positions = domain(arguments, game.signature().spreads(arguments), &self.budget)?;
+        let choices = domain(constants, true, &self.budget)?;
+        let mut slices = Vec::new();
+        for choice in 0..choices.count().unwrap_or(0) {
+            let values = Position(choices.get(choice));
+            let names = constants.iter().filter_map(Range::constant);
+            let settings: Vec<(&str, Position)> = names.zip(values.items()).collect();
+            let slice = (game.with_constants(&settings, &self.options, &self.budget))
+                .and_then(|game| self.slice(&game, &positions, choice == 0));
+            slices.push(slice.map_err(|error| {
+                let note = |error: Error, (name, value): &(&str, Position)| {
+                    error.note(format!("with {name} = {}", value.0.brief()))
+                };
+                settings.iter().fold(error, note)
+            })?);
+        }
+        let names = ranges.iter().enumerate().map(|(index, range)| match range.constant() {
+            Some(constant) => constant.to_owned(),
+            None => game.signature().name(index, positions.tuple),
+        });
+        Ok(Table::new(ranges, names.collect(), slices, Status::Computed))
+    }
+
+    /// Counts and totals over the positions of [`Solver::table`].
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::table`].
+    pub fn summary(&mut self, game: &Game, ranges: &[Range]) -> Result<Summary> {
+        Ok(self.table(game, ranges)?.summary())
+    }
+
+    fn slice(&self, game: &Game, domain: &Domain, explain: bool) -> Result<grundy_core::Table> {
+        let plan = plan([game].into_iter(), &self.options)?;
+        let mut engine = Engine::new(game, plan.settings, &self.budget)?;
+        if explain {
+            self.options.explain.tell(|| {
+                let sample = engine.sample(domain);
+                engine.introduce(&plan, sample.as_ref())
+            });
+        }
+        let table = engine.table(domain, &plan);
+        if explain {
+            self.options.explain.tell(|| engine.explain());
+        }
+        table
+    }
+}
+
+/// The ranges of arguments, and those of constants.
+fn split<'a>(game: &Game, ranges: &'a [Range]) -> Result<(&'a [Range], &'a [Range])> {
+    let (arguments, constants) =
+        ranges.split_at(ranges.iter().take_while(|range| range.constant().is_none()).count());
+    for (index, range) in constants.iter().enumerate() {
+        let Some(name) = range.constant() else {
+            return Err(Error::input("the ranges of constants must come last"));
+        };
+        if constants[..index].iter().any(|earlier| earlier.constant() == Some(name)) {
+            return Err(Error::input(format!("`{name}` is given two ranges")));
+        }
+    }
+    if let Some(empty) = ranges.iter().find(|range| range.count() == Some(0)) {
+        return Err(Error::input(format!("the range {empty} is empty")));
+    }
+    let signature = game.signature();
+    if signature.spreads(arguments) && !signature.takes(arguments.len())
+        || !signature.is_spread() && arguments.len() != 1
+    {
+        let (wanted, given) = (signature.describe(), counted(arguments.len(), "range"));
+        return Err(Error::input(format!("the game takes {wanted}, but the table has {given}"))
+            .help("give a range such as `0..20` for each argument, or `seq:2:0..9` for a tuple"));
+    }
+    Ok((arguments, constants))
+}
+
+/// Fails unless a byte a cell fits, beside the values that have to be listed.
+fn afford(arguments: &[Range], constants: &[Range], budget: &Budget) -> Result<()> {
+    let product = |ranges: &[Range]| {
+        ranges.iter().try_fold(1_u64, |count, range| count.checked_mul(range.count()?))
+    };
+    let cells = product(arguments).zip(product(constants)).and_then(|(a, b)| a.checked_mul(b));
+    let bytes = || {
+        let slices = product(arguments)?.max(BYTES_A_SLICE).checked_mul(product(constants)?)?;
+        let mut listed = arguments.iter().chain(constants).filter(|range| range.bounds().is_none());
+        let bytes = listed.try_fold(slices, |bytes, range| {
+            bytes.checked_add(range.count()?.checked_mul(range.bytes_each())?)
+        })?;
+        isize::try_from(bytes).ok().map(isize::unsigned_abs)
+    };
+    if bytes().is_some_and(|bytes| budget.afford(bytes).is_ok()) {
+        return Ok(());
+    }
+    let cells = cells.map_or_else(|| "more than 2^64".to_owned(), |cells| cells.to_string());
+    let limit = budget.memory() >> 20;
+    Err(Error::new(
+        ErrorKind::Memory,
+        format!("a table of {cells} cells cannot fit in {limit} MiB"),
+    )
+    .help("ask for smaller ranges, or allow more with `--memory`"))
+}
+
+fn domain(ranges: &[Range], tuple: bool, budget: &Budget) -> Result<Domain> {
+    let span = |range: &Range| match range.bounds().zip(range.count()) {
+        Some(((low, _), len)) => Ok(Span::Ints { low: low.0, len }),
+        None => {
+            let values = range.values().map(|value| budget.check().map(|()| value.0));
+            values.collect::<grundy_core::Result<_>>().map(Span::List).map_err(Error::from_rules)
+        }
+    };
+    Ok(Domain { spans: ranges.iter().map(span).collect::<Result<_>>()?, tuple })
+}

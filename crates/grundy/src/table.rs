@@ -1,0 +1,183 @@
+//! Values over a box of positions, and their totals.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::{Integer, Nimber, Outcome, Range, Status};
+
+/// The value of every position with one argument from each of some ranges.
+///
+/// Cells are numbered from 0, with the first range outermost.
+///
+/// ```
+/// use grundy::{Game, Nimber, Options};
+///
+/// let rook = "
+/// def moves(row, column):
+///     yield from ((r, column) for r in range(row))
+///     yield from ((row, c) for c in range(column))
+/// ";
+/// let table = Game::source(rook).build()?.table(&[(0..=3).into(), (0..=7).into()], &Options::new())?;
+/// assert_eq!(table.names(), ["row", "column"]);
+/// assert_eq!(table.nimber(3 * 8 + 5), Some(Nimber::from(3 ^ 5)));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct Table {
+    ranges: Vec<Range>,
+    names: Vec<String>,
+    /// One for each choice of constants, so the innermost index picks one. Never empty.
+    slices: Vec<grundy_core::Table>,
+    has_nimbers: bool,
+    status: Status,
+}
+
+impl Table {
+    pub(crate) fn new(
+        ranges: &[Range],
+        names: Vec<String>,
+        slices: Vec<grundy_core::Table>,
+        status: Status,
+    ) -> Self {
+        let has_nimbers = slices.iter().all(grundy_core::Table::has_nimbers);
+        Table { ranges: ranges.to_vec(), names, slices, has_nimbers, status }
+    }
+
+    /// The ranges, as they were given.
+    pub fn ranges(&self) -> &[Range] {
+        &self.ranges
+    }
+
+    /// For each range, the name of its argument or constant.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// How many cells there are, valid or not.
+    pub fn cell_count(&self) -> u64 {
+        self.slices[0].count() * self.slices.len() as u64
+    }
+
+    /// False if the table holds only outcomes.
+    pub fn has_nimbers(&self) -> bool {
+        self.has_nimbers
+    }
+
+    /// What the values rest on.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// `None` if there is no such cell, its position is not valid, or the table holds only outcomes.
+    #[inline]
+    pub fn nimber(&self, cell: u64) -> Option<Nimber> {
+        let (slice, cell) = self.locate(cell);
+        slice.nimber(cell).filter(|_| self.has_nimbers).map(|value| u64::from(value).into())
+    }
+
+    /// `None` if there is no such cell, or its position is not valid.
+    #[inline]
+    pub fn outcome(&self, cell: u64) -> Option<Outcome> {
+        let (slice, cell) = self.locate(cell);
+        slice.outcome(cell).map(Outcome::of)
+    }
+
+    #[inline]
+    fn locate(&self, cell: u64) -> (&grundy_core::Table, u64) {
+        match &self.slices[..] {
+            [only] => (only, cell),
+            slices => (&slices[(cell % slices.len() as u64) as usize], cell / slices.len() as u64),
+        }
+    }
+
+    /// Counts and totals over the valid cells.
+    pub fn summary(&self) -> Summary {
+        let (mut count, mut zeros, mut draws) = (0, 0, 0);
+        let mut histogram = BTreeMap::new();
+        for slice in &self.slices {
+            if self.has_nimbers {
+                for (nimber, times) in slice.histogram() {
+                    *histogram.entry(u64::from(nimber)).or_insert(0) += times;
+                    count += times;
+                    zeros += if nimber == 0 { times } else { 0 };
+                }
+            } else {
+                let totals = slice.summary();
+                count += totals.count;
+                zeros += totals.zeros;
+                draws += totals.draws;
+            }
+        }
+        let pairs = histogram.into_iter().map(|(nimber, times)| (nimber.into(), times.into()));
+        Summary {
+            count: count.into(),
+            zeros: zeros.into(),
+            draws: draws.into(),
+            histogram: self.has_nimbers.then(|| pairs.collect()),
+            status: self.status,
+        }
+    }
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("ranges", &self.ranges).finish_non_exhaustive()
+    }
+}
+
+/// Counts and totals over the valid positions of a table.
+///
+/// ```
+/// use grundy::{Game, Options};
+///
+/// let summary = Game::named("sub:1,2").build()?.summary(&[(0..=8).into()], &Options::new())?;
+/// assert_eq!((summary.count(), summary.zeros()), (9.into(), 3.into()));
+/// assert_eq!((summary.max(), summary.sum()), (Some(2.into()), Some(9.into())));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Summary {
+    count: Integer,
+    zeros: Integer,
+    draws: Integer,
+    histogram: Option<Vec<(Nimber, Integer)>>,
+    status: Status,
+}
+
+impl Summary {
+    /// How many positions are valid.
+    pub fn count(&self) -> Integer {
+        self.count.clone()
+    }
+
+    /// How many are P-positions.
+    pub fn zeros(&self) -> Integer {
+        self.zeros.clone()
+    }
+
+    /// How many are draws.
+    pub fn draws(&self) -> Integer {
+        self.draws.clone()
+    }
+
+    /// The largest nimber, if there are nimbers and a valid position.
+    pub fn max(&self) -> Option<Nimber> {
+        self.histogram()?.last().map(|(nimber, _)| nimber.clone())
+    }
+
+    /// The ordinary sum of the nimbers, if there are nimbers.
+    pub fn sum(&self) -> Option<Integer> {
+        let total =
+            |(nimber, times): &(Nimber, Integer)| Integer::from(nimber.clone()).0 * &times.0;
+        Some(Integer(self.histogram()?.iter().map(total).sum()))
+    }
+
+    /// Each nimber that occurs, ascending, with how often; `None` if only outcomes were found.
+    pub fn histogram(&self) -> Option<&[(Nimber, Integer)]> {
+        self.histogram.as_deref()
+    }
+
+    /// What the figures rest on.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+}

@@ -1,0 +1,191 @@
+//! The spellings of an integer: `7`, `-7`, `1_000`, `0xff`, `10^18`, `10**18`, `1e18`, `10^18-1`.
+
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+
+use crate::{Error, Integer, Result};
+
+/// The most decimal digits that a typed integer may have.
+const MAX_DIGITS: usize = 100_000;
+/// The bits of the largest such integer.
+const MAX_BITS: u64 = 332_193;
+
+/// Why a text that looks like a number is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Refusal {
+    Fraction,
+    Arithmetic,
+    TooLarge,
+}
+
+impl Refusal {
+    pub(super) fn error(self) -> Error {
+        match self {
+            Refusal::Fraction => Error::input("this number is not an integer")
+                .help("write an integer such as `3` or `1e6`, or put a string in quotes"),
+            Refusal::Arithmetic => Error::input("an offset may follow only a power").help(
+                "write a range as `0..20`, an integer as `20` or `10^18-1`, a string in quotes",
+            ),
+            Refusal::TooLarge => {
+                Error::input(format!("an integer may have at most {MAX_DIGITS} digits"))
+            }
+        }
+    }
+}
+
+type Reading = Option<std::result::Result<BigInt, Refusal>>;
+
+/// The integer that `text` spells, or `None` if it does not look like a number at all.
+pub(super) fn read(text: &str) -> Reading {
+    let (negative, unsigned) = sign(text);
+    let signed = |value: BigInt| if negative { -value } else { value };
+    if let Some(value) = whole(unsigned).or_else(|| scaled(unsigned)) {
+        return Some(value.map(signed));
+    }
+    let at = unsigned.rfind(['+', '-'])?;
+    let (head, (subtract, tail)) = (&unsigned[..at], sign(&unsigned[at..]));
+    let offset = whole(tail)?.map(|offset| if subtract { -offset } else { offset });
+    let head = whole(head).map(|_| Err(Refusal::Arithmetic)).or_else(|| scaled(head))?;
+    Some(head.and_then(|head| Ok(signed(head) + offset?)))
+}
+
+fn sign(text: &str) -> (bool, &str) {
+    (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text))
+}
+
+/// Digits, which single underscores may separate.
+fn digits(text: &str, radix: u32) -> Reading {
+    if !text.split('_').all(|run| !run.is_empty() && run.chars().all(|c| c.is_digit(radix))) {
+        return None;
+    }
+    if text.bytes().filter(|&byte| byte != b'_').count() > MAX_DIGITS {
+        return Some(Err(Refusal::TooLarge));
+    }
+    BigInt::parse_bytes(text.as_bytes(), radix).map(Ok)
+}
+
+/// An integer literal. A leading zero makes `0110` a row of digits, and no number.
+fn whole(text: &str) -> Reading {
+    match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => digits(&text[2..], 16),
+        [b'0', b'o' | b'O', ..] => digits(&text[2..], 8),
+        [b'0', b'b' | b'B', ..] => digits(&text[2..], 2),
+        [b'0', _, ..] => None,
+        _ => digits(text, 10),
+    }
+}
+
+/// A power, or a number with a point or an `e`.
+fn scaled(text: &str) -> Reading {
+    if let Some((base, exponent)) = text.split_once('^').or_else(|| text.split_once("**")) {
+        let (negative, exponent) = sign(exponent);
+        let (base, exponent) = (whole(base)?, whole(exponent)?);
+        let raised = || if negative { Err(Refusal::Fraction) } else { power(base?, &exponent?) };
+        return Some(raised());
+    }
+    let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
+        return text.contains('.').then(|| decimal(text))?.map(|_| Err(Refusal::Fraction));
+    };
+    let (mantissa, places) = decimal(mantissa)?;
+    let (negative, exponent) = sign(exponent);
+    let exponent = digits(exponent, 10)?;
+    Some(exponent.and_then(|exponent| {
+        let exponent = if negative { -exponent } else { exponent } - places;
+        if exponent < BigInt::ZERO {
+            return Err(Refusal::Fraction);
+        }
+        bounded(mantissa? * power(10.into(), &exponent)?)
+    }))
+}
+
+/// The digits of `2.5` as one integer, and how many of them follow the point.
+fn decimal(text: &str) -> Option<(std::result::Result<BigInt, Refusal>, usize)> {
+    let (before, after) = text.split_once('.').unwrap_or((text, ""));
+    Some((digits(&format!("{before}{after}"), 10)?, after.replace('_', "").len()))
+}
+
+fn power(base: BigInt, exponent: &BigInt) -> std::result::Result<BigInt, Refusal> {
+    match u32::try_from(exponent) {
+        Ok(exponent) if base.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS => {
+            bounded(base.pow(exponent))
+        }
+        _ => Err(Refusal::TooLarge),
+    }
+}
+
+fn bounded(value: BigInt) -> std::result::Result<BigInt, Refusal> {
+    if value.bits() <= MAX_BITS { Ok(value) } else { Err(Refusal::TooLarge) }
+}
+
+/// The integer in `span` of `word`.
+pub(crate) fn expect(word: &str, span: std::ops::Range<usize>) -> Result<BigInt> {
+    let error = match read(word[span.clone()].trim()) {
+        Some(Ok(value)) => return Ok(value),
+        Some(Err(refusal)) => refusal.error(),
+        None => Error::input("expected an integer").help("write one such as `20`, `-7` or `10^6`"),
+    };
+    Err(error.in_word(word, span))
+}
+
+impl FromStr for Integer {
+    type Err = Error;
+
+    /// Reads `7`, `-7`, `1_000`, `0xff`, `10^18`, `10**18`, `1e18` or `10^18-1`, exactly.
+    fn from_str(word: &str) -> Result<Self> {
+        expect(word, 0..word.len()).map(Integer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_is_exact() {
+        let e18 = 10_i128.pow(18);
+        for (text, value) in [
+            ("0", 0),
+            ("-7", -7),
+            ("+7", 7),
+            ("1_000", 1000),
+            ("0xfe", 254),
+            ("0b101", 5),
+            ("10^18", e18),
+            ("10**18+7", e18 + 7),
+            ("1e18-1", e18 - 1),
+            ("1E+18", e18),
+            ("1e23", e18 * 100_000),
+            ("2.5e3", 2500),
+            ("-2^2", -4),
+            ("-2^2+1", -3),
+        ] {
+            assert_eq!(read(text), Some(Ok(value.into())), "{text}");
+        }
+    }
+
+    #[test]
+    fn numbers_that_are_no_integers_are_refused() {
+        for (text, refusal) in [
+            ("0-20", Refusal::Arithmetic),
+            ("3+4", Refusal::Arithmetic),
+            ("1.5", Refusal::Fraction),
+            ("3.0", Refusal::Fraction),
+            ("1e-3", Refusal::Fraction),
+            ("1.25e1", Refusal::Fraction),
+            ("2^-1", Refusal::Fraction),
+            ("10^10000000000", Refusal::TooLarge),
+            ("1e100001", Refusal::TooLarge),
+            ("3^300000", Refusal::TooLarge),
+        ] {
+            assert_eq!(read(text), Some(Err(refusal)), "{text}");
+        }
+    }
+
+    #[test]
+    fn other_words_are_not_numbers() {
+        for text in ["", "-", ".", "e", "0110", "00", "1__0", "1_", "HT", "1..1", "1-0-1", "é-1"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}
