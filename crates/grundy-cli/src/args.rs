@@ -1,0 +1,257 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use grundy::{Game, GameBuilder, Integer, Options};
+
+use crate::terminal;
+
+const GAMES: &str = "\
+GAME is a rule file in Python (wythoff.py), an octal or hexadecimal code (0.77), a subtraction set \
+(sub:1,3,4) or a file of edges (graph:edges.txt).";
+
+/// Solves impartial combinatorial games from their rules.
+#[derive(Parser)]
+#[command(name = "grundy", version, after_help = GAMES)]
+struct Line {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Who wins, the nimber and the winning moves
+    #[command(
+        override_usage = "grundy solve GAME POSITION... [+ GAME POSITION...] [OPTIONS]",
+        after_help = "Example: grundy solve wythoff.py 3,4 + 0.77 11 --moves all"
+    )]
+    Solve(SolveArgs),
+    /// Values over a box of positions
+    #[command(
+        override_usage = "grundy table GAME RANGE... [OPTIONS]",
+        after_help = "Example: grundy table wythoff.py 0..20 0..20"
+    )]
+    Table(TableArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct SolveArgs {
+    #[arg(help = GAMES)]
+    pub(crate) game: String,
+    /// 7, 10^18, 3,5, {1,2} or HTTH; several are a sum; - reads one a line from standard input
+    #[arg(value_name = "POSITION")]
+    pub(crate) words: Vec<String>,
+    /// Find up to N winning moves, or all
+    #[arg(long, value_name = "N|all", default_value = "1", value_parser = move_count)]
+    pub(crate) moves: usize,
+    /// Answer each position on a line of its own, not their sum
+    #[arg(long)]
+    pub(crate) each: bool,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+pub(crate) struct TableArgs {
+    #[arg(help = GAMES)]
+    pub(crate) game: String,
+    /// One for each argument: 0..20, one value, seq:1..4:0..8, str:0..10:HT or set:1..12
+    #[arg(value_name = "RANGE")]
+    pub(crate) ranges: Vec<String>,
+    /// Make a constant a further, last argument
+    #[arg(long, value_name = "NAME=RANGE", value_parser = assignment)]
+    pub(crate) over: Vec<(String, String)>,
+    /// Give counts and totals in place of the values
+    #[arg(long)]
+    pub(crate) summary: bool,
+    /// Give the summary, and how often each nimber occurs
+    #[arg(long)]
+    pub(crate) histogram: bool,
+    /// Fold a sequence after every N values, so that a period shows
+    #[arg(long, value_name = "N")]
+    pub(crate) wrap: Option<NonZeroU64>,
+    /// How to write the table [default: text, or by the ending of --out]
+    #[arg(long)]
+    pub(crate) format: Option<Format>,
+    /// Write to FILE, which is replaced only once the table is whole
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Csv,
+    Json,
+    Bfile,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub(crate) struct Common {
+    /// Replace a constant of the rule file with a Python literal
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub(crate) set: Vec<(String, String)>,
+    /// Find only who wins
+    #[arg(long)]
+    pub(crate) outcome: bool,
+    /// The player with no move wins
+    #[arg(long)]
+    misere: bool,
+    /// Bypass `start`, `valid` and defaults: type all the arguments of `moves`
+    #[arg(long)]
+    raw: bool,
+    /// Write one JSON object on one line
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Use at most N threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) time: Option<Duration>,
+    /// Give up rather than use more, such as 512M or 4G [default: half of what is allowed]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
+    /// Say on standard error which method is used and why, and list one position's moves
+    #[arg(long)]
+    explain: bool,
+    /// Use the definitions alone, with no compiler or other shortcut
+    #[arg(long)]
+    plain: bool,
+    /// Refuse an answer that rests on an unproved law
+    #[arg(long)]
+    proved: bool,
+}
+
+impl Command {
+    pub(crate) fn common(&self) -> &Common {
+        match self {
+            Command::Solve(args) => &args.common,
+            Command::Table(args) => &args.common,
+        }
+    }
+}
+
+impl Common {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::new()
+            .outcome_only(self.outcome)
+            .plain(self.plain)
+            .proved(self.proved)
+            .on_warning(|line| terminal::say("warning", line));
+        options = self.threads.into_iter().fold(options, Options::threads);
+        options = self.time.into_iter().fold(options, Options::time);
+        options = self.memory.into_iter().fold(options, Options::memory);
+        if self.explain { options.on_explain(|line| terminal::say("note", line)) } else { options }
+    }
+
+    pub(crate) fn game(&self, word: &str) -> GameBuilder {
+        let game = Game::named(word).misere(self.misere).raw(self.raw);
+        self.set.iter().fold(game, |game, (name, value)| game.set_literal(name, value))
+    }
+}
+
+/// Reads the program's arguments, or exits with help or a message.
+pub(crate) fn parse() -> Command {
+    Line::parse_from(words_last(std::env::args_os().collect())).command
+}
+
+/// Moves a command's words behind `--`, so that `-9` and `-12..27` are not taken for flags.
+fn words_last(given: Vec<OsString>) -> Vec<OsString> {
+    let line = Line::command();
+    let Some(command) = given.get(1).and_then(|name| line.find_subcommand(name)) else {
+        return given;
+    };
+    let takes_value = |flag: &str| {
+        let mut known = command.get_arguments();
+        known.any(|known| known.get_long() == Some(flag) && known.get_action().takes_values())
+    };
+    let mut given = given.into_iter();
+    let (mut flags, mut words) = (given.by_ref().take(2).collect::<Vec<_>>(), vec!["--".into()]);
+    while let Some(mut argument) = given.next() {
+        let text = argument.to_string_lossy().into_owned();
+        let name = text.strip_prefix("--").or_else(|| text.strip_prefix('-'));
+        match name {
+            _ if text == "--" => words.extend(given.by_ref()),
+            Some(name) if name.starts_with(|c: char| c.is_ascii_alphabetic()) => {
+                let is_flag = |next: &OsString| next.as_encoded_bytes().starts_with(b"--");
+                if takes_value(name) && given.as_slice().first().is_some_and(|n| !is_flag(n)) {
+                    argument.extend(["=".into(), given.next().unwrap_or_default()]);
+                }
+                flags.push(argument);
+            }
+            _ => words.push(argument),
+        }
+    }
+    flags.extend(words);
+    flags
+}
+
+fn assignment(word: &str) -> Result<(String, String), &'static str> {
+    match word.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() && !value.is_empty() => {
+            Ok((name.into(), value.into()))
+        }
+        _ => Err("write the name, `=` and the value as one word, such as K=5"),
+    }
+}
+
+fn move_count(word: &str) -> Result<usize, &'static str> {
+    if word == "all" {
+        return Ok(usize::MAX);
+    }
+    let count = word.parse::<Integer>().ok().and_then(|count| count.to_u64());
+    let count = count.ok_or("write a number from 0, or `all`")?;
+    Ok(usize::try_from(count).unwrap_or(usize::MAX))
+}
+
+fn seconds(word: &str) -> Result<Duration, &'static str> {
+    let seconds = word.strip_suffix('s').unwrap_or(word).parse::<f64>().ok();
+    let seconds = seconds.filter(|&seconds| seconds > 0.0);
+    let seconds = seconds.ok_or("write a positive number of seconds, such as 30 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+fn size(word: &str) -> Result<u64, &'static str> {
+    let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = word[number.len()..].to_ascii_uppercase();
+    let unit = unit.strip_suffix("IB").or_else(|| unit.strip_suffix('B')).unwrap_or(&unit);
+    let power = (0..).zip(["", "K", "M", "G", "T"]).find(|&(_, known)| known == unit);
+    let bytes =
+        number.parse::<f64>().ok().zip(power).map(|(n, (power, _))| n * 1024_f64.powi(power));
+    // Less than a mebibyte is a forgotten unit. The cast saturates.
+    let bytes = bytes.filter(|&bytes| bytes >= f64::from(1 << 20)).map(|bytes| bytes as u64);
+    bytes.ok_or("write a size of at least 1M, such as 512M or 4G")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn negative_words_stay_in_order_among_flags() {
+        let line = "grundy solve -- --json".split(' ').map(OsString::from).collect();
+        assert_eq!(words_last(line), ["grundy", "solve", "--", "--json"]);
+        let line = "grundy solve --time 2 g.py -9 --json - --set K=-1 -+-";
+        let moved = words_last(line.split(' ').map(OsString::from).collect());
+        let expected = "grundy solve --time=2 --json --set=K=-1 -- g.py -9 - -+-";
+        assert_eq!(moved.join(" ".as_ref()), expected);
+    }
+
+    #[test]
+    fn sizes_are_binary() {
+        assert_eq!(size("512M"), Ok(512 << 20));
+        assert_eq!(size("1.5GiB"), Ok(3 << 29));
+        assert_eq!(size("2097152"), Ok(2 << 20));
+        for word in ["512", "-1G", "G", "4X", "nan", ""] {
+            assert!(size(word).is_err(), "{word}");
+        }
+    }
+}

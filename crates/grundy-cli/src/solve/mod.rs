@@ -1,0 +1,181 @@
+//! `grundy solve`.
+
+mod text;
+
+use std::io::{self, IsTerminal, Write};
+
+use grundy::{Game, Monitor, Move, Options, Position, Solution, Solver};
+use serde_json::{Value, json};
+
+use crate::args::SolveArgs;
+use crate::failure::{Failure, Result};
+use crate::output::{Output, Writer};
+use crate::{json, terminal};
+
+/// Up to so many answers are each shown at once; more are written in blocks.
+const FEW_ANSWERS: usize = 10_000;
+
+type Sum<'a> = Vec<(&'a Game, Position)>;
+
+/// A game's word and the words of its positions.
+type Term<'a> = (&'a str, &'a [String]);
+
+pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Result<()> {
+    let terms = terms(args)?;
+    let mut solver = Solver::new(&options.moves(args.moves));
+    let games = load(&mut solver, &terms, args)?;
+    let sums = read(&mut solver, &terms, &games, args.each)?;
+    let result = if args.each {
+        solve_each(&mut solver, &sums, args, monitor)
+    } else {
+        let solution = solver.solve(&sums.concat())?;
+        Output::Standard.write(monitor, |out| match args.common.json {
+            true => writeln!(out, "{}", to_json(&solution)),
+            false => text::write(out, &solution, args.moves),
+        })
+    };
+    // The program is about to end, and freeing a large memo would only delay that.
+    std::mem::forget(solver);
+    result
+}
+
+fn terms(args: &SolveArgs) -> Result<Vec<Term<'_>>> {
+    let mut groups = args.words.split(|word| word == "+");
+    let mut terms = vec![(&*args.game, groups.next().unwrap_or_default())];
+    let example = "write a sum of games as `0.77 11 + sub:1,2 7`, and one game's as `0.77 11 7`";
+    for group in groups {
+        let Some((game, positions)) = group.split_first() else {
+            return Err(Failure::usage("a game must follow `+`", example));
+        };
+        terms.push((game, positions));
+    }
+    match terms.iter().position(|(_, positions)| positions.is_empty()) {
+        Some(0) => Err(Failure::usage(
+            format!("no position follows `{}`", args.game),
+            "add one such as `7` or `3,5`, or `-` to read them from standard input",
+        )),
+        Some(n) => Err(Failure::usage(format!("no position follows `+ {}`", terms[n].0), example)),
+        None if args.words.iter().filter(|&word| word == "-").count() > 1 => {
+            Err(Failure::usage("standard input can be read only once", "give `-` once"))
+        }
+        None => Ok(terms),
+    }
+}
+
+/// The game of each term. A game that is named twice is loaded once.
+fn load(solver: &mut Solver, terms: &[Term], args: &SolveArgs) -> Result<Vec<Game>> {
+    let is_mixed = terms.iter().any(|&(word, _)| word != args.game);
+    let mut games: Vec<Game> = Vec::new();
+    for &(word, _) in terms {
+        games.push(match games.iter().find(|game| game.name() == word) {
+            Some(game) => game.clone(),
+            None => solver.load(args.common.game(word).ignore_unknown_settings(is_mixed))?,
+        });
+    }
+    if is_mixed && !args.common.set.is_empty() {
+        let mut known: Vec<String> = games.iter().flat_map(Game::constants).collect();
+        known.sort();
+        known.dedup();
+        if let Some((name, _)) = args.common.set.iter().find(|(name, _)| !known.contains(name)) {
+            let help = match known.is_empty() {
+                true => format!("assign `{name} = ...` at the top level of a rule file"),
+                false => format!("their constants are {}", known.join(", ")),
+            };
+            return Err(Failure::usage(format!("no game has a constant `{name}` to set"), help));
+        }
+    }
+    Ok(games)
+}
+
+/// One sum for each word, and for each line of standard input.
+fn read<'a>(
+    solver: &mut Solver,
+    terms: &[Term],
+    games: &'a [Game],
+    each: bool,
+) -> Result<Vec<Sum<'a>>> {
+    let mut sums: Vec<Sum> = Vec::new();
+    for (game, &(_, words)) in games.iter().zip(terms) {
+        for word in words {
+            let typed = if word == "-" {
+                if io::stdin().is_terminal() {
+                    terminal::end_progress();
+                }
+                solver.read_sums(game, "<stdin>", io::stdin())?
+            } else {
+                vec![game.parse_sum(word)?]
+            };
+            if typed.is_empty() && !each {
+                let help = "write one position a line";
+                return Err(Failure::usage("standard input holds no position", help));
+            }
+            if game.is_misere() && typed.iter().any(Vec::is_empty) {
+                let help = "give a position that has no move";
+                return Err(Failure::usage("`[]` cannot be played misère", help));
+            }
+            let in_game = |parts: Vec<Position>| parts.into_iter().map(|p| (game, p)).collect();
+            sums.extend(typed.into_iter().map(in_game));
+        }
+    }
+    Ok(sums)
+}
+
+fn solve_each(
+    solver: &mut Solver,
+    sums: &[Sum],
+    args: &SolveArgs,
+    monitor: &Monitor,
+) -> Result<()> {
+    let mut first_limit = None;
+    let mut unanswered = 0;
+    let write_all = |out: &mut Writer| {
+        for (sum, result) in sums.iter().zip(solver.solve_each(sums)) {
+            match (&result, args.common.json) {
+                (Err(error), _) if !error.kind().is_limit() => return Ok(result.map(drop)),
+                (Ok(solution), true) => writeln!(out, "{}", to_json(solution))?,
+                (Err(error), true) => writeln!(out, "{}", unanswered_json(error))?,
+                (_, false) => text::write_line(out, sum, result.as_ref())?,
+            }
+            if let Err(error) = result {
+                unanswered += 1;
+                first_limit.get_or_insert(error);
+            }
+            if sums.len() <= FEW_ANSWERS {
+                out.flush()?;
+            }
+        }
+        Ok(Ok(()))
+    };
+    Output::Standard.write(monitor, write_all)??;
+    let Some(error) = first_limit else { return Ok(()) };
+    terminal::say("warning", &format!("no answer for {unanswered} of {} positions", sums.len()));
+    Err(error.into())
+}
+
+fn to_json(solution: &Solution) -> Value {
+    let move_to_json = |winning: &Move| {
+        json!({
+            "part": winning.part(),
+            "from": winning.from().map(json::position),
+            "to": winning.to().map(|parts| parts.iter().map(json::position).collect::<Value>()),
+        })
+    };
+    json!({
+        "outcome": solution.outcome().letter(),
+        "nimber": solution.nimber().map(json::number),
+        "status": solution.status().to_string(),
+        "moves": solution.moves().iter().map(move_to_json).collect::<Value>(),
+        "moves_complete": solution.moves_complete(),
+    })
+}
+
+fn unanswered_json(error: &grundy::Error) -> Value {
+    json!({
+        "outcome": null,
+        "nimber": null,
+        "status": null,
+        "moves": [],
+        "moves_complete": false,
+        "error": error.message(),
+    })
+}

@@ -1,0 +1,80 @@
+//! A solution in words.
+
+use std::io::{Result, Write};
+
+use grundy::{Error, Game, Move, Outcome, Position, Solution};
+
+/// A sentence that says who wins and how, where up to `asked` moves were looked for.
+pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> Result<()> {
+    let moves = solution.moves();
+    let verdict = match (solution.outcome(), moves) {
+        (Outcome::SecondWins, _) => "The player to move loses".into(),
+        (Outcome::Draw, _) => "It is a draw: neither player can force a win".into(),
+        (Outcome::FirstWins, [only]) => {
+            format!("The player to move wins by moving {}", describe(only, solution))
+        }
+        (Outcome::FirstWins, []) if asked > 0 && solution.moves_complete() => {
+            "The player to move wins, by having no move".into()
+        }
+        (Outcome::FirstWins, _) => "The player to move wins".into(),
+    };
+    write!(out, "{verdict}.")?;
+    if let Some(nimber) = solution.nimber() {
+        write!(out, " The nimber is {nimber}.")?;
+    }
+    writeln!(out)?;
+    if moves.len() > 1 {
+        let is_all = solution.moves_complete() && moves.len() < asked;
+        writeln!(out, "The {}{} winning moves:", if is_all { "" } else { "first " }, moves.len())?;
+        moves.iter().try_for_each(|winning| writeln!(out, "  {}", describe(winning, solution)))?;
+    }
+    if !solution.moves_complete() {
+        writeln!(out, "The search for winning moves was cut short.")?;
+    }
+    Ok(())
+}
+
+/// One line of `--each`.
+pub(super) fn write_line(
+    out: &mut impl Write,
+    sum: &[(&Game, Position)],
+    result: std::result::Result<&Solution, &Error>,
+) -> Result<()> {
+    write!(out, "{}: ", added(sum.iter().map(|(_, position)| position)))?;
+    let solution = match result {
+        Ok(solution) => solution,
+        Err(error) => return writeln!(out, "no answer ({})", error.message()),
+    };
+    let verdict = match solution.outcome() {
+        Outcome::FirstWins => "win",
+        Outcome::SecondWins => "loss",
+        Outcome::Draw => "draw",
+    };
+    write!(out, "{verdict}")?;
+    if let Some(nimber) = solution.nimber() {
+        write!(out, ", nimber {nimber}")?;
+    }
+    for (index, winning) in solution.moves().iter().enumerate() {
+        write!(
+            out,
+            ", {} {}",
+            if index == 0 { "move" } else { "or" },
+            describe(winning, solution)
+        )?;
+    }
+    writeln!(out, "{}", if solution.moves_complete() { "" } else { " (moves cut short)" })
+}
+
+fn describe(winning: &Move, solution: &Solution) -> String {
+    let part = format!("part {} of {}", winning.part() + 1, solution.part_count());
+    match winning.from().zip(winning.to()) {
+        Some((from, to)) if solution.part_count() == 1 => format!("{from} to {}", added(to)),
+        Some((from, to)) => format!("{from} to {} ({part})", added(to)),
+        None => format!("in {part}"),
+    }
+}
+
+fn added<'a>(parts: impl IntoIterator<Item = &'a Position>) -> String {
+    let parts: Vec<String> = parts.into_iter().map(Position::to_string).collect();
+    if parts.is_empty() { "nothing".into() } else { parts.join(" + ") }
+}

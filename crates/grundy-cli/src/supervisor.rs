@@ -1,0 +1,63 @@
+//! Runs a command on a thread of its own, while this one watches the clock, Ctrl-C and progress.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use grundy::Monitor;
+
+use crate::failure::{Failure, Result};
+use crate::terminal;
+
+/// Compiled rules recurse on the stack. Only the pages that they touch cost memory.
+const STACK_BYTES: usize = 256 << 20;
+const TICK: Duration = Duration::from_millis(50);
+/// Quick work shows no bar.
+const QUIET: Duration = Duration::from_millis(500);
+/// How long work may take to notice that it should stop. One blocked on a pipe never does.
+const GRACE: Duration = Duration::from_millis(500);
+
+pub(crate) fn run(
+    monitor: &Monitor,
+    time: Option<Duration>,
+    work: impl FnOnce() -> Result<()> + Send + 'static,
+) -> Result<()> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    // Without the handler, Ctrl-C still ends the program.
+    drop(signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&interrupted)));
+
+    let started = Instant::now();
+    let (sender, receiver) = mpsc::channel();
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()));
+    let worker =
+        worker.map_err(|cause| Failure::Limit(format!("cannot start a thread: {cause}")))?;
+    let result = loop {
+        match receiver.recv_timeout(TICK) {
+            Ok(result) => break result,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                terminal::end_progress();
+                std::panic::resume_unwind(worker.join().expect_err("only a panic sends nothing"));
+            }
+        }
+        let elapsed = started.elapsed();
+        let failure = if interrupted.load(Ordering::Relaxed) {
+            Failure::Interrupted
+        } else if time.is_some_and(|time| elapsed.saturating_sub(GRACE) > time) {
+            Failure::Limit("out of time".into())
+        } else {
+            if elapsed > QUIET {
+                terminal::show_progress(monitor.progress(), elapsed);
+            }
+            continue;
+        };
+        monitor.cancel();
+        // The work takes away a half-written file as it ends.
+        drop(receiver.recv_timeout(GRACE));
+        break Err(failure);
+    };
+    terminal::end_progress();
+    result
+}

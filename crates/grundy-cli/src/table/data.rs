@@ -1,0 +1,132 @@
+//! A table for programs: JSON, CSV and OEIS b-files, written cell by cell.
+
+use std::io::{Result, Write};
+
+use grundy::{Position, Range, Table};
+use serde_json::{Value, json};
+
+use super::{Speller, shape};
+use crate::json;
+
+/// The most values of a last range whose text is kept, to be written again on each pass.
+const KEPT_LABELS: u64 = 1 << 16;
+
+pub(super) fn ranges_json(ranges: &[Range]) -> Value {
+    let range_json = |range: &Range| match range.bounds() {
+        Some((low, high)) => json!([json::number(low), json::number(high)]),
+        None => range.to_string().into(),
+    };
+    ranges.iter().map(range_json).collect()
+}
+
+pub(super) fn write_json(out: &mut impl Write, table: &Table) -> Result<()> {
+    let (ranges, status) = (ranges_json(table.ranges()), table.status());
+    write!(out, r#"{{"ranges":{ranges},"status":"{status}","values":"#)?;
+    write_arrays(out, table, &shape(table), &mut 0, &mut Speller::default())?;
+    writeln!(out, "}}")
+}
+
+/// The cells from `next` on, nested as `shape` says.
+fn write_arrays(
+    out: &mut impl Write,
+    table: &Table,
+    shape: &[u64],
+    next: &mut u64,
+    speller: &mut Speller,
+) -> Result<()> {
+    let Some((&count, inner)) = shape.split_first() else {
+        return write_json_cell(out, table, next, speller);
+    };
+    out.write_all(b"[")?;
+    for index in 0..count {
+        if index > 0 {
+            out.write_all(b",")?;
+        }
+        match inner {
+            [] => write_json_cell(out, table, next, speller)?,
+            _ => write_arrays(out, table, inner, next, speller)?,
+        }
+    }
+    out.write_all(b"]")
+}
+
+#[inline]
+fn write_json_cell(
+    out: &mut impl Write,
+    table: &Table,
+    next: &mut u64,
+    speller: &mut Speller,
+) -> Result<()> {
+    *next += 1;
+    match speller.cell(table, *next - 1).map(str::as_bytes) {
+        None => out.write_all(b"null"),
+        Some(&[letter]) if !table.has_nimbers() => out.write_all(&[b'"', letter, b'"']),
+        Some(digits) => out.write_all(digits),
+    }
+}
+
+/// A header, and then a row for each cell: its arguments and its value.
+pub(super) fn write_csv(out: &mut impl Write, table: &Table) -> Result<()> {
+    table.names().iter().try_for_each(|name| write!(out, "{name},"))?;
+    writeln!(out, "{}", if table.has_nimbers() { "nimber" } else { "outcome" })?;
+    let mut last = Vec::new();
+    if let [_, .., range] = table.ranges()
+        && range.count().is_some_and(|count| count <= KEPT_LABELS)
+    {
+        last.extend(range.values().map(|value| {
+            let mut field = Vec::new();
+            push_field(&mut field, &value);
+            field
+        }));
+    }
+    let outer = &table.ranges()[..table.ranges().len() - usize::from(!last.is_empty())];
+    if last.is_empty() {
+        last.push(Vec::new());
+    }
+    let (mut cells, mut speller) = (0..table.cell_count(), Speller::default());
+    for_each_row(outer, &mut Vec::new(), &mut |start| {
+        for (field, cell) in last.iter().zip(&mut cells) {
+            out.write_all(start)?;
+            out.write_all(field)?;
+            out.write_all(speller.cell(table, cell).unwrap_or_default().as_bytes())?;
+            out.write_all(b"\n")?;
+        }
+        Ok(())
+    })
+}
+
+/// Shows `visit` the fields of each choice of values, after those in `row`.
+fn for_each_row(
+    ranges: &[Range],
+    row: &mut Vec<u8>,
+    visit: &mut impl FnMut(&[u8]) -> Result<()>,
+) -> Result<()> {
+    let Some((range, inner)) = ranges.split_first() else { return visit(row) };
+    let start = row.len();
+    range.values().try_for_each(|value| {
+        row.truncate(start);
+        push_field(row, &value);
+        for_each_row(inner, row, visit)
+    })
+}
+
+/// A string keeps its quotes, so that no spreadsheet takes `0110` for a number or `=1` for a formula.
+fn push_field(row: &mut Vec<u8>, value: &Position) {
+    match value.to_i64() {
+        Some(int) => row.extend(itoa::Buffer::new().format(int).bytes()),
+        None if value.to_integer().is_some() => row.extend(value.to_string().bytes()),
+        None => row.extend(format!("\"{}\"", value.to_string().replace('"', "\"\"")).bytes()),
+    }
+    row.push(b',');
+}
+
+/// `n nimber` on each line, for the valid positions of a sequence.
+pub(super) fn write_bfile(out: &mut impl Write, table: &Table) -> Result<()> {
+    let mut speller = Speller::default();
+    for (cell, n) in (0..).zip(table.ranges()[0].values()) {
+        if let Some(nimber) = speller.cell(table, cell) {
+            writeln!(out, "{n} {nimber}")?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! `grundy table`.
+
+mod data;
+mod grid;
+mod summary;
+
+use std::path::Path;
+
+use grundy::{Game, Monitor, Options, Outcome, Range, Solver, Table};
+
+use crate::args::{Format, TableArgs};
+use crate::failure::{Failure, Result};
+use crate::output::Output;
+
+pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Result<()> {
+    let format = format(args)?;
+    let output = args.out.as_deref().map_or(Ok(Output::Standard), Output::file)?;
+    let mut solver = Solver::new(options);
+    let game = solver.load(args.common.game(&args.game))?;
+    let mut ranges = game.parse_ranges(&args.ranges)?;
+    for (name, word) in &args.over {
+        ranges.push(word.parse::<Range>()?.over(name));
+    }
+    check(args, format, &game, &ranges)?;
+
+    if args.summary || args.histogram {
+        let summary = solver.summary(&game, &ranges)?;
+        return output.write(monitor, |out| match format {
+            Format::Json => summary::write_json(out, &summary, &ranges, args.histogram),
+            Format::Csv => summary::write_csv(out, &summary, args.histogram),
+            _ => summary::write_text(out, &summary, args.histogram),
+        });
+    }
+    let table = solver.table(&game, &ranges)?;
+    output.write(monitor, |out| match format {
+        Format::Text => grid::write(out, &table, args.wrap, output.has_colour()),
+        Format::Csv => data::write_csv(out, &table),
+        Format::Json => data::write_json(out, &table),
+        Format::Bfile => data::write_bfile(out, &table),
+    })
+}
+
+fn format(args: &TableArgs) -> Result<Format> {
+    let ending = args.out.as_deref().and_then(Path::extension);
+    let ending = ending.map(|ending| ending.to_string_lossy().to_lowercase());
+    match (args.common.json, args.format, ending.as_deref()) {
+        (true, None | Some(Format::Json), _) => Ok(Format::Json),
+        (true, ..) => Err(Failure::usage("`--json` and `--format` disagree", "give one of them")),
+        (_, Some(format), _) => Ok(format),
+        (.., None | Some("txt" | "text")) => Ok(Format::Text),
+        (.., Some("csv")) => Ok(Format::Csv),
+        (.., Some("json")) => Ok(Format::Json),
+        (.., Some("b" | "bfile")) => Ok(Format::Bfile),
+        (.., Some(other)) => Err(Failure::usage(
+            format!("no format has the ending `.{other}`"),
+            "end the name in .txt, .csv, .json or .bfile, or add `--format`",
+        )),
+    }
+}
+
+/// Refuses, before any work, flags that do not suit the table.
+fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Result<()> {
+    let is_sequence = matches!(ranges, [only] if only.bounds().is_some());
+    let has_nimbers = !(args.common.outcome || game.is_misere() || game.is_loopy());
+    let is_set = |(name, _): &&(String, String)| args.common.set.iter().any(|(set, _)| set == name);
+    let no_nimbers = "`--outcome`, misère play and loopy play give none";
+    let (cause, help) = if let Some((name, _)) = args.over.iter().find(is_set) {
+        (format!("`{name}` is given to both `--set` and `--over`"), "keep one of them")
+    } else if args.wrap.is_some() && !is_sequence {
+        ("`--wrap` folds only a sequence".into(), "give one range of integers, or drop `--wrap`")
+    } else if args.histogram && !has_nimbers {
+        ("`--histogram` counts nimbers".into(), no_nimbers)
+    } else if format != Format::Bfile {
+        return Ok(());
+    } else if !is_sequence || args.summary || args.histogram {
+        ("a b-file holds only a sequence".into(), "give one range of integers, or `--format csv`")
+    } else if !has_nimbers {
+        ("a b-file holds nimbers".into(), no_nimbers)
+    } else {
+        return Ok(());
+    };
+    Err(Failure::usage(cause, help))
+}
+
+/// How many values each range has.
+fn shape(table: &Table) -> Vec<u64> {
+    let count = |range: &Range| range.count().expect("the ranges of a table were counted");
+    table.ranges().iter().map(count).collect()
+}
+
+/// Spells cells without allocating.
+#[derive(Default)]
+struct Speller {
+    small: itoa::Buffer,
+    large: String,
+}
+
+impl Speller {
+    /// The cell's nimber, or else its outcome's letter; `None` if it is not valid.
+    #[inline]
+    fn cell(&mut self, table: &Table, cell: u64) -> Option<&str> {
+        if !table.has_nimbers() {
+            return Some(match table.outcome(cell)? {
+                Outcome::FirstWins => "N",
+                Outcome::SecondWins => "P",
+                Outcome::Draw => "D",
+            });
+        }
+        let nimber = table.nimber(cell)?;
+        Some(match nimber.to_u64() {
+            Some(value) => self.small.format(value),
+            None => {
+                self.large = nimber.to_string();
+                &self.large
+            }
+        })
+    }
+}

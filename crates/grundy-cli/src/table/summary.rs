@@ -1,0 +1,93 @@
+//! `--summary` and `--histogram`.
+
+use std::io::{Result, Write};
+
+use grundy::{Integer, Nimber, Range, Summary};
+use serde_json::{Map, Value, json};
+
+use super::data::ranges_json;
+use crate::json;
+
+/// The length of the histogram's longest bar.
+const BAR: u128 = 40;
+
+struct Figure {
+    key: &'static str,
+    label: &'static str,
+    value: Option<Integer>,
+}
+
+fn figures(summary: &Summary) -> Vec<Figure> {
+    let figure = |key, label, value| Figure { key, label, value };
+    let mut figures = vec![
+        figure("count", "positions", Some(summary.count())),
+        figure("zeros", "P-positions", Some(summary.zeros())),
+    ];
+    if summary.draws() != Integer::default() {
+        figures.push(figure("draws", "draws", Some(summary.draws())));
+    }
+    if let Some(sum) = summary.sum() {
+        figures.push(figure("max", "largest nimber", summary.max().map(Integer::from)));
+        figures.push(figure("sum", "sum of nimbers", Some(sum)));
+    }
+    figures
+}
+
+fn pairs(summary: &Summary) -> &[(Nimber, Integer)] {
+    summary.histogram().unwrap_or_default()
+}
+
+pub(super) fn write_json(
+    out: &mut impl Write,
+    summary: &Summary,
+    ranges: &[Range],
+    histogram: bool,
+) -> Result<()> {
+    let mut object = Map::new();
+    object.insert("ranges".into(), ranges_json(ranges));
+    object.insert("status".into(), summary.status().to_string().into());
+    for Figure { key, value, .. } in figures(summary) {
+        object.insert(key.into(), value.map(json::number).into());
+    }
+    if histogram {
+        let pair = |(nimber, count): &_| json!([json::number(nimber), json::number(count)]);
+        object.insert("histogram".into(), pairs(summary).iter().map(pair).collect());
+    }
+    writeln!(out, "{}", Value::Object(object))
+}
+
+/// The histogram if it is wanted, and else the totals.
+pub(super) fn write_csv(out: &mut impl Write, summary: &Summary, histogram: bool) -> Result<()> {
+    if histogram {
+        writeln!(out, "nimber,count")?;
+        return pairs(summary)
+            .iter()
+            .try_for_each(|(nimber, count)| writeln!(out, "{nimber},{count}"));
+    }
+    let field =
+        |figure: Figure| (figure.key, figure.value.map(|v| v.to_string()).unwrap_or_default());
+    let (keys, values): (Vec<_>, Vec<_>) = figures(summary).into_iter().map(field).unzip();
+    writeln!(out, "{}\n{}", keys.join(","), values.join(","))
+}
+
+pub(super) fn write_text(out: &mut impl Write, summary: &Summary, histogram: bool) -> Result<()> {
+    let figures = figures(summary);
+    let width =
+        figures.iter().flat_map(|f| &f.value).map(|v| v.to_string().len()).max().unwrap_or(0);
+    for Figure { label, value, .. } in &figures {
+        value.iter().try_for_each(|value| writeln!(out, "{label:14}  {value:>width$}"))?;
+    }
+    let Some(most) = pairs(summary).iter().map(|(_, count)| count).max().filter(|_| histogram)
+    else {
+        return Ok(());
+    };
+    let left = summary.max().map_or(0, |max| max.to_string().len()).max("nimber".len());
+    let right = most.to_string().len().max("count".len());
+    let size = |count: &Integer| u128::from(count.to_u64().unwrap_or(u64::MAX));
+    writeln!(out, "\n{:>left$}  {:>right$}", "nimber", "count")?;
+    for (nimber, count) in pairs(summary) {
+        let bar = "#".repeat((size(count) * BAR).div_ceil(size(most)) as usize);
+        writeln!(out, "{nimber:>left$}  {count:>right$}  {bar}")?;
+    }
+    Ok(())
+}

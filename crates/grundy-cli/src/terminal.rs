@@ -1,0 +1,80 @@
+//! Standard error, which messages share with the progress bar; and when to use colour.
+
+use std::env::var_os;
+use std::io::{IsTerminal, Write, stderr};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use grundy::Progress;
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub(crate) const RESET: &str = "\x1b[0m";
+
+const COUNTED: &str = "{elapsed:>4} {wide_bar} {human_pos} of {human_len} positions";
+const OPEN_ENDED: &str = "{elapsed:>4} {spinner} {human_pos} positions";
+
+enum Bar {
+    NotYet,
+    Shown(ProgressBar),
+    /// Results are going to the terminal.
+    Never,
+}
+
+static BAR: Mutex<Bar> = Mutex::new(Bar::NotYet);
+
+fn bar() -> MutexGuard<'static, Bar> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn has_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal()
+        && var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// Writes `label: text`.
+pub(crate) fn say(label: &str, text: &str) {
+    let colour = match label {
+        "error" => "\x1b[1;91m",
+        "warning" => "\x1b[1;33m",
+        _ => "\x1b[1;96m",
+    };
+    let (on, off) = if has_colour(&stderr()) { (colour, RESET) } else { ("", "") };
+    write_line(&format!("{on}{label}{off}: {text}"));
+}
+
+pub(crate) fn show_error(error: &grundy::Error) {
+    write_line(&if has_colour(&stderr()) { error.to_ansi() } else { error.to_string() });
+}
+
+fn write_line(line: &str) {
+    // There is nowhere left to report a failure to write here.
+    let write = || drop(writeln!(stderr(), "{line}"));
+    let shown = match &*bar() {
+        Bar::Shown(shown) => Some(shown.clone()),
+        _ => None,
+    };
+    shown.map_or_else(write, |shown| shown.suspend(write));
+}
+
+/// Draws the bar, if standard error is a terminal.
+pub(crate) fn show_progress(progress: Progress, elapsed: Duration) {
+    let mut bar = bar();
+    if matches!(*bar, Bar::NotYet) && stderr().is_terminal() {
+        *bar = Bar::Shown(ProgressBar::no_length().with_elapsed(elapsed));
+    }
+    let Bar::Shown(bar) = &*bar else { return };
+    let template = if progress.total.is_some() { COUNTED } else { OPEN_ENDED };
+    bar.set_style(ProgressStyle::with_template(template).expect("both templates are well formed"));
+    bar.update(|state| {
+        state.set_len(progress.total.unwrap_or(0));
+        state.set_pos(progress.done);
+    });
+}
+
+/// Takes the bar off the screen for good.
+pub(crate) fn end_progress() {
+    if let Bar::Shown(bar) = std::mem::replace(&mut *bar(), Bar::Never) {
+        bar.finish_and_clear();
+    }
+}

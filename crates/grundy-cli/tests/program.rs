@@ -1,0 +1,57 @@
+//! Runs the suites that test the built program. They are in Python, as the oracle is.
+
+use std::process::Command;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_grundy");
+
+fn python(arguments: &[&str]) {
+    let output = Command::new("python3")
+        .arg("-B")
+        .args(arguments)
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+        .env("GRUNDY", PROGRAM)
+        .output()
+        .expect("the tests need Python 3.11 or later, as `python3`");
+    let said = [output.stdout, output.stderr].concat();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&said));
+}
+
+#[test]
+fn conformance() {
+    python(&["testdata/conformance/run.py", PROGRAM]);
+}
+
+#[test]
+fn conformance_under_plain() {
+    python(&["testdata/conformance/run.py", PROGRAM, "--plain"]);
+}
+
+#[test]
+fn corpus() {
+    python(&["testdata/corpus/run.py", PROGRAM, "small"]);
+}
+
+#[test]
+fn games_agree_with_the_oracle() {
+    python(&["crates/grundy-cli/tests/test_games.py"]);
+}
+
+#[test]
+fn published_values() {
+    python(&["crates/grundy-cli/tests/test_published.py"]);
+}
+
+#[test]
+fn command_line() {
+    python(&["crates/grundy-cli/tests/test_command_line.py"]);
+}
+
+#[test]
+fn files_pipes_signals_and_terminals() {
+    python(&["crates/grundy-cli/tests/test_process.py"]);
+}
+
+#[test]
+fn documents() {
+    python(&["crates/grundy-cli/tests/test_documents.py"]);
+}

@@ -1,0 +1,10 @@
+"""Wythoff's game: take from one heap, or the same number from both."""
+
+
+def moves(a, b):
+    for k in range(1, a + 1):
+        yield a - k, b
+    for k in range(1, b + 1):
+        yield a, b - k
+    for k in range(1, min(a, b) + 1):
+        yield a - k, b - k
