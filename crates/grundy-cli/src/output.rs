@@ -27,13 +27,13 @@ impl Write for Sink<'_> {
             return Err(io::Error::other("interrupted"));
         }
         if self.is_terminal {
-            terminal::end_progress();
+            terminal::pause_progress();
         }
         self.target.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.target.flush()
+        self.target.flush().inspect(|()| terminal::resume_progress())
     }
 }
 

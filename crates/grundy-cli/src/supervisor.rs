@@ -38,7 +38,7 @@ pub(crate) fn run(
             Ok(result) => break result,
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                terminal::end_progress();
+                terminal::pause_progress();
                 std::panic::resume_unwind(worker.join().expect_err("only a panic sends nothing"));
             }
         }
@@ -58,6 +58,6 @@ pub(crate) fn run(
         drop(receiver.recv_timeout(GRACE));
         break Err(failure);
     };
-    terminal::end_progress();
+    terminal::pause_progress();
     result
 }

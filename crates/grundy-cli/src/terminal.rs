@@ -16,8 +16,8 @@ const OPEN_ENDED: &str = "{elapsed:>4} {spinner} {human_pos} positions";
 enum Bar {
     NotYet,
     Shown(ProgressBar),
-    /// Results are going to the terminal.
-    Never,
+    /// The terminal is in use for input or results.
+    Paused,
 }
 
 static BAR: Mutex<Bar> = Mutex::new(Bar::NotYet);
@@ -72,9 +72,16 @@ pub(crate) fn show_progress(progress: Progress, elapsed: Duration) {
     });
 }
 
-/// Takes the bar off the screen for good.
-pub(crate) fn end_progress() {
-    if let Bar::Shown(bar) = std::mem::replace(&mut *bar(), Bar::Never) {
+/// Takes the bar off the screen until [`resume_progress`].
+pub(crate) fn pause_progress() {
+    if let Bar::Shown(bar) = std::mem::replace(&mut *bar(), Bar::Paused) {
         bar.finish_and_clear();
+    }
+}
+
+pub(crate) fn resume_progress() {
+    let mut bar = bar();
+    if matches!(*bar, Bar::Paused) {
+        *bar = Bar::NotYet;
     }
 }

@@ -33,8 +33,8 @@ pub struct Options {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) explain: Listener,
     pub(crate) warn: Listener,
+    pub(crate) monitor: Monitor,
     memory: Option<u64>,
-    monitor: Monitor,
 }
 
 impl Default for Options {

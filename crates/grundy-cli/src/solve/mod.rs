@@ -2,7 +2,7 @@
 
 mod text;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use grundy::{Game, Monitor, Move, Options, Position, Solution, Solver};
 use serde_json::{Value, json};
@@ -24,7 +24,7 @@ pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Resu
     let terms = terms(args)?;
     let mut solver = Solver::new(&options.moves(args.moves));
     let games = load(&mut solver, &terms, args)?;
-    let sums = read(&mut solver, &terms, &games, args.each)?;
+    let sums = read(&mut solver, &terms, &games)?;
     let result = if args.each {
         solve_each(&mut solver, &sums, args, monitor)
     } else {
@@ -88,27 +88,15 @@ fn load(solver: &mut Solver, terms: &[Term], args: &SolveArgs) -> Result<Vec<Gam
 }
 
 /// One sum for each word, and for each line of standard input.
-fn read<'a>(
-    solver: &mut Solver,
-    terms: &[Term],
-    games: &'a [Game],
-    each: bool,
-) -> Result<Vec<Sum<'a>>> {
+fn read<'a>(solver: &mut Solver, terms: &[Term], games: &'a [Game]) -> Result<Vec<Sum<'a>>> {
     let mut sums: Vec<Sum> = Vec::new();
     for (game, &(_, words)) in games.iter().zip(terms) {
         for word in words {
             let typed = if word == "-" {
-                if io::stdin().is_terminal() {
-                    terminal::end_progress();
-                }
-                solver.read_sums(game, "<stdin>", io::stdin())?
+                read_standard_input(solver, game)?
             } else {
                 vec![game.parse_sum(word)?]
             };
-            if typed.is_empty() && !each {
-                let help = "write one position a line";
-                return Err(Failure::usage("standard input holds no position", help));
-            }
             if game.is_misere() && typed.iter().any(Vec::is_empty) {
                 let help = "give a position that has no move";
                 return Err(Failure::usage("`[]` cannot be played misère", help));
@@ -116,6 +104,16 @@ fn read<'a>(
             let in_game = |parts: Vec<Position>| parts.into_iter().map(|p| (game, p)).collect();
             sums.extend(typed.into_iter().map(in_game));
         }
+    }
+    Ok(sums)
+}
+
+fn read_standard_input(solver: &mut Solver, game: &Game) -> Result<Vec<Vec<Position>>> {
+    terminal::pause_progress();
+    let sums = solver.read_sums(game, "<stdin>", io::stdin())?;
+    terminal::resume_progress();
+    if sums.is_empty() {
+        return Err(Failure::usage("standard input holds no position", "write one a line"));
     }
     Ok(sums)
 }

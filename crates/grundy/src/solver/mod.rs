@@ -52,6 +52,8 @@ pub struct Solver {
     options: Options,
     started: Instant,
     budget: WatchedBudget,
+    /// The budget ends before the time does.
+    has_share: bool,
     /// One for each way of playing that has been asked about.
     engines: Vec<Engine>,
 }
@@ -60,7 +62,7 @@ impl Solver {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
         let (started, budget) = (Instant::now(), options.budget(options.time));
-        Solver { options: options.clone(), started, budget, engines: Vec::new() }
+        Solver { options: options.clone(), started, budget, has_share: false, engines: Vec::new() }
     }
 
     /// As [`GameBuilder::build`], within this solver's limits.
@@ -166,9 +168,9 @@ impl Solver {
         self.options.explain.tell(|| self.engines.iter().flat_map(Engine::explain));
     }
 
-    /// Lets work go on after memory, or a share of the time, has run out.
+    /// Lets work go on after memory has run out, or only a share of the time was allowed.
     fn revive(&mut self) {
-        if self.budget.check().is_err() {
+        if self.has_share || self.budget.check().is_err() {
             self.restart(100);
         }
     }
@@ -176,10 +178,11 @@ impl Solver {
     /// Forgets all that was solved, and goes on with `percent` of the time that is left.
     fn restart(&mut self, percent: u32) {
         self.engines.clear();
-        let left = |time: Duration| time.saturating_sub(self.started.elapsed());
-        let time = self.options.time.map(left);
-        if time != Some(Duration::ZERO) || self.budget.check().is_ok() {
+        let time = self.options.time.map(|time| time.saturating_sub(self.started.elapsed()));
+        let is_over = time == Some(Duration::ZERO) || self.options.monitor.is_cancelled();
+        if !is_over || self.budget.check().is_ok() {
             self.budget = self.options.budget(time.map(|time| time / 100 * percent));
+            self.has_share = time.is_some() && percent < 100;
         }
     }
 }
