@@ -44,7 +44,7 @@ impl Width {
 }
 
 /// What a cell is stored as.
-pub(crate) trait Cell: Pod + Eq {
+pub(crate) trait Cell: Pod + Eq + Into<u32> {
     /// The value, or `None` if it is unknown.
     fn value(self) -> Option<u32>;
     fn of(value: u32) -> Self;

@@ -10,11 +10,13 @@ mod games;
 mod interner;
 mod layout;
 mod memo;
+mod mex;
 mod position;
 mod question;
 mod region;
 mod seam;
 mod search;
+mod simd;
 mod solver;
 mod table;
 #[cfg(test)]

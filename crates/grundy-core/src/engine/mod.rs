@@ -65,13 +65,22 @@ struct Track {
     /// The amount of work at which to review the plan.
     review_at: u64,
     interned_at_review: u64,
+    /// Ranks are tried once, since a row that is not sorted undoes them.
+    ranked: bool,
 }
 
 impl Track {
     fn new(memo: Memo, tuning: &Tuning, budget: &Budget) -> Self {
         let search = Search::new(tuning.max_held, budget.clone());
         let review_at = tuning.evidence;
-        Self { memo, search, sweep: Sweep::default(), review_at, interned_at_review: 0 }
+        Self {
+            memo,
+            search,
+            sweep: Sweep::default(),
+            review_at,
+            interned_at_review: 0,
+            ranked: false,
+        }
     }
 
     fn into_memo(self, visits: &mut u64) -> Memo {

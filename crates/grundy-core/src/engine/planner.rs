@@ -3,8 +3,8 @@
 use super::survey::Room;
 use super::{Engine, Halt, Step, Track};
 use crate::key::INTERNED;
-use crate::memo::Memo;
-use crate::{Goal, Layout, Plan, Position, Result};
+use crate::memo::{Memo, Ranks};
+use crate::{Field, Goal, Layout, Plan, Position, Result};
 
 /// How many positions to look at when judging a plan.
 const SAMPLE: usize = 1024;
@@ -66,7 +66,33 @@ impl Engine {
             self.adopt(choice, "positions lie close together")?;
             return Err(Halt::Rekeyed);
         }
+        self.try_ranks(goal)?;
         Ok(self.sweep(goal)?)
+    }
+
+    /// Moves sorted rows from a hash table to an array, if that would be well used. Keys stay.
+    fn try_ranks(&mut self, goal: Goal) -> Result<()> {
+        let small = self.tuning.small_array / 4;
+        let (game, track) = self.track(goal)?;
+        let (&[Field::Row { bits, max_len, .. }], false) =
+            (&game.keys.layout.fields[..], track.ranked)
+        else {
+            return Ok(());
+        };
+        let limit = small.max(track.memo.count().saturating_mul(128)).min(game.budget.memory() / 8);
+        let mut sample = track.memo.sample(SAMPLE);
+        if sample.is_empty() || game.budget.afford(limit as usize).is_err() {
+            return Ok(());
+        }
+        sample.extend(track.search.path().take(SAMPLE).filter(|&key| key < INTERNED));
+        let Some(ranks) = Ranks::covering(&sample, bits, max_len, limit) else { return Ok(()) };
+        let count = ranks.count();
+        track.ranked = true;
+        if track.memo.rank(ranks, &game.budget)? {
+            self.log
+                .push(format!("rows are sorted: values go in an array of {count} cells, by rank"));
+        }
+        Ok(())
     }
 
     /// A layout that holds many of the positions being interned, if they are enough to matter.
@@ -95,7 +121,7 @@ impl Engine {
 
     /// An array in place of a hash table, if it looks like being well used.
     fn choice_for_density(&mut self, goal: Goal) -> Result<Option<Choice>> {
-        if self.dense || self.game.keys.layout.fields.is_empty() {
+        if self.dense || self.game.keys.layout.fields.is_empty() || self.track(goal)?.1.ranked {
             return Ok(None);
         }
         let (crowding, memory) = (self.crowding(goal)?, self.game.budget.memory());

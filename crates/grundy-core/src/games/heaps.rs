@@ -7,7 +7,7 @@ use num_bigint::Sign;
 use super::splitting::Splitting;
 use crate::cells::{Cell, with_cell_type};
 use crate::key::{INTERNED, MORE, NOTHING};
-use crate::search::{mark, mex};
+use crate::mex::{mark, mex};
 use crate::{
     Budget, Cells, Error, Filled, Goal, Interner, Limit, Plan, Position, Result, Rules, Stop,
 };
@@ -131,26 +131,34 @@ impl Heaps {
             }
             // A bit for each value among the options. The usual small ones stay in a register.
             let mut small = 0u64;
-            let known = self.each_move(heap, |heaps| {
-                match heaps.first().map_or(Some(terminal), |&rest| cells[rest as usize].value()) {
+            let mut is_large = false;
+            for take in &self.takes {
+                let value = match (heap.checked_sub(take.count), take.heaps) {
+                    (Some(rest), 1) if rest > 0 || self.leaves_zero => cells[rest as usize].value(),
+                    (Some(0), 0) => Some(terminal),
+                    (Some(_), _) => continue,
+                    (None, _) => break,
+                };
+                match value {
                     Some(value @ ..64) => small |= 1 << value,
-                    Some(value) => mark(&mut large, value),
-                    None => return ControlFlow::Break(()),
+                    Some(value) => {
+                        mark(&mut large, value);
+                        is_large = true;
+                    }
+                    None => return Ok(Filled { next: heap, stop: Stop::Blocked }),
                 }
-                ControlFlow::Continue(())
-            });
-            large[0] = small;
+            }
             let value = match goal {
-                Goal::Nimber => mex(&large),
+                Goal::Nimber if small == u64::MAX => 64 + mex(&large[1..]),
+                Goal::Nimber => small.trailing_ones(),
                 Goal::Outcome { .. } if small == 0 => terminal,
                 Goal::Outcome { .. } => small as u32 & 1,
             };
-            if known.is_break() || value > max {
-                let stop = if known.is_break() { Stop::Blocked } else { Stop::Widen };
-                return Ok(Filled { next: heap, stop });
+            if value > max {
+                return Ok(Filled { next: heap, stop: Stop::Widen });
             }
             cells[heap as usize] = C::of(value);
-            if large.len() > 1 {
+            if is_large {
                 large.fill(0);
             }
         }

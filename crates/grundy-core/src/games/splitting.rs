@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::heaps::Take;
-use crate::search::{mark, mex};
+use crate::mex::{bits, mark, mex};
 use crate::{Budget, Result};
 
 /// A set of nimbers, a bit for each. Its length is a power of two, so it is closed under xor.
@@ -100,9 +100,7 @@ impl Splitting {
         for (a, b) in parts[..total / 2].iter().zip(parts.iter().rev()) {
             seen[(a ^ b) as usize] = 1;
         }
-        let word =
-            |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &bit| word << 1 | u64::from(bit));
-        seen.chunks(64).map(word).collect()
+        seen.as_chunks().0.iter().map(bits).collect()
     }
 
     /// The smallest heap of the three, with each split of the rest in two.

@@ -1,13 +1,17 @@
 //! Values by packed key, in one open-addressing table that doubles in place.
 
+use std::cell::Cell;
+use std::hint::select_unpredictable;
 use std::ops::{BitOr, BitXor, Shl, Shr};
 
 use bytemuck::Pod;
-use prefetch_index::prefetch_index;
+use prefetch_index::prefetch_index_nta;
 
 use super::Packed;
 use crate::region::Region;
 use crate::{Budget, Result};
+
+const RECENT: usize = 1 << 15;
 
 /// One more than a key, above a value. Zero is an empty slot.
 pub(crate) trait Slot:
@@ -37,9 +41,11 @@ impl Slot for u128 {
     }
 }
 
-#[derive(Debug)]
 pub(crate) struct Hashed<S> {
     region: Region,
+    /// Copies of the slots used last, by hash. A line of the table brings one wanted slot into the
+    /// processor's cache, and a line of these brings eight.
+    recent: Box<[Cell<S>; RECENT]>,
     shape: Shape<S>,
     count: usize,
 }
@@ -55,6 +61,7 @@ struct Shape<S> {
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a, S> {
     slots: &'a [S],
+    recent: &'a [Cell<S>; RECENT],
     shape: Shape<S>,
 }
 
@@ -62,7 +69,7 @@ impl<S: Slot> Shape<S> {
     /// The top bits of the hash, so that doubling keeps the slots in order.
     #[inline]
     fn home(self, key: u64) -> usize {
-        (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.bucket_bits)) as usize
+        (hash(key) >> (64 - self.bucket_bits)) as usize
     }
 
     #[inline]
@@ -85,21 +92,36 @@ impl<S: Slot> Shape<S> {
 }
 
 impl<S: Slot> Packed for Reader<'_, S> {
-    #[inline]
+    #[inline(always)]
     fn prefetch(self, key: u64) {
-        prefetch_index(self.slots, self.shape.home(key) * S::BUCKET);
+        // The line is wanted once, and should not push the recent slots out of the cache.
+        prefetch_index_nta(self.slots, self.shape.home(key) * S::BUCKET);
     }
 
-    #[inline]
-    fn get(self, key: u64) -> Option<u32> {
+    #[inline(always)]
+    fn peek(self, key: u64) -> u32 {
+        let rest = self.recent[recent_index(key)].get() ^ self.shape.tag(key);
+        select_unpredictable(rest <= self.shape.max_value, rest.low() as u32, u32::MAX)
+    }
+
+    #[inline(always)]
+    fn fetch(self, key: u64) -> Option<u32> {
         let tag = self.shape.tag(key);
         let mut index = self.shape.home(key);
         loop {
             let bucket = &self.slots[index * S::BUCKET..][..S::BUCKET];
-            // Only the key's own slot is left small, and finding it takes no branch to mispredict.
-            let least = bucket.iter().fold(tag, |least, &slot| least.min(slot ^ tag));
-            if least <= self.shape.max_value {
-                return Some(least.low() as u32);
+            // Where in the bucket a key lies cannot be predicted, so no branch depends on it.
+            let kept = |slot: S| {
+                if (slot ^ tag) >> self.shape.value_bits == S::zeroed() {
+                    slot
+                } else {
+                    S::zeroed()
+                }
+            };
+            let slot = bucket.iter().fold(S::zeroed(), |found, &slot| found | kept(slot));
+            if slot != S::zeroed() {
+                self.recent[recent_index(key)].set(slot);
+                return Some((slot ^ tag).low() as u32);
             }
             if bucket[S::BUCKET - 1] == S::zeroed() {
                 return None;
@@ -115,11 +137,9 @@ impl<S: Slot> Hashed<S> {
         let bucket_bits = (count * 4 / 3 / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
         let shape = Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits) - 1) };
         let region = Region::zeroed(shape.slots() * size_of::<S>(), budget)?;
-        Ok(Self { region, shape, count: 0 })
-    }
-
-    pub(crate) fn count(&self) -> usize {
-        self.count
+        let recent =
+            vec![Cell::new(S::zeroed()); RECENT].try_into().ok().expect("the lengths agree");
+        Ok(Self { region, recent, shape, count: 0 })
     }
 
     #[inline]
@@ -129,7 +149,7 @@ impl<S: Slot> Hashed<S> {
 
     #[inline]
     pub(crate) fn reader(&self) -> Reader<'_, S> {
-        Reader { slots: self.region.items(), shape: self.shape }
+        Reader { slots: self.region.items(), recent: &self.recent, shape: self.shape }
     }
 
     /// Stores a value that the table [holds](Self::holds). A key may be stored twice, if with
@@ -140,7 +160,9 @@ impl<S: Slot> Hashed<S> {
             self.double(budget)?;
         }
         self.count += 1;
-        self.place(self.shape.tag(key) | S::from(value.into()), key);
+        let slot = self.shape.tag(key) | S::from(value.into());
+        self.recent[recent_index(key)].set(slot);
+        self.place(slot, key);
         Ok(())
     }
 
@@ -183,6 +205,16 @@ impl<S: Slot> Hashed<S> {
         late.into_iter().for_each(|slot| self.place(slot, shape.key(slot)));
         Ok(())
     }
+}
+
+#[inline]
+fn hash(key: u64) -> u64 {
+    key.wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+#[inline]
+fn recent_index(key: u64) -> usize {
+    (hash(key) >> (64 - RECENT.ilog2())) as usize
 }
 
 /// Adds to a bucket, unless it is full.

@@ -1,24 +1,43 @@
 //! The values that have been worked out, by key.
 
 mod hashed;
+mod ranks;
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use self::hashed::Hashed;
+pub(crate) use self::ranks::Ranks;
 use crate::cells::{Cell, with_cell_type};
 use crate::{Budget, Cells, Goal, Result, Width, key};
 
-/// Reads the values of packed keys.
+/// Reads the values of packed keys, in two steps so that waits for memory can overlap.
 pub(crate) trait Packed: Copy {
-    /// Starts to fetch what `get` will need. Harmless on any key.
+    /// The value if it is close at hand, and else `u32::MAX`.
+    fn peek(self, key: u64) -> u32;
+
+    /// Peeks at many keys, and prefetches those not found.
+    #[inline(always)]
+    fn peek_all(self, keys: &[u64], values: &mut [u32]) {
+        for (&key, value) in keys.iter().zip(values) {
+            *value = self.peek(key);
+            self.prefetch(select_unpredictable(*value == u32::MAX, key, 0));
+        }
+    }
+
+    /// Starts to load what `fetch` will need. Harmless on any key.
     fn prefetch(self, _key: u64) {}
-    fn get(self, key: u64) -> Option<u32>;
+
+    /// A value that `peek` did not find.
+    fn fetch(self, _key: u64) -> Option<u32> {
+        None
+    }
 }
 
 impl<C: Cell> Packed for &[C] {
-    #[inline]
-    fn get(self, key: u64) -> Option<u32> {
-        self[key as usize].value()
+    #[inline(always)]
+    fn peek(self, key: u64) -> u32 {
+        self[key as usize].value().unwrap_or(u32::MAX)
     }
 }
 
@@ -28,17 +47,16 @@ pub(crate) trait Lookups {
     fn run(self, packed: impl Packed, memo: &Memo) -> Self::Output;
 }
 
-#[derive(Debug)]
 enum Store {
     /// No position fits the layout.
     Nothing,
     Dense(Cells),
+    Ranked(Box<Ranks>, Cells),
     /// Key and value share a word.
     Narrow(Hashed<u64>),
     Wide(Hashed<u128>),
 }
 
-#[derive(Debug)]
 pub(crate) struct Memo {
     goal: Goal,
     store: Store,
@@ -98,6 +116,9 @@ impl Memo {
             Store::Dense(cells) => {
                 with_cell_type!(cells.width(), C => lookups.run(cells.items::<C>(), self))
             }
+            Store::Ranked(ranks, cells) => {
+                with_cell_type!(cells.width(), C => lookups.run((&**ranks, cells.items::<C>()), self))
+            }
             Store::Narrow(table) => lookups.run(table.reader(), self),
             Store::Wide(table) => lookups.run(table.reader(), self),
         }
@@ -117,10 +138,13 @@ impl Memo {
         self.look_up(One(key))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_with(&self, packed: impl Packed, key: u64) -> Option<u32> {
         match key {
-            ..key::INTERNED => packed.get(key),
+            ..key::INTERNED => match packed.peek(key) {
+                u32::MAX => packed.fetch(key),
+                value => Some(value),
+            },
             key::NOTHING => Some(self.terminal()),
             _ => self.interned.get(key::number(key))?.value(),
         }
@@ -141,14 +165,46 @@ impl Memo {
         match &mut self.store {
             Store::Nothing => unreachable!("a packed key needs a layout"),
             Store::Dense(cells) => cells.set(key, value, budget),
+            Store::Ranked(ranks, cells) => match ranks.rank(key) {
+                Some(rank) => cells.set(rank, value, budget),
+                None => self.rehash(key, value, budget),
+            },
             Store::Narrow(table) if table.holds(value) => table.insert(key, value, budget),
-            Store::Narrow(table) => {
-                let mut wide = widened(table, budget)?;
-                wide.insert(key, value, budget)?;
-                self.store = Store::Wide(wide);
-                Ok(())
-            }
+            Store::Narrow(_) => self.rehash(key, value, budget),
             Store::Wide(table) => table.insert(key, value, budget),
+        }
+    }
+
+    /// Moves to the store that holds anything, for an entry that the present one cannot.
+    #[cold]
+    fn rehash(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
+        let mut wide = Hashed::new(32, self.count as usize, budget)?;
+        self.store.try_for_each(budget, |key, value| wide.insert(key, value, budget))?;
+        wide.insert(key, value, budget)?;
+        self.store = Store::Wide(wide);
+        Ok(())
+    }
+
+    /// Moves from a hash table to an array by rank, if every key has one.
+    pub(crate) fn rank(&mut self, ranks: Ranks, budget: &Budget) -> Result<bool> {
+        let (mut cells, mut all) = (Cells::new(ranks.count(), Width::Tiny, budget)?, true);
+        self.store.try_for_each(budget, |key, value| {
+            let rank = ranks.rank(key);
+            all &= rank.is_some();
+            rank.map_or(Ok(()), |rank| cells.set(rank, value, budget))
+        })?;
+        if all {
+            self.store = Store::Ranked(Box::new(ranks), cells);
+        }
+        Ok(all)
+    }
+
+    /// Where a key's value lies among the others, as far as there is an order.
+    #[inline]
+    pub(crate) fn place(&self, key: u64) -> u64 {
+        match &self.store {
+            Store::Ranked(ranks, _) if key < key::INTERNED => ranks.rank(key).unwrap_or(key),
+            _ => key,
         }
     }
 
@@ -172,7 +228,7 @@ impl Memo {
     /// Some keys from all over a hashed store.
     pub(crate) fn sample(&self, count: usize) -> Vec<u64> {
         match &self.store {
-            Store::Nothing | Store::Dense(_) => Vec::new(),
+            Store::Nothing | Store::Dense(_) | Store::Ranked(..) => Vec::new(),
             Store::Narrow(table) => table.entries().take(count).map(|(key, _)| key).collect(),
             Store::Wide(table) => table.entries().take(count).map(|(key, _)| key).collect(),
         }
@@ -184,21 +240,29 @@ impl Memo {
         budget: &Budget,
         mut visit: impl FnMut(u64, u32) -> Result<()>,
     ) -> Result<()> {
-        let mut checked = |(key, value)| budget.check().and_then(|()| visit(key, value));
-        let interned = (key::INTERNED..).zip(&self.interned);
-        interned.filter_map(|(key, cell)| Some((key, cell.value()?))).try_for_each(&mut checked)?;
-        match &self.store {
+        for (key, cell) in (key::INTERNED..).zip(&self.interned) {
+            budget.check()?;
+            cell.value().map_or(Ok(()), |value| visit(key, value))?;
+        }
+        self.store.try_for_each(budget, visit)
+    }
+}
+
+impl Store {
+    fn try_for_each(
+        &self,
+        budget: &Budget,
+        mut visit: impl FnMut(u64, u32) -> Result<()>,
+    ) -> Result<()> {
+        let checked = |(key, value)| budget.check().and_then(|()| visit(key, value));
+        match self {
             Store::Nothing => Ok(()),
             Store::Dense(cells) => cells.try_for_each(budget, visit),
+            Store::Ranked(ranks, cells) => {
+                cells.try_for_each(budget, |rank, value| visit(ranks.key(rank), value))
+            }
             Store::Narrow(table) => table.entries().try_for_each(checked),
             Store::Wide(table) => table.entries().try_for_each(checked),
         }
     }
-}
-
-#[cold]
-fn widened(narrow: &Hashed<u64>, budget: &Budget) -> Result<Hashed<u128>> {
-    let mut wide = Hashed::new(32, narrow.count(), budget)?;
-    narrow.entries().try_for_each(|(key, value)| wide.insert(key, value, budget))?;
-    Ok(wide)
 }

@@ -4,9 +4,9 @@ mod cycle;
 mod scan;
 
 use self::scan::Scan;
-pub(crate) use self::scan::{mark, mex};
 use crate::key::MORE;
 use crate::memo::Memo;
+use crate::mex::{bits, mark, mex};
 use crate::{Budget, Error, Goal, Limit, Result};
 
 /// What is searched.
@@ -75,6 +75,8 @@ pub(crate) struct Search {
     /// The depth at which to look for a cycle next.
     suspect_depth: usize,
     scan: Scan,
+    /// Room to sort options in, each after its distance.
+    ordered: Vec<(u64, u64)>,
     effort: Effort,
     budget: Budget,
 }
@@ -88,6 +90,7 @@ impl Search {
             max_held,
             suspect_depth: 0,
             scan: Scan::default(),
+            ordered: Vec::new(),
             effort: Effort::default(),
             budget,
         }
@@ -202,7 +205,7 @@ impl Search {
         self.budget.reserve(&mut self.frames, 1)?;
         // Options far from the position tend to be near the end of play, and the nearer ones
         // then find their own options known.
-        let distance = |option: &u64| option.abs_diff(key);
+        let distance = |&option: &u64| memo.place(option).abs_diff(memo.place(key));
         if !hold && (!*sums || memo.goal() == Goal::Nimber) {
             let parts = missing.iter().map(|part| part & !MORE);
             self.next = parts.filter(|&part| memo.get(part).is_none()).max_by_key(distance);
@@ -210,17 +213,23 @@ impl Search {
             self.frames.push(Frame { key, waiting: 0, words: Frame::EMPTY });
             return Ok(());
         }
-        if *sums {
+        // A few options that are all needed go as yielded, which tends to keep like with like.
+        if *sums || (memo.goal() == Goal::Nimber && missing.len() <= 32) {
             missing.reverse();
         } else {
-            missing.sort_unstable_by_key(distance);
+            self.ordered.clear();
+            self.budget.reserve(&mut self.ordered, missing.len())?;
+            self.ordered.extend(missing.iter().map(|option| (distance(option), *option)));
+            self.ordered.sort_unstable_by_key(|&(distance, _)| distance);
+            missing.iter_mut().zip(&self.ordered).for_each(|(option, &(_, key))| *option = key);
         }
         let too_many = |_| Limit::Reach("a position has more than 2^32 moves".into());
         let waiting = u32::try_from(missing.len()).map_err(too_many)?;
-        self.budget.reserve(&mut self.held, seen.len() + missing.len())?;
-        self.held.extend_from_slice(seen);
+        let words = seen.len() / 64;
+        self.budget.reserve(&mut self.held, words + missing.len())?;
+        self.held.extend(seen.as_chunks().0.iter().map(bits));
         self.held.extend_from_slice(missing);
-        self.frames.push(Frame { key, waiting, words: seen.len() as u32 });
+        self.frames.push(Frame { key, waiting, words: words as u32 });
         Ok(())
     }
 

@@ -2,16 +2,21 @@
 
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::{Lookups, Memo, Packed};
+use crate::mex::bits;
+use crate::simd::with_best_instructions;
 use crate::{Budget, Goal, Result};
 
 /// One position's options, sorted into those with a value and those without.
 #[derive(Debug, Default)]
 pub(super) struct Scan {
     pub(super) options: Vec<u64>,
+    /// For each key of `options`, or `u32::MAX` if it has none yet.
+    values: Vec<u32>,
     /// The options that have no value yet, as yielded.
     pub(super) missing: Vec<u64>,
-    /// A bit for each nimber among the rest. Those past its end cannot affect the mex.
-    pub(super) seen: Vec<u64>,
+    /// A flag for each nimber among the rest, in whole words' worth. The mex is below the last,
+    /// which stands for all larger ones too.
+    pub(super) seen: Vec<u8>,
     /// Whether any option is a sum.
     pub(super) sums: bool,
     /// How many interned keys all scans have met.
@@ -25,30 +30,61 @@ impl Scan {
         self.missing.clear();
         self.seen.clear();
         budget.reserve(&mut self.missing, self.options.len())?;
+        if let Some(more) = self.options.len().checked_sub(self.values.len()) {
+            budget.reserve(&mut self.values, more)?;
+            self.values.resize(self.options.len(), 0);
+        }
         Ok(memo.look_up(self))
     }
 
-    #[inline]
-    fn nimber_of_packed(&mut self, packed: impl Packed) {
-        let seen = self.seen.as_mut_slice();
-        for &key in &self.options {
-            match packed.get(key) {
-                Some(value) => mark(seen, value),
-                None => self.missing.push(key),
+    /// The position's value where options are all lone packed keys. Each pass is a tight loop, so
+    /// that waits for memory overlap.
+    #[inline(always)]
+    fn value_of_packed(&mut self, packed: impl Packed, goal: Goal) -> Option<u32> {
+        let values = &mut self.values[..self.options.len()];
+        packed.peek_all(&self.options, values);
+        if goal != Goal::Nimber && values.contains(&0) {
+            return Some(1);
+        }
+        for (keys, values) in self.options.chunks(64).zip(values.chunks_mut(64)) {
+            let bit = |(i, &value): (usize, &u32)| u64::from(value == u32::MAX) << i;
+            let mut far = values.iter().enumerate().map(bit).fold(0, |far, bit| far | bit);
+            while far != 0 {
+                let i = far.trailing_zeros() as usize;
+                far &= far - 1;
+                match packed.fetch(keys[i]) {
+                    Some(0) if goal != Goal::Nimber => return Some(1),
+                    Some(value) => values[i] = value,
+                    None => self.missing.push(keys[i]),
+                }
             }
         }
+        if goal != Goal::Nimber {
+            return self.missing.is_empty().then_some(0);
+        }
+        let last = self.seen.len() - 1;
+        let seen = &mut self.seen[..=last];
+        for &value in &*values {
+            seen[last.min(value as usize)] = 1;
+        }
+        self.missing.is_empty().then(|| self.mex())
     }
 
-    fn nimber_of_any(&mut self, packed: impl Packed, memo: &Memo) {
+    /// Marks the values of options of any kind.
+    #[inline(always)]
+    fn mark_sums(&mut self, value_of: impl Fn(u64) -> Option<u32>) {
+        let values = &mut self.values[..self.options.len()];
+        for (value, key) in values.iter_mut().zip(&self.options) {
+            *value = value_of(key & !MORE).unwrap_or(u32::MAX);
+        }
         let (mut start, mut total, mut known) = (0, 0, true);
-        for (i, &key) in self.options.iter().enumerate() {
-            match memo.get_with(packed, key & !MORE) {
-                Some(value) => total ^= value,
-                None => known = false,
-            }
+        let last = self.seen.len() - 1;
+        for (i, (&key, &value)) in self.options.iter().zip(&*values).enumerate() {
+            total ^= value;
+            known &= value != u32::MAX;
             if key & MORE == 0 {
                 if known {
-                    mark(&mut self.seen, total);
+                    self.seen[last.min(total as usize)] = 1;
                 } else {
                     self.missing.extend_from_slice(&self.options[start..=i]);
                 }
@@ -71,50 +107,51 @@ impl Scan {
         }
         false
     }
-}
 
-impl Lookups for &mut Scan {
-    type Output = Option<u32>;
+    #[inline(always)]
+    fn mex(&self) -> u32 {
+        let mut ones = self.seen.as_chunks().0.iter().map(|flags| bits(flags).trailing_ones());
+        let mut mex = 0;
+        while ones.next().inspect(|count| mex += count) == Some(64) {}
+        mex
+    }
 
-    #[inline(never)]
-    fn run(self, packed: impl Packed, memo: &Memo) -> Option<u32> {
-        let mut flags = 0;
-        for &key in &self.options {
-            packed.prefetch(key & !MORE);
-            flags |= key;
-        }
+    #[inline(always)]
+    fn value_with(&mut self, packed: impl Packed, memo: &Memo) -> Option<u32> {
+        let flags = self.options.iter().fold(0, |flags, key| flags | key);
         self.sums = flags & MORE != 0;
         if flags & INTERNED != 0 {
             let is_interned = |key: &&u64| (INTERNED..NOTHING).contains(&(**key & !MORE));
             self.interned += self.options.iter().filter(is_interned).count() as u64;
         }
-        if memo.goal() != Goal::Nimber {
-            return match (self.options.is_empty(), self.wins(packed, memo)) {
-                (true, _) => Some(memo.terminal()),
-                (_, true) => Some(1),
-                _ => self.missing.is_empty().then_some(0),
-            };
+        if self.options.is_empty() {
+            return Some(memo.terminal());
         }
-        self.seen.resize(self.options.len() / 64 + 1, 0);
+        if memo.goal() == Goal::Nimber {
+            self.seen.resize((self.options.len() + 2).next_multiple_of(64), 0);
+        }
         if flags < INTERNED {
-            self.nimber_of_packed(packed);
-        } else {
-            self.nimber_of_any(packed, memo);
+            return self.value_of_packed(packed, memo.goal());
         }
-        self.missing.is_empty().then(|| mex(&self.seen))
+        self.options.iter().for_each(|key| packed.prefetch(key & !MORE));
+        if memo.goal() == Goal::Nimber {
+            self.mark_sums(|key| memo.get_with(packed, key));
+            self.missing.is_empty().then(|| self.mex())
+        } else if self.wins(packed, memo) {
+            Some(1)
+        } else {
+            self.missing.is_empty().then_some(0)
+        }
     }
 }
 
-#[inline]
-pub(crate) fn mark(seen: &mut [u64], value: u32) {
-    if let Some(word) = seen.get_mut(value as usize / 64) {
-        *word |= 1 << (value % 64);
-    }
-}
+impl Lookups for &mut Scan {
+    type Output = Option<u32>;
 
-/// The least value whose bit is clear.
-#[inline]
-pub(crate) fn mex(seen: &[u64]) -> u32 {
-    let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
-    64 * full as u32 + seen.get(full).map_or(0, |word| word.trailing_ones())
+    fn run(self, packed: impl Packed, memo: &Memo) -> Option<u32> {
+        with_best_instructions(
+            #[inline(always)]
+            move || self.value_with(packed, memo),
+        )
+    }
 }

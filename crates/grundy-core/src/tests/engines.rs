@@ -13,9 +13,9 @@ use crate::{
     Budget, Domain, Error, Move, Outcome, Part, Position, Question, Settings, Solver, Span, Tuning,
 };
 
-const SHAPES: usize = 15;
+const SHAPES: usize = 17;
 /// The shapes from here on give each node a mirror image.
-const MIRRORED: usize = 14;
+const MIRRORED: usize = 16;
 
 /// The position of a node. No two nodes share one.
 fn position(shape: usize, node: usize, mirror: bool) -> Position {
@@ -23,6 +23,9 @@ fn position(shape: usize, node: usize, mirror: bool) -> Position {
     let ints = |ints: &[i64]| Position::tuple(ints.iter().map(|&int| int.into()));
     let bits = || (0..12).filter(move |bit| n >> bit & 1 == 1);
     let word = |n: i64| Position::from(format!("{n:b}").replace('0', "é").as_str());
+    let runs = |[a, b, c]: [i64; 3]| {
+        [vec![a; node / 36], vec![b; node / 6 % 6], vec![c; node % 6]].concat()
+    };
     match shape {
         0 => n.into(),
         1 => (n - 20).into(),
@@ -39,6 +42,10 @@ fn position(shape: usize, node: usize, mirror: bool) -> Position {
         12 if node.is_multiple_of(3) => Position::tuple([Position::None, n.into()]),
         12 => n.into(),
         13 => Position::tuple([Position::set([word(n)]), Position::None]),
+        // Sorted rows: of one length, and of many with two exceptions.
+        14 => ints(&[runs([0, 1, 2]), vec![3; 20 - runs([0; 3]).len()]].concat()),
+        15 if node % 200 == 100 => ints(&runs([0, 1, 2])),
+        15 => ints(&runs([2, 1, 0])),
         _ => ints(&[n, mirror.into()]),
     }
 }
@@ -86,7 +93,14 @@ impl Case {
             let first = lists.len();
             lists.extend(random_lists(&mut rng, nodes, options, parts, loopy));
             lists[first..].iter_mut().flatten().flatten().for_each(|node| *node += first);
-            games.push((if rng.bool() { rng.usize(..4) } else { rng.usize(..SHAPES) }, first));
+            games.push((
+                if rng.bool() {
+                    *rng.choice(&[0, 1, 2, 3, 14, 15]).unwrap()
+                } else {
+                    rng.usize(..SHAPES)
+                },
+                first,
+            ));
         }
         let settings = Settings { misere, loopy, plain: rng.usize(..8) == 0 };
         Self { lists, games, nodes, settings, rng }
@@ -131,7 +145,7 @@ impl Case {
         let tuning = Tuning {
             warm_up_moves: *self.rng.choice(&[0, 3, 40]).unwrap(),
             warm_up_time: Duration::MAX,
-            small_array: *self.rng.choice(&[0, 40, 1 << 14]).unwrap(),
+            small_array: *self.rng.choice(&[0, 40, 1 << 16]).unwrap(),
             evidence: *self.rng.choice(&[2, 16, 64]).unwrap(),
             max_held: *self.rng.choice(&[0, 20, 1 << 20]).unwrap(),
         };
@@ -291,8 +305,16 @@ fn run(check: fn(u64, bool, bool) -> Vec<String>, misere: bool, loopy: bool, met
     }
 }
 
-const PLANS: &[&str] =
-    &["definitions alone", "in full", "hash table", "array", "outgrew", "close together", "swept"];
+const PLANS: &[&str] = &[
+    "by rank",
+    "definitions alone",
+    "in full",
+    "hash table",
+    "array",
+    "outgrew",
+    "close together",
+    "swept",
+];
 
 #[test]
 fn normal_play() {

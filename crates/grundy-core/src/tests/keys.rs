@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use num_bigint::BigInt;
 
-use crate::memo::Memo;
+use crate::memo::{Memo, Ranks};
 use crate::{Axis, Budget, Digits, Encoder, Field, Goal, Interner, Layout, Position, key};
 
 fn random_position(rng: &mut Rng, depth: u32) -> Position {
@@ -90,5 +90,35 @@ fn memos_keep_every_value_as_they_grow_and_widen() {
             Ok(())
         });
         assert!(listed.is_ok() && expected.is_empty());
+    }
+}
+
+#[test]
+fn exactly_the_sorted_rows_have_ranks() {
+    let mut rng = Rng::with_seed(1);
+    for (bits, max_len, base) in
+        [(1, 61, 2), (2, 30, 3), (3, 20, 7), (4, 12, 15), (5, 12, 17), (6, 4, 64)]
+    {
+        for descending in [false, true] {
+            let key = |row: &[u64]| {
+                let digits = row
+                    .iter()
+                    .rev()
+                    .map(|&digit| if descending { base - 1 - digit } else { digit });
+                digits.fold(1, |key, digit| key << bits | digit)
+            };
+            let ranks = Ranks::covering(&[key(&[0, base - 1])], bits, max_len, u64::MAX).unwrap();
+            for _ in 0..2_000 {
+                let mut row: Vec<_> = (0..rng.u32(..=max_len)).map(|_| rng.u64(..base)).collect();
+                row.sort_unstable();
+                if let (true, Some(i)) = (rng.bool(), rng.choice(0..row.len())) {
+                    row[i] = rng.u64(..base);
+                }
+                let rank = ranks.rank(key(&row));
+                assert_eq!(rank.map(|rank| ranks.key(rank)), row.is_sorted().then(|| key(&row)));
+                assert!(rank < Some(ranks.count()));
+            }
+            assert!((base..1 << bits).all(|too_large| ranks.rank(1 << bits | too_large).is_none()));
+        }
     }
 }

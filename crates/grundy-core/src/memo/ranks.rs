@@ -1,0 +1,188 @@
+//! Numbering sorted rows without gaps.
+//!
+//! Heaps in order and the rows of a staircase use few of a row's keys, and a hash table of them
+//! misses the processor's cache at every turn. Their ranks in the combinatorial number system
+//! index an array a tenth of the size, in which similar rows are neighbours.
+
+use super::Packed;
+use crate::cells::Cell;
+
+/// The terms of a rank are summed ahead of time for as many digits as fit these bits.
+const GROUP_BITS: u32 = 12;
+/// Enough for any key, given two digits or more to a group.
+const MAX_GROUPS: usize = 6;
+/// The groups' terms add up within 32 bits.
+const MAX_RANKS: u32 = 1 << 29;
+
+type Groups = [[u32; 1 << GROUP_BITS]; MAX_GROUPS];
+
+/// Ranks the keys of a [`crate::Field::Row`] whose digits are sorted and below a base: shorter
+/// rows first, and then by their largest digits. One rank is left unused after each length.
+pub(crate) struct Ranks {
+    form: Form,
+    /// `terms[i][d]` is what digit `d` adds as the `i`th smallest: how many sorted rows of
+    /// `i + 1` digits are below `d`.
+    terms: Vec<Vec<u64>>,
+    groups: Box<Groups>,
+    /// The first rank and the number of rows, by the place of the one that ends a key.
+    lengths: [(u32, u32); 64],
+}
+
+#[derive(Clone, Copy)]
+struct Form {
+    bits: u32,
+    max_len: u32,
+    descending: bool,
+    /// The lowest bit of every digit.
+    boundaries: u64,
+    /// The bits of a group that whole digits fill.
+    group_bits: u32,
+}
+
+impl Form {
+    /// Zero if `key` is a sorted row whose digits end at bit `end`.
+    #[inline(always)]
+    fn disorder(self, key: u64, end: u32) -> u64 {
+        let inside = (1 << end) - 1;
+        let row = key & inside;
+        let smaller = if self.descending { row >> self.bits } else { row << self.bits & inside };
+        // Taking each digit's smaller neighbour from it borrows only if the row is not sorted.
+        let borrows = (row ^ smaller ^ row.wrapping_sub(smaller)) & self.boundaries;
+        borrows | (key ^ row ^ 1 << end)
+    }
+
+    /// A sorted row's rank among those as long, or more than any if a digit is too large.
+    #[inline(always)]
+    fn rank<const GROUPS: usize>(self, groups: &Groups, key: u64, end: u32) -> u32 {
+        // The smallest digit goes to the same place whatever the length.
+        let shift = if self.descending { self.bits * self.max_len - end } else { 0 };
+        let (mut row, mut rank) = ((key ^ 1 << end) << shift, 0);
+        for group in &groups[..GROUPS] {
+            rank += group[row as usize % group.len()];
+            row >>= self.group_bits;
+        }
+        rank
+    }
+
+    /// What the digits from place `first` on add to a rank.
+    fn group(self, terms: &[Vec<u64>], first: u32, digits: usize) -> u32 {
+        let places = first..self.max_len.min(first + self.group_bits / self.bits);
+        let terms = places.map(|place| {
+            let digit = digits >> (self.bits * (place - first)) & ((1 << self.bits) - 1);
+            let order = if self.descending { self.max_len - 1 - place } else { place };
+            terms[order as usize].get(digit).copied().unwrap_or(MAX_RANKS.into())
+        });
+        terms.sum::<u64>().min(MAX_RANKS.into()) as u32
+    }
+}
+
+impl Ranks {
+    /// Ranks that cover every key of `sample`, if those are sorted one way and there would be
+    /// no more than `limit` ranks.
+    pub(crate) fn covering(sample: &[u64], bits: u32, max_len: u32, limit: u64) -> Option<Self> {
+        let digits =
+            |key: u64| (0..key.ilog2() / bits).map(move |i| key >> (bits * i) & ((1 << bits) - 1));
+        let descending = !sample.iter().all(|&key| digits(key).is_sorted());
+        let sorted = !descending || sample.iter().all(|&key| digits(key).rev().is_sorted());
+        if !sorted || 2 * bits > GROUP_BITS {
+            return None;
+        }
+        let base = sample.iter().flat_map(|&key| digits(key)).max()? as usize + 1;
+        let mut terms = vec![(0..=base as u64).collect::<Vec<_>>()];
+        let (mut lengths, mut count) = ([(0, 1); 64], 2);
+        for len in 1..=max_len {
+            let mut next = terms[len as usize - 1].clone();
+            lengths[(bits * len) as usize] = (count as u32, next[base] as u32);
+            count += next[base] + 1;
+            if count > limit.min(MAX_RANKS.into()) {
+                return None;
+            }
+            (1..=base).for_each(|digit| next[digit] += next[digit - 1]);
+            terms.push(next);
+        }
+        let boundaries = (0..=max_len).map(|i| 1 << (bits * i)).sum();
+        let form =
+            Form { bits, max_len, descending, boundaries, group_bits: GROUP_BITS / bits * bits };
+        let firsts = (0..).step_by((GROUP_BITS / bits) as usize).take(MAX_GROUPS);
+        let groups =
+            firsts.map(|first| std::array::from_fn(|digits| form.group(&terms, first, digits)));
+        let groups = groups.collect::<Vec<_>>().try_into().ok()?;
+        Some(Self { form, terms, groups, lengths })
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        let (first, rows) = self.lengths[(self.form.bits * self.form.max_len) as usize];
+        u64::from(first + rows + 1)
+    }
+
+    /// The rank of a packed key, if it has one.
+    #[inline(always)]
+    pub(crate) fn rank(&self, key: u64) -> Option<u64> {
+        let end = (key | 1).ilog2();
+        let (first, rows) = self.lengths[end as usize];
+        let rank = self.form.rank::<MAX_GROUPS>(&self.groups, key, end);
+        (self.form.disorder(key, end) == 0 && rank < rows).then(|| (first + rank).into())
+    }
+
+    pub(crate) fn key(&self, rank: u64) -> u64 {
+        let Form { bits, max_len, descending, .. } = self.form;
+        let first = |len: u32| u64::from(self.lengths[(bits * len) as usize].0);
+        let len = (1..=max_len).take_while(|&len| first(len) <= rank).count() as u32;
+        let (mut rest, mut key) = (rank - first(len), 1 << (bits * len));
+        for order in (0..len).rev() {
+            let terms = &self.terms[order as usize];
+            let digit = terms.partition_point(|&term| term <= rest) - 1;
+            rest -= terms[digit];
+            let place = if descending { len - 1 - order } else { order };
+            key |= (digit as u64) << (bits * place);
+        }
+        key
+    }
+
+    /// Peeks at sorted rows whose digits all end at bit `end`.
+    #[inline(always)]
+    fn peek_alike<const GROUPS: usize, C: Cell>(
+        &self,
+        cells: &[C],
+        end: u32,
+        keys: &[u64],
+        values: &mut [u32],
+    ) {
+        let (form, groups, (first, rows)) = (self.form, &*self.groups, self.lengths[end as usize]);
+        let cells = &cells[first as usize..][..=rows as usize];
+        for (&key, value) in keys.iter().zip(&mut *values) {
+            *value = cells[form.rank::<GROUPS>(groups, key, end).min(rows) as usize].into();
+        }
+        // Apart from the loads, so that it is done several at a time.
+        let ones = C::of(0).into();
+        for value in values {
+            *value = if *value == 0 { u32::MAX } else { *value ^ ones };
+        }
+    }
+}
+
+impl<C: Cell> Packed for (&Ranks, &[C]) {
+    #[inline(always)]
+    fn peek(self, key: u64) -> u32 {
+        self.0.rank(key).map_or(u32::MAX, |rank| self.1.peek(rank))
+    }
+
+    #[inline(always)]
+    fn peek_all(self, keys: &[u64], values: &mut [u32]) {
+        let (ranks, cells) = self;
+        let (form, end) = (ranks.form, keys.first().map_or(0, |key| (key | 1).ilog2()));
+        let mut disorder = 0;
+        for &key in keys {
+            disorder |= form.disorder(key, end);
+        }
+        if disorder != 0 {
+            for (&key, value) in keys.iter().zip(values) {
+                *value = self.peek(key);
+            }
+        } else if form.bits * form.max_len <= 4 * form.group_bits {
+            ranks.peek_alike::<4, C>(cells, end, keys, values);
+        } else {
+            ranks.peek_alike::<MAX_GROUPS, C>(cells, end, keys, values);
+        }
+    }
+}
