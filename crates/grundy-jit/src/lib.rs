@@ -1,0 +1,19 @@
+//! Compiles rule files to machine code.
+//!
+//! Not for outside use: the `grundy` crate is the public API.
+//!
+//! `specialise` turns the tree into the SSA of `ir`, `codegen` hands that to Cranelift, and the
+//! result calls `runtime`. Compiled code never reports a fault: it gives up, and the interpreter
+//! runs that position again.
+
+mod codegen;
+mod compiled;
+mod ir;
+mod machine;
+mod runner;
+mod runtime;
+mod specialise;
+mod top_level;
+
+pub use compiled::Compiled;
+pub use top_level::run_top_level;

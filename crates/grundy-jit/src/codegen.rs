@@ -1,0 +1,388 @@
+//! Our SSA in Cranelift's, instruction by instruction.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I8, I32, I64};
+use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_jit::JITModule;
+use cranelift_module::{FuncId, Module, ModuleError};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{
+    Address, Binary, Callee, Cell, Condition, End, Exit, Function, Inst, Unary, Value,
+};
+use crate::runtime::heap::field;
+use crate::runtime::{Routine, Word};
+
+/// Where the shared state is: two addresses, then offsets within the context.
+pub(crate) struct Addresses {
+    pub(crate) context: i64,
+    pub(crate) alarm: i64,
+    pub(crate) arena_top: i32,
+    pub(crate) arena_end: i32,
+    pub(crate) exit: i32,
+    pub(crate) stack_limit: i32,
+}
+
+const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
+
+/// Defines the functions in the module, and gives the first.
+pub(crate) fn define(
+    module: &mut JITModule,
+    functions: &[Function],
+    addresses: &Addresses,
+) -> Result<FuncId, Box<ModuleError>> {
+    let arity = |function: &Function| function.blocks[0].params.len();
+    let ids = (functions.iter())
+        .map(|function| {
+            module.declare_anonymous_function(&signature(module, arity(function))).map_err(Box::new)
+        })
+        .collect::<Result<Vec<_>, _>>()?;
+    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    for (function, &id) in functions.iter().zip(&ids) {
+        context.func.signature = signature(module, arity(function));
+        let mut lowering = Lowering {
+            builder: FunctionBuilder::new(&mut context.func, &mut scratch),
+            module,
+            ids: &ids,
+            function,
+            addresses,
+            values: vec![None; function.insts.len()],
+            exits: FxHashMap::default(),
+        };
+        lowering.function(id != ids[0]);
+        lowering.builder.finalize(lowering.module.target_config());
+        module.define_function(id, &mut context)?;
+        module.clear_context(&mut context);
+    }
+    Ok(ids[0])
+}
+
+fn signature(module: &JITModule, arity: usize) -> clif::Signature {
+    let mut signature = module.make_signature();
+    signature.params = vec![AbiParam::new(I64); arity];
+    signature.returns.push(AbiParam::new(I64));
+    signature
+}
+
+struct Lowering<'a> {
+    builder: FunctionBuilder<'a>,
+    module: &'a mut JITModule,
+    ids: &'a [FuncId],
+    function: &'a Function,
+    addresses: &'a Addresses,
+    values: Vec<Option<clif::Value>>,
+    exits: FxHashMap<Exit, clif::Block>,
+}
+
+impl Lowering<'_> {
+    fn function(&mut self, may_recurse: bool) {
+        let blocks: Vec<_> =
+            self.function.blocks.iter().map(|_| self.builder.create_block()).collect();
+        for (data, &block) in self.function.blocks.iter().zip(&blocks) {
+            for param in &data.params {
+                self.values[param.index()] = Some(self.builder.append_block_param(block, I64));
+            }
+        }
+        for (data, &block) in self.function.blocks.iter().zip(&blocks) {
+            self.builder.switch_to_block(block);
+            if may_recurse && block == blocks[0] {
+                let (limit, here) = (
+                    self.load_context(self.addresses.stack_limit),
+                    self.builder.ins().get_stack_pointer(I64),
+                );
+                let has_room = self.builder.ins().icmp(IntCC::UnsignedLessThan, limit, here);
+                self.guard(has_room, Exit::TOO_DEEP);
+            }
+            for &value in &data.body {
+                self.values[value.index()] = self.inst(&self.function.insts[value.index()]);
+            }
+            match &data.end {
+                End::Jump(target, args) => {
+                    let args: Vec<BlockArg> =
+                        args.iter().map(|&arg| self.value(arg).into()).collect();
+                    self.builder.ins().jump(blocks[target.index()], &args)
+                }
+                End::Branch(test, then, otherwise) => {
+                    let test = self.test(*test);
+                    self.builder.ins().brif(
+                        test,
+                        blocks[then.index()],
+                        &[],
+                        blocks[otherwise.index()],
+                        &[],
+                    )
+                }
+                End::Return(value) => {
+                    let value = self.value(*value);
+                    self.builder.ins().return_(&[value])
+                }
+                End::Exit(exit) => {
+                    let exit = self.exit(*exit);
+                    self.builder.ins().jump(exit, &[])
+                }
+            };
+        }
+        for (exit, block) in std::mem::take(&mut self.exits) {
+            self.builder.switch_to_block(block);
+            if exit != Exit::PASS_ON {
+                let number = self.int(exit.0.into());
+                self.store_context(self.addresses.exit, number);
+            }
+            let failed = self.int(Word::FAILED.bits());
+            self.builder.ins().return_(&[failed]);
+        }
+        self.builder.seal_all_blocks();
+    }
+
+    fn int(&mut self, value: i64) -> clif::Value {
+        self.builder.ins().iconst(I64, value)
+    }
+
+    /// Constants and comparisons are made again at each use, which keeps them out of registers.
+    fn value(&mut self, value: Value) -> clif::Value {
+        match self.function.insts[value.index()] {
+            Inst::Const(constant) => self.int(constant),
+            Inst::Compare(..) => {
+                let test = self.test(value);
+                self.builder.ins().uextend(I64, test)
+            }
+            _ => self.values[value.index()].expect("a value is defined before it is used"),
+        }
+    }
+
+    fn float(&mut self, value: Value) -> clif::Value {
+        let bits = self.value(value);
+        self.builder.ins().bitcast(F64, MemFlagsData::new(), bits)
+    }
+
+    fn test(&mut self, value: Value) -> clif::Value {
+        let Inst::Compare(condition, a, b) = self.function.insts[value.index()] else {
+            return self.value(value);
+        };
+        let on_ints = match condition {
+            Condition::Eq => Ok(IntCC::Equal),
+            Condition::Ne => Ok(IntCC::NotEqual),
+            Condition::Lt => Ok(IntCC::SignedLessThan),
+            Condition::Le => Ok(IntCC::SignedLessThanOrEqual),
+            Condition::Below => Ok(IntCC::UnsignedLessThan),
+            Condition::BelowOrEq => Ok(IntCC::UnsignedLessThanOrEqual),
+            Condition::FloatEq => Err(FloatCC::Equal),
+            Condition::FloatLt => Err(FloatCC::LessThan),
+            Condition::FloatLe => Err(FloatCC::LessThanOrEqual),
+        };
+        match on_ints {
+            Ok(code) => {
+                let (a, b) = (self.value(a), self.value(b));
+                self.builder.ins().icmp(code, a, b)
+            }
+            Err(code) => {
+                let (a, b) = (self.float(a), self.float(b));
+                self.builder.ins().fcmp(code, a, b)
+            }
+        }
+    }
+
+    fn exit(&mut self, exit: Exit) -> clif::Block {
+        *self.exits.entry(exit).or_insert_with(|| {
+            let block = self.builder.create_block();
+            self.builder.set_cold_block(block);
+            block
+        })
+    }
+
+    fn guard(&mut self, test: clif::Value, exit: Exit) {
+        let (next, exit) = (self.builder.create_block(), self.exit(exit));
+        self.builder.ins().brif(test, next, &[], exit, &[]);
+        self.builder.switch_to_block(next);
+    }
+
+    fn load_context(&mut self, offset: i32) -> clif::Value {
+        let context = self.int(self.addresses.context);
+        self.builder.ins().load(I64, MEMORY, context, offset)
+    }
+
+    fn store_context(&mut self, offset: i32, value: clif::Value) {
+        let context = self.int(self.addresses.context);
+        self.builder.ins().store(MEMORY, value, context, offset);
+    }
+
+    fn inst(&mut self, inst: &Inst) -> Option<clif::Value> {
+        match *inst {
+            Inst::Const(_) | Inst::Param | Inst::Compare(..) => {}
+            Inst::Unary(op, a) => return Some(self.unary(op, a)),
+            Inst::Binary(op, a, b) => return Some(self.binary(op, a, b)),
+            Inst::Select(test, then, otherwise) => {
+                let (then, otherwise, test) =
+                    (self.value(then), self.value(otherwise), self.test(test));
+                return Some(self.builder.ins().select(test, then, otherwise));
+            }
+            Inst::Load(from) => return Some(self.load(from)),
+            Inst::Store { to, value, .. } => self.store(to, value),
+            Inst::Guard(test, exit) => {
+                let test = self.test(test);
+                self.guard(test, exit);
+            }
+            Inst::Poll(exit) => {
+                let address = self.int(self.addresses.alarm);
+                let alarm = self.builder.ins().atomic_load(I32, MemFlagsData::trusted(), address);
+                let quiet = self.builder.ins().icmp_imm_s(IntCC::Equal, alarm, 0);
+                self.guard(quiet, exit);
+            }
+            Inst::Alloc(bytes, exit) => {
+                // Sizes are far below 2^62, so the sum cannot wrap.
+                let (top, bytes) = (self.load_context(self.addresses.arena_top), self.value(bytes));
+                let (after, end) = (
+                    self.builder.ins().iadd(top, bytes),
+                    self.load_context(self.addresses.arena_end),
+                );
+                let fits = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, after, end);
+                self.guard(fits, exit);
+                self.store_context(self.addresses.arena_top, after);
+                return Some(top);
+            }
+            Inst::ArenaTop => return Some(self.load_context(self.addresses.arena_top)),
+            Inst::SetArenaTop(top) => {
+                let top = self.value(top);
+                self.store_context(self.addresses.arena_top, top);
+            }
+            Inst::Push { list, word, exit, .. } => self.push(list, word, exit),
+            Inst::Call { callee, ref args, exit, .. } => {
+                let args = args.iter().map(|&arg| self.value(arg)).collect();
+                return Some(self.call(callee, args, exit));
+            }
+        }
+        None
+    }
+
+    fn load(&mut self, Address { base, offset, cell }: Address) -> clif::Value {
+        let base = self.value(base);
+        let ins = self.builder.ins();
+        match cell {
+            Cell::U8 => ins.uload8(I64, MEMORY, base, offset),
+            Cell::U16 => ins.uload16(I64, MEMORY, base, offset),
+            Cell::U32 => ins.uload32(MEMORY, base, offset),
+            Cell::I32 => ins.sload32(MEMORY, base, offset),
+            Cell::I64 => ins.load(I64, MEMORY, base, offset),
+        }
+    }
+
+    fn store(&mut self, Address { base, offset, cell }: Address, value: Value) {
+        let (base, value) = (self.value(base), self.value(value));
+        let ins = self.builder.ins();
+        match cell {
+            Cell::U8 => ins.istore8(MEMORY, value, base, offset),
+            Cell::U16 => ins.istore16(MEMORY, value, base, offset),
+            Cell::U32 | Cell::I32 => ins.istore32(MEMORY, value, base, offset),
+            Cell::I64 => ins.store(MEMORY, value, base, offset),
+        };
+    }
+
+    fn push(&mut self, list: Value, word: Value, exit: Exit) {
+        let (list, word) = (self.value(list), self.value(word));
+        let [len, room] = [field::LEN, field::ROOM]
+            .map(|offset| self.builder.ins().load(I64, MEMORY, list, offset));
+        let fits = self.builder.ins().icmp(IntCC::UnsignedLessThan, len, room);
+        let (grow, append) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.ins().brif(fits, append, &[], grow, &[]);
+        self.builder.switch_to_block(grow);
+        self.builder.set_cold_block(grow);
+        self.call(Callee::Runtime(Routine::Grow.address()), vec![list], exit);
+        self.builder
+            .current_block()
+            .into_iter()
+            .for_each(|block| self.builder.set_cold_block(block));
+        self.builder.ins().jump(append, &[]);
+        self.builder.switch_to_block(append);
+        let [len, items] = [field::LEN, field::ITEMS]
+            .map(|offset| self.builder.ins().load(I64, MEMORY, list, offset));
+        let offset = self.builder.ins().ishl_imm_u(len, 3);
+        let place = self.builder.ins().iadd(items, offset);
+        self.builder.ins().store(MEMORY, word, place, 0);
+        let longer = self.builder.ins().iadd_imm_s(len, 1);
+        self.builder.ins().store(MEMORY, longer, list, field::LEN);
+    }
+
+    fn call(&mut self, callee: Callee, mut args: Vec<clif::Value>, exit: Exit) -> clif::Value {
+        let call = match callee {
+            Callee::Runtime(address) => {
+                args.insert(0, self.int(self.addresses.context));
+                let signature = self.builder.import_signature(signature(self.module, args.len()));
+                let address = self.int(address as i64);
+                self.builder.ins().call_indirect(signature, address, &args)
+            }
+            Callee::Sibling(index) => {
+                let function = self.module.declare_func_in_func(self.ids[index], self.builder.func);
+                self.builder.ins().call(function, &args)
+            }
+        };
+        let result = self.builder.inst_results(call)[0];
+        let succeeded = self.builder.ins().icmp_imm_s(IntCC::NotEqual, result, Word::FAILED.bits());
+        self.guard(succeeded, exit);
+        result
+    }
+
+    fn unary(&mut self, op: Unary, a: Value) -> clif::Value {
+        let on_int = matches!(
+            op,
+            Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes | Unary::IntToFloat
+        );
+        let a = if on_int { self.value(a) } else { self.float(a) };
+        let ins = self.builder.ins();
+        let result = match op {
+            Unary::LeadingZeros => ins.clz(a),
+            Unary::TrailingZeros => ins.ctz(a),
+            Unary::CountOnes => ins.popcnt(a),
+            Unary::IntToFloat => ins.fcvt_from_sint(F64, a),
+            Unary::FloatToInt => ins.fcvt_to_sint_sat(I64, a),
+            Unary::Sqrt => ins.sqrt(a),
+            Unary::Floor => ins.floor(a),
+            Unary::Ceil => ins.ceil(a),
+            Unary::RoundToEven => ins.nearest(a),
+        };
+        self.bits(result)
+    }
+
+    fn binary(&mut self, op: Binary, a: Value, b: Value) -> clif::Value {
+        let [a, b] = [a, b].map(|value| match op {
+            Binary::FloatAdd | Binary::FloatSub | Binary::FloatMul | Binary::FloatDiv => {
+                self.float(value)
+            }
+            Binary::Div32 => {
+                let value = self.value(value);
+                self.builder.ins().ireduce(I32, value)
+            }
+            _ => self.value(value),
+        });
+        let ins = self.builder.ins();
+        let result = match op {
+            Binary::Add => ins.iadd(a, b),
+            Binary::Sub => ins.isub(a, b),
+            Binary::Mul => ins.imul(a, b),
+            Binary::MulOverflows => ins.smul_overflow(a, b).1,
+            Binary::MulHigh => ins.umulhi(a, b),
+            Binary::Div | Binary::Div32 => ins.udiv(a, b),
+            Binary::And => ins.band(a, b),
+            Binary::Or => ins.bor(a, b),
+            Binary::Xor => ins.bxor(a, b),
+            Binary::Shl => ins.ishl(a, b),
+            Binary::Sar => ins.sshr(a, b),
+            Binary::Shr => ins.ushr(a, b),
+            Binary::Min => ins.smin(a, b),
+            Binary::Max => ins.smax(a, b),
+            Binary::FloatAdd => ins.fadd(a, b),
+            Binary::FloatSub => ins.fsub(a, b),
+            Binary::FloatMul => ins.fmul(a, b),
+            Binary::FloatDiv => ins.fdiv(a, b),
+        };
+        self.bits(result)
+    }
+
+    fn bits(&mut self, value: clif::Value) -> clif::Value {
+        match self.builder.func.dfg.value_type(value) {
+            F64 => self.builder.ins().bitcast(I64, MemFlagsData::new(), value),
+            I8 | I32 => self.builder.ins().uextend(I64, value),
+            _ => value,
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! A rule file as the engines see it: machine code where that works, the interpreter elsewhere.
+
+use std::ops::{ControlFlow, Range};
+
+use grundy_core::{
+    Axis, Cells, Filled, Goal, Interner, Plan, Position, Result, Rules, Stop, Width, key,
+};
+use grundy_rules::Interpreted;
+use rustc_hash::FxHashMap;
+
+use crate::runner::{Ended, Lazy};
+use crate::specialise::{Cause, Keys, Reason, Specialiser, Unit, fill_arg};
+
+/// The most cells in one call, so that their stamps fit a mark.
+const MAX_RUN: u64 = 1 << 30;
+const MIN_BUFFER: usize = 256;
+
+pub struct Compiled {
+    interpreted: Interpreted,
+    /// Made when the engine first asks for speed.
+    fast: Option<Box<Fast>>,
+}
+
+struct Fast {
+    specialiser: Specialiser,
+    /// The layout's, if its fields are all ints.
+    axes: Vec<Axis>,
+    /// How many keys are packed ones.
+    packed_keys: u64,
+    expanders: [Lazy; 2],
+    enterers: (Vec<Axis>, [Lazy; 2]),
+    filler: (Option<(Width, Goal)>, Lazy),
+    args: Vec<i64>,
+    buffer: Vec<u64>,
+    marks: Vec<u32>,
+    /// No mark is as large.
+    next_stamp: u64,
+    /// How many positions went to the interpreter, and why.
+    declined: FxHashMap<Reason, u64>,
+}
+
+impl Compiled {
+    pub fn new(interpreted: Interpreted) -> Self {
+        Compiled { interpreted, fast: None }
+    }
+}
+
+impl Rules for Compiled {
+    fn options(
+        &mut self,
+        position: &Position,
+        visit: &mut dyn FnMut(&[Position]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.interpreted.options(position, visit)
+    }
+
+    fn canonical(&mut self, position: Position) -> Result<Position> {
+        self.interpreted.canonical(position)
+    }
+
+    fn enter(&mut self, typed: &Position) -> Result<Option<Vec<Position>>> {
+        self.interpreted.enter(typed)
+    }
+
+    fn prepare(&mut self, plan: &Plan) {
+        let (module, budget) = (self.interpreted.module(), self.interpreted.budget());
+        let (mut specialiser, declined) = match self.fast.take() {
+            Some(old) => (old.specialiser, old.declined),
+            None => (Specialiser::new(Some(module.clone()), budget.clone()), FxHashMap::default()),
+        };
+        specialiser.plan(plan);
+        self.fast = Some(Box::new(Fast {
+            specialiser,
+            axes: plan.layout.axes().unwrap_or_default(),
+            packed_keys: if plan.layout.fields.is_empty() { 0 } else { plan.layout.size() },
+            expanders: Default::default(),
+            enterers: Default::default(),
+            filler: Default::default(),
+            args: Vec::new(),
+            buffer: vec![0; MIN_BUFFER],
+            marks: Vec::new(),
+            next_stamp: 1,
+            declined,
+        }));
+    }
+
+    fn expand(
+        &mut self,
+        key: u64,
+        interner: &mut Interner,
+        options: &mut Vec<u64>,
+    ) -> Result<bool> {
+        let Some(fast) = &mut self.fast else { return Ok(false) };
+        let is_packed = key < fast.packed_keys;
+        assert!(is_packed || key & key::INTERNED != 0);
+        let mut code = std::mem::take(&mut fast.expanders);
+        let done = fast.append(
+            &mut code,
+            is_packed,
+            &[key.cast_signed()],
+            interner,
+            options,
+            Specialiser::expander,
+        );
+        fast.expanders = code;
+        done
+    }
+
+    fn enter_ints(
+        &mut self,
+        axes: &[Axis],
+        ints: &[i64],
+        interner: &mut Interner,
+        options: &mut Vec<u64>,
+    ) -> Result<bool> {
+        let Some(fast) = &mut self.fast else { return Ok(false) };
+        assert!(
+            ints.len() == axes.len()
+                && axes.iter().zip(ints).all(|(axis, &int)| axis.code(int).is_some())
+        );
+        if fast.enterers.0 != axes {
+            fast.enterers = (axes.to_vec(), Default::default());
+        }
+        let (mut code, raw) = (std::mem::take(&mut fast.enterers.1), self.interpreted.is_raw());
+        let build = |specialiser: &mut Specialiser, keys| specialiser.enterer(keys, axes, raw);
+        let done = fast.append(&mut code, fast.packed_keys > 0, ints, interner, options, build);
+        fast.enterers.1 = code;
+        done
+    }
+
+    fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {
+        match &mut self.fast {
+            Some(fast) if !fast.axes.is_empty() => fast.fill(cells, run, goal),
+            _ => Ok(Filled { next: run.start, stop: Stop::Declined }),
+        }
+    }
+
+    fn explain(&self) -> Vec<String> {
+        let Some(fast) = &self.fast else { return self.interpreted.explain() };
+        let program = self.interpreted.module().program();
+        let all = || fast.expanders.iter().chain(&fast.enterers.1).chain([&fast.filler.1]);
+        let mut lines = self.interpreted.explain();
+        match all().find_map(|code| if let Lazy::Impossible(why) = code { Some(why) } else { None })
+        {
+            Some(why) => lines.push(format!("the interpreter ran the rules, as {why}")),
+            None => lines.push("the rules were compiled to machine code".into()),
+        }
+        let mut declined: Vec<_> = (fast.declined.iter())
+            .map(|(reason, count)| {
+                let line = 1 + program.text[..reason.span.start as usize].matches('\n').count();
+                let why = match &reason.cause {
+                    Cause::Unsupported(what) => format!("the compiler has no code for {what}"),
+                    Cause::ArenaFull => "its temporary values are too large".into(),
+                    _ => "it raises an error or meets a value that the compiler has no code for"
+                        .into(),
+                };
+                (
+                    std::cmp::Reverse(*count),
+                    format!(
+                        "the interpreter ran {count} positions again, because of {}:{line}: {why}",
+                        program.file
+                    ),
+                )
+            })
+            .collect();
+        declined.sort();
+        lines.extend(declined.into_iter().map(|(_, line)| line));
+        lines
+    }
+}
+
+impl Fast {
+    /// Tries the code for packed keys if it may do, and then the general code.
+    #[inline]
+    fn append(
+        &mut self,
+        code: &mut [Lazy; 2],
+        may_pack: bool,
+        input: &[i64],
+        interner: &mut Interner,
+        options: &mut Vec<u64>,
+        build: impl Fn(&mut Specialiser, Keys) -> std::result::Result<Unit, String>,
+    ) -> Result<bool> {
+        let mut keys = if may_pack { Keys::Packed } else { Keys::General };
+        loop {
+            let room = self.buffer.as_mut_ptr_range();
+            self.args.clear();
+            self.args.extend([room.start as i64, room.end as i64].iter().chain(input));
+            let mut lend = |specialiser: &mut Specialiser| {
+                if keys == Keys::General {
+                    std::mem::swap(&mut specialiser.machine.context().interner, interner);
+                }
+            };
+            lend(&mut self.specialiser);
+            let ended =
+                code[keys as usize].run(&mut self.specialiser, &mut self.args, |specialiser| {
+                    build(specialiser, keys)
+                });
+            lend(&mut self.specialiser);
+            let budget = &self.specialiser.machine.context().budget;
+            match ended? {
+                Ended::Returned(next) => {
+                    options
+                        .extend_from_slice(&self.buffer[..(next - room.start as i64) as usize / 8]);
+                    return Ok(true);
+                }
+                Ended::Retry | Ended::GaveUp(Reason { cause: Cause::Alarm, .. }) => {}
+                Ended::GaveUp(Reason { cause: Cause::BufferFull, .. }) => {
+                    // The engine will want a copy of it too.
+                    budget.afford(2 * 4 * size_of_val(&self.buffer[..]))?;
+                    self.buffer = vec![0; 4 * self.buffer.len()];
+                }
+                Ended::GaveUp(Reason { cause: Cause::Miss, .. }) | Ended::NoCode
+                    if keys == Keys::Packed =>
+                {
+                    keys = Keys::General
+                }
+                Ended::GaveUp(reason) => {
+                    match self.declined.get_mut(reason) {
+                        Some(count) => *count += 1,
+                        None => drop(self.declined.insert(reason.clone(), 1)),
+                    }
+                    return Ok(false);
+                }
+                Ended::NoCode => return Ok(false),
+            }
+        }
+    }
+
+    fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {
+        let width = cells.width();
+        assert!(run.end <= self.packed_keys && cells.count() == self.packed_keys);
+        if self.filler.0 != Some((width, goal)) {
+            self.filler = (Some((width, goal)), Lazy::Unbuilt);
+            self.marks = vec![0; 1 + (1 << (8 * width.bytes().min(2)))];
+        }
+        self.args.resize(fill_arg::CODES + self.axes.len(), 0);
+        let mut next = run.start;
+        while next < run.end {
+            let mut rest = next;
+            for (code, axis) in
+                self.args[fill_arg::CODES..].iter_mut().zip(&self.axes).skip(1).rev()
+            {
+                (*code, rest) = ((rest % axis.len) as i64, rest / axis.len);
+            }
+            self.args[fill_arg::CODES] = rest as i64;
+            let (first, row) = (self.args[self.args.len() - 1], self.axes[self.axes.len() - 1].len);
+            let count = (run.end - next).min(row - first as u64).min(MAX_RUN);
+            if self.next_stamp + count > u32::MAX.into() {
+                self.marks.fill(0);
+                self.next_stamp = 1;
+            }
+            self.args[fill_arg::CELLS] = cells.bytes_mut().as_mut_ptr() as i64;
+            self.args[fill_arg::MARKS] = self.marks.as_mut_ptr() as i64;
+            self.args[fill_arg::VALUES] = self.marks.len() as i64 - 1;
+            self.args[fill_arg::STAMP] = self.next_stamp as i64 - first;
+            self.args[fill_arg::STOP] = first + count as i64;
+            self.args[fill_arg::REACHED] = first;
+            let ended = self.filler.1.run(&mut self.specialiser, &mut self.args, |specialiser| {
+                specialiser.filler(&self.axes, width, goal)
+            });
+            let done = (self.args[fill_arg::REACHED] - first) as u64;
+            self.next_stamp += done + 1;
+            next += done;
+            let stop = match ended? {
+                Ended::Returned(_) => {
+                    next += 1;
+                    continue;
+                }
+                Ended::Retry => continue,
+                Ended::GaveUp(Reason { cause: Cause::BufferFull, .. }) => {
+                    self.specialiser
+                        .machine
+                        .context()
+                        .budget
+                        .afford(2 * size_of_val(&self.marks[..]))?;
+                    self.marks.resize(2 * self.marks.len(), 0);
+                    continue;
+                }
+                Ended::GaveUp(Reason { cause: Cause::Widen, .. }) => Stop::Widen,
+                Ended::GaveUp(_) => Stop::Blocked,
+                Ended::NoCode => Stop::Declined,
+            };
+            return Ok(Filled { next, stop });
+        }
+        Ok(Filled { next, stop: Stop::Done })
+    }
+}

@@ -1,0 +1,258 @@
+//! Machine-level SSA. Every value is 64 bits, and a float is its bit pattern.
+
+mod arithmetic;
+mod builder;
+mod facts;
+mod interval;
+mod prune;
+
+pub(crate) use builder::{Builder, Point};
+pub(crate) use interval::Interval;
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Value(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Block(u32);
+
+/// One way for compiled code to give up. It leaves this number in the context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Exit(pub(crate) u32);
+
+impl Value {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Block {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Exit {
+    /// A callee gave up, and has already said why.
+    pub(crate) const PASS_ON: Exit = Exit(0);
+    /// Recursion has used up the stack.
+    pub(crate) const TOO_DEEP: Exit = Exit(1);
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Function {
+    /// The instruction that defines each value.
+    pub(crate) insts: Vec<Inst>,
+    /// The entry comes first, and every block after its dominators.
+    pub(crate) blocks: Vec<BlockData>,
+    loops: Vec<Loop>,
+}
+
+#[derive(Debug)]
+pub(crate) struct BlockData {
+    pub(crate) params: Vec<Value>,
+    pub(crate) body: Vec<Value>,
+    pub(crate) end: End,
+    dominator: Block,
+    /// The innermost loop around it.
+    inside: Option<usize>,
+}
+
+#[derive(Debug)]
+struct Loop {
+    parent: Option<usize>,
+    preheader: Block,
+    header: Block,
+    latch: Option<Block>,
+    /// Header parameters that may point into the arena.
+    pointers: Vec<Value>,
+    /// An older object may come to point at something that an iteration allocates.
+    retains: bool,
+    /// One iteration may take long: it holds a loop or a call.
+    is_heavy: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum End {
+    Jump(Block, Vec<Value>),
+    Branch(Value, Block, Block),
+    Return(Value),
+    Exit(Exit),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Inst {
+    /// In no block: made afresh at each use.
+    Const(i64),
+    Param,
+    Unary(Unary, Value),
+    Binary(Binary, Value, Value),
+    /// One if it holds, else zero.
+    Compare(Condition, Value, Value),
+    Select(Value, Value, Value),
+    Load(Address),
+    /// With an `owner`, it only sets up that new object, and goes if the object is never used.
+    Store {
+        to: Address,
+        value: Value,
+        owner: Option<Value>,
+    },
+    /// Gives up unless the value is non-zero.
+    Guard(Value, Exit),
+    /// Gives up if the budget's alarm is set.
+    Poll(Exit),
+    /// So many bytes of the arena.
+    Alloc(Value, Exit),
+    ArenaTop,
+    SetArenaTop(Value),
+    /// Appends to the list at this address.
+    Push {
+        list: Value,
+        word: Value,
+        owner: Option<Value>,
+        exit: Exit,
+    },
+    /// Gives up if the callee fails.
+    Call {
+        callee: Callee,
+        args: SmallVec<[Value; 4]>,
+        effect: Effect,
+        exit: Exit,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Address {
+    pub(crate) base: Value,
+    pub(crate) offset: i32,
+    pub(crate) cell: Cell,
+}
+
+/// How an int lies in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Cell {
+    U8,
+    U16,
+    U32,
+    I32,
+    I64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Callee {
+    /// The address of a runtime function, which takes the context first.
+    Runtime(usize),
+    /// Another function of the same unit.
+    Sibling(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Effect {
+    /// Cannot raise, and changes nothing that exists, so it goes if its result is unused.
+    Fresh,
+    /// Sets up this new object.
+    Init(Value),
+    /// May raise, and depends on its arguments alone.
+    Pure,
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Unary {
+    LeadingZeros,
+    TrailingZeros,
+    CountOnes,
+    IntToFloat,
+    FloatToInt,
+    Sqrt,
+    Floor,
+    Ceil,
+    RoundToEven,
+}
+
+/// Int operations wrap, and shift counts are taken modulo 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Binary {
+    Add,
+    Sub,
+    Mul,
+    /// One if the signed product does not fit.
+    MulOverflows,
+    /// The high half of the unsigned product.
+    MulHigh,
+    /// Unsigned, by a divisor that is not zero.
+    Div,
+    /// The same, of operands below 2^32.
+    Div32,
+    And,
+    Or,
+    Xor,
+    Shl,
+    /// Keeps the sign.
+    Sar,
+    Shr,
+    Min,
+    Max,
+    FloatAdd,
+    FloatSub,
+    FloatMul,
+    FloatDiv,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Condition {
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    /// Unsigned.
+    Below,
+    BelowOrEq,
+    FloatEq,
+    FloatLt,
+    FloatLe,
+}
+
+impl Cell {
+    pub(crate) fn bytes(self) -> i64 {
+        match self {
+            Cell::U8 => 1,
+            Cell::U16 => 2,
+            Cell::U32 | Cell::I32 => 4,
+            Cell::I64 => 8,
+        }
+    }
+
+    pub(crate) fn range(self) -> Interval {
+        match self {
+            Cell::U8 => Interval::new(0, u8::MAX.into()),
+            Cell::U16 => Interval::new(0, u16::MAX.into()),
+            Cell::U32 => Interval::new(0, u32::MAX.into()),
+            Cell::I32 => Interval::new(i32::MIN.into(), i32::MAX.into()),
+            Cell::I64 => Interval::FULL,
+        }
+    }
+}
+
+impl Address {
+    pub(crate) fn word(base: Value, offset: i32) -> Self {
+        Address { base, offset, cell: Cell::I64 }
+    }
+}
+
+impl Inst {
+    fn operands(&self) -> SmallVec<[Value; 4]> {
+        match *self {
+            Inst::Const(_) | Inst::Param | Inst::Poll(_) | Inst::ArenaTop => SmallVec::new(),
+            Inst::Unary(_, a) | Inst::Guard(a, _) | Inst::Alloc(a, _) | Inst::SetArenaTop(a) => {
+                SmallVec::from_slice(&[a])
+            }
+            Inst::Binary(_, a, b) | Inst::Compare(_, a, b) => SmallVec::from_slice(&[a, b]),
+            Inst::Select(a, b, c) => SmallVec::from_slice(&[a, b, c]),
+            Inst::Load(from) => SmallVec::from_slice(&[from.base]),
+            Inst::Store { to, value, .. } => SmallVec::from_slice(&[to.base, value]),
+            Inst::Push { list, word, .. } => SmallVec::from_slice(&[list, word]),
+            Inst::Call { ref args, .. } => args.clone(),
+        }
+    }
+}

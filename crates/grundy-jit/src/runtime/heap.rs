@@ -1,0 +1,353 @@
+//! Objects in bump-allocated memory. All of the runtime's raw memory access is here.
+//!
+//! # Safety
+//!
+//! An [`Object`] or [`Run`] is made by a [`Heap`] or by compiled code, which lays it out as below
+//! and sets every field and item before use. One from the arena is dead after a reset, and none is
+//! kept that long: compiled code resets only where nothing older can point at what is freed, and
+//! lasting objects hold deep copies. Heaps never move memory, and no reference into it is made.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+
+use grundy_core::Budget;
+
+use super::Word;
+use super::word::OBJECT_TAG;
+use crate::ir::Cell;
+
+/// Byte offsets of an object's fields. A tuple or string ends after `ITEMS`, a list after `ROOM`.
+pub(crate) mod field {
+    pub(crate) const KIND: i32 = 0;
+    /// The byte after the kind: one if the object may not be changed.
+    pub(crate) const FROZEN: i32 = 1;
+    pub(crate) const LEN: i32 = 8;
+    pub(crate) const ITEMS: i32 = 16;
+    /// How many items fit before they must move; zero once frozen.
+    pub(crate) const ROOM: i32 = 24;
+    pub(crate) const HASHES: i32 = 32;
+    pub(crate) const VALUES: i32 = 40;
+    pub(crate) const INDEX: i32 = 48;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub(crate) enum Kind {
+    Tuple,
+    Str,
+    List,
+    Deque,
+    /// With every item written out.
+    Range,
+    Set,
+    FrozenSet,
+    Dict,
+    Counter,
+    IntDefaultDict,
+    ListDefaultDict,
+    SetDefaultDict,
+    /// Its bits are in `LEN`.
+    Float,
+    /// An int of up to 128 bits that is not small, in `LEN` and `ITEMS`.
+    Wide,
+    /// A still larger int. Its items are the sign and then raw digits.
+    Big,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Kind; 15] = {
+        use Kind::*;
+        [
+            Tuple,
+            Str,
+            List,
+            Deque,
+            Range,
+            Set,
+            FrozenSet,
+            Dict,
+            Counter,
+            IntDefaultDict,
+            ListDefaultDict,
+            SetDefaultDict,
+            Float,
+            Wide,
+            Big,
+        ]
+    };
+
+    /// The kind of `defaultdict(factory)`.
+    pub(crate) fn default_dict(factory: &str) -> Option<Kind> {
+        match factory {
+            "int" => Some(Kind::IntDefaultDict),
+            "list" => Some(Kind::ListDefaultDict),
+            "set" => Some(Kind::SetDefaultDict),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_sequence(self) -> bool {
+        self as u8 <= Kind::Range as u8
+    }
+
+    pub(crate) fn is_container(self) -> bool {
+        (self as u8) < Kind::Float as u8
+    }
+
+    pub(crate) fn is_set(self) -> bool {
+        matches!(self, Kind::Set | Kind::FrozenSet)
+    }
+
+    pub(crate) fn is_dict(self) -> bool {
+        self.is_container() && self as u8 >= Kind::Dict as u8
+    }
+
+    pub(crate) fn is_mutable(self) -> bool {
+        self.is_dict() || matches!(self, Kind::List | Kind::Deque | Kind::Set)
+    }
+
+    pub(crate) fn header_bytes(self) -> i32 {
+        8 + match self {
+            Kind::List | Kind::Deque => field::ROOM,
+            _ if self.is_set() || self.is_dict() => field::INDEX,
+            _ => field::ITEMS,
+        }
+    }
+
+    /// The first eight bytes of an object.
+    pub(crate) fn head(self, frozen: bool) -> i64 {
+        i64::from_ne_bytes([self as u8, frozen.into(), 0, 0, 0, 0, 0, 0])
+    }
+}
+
+/// Consecutive words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    start: *mut i64,
+    len: usize,
+}
+
+impl Run {
+    /// Compiled code vouches for `len` words at `address`.
+    pub(super) fn at(address: i64, len: usize) -> Self {
+        Run { start: address as *mut i64, len }
+    }
+
+    pub(crate) fn address(self) -> i64 {
+        self.start as i64
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn raw(self, index: usize) -> i64 {
+        assert!(index < self.len);
+        // SAFETY: within the run; see the module.
+        unsafe { self.start.add(index).read() }
+    }
+
+    pub(crate) fn set_raw(self, index: usize, bits: i64) {
+        assert!(index < self.len);
+        // SAFETY: within the run; see the module.
+        unsafe { self.start.add(index).write(bits) }
+    }
+
+    pub(crate) fn get(self, index: usize) -> Word {
+        Word::from_bits(self.raw(index))
+    }
+
+    pub(crate) fn set(self, index: usize, word: Word) {
+        self.set_raw(index, word.bits());
+    }
+
+    pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Word> + DoubleEndedIterator + Clone {
+        (0..self.len).map(move |index| self.get(index))
+    }
+
+    pub(super) fn part(self, range: Range<usize>) -> Run {
+        assert!(range.start <= range.end && range.end <= self.len);
+        Run { start: self.start.wrapping_add(range.start), len: range.len() }
+    }
+
+    /// The two may overlap.
+    pub(super) fn copy_in(self, at: usize, from: Run) {
+        assert!(at + from.len <= self.len);
+        if from.len > 0 {
+            // SAFETY: both ends lie within their runs; see the module.
+            unsafe { std::ptr::copy(from.start, self.start.add(at), from.len) }
+        }
+    }
+
+    /// Fills the run from as many narrow cells at `source`, for which compiled code vouches.
+    pub(super) fn fill_from_cells(self, source: i64, cell: Cell, word: impl Fn(i64) -> Word) {
+        for index in 0..self.len {
+            // SAFETY: the source is a table of such cells, at least as long as the run.
+            let value = unsafe {
+                match cell {
+                    Cell::U8 => (source as *const u8).add(index).read().into(),
+                    Cell::U16 => (source as *const u16).add(index).read().into(),
+                    Cell::U32 => (source as *const u32).add(index).read().into(),
+                    Cell::I32 => (source as *const i32).add(index).read().into(),
+                    Cell::I64 => (source as *const i64).add(index).read(),
+                }
+            };
+            self.set(index, word(value));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Object(*mut i64);
+
+impl Object {
+    pub(super) fn at(address: i64) -> Self {
+        Object(address as *mut i64)
+    }
+
+    pub(crate) fn word(self) -> Word {
+        Word::from_bits(self.0 as i64 + OBJECT_TAG)
+    }
+
+    pub(super) fn field(self, offset: i32) -> i64 {
+        debug_assert!(offset == field::KIND || offset < self.kind().header_bytes());
+        // SAFETY: callers name only fields that the kind has; see the module.
+        unsafe { self.0.byte_add(offset as usize).read() }
+    }
+
+    pub(super) fn set_field(self, offset: i32, bits: i64) {
+        // SAFETY: callers name only fields that the kind has; see the module.
+        unsafe { self.0.byte_add(offset as usize).write(bits) }
+    }
+
+    pub(crate) fn kind(self) -> Kind {
+        Kind::ALL[usize::from(self.field(field::KIND).to_ne_bytes()[0])]
+    }
+
+    /// The object, if it may be changed.
+    pub(super) fn changeable(self) -> Option<Self> {
+        (self.kind().is_mutable() && self.field(field::KIND) == self.kind().head(false))
+            .then_some(self)
+    }
+
+    pub(super) fn freeze(self) {
+        self.set_field(field::KIND, self.kind().head(true));
+        if matches!(self.kind(), Kind::List | Kind::Deque) {
+            self.set_field(field::ROOM, 0);
+        }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.field(field::LEN) as usize
+    }
+
+    /// The items of a container, or the keys of a dict.
+    pub(crate) fn items(self) -> Run {
+        self.run(field::ITEMS, self.len())
+    }
+
+    pub(super) fn run(self, offset: i32, len: usize) -> Run {
+        Run::at(self.field(offset), len)
+    }
+}
+
+pub(crate) struct Heap {
+    /// The next free byte. Compiled code moves it too.
+    pub(crate) top: i64,
+    pub(crate) end: i64,
+    /// Only their spare capacity is used.
+    chunks: Vec<Vec<i64>>,
+    adds_chunks: bool,
+    /// A routine failed for want of room.
+    pub(crate) ran_out: bool,
+    budget: Budget,
+}
+
+const FIRST_ARENA_WORDS: usize = 1 << 20;
+/// No arena is larger, and no run of lasting memory.
+pub(crate) const MAX_WORDS: usize = 1 << 28;
+const LASTING_CHUNK_WORDS: usize = 1 << 15;
+
+impl Heap {
+    fn new(adds_chunks: bool, budget: Budget) -> Self {
+        Heap { top: 0, end: 0, chunks: Vec::new(), adds_chunks, ran_out: false, budget }
+    }
+
+    /// One chunk, so that a mark is a single address.
+    pub(super) fn arena(budget: Budget) -> Self {
+        let mut heap = Heap::new(false, budget);
+        heap.add_chunk(FIRST_ARENA_WORDS);
+        heap
+    }
+
+    pub(super) fn lasting(budget: Budget) -> Self {
+        Heap::new(true, budget)
+    }
+
+    fn add_chunk(&mut self, words: usize) -> Option<()> {
+        let mut chunk = Vec::new();
+        chunk.try_reserve_exact(words).ok()?;
+        self.top = chunk.as_mut_ptr() as i64;
+        self.end = self.top + 8 * words as i64;
+        self.chunks.push(chunk);
+        Some(())
+    }
+
+    /// Frees everything in an arena.
+    pub(crate) fn reset(&mut self) {
+        self.top = self.chunks.last_mut().map_or(0, |chunk| chunk.as_mut_ptr() as i64);
+        self.ran_out = false;
+    }
+
+    /// Frees everything in an arena, and makes it larger if it may be.
+    pub(crate) fn enlarge(&mut self) -> bool {
+        let words = 4 * self.chunks.last().map_or(FIRST_ARENA_WORDS, Vec::capacity);
+        let grown = words <= MAX_WORDS
+            && self.budget.afford(8 * words).is_ok()
+            && self.add_chunk(words).is_some();
+        self.chunks.drain(..self.chunks.len().saturating_sub(1));
+        grown
+    }
+
+    #[inline]
+    pub(crate) fn run(&mut self, len: usize) -> Option<Run> {
+        if len > (self.end - self.top) as usize / 8 {
+            self.make_room(len)?;
+        }
+        let run = Run::at(self.top, len);
+        self.top += 8 * len as i64;
+        Some(run)
+    }
+
+    #[cold]
+    fn make_room(&mut self, len: usize) -> Option<()> {
+        self.ran_out = true;
+        let words = len.max(LASTING_CHUNK_WORDS);
+        self.budget
+            .afford(words.checked_mul(8)?)
+            .ok()
+            .filter(|()| self.adds_chunks && len <= MAX_WORDS)?;
+        self.add_chunk(words)
+    }
+
+    /// An object whose fields after the kind are all zero.
+    #[inline]
+    pub(crate) fn object(&mut self, kind: Kind) -> Option<Object> {
+        let header = self.run(kind.header_bytes() as usize / 8)?;
+        header.set_raw(0, kind.head(false));
+        (1..header.len).for_each(|index| header.set_raw(index, 0));
+        Some(Object(header.start))
+    }
+
+    /// A sequence whose items the caller sets.
+    #[inline]
+    pub(crate) fn sequence(&mut self, kind: Kind, len: usize) -> Option<Object> {
+        let object = self.object(kind)?;
+        object.set_field(field::LEN, len as i64);
+        object.set_field(field::ITEMS, self.run(len)?.address());
+        if kind.is_mutable() {
+            object.set_field(field::ROOM, len as i64);
+        }
+        Some(object)
+    }
+}

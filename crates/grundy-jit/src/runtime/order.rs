@@ -1,0 +1,153 @@
+//! Python's equality, order and hashing.
+
+use std::cmp::Ordering;
+
+use super::heap::Run;
+use super::numbers::Number;
+use super::{Kind, MAX_NESTING, Word};
+
+/// A string, which may be a lone letter.
+#[derive(Clone, Copy)]
+pub(super) enum Text {
+    Letter(Word),
+    Letters(Run),
+}
+
+impl Text {
+    pub(super) fn of(word: Word) -> Option<Text> {
+        match word.as_object() {
+            Some(object) => (object.kind() == Kind::Str).then(|| Text::Letters(object.items())),
+            None => word.as_letter().map(|_| Text::Letter(word)),
+        }
+    }
+
+    pub(super) fn letters(self) -> impl ExactSizeIterator<Item = Word> + Clone {
+        let len = if let Text::Letters(run) = self { run.len() } else { 1 };
+        (0..len).map(move |index| match self {
+            Text::Letter(word) => word,
+            Text::Letters(run) => run.get(index),
+        })
+    }
+
+    pub(super) fn compare(self, other: Text) -> Ordering {
+        self.letters().map(Word::bits).cmp(other.letters().map(Word::bits))
+    }
+}
+
+/// Equality as containers see it, for which a value always equals itself.
+#[inline]
+pub(super) fn equal(a: Word, b: Word, depth: u32) -> Option<bool> {
+    if a == b || (a.as_small().is_some() && b.as_small().is_some()) {
+        return Some(a == b);
+    }
+    equal_in_depth(a, b, depth)
+}
+
+fn equal_in_depth(a: Word, b: Word, depth: u32) -> Option<bool> {
+    let (x, y) = match (a.as_object(), b.as_object()) {
+        (Some(x), Some(y)) if x.kind().is_container() && y.kind().is_container() => (x, y),
+        _ if let (Some(x), Some(y)) = (Text::of(a), Text::of(b)) => {
+            return Some(x.compare(y).is_eq());
+        }
+        _ if let (Some(x), Some(y)) = (Number::of(a), Number::of(b)) => {
+            return Some(x.compare(&y)?.is_eq());
+        }
+        _ => return Some(false),
+    };
+    (depth < MAX_NESTING).then_some(())?;
+    if x.kind().is_set() && y.kind().is_set() {
+        return Some(x.len() == y.len() && x.is_subset(y, depth + 1)?);
+    }
+    if x.kind().is_dict() && y.kind().is_dict() {
+        return x.equals_dict(y, depth + 1);
+    }
+    if x.kind() != y.kind() || x.len() != y.len() {
+        return Some(false);
+    }
+    Some(first_difference(x.items(), y.items(), depth + 1)?.is_none())
+}
+
+fn first_difference(a: Run, b: Run, depth: u32) -> Option<Option<(Word, Word)>> {
+    for (x, y) in a.iter().zip(b.iter()) {
+        if !equal(x, y, depth)? {
+            return Some(Some((x, y)));
+        }
+    }
+    Some(None)
+}
+
+/// The order of two values of one totally ordered type.
+#[inline]
+pub(super) fn order(a: Word, b: Word, depth: u32) -> Option<Ordering> {
+    match (a.as_small(), b.as_small()) {
+        (Some(x), Some(y)) => Some(x.cmp(&y)),
+        _ => order_in_depth(a, b, depth),
+    }
+}
+
+fn order_in_depth(a: Word, b: Word, depth: u32) -> Option<Ordering> {
+    match (a.as_object(), b.as_object()) {
+        (Some(x), Some(y))
+            if x.kind() == y.kind() && matches!(x.kind(), Kind::Tuple | Kind::List) =>
+        {
+            (depth < MAX_NESTING).then_some(())?;
+            match first_difference(x.items(), y.items(), depth + 1)? {
+                Some((first, second)) => order(first, second, depth + 1),
+                None => Some(x.len().cmp(&y.len())),
+            }
+        }
+        _ if let (Some(x), Some(y)) = (Text::of(a), Text::of(b)) => Some(x.compare(y)),
+        _ => Number::of(a)?.compare(&Number::of(b)?),
+    }
+}
+
+fn mix(state: u64, bits: u64) -> u64 {
+    (state.rotate_left(23) ^ bits).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+/// Equal values hash alike. The high bits are the best mixed.
+#[inline]
+pub(super) fn hash(word: Word, depth: u32) -> Option<u64> {
+    match word.as_object() {
+        None => {
+            Some(mix(0, word.as_bool().map_or(word, |bit| Word::count(bit.into())).bits() as u64))
+        }
+        Some(_) => hash_in_depth(word, depth),
+    }
+}
+
+fn hash_in_depth(word: Word, depth: u32) -> Option<u64> {
+    let object = word.as_object().filter(|_| depth < MAX_NESTING)?;
+    match object.kind() {
+        Kind::Str => {
+            Some(object.items().iter().fold(0, |state, letter| mix(state, letter.bits() as u64)))
+        }
+        Kind::Tuple => object
+            .items()
+            .iter()
+            .try_fold(1, |state, item| Some(mix(state, hash(item, depth + 1)?))),
+        Kind::FrozenSet => {
+            let hashes = object.hashes().iter().map(|hash| hash.bits() as u64);
+            Some(mix(2, hashes.fold(0, |sum: u64, hash| sum.wrapping_add(mix(hash, hash >> 32)))))
+        }
+        Kind::Wide => {
+            Number::of(word)?.as_i128().map(|value| mix(mix(3, value as u64), (value >> 64) as u64))
+        }
+        Kind::Big => {
+            Some(object.items().iter().fold(4, |state, digit| mix(state, digit.bits() as u64)))
+        }
+        _ => None,
+    }
+}
+
+/// Whether nothing inside the value can change.
+pub(super) fn is_immutable(word: Word, depth: u32) -> bool {
+    word.as_object().filter(|object| object.kind().is_container()).is_none_or(|object| {
+        depth < MAX_NESTING && object.changeable().is_none() && holds_only_immutables(object, depth)
+    })
+}
+
+pub(super) fn holds_only_immutables(object: super::Object, depth: u32) -> bool {
+    let inside = if object.kind().is_dict() { object.values() } else { object.items() };
+    inside.iter().all(|item| is_immutable(item, depth + 1))
+}

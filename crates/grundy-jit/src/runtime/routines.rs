@@ -1,0 +1,198 @@
+//! The routines that compiled code calls by address.
+
+use grundy_rules::snapshot::Packed;
+
+use super::heap::{Run, field};
+use super::numbers::Number;
+use super::order::{Text, is_immutable};
+use super::{BINARY_OPS, COMPARE_OPS, Context, Kind, Object, Word, operators};
+use crate::ir::Cell;
+
+/// What a routine gives back.
+trait Output {
+    fn word(self) -> Word;
+}
+
+impl Output for Word {
+    fn word(self) -> Word {
+        self
+    }
+}
+
+impl Output for Object {
+    fn word(self) -> Word {
+        Object::word(self)
+    }
+}
+
+impl Output for bool {
+    fn word(self) -> Word {
+        Word::bool(self)
+    }
+}
+
+impl Output for () {
+    fn word(self) -> Word {
+        Word::NONE
+    }
+}
+
+/// A key or an address, doubled like a small int so that it never reads as failure.
+impl Output for u64 {
+    fn word(self) -> Word {
+        Word::from_bits((self << 1).cast_signed())
+    }
+}
+
+macro_rules! routines {
+    ($($(#[$doc:meta])* $name:ident($cx:tt $(, $arg:ident: $ty:ty)*) $body:block)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Routine {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Routine {
+            pub(crate) fn address(self) -> usize {
+                match self {
+                    $(Routine::$name => {
+                        extern "C" fn entry(context: &mut Context $(, $arg: $ty)*) -> Word {
+                            let run = |$cx: &mut Context| $body;
+                            run(context).map_or(Word::FAILED, Output::word)
+                        }
+                        entry as *const () as usize
+                    })*
+                }
+            }
+        }
+    };
+}
+
+fn kind(number: Word) -> Option<Kind> {
+    Kind::ALL.get(number.as_small()? as usize).copied()
+}
+
+fn object(word: Word, fits: impl FnOnce(Kind) -> bool) -> Option<Object> {
+    word.as_object().filter(|object| fits(object.kind()))
+}
+
+fn is_table(kind: Kind) -> bool {
+    kind.is_set() || kind.is_dict()
+}
+
+fn is_list(kind: Kind) -> bool {
+    kind == Kind::List
+}
+
+routines! {
+    Binary(cx, op: usize, a: Word, b: Word) { cx.arena.binary(BINARY_OPS[op], a, b) }
+    Update(cx, op: usize, a: Word, b: Word) { cx.arena.update(BINARY_OPS[op], a, b) }
+    Compare(_, op: usize, a: Word, b: Word) { operators::compare(COMPARE_OPS[op], a, b) }
+    Contains(cx, container: Word, item: Word) { cx.arena.contains(container, item) }
+    Truth(_, value: Word) { Some(operators::truth(value)) }
+    IsImmutable(_, value: Word) { Some(is_immutable(value, 0)) }
+    /// The value as an object with items.
+    Container(cx, value: Word) { cx.arena.container(value) }
+    AsText(cx, value: Word) { cx.arena.container(value).filter(|text| text.kind() == Kind::Str) }
+    /// The kind of an object; a lone letter is a string, and all else has none.
+    KindOf(_, value: Word) {
+        let kind = value.as_object().map(Object::kind).or(value.as_letter().map(|_| Kind::Str));
+        Some(Word::count(kind.map_or(Kind::ALL.len(), |kind| kind as usize)))
+    }
+
+    Int(cx, value: i64) { cx.arena.int(value) }
+    /// Only checks that the value is an int, and turns a bool into one.
+    AsInt(_, value: Word) {
+        let is_long = |kind| matches!(kind, Kind::Wide | Kind::Big);
+        value.as_index().and_then(Word::small).or(object(value, is_long).map(Object::word))
+    }
+    Gcd(cx, a: Word, b: Word) { cx.arena.number(Number::gcd(Number::of(a)?, Number::of(b)?)?) }
+    BitLength(_, value: Word) { Number::of(value)?.bit_length() }
+    Decimal(cx, value: i64) { cx.arena.digits::<10>(value) }
+    Bits(cx, value: i64) { cx.arena.digits::<2>(value) }
+
+    GetItem(cx, container: Word, key: Word) { cx.arena.get_item(container, key) }
+    SetItem(cx, container: Word, key: Word, value: Word) {
+        cx.arena.set_item(container.as_object()?, key, value)
+    }
+    Slice(cx, sequence: Word, start: Word, stop: Word, step: Word) {
+        let sequence = cx.arena.container(sequence)?;
+        cx.arena.slice(sequence, [start, stop, step])
+    }
+    SetSlice(cx, list: Word, start: Word, stop: Word, step: Word, new: Word) {
+        let new = cx.arena.container(new)?;
+        cx.arena.assign_slice(object(list, is_list)?, [start, stop, step], new)
+    }
+    Convert(cx, to: Word, from: Word) { cx.arena.convert(kind(to)?, from) }
+    New(cx, wanted: Word) { cx.arena.object(kind(wanted)?) }
+    /// Makes room for one more item.
+    Grow(cx, address: i64) { cx.arena.make_room_in(Object::at(address), Object::at(address).len() + 1) }
+    /// The place must be within the list, or at its end.
+    Insert(cx, list: Word, at: Word, item: Word) {
+        let list = object(list, |kind| matches!(kind, Kind::List | Kind::Deque))?;
+        let new = cx.arena.collect(Kind::Tuple, [item].into_iter())?;
+        let at = usize::try_from(at.as_small()?).ok().filter(|&at| at <= list.len())?;
+        cx.arena.splice(list, at, 0, new.items())
+    }
+    RemoveAt(cx, container: Word, at: Word) { cx.arena.remove_at(container.as_object()?, at) }
+    Clear(_, container: Word) {
+        let container = container.as_object()?.changeable()?;
+        if is_table(container.kind()) { container.clear_table() } else { container.set_field(field::LEN, 0) }
+        Some(())
+    }
+    Sort(cx, list: Word, keys: Word, reverse: Word) {
+        cx.sort(object(list, is_list)?, object(keys, is_list)?, reverse.as_index()? != 0)
+    }
+    Join(cx, glue: Word, parts: Word) {
+        let parts = cx.arena.container(parts)?;
+        cx.arena.join(Text::of(glue)?, parts.items())
+    }
+    /// To a frozenset too, which is how one is built.
+    Add(cx, set: Word, item: Word) {
+        let set = object(set, Kind::is_set).filter(|set| set.field(field::KIND) == set.kind().head(false))?;
+        cx.arena.add(set, item).map(drop)
+    }
+    /// The place of a key, or -1.
+    Find(_, table: Word, key: Word) {
+        Word::small(object(table, is_table)?.find(key)?.map_or(-1, |at| at as i64))
+    }
+
+    /// Copies words.
+    CopyWords(_, to: i64, from: i64, len: usize) {
+        Run::at(to, len).copy_in(0, Run::at(from, len));
+        Some(())
+    }
+    FillWords(_, to: i64, word: Word, len: usize) {
+        (0..len).for_each(|index| Run::at(to, len).set(index, word));
+        Some(())
+    }
+    /// Makes words of a table's cells, which are `bytes` wide; of bools, if that is zero.
+    CopyCells(_, to: i64, from: i64, len: usize, bytes: i64) {
+        let cell = [Cell::U16, Cell::I32].into_iter().find(|cell| cell.bytes() == bytes);
+        let word = |value: i64| if bytes == 0 { Word::bool(value != 0) } else { Word::from_bits(value << 1) };
+        Run::at(to, len).fill_from_cells(from, cell.unwrap_or(Cell::U8), word);
+        Some(())
+    }
+    /// The address of a new table, with `bytes` as for `CopyCells`.
+    NewTable(cx, len: usize, bytes: i64, value: i64) {
+        cx.budget.afford(len.checked_mul(bytes.max(1) as usize)?).ok()?;
+        cx.tables.push(match bytes {
+            0 => Packed::Bool(vec![value as u8; len]),
+            2 => Packed::U16(vec![value as u16; len]),
+            _ => Packed::I32(vec![value as i32; len]),
+        });
+        cx.tables.last_mut().map(super::exchange::table_address)
+    }
+
+    KeyOf(cx, position: Word) { cx.key_of(position) }
+    PositionOf(cx, key: u64) { cx.position_of(key) }
+    PackField(cx, field: usize, value: Word) { super::positions::code(&cx.layout.fields[field], value) }
+    UnpackField(cx, field: usize, code: u64) { cx.arena.unpack(&cx.layout.fields[field], code) }
+
+    /// Keeps a copy of a result for good, and gives that.
+    Remember(cx, cache: Word, key: Word, result: Word) {
+        let (key, result) = (cx.lasting.frozen_copy(key, 0)?, cx.lasting.frozen_copy(result, 0)?);
+        cx.lasting.put(cache.as_object()?, key, result).map(|()| result)
+    }
+    /// Calls one of the interpreter's builtins on a tuple of arguments.
+    Borrow(cx, builtin: usize, args: Word) { cx.call_borrowed(builtin, args.as_object()?) }
+}

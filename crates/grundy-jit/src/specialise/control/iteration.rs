@@ -1,0 +1,251 @@
+//! Iteration. The consumer is inlined at every place that produces an item.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::ir::{Binary, Condition, Effect, Interval, Value};
+use crate::runtime::{Kind, Routine};
+use crate::specialise::state::exits::Cause;
+use crate::specialise::state::hints::{Column, Need};
+use crate::specialise::state::types::Ty;
+use crate::specialise::state::value::{Generator, Piece, Seq, Slot, Val, View};
+use crate::specialise::values::sequences::LENGTHS;
+use crate::specialise::{Specialiser, Step};
+
+pub(crate) type Consumer<'a> = &'a dyn Fn(&mut Specialiser, Val) -> Step<()>;
+
+/// Loops of more rounds than this are never unrolled.
+const MAX_UNROLLED: usize = 8;
+
+impl Specialiser {
+    pub(in crate::specialise) fn for_each(
+        &mut self,
+        iterable: Val,
+        consumer: Consumer,
+    ) -> Step<()> {
+        match self.sharpen_to_tuple(iterable)? {
+            Val::Range(range) => self.for_each_in_range(range, consumer),
+            Val::Generator(generator) => self.for_each_yield(&generator, consumer),
+            Val::Draft(site) => {
+                let items = self.draft_items(site)?;
+                self.for_each_in_seq(&items, &|s, item| {
+                    consumer(s, item)?;
+                    if s.draft_items(site)? != items {
+                        s.hints.require(site, Need::Memory);
+                    }
+                    Ok(())
+                })
+            }
+            Val::Table(_, view, _) => self.count_to(view.len, &|s, index| {
+                let item = s.table_item(&view, index);
+                consumer(s, item)
+            }),
+            Val::Boxed(word, Ty::Heap(kind, elements)) => self.for_each_in_object(
+                word,
+                Some(kind),
+                &self.hints.guess(elements, Column::Items),
+                consumer,
+            ),
+            Val::Boxed(word, _) => {
+                let object = self.routine(Routine::Container, &[word], Effect::Pure);
+                self.for_each_in_object(object, None, &Ty::Any, consumer)
+            }
+            other => {
+                let seq = self.sequence(other)?;
+                self.for_each_in_seq(&seq, consumer)
+            }
+        }
+    }
+
+    /// Runs `inside` with so many copies made of what it compiles, if there is room for them.
+    fn unrolled(&mut self, copies: usize, inside: impl FnOnce(&mut Self) -> Step<()>) -> Step<()> {
+        let before = self.body.copies_left;
+        self.body.copies_left = (before / copies.max(1)).max(1);
+        let result = inside(self);
+        self.body.copies_left = before;
+        result
+    }
+
+    fn may_unroll(&self, copies: usize) -> bool {
+        copies <= MAX_UNROLLED.min(self.body.copies_left)
+    }
+
+    fn for_each_in_range(
+        &mut self,
+        [start, stop, step]: [Value; 3],
+        consumer: Consumer,
+    ) -> Step<()> {
+        if let [Some(first), Some(_), Some(stride)] =
+            [start, stop, step].map(|value| self.b.known(value))
+            && let len = self.range_len([start, stop, step])?
+            && let Some(len) = self.b.known(len).filter(|&len| self.may_unroll(len as usize))
+        {
+            return self.unrolled(len as usize, |s| {
+                (0..len).try_for_each(|index| {
+                    let item = s.b.constant(first.wrapping_add(index.wrapping_mul(stride)));
+                    consumer(s, Val::Int(item))
+                })
+            });
+        }
+        if self.b.range(step).meet(Interval::point(0)).is_none() {
+            return self.count([start, stop, step], &|s, item| consumer(s, Val::Int(item)));
+        }
+        let (len, bounds) =
+            (self.range_len([start, stop, step])?, self.b.range(start).hull(self.b.range(stop)));
+        self.count_to(len, &|s, index| {
+            let offset = s.b.binary(Binary::Mul, index, step);
+            let item = s.b.binary(Binary::Add, start, offset);
+            let item = s.b.narrow(item, bounds);
+            consumer(s, Val::Int(item))
+        })
+    }
+
+    pub(in crate::specialise) fn for_each_in_seq(
+        &mut self,
+        seq: &Rc<Seq>,
+        consumer: Consumer,
+    ) -> Step<()> {
+        let must_unroll = Val::Seq(seq.clone()).holds(&Val::is_static);
+        if !must_unroll && !self.may_unroll(seq.pieces.len()) {
+            let view = self.flat(seq)?;
+            return self.for_each_in_piece(&Piece::View(view), consumer);
+        }
+        self.unrolled(seq.pieces.len(), |s| {
+            seq.pieces.iter().try_for_each(|piece| s.for_each_in_piece(piece, consumer))
+        })
+    }
+
+    pub(in crate::specialise) fn for_each_in_piece(
+        &mut self,
+        piece: &Piece,
+        consumer: Consumer,
+    ) -> Step<()> {
+        match piece {
+            Piece::One(item) => consumer(self, item.clone()),
+            Piece::Repeat(item, count) if self.b.range(*count).high <= 1 => {
+                self.when(*count, |s| consumer(s, item.clone()))
+            }
+            Piece::Repeat(item, count) => self.count_to(*count, &|s, _| consumer(s, item.clone())),
+            Piece::View(view) => self.count_to(view.len, &|s, index| {
+                let item = s.view_item(view, index)?;
+                consumer(s, item)
+            }),
+        }
+    }
+
+    pub(in crate::specialise) fn for_each_in_object(
+        &mut self,
+        word: Value,
+        kind: Option<Kind>,
+        item: &Ty,
+        consumer: Consumer,
+    ) -> Step<()> {
+        let visit = |s: &mut Self, index| {
+            let item_word = s.item_word(word, index);
+            let item = s.unbox(item_word, item)?;
+            consumer(s, item)
+        };
+        if kind == Some(Kind::List) {
+            let zero = self.b.constant(0);
+            return self.block(|s, end| {
+                s.repeat(&[(zero, LENGTHS)], true, |s, counters| {
+                    let len = s.object_len(word);
+                    let goes_on = s.b.compare(Condition::Lt, counters[0], len);
+                    s.jump_if(goes_on, false, end)?;
+                    visit(s, counters[0])?;
+                    Ok(vec![s.b.with(Binary::Add, counters[0], 1)])
+                })
+            });
+        }
+        let len = self.object_len(word);
+        self.count_to(len, &|s, index| {
+            visit(s, index)?;
+            if kind == Some(Kind::FrozenSet) {
+                return Ok(());
+            }
+            let now = s.object_len(word);
+            let is_unchanged = s.b.compare(Condition::Eq, now, len);
+            s.guard(is_unchanged, Cause::Failed)
+        })
+    }
+
+    fn for_each_yield(&mut self, generator: &Generator, consumer: Consumer) -> Step<()> {
+        let is_fresh = self.read(generator.is_fresh)?;
+        self.guard(
+            is_fresh,
+            Cause::Unsupported("going back to an iterator that has been started".into()),
+        )?;
+        let started = self.b.constant(0);
+        self.set(generator.is_fresh, Val::Int(started));
+        if self.is_recursive(&generator.closure) {
+            return self.for_each_outlined(generator, consumer);
+        }
+        // The consumer is not called by the generator, so may use the same functions freely.
+        let callers = self.body.inlining.clone();
+        let outside = |s: &mut Self, item| {
+            let inside = std::mem::replace(&mut s.body.inlining, callers.clone());
+            let result = consumer(s, item);
+            s.body.inlining = inside;
+            result
+        };
+        self.inline(&generator.closure, generator.args.clone(), Some(&outside)).map(drop)
+    }
+
+    /// The items of anything that can be iterated, as they are now.
+    pub(in crate::specialise) fn collect(&mut self, iterable: Val) -> Step<Rc<Seq>> {
+        match self.sharpen_to_tuple(iterable)? {
+            Val::Boxed(word, Ty::Heap(_, elements)) => {
+                let item = self.hints.guess(elements, Column::Items);
+                Ok(self.copy_items(word, item))
+            }
+            Val::Boxed(word, _) => {
+                let object = self.routine(Routine::Container, &[word], Effect::Pure);
+                Ok(self.copy_items(object, Ty::Any))
+            }
+            lazy @ (Val::Range(_) | Val::Generator(_)) => {
+                self.gather(&|s, consumer| s.for_each(lazy.clone(), consumer))
+            }
+            other => self.sequence(other),
+        }
+    }
+
+    /// All that `produce` hands to a consumer.
+    pub(super) fn gather(
+        &mut self,
+        produce: &dyn Fn(&mut Self, Consumer) -> Step<()>,
+    ) -> Step<Rc<Seq>> {
+        let site = self.fresh("gathered");
+        if !self.hints.needs(site, Need::Memory) {
+            self.set(Slot::draft(site), Val::Seq(Seq::of(Kind::List, [])));
+            produce(self, &|s, item| s.extend_draft(site, &[Piece::One(item)]))?;
+            let items = self.draft_items(site)?;
+            self.body.env.remove(&Slot::draft(site));
+            return Ok(items);
+        }
+        let zero = self.b.constant(0);
+        let list = self.new_list_object(&Seq::of(Kind::List, []))?;
+        let (len, digits) = (self.register("length", zero), self.register("digits", zero));
+        // Either the list or the digits are usually all that is used, and the other is pruned.
+        let seen = RefCell::new((Ty::Never, self.row_field));
+        produce(self, &|s, item| {
+            let (ty, count) = (s.ty(&item), s.read(len)?);
+            let (all, field) = seen.borrow().clone();
+            let packed = s.read(digits)?;
+            let packed = field.and_then(|field| s.add_digit(field, packed, count, &item));
+            *seen.borrow_mut() = (s.hints.join(&all, &ty), field.filter(|_| packed.is_some()));
+            packed.into_iter().for_each(|packed| s.set(digits, Val::Int(packed)));
+            let (word, exit) = (s.word(item)?, s.exit(Cause::Failed));
+            s.b.push(list, word, Some(list), exit);
+            let count = s.b.with(Binary::Add, count, 1);
+            s.b.narrow(count, LENGTHS);
+            s.set(len, Val::Int(count));
+            Ok(())
+        })?;
+        let (item, field) = seen.into_inner();
+        let (len, digits) = (self.release(len)?, self.release(digits)?);
+        let (len, items) = (self.b.narrow(len, LENGTHS), self.list_items(list));
+        let view =
+            View { digits: field.map(|field| (field, digits)), ..View::of_words(items, len, item) };
+        Ok(Seq::new(Kind::List, vec![Piece::View(view)]))
+    }
+}

@@ -1,0 +1,154 @@
+//! Code that appends the keys of options to a buffer.
+//!
+//! It takes the buffer's next free place and its end, then its input, and gives the next free place.
+
+use grundy_core::{Axis, Digits, Field, key};
+
+use super::Sink;
+use super::keys::bounds;
+use crate::ir::{Address, Binary, Condition, Effect, Interval, Value};
+use crate::runtime::Routine;
+use crate::specialise::control::calls::Args;
+use crate::specialise::state::exits::Cause;
+use crate::specialise::state::value::{Slot, Val};
+use crate::specialise::{Specialiser, Step, Unit};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keys {
+    /// Inline, for positions that fit the layout; it misses on any other.
+    Packed,
+    /// Through the runtime, for all positions.
+    General,
+}
+
+struct Buffer {
+    keys: Keys,
+    next: Slot,
+    end: Value,
+    /// Where the current sum began.
+    first: Slot,
+}
+
+impl Buffer {
+    fn write(&self, s: &mut Specialiser, key: Value) -> Step<()> {
+        let next = s.read(self.next)?;
+        let has_room = s.b.compare(Condition::Ne, next, self.end);
+        s.guard(has_room, Cause::BufferFull)?;
+        s.b.store(Address::word(next, 0), key, None);
+        let next = s.b.with(Binary::Add, next, 8);
+        s.set(self.next, Val::Int(next));
+        Ok(())
+    }
+}
+
+impl Sink for Buffer {
+    fn begin(&self, s: &mut Specialiser, is_sum: bool) -> Step<()> {
+        if is_sum {
+            let next = s.get(self.next)?;
+            s.set(self.first, next);
+        }
+        Ok(())
+    }
+
+    fn part(&self, s: &mut Specialiser, position: Val, is_sum: bool) -> Step<()> {
+        let flag = s.b.constant(if is_sum { key::MORE.cast_signed() } else { 0 });
+        let key = match self.keys {
+            Keys::Packed => s.pack_key(position, flag, 1)?,
+            Keys::General => {
+                let word = s.lend(position)?;
+                let doubled = s.routine(Routine::KeyOf, &[word], Effect::Any);
+                let key = s.b.with(Binary::Shr, doubled, 1);
+                s.b.binary(Binary::Or, key, flag)
+            }
+        };
+        self.write(s, key)
+    }
+
+    fn end(&self, s: &mut Specialiser, is_sum: bool) -> Step<()> {
+        if !is_sum {
+            return Ok(());
+        }
+        let (first, next) = (s.release(self.first)?, s.read(self.next)?);
+        let is_empty = s.b.compare(Condition::Eq, first, next);
+        let nothing = |s: &mut Specialiser| {
+            let key = s.b.constant(key::NOTHING.cast_signed());
+            self.write(s, key).map(|()| Val::None)
+        };
+        let close = |s: &mut Specialiser| {
+            let last = s.b.load(Address::word(next, -8), Interval::FULL);
+            let last = s.b.with(Binary::And, last, (!key::MORE).cast_signed());
+            s.b.store(Address::word(next, -8), last, None);
+            Ok(Val::None)
+        };
+        s.choose(is_empty, nothing, close).map(drop)
+    }
+}
+
+impl Specialiser {
+    fn buffered(
+        &mut self,
+        keys: Keys,
+        work: impl Fn(&mut Self, Value, &Buffer) -> Step<()>,
+    ) -> Result<Unit, String> {
+        let is_row =
+            |field: &Field| matches!(field, Field::Row { digits: Digits::Ints { .. }, .. });
+        self.row_field =
+            self.game.layout.fields.iter().position(is_row).filter(|_| keys == Keys::Packed);
+        self.unit(|s, args| {
+            let (next, end) = (s.arg(args, 0, Interval::FULL), s.arg(args, 1, Interval::FULL));
+            let buffer = Buffer {
+                keys,
+                next: s.register("next", next),
+                end,
+                first: Slot(s.fresh("first"), 0),
+            };
+            work(s, args, &buffer)?;
+            s.read(buffer.next)
+        })
+    }
+
+    /// Its input is the key of a position.
+    pub(crate) fn expander(&mut self, keys: Keys) -> Result<Unit, String> {
+        self.buffered(keys, |s, args, buffer| {
+            let position = match keys {
+                Keys::Packed => {
+                    let key = s.arg(args, 2, Interval::new(0, s.game.layout.size() as i64 - 1));
+                    s.unpack_key(key)?
+                }
+                Keys::General => {
+                    let key = s.arg(args, 2, Interval::FULL);
+                    let word = s.routine(Routine::PositionOf, &[key], Effect::Any);
+                    s.unbox(word, &s.game.position.clone())?
+                }
+            };
+            s.each_option(position, buffer)
+        })
+    }
+
+    /// Its input is the arguments of a typed position, each within its axis. It appends one option
+    /// if that is valid.
+    pub(crate) fn enterer(&mut self, keys: Keys, axes: &[Axis], raw: bool) -> Result<Unit, String> {
+        self.buffered(keys, |s, args, buffer| {
+            let typed: Vec<_> = axes
+                .iter()
+                .zip(2..)
+                .map(|(&axis, at)| Val::Int(s.arg(args, at, bounds(axis))))
+                .collect();
+            let mut hook = |name| if raw { Ok(None) } else { s.hook(name) };
+            let (valid, start) = (hook("valid")?, hook("start")?);
+            s.block(|s, end| {
+                if let Some(valid) = valid {
+                    let answer = s.call(valid, Args::of(typed.clone()))?;
+                    let is_valid = s.truth(answer)?;
+                    s.jump_if(is_valid, false, end)?;
+                }
+                let option = match (start, &typed[..]) {
+                    (Some(start), _) => s.call(start, Args::of(typed))?,
+                    (None, [only]) if !s.moves_signature()?.several => only.clone(),
+                    (None, _) => Val::tuple(typed),
+                };
+                s.option(option, buffer)
+            })
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! Code that works out a run of dense cells along the last axis, looking options up as they come.
+
+use grundy_core::{Axis, Goal, Width};
+
+use super::Sink;
+use crate::ir::{Address, Binary, Cell, Condition, Interval, Unary, Value};
+use crate::specialise::state::exits::Cause;
+use crate::specialise::state::flow::Outlet;
+use crate::specialise::state::value::{Slot, Val};
+use crate::specialise::{Specialiser, Step, Unit};
+
+/// The places of its arguments.
+pub(crate) mod fill_arg {
+    /// The address of the cells.
+    pub(crate) const CELLS: usize = 0;
+    /// The address of `u32` marks, one for each value and one to spare.
+    pub(crate) const MARKS: usize = 1;
+    /// How many values have a mark.
+    pub(crate) const VALUES: usize = 2;
+    /// Added to a cell's code on the last axis, it gives a mark that is nowhere yet.
+    pub(crate) const STAMP: usize = 3;
+    /// The code on the last axis at which to stop.
+    pub(crate) const STOP: usize = 4;
+    /// Where the code leaves that of the cell which it is working on.
+    pub(crate) const REACHED: usize = 5;
+    /// The first cell's code on each axis.
+    pub(crate) const CODES: usize = 6;
+}
+
+/// The cells, and the value of the option at hand.
+struct Lookup {
+    cells: Value,
+    cell: Cell,
+    value: Slot,
+}
+
+impl Lookup {
+    fn value_of(&self, s: &mut Specialiser, position: Val) -> Step<Value> {
+        let base = s.pack_key(position, self.cells, self.cell.bytes())?;
+        let stored = s.b.load(Address { base, offset: 0, cell: self.cell }, self.cell.range());
+        let is_known = s.b.compare_with(Condition::Ne, stored, 0);
+        s.guard(is_known, Cause::Miss)?;
+        Ok(s.b.with(Binary::Xor, stored, self.cell.range().high))
+    }
+}
+
+enum Seen {
+    /// A bit for each value.
+    Bits(Slot),
+    Marks {
+        marks: Value,
+        values: Value,
+        stamp: Value,
+    },
+}
+
+struct Mex<'a>(&'a Lookup, Seen);
+
+impl Sink for Mex<'_> {
+    fn begin(&self, s: &mut Specialiser, _: bool) -> Step<()> {
+        let zero = s.b.constant(0);
+        s.set(self.0.value, Val::Int(zero));
+        Ok(())
+    }
+
+    fn part(&self, s: &mut Specialiser, position: Val, _: bool) -> Step<()> {
+        let (value, total) = (self.0.value_of(s, position)?, s.read(self.0.value)?);
+        let total = s.b.binary(Binary::Xor, total, value);
+        s.set(self.0.value, Val::Int(total));
+        Ok(())
+    }
+
+    fn end(&self, s: &mut Specialiser, _: bool) -> Step<()> {
+        let value = s.release(self.0.value)?;
+        s.b.narrow(value, self.0.cell.range());
+        match self.1 {
+            Seen::Bits(bits) => {
+                let (one, before) = (s.b.constant(1), s.read(bits)?);
+                let bit = s.b.binary(Binary::Shl, one, value);
+                let after = s.b.binary(Binary::Or, before, bit);
+                s.set(bits, Val::Int(after));
+            }
+            Seen::Marks { marks, values, stamp } => {
+                let has_mark = s.b.compare(Condition::Lt, value, values);
+                s.guard(has_mark, Cause::BufferFull)?;
+                let mark = s.address(marks, value, Cell::U32);
+                s.b.store(mark, stamp, None);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Mex<'_> {
+    fn least_unseen(&self, s: &mut Specialiser) -> Step<Val> {
+        let zero = s.b.constant(0);
+        match self.1 {
+            Seen::Bits(bits) => {
+                let seen = s.release(bits)?;
+                let unseen = s.b.with(Binary::Xor, seen, -1);
+                Ok(Val::Int(s.b.unary(Unary::TrailingZeros, unseen)))
+            }
+            Seen::Marks { marks, stamp, .. } => s.valued(|s, outlet| {
+                s.repeat(&[(zero, Interval::new(0, 1 << 32))], true, |s, counters| {
+                    let mark = s.address(marks, counters[0], Cell::U32);
+                    let mark = s.b.load(mark, Cell::U32.range());
+                    let is_seen = s.b.compare(Condition::Eq, mark, stamp);
+                    s.give_if(is_seen, false, outlet, Val::Int(counters[0]))?;
+                    Ok(vec![s.b.with(Binary::Add, counters[0], 1)])
+                })
+                .map(|()| Val::None)
+            }),
+        }
+    }
+}
+
+/// Leaves at the first move to a lost position.
+struct FirstWin<'a> {
+    lookup: &'a Lookup,
+    wins: Outlet,
+    misere: bool,
+    /// The result if no winning move turns up.
+    otherwise: Slot,
+    parts: Slot,
+}
+
+impl Sink for FirstWin<'_> {
+    fn begin(&self, s: &mut Specialiser, _: bool) -> Step<()> {
+        let [zero, ended] = [0, self.misere.into()].map(|value| Val::Int(s.b.constant(value)));
+        s.set(self.lookup.value, ended);
+        s.set(self.parts, zero.clone());
+        s.set(self.otherwise, zero);
+        Ok(())
+    }
+
+    fn part(&self, s: &mut Specialiser, position: Val, _: bool) -> Step<()> {
+        let parts = s.read(self.parts)?;
+        let is_first = s.b.not(parts);
+        s.guard(is_first, Cause::Miss)?;
+        let (value, one) = (self.lookup.value_of(s, position)?, s.b.constant(1));
+        s.set(self.lookup.value, Val::Int(value));
+        s.set(self.parts, Val::Int(one));
+        Ok(())
+    }
+
+    fn end(&self, s: &mut Specialiser, _: bool) -> Step<()> {
+        s.release(self.parts)?;
+        let (value, one) = (s.release(self.lookup.value)?, s.b.constant(1));
+        let is_lost = s.b.not(value);
+        s.give_if(is_lost, true, self.wins, Val::Int(one))
+    }
+}
+
+impl Specialiser {
+    /// `axes` are the layout's, whose fields are all ints.
+    pub(crate) fn filler(
+        &mut self,
+        axes: &[Axis],
+        width: Width,
+        goal: Goal,
+    ) -> Result<Unit, String> {
+        self.row_field = None;
+        let cell = match width {
+            Width::Tiny | Width::U8 => Cell::U8,
+            Width::U16 => Cell::U16,
+            Width::U32 => Cell::U32,
+        };
+        self.unit(|s, args| {
+            let codes = axes
+                .iter()
+                .zip(fill_arg::CODES..)
+                .map(|(axis, at)| s.arg(args, at, Interval::new(0, axis.len as i64 - 1)));
+            let mut codes: Vec<_> = codes.collect();
+            let (Some(first), Some(last)) = (codes.pop(), axes.last()) else { return s.raise() };
+            let (stop, one) =
+                (s.arg(args, fill_arg::STOP, Interval::new(0, last.len as i64)), s.b.constant(1));
+            let lookup = Lookup {
+                cells: s.arg(args, fill_arg::CELLS, Interval::FULL),
+                cell,
+                value: Slot(s.fresh("option"), 0),
+            };
+            s.count([first, stop, one], &|s, code| {
+                s.b.store(Address::word(args, 8 * fill_arg::REACHED as i32), code, None);
+                let ints = codes
+                    .iter()
+                    .chain([&code])
+                    .zip(axes)
+                    .map(|(&code, axis)| Val::Int(s.b.with(Binary::Add, code, axis.low)));
+                let ints = ints.collect();
+                let position = s.position_of_fields(ints)?;
+                let own = Address {
+                    base: s.pack_key(position.clone(), lookup.cells, cell.bytes())?,
+                    offset: 0,
+                    cell,
+                };
+                let stored = s.b.load(own, cell.range());
+                let is_unknown = s.b.not(stored);
+                s.when(is_unknown, |s| {
+                    let value = match goal {
+                        Goal::Nimber => s.nimber_of(position, &lookup, width, [args, code]),
+                        Goal::Outcome { misere } => s.outcome_of(position, &lookup, misere),
+                    }?;
+                    let value = s.int(value)?;
+                    let fits = s.b.compare_with(Condition::Le, value, width.max_value().into());
+                    s.guard(fits, Cause::Widen)?;
+                    let stored = s.b.with(Binary::Xor, value, -1);
+                    s.b.store(own, stored, None);
+                    Ok(())
+                })?;
+                s.b.retain_nothing();
+                Ok(())
+            })?;
+            Ok(s.b.constant(0))
+        })
+    }
+
+    fn nimber_of(
+        &mut self,
+        position: Val,
+        lookup: &Lookup,
+        width: Width,
+        [args, code]: [Value; 2],
+    ) -> Step<Val> {
+        let zero = self.b.constant(0);
+        let seen = if width == Width::Tiny {
+            Seen::Bits(self.register("seen", zero))
+        } else {
+            let least = if width == Width::U32 { 0 } else { lookup.cell.range().high + 1 };
+            let values = self.arg(args, fill_arg::VALUES, Interval::new(least, i64::MAX));
+            let [marks, stamp] =
+                [fill_arg::MARKS, fill_arg::STAMP].map(|at| self.arg(args, at, Interval::FULL));
+            Seen::Marks { marks, values, stamp: self.b.binary(Binary::Add, stamp, code) }
+        };
+        let mex = Mex(lookup, seen);
+        self.each_option(position, &mex)?;
+        mex.least_unseen(self)
+    }
+
+    fn outcome_of(&mut self, position: Val, lookup: &Lookup, misere: bool) -> Step<Val> {
+        self.valued(|s, wins| {
+            let with_no_move = s.b.constant(misere.into());
+            let (otherwise, parts) =
+                (s.register("otherwise", with_no_move), Slot(s.fresh("parts"), 0));
+            s.each_option(position, &FirstWin { lookup, wins, misere, otherwise, parts })?;
+            s.release(otherwise).map(Val::Int)
+        })
+    }
+}

@@ -1,0 +1,253 @@
+//! Packing and unpacking keys inline, as `grundy_core::Layout` defines them.
+
+use grundy_core::{Axis, Digits, Field};
+
+use crate::ir::{Binary, Condition, Effect, Interval, Unary, Value};
+use crate::runtime::{Kind, Routine};
+use crate::specialise::state::exits::Cause;
+use crate::specialise::state::types::Ty;
+use crate::specialise::state::value::{Piece, Seq, Val, View};
+use crate::specialise::values::sequences::sequence_kind;
+use crate::specialise::{Specialiser, Step};
+
+pub(super) fn bounds(axis: Axis) -> Interval {
+    Interval::new(axis.low, axis.low.wrapping_add_unsigned(axis.len - 1))
+}
+
+/// A row's kind of sequence, and the bounds of its items.
+fn items_of(digits: &Digits, bits: u32) -> (Kind, Interval) {
+    match digits {
+        Digits::Ints { low } => {
+            (Kind::Tuple, Interval::new(*low, low.saturating_add((1 << bits) - 1)))
+        }
+        Digits::Letters(alphabet) => {
+            let code = |letter: Option<&char>| letter.map_or(0, |&letter| letter as i64);
+            (Kind::Str, Interval::new(code(alphabet.first()), code(alphabet.last())))
+        }
+    }
+}
+
+impl Specialiser {
+    pub(super) fn unpack_key(&mut self, mut key: Value) -> Step<Val> {
+        let layout = self.game.layout.clone();
+        let mut values = Vec::new();
+        for (index, field) in layout.fields.iter().enumerate().rev() {
+            let size = self.b.constant(field.size() as i64);
+            let code = if index == 0 { key } else { self.b.modulo(key, size) };
+            key = self.b.floor_div(key, size);
+            values.insert(0, self.unpack_field(index, field, code)?);
+        }
+        self.position_of_fields(values)
+    }
+
+    pub(super) fn position_of_fields(&mut self, mut values: Vec<Val>) -> Step<Val> {
+        match self.game.layout.tuple {
+            true => self.assemble(Kind::Tuple, values.into_iter().map(Piece::One).collect()),
+            false => Ok(values.swap_remove(0)),
+        }
+    }
+
+    fn unpack_field(&mut self, index: usize, field: &Field, code: Value) -> Step<Val> {
+        let number = self.b.constant(index as i64);
+        let word = self.routine(Routine::UnpackField, &[number, code], Effect::Fresh);
+        match field {
+            Field::Int(axis) => Ok(Val::Int(self.b.with(Binary::Add, code, axis.low))),
+            Field::Row { digits, bits, max_len } => {
+                let (kind, range) = items_of(digits, *bits);
+                let item = if kind == Kind::Str { Ty::Letter(range) } else { Ty::Int(range) };
+                let view = self.view_of(word, kind, item);
+                let [top, one, bits] =
+                    [63, 1, i64::from(*bits)].map(|value| self.b.constant(value));
+                let zeros = self.b.unary(Unary::LeadingZeros, code);
+                let end = self.b.binary(Binary::Sub, top, zeros);
+                self.b.narrow(end, Interval::new(0, 62));
+                let len = self.b.floor_div(end, bits);
+                self.b.narrow(len, Interval::new(0, i64::from(*max_len)));
+                let marker = self.b.binary(Binary::Shl, one, end);
+                let digits = Some((index, self.b.binary(Binary::Xor, code, marker)));
+                Ok(Val::view(kind, View { len, digits, ..view }))
+            }
+            Field::Set { low, bits } => {
+                let members = Ty::Int(Interval::new(*low, low.saturating_add(i64::from(*bits))));
+                let site = self.fresh("members");
+                let elements = self.hints.elements_at(site);
+                self.hints.note(elements, crate::specialise::state::hints::Column::Items, &members);
+                Ok(Val::Boxed(word, Ty::Heap(Kind::FrozenSet, elements)))
+            }
+        }
+    }
+
+    /// `base` plus `scale` times the key of the position, which misses if it does not fit.
+    pub(super) fn pack_key(&mut self, position: Val, base: Value, scale: i64) -> Step<Value> {
+        let layout = self.game.layout.clone();
+        let values = match self.sharpen_position(position, layout.tuple)? {
+            value if !layout.tuple => vec![value],
+            Val::Seq(seq) if seq.kind == Kind::Tuple => {
+                let len = self.len_of(&seq.pieces);
+                let fits = self.b.compare_with(Condition::Eq, len, layout.fields.len() as i64);
+                self.guard(fits, Cause::Miss)?;
+                self.unpack(Val::Seq(seq), layout.fields.len(), None)?
+            }
+            _ => return self.give_up(Cause::Miss),
+        };
+        let (mut terms, mut constant, mut stride) = (vec![(base, 1)], 0i64, scale);
+        for (index, (field, value)) in layout.fields.iter().zip(values).enumerate().rev() {
+            let code = match *field {
+                Field::Int(axis) => {
+                    constant = constant.wrapping_sub(axis.low.wrapping_mul(stride));
+                    self.int_within(value, bounds(axis))?
+                }
+                Field::Row { ref digits, bits, max_len } => {
+                    self.pack_row(value, digits, bits, max_len)?
+                }
+                Field::Set { .. } => {
+                    let args = [self.b.constant(index as i64), self.word(value)?];
+                    let doubled =
+                        self.routine_or(Cause::Miss, Routine::PackField, &args, Effect::Any);
+                    self.b.with(Binary::Shr, doubled, 1)
+                }
+            };
+            terms.push((code, stride));
+            stride = stride.wrapping_mul(field.size() as i64);
+        }
+        Ok(self.b.linear(&terms, constant))
+    }
+
+    fn sharpen_position(&mut self, value: Val, is_tuple: bool) -> Step<Val> {
+        if is_tuple { self.sharpen_to_tuple(value) } else { Ok(value) }
+    }
+
+    fn int_within(&mut self, value: Val, range: Interval) -> Step<Value> {
+        let value = match value {
+            Val::Int(value) | Val::Bool(value) => value,
+            Val::Boxed(word, Ty::Any | Ty::Wide) => {
+                let is_small = self.has_tag(word, 1, 0);
+                self.guard(is_small, Cause::Miss)?;
+                self.b.with(Binary::Sar, word, 1)
+            }
+            _ => return self.give_up(Cause::Miss),
+        };
+        let fits = self.b.is_within(value, range);
+        self.guard(fits, Cause::Miss)?;
+        Ok(self.b.narrow(value, range))
+    }
+
+    fn pack_row(&mut self, value: Val, digits: &Digits, bits: u32, max_len: u32) -> Step<Value> {
+        let kind = items_of(digits, bits).0;
+        let value = self.sharpen_position(value, kind == Kind::Tuple)?;
+        if sequence_kind(&value) != Some(kind) {
+            return self.give_up(Cause::Miss);
+        }
+        let seq = self.sequence(value)?;
+        let len = self.len_of(&seq.pieces);
+        let fits = self.b.compare_with(Condition::Le, len, max_len.into());
+        self.guard(fits, Cause::Miss)?;
+        let (mut code, mut count) = (self.b.constant(0), self.b.constant(0));
+        for piece in &seq.pieces {
+            let packed = match piece {
+                Piece::View(View { digits: Some((field, packed)), .. }) if matches!(&self.game.layout.fields[*field], Field::Row { digits: d, bits: b, .. } if d == digits && *b == bits) => {
+                    *packed
+                }
+                Piece::One(item) => self.digit(item.clone(), digits, bits)?,
+                _ => self.pack_items(piece, digits, bits)?,
+            };
+            code = self.place_digits(code, packed, count, bits);
+            let more = self.len_of(std::slice::from_ref(piece));
+            count = self.b.binary(Binary::Add, count, more);
+        }
+        let one = self.b.constant(1);
+        Ok(self.place_digits(code, one, len, bits))
+    }
+
+    fn pack_items(&mut self, piece: &Piece, digits: &Digits, bits: u32) -> Step<Value> {
+        let zero = self.b.constant(0);
+        let (code, shift) = (self.register("code", zero), self.register("shift", zero));
+        self.for_each_in_seq(&Seq::new(Kind::Tuple, vec![piece.clone()]), &|s, item| {
+            let (digit, packed, at) = (s.digit(item, digits, bits)?, s.read(code)?, s.read(shift)?);
+            let (packed, at) =
+                (s.place_digits(packed, digit, at, 1), s.b.with(Binary::Add, at, bits.into()));
+            s.set(code, Val::Int(packed));
+            s.set(shift, Val::Int(at));
+            Ok(())
+        })?;
+        self.release(shift)?;
+        self.release(code)
+    }
+
+    /// `code` with more digits put after the first `count`.
+    fn place_digits(&mut self, code: Value, digits: Value, count: Value, bits: u32) -> Value {
+        let shift = self.b.with(Binary::Mul, count, bits.into());
+        let shifted = self.b.binary(Binary::Shl, digits, shift);
+        self.b.binary(Binary::Or, code, shifted)
+    }
+
+    fn digit(&mut self, item: Val, digits: &Digits, bits: u32) -> Step<Value> {
+        let range = items_of(digits, bits).1;
+        let (value, alphabet) = match (digits, item) {
+            (Digits::Ints { .. }, item) => (self.int_within(item, range)?, &[][..]),
+            (Digits::Letters(alphabet), Val::Letter(code)) => {
+                (self.int_within(Val::Int(code), range)?, &alphabet[..])
+            }
+            _ => return self.give_up(Cause::Miss),
+        };
+        let offset = self.b.with(Binary::Sub, value, range.low);
+        if matches!(digits, Digits::Ints { .. })
+            || alphabet.len() as i64 == range.high - range.low + 1
+        {
+            return Ok(offset);
+        }
+        let place = |code: i64| {
+            alphabet.iter().position(|&letter| letter as i64 == code).map_or(-1, |at| at as i64)
+        };
+        let digit = match self.b.known(value) {
+            Some(code) => self.b.constant(place(code)),
+            None => {
+                let places = (range.low..=range.high).map(|code| 2 * place(code)).collect();
+                let Some(table) = self.pooled(Kind::Tuple, places) else { return self.raise() };
+                let view =
+                    self.constant_view(table, Ty::Int(Interval::new(-1, alphabet.len() as i64)));
+                let digit = self.view_item(&view, offset)?;
+                self.int(digit)?
+            }
+        };
+        self.int_within(Val::Int(digit), Interval::NATURAL)
+    }
+
+    /// The digits of a row with one more item, if that is sure to be a digit.
+    pub(in crate::specialise) fn add_digit(
+        &mut self,
+        field: usize,
+        packed: Value,
+        count: Value,
+        item: &Val,
+    ) -> Option<Value> {
+        let (&Field::Row { digits: ref digits @ Digits::Ints { low }, bits, .. }, &Val::Int(value)) =
+            (&self.game.layout.fields[field], item)
+        else {
+            return None;
+        };
+        self.b.range(value).is_within(items_of(digits, bits).1).then(|| {
+            let digit = self.b.with(Binary::Sub, value, low);
+            self.place_digits(packed, digit, count, bits)
+        })
+    }
+
+    /// The digits of a row from `start` on, or so many of them.
+    pub(in crate::specialise) fn slice_digits(
+        &mut self,
+        field: usize,
+        packed: Value,
+        start: Value,
+        count: Option<Value>,
+    ) -> Value {
+        let Field::Row { bits, .. } = self.game.layout.fields[field] else { return packed };
+        let shift = self.b.with(Binary::Mul, start, bits.into());
+        let rest = self.b.binary(Binary::Shr, packed, shift);
+        count.map_or(rest, |count| {
+            let [zero, ones] = [0, -1].map(|value| self.b.constant(value));
+            let beyond = self.place_digits(zero, ones, count, bits);
+            let mask = self.b.binary(Binary::Xor, beyond, ones);
+            self.b.binary(Binary::And, rest, mask)
+        })
+    }
+}

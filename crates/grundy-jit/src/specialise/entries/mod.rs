@@ -1,0 +1,194 @@
+//! The functions that the engines call, each with its consumer of moves inlined.
+
+mod expand;
+mod fill;
+mod keys;
+mod top_level;
+
+pub(crate) use expand::Keys;
+pub(crate) use fill::fill_arg;
+use grundy_core::{Layout, Plan, Position};
+use grundy_rules::Signature;
+pub(crate) use top_level::Export;
+
+use super::control::calls::Args;
+use super::state::exits::Cause;
+use super::state::types::Ty;
+use super::state::value::{Piece, Seq, Val};
+use super::values::constants::MAX_FIXED;
+use super::values::sequences::sequence_kind;
+use super::{Specialiser, Step};
+use crate::ir::{Address, Binary, Condition, Interval, Value};
+use crate::runtime::Kind;
+
+/// Samples are typed to this depth, below which positions are looked at as they run.
+const MAX_SAMPLE_DEPTH: usize = 4;
+
+/// What the engine has said about the game.
+pub(super) struct Game {
+    layout: Layout,
+    position: Ty,
+    pairs_cancel: bool,
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Game { layout: Layout::default(), position: Ty::Any, pairs_cancel: false }
+    }
+}
+
+/// What is done with an option: `begin`, `part` for each of its positions, then `end`.
+trait Sink {
+    /// `is_sum` is false where there will be exactly one part.
+    fn begin(&self, s: &mut Specialiser, is_sum: bool) -> Step<()>;
+    fn part(&self, s: &mut Specialiser, position: Val, is_sum: bool) -> Step<()>;
+    fn end(&self, s: &mut Specialiser, is_sum: bool) -> Step<()>;
+}
+
+impl Specialiser {
+    pub(crate) fn plan(&mut self, plan: &Plan) {
+        let types: Vec<_> = plan.samples.iter().map(|sample| self.sample_ty(sample, 0)).collect();
+        let position = self.hints.join_all(&types).likely();
+        self.machine.context().layout = plan.layout.clone();
+        self.game = Game { layout: plan.layout.clone(), position, pairs_cancel: plan.pairs_cancel };
+    }
+
+    fn sample_ty(&mut self, sample: &Position, depth: usize) -> Ty {
+        let (Position::Tuple(items) | Position::Set(items)) = sample else {
+            return match *sample {
+                Position::None => Ty::None,
+                Position::Int(value) if Ty::Int(Interval::point(value)).is_immediate() => {
+                    Ty::Int(Interval::point(value))
+                }
+                Position::Str(_) => Ty::seq(Kind::Str, Ty::LETTER),
+                _ => Ty::Wide,
+            };
+        };
+        if depth == MAX_SAMPLE_DEPTH {
+            return Ty::Any;
+        }
+        let types: Vec<_> = items.iter().map(|item| self.sample_ty(item, depth + 1)).collect();
+        match sample {
+            Position::Tuple(_) if types.len() <= MAX_FIXED => Ty::Fixed(Kind::Tuple, types.into()),
+            Position::Tuple(_) => Ty::seq(Kind::Tuple, self.hints.join_all(&types)),
+            _ => {
+                let item = self.hints.join_all(&types);
+                Ty::Heap(Kind::FrozenSet, self.hints.new_elements(item, Ty::Never))
+            }
+        }
+    }
+
+    fn arg(&mut self, args: Value, index: usize, range: Interval) -> Value {
+        self.b.load(Address::word(args, 8 * index as i32), range)
+    }
+
+    /// One of the functions that define the game, if the rule file has it.
+    fn hook(&mut self, name: &str) -> Step<Option<Val>> {
+        let module = self.module.clone();
+        module
+            .as_ref()
+            .and_then(|module| module.global(name))
+            .map(|datum| self.constant(datum))
+            .transpose()
+    }
+
+    fn moves_signature(&mut self) -> Step<Signature> {
+        match &self.module {
+            Some(module) => Ok(module.moves_signature().clone()),
+            None => self.raise(),
+        }
+    }
+
+    fn spread_args(&mut self, position: Val, several: bool) -> Step<Args> {
+        if !several {
+            return Ok(Args::of([position]));
+        }
+        Ok(Args { positional: self.collect(position)?.pieces.clone(), keywords: Vec::new() })
+    }
+
+    /// Shows the sink every option of a position.
+    fn each_option(&mut self, position: Val, sink: &dyn Sink) -> Step<()> {
+        let Some(moves) = self.hook("moves")? else { return self.raise() };
+        let several = self.moves_signature()?.several;
+        let args = self.spread_args(position, several)?;
+        self.call_for_moves(moves, args, &|s, option| s.option(option, sink))
+    }
+
+    fn option(&mut self, option: Val, sink: &dyn Sink) -> Step<()> {
+        let is_sum = self.is_instance(&option, &Val::Builtin("list".into()))?;
+        let pass = |s: &mut Self, is_sum: bool| {
+            sink.begin(s, is_sum)?;
+            let part = |s: &mut Self, part| {
+                let position = s.position(part)?;
+                sink.part(s, position, is_sum)
+            };
+            match &option {
+                _ if !is_sum => part(s, option.clone()),
+                Val::Draft(_) | Val::Seq(_) if s.game.pairs_cancel => {
+                    let mut pieces = s.sequence(option.clone())?.pieces.clone();
+                    for piece in &mut pieces {
+                        if let Piece::Repeat(_, count) = piece
+                            && s.b.range(*count).high > 1
+                        {
+                            *count = s.b.with(Binary::And, *count, 1);
+                        }
+                    }
+                    s.for_each_in_seq(&Seq::new(Kind::List, pieces), &part)
+                }
+                Val::Boxed(word, Ty::Any) => {
+                    s.for_each_in_object(*word, Some(Kind::List), &Ty::Any, &part)
+                }
+                _ => s.for_each(option.clone(), &part),
+            }?;
+            sink.end(s, is_sum).map(|()| Val::None)
+        };
+        self.choose(is_sum, |s| pass(s, true), |s| pass(s, false)).map(drop)
+    }
+
+    /// The canonical position for one part of a move.
+    fn position(&mut self, part: Val) -> Step<Val> {
+        let signature = self.moves_signature()?;
+        let position = self.complete(part, &signature)?;
+        let Some(canonical) = self.hook("canonical")? else { return Ok(position) };
+        let takes_whole = matches!(&canonical, Val::Function(closure)
+            if matches!(&closure.function.params[..], [only] if only.kind != grundy_rules::tree::ParamKind::Rest));
+        let args = self.spread_args(position, signature.several && !takes_whole)?;
+        let image = self.call(canonical, args)?;
+        self.complete(image, &signature)
+    }
+
+    /// Fills in the defaults of `moves`.
+    fn complete(&mut self, part: Val, signature: &Signature) -> Step<Val> {
+        if !signature.several {
+            return Ok(part);
+        }
+        let given = match self.sharpen_to_tuple(part)? {
+            Val::Boxed(_, Ty::Any) => {
+                return self.unsupported("a move that is only sometimes a tuple");
+            }
+            part if sequence_kind(&part) == Some(Kind::Tuple) => self.sequence(part)?,
+            Val::None => return self.raise(),
+            part => Seq::of(Kind::Tuple, [part]),
+        };
+        let mut pieces = given.pieces.clone();
+        for parameter in
+            signature.parameters.iter().skip(pieces.len()).filter(|_| given.fixed().is_some())
+        {
+            let Some(default) = &parameter.default else { return self.raise() };
+            pieces.push(Piece::One(self.constant(default)?));
+        }
+        let (wanted, len) =
+            (self.b.constant(signature.parameters.len() as i64), self.len_of(&pieces));
+        let fits = self.b.compare(
+            if signature.variadic.is_some() { Condition::Le } else { Condition::Eq },
+            wanted,
+            len,
+        );
+        self.guard(fits, Cause::Failed)?;
+        Ok(Val::Seq(if pieces.len() == given.pieces.len() {
+            given
+        } else {
+            Seq::new(Kind::Tuple, pieces)
+        }))
+    }
+}

@@ -1,0 +1,174 @@
+//! Runs the tree on values that are known only by type, and writes down the SSA of what is left.
+//!
+//! Calls and generators are inlined as they are met, and tuples, strings and short lists stay in
+//! registers for as long as they can. A pass assumes the best of every loop and list. Where it
+//! finds an assumption wrong it records a weaker one in [`Hints`] and is thrown away, until a pass
+//! learns nothing new. Whatever it has no case for becomes an exit, taken only if play gets there.
+
+mod control;
+mod entries;
+mod state;
+mod values;
+
+use std::sync::Arc;
+
+pub(crate) use entries::{Export, Keys, fill_arg};
+use grundy_core::Budget;
+use grundy_rules::Module;
+use grundy_rules::tree::Span;
+pub(crate) use state::exits::{Cause, Reason};
+
+use self::control::outline::Sibling;
+use self::entries::Game;
+use self::state::exits::Exits;
+use self::state::flow::Edge;
+use self::state::hints::{Hints, Need, Site};
+use self::state::value::{Env, Slot};
+use self::values::constants::Constants;
+use crate::ir::{Builder, End, Function, Interval, Value};
+use crate::machine::{Code, Machine};
+
+const MAX_PASSES: usize = 200;
+/// Cranelift takes about a tenth of a second for so many instructions.
+const MAX_SIZE: usize = 30_000;
+/// Nested unrolled loops may copy their body so many times in all.
+const MAX_COPIES: usize = 64;
+
+/// This path has ended: it has jumped, returned or given up.
+#[derive(Clone, Copy, Debug)]
+struct Dead;
+
+type Step<T> = Result<T, Dead>;
+
+pub(crate) struct Specialiser {
+    pub(crate) machine: Machine,
+    /// Absent while a top level is compiled.
+    module: Option<Arc<Module>>,
+    constants: Constants,
+    hints: Hints,
+    exits: Exits,
+    siblings: Vec<Sibling>,
+    /// Counts changes to lists, sets and dicts, so that code can be seen to make none.
+    changes: usize,
+    /// Where recursive generators are run ahead of their consumers.
+    outlined_generators: Vec<Site>,
+    game: Game,
+    /// The layout's field whose digits a comprehension should pack as it goes.
+    row_field: Option<usize>,
+    /// Instructions in the functions that are finished or set aside.
+    size_elsewhere: usize,
+    site: Site,
+    /// The innermost node being compiled, and the innermost span of the user's.
+    origin: (usize, Span),
+    b: Builder,
+    body: Body,
+}
+
+/// What belongs to the one machine function being built.
+#[derive(Default)]
+struct Body {
+    env: Env,
+    labels: Vec<Vec<Edge>>,
+    /// The addresses of the functions being inlined.
+    inlining: Vec<usize>,
+    /// How many times over the current code may yet be copied.
+    copies_left: usize,
+    /// Variables of the caller, which this function cannot change.
+    sealed: Vec<Slot>,
+}
+
+/// Code, and why it may give up.
+pub(crate) struct Unit {
+    pub(crate) code: Code,
+    pub(crate) reasons: Vec<Reason>,
+}
+
+impl Specialiser {
+    pub(crate) fn new(module: Option<Arc<Module>>, budget: Budget) -> Self {
+        Specialiser {
+            machine: Machine::new(budget),
+            module,
+            constants: Constants::default(),
+            hints: Hints::default(),
+            exits: Exits::default(),
+            siblings: Vec::new(),
+            changes: 0,
+            outlined_generators: Vec::new(),
+            game: Game::default(),
+            row_field: None,
+            size_elsewhere: 0,
+            site: Site::ROOT,
+            origin: Default::default(),
+            b: Builder::new(),
+            body: Body::default(),
+        }
+    }
+
+    /// Compiles a function from the address of its arguments to its result.
+    fn unit(
+        &mut self,
+        mut entry: impl FnMut(&mut Self, Value) -> Step<Value>,
+    ) -> Result<Unit, String> {
+        self.hints.forget_sites();
+        let mut copies = MAX_COPIES;
+        for _ in 0..MAX_PASSES {
+            self.machine.context().budget.check().map_err(|_| "the budget ran out")?;
+            self.hints.begin_pass();
+            self.exits.begin_pass();
+            self.siblings.clear();
+            self.changes = 0;
+            (self.b, self.size_elsewhere, self.site) = (Builder::new(), 0, Site::ROOT);
+            self.body = Body { copies_left: copies, ..Body::default() };
+            let args = self.b.param(Interval::FULL);
+            if let Ok(result) = entry(self, args) {
+                self.b.end(End::Return(result));
+            }
+            for site in self.outlined_generators.drain(..).filter(|_| self.changes > 0) {
+                self.hints.require(site, Need::Order);
+            }
+            if self.is_too_large() {
+                if std::mem::replace(&mut copies, 1) == 1 {
+                    return Err("the rules are too large once inlined".into());
+                }
+            } else if !self.hints.is_dirty() {
+                let first = std::mem::replace(&mut self.b, Builder::new());
+                let rest = self.siblings.drain(..).filter_map(|sibling| sibling.builder);
+                let functions: Vec<Function> =
+                    [first].into_iter().chain(rest).map(Builder::finish).collect();
+                return Ok(Unit {
+                    code: self.machine.compile(&functions)?,
+                    reasons: self.exits.take_reasons(),
+                });
+            }
+        }
+        Err("the types of its variables did not settle".into())
+    }
+
+    fn is_too_large(&self) -> bool {
+        self.size_elsewhere + self.b.size() + self.hints.visits() / 8 > MAX_SIZE
+    }
+
+    /// Compiles one node of the tree.
+    fn at<N, T>(
+        &mut self,
+        node: &N,
+        span: Span,
+        work: impl FnOnce(&mut Self) -> Step<T>,
+    ) -> Step<T> {
+        if self.is_too_large() {
+            return Err(Dead);
+        }
+        let outer = (self.site, self.origin);
+        let address = std::ptr::from_ref(node) as usize;
+        self.site = self.hints.site(self.site, address);
+        self.origin = (address, if span == Span::default() { self.origin.1 } else { span });
+        let result = stacker::maybe_grow(256 << 10, 4 << 20, || work(self));
+        (self.site, self.origin) = outer;
+        result
+    }
+
+    /// Names something that the current node makes, alike in every pass.
+    fn fresh(&mut self, what: &'static str) -> Site {
+        self.hints.site(self.site, what.as_ptr() as usize)
+    }
+}

@@ -1,0 +1,144 @@
+//! What earlier passes learnt. Every entry only ever grows weaker, so passes come to an end.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::merge::Form;
+use super::types::Ty;
+use super::value::Slot;
+
+/// A place in the code once it is inlined and unrolled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Site(u32);
+
+impl Site {
+    pub(crate) const ROOT: Site = Site(0);
+}
+
+/// The guess at what some containers hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Elements(usize);
+
+/// Items, which for a dict are its keys, or a dict's values.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Column {
+    Items,
+    Values,
+}
+
+/// A shortcut that turned out not to work at some site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Need {
+    /// The list must be in memory.
+    Memory,
+    /// The list must be of words, and not a table.
+    Words,
+    /// The sequence is indexed in a loop, so should be laid out once.
+    Flat,
+    /// Something is changed while this generator runs, so it cannot be run early or late.
+    Order,
+    /// The variable is read after this join, or in this loop.
+    Variable(Slot),
+}
+
+#[derive(Default)]
+pub(crate) struct Hints {
+    sites: FxHashMap<(Site, usize, u32), Site>,
+    /// How often this pass has named each thing.
+    visits: FxHashMap<(Site, usize), u32>,
+    needs: FxHashSet<(Site, Need)>,
+    /// The variables that each loop changes; those with no form are dormant.
+    pub(super) carried: FxHashMap<Site, BTreeMap<Slot, Option<Form>>>,
+    elements_by_site: FxHashMap<Site, Elements>,
+    /// A union-find forest, with the guesses at its roots.
+    elements: Vec<(usize, [Ty; 2])>,
+    is_dirty: bool,
+}
+
+impl Hints {
+    /// Starts on other code. Guesses about constants stay.
+    pub(crate) fn forget_sites(&mut self) {
+        *self = Hints { elements: std::mem::take(&mut self.elements), ..Hints::default() };
+    }
+
+    pub(crate) fn begin_pass(&mut self) {
+        self.visits.clear();
+        self.is_dirty = false;
+    }
+
+    pub(crate) fn visits(&self) -> usize {
+        self.visits.len()
+    }
+
+    pub(crate) fn is_dirty(&self) -> bool {
+        self.is_dirty
+    }
+
+    pub(super) fn spoil_pass(&mut self) {
+        self.is_dirty = true;
+    }
+
+    /// Never gives the same site twice in a pass.
+    pub(crate) fn site(&mut self, parent: Site, what: usize) -> Site {
+        let visit = self.visits.entry((parent, what)).or_default();
+        *visit += 1;
+        let next = Site(self.sites.len() as u32 + 1);
+        *self.sites.entry((parent, what, *visit)).or_insert(next)
+    }
+
+    pub(crate) fn needs(&self, site: Site, need: Need) -> bool {
+        self.needs.contains(&(site, need))
+    }
+
+    pub(crate) fn require(&mut self, site: Site, need: Need) {
+        self.is_dirty |= self.needs.insert((site, need));
+    }
+
+    pub(crate) fn new_elements(&mut self, items: Ty, values: Ty) -> Elements {
+        self.elements.push((self.elements.len(), [items, values]));
+        Elements(self.elements.len() - 1)
+    }
+
+    pub(crate) fn elements_at(&mut self, site: Site) -> Elements {
+        if let Some(&found) = self.elements_by_site.get(&site) {
+            return found;
+        }
+        let made = self.new_elements(Ty::Never, Ty::Never);
+        self.elements_by_site.insert(site, made);
+        made
+    }
+
+    fn root(&self, Elements(mut at): Elements) -> usize {
+        while self.elements[at].0 != at {
+            at = self.elements[at].0;
+        }
+        at
+    }
+
+    pub(crate) fn guess(&self, elements: Elements, column: Column) -> Ty {
+        self.elements[self.root(elements)].1[column as usize].likely()
+    }
+
+    /// Records that such a value is stored in these containers.
+    pub(crate) fn note(&mut self, elements: Elements, column: Column, ty: &Ty) {
+        let old = self.elements[self.root(elements)].1[column as usize].clone();
+        let new = self.widen(&old, ty);
+        if new != old {
+            let root = self.root(elements);
+            self.elements[root].1[column as usize] = new;
+            self.is_dirty = true;
+        }
+    }
+
+    pub(super) fn unite(&mut self, a: Elements, b: Elements) {
+        let (first, second) = (self.root(a), self.root(b));
+        if first != second {
+            self.elements[second].0 = first;
+            let [items, values] = self.elements[second].1.clone();
+            self.note(a, Column::Items, &items);
+            self.note(a, Column::Values, &values);
+            self.is_dirty = true;
+        }
+    }
+}
