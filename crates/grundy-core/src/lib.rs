@@ -1,6 +1,17 @@
 //! Positions, budgets and the engines that evaluate games. Knows no Python.
 //!
 //! Not for outside use: the `grundy` crate is the public API.
+//!
+//! Each layer uses only those below it.
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | `solver` | Picks the method for a question, and finds winning moves. |
+//! | `table`, `whole` | Tables; sums played whole, in misère and loopy play. |
+//! | `engine` | One game's values: the slow path, plans for keys and memos, and sweeps. |
+//! | `search` | Depth-first search over keys. |
+//! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
+//! | the rest | Positions, keys, cells, the budget, and the seam where rules plug in. |
 
 mod budget;
 mod cells;

@@ -9,7 +9,8 @@ use crate::cells::{Cell, with_cell_type};
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::mex::{mark, mex};
 use crate::{
-    Budget, Cells, Error, Filled, Goal, Interner, Limit, Plan, Position, Result, Rules, Stop,
+    Budget, Cells, Error, Filled, Goal, Interner, Layout, Limit, Plan, Position, Result, Rules,
+    Stop,
 };
 
 const CODE_HELP: &str = "write a code such as `0.77`, `4.7` or `0.3F`";
@@ -30,6 +31,7 @@ pub struct Heaps {
     leaves_zero: bool,
     /// The nimbers so far, if moves can split a heap.
     splitting: Option<Splitting>,
+    layout: Layout,
     /// A heap's key is its size.
     keyed_by_size: bool,
     budget: Budget,
@@ -80,7 +82,14 @@ impl Heaps {
 
     fn new(takes: Vec<Take>, leaves_zero: bool, budget: Budget) -> Self {
         let splitting = takes.iter().any(|take| take.heaps > 1).then(|| Splitting::new(&takes));
-        Self { takes, leaves_zero, splitting, keyed_by_size: false, budget }
+        Self {
+            takes,
+            leaves_zero,
+            splitting,
+            layout: Layout::default(),
+            keyed_by_size: false,
+            budget,
+        }
     }
 
     /// Shows `visit` the heaps that each move leaves, ascending, so that each split comes once.
@@ -211,6 +220,7 @@ impl Rules for Heaps {
     fn prepare(&mut self, plan: &Plan) {
         let from_zero = plan.layout.axes().is_some_and(|axes| axes[0].low == 0);
         self.keyed_by_size = from_zero && !plan.layout.tuple;
+        self.layout = plan.layout.clone();
     }
 
     fn expand(
@@ -219,11 +229,12 @@ impl Rules for Heaps {
         interner: &mut Interner,
         options: &mut Vec<u64>,
     ) -> Result<bool> {
-        if key >= INTERNED {
-            self.check_reach(size(&interner.decoder(key).position()?)?)?;
-        }
         if !self.keyed_by_size || key >= INTERNED {
-            return Ok(false);
+            let position = match key {
+                ..INTERNED => self.layout.unpack(key),
+                _ => interner.decoder(key).position()?,
+            };
+            return self.check_reach(size(&position)?).map(|()| false);
         }
         self.check_reach(key)?;
         let listed = self.each_move(key, |heaps| {

@@ -175,13 +175,19 @@ impl Memo {
         }
     }
 
-    /// Moves to the store that holds anything, for an entry that the present one cannot.
+    /// Moves to a more general store, for an entry that the present one cannot hold.
     #[cold]
     fn rehash(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
-        let mut wide = Hashed::new(32, self.count as usize, budget)?;
-        self.store.try_for_each(budget, |key, value| wide.insert(key, value, budget))?;
-        wide.insert(key, value, budget)?;
-        self.store = Store::Wide(wide);
+        let count = self.count as usize;
+        let mut memo = match &self.store {
+            Store::Ranked(ranks, _) => Self::hashed(self.goal, ranks.keys(), count, budget)?,
+            _ => {
+                Self { store: Store::Wide(Hashed::new(32, count, budget)?), ..Self::new(self.goal) }
+            }
+        };
+        self.store.try_for_each(budget, |key, value| memo.set(key, value, budget))?;
+        memo.set(key, value, budget)?;
+        self.store = memo.store;
         Ok(())
     }
 

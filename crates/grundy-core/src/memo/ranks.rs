@@ -115,6 +115,11 @@ impl Ranks {
         u64::from(first + rows + 1)
     }
 
+    /// How many keys the field has, sorted or not.
+    pub(crate) fn keys(&self) -> u64 {
+        2 << (self.form.bits * self.form.max_len)
+    }
+
     /// The rank of a packed key, if it has one.
     #[inline(always)]
     pub(crate) fn rank(&self, key: u64) -> Option<u64> {

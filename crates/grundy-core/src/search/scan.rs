@@ -30,6 +30,7 @@ impl Scan {
         self.missing.clear();
         self.seen.clear();
         budget.reserve(&mut self.missing, self.options.len())?;
+        budget.reserve(&mut self.seen, self.options.len() + 128)?;
         if let Some(more) = self.options.len().checked_sub(self.values.len()) {
             budget.reserve(&mut self.values, more)?;
             self.values.resize(self.options.len(), 0);

@@ -17,7 +17,7 @@ fn lists(digits: &[u8], count: usize) -> Lists {
             let mut offer =
                 |sum: Vec<usize>| options.extend((digit >> sum.len() & 1 == 1).then_some(sum));
             offer(if rest == 0 { vec![] } else { vec![rest] });
-            for a in 1..rest {
+            for a in (1..rest).take_while(|_| *digit >= 4) {
                 offer(vec![a, rest - a]);
                 (1..rest - a).filter(|_| *digit >= 8).for_each(|b| offer(vec![a, b, rest - a - b]));
             }
