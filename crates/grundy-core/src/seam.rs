@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use crate::{Axis, Cells, Interner, Layout, Position, Result};
+use crate::{Axis, Cells, Interner, Layout, Position, Result, Shapes};
 
 /// A game. The first three methods define it; the rest are fast paths, which may always decline.
 pub trait Rules {
@@ -59,6 +59,19 @@ pub trait Rules {
         _interner: &mut Interner,
         _options: &mut Vec<u64>,
     ) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// The shapes of the moves from every position of the layout, whose fields are all ints.
+    /// They are the moves as yielded, which may leave the box, and not their canonical images.
+    fn shapes(&mut self) -> Result<Option<Shapes>> {
+        Ok(None)
+    }
+
+    /// As [`Rules::expand`], for the moves that [`Rules::shapes`] left out, and sets the position's
+    /// opaque terms. Declines if one of those moves leaves the layout, or the rules need their
+    /// slow path here.
+    fn rest(&mut self, _key: u64, _options: &mut Vec<u64>, _opaque: &mut [i64]) -> Result<bool> {
         Ok(false)
     }
 
