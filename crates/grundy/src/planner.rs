@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Rules, Settings};
+use grundy_jit::Compiled;
 use grundy_rules::{Accelerator, Interpreted, Module};
 
 use crate::{Error, Game, Options, Result, Status};
@@ -59,13 +60,14 @@ pub(crate) fn plan<'a>(games: impl Iterator<Item = &'a Game>, options: &Options)
 pub(crate) fn evaluator(
     module: &Arc<Module>,
     raw: bool,
-    _plain: bool,
+    plain: bool,
     budget: &Budget,
 ) -> Box<dyn Rules> {
-    Box::new(Interpreted::new(Arc::clone(module), raw, budget.clone()))
+    let interpreted = Interpreted::new(Arc::clone(module), raw, budget.clone());
+    if plain { Box::new(interpreted) } else { Box::new(Compiled::new(interpreted)) }
 }
 
 /// What runs a rule file's top level when the interpreter is slow at it.
-pub(crate) fn accelerator(_plain: bool) -> Option<&'static Accelerator> {
-    None
+pub(crate) fn accelerator(plain: bool) -> Option<&'static Accelerator> {
+    (!plain).then_some(&grundy_jit::run_top_level)
 }
