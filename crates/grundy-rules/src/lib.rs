@@ -6,15 +6,19 @@
 //! `library`. A [`Module`] is the tree with the [`snapshot`] that its top level leaves, and
 //! [`Interpreted`] plays it as a game.
 
+mod builtins;
 mod interpreted;
 mod library;
 mod lower;
+mod meter;
 mod module;
 mod names;
+mod positions;
 mod signature;
 pub mod snapshot;
 pub mod tree;
 mod trouble;
+mod value;
 mod vm;
 
 pub use interpreted::Interpreted;

@@ -25,7 +25,7 @@ pub struct Program {
     pub body: Vec<Stmt>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Function {
     pub name: Arc<str>,
     pub span: Span,
@@ -267,4 +267,10 @@ pub enum CompareOp {
     IsNot,
     In,
     NotIn,
+}
+
+impl BinaryOp {
+    pub(crate) fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "//", "%", "**", "<<", ">>", "&", "|", "^"][self as usize]
+    }
 }

@@ -1,22 +1,132 @@
-//! The interpreter.
-use crate::{Accelerator, TopLevel, snapshot::*, tree::Program, trouble::*};
-use grundy_core::{Budget, Result};
+//! The interpreter: bytecode over frames on the heap, so that generators are cheap and recursion
+//! is bounded by memory.
+
+mod attribute;
+mod call;
+mod code;
+mod compile;
+mod cursor;
+mod entry;
+mod frames;
+mod freeze;
+mod knots;
+mod operators;
+mod order;
+mod run;
+mod subscript;
+mod thaw;
+
+use std::io::Write;
+use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) fn run_top_level(
-    _: &Arc<Program>,
-    _: &Budget,
-    _: Option<&Accelerator>,
-) -> Run<(Snapshot, TopLevel)> {
-    Err(fault!("the interpreter is not built yet"))
+pub(crate) use self::code::Code;
+pub(crate) use self::cursor::{Cursor, Iter};
+pub use self::entry::call_builtin;
+pub(crate) use self::entry::run_top_level;
+use self::frames::Frame;
+use self::knots::Knots;
+pub(crate) use self::operators::join;
+pub(crate) use self::subscript::{missing_key, position};
+use self::thaw::Thaw;
+pub(crate) use self::thaw::library_closure;
+use crate::snapshot::{Datum, Snapshot};
+use crate::tree::{Program, Span};
+use crate::trouble::{Run, Trouble, fault};
+use crate::value::Value;
+use crate::{builtins, names};
+
+#[derive(Default)]
+pub(crate) struct Vm {
+    /// Absent where only builtins are called.
+    program: Option<Arc<Program>>,
+    globals: Vec<Value>,
+    /// Present once the top level has run. Each global is thawed from it when it is first read.
+    frozen: Option<Arc<Snapshot>>,
+    thaw: Thaw,
+    /// The frames that wait for a call to return.
+    callers: Vec<Frame>,
+    /// Empty vectors for new frames' registers.
+    spare: Vec<Vec<Value>>,
+    knots: Knots,
+    /// What has been printed, while it is not yet sure that the work will be kept.
+    held_output: Option<String>,
+    /// Where the function that was last called from outside returned.
+    pub(crate) returned_at: Span,
 }
 
-pub fn call_builtin(
-    name: &str,
-    _args: &[Datum],
-    _keywords: &[(Arc<str>, Datum)],
-    _objects: &[Object],
-    _budget: &Budget,
-) -> Result<(Datum, Vec<Object>)> {
-    Err(fault!("{name}: the interpreter is not built yet").into())
+impl Vm {
+    fn new(program: &Arc<Program>) -> Self {
+        let mut vm = Self::default();
+        (vm.program, vm.globals) =
+            (Some(program.clone()), vec![Value::Unset; program.globals.len()]);
+        vm
+    }
+
+    pub(crate) fn frozen(program: &Arc<Program>, snapshot: &Arc<Snapshot>) -> Self {
+        let mut vm = Self::new(program);
+        vm.frozen = Some(snapshot.clone());
+        vm
+    }
+
+    /// A value of the frozen module, which the global `owner` leads to.
+    pub(crate) fn module_value(&mut self, datum: &Datum, owner: &str) -> Value {
+        let objects = self.frozen.as_ref().map_or(&[][..], |snapshot| &snapshot.objects);
+        self.thaw.value(datum, objects, &Some(Rc::new(owner.into())))
+    }
+
+    fn program(&self) -> Run<&Arc<Program>> {
+        self.program.as_ref().ok_or_else(|| fault!("a module's variable is out of reach here"))
+    }
+
+    /// A global that holds nothing yet.
+    #[cold]
+    fn load_unset_global(&mut self, global: usize, code: &Code) -> Run<Value> {
+        let (program, snapshot) =
+            (self.program()?.clone(), self.frozen.clone().unwrap_or_default());
+        let name = &*program.globals[global];
+        if let Some(Some(datum)) = snapshot.globals.get(global) {
+            self.globals[global] = self.module_value(datum, name);
+            return Ok(self.globals[global].clone());
+        } else if let Some(builtin) = builtins::resolve(name).filter(|_| names::is_builtin(name)) {
+            return Ok(builtin);
+        }
+        let trouble = fault!("the name `{name}` is not defined");
+        if let Some(advice) = names::advice(name) {
+            return Err(trouble.help(advice));
+        }
+        let is_bound = |i: &usize| {
+            !self.globals[*i].is_unset() || matches!(snapshot.globals.get(*i), Some(Some(_)))
+        };
+        let globals = (0..self.globals.len()).filter(is_bound).map(|index| &program.globals[index]);
+        let known = code.function.locals.iter().chain(&code.captures).chain(globals);
+        let known =
+            known.map(|name| &**name).chain(names::builtins()).chain(["True", "False", "None"]);
+        Err(trouble.help("assign it before this line runs").suggest(name, known))
+    }
+
+    fn store_global(&mut self, global: usize, value: Value) -> Run<()> {
+        let program = self.program()?;
+        if self.frozen.is_some() {
+            return Err(Trouble::frozen(&program.globals[global]));
+        }
+        self.globals[global].put(value);
+        Ok(())
+    }
+
+    pub(crate) fn print(&mut self, text: &str) {
+        match &mut self.held_output {
+            Some(held) => held.push_str(text),
+            // A closed stream is no reason to stop solving.
+            None => drop(std::io::stderr().write_all(text.as_bytes())),
+        }
+    }
+}
+
+impl Drop for Vm {
+    fn drop(&mut self) {
+        self.globals.clear();
+        self.thaw = Thaw::default();
+        self.knots.untie();
+    }
 }

@@ -1,0 +1,133 @@
+//! What makes functions and types: `functools`, named tuples, and the callables of `typing`.
+//!
+//! A name with a leading underscore is the second half of another, which binds its first arguments.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{ANY, Args, BUILTINS};
+use crate::snapshot::Shape;
+use crate::trouble::{Run, fault};
+use crate::value::{Cache, Flavour, Kind, Other, Table, Tuple, Value};
+use crate::vm::Vm;
+
+natives! { vm, a;
+    "functools.cache" (1, 1) => cached(&a[0])?;
+    // Results are never evicted, which only speed could show.
+    "functools.lru_cache" (0, 2) "maxsize typed" => match a.first() {
+        _ if a.either(1, "typed").is_some_and(Value::is_true) =>
+            Err(fault!("a cache cannot be `typed`").help("remove the argument"))?,
+        Some(function) if function.kind() == Kind::Function => cached(function)?.into(),
+        _ => Value::Builtin(&BUILTINS["functools.cache"]),
+    };
+    "functools._cache_clear" (1, 1) => if let Some(Other::Cached(cache)) = a[0].other() {
+        cache.results.take();
+    };
+    "functools.partial" (1, ANY) "**" => partial(a[0].clone(), a.skip(1));
+    "functools.wraps" (1, 1) => bound("functools._wrap", a);
+    "functools._wrap" (2, 2) => Other::Wrapper { original: a[0].clone(), function: a[1].clone() };
+    "functools.cmp_to_key" (1, 1) => bound("functools._key", a);
+    "functools._key" (2, 2) => Other::Compared { comparison: a[0].clone(), value: a[1].clone() };
+    "operator.attrgetter" (1, ANY) => bound("operator._attributes", a);
+    "operator._attributes" (2, ANY) => match a.values {
+        [name, object] => object.attribute(name.text()?)?,
+        [names @ .., object] => Value::tuple_of(
+            names.iter().map(|name| object.attribute(name.text()?)).collect::<Run<_>>()?,
+        ),
+        [] => Value::None,
+    };
+    "operator.methodcaller" (1, ANY) "**" => bound("operator._call_method", a);
+    "operator._call_method" (2, ANY) "**" => {
+        let method = a[a.len() - 1].attribute(a[0].text()?)?;
+        vm.call_with(&method, Args { values: &a[1..a.len() - 1], ..a })?
+    };
+    "collections.namedtuple" (2, 2) "defaults" => tuple_type(vm, a)?;
+    "collections._make" (2, 2) => vm.values(&a[1]).and_then(|items| vm.call(&a[0], &items))?;
+    "tuple._replace" (1, 1) "**" => {
+        let (shape, items) = fields(&a[0])?;
+        named_tuple(shape, items, a.skip(1))?
+    };
+    "tuple._asdict" (1, 1) => {
+        let ((shape, items), mut table) = (fields(&a[0])?, Table::default());
+        for (name, item) in shape.fields.iter().zip(items) {
+            table.insert(name.clone().into(), item.clone())?;
+        }
+        Value::dict(Flavour::Plain, table)
+    };
+    "typing.cast" (2, 2) => a[1].clone();
+    "typing.final" (1, 1) => a[0].clone();
+    "typing.NewType" (2, 2) => Value::Builtin(&BUILTINS["typing.final"]);
+    "typing.TypeVar" (1, ANY) "**" => Other::Hint("typing.Any".into());
+    "typing.ParamSpec" (1, ANY) "**" => Other::Hint("typing.Any".into());
+    "typing.NamedTuple" (2, 2) => {
+        let pairs = vm.values(&a[1])?;
+        let names = Value::tuple(pairs.iter().map(|pair| pair.nth(0).unwrap_or(Value::None)));
+        tuple_type(vm, Args::of(&[a[0].clone(), names]))?
+    };
+}
+
+fn cached(function: &Value) -> Run<Other> {
+    match function.kind() {
+        Kind::Function | Kind::Type => {
+            Ok(Other::Cached(Cache { function: function.clone(), results: RefCell::default() }))
+        }
+        _ => Err(function.is_not("a function")),
+    }
+}
+
+fn partial(function: Value, args: Args) -> Value {
+    Other::Partial {
+        function,
+        args: args.to_vec(),
+        names: args.names.to_vec(),
+        named: args.named.to_vec(),
+    }
+    .into()
+}
+
+fn bound(name: &str, args: Args) -> Value {
+    partial(Value::Builtin(&BUILTINS[name]), args)
+}
+
+fn tuple_type(vm: &mut Vm, args: Args) -> Run<Other> {
+    let fields: Vec<Arc<str>> = match &args[1] {
+        Value::Str(text) => text.replace(',', " ").split_whitespace().map(Arc::from).collect(),
+        names => {
+            vm.values(names)?.iter().map(|name| Ok(name.text()?.shared())).collect::<Run<_>>()?
+        }
+    };
+    let defaults =
+        args.optional(ANY, "defaults").map_or(Ok(Vec::new()), |items| vm.values(items))?;
+    if defaults.len() > fields.len() {
+        return Err(fault!("there are more defaults than fields"));
+    }
+    Ok(Other::TupleType {
+        shape: Arc::new(Shape { name: args[0].text()?.shared(), fields }),
+        defaults,
+    })
+}
+
+fn fields(value: &Value) -> Run<(&Arc<Shape>, &[Value])> {
+    match value {
+        Value::Tuple(tuple) if let Some(shape) = &tuple.shape => Ok((shape, tuple)),
+        _ => Err(value
+            .is_not("a named tuple")
+            .help("a position has no field names: write `Name(*position)`")),
+    }
+}
+
+/// Makes a named tuple. The defaults are those of its last fields.
+pub(crate) fn named_tuple(shape: &Arc<Shape>, defaults: &[Value], args: Args) -> Run<Value> {
+    let mismatch = || fault!("`{}` takes ({})", shape.name, shape.fields.join(", "));
+    let by_name = shape.fields.get(args.len()..).ok_or_else(mismatch)?;
+    if !args.names.iter().all(|name| by_name.contains(name)) {
+        return Err(mismatch());
+    }
+    let item = |(index, name): (usize, &Arc<str>)| {
+        let default = || defaults.get((index + defaults.len()).checked_sub(shape.fields.len())?);
+        args.either(index, name).or_else(default).cloned().ok_or_else(mismatch)
+    };
+    let items = shape.fields.iter().enumerate().map(item).collect::<Run<_>>()?;
+    Ok(Value::Tuple(Rc::new(Tuple { items, shape: Some(shape.clone()) })))
+}

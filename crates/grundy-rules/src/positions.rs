@@ -1,0 +1,77 @@
+//! Positions to values, and back.
+
+use grundy_core::Position;
+
+use crate::meter;
+use crate::trouble::{Run, Trouble, deep, fault};
+use crate::value::{Kind, Table, Value};
+
+/// The engines hash, compare and drop positions by recursion.
+const MAX_DEPTH: usize = 1000;
+
+pub(crate) fn to_value(position: &Position) -> Run<Value> {
+    Ok(match position {
+        Position::None => Value::None,
+        Position::Int(int) => Value::Int(*int),
+        Position::Big(big) => Value::Big(big.clone()),
+        Position::Str(text) => text.clone().into(),
+        Position::Tuple(items) => {
+            Value::tuple_of(deep(|| items.iter().map(to_value).collect::<Run<_>>())?)
+        }
+        Position::Set(items) => {
+            let mut table = Table::default();
+            deep(|| items.iter().try_for_each(|item| table.insert(to_value(item)?, ())))?;
+            Value::set(Kind::FrozenSet, table)
+        }
+    })
+}
+
+/// A position, or a part of one: it may be None.
+pub(crate) fn from_value(value: &Value, depth: usize) -> Run<Position> {
+    Ok(match value {
+        Value::Int(int) => Position::Int(*int),
+        Value::None => Position::None,
+        Value::Bool(bit) => Position::Int((*bit).into()),
+        Value::Big(big) => Position::Big(big.clone()),
+        Value::Str(text) => Position::Str(text.shared()),
+        _ if depth >= MAX_DEPTH => {
+            return Err(Trouble::reach(format!("a position nested more than {MAX_DEPTH} deep")));
+        }
+        Value::Tuple(tuple) if tuple.iter().all(|item| matches!(item, Value::Int(_))) => {
+            meter::afford::<Position>(tuple.len())?;
+            Position::Tuple(
+                tuple.iter().map(|item| Position::Int(item.small().unwrap_or(0))).collect(),
+            )
+        }
+        Value::Tuple(tuple) => Position::tuple(inner(tuple.iter(), depth)?),
+        Value::Set(set) if set.kind == Kind::FrozenSet => {
+            Position::set(inner(set.read().entries().map(|entry| &entry.key), depth)?)
+        }
+        _ => return Err(refusal(value, depth)),
+    })
+}
+
+fn inner<'a>(items: impl Iterator<Item = &'a Value>, depth: usize) -> Run<Vec<Position>> {
+    meter::descend(|| items.map(|item| from_value(item, depth + 1)).collect())
+}
+
+#[cold]
+fn refusal(value: &Value, depth: usize) -> Trouble {
+    let help = match value.kind() {
+        Kind::Float => "`/` gives a float, even for 4 / 2: write `//` to divide and round down",
+        Kind::List if depth == 0 => "a sum is one flat list; for a position, write `tuple(...)`",
+        Kind::Set => "write `frozenset(...)`",
+        Kind::Iterator | Kind::Range if depth == 0 => {
+            "write `yield from` if each item is a move, or `tuple(...)` if together they are one"
+        }
+        Kind::Dict | Kind::Counter | Kind::DefaultDict => "write `tuple(sorted(table.items()))`",
+        _ if value.size().is_some() || value.kind() == Kind::Iterator => "write `tuple(...)`",
+        _ => "a position is an int, a string, a frozenset, or a tuple of these",
+    };
+    let (verb, kind) = (if depth == 0 { "be" } else { "hold" }, value.kind().name());
+    let article = if kind.starts_with(['i', 'o', 'O']) { "an" } else { "a" };
+    let label = format!("this gives {}", value.describe());
+    fault!("a position cannot {verb} {article} {kind}")
+        .edit(|fault| fault.label = Some(label))
+        .help(help)
+}

@@ -1,0 +1,104 @@
+//! The ways in that take and give plain data: the top level, and one call of a builtin.
+
+use std::sync::Arc;
+
+use grundy_core::{Budget, Result};
+use smallvec::SmallVec;
+
+use super::freeze::Freeze;
+use super::thaw::Thaw;
+use super::{Vm, compile};
+use crate::builtins::{self, Args};
+use crate::meter;
+use crate::module::{Accelerator, TopLevel};
+use crate::snapshot::{Datum, Object, Snapshot};
+use crate::tree::{Program, Stmt};
+use crate::trouble::{Run, fault};
+use crate::value::{Kind, Value};
+
+/// About two milliseconds: less than it takes to compile a top level.
+const TRIAL_STEPS: i64 = 60_000;
+
+pub(crate) fn run_top_level(
+    program: &Arc<Program>,
+    budget: &Budget,
+    accelerator: Option<&Accelerator>,
+) -> Run<(Snapshot, TopLevel)> {
+    meter::within(Some(budget), || {
+        let mut vm = Vm::new(program);
+        let Some(accelerator) = accelerator else {
+            return Ok((vm.finish_top_level(&program.body)?, TopLevel::Interpreted));
+        };
+        if let Some(outcome) = trial(program) {
+            return Ok((outcome?, TopLevel::Interpreted));
+        }
+        let Some((snapshot, done)) = accelerator(program, budget) else {
+            budget.check()?;
+            return Ok((vm.finish_top_level(&program.body)?, TopLevel::Declined));
+        };
+        let mut thaw = Thaw::default();
+        for (global, datum) in vm.globals.iter_mut().zip(&snapshot.globals) {
+            *global = datum
+                .as_ref()
+                .map_or(Value::Unset, |datum| thaw.value(datum, &snapshot.objects, &None));
+        }
+        // Packed lists can now change with no copy.
+        drop((thaw, snapshot));
+        Ok((vm.finish_top_level(&program.body[done..])?, TopLevel::Accelerated(done)))
+    })
+}
+
+/// The top level's outcome, if it is quick. If not, nothing is printed.
+fn trial(program: &Arc<Program>) -> Option<Run<Snapshot>> {
+    let mut vm = Vm::new(program);
+    vm.held_output = Some(String::new());
+    let outcome = meter::attempt(TRIAL_STEPS, || vm.run_statements(&program.body))?;
+    let output = vm.held_output.take().unwrap_or_default();
+    vm.print(&output);
+    Some(outcome.and_then(|()| vm.finish_top_level(&[])))
+}
+
+impl Vm {
+    fn run_statements(&mut self, body: &[Stmt]) -> Run<()> {
+        let mut frame = self.new_frame(&compile::top_level(body));
+        self.resume(&mut frame).map(drop)
+    }
+
+    fn finish_top_level(mut self, rest: &[Stmt]) -> Run<Snapshot> {
+        self.run_statements(rest)?;
+        let mut freeze = Freeze::default();
+        let globals =
+            self.globals.iter().map(|value| freeze.variable(value)).collect::<Run<_>>()?;
+        Ok(Snapshot { globals, objects: freeze.objects })
+    }
+}
+
+/// Calls a builtin, a library function, or a method such as `str.zfill` with its receiver first.
+///
+/// The arguments index `objects`, and the result indexes the vector that comes with it. An iterator
+/// or a view is returned as a list. Changes to the arguments are lost, and a function among them
+/// cannot reach its module's variables.
+pub fn call_builtin(
+    name: &str,
+    args: &[Datum],
+    keywords: &[(Arc<str>, Datum)],
+    objects: &[Object],
+    budget: &Budget,
+) -> Result<(Datum, Vec<Object>)> {
+    let callee = builtins::resolve(name).ok_or_else(|| fault!("there is no builtin `{name}`"))?;
+    let mut thaw = Thaw::default();
+    let mut value = |datum: &Datum| thaw.value(datum, objects, &None);
+    let values: SmallVec<[Value; 4]> = args.iter().map(&mut value).collect();
+    let (names, named): (Vec<_>, Vec<_>) =
+        keywords.iter().map(|(name, datum)| (name.clone(), value(datum))).unzip();
+    meter::within(Some(budget), || {
+        let mut vm = Vm::default();
+        let mut result =
+            vm.call_with(&callee, Args { values: &values, names: &names, named: &named })?;
+        if matches!(result.kind(), Kind::Iterator | Kind::Keys | Kind::Values | Kind::Items) {
+            result = Value::list(vm.items(&result)?);
+        }
+        let mut freeze = Freeze::default();
+        Ok((freeze.datum(&result)?, freeze.objects))
+    })
+}

@@ -1,0 +1,146 @@
+//! Frames, and the loop that passes control between them.
+
+use std::mem::{replace, take};
+use std::rc::Rc;
+
+use super::Vm;
+use super::code::{Code, Op, Reg};
+use crate::meter;
+use crate::tree::{Program, Span};
+use crate::trouble::{Run, Trouble};
+use crate::value::{Other, Value};
+
+const MAX_DEPTH: usize = 5_000_000;
+const MAX_SPARE: usize = 64;
+const MAX_NOTES: usize = 4;
+
+pub(crate) struct Frame {
+    pub(super) code: Rc<Code>,
+    pub(super) registers: Vec<Value>,
+    /// The next op.
+    pub(super) next: usize,
+    /// Where the call that it waits for puts its result.
+    pub(super) result: Reg,
+    /// The cache that is to remember what it returns, and the key.
+    pub(super) memo: Option<Box<(Rc<Other>, Value)>>,
+}
+
+/// Why a frame stopped running.
+pub(super) enum Exit {
+    Call(Frame),
+    Return(Value),
+    Yield(Value),
+}
+
+impl Frame {
+    /// The code that it ran last.
+    fn span(&self) -> Span {
+        self.code.spans[self.next.saturating_sub(1)]
+    }
+
+    /// Where it last yielded, and what it loops over if that is a `yield from`.
+    pub(super) fn pause(&self) -> (Span, Value) {
+        match self.code.ops[self.next.saturating_sub(1)] {
+            Op::Relay { state } => (self.span(), self.registers[state as usize].clone()),
+            _ => (self.span(), Value::None),
+        }
+    }
+}
+
+impl Vm {
+    #[inline]
+    pub(super) fn new_frame(&mut self, code: &Rc<Code>) -> Frame {
+        let mut registers = self.spare.pop().unwrap_or_default();
+        registers.resize_with(code.registers, Value::default);
+        Frame { code: code.clone(), registers, next: 0, result: 0, memo: None }
+    }
+
+    /// Runs a frame until it yields, which gives `Ok`, or returns, which gives `Err`.
+    pub(super) fn resume(&mut self, frame: &mut Frame) -> Run<Result<Value, Value>> {
+        let base = self.callers.len();
+        self.drive(frame, base).map_err(|trouble| self.unwind(trouble, frame, base))
+    }
+
+    #[inline]
+    fn drive(&mut self, frame: &mut Frame, base: usize) -> Run<Result<Value, Value>> {
+        loop {
+            match self.run(frame)? {
+                Exit::Yield(value) => return Ok(Ok(value)),
+                Exit::Call(_) if self.callers.len() >= MAX_DEPTH => return Err(too_deep(frame)),
+                Exit::Call(callee) => meter::push(&mut self.callers, replace(frame, callee))?,
+                Exit::Return(value) => {
+                    self.finish(frame, &value)?;
+                    if !self.pop(frame, base) {
+                        self.returned_at = frame.span();
+                        return Ok(Err(value));
+                    }
+                    frame.registers[frame.result as usize].put(value);
+                }
+            }
+        }
+    }
+
+    /// Goes back to the caller, unless that is outside the run that began at `base`.
+    #[inline]
+    fn pop(&mut self, frame: &mut Frame, base: usize) -> bool {
+        let is_inside = self.callers.len() > base;
+        self.callers.pop_if(|_| is_inside).map(|caller| *frame = caller).is_some()
+    }
+
+    #[inline]
+    fn finish(&mut self, frame: &mut Frame, result: &Value) -> Run<()> {
+        let mut registers = take(&mut frame.registers);
+        while let Some(value) = registers.pop() {
+            if value.is_plain() {
+                std::mem::forget(value);
+            }
+        }
+        if self.spare.len() < MAX_SPARE {
+            self.spare.push(registers);
+        }
+        if let Some((cached, key)) = frame.memo.take().map(|memo| *memo)
+            && let Other::Cached(cache) = &*cached
+        {
+            cache.remember(key, result)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn unwind(&mut self, mut trouble: Trouble, frame: &mut Frame, base: usize) -> Trouble {
+        loop {
+            if let Some(program) = &self.program {
+                trouble = pass_through(trouble, program, frame.span());
+            }
+            if !self.pop(frame, base) {
+                return trouble;
+            }
+        }
+    }
+}
+
+#[cold]
+fn too_deep(frame: &Frame) -> Trouble {
+    Trouble::reach(format!(
+        "recursion over {MAX_DEPTH} calls deep, in `{}`",
+        frame.code.function.name
+    ))
+}
+
+/// The innermost frame in the rule file places a fault, and the next few are noted.
+fn pass_through(trouble: Trouble, program: &Program, span: Span) -> Trouble {
+    if span == Span::default() {
+        return trouble;
+    }
+    let noted = trouble.edit(|fault| {
+        // A comprehension's caller is no news.
+        let around = span.start as usize..span.end as usize;
+        if fault.notes.len() < MAX_NOTES
+            && fault.place.as_ref().is_some_and(|place| !around.contains(&place.span.start))
+        {
+            let line = program.text[..around.start].matches('\n').count() + 1;
+            fault.notes.push(format!("reached from {}:{line}", program.file));
+        }
+    });
+    noted.at(program, span)
+}

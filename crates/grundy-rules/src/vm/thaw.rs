@@ -1,0 +1,257 @@
+//! A snapshot's plain data to values.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::freeze::Freeze;
+use super::{Code, Cursor, compile};
+use crate::builtins::{self, Args};
+use crate::library::library_function;
+use crate::meter;
+use crate::snapshot::{Datum, Object};
+use crate::tree::{Collect, Function};
+use crate::trouble::{Run, deep};
+use crate::value::{
+    Cache, Closure, Flavour, Guarded, Items, Kind, Other, Owner, Queue, Range, Table, Tuple, Value,
+};
+
+/// What has been made from one snapshot so far, so that shared objects stay shared.
+#[derive(Default)]
+pub(super) struct Thaw {
+    made: FxHashMap<usize, Value>,
+    codes: FxHashMap<*const Function, Rc<Code>>,
+}
+
+impl Thaw {
+    /// With an `owner`, what is made cannot be changed.
+    pub(super) fn value(&mut self, datum: &Datum, objects: &[Object], owner: &Owner) -> Value {
+        let mut job = Job { thaw: self, objects, owner };
+        match datum {
+            // Work may go on after a limit is reached, so nothing may be left half made.
+            Datum::Object(_) => meter::within(None, || job.value(datum)),
+            _ => job.value(datum),
+        }
+    }
+}
+
+struct Job<'a> {
+    thaw: &'a mut Thaw,
+    objects: &'a [Object],
+    owner: &'a Owner,
+}
+
+impl Job<'_> {
+    fn value(&mut self, datum: &Datum) -> Value {
+        match datum {
+            Datum::None => Value::None,
+            Datum::Bool(bit) => Value::Bool(*bit),
+            Datum::Int(int) => Value::Int(*int),
+            Datum::Big(big) => Value::Big(big.clone()),
+            Datum::Float(real) => Value::Float(*real),
+            Datum::Str(text) => text.clone().into(),
+            Datum::Range { start, stop, step } => range([*start, *stop, *step].map(Value::Int)),
+            Datum::Builtin(name) => {
+                builtins::resolve(name).unwrap_or_else(|| Other::Hint(name.clone()).into())
+            }
+            Datum::Module(name) => Other::Module(name.clone()).into(),
+            Datum::Object(number) => self.thaw.made.get(number).cloned().unwrap_or_else(|| {
+                let value = deep(|| self.object(*number));
+                // A cycle may have made it meanwhile.
+                self.thaw.made.entry(*number).or_insert(value).clone()
+            }),
+        }
+    }
+
+    fn all<C: FromIterator<Value>>(&mut self, data: &[Datum]) -> C {
+        data.iter().map(|datum| self.value(datum)).collect()
+    }
+
+    /// Makes a mutable object, which is known before its contents are made as they may hold it.
+    fn mutable<K, T: Default>(
+        &mut self,
+        number: usize,
+        wrap: fn(Rc<Guarded<K, T>>) -> Value,
+        kind: K,
+        contents: impl FnOnce(&mut Self) -> T,
+    ) -> Value {
+        let object = Guarded::empty(kind, self.owner);
+        self.thaw.made.insert(number, wrap(object.clone()));
+        let contents = contents(self);
+        *object.bypass() = contents;
+        wrap(object)
+    }
+
+    fn list(&mut self, number: usize, kind: Kind, items: impl FnOnce(&mut Self) -> Items) -> Value {
+        self.mutable(number, Value::List, kind, items)
+    }
+
+    fn dict(&mut self, number: usize, flavour: Flavour, entries: &[(Datum, Datum)]) -> Value {
+        self.mutable(number, Value::Dict, flavour, |this| {
+            table(entries.iter().map(|(key, value)| (this.value(key), this.value(value))))
+        })
+    }
+
+    fn set(&mut self, items: &[Datum]) -> Table<()> {
+        table(items.iter().map(|item| (self.value(item), ())))
+    }
+
+    fn object(&mut self, number: usize) -> Value {
+        match &self.objects[number] {
+            Object::Tuple(items) => Value::tuple_of(self.all(items)),
+            Object::NamedTuple { shape, items } => {
+                Value::Tuple(Rc::new(Tuple { items: self.all(items), shape: Some(shape.clone()) }))
+            }
+            Object::List(items) => {
+                self.list(number, Kind::List, |this| Items::Values(this.all(items)))
+            }
+            Object::Packed(items) => {
+                self.list(number, Kind::List, |_| Items::Shared(items.clone()))
+            }
+            Object::Bytes { mutable, items } => {
+                let kind = if *mutable { Kind::ByteArray } else { Kind::Bytes };
+                self.list(number, kind, |_| Items::Shared(items.clone()))
+            }
+            Object::Set(items) => {
+                self.mutable(number, Value::Set, Kind::Set, |this| this.set(items))
+            }
+            Object::FrozenSet(items) => Value::set(Kind::FrozenSet, self.set(items)),
+            Object::Dict(entries) => self.dict(number, Flavour::Plain, entries),
+            Object::Counter(entries) => self.dict(number, Flavour::Counter, entries),
+            Object::OrderedDict(entries) => self.dict(number, Flavour::Ordered, entries),
+            Object::DefaultDict { factory, entries } => {
+                let flavour = Flavour::Default(self.value(factory));
+                self.thaw
+                    .made
+                    .get(&number)
+                    .cloned()
+                    .unwrap_or_else(|| self.dict(number, flavour, entries))
+            }
+            Object::Deque { items, limit } => self.mutable(number, Value::Deque, *limit, |this| {
+                Queue { items: this.all(items), version: 0 }
+            }),
+            Object::Cell(datum) => self.mutable(number, Value::Cell, (), |this| {
+                datum.as_ref().map(|datum| this.value(datum)).unwrap_or_default()
+            }),
+            Object::Function { function, defaults, captured } => {
+                self.function(function, defaults, captured)
+            }
+            Object::Cached { function, results } => self.cached(number, function, results),
+            Object::BigRange(parts) => range(parts.each_ref().map(|part| self.value(part))),
+            Object::Slice(bounds) => {
+                Other::Slice(bounds.each_ref().map(|bound| self.value(bound))).into()
+            }
+            Object::View { kind, dict } => match self.value(dict) {
+                Value::Dict(dict) => Other::View(*kind, dict).into(),
+                _ => unreachable!("a view is of a dict"),
+            },
+            Object::Partial { function, args, keywords } => {
+                let (names, named) =
+                    keywords.iter().map(|(name, datum)| (name.clone(), self.value(datum))).unzip();
+                Other::Partial {
+                    function: self.value(function),
+                    args: self.all(args),
+                    names,
+                    named,
+                }
+                .into()
+            }
+            Object::Wrapper { function, original } => {
+                Other::Wrapper { function: self.value(function), original: self.value(original) }
+                    .into()
+            }
+            Object::Compared { comparison, value } => {
+                Other::Compared { comparison: self.value(comparison), value: self.value(value) }
+                    .into()
+            }
+            Object::TupleType { shape, defaults } => {
+                Other::TupleType { shape: shape.clone(), defaults: self.all(defaults) }.into()
+            }
+            Object::Union(types) => Other::Union(self.all(types)).into(),
+            Object::Sentinel => Other::Sentinel.into(),
+            Object::Iterator => {
+                Cursor::Frozen(self.owner.as_deref().cloned().unwrap_or_default()).into()
+            }
+        }
+    }
+
+    fn function(
+        &mut self,
+        function: &Arc<Function>,
+        defaults: &[Datum],
+        captured: &[usize],
+    ) -> Value {
+        let compile = || compile::function(function, Collect::Generator, Vec::new());
+        let code = self.thaw.codes.entry(Arc::as_ptr(function)).or_insert_with(compile).clone();
+        let cell = |number: &usize| match self.value(&Datum::Object(*number)) {
+            Value::Cell(cell) => cell,
+            _ => unreachable!("a function captures cells"),
+        };
+        let captured = captured.iter().map(cell).collect();
+        Value::Function(Rc::new(Closure {
+            code,
+            defaults: self.all(defaults),
+            captured,
+            builtin: None,
+        }))
+    }
+
+    fn cached(&mut self, number: usize, function: &Datum, results: &[(Datum, Datum)]) -> Value {
+        let function = self.value(function);
+        if let Some(made) = self.thaw.made.get(&number) {
+            return made.clone();
+        }
+        let cached = Value::from(Other::Cached(Cache { function, results: RefCell::default() }));
+        self.thaw.made.insert(number, cached.clone());
+        let results = table(results.iter().map(|(key, result)| match self.value(key) {
+            Value::Tuple(arguments) => (Cache::key(Args::of(&arguments)), self.value(result)),
+            lone => (lone, self.value(result)),
+        }));
+        if let Some(Other::Cached(cache)) = cached.other() {
+            cache.results.replace(results);
+        }
+        cached
+    }
+}
+
+fn range([start, stop, step]: [Value; 3]) -> Value {
+    Value::Range(Rc::new(Range { start, stop, step }))
+}
+
+fn table<V: Clone>(entries: impl Iterator<Item = (Value, V)>) -> Table<V> {
+    let mut table = Table::default();
+    for (key, value) in entries {
+        table.insert(key, value).expect("a snapshot's keys are hashable, and no budget applies");
+    }
+    table
+}
+
+/// A function of the Python library, compiled once for each thread.
+pub(crate) fn library_closure(name: &str) -> Option<Value> {
+    thread_local! {
+        static COMPILED: RefCell<FxHashMap<Arc<str>, Value>> = RefCell::default();
+    }
+    COMPILED.with_borrow(|compiled| compiled.get(name).cloned()).or_else(|| {
+        let found = library_function(name)?;
+        let closure = Value::Function(Rc::new(Closure {
+            code: compile::function(&found.function, Collect::Generator, Vec::new()),
+            defaults: found
+                .defaults
+                .iter()
+                .map(|datum| Thaw::default().value(datum, &[], &None))
+                .collect(),
+            captured: Vec::new(),
+            builtin: Some(name.into()),
+        }));
+        COMPILED.with_borrow_mut(|compiled| compiled.insert(name.into(), closure.clone()));
+        Some(closure)
+    })
+}
+
+pub(super) fn frozen_copy(value: &Value, owner: &Owner) -> Run<Value> {
+    let mut freeze = Freeze::default();
+    let datum = freeze.datum(value)?;
+    Ok(Thaw::default().value(&datum, &freeze.objects, owner))
+}
