@@ -53,7 +53,9 @@ impl Template<'_> {
             "r" => value.repr()?.into(),
             "a" => value.ascii()?.into(),
             _ => {
-                return Err(fault!("`!{conversion}` is not a conversion").help("write `!r` or `!s`"));
+                return Err(
+                    fault!("`!{conversion}` is not a conversion").help("write `!r` or `!s`")
+                );
             }
         };
         format::format(&value, &self.expand(spec)?)
