@@ -117,6 +117,7 @@ impl Lowering<'_> {
                     let value = self.value(*value);
                     self.builder.ins().return_(&[value])
                 }
+                End::Unreachable => self.builder.ins().trap(clif::TrapCode::unwrap_user(1)),
                 End::Exit(exit) => {
                     let exit = self.exit(*exit);
                     self.builder.ins().jump(exit, &[])
@@ -209,7 +210,7 @@ impl Lowering<'_> {
 
     fn inst(&mut self, inst: &Inst) -> Option<clif::Value> {
         match *inst {
-            Inst::Const(_) | Inst::Param | Inst::Compare(..) => {}
+            Inst::Const(_) | Inst::Param | Inst::Compare(..) | Inst::Marker(_) => {}
             Inst::Unary(op, a) => return Some(self.unary(op, a)),
             Inst::Binary(op, a, b) => return Some(self.binary(op, a, b)),
             Inst::Select(test, then, otherwise) => {

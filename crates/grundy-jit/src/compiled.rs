@@ -3,12 +3,13 @@
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::{
-    Axis, Cells, Filled, Goal, Interner, Plan, Position, Result, Rules, Stop, Width, key,
+    Axis, Cells, Filled, Goal, Interner, Plan, Position, Result, Rules, Shapes, Stop, Width, key,
 };
 use grundy_rules::Interpreted;
 use rustc_hash::FxHashMap;
 
 use crate::runner::{Ended, Lazy};
+use crate::shapes;
 use crate::specialise::{Cause, Keys, Reason, Specialiser, Unit, fill_arg};
 
 /// The most cells in one call, so that their stamps fit a mark.
@@ -30,6 +31,7 @@ struct Fast {
     expanders: [Lazy; 2],
     enterers: (Vec<Axis>, [Lazy; 2]),
     filler: (Option<(Width, Goal)>, Lazy),
+    rest: Option<shapes::Rest>,
     args: Vec<i64>,
     buffer: Vec<u64>,
     marks: Vec<u32>,
@@ -62,6 +64,36 @@ impl Rules for Compiled {
         self.interpreted.enter(typed)
     }
 
+    fn enters_as_typed(&self) -> bool {
+        self.interpreted.enters_as_typed()
+    }
+
+    fn shapes(&mut self) -> Result<Option<Shapes>> {
+        let Some(fast) = self.fast.as_mut().filter(|fast| !fast.axes.is_empty()) else {
+            return Ok(None);
+        };
+        let found = shapes::find(
+            &mut fast.specialiser,
+            &fast.axes,
+            &self.interpreted.module().program().text,
+        );
+        self.interpreted.budget().check()?;
+        let (shapes, rest) = found.unzip();
+        fast.rest = rest;
+        Ok(shapes)
+    }
+
+    fn rest(&mut self, key: u64, options: &mut Vec<u64>, opaque: &mut [i64]) -> Result<bool> {
+        let Some(Fast { specialiser, rest: Some(rest), packed_keys, .. }) =
+            self.fast.as_deref_mut()
+        else {
+            return Ok(false);
+        };
+        assert!(key < *packed_keys);
+        let has_run = rest.run(&mut specialiser.machine, key, options, opaque);
+        self.interpreted.budget().check().map(|()| has_run)
+    }
+
     fn prepare(&mut self, plan: &Plan) {
         let (module, budget) = (self.interpreted.module(), self.interpreted.budget());
         let (mut specialiser, declined) = match self.fast.take() {
@@ -76,6 +108,7 @@ impl Rules for Compiled {
             expanders: Default::default(),
             enterers: Default::default(),
             filler: Default::default(),
+            rest: None,
             args: Vec::new(),
             buffer: vec![0; MIN_BUFFER],
             marks: Vec::new(),

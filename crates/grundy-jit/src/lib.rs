@@ -12,6 +12,7 @@ mod ir;
 mod machine;
 mod runner;
 mod runtime;
+mod shapes;
 mod specialise;
 mod top_level;
 

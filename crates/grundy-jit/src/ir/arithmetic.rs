@@ -3,7 +3,7 @@
 use super::builder::Motion;
 use super::facts::opposite;
 use super::interval::evaluate;
-use super::{Binary, Builder, Condition, Inst, Interval, Unary, Value};
+use super::{Binary, Builder, Condition, Inst, Interval, Meaning, Unary, Value};
 
 impl Builder {
     pub(crate) fn binary(&mut self, op: Binary, a: Value, b: Value) -> Value {
@@ -130,6 +130,19 @@ impl Builder {
         }
     }
 
+    /// The int that this float is the square root of, perhaps rounded down.
+    pub(crate) fn root_of(&self, float: Value) -> Option<Value> {
+        match *self.function.inst(float) {
+            Inst::Unary(Unary::Floor, inner) => self.root_of(inner),
+            Inst::Unary(Unary::Sqrt, square)
+                if let Inst::Unary(Unary::IntToFloat, int) = *self.function.inst(square) =>
+            {
+                Some(int)
+            }
+            _ => None,
+        }
+    }
+
     /// One for zero, and zero for all else.
     pub(crate) fn not(&mut self, test: Value) -> Value {
         match self.function.insts[test.index()] {
@@ -187,6 +200,7 @@ impl Builder {
                 self.binary(Binary::And, same, short)
             }
         };
+        self.function.meanings.insert(fits, Meaning::Fits(result));
         let y = if op == Binary::Shl {
             Interval::new(y.low.clamp(0, 63), y.high.clamp(0, 63))
         } else {
@@ -225,6 +239,9 @@ impl Builder {
             let narrow = x.high.max(y.high) <= u32::MAX.into();
             self.binary(if narrow { Binary::Div32 } else { Binary::Div }, a, b)
         };
+        if let (Some(divisor @ 2..), None) = (divisor, self.known(quotient)) {
+            self.function.meanings.insert(quotient, Meaning::Quotient(a, divisor));
+        }
         self.narrow(quotient, ends[0].hull(ends[1]))
     }
 

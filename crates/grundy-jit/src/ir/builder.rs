@@ -36,8 +36,6 @@ pub(super) enum Motion {
     IfCertain,
 }
 
-const ENTRY: Block = Block(0);
-
 impl Builder {
     pub(crate) fn new() -> Self {
         let mut builder = Builder {
@@ -46,10 +44,10 @@ impl Builder {
             facts: Facts::default(),
             homes: Vec::new(),
             numbered: FxHashMap::default(),
-            current: ENTRY,
+            current: Block::ENTRY,
             open_loops: Vec::new(),
         };
-        builder.block(ENTRY);
+        builder.block(Block::ENTRY);
         builder
     }
 
@@ -67,7 +65,7 @@ impl Builder {
         if let Some(found) = self.numbered.get(&inst) {
             return found[0];
         }
-        let made = self.define(inst.clone(), ENTRY, Interval::point(value));
+        let made = self.define(inst.clone(), Block::ENTRY, Interval::point(value));
         self.numbered.entry(inst).or_default().push(made);
         made
     }
@@ -175,6 +173,10 @@ impl Builder {
             }
         }
         self.known(test) != Some(0)
+    }
+
+    pub(crate) fn marker(&mut self, values: &[Value]) -> Value {
+        self.emit(Inst::Marker(values.into()), Interval::BIT)
     }
 
     pub(crate) fn poll(&mut self, exit: Exit) {

@@ -8,6 +8,7 @@ mod prune;
 
 pub(crate) use builder::{Builder, Point};
 pub(crate) use interval::Interval;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,13 +21,39 @@ pub(crate) struct Block(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Exit(pub(crate) u32);
 
+impl Function {
+    pub(crate) fn block(&self, block: Block) -> &BlockData {
+        &self.blocks[block.index()]
+    }
+
+    pub(crate) fn inst(&self, value: Value) -> &Inst {
+        &self.insts[value.index()]
+    }
+
+    pub(crate) fn all_blocks(&self) -> impl Iterator<Item = Block> + use<> {
+        (0..self.blocks.len() as u32).map(Block)
+    }
+
+    /// Whether the block is in the loop, or in one within it.
+    pub(crate) fn is_inside(&self, block: Block, id: usize) -> bool {
+        std::iter::successors(self.block(block).inside, |&inner| self.loops[inner].parent)
+            .any(|around| around == id)
+    }
+}
+
 impl Value {
+    pub(crate) fn at(index: usize) -> Value {
+        Value(index as u32)
+    }
+
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 impl Block {
+    pub(crate) const ENTRY: Block = Block(0);
+
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
@@ -39,31 +66,41 @@ impl Exit {
     pub(crate) const TOO_DEEP: Exit = Exit(1);
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Function {
     /// The instruction that defines each value.
     pub(crate) insts: Vec<Inst>,
     /// The entry comes first, and every block after its dominators.
     pub(crate) blocks: Vec<BlockData>,
-    loops: Vec<Loop>,
+    pub(crate) loops: Vec<Loop>,
+    pub(crate) meanings: FxHashMap<Value, Meaning>,
 }
 
-#[derive(Debug)]
+/// What a value stands for, where its instructions no longer show that.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Meaning {
+    /// Rounded down, by a positive constant.
+    Quotient(Value, i64),
+    /// One if this result did not wrap.
+    Fits(Value),
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct BlockData {
     pub(crate) params: Vec<Value>,
     pub(crate) body: Vec<Value>,
     pub(crate) end: End,
     dominator: Block,
     /// The innermost loop around it.
-    inside: Option<usize>,
+    pub(crate) inside: Option<usize>,
 }
 
-#[derive(Debug)]
-struct Loop {
-    parent: Option<usize>,
-    preheader: Block,
-    header: Block,
-    latch: Option<Block>,
+#[derive(Clone, Debug)]
+pub(crate) struct Loop {
+    pub(crate) parent: Option<usize>,
+    pub(crate) preheader: Block,
+    pub(crate) header: Block,
+    pub(crate) latch: Option<Block>,
     /// Header parameters that may point into the arena.
     pointers: Vec<Value>,
     /// An older object may come to point at something that an iteration allocates.
@@ -78,6 +115,17 @@ pub(crate) enum End {
     Branch(Value, Block, Block),
     Return(Value),
     Exit(Exit),
+    Unreachable,
+}
+
+impl End {
+    pub(crate) fn targets(&self) -> SmallVec<[Block; 2]> {
+        match *self {
+            End::Jump(target, _) => SmallVec::from_slice(&[target]),
+            End::Branch(_, then, otherwise) => SmallVec::from_slice(&[then, otherwise]),
+            _ => SmallVec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +151,8 @@ pub(crate) enum Inst {
     Poll(Exit),
     /// So many bytes of the arena.
     Alloc(Value, Exit),
+    /// A test that is settled before code is made, and until then keeps these values alive.
+    Marker(SmallVec<[Value; 4]>),
     ArenaTop,
     SetArenaTop(Value),
     /// Appends to the list at this address.
@@ -241,7 +291,7 @@ impl Address {
 }
 
 impl Inst {
-    fn operands(&self) -> SmallVec<[Value; 4]> {
+    pub(crate) fn operands(&self) -> SmallVec<[Value; 4]> {
         match *self {
             Inst::Const(_) | Inst::Param | Inst::Poll(_) | Inst::ArenaTop => SmallVec::new(),
             Inst::Unary(_, a) | Inst::Guard(a, _) | Inst::Alloc(a, _) | Inst::SetArenaTop(a) => {
@@ -252,7 +302,7 @@ impl Inst {
             Inst::Load(from) => SmallVec::from_slice(&[from.base]),
             Inst::Store { to, value, .. } => SmallVec::from_slice(&[to.base, value]),
             Inst::Push { list, word, .. } => SmallVec::from_slice(&[list, word]),
-            Inst::Call { ref args, .. } => args.clone(),
+            Inst::Call { ref args, .. } | Inst::Marker(ref args) => args.clone(),
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::{Block, Effect, End, Function, Inst, Value};
 
 impl Function {
-    pub(super) fn prune(&mut self) {
+    pub(crate) fn prune(&mut self) {
+        self.clear_unreachable();
         let live = self.live_values();
         let kept: Vec<Vec<bool>> = (self.blocks.iter())
             .map(|block| block.params.iter().map(|param| live[param.index()]).collect())
@@ -18,7 +19,6 @@ impl Function {
                 args.retain(|_| keep.next() == Some(&true));
             }
         }
-        self.reset_arena_in_loops(&live);
     }
 
     fn live_values(&self) -> Vec<bool> {
@@ -48,7 +48,7 @@ impl Function {
                     }
                 }
                 End::Branch(value, ..) | End::Return(value) => pending.push(*value),
-                End::Exit(_) => {}
+                End::Exit(_) | End::Unreachable => {}
             }
         }
         let mut live = vec![false; self.insts.len()];
@@ -61,7 +61,7 @@ impl Function {
         live
     }
 
-    fn reset_arena_in_loops(&mut self, live: &[bool]) {
+    pub(crate) fn reset_arena_in_loops(&mut self) {
         let mut allocates = vec![false; self.loops.len()];
         for block in &self.blocks {
             let may_allocate = |value: &Value| {
@@ -75,7 +75,10 @@ impl Function {
         }
         for id in (0..self.loops.len()).filter(|&id| allocates[id]) {
             let around = &self.loops[id];
-            let carries = around.pointers.iter().any(|param| live[param.index()]);
+            let carries = self.blocks[around.header.index()]
+                .params
+                .iter()
+                .any(|param| around.pointers.contains(param));
             if let Some(latch) = around.latch.filter(|_| !around.retains && !carries) {
                 let top = self.append(around.preheader, Inst::ArenaTop);
                 self.append(latch, Inst::SetArenaTop(top));
@@ -83,10 +86,28 @@ impl Function {
         }
     }
 
-    fn append(&mut self, block: Block, inst: Inst) -> Value {
-        let value = Value(self.insts.len() as u32);
-        self.insts.push(inst);
+    /// Adds an instruction at the end of a block.
+    pub(crate) fn append(&mut self, block: Block, inst: Inst) -> Value {
+        let value = self.define(inst);
         self.blocks[block.index()].body.push(value);
         value
+    }
+
+    pub(crate) fn define(&mut self, inst: Inst) -> Value {
+        self.insts.push(inst);
+        Value(self.insts.len() as u32 - 1)
+    }
+
+    /// Empties the blocks that no path leads to.
+    fn clear_unreachable(&mut self) {
+        let mut is_reached = vec![false; self.blocks.len()];
+        is_reached[0] = true;
+        for (index, block) in self.blocks.iter_mut().enumerate() {
+            if !is_reached[index] {
+                block.body.clear();
+                block.end = End::Unreachable;
+            }
+            block.end.targets().into_iter().for_each(|target| is_reached[target.index()] = true);
+        }
     }
 }

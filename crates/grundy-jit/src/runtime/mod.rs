@@ -45,6 +45,8 @@ pub(crate) struct Context {
     pub(crate) borrowed: Vec<(Arc<str>, Vec<Arc<str>>)>,
     /// Long lists that a top level builds.
     pub(crate) tables: Vec<Packed>,
+    /// Tagged values that code writes down as it runs.
+    pub(crate) records: Vec<(i64, i64)>,
     encoder: Encoder,
     scratch: Vec<Word>,
 }
@@ -61,6 +63,7 @@ impl Context {
             interner: Interner::default(),
             borrowed: Vec::new(),
             tables: Vec::new(),
+            records: Vec::new(),
             encoder: Encoder::default(),
             scratch: Vec::new(),
         }

@@ -188,6 +188,9 @@ routines! {
     PackField(cx, field: usize, value: Word) { super::positions::code(&cx.layout.fields[field], value) }
     UnpackField(cx, field: usize, code: u64) { cx.arena.unpack(&cx.layout.fields[field], code) }
 
+    Record(cx, tag: i64, value: i64) {
+        cx.budget.reserve(&mut cx.records, 1).ok().map(|()| cx.records.push((tag, value)))
+    }
     /// Keeps a copy of a result for good, and gives that.
     Remember(cx, cache: Word, key: Word, result: Word) {
         let (key, result) = (cx.lasting.frozen_copy(key, 0)?, cx.lasting.frozen_copy(result, 0)?);

@@ -12,7 +12,7 @@ mod values;
 
 use std::sync::Arc;
 
-pub(crate) use entries::{Export, Keys, fill_arg};
+pub(crate) use entries::{Export, Keys, Probe, Yield, fill_arg, record};
 use grundy_core::Budget;
 use grundy_rules::Module;
 use grundy_rules::tree::Span;
@@ -105,10 +105,16 @@ impl Specialiser {
     }
 
     /// Compiles a function from the address of its arguments to its result.
-    fn unit(
+    fn unit(&mut self, entry: impl FnMut(&mut Self, Value) -> Step<Value>) -> Result<Unit, String> {
+        let mut functions = self.functions(entry)?;
+        Ok(Unit { code: self.machine.compile(&mut functions)?, reasons: self.exits.take_reasons() })
+    }
+
+    /// The SSA of such a function, and then of those that it calls.
+    fn functions(
         &mut self,
         mut entry: impl FnMut(&mut Self, Value) -> Step<Value>,
-    ) -> Result<Unit, String> {
+    ) -> Result<Vec<Function>, String> {
         self.hints.forget_sites();
         let mut copies = MAX_COPIES;
         for _ in 0..MAX_PASSES {
@@ -133,12 +139,7 @@ impl Specialiser {
             } else if !self.hints.is_dirty() {
                 let first = std::mem::replace(&mut self.b, Builder::new());
                 let rest = self.siblings.drain(..).filter_map(|sibling| sibling.builder);
-                let functions: Vec<Function> =
-                    [first].into_iter().chain(rest).map(Builder::finish).collect();
-                return Ok(Unit {
-                    code: self.machine.compile(&functions)?,
-                    reasons: self.exits.take_reasons(),
-                });
+                return Ok([first].into_iter().chain(rest).map(Builder::finish).collect());
             }
         }
         Err("the types of its variables did not settle".into())

@@ -1,12 +1,12 @@
 //! Binding arguments, and inlining calls.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use grundy_rules::tree::ParamKind;
 
 use super::iteration::Consumer;
 use super::statements::{Frame, Scope};
+use super::streaming::Stream;
 use crate::runtime::Kind;
 use crate::specialise::state::value::{Closure, Generator, Piece, Preset, Seq, Shared, Slot, Val};
 use crate::specialise::{Specialiser, Step};
@@ -49,29 +49,10 @@ impl Specialiser {
                 } else if self.is_recursive(&closure) {
                     self.call_outlined(&closure, args)
                 } else {
-                    self.inline(&closure, args, None)
+                    self.inline(&closure, args, None, None)
                 }
             }
             _ => self.unsupported("calling a value that is chosen as the rules run"),
-        }
-    }
-
-    /// Calls `moves`, and hands each move to the consumer, whether it is yielded or returned.
-    pub(in crate::specialise) fn call_for_moves(
-        &mut self,
-        callee: Val,
-        args: Args,
-        consumer: Consumer,
-    ) -> Step<()> {
-        match &callee {
-            Val::Function(closure) if closure.cache.is_none() && !closure.function.is_generator => {
-                let args = self.bind(closure, args)?;
-                self.inline(closure, args, Some(consumer)).map(drop)
-            }
-            _ => {
-                let moves = self.call(callee, args)?;
-                self.returned_moves(moves, consumer)
-            }
         }
     }
 
@@ -86,33 +67,41 @@ impl Specialiser {
         closure: &Closure,
         args: Vec<Val>,
         consumer: Option<Consumer>,
+        stream: Option<Stream>,
     ) -> Step<Val> {
         if self.body.inlining.len() > MAX_INLINING {
             return self.unsupported("calls nested this deep");
         }
         let function = &closure.function;
-        let frame = Frame {
-            site: self.fresh("frame"),
-            captures: &closure.captures,
-            is_captured: Cell::new(false),
-        };
+        let frame = Frame::new(self.fresh("frame"), &closure.captures, function.is_generator);
         let clear = |s: &mut Self| {
             (0..function.locals.len() as u32)
                 .for_each(|index| drop(s.body.env.remove(&Slot(frame.site, index))))
         };
         clear(self);
         args.into_iter().zip(0..).for_each(|(arg, index)| self.set(Slot(frame.site, index), arg));
+        // The consumer is not called by this function, so may use the same functions freely.
+        let callers = self.body.inlining.clone();
+        let outside = |s: &mut Self, item| {
+            let inside = std::mem::replace(&mut s.body.inlining, callers.clone());
+            let result = consumer.map_or(Ok(()), |consumer| consumer(s, item));
+            s.body.inlining = inside;
+            result
+        };
+        let consumer: Option<Consumer> = consumer.map(|_| &outside as Consumer);
+        let stream = stream.map(|stream| Stream { consumer: &outside, ..stream });
         self.body.inlining.push(closure.address());
-        let returns_moves = !function.is_generator;
+
         let result = self.valued(|s, outlet| {
             let scope = Scope {
                 frame: &frame,
                 returns: Some(outlet),
                 consumer,
-                returns_moves,
+                stream,
+                is_outermost: true,
                 in_loop: None,
             };
-            s.run(&function.body, scope).map(|()| Val::None)
+            s.run(&function.body, scope).and_then(|()| s.result(None, scope))
         });
         self.body.inlining.pop();
         if !frame.is_captured.get() {
@@ -122,7 +111,7 @@ impl Specialiser {
     }
 
     /// One value for each parameter.
-    fn bind(
+    pub(super) fn bind(
         &mut self,
         closure: &Closure,
         Args { positional, mut keywords }: Args,

@@ -30,6 +30,7 @@ impl Specialiser {
             ExprKind::Var(var) => self.load(*var, frame),
             ExprKind::Walrus { var, value } => {
                 let (value, slot) = (self.eval(value, frame)?, self.writable(*var, frame)?);
+                self.changes += 1;
                 self.set(slot, value.clone());
                 Ok(value)
             }
@@ -124,7 +125,8 @@ impl Specialiser {
                 _ => self.unsupported(format!("the attribute `{name}`")),
             },
             ExprKind::Call { callee, args, keywords } => {
-                self.call_expression(callee, args, keywords, frame)
+                let (callee, args) = self.callee_and_args(callee, args, keywords, frame)?;
+                self.call(callee, args)
             }
             ExprKind::Join(parts) => {
                 let mut pieces = Vec::new();
@@ -137,13 +139,13 @@ impl Specialiser {
         }
     }
 
-    fn call_expression(
+    pub(super) fn callee_and_args(
         &mut self,
         callee: &Expr,
         args: &[Item],
         keywords: &[(Option<Arc<str>>, Expr)],
         frame: &Frame,
-    ) -> Step<Val> {
+    ) -> Step<(Val, Args)> {
         let callee = match &callee.kind {
             ExprKind::Attribute { object, name } => match self.eval(object, frame)? {
                 Val::Module(owner) | Val::Builtin(owner) => {
@@ -160,7 +162,7 @@ impl Specialiser {
             let Some(name) = name else { return self.unsupported("`**` in a call") };
             args.keywords.push((name.clone(), self.eval(value, frame)?));
         }
-        self.call(callee, args)
+        Ok((callee, args))
     }
 
     pub(in crate::specialise) fn bool(&mut self, value: bool) -> Val {

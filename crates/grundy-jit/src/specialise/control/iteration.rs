@@ -180,15 +180,7 @@ impl Specialiser {
         if self.is_recursive(&generator.closure) {
             return self.for_each_outlined(generator, consumer);
         }
-        // The consumer is not called by the generator, so may use the same functions freely.
-        let callers = self.body.inlining.clone();
-        let outside = |s: &mut Self, item| {
-            let inside = std::mem::replace(&mut s.body.inlining, callers.clone());
-            let result = consumer(s, item);
-            s.body.inlining = inside;
-            result
-        };
-        self.inline(&generator.closure, generator.args.clone(), Some(&outside)).map(drop)
+        self.inline(&generator.closure, generator.args.clone(), Some(consumer), None).map(drop)
     }
 
     /// The items of anything that can be iterated, as they are now.

@@ -7,3 +7,4 @@ pub(super) mod iteration;
 pub(super) mod outline;
 mod primitives;
 pub(super) mod statements;
+pub(super) mod streaming;

@@ -153,11 +153,11 @@ impl Specialiser {
             let result = match closure.function.is_generator {
                 true => {
                     let yields = s.gather(&|s, consumer| {
-                        s.inline(&closure, args.clone(), Some(consumer)).map(drop)
+                        s.inline(&closure, args.clone(), Some(consumer), None).map(drop)
                     })?;
                     s.assemble(Kind::Tuple, yields.pieces.clone())?
                 }
-                false => s.inline(&closure, args, None)?,
+                false => s.inline(&closure, args, None, None)?,
             };
             let ty = s.ty(&result);
             s.hints.note(guesses[guesses.len() - 1], Column::Items, &ty);

@@ -189,7 +189,10 @@ impl Specialiser {
             ("float", [number]) => self.float(number, false).map(Val::Float),
             ("math.sqrt", [number]) if let Some(bits) = self.float(number, false) => {
                 let zero = self.b.constant(0);
-                let is_real = self.b.compare(Condition::FloatLe, zero, bits);
+                let is_real = match *number {
+                    Val::Int(value) => self.b.at_least(value, 0),
+                    _ => self.b.compare(Condition::FloatLe, zero, bits),
+                };
                 self.guard(is_real, Cause::Failed)?;
                 Some(Val::Float(self.b.unary(Unary::Sqrt, bits)))
             }
@@ -223,21 +226,6 @@ impl Specialiser {
                 Some(self.unbox(gcd, &Ty::Int(Interval::new(0, most)))?)
             }
             _ => None,
-        })
-    }
-
-    /// Below 2^52 the root of the float, rounded down, is exact.
-    fn isqrt(&mut self, value: Value) -> Option<Value> {
-        const SAFE: Interval = Interval::new(0, (1 << 52) - 1);
-        let is_safe = self.b.is_within(value, SAFE);
-        self.bet(Bet::Fits, is_safe).then(|| {
-            let root = [Unary::IntToFloat, Unary::Sqrt, Unary::FloatToInt]
-                .into_iter()
-                .fold(value, |value, op| self.b.unary(op, value));
-            self.b.narrow(
-                root,
-                Interval::new(0, self.b.range(value).high.clamp(0, SAFE.high).isqrt()),
-            )
         })
     }
 

@@ -1,10 +1,11 @@
 //! Statements, and the scope that they run in.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use grundy_rules::tree::{BinaryOp, Collect, Expr, ExprKind, Stmt, StmtKind, Target, Var};
+use grundy_rules::tree::{BinaryOp, Expr, Stmt, StmtKind, Target, Var};
 
 use super::iteration::Consumer;
+use super::streaming::Stream;
 use crate::specialise::state::flow::{Label, Outlet};
 use crate::specialise::state::hints::{Need, Site};
 use crate::specialise::state::value::{Place, Slot, Val};
@@ -16,15 +17,33 @@ pub(crate) struct Frame<'a> {
     pub(crate) captures: &'a [Place],
     /// A closure holds some of them, so they outlive the call.
     pub(crate) is_captured: Cell<bool>,
+    pub(crate) is_generator: bool,
+    /// The lists whose items are streamed, each with the count of changes when it was begun.
+    pub(crate) streamed: RefCell<Vec<(Slot, Site, usize)>>,
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn new(site: Site, captures: &'a [Place], is_generator: bool) -> Self {
+        Frame {
+            site,
+            captures,
+            is_captured: Cell::new(false),
+            is_generator,
+            streamed: RefCell::default(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
     pub(crate) frame: &'a Frame<'a>,
     pub(crate) returns: Option<Outlet>,
-    /// What takes the yields, or the moves that `moves` returns.
+    /// What takes the yields.
     pub(crate) consumer: Option<Consumer<'a>>,
-    pub(crate) returns_moves: bool,
+    /// The same, or what takes the items of the result, if they may be handed over early.
+    pub(crate) stream: Option<Stream<'a>>,
+    /// The statement is in no branch or loop of its function.
+    pub(crate) is_outermost: bool,
     /// Where `break` and `continue` go.
     pub(crate) in_loop: Option<(Label, Label)>,
 }
@@ -36,7 +55,10 @@ impl Specialiser {
     }
 
     fn statement(&mut self, stmt: &StmtKind, scope: Scope) -> Step<()> {
-        let frame = scope.frame;
+        if let Some(streamed) = self.streaming_statement(stmt, scope) {
+            return streamed;
+        }
+        let (frame, scope) = (scope.frame, Scope { is_outermost: false, ..scope });
         match (stmt, scope.consumer) {
             (StmtKind::Expr(expr), _) => self.eval(expr, frame).map(drop),
             (StmtKind::Assign { targets, value }, _) => {
@@ -76,15 +98,8 @@ impl Specialiser {
             }
             (StmtKind::Break, _) if let Some((end, _)) = scope.in_loop => self.jump(end),
             (StmtKind::Continue, _) if let Some((_, next)) = scope.in_loop => self.jump(next),
-            (StmtKind::Return(value), consumer) if let Some(outlet) = scope.returns => {
-                let result = match (value, consumer) {
-                    (Some(moves), Some(consumer)) if scope.returns_moves => {
-                        self.stream_moves(moves, frame, consumer).map(|()| Val::None)
-                    }
-                    (Some(value), None) => self.eval(value, frame),
-                    (Some(value), Some(_)) => self.eval(value, frame).map(|_| Val::None),
-                    (None, _) => Ok(Val::None),
-                }?;
+            (StmtKind::Return(value), _) if let Some(outlet) = scope.returns => {
+                let result = self.result(value.as_ref(), scope)?;
                 self.give(outlet, result)
             }
             (StmtKind::Yield(value), Some(consumer)) => {
@@ -99,52 +114,18 @@ impl Specialiser {
         }
     }
 
-    /// Hands over the moves that `moves` returns, where it can without first listing them.
-    fn stream_moves(&mut self, moves: &Expr, frame: &Frame, consumer: Consumer) -> Step<()> {
-        fn is_new_list(expr: &Expr) -> bool {
-            match &expr.kind {
-                ExprKind::Binary(BinaryOp::Add, a, b) => is_new_list(a) && is_new_list(b),
-                kind => matches!(
-                    kind,
-                    ExprKind::List(_) | ExprKind::Comprehension { kind: Collect::List, .. }
-                ),
-            }
+    /// What a call gives when it returns `value`, or reaches its end.
+    pub(super) fn result(&mut self, value: Option<&Expr>, scope: Scope) -> Step<Val> {
+        let frame = scope.frame;
+        match (value, scope.stream.filter(|_| !frame.is_generator)) {
+            (Some(value), Some(stream)) => self.stream(value, frame, stream)?,
+            (None, Some(stream)) => self.stream_value(Val::None, stream)?,
+            (Some(value), None) if !frame.is_generator => return self.eval(value, frame),
+            (Some(value), None) => drop(self.eval(value, frame)?),
+            (None, None) => {}
         }
-        let (site, changes) = (self.fresh("moves"), self.changes);
-        let may_stream = !self.hints.needs(site, Need::Order);
-        let streamed = match &moves.kind {
-            ExprKind::IfElse { test, then, otherwise } => {
-                let stream = |moves| move |s: &mut Self| s.stream_moves(moves, frame, consumer);
-                return self.branch_on(test, frame, stream(then), stream(otherwise));
-            }
-            ExprKind::Binary(_, a, b) if may_stream && is_new_list(moves) => self
-                .stream_moves(a, frame, consumer)
-                .and_then(|()| self.stream_moves(b, frame, consumer)),
-            ExprKind::Comprehension { kind: Collect::List, function, iterable } if may_stream => {
-                self.comprehension(function, iterable, frame)
-                    .and_then(|moves| self.for_each(moves, consumer))
-            }
-            _ => {
-                let moves = self.eval(moves, frame)?;
-                return self.returned_moves(moves, consumer);
-            }
-        };
-        if self.changes != changes {
-            self.hints.require(site, Need::Order);
-        }
-        streamed
-    }
-
-    pub(in crate::specialise) fn returned_moves(
-        &mut self,
-        moves: Val,
-        consumer: Consumer,
-    ) -> Step<()> {
-        if !matches!(moves, Val::Generator(_)) {
-            let moves = self.call_prelude("_returned_moves", vec![moves])?;
-            return self.for_each(moves, consumer);
-        }
-        self.for_each(moves, consumer)
+        self.check_streamed(frame);
+        Ok(Val::None)
     }
 
     pub(super) fn place(&mut self, var: Var, frame: &Frame) -> Place {
@@ -168,7 +149,13 @@ impl Specialiser {
 
     pub(super) fn writable(&mut self, var: Var, frame: &Frame) -> Step<Slot> {
         match self.place(var, frame) {
-            Place::Slot(slot) if !self.body.sealed.contains(&slot) => Ok(slot),
+            Place::Slot(slot) if !self.body.sealed.contains(&slot) => {
+                self.changes += usize::from(!matches!(var, Var::Local(_)));
+                if let Some(&Val::Streamed(site)) = self.body.env.get(&slot) {
+                    self.hints.require(site, Need::Order);
+                }
+                Ok(slot)
+            }
             Place::Slot(_) => {
                 self.unsupported("a recursive function that assigns an outer variable")
             }

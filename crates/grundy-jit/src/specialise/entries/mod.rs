@@ -3,15 +3,19 @@
 mod expand;
 mod fill;
 mod keys;
+mod probe;
 mod top_level;
 
 pub(crate) use expand::Keys;
 pub(crate) use fill::fill_arg;
 use grundy_core::{Layout, Plan, Position};
 use grundy_rules::Signature;
+pub(crate) use probe::{Probe, Yield, record};
 pub(crate) use top_level::Export;
 
 use super::control::calls::Args;
+use super::control::iteration::Consumer;
+use super::control::streaming::Stream;
 use super::state::exits::Cause;
 use super::state::types::Ty;
 use super::state::value::{Piece, Seq, Val};
@@ -108,10 +112,14 @@ impl Specialiser {
 
     /// Shows the sink every option of a position.
     fn each_option(&mut self, position: Val, sink: &dyn Sink) -> Step<()> {
+        self.each_move(position, &|s, option| s.option(option, sink))
+    }
+
+    fn each_move(&mut self, position: Val, consumer: Consumer) -> Step<()> {
         let Some(moves) = self.hook("moves")? else { return self.raise() };
         let several = self.moves_signature()?.several;
         let args = self.spread_args(position, several)?;
-        self.call_for_moves(moves, args, &|s, option| s.option(option, sink))
+        self.call_streaming(moves, args, Stream { consumer, is_returned: true })
     }
 
     fn option(&mut self, option: Val, sink: &dyn Sink) -> Step<()> {

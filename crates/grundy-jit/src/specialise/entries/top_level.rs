@@ -1,6 +1,5 @@
 //! Code that runs the first statements of a top level, and leaves the globals in its arguments.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use grundy_rules::snapshot::Datum;
@@ -54,13 +53,13 @@ impl Specialiser {
     ) -> Result<(Unit, Vec<Option<Export>>, usize), String> {
         let (mut exports, mut outputs) = (Vec::new(), Vec::new());
         let unit = self.unit(|s, args| {
-            let frame =
-                Frame { site: s.fresh("top level"), captures: &[], is_captured: Cell::new(false) };
+            let frame = Frame::new(s.fresh("top level"), &[], false);
             let scope = Scope {
                 frame: &frame,
                 returns: None,
                 consumer: None,
-                returns_moves: false,
+                stream: None,
+                is_outermost: true,
                 in_loop: None,
             };
             for (index, statement) in program.body[..count].chunks(1).enumerate() {

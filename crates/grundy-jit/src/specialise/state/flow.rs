@@ -28,6 +28,10 @@ impl Specialiser {
                 self.hints.require(site, Need::Variable(slot));
                 self.raise()
             }
+            Some(Val::Streamed(site) | Val::Skipped(site)) => {
+                self.hints.require(site, Need::Order);
+                self.raise()
+            }
             Some(Val::Maybe(is_bound, value)) => {
                 self.guard(is_bound, Cause::Failed)?;
                 Ok(Val::clone(&value))

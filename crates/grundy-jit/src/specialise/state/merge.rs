@@ -90,6 +90,10 @@ impl Specialiser {
                 self.hints.require(*site, Need::Variable(slot));
                 None
             }
+            Val::Streamed(site) | Val::Skipped(site) => {
+                self.hints.require(*site, Need::Order);
+                None
+            }
             value => Some(value.clone()),
         }
     }

@@ -66,6 +66,10 @@ pub(crate) enum Val {
     TypeOf(Value),
     /// A variable that is bound only if the flag is set.
     Maybe(Value, Rc<Val>),
+    /// A list whose items have gone to the consumer, in the hope that it is only ever returned.
+    Streamed(Site),
+    /// A loop's variable that was not kept, in the hope that nothing reads it afterwards.
+    Skipped(Site),
     /// A variable that was not carried past this join or loop, in the hope that nothing reads it.
     Dormant(Site),
 }
@@ -243,6 +247,8 @@ impl Val {
                         | Val::Bytes(_)
                         | Val::Range(_)
                         | Val::Maybe(..)
+                        | Val::Streamed(_)
+                        | Val::Skipped(_)
                         | Val::Dormant(_)
                 )
         })

@@ -103,6 +103,18 @@ impl Specialiser {
             BinaryOp::Sub => Binary::FloatSub,
             BinaryOp::Mul => Binary::FloatMul,
             BinaryOp::Div => Binary::FloatDiv,
+            // The usual way to write a square root.
+            BinaryOp::Pow if matches!(*b, Val::Float(half) if self.b.known(half) == Some(0.5f64.to_bits().cast_signed())) =>
+            {
+                let Some(base) = self.float(a, false) else { return Ok(None) };
+                let is_natural = match *a {
+                    Val::Int(value) => self.b.at_least(value, 0),
+                    _ => self.b.at_least(base, 0),
+                };
+                return Ok(self
+                    .bet(Bet::Fits, is_natural)
+                    .then(|| self.b.unary(Unary::Sqrt, base)));
+            }
             _ => return Ok(None),
         };
         // The quotient of two ints is rounded once, so they must not be rounded first.
@@ -119,12 +131,30 @@ impl Specialiser {
 
     /// Rounds towards zero, if the result fits a register.
     pub(in crate::specialise) fn truncate(&mut self, float: Value) -> Option<Value> {
+        if let Some(square) = self.b.root_of(float) {
+            return self.isqrt(square);
+        }
         let magnitude = self.b.with(Binary::And, float, i64::MAX);
         let fits =
             self.b.compare_with(Condition::Lt, magnitude, 2f64.powi(62).to_bits().cast_signed());
         self.bet(Bet::Fits, fits).then(|| {
             let value = self.b.unary(Unary::FloatToInt, float);
             self.b.narrow(value, Interval::new(-(1 << 62), 1 << 62))
+        })
+    }
+
+    /// Below 2^52 the root of the float, rounded down, is exact.
+    pub(in crate::specialise) fn isqrt(&mut self, value: Value) -> Option<Value> {
+        const SAFE: Interval = Interval::new(0, (1 << 52) - 1);
+        let is_safe = self.b.is_within(value, SAFE);
+        self.bet(Bet::Fits, is_safe).then(|| {
+            let root = [Unary::IntToFloat, Unary::Sqrt, Unary::FloatToInt]
+                .into_iter()
+                .fold(value, |value, op| self.b.unary(op, value));
+            self.b.narrow(
+                root,
+                Interval::new(0, self.b.range(value).high.clamp(0, SAFE.high).isqrt()),
+            )
         })
     }
 

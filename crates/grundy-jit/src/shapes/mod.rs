@@ -1,0 +1,238 @@
+//! Finds the exact shapes of a game's moves in its SSA, where every spelling of a loop looks alike.
+//!
+//! A loop is taken out of the code only if all that it does is accounted for: each of its yields
+//! has a shape, it cannot raise, and nothing that it computes is used after it.
+
+mod affine;
+mod paths;
+mod rest;
+mod sets;
+mod taint;
+mod terms;
+
+use grundy_core::{Atom, Axis, Coordinate, Family, Shapes, Term};
+pub(crate) use rest::Rest;
+
+use self::paths::{Paths, Ways};
+use self::terms::{MAX_ATOM, Terms, mentions};
+use crate::ir::{Block, End, Function, Inst, Value};
+use crate::machine::Machine;
+use crate::specialise::{Probe, Specialiser, Yield};
+
+/// Why a yield has no shape.
+type Opaque = &'static str;
+
+/// What the search for shapes goes by.
+struct Study<'a> {
+    probe: &'a Probe,
+    function: &'a Function,
+    axes: &'a [Axis],
+    machine: &'a mut Machine,
+}
+
+/// A yield, and the block that ends with its marker.
+type Placed<'a> = (&'a Yield, Block);
+
+/// The moves of one yield, once its loop is reached. Opaque atoms are the numbers of SSA values.
+type Found = Vec<Family>;
+
+/// `text` is the rule file's, for the lines of its yields.
+pub(crate) fn find(
+    specialiser: &mut Specialiser,
+    axes: &[Axis],
+    text: &str,
+) -> Option<(Shapes, Rest)> {
+    let is_modest =
+        |axis: &Axis| axis.low.unsigned_abs().saturating_add(axis.len) <= MAX_ATOM as u64;
+    let probe = axes.iter().all(is_modest).then(|| specialiser.probe(axes).ok())??;
+    let function = &probe.functions[0];
+    let mut study = Study { probe: &probe, function, axes, machine: &mut specialiser.machine };
+    let (paths, mut edits, mut shapes) =
+        (Paths::from(function, None), rest::Edits::default(), Shapes::default());
+    let line =
+        |placed: &Placed| 1 + text[..placed.0.span.start as usize].matches('\n').count() as u32;
+    for (around, yields) in study.groups() {
+        let start = around.map_or(yields[0].1, |id| function.loops[id].preheader);
+        let found = match around {
+            Some(id) => study.loop_families(id, &yields),
+            None => study.single_move(yields[0].0).map(|family| vec![vec![family]]),
+        };
+        let when = paths.ways(start).and_then(|ways| study.conditions(ways));
+        let found = found.and_then(|found| match (around, &when) {
+            (None, None) => Err("its condition is not made of comparisons of the arguments"),
+            _ => Ok(found),
+        });
+        match found {
+            Ok(found) => {
+                let cases = when.unwrap_or_else(|| vec![vec![edits.reached(start) - 1]]);
+                for (placed, families) in yields.iter().zip(found) {
+                    edits.shaped.push(placed.0.marker);
+                    for (case, family) in cases
+                        .iter()
+                        .flat_map(|case| families.iter().map(move |family| (case, family)))
+                    {
+                        let mut family = edits.export_terms(family, start);
+                        family.line = line(placed);
+                        family.when.extend(case.iter().cloned());
+                        shapes.families.extend(tidy(family, axes));
+                    }
+                }
+                edits.skipped.extend(around.and_then(|id| Some((id, study.way_past(id)?))));
+            }
+            Err(why) => shapes
+                .left_opaque
+                .extend(yields.iter().map(|placed| (line(placed), why.to_owned()))),
+        }
+    }
+    shapes.left_opaque.sort();
+    shapes.left_opaque.dedup();
+    shapes.opaque_terms = edits.opaque_terms();
+    let rest = edits.apply(&probe, axes);
+    shapes.has_rest = rest.has_work();
+    Some((shapes, rest))
+}
+
+/// Drops conditions that say nothing, and a family that has no moves in the box.
+fn tidy(mut family: Family, axes: &[Axis]) -> Option<Family> {
+    let spans = (family.last.clone() - family.first.clone()).alternatives();
+    let is_never = |term: &Term| term.bounds(axes).is_some_and(|(_, high)| high < 0);
+    if family.when.iter().chain(&spans).any(is_never) {
+        return None;
+    }
+    let is_always = |term: Term| term.bounds(axes).is_some_and(|(low, _)| low >= 0);
+    family.when = family.when.iter().flat_map(Term::alternatives).collect();
+    family.when.retain(|term| {
+        !is_always(term.clone()) && !spans.iter().any(|span| is_always(term.clone() - span.clone()))
+    });
+    family.when.sort();
+    family.when.dedup();
+    Some(family)
+}
+
+impl<'a> Study<'a> {
+    /// The yields of each outermost loop, and each other yield alone.
+    fn groups(&self) -> Vec<(Option<usize>, Vec<Placed<'a>>)> {
+        let (function, mut groups) = (self.function, Vec::<(Option<usize>, Vec<Placed>)>::new());
+        for block in function.all_blocks() {
+            let End::Branch(test, ..) = function.block(block).end else { continue };
+            let Some(found) = self.probe.yields.iter().find(|found| found.marker == test) else {
+                continue;
+            };
+            let around = std::iter::successors(function.block(block).inside, |&id| {
+                function.loops[id].parent
+            })
+            .last();
+            match groups.iter_mut().find(|group| around.is_some() && group.0 == around) {
+                Some(group) => group.1.push((found, block)),
+                None => groups.push((around, vec![(found, block)])),
+            }
+        }
+        groups
+    }
+
+    /// The cases in which a block is reached, if they can be told from the arguments.
+    fn conditions(&self, ways: &Ways) -> Option<Vec<Vec<Term>>> {
+        let mut terms = Terms::new(self, None);
+        let cases: Vec<_> =
+            ways.iter().map(|way| terms.cases_of_all(way)).collect::<Option<Vec<_>>>()?.concat();
+        cases.iter().flatten().all(|term| !mentions(term, &|_| true)).then_some(cases)
+    }
+
+    fn single_move(&self, found: &Yield) -> Result<Family, Opaque> {
+        let mut terms = Terms::new(self, None);
+        let parts = parts_of(found, |value| {
+            let base = terms.of(value);
+            (!mentions(&base, &|_| true)).then_some(Coordinate { base, step: 0 })
+        })?;
+        Ok(Family { line: 0, when: Vec::new(), first: 0.into(), last: 0.into(), only: None, parts })
+    }
+
+    fn loop_families(&mut self, id: usize, yields: &[Placed]) -> Result<Vec<Found>, Opaque> {
+        if yields.iter().any(|placed| self.function.block(placed.1).inside != Some(id)) {
+            return Err("its loop holds another loop with moves");
+        }
+        self.way_past(id).ok_or("what follows its loop depends on how the loop ends")?;
+        let paths = Paths::from(self.function, Some(id));
+        self.affine_families(id, yields, &paths)
+            .or_else(|why| self.set_families(id, yields, &paths).ok_or(why))
+    }
+
+    /// The jump that does the same as the loop less its yields, if there is one.
+    fn way_past(&self, id: usize) -> Option<End> {
+        let function = self.function;
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            function.all_blocks().partition(|&block| function.is_inside(block, id));
+        let own: Vec<Value> = inside
+            .iter()
+            .flat_map(|&block| {
+                function.block(block).params.iter().chain(&function.block(block).body)
+            })
+            .copied()
+            .collect();
+        let mut exits = inside.iter().filter_map(|&block| match &function.block(block).end {
+            End::Jump(target, args) if !function.is_inside(*target, id) => {
+                Some(self.landing(*target, args))
+            }
+            _ => None,
+        });
+        let first = exits.next()?;
+        let used_after = outside.iter().flat_map(|&block| {
+            let data = function.block(block);
+            let by_end = match &data.end {
+                End::Jump(_, args) => args.clone(),
+                End::Branch(value, ..) | End::Return(value) => vec![*value],
+                _ => Vec::new(),
+            };
+            data.body.iter().flat_map(|&value| function.inst(value).operands()).chain(by_end)
+        });
+        let is_clean = exits.all(|other| other == first)
+            && !used_after.chain(first.1.iter().copied()).any(|value| own.contains(&value));
+        is_clean.then(|| End::Jump(first.0, first.1.to_vec()))
+    }
+
+    /// Where a jump leads, past blocks that do nothing.
+    fn landing(&self, mut target: Block, mut args: &'a [Value]) -> (Block, &'a [Value]) {
+        loop {
+            let data = self.function.block(target);
+            match &data.end {
+                End::Jump(next, passed)
+                    if data.body.is_empty()
+                        && data.params.is_empty()
+                        && self.function.block(*next).inside.is_none() =>
+                {
+                    (target, args) = (*next, passed);
+                }
+                _ => return (target, args),
+            }
+        }
+    }
+
+    fn is_marker(&self, value: Value) -> bool {
+        matches!(self.function.inst(value), Inst::Marker(_))
+    }
+
+    /// The corner of the box, at which loops are run to learn their sets.
+    fn corner(&self) -> Vec<i64> {
+        self.axes.iter().map(|axis| axis.low + (axis.len as i64 - 1)).collect()
+    }
+
+    /// Whether no position in the box gives the term a larger value than the corner does.
+    fn peaks_at_corner(&self, term: &Term) -> bool {
+        term.bounds(self.axes).is_some_and(|(_, high)| high == term.value(&self.corner(), &[]))
+    }
+}
+
+fn parts_of(
+    found: &Yield,
+    mut coordinate: impl FnMut(Value) -> Option<Coordinate>,
+) -> Result<Vec<Vec<Coordinate>>, Opaque> {
+    let parts = found.parts.as_ref().ok_or("it is not always so many positions of ints")?;
+    let part = |part: &Vec<Value>| part.iter().map(|&value| coordinate(value)).collect();
+    parts.iter().map(part).collect::<Option<_>>().ok_or("the position that it leaves is not linear")
+}
+
+/// `term` less its multiple of `atom`, and that multiple.
+fn split_off(term: &Term, atom: &Atom) -> (Term, i64) {
+    let factor = term.factor_of(atom);
+    (term.clone() - Term::from(atom.clone()) * factor, factor)
+}

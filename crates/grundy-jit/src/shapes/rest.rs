@@ -1,0 +1,166 @@
+//! What is left of `moves` once the yields with shapes are taken out.
+
+use grundy_core::{Atom, Axis, Coordinate, Family, Term, key};
+
+use super::terms::MAX_ATOM;
+use crate::ir::{Block, Callee, Effect, End, Exit, Function, Inst, Value};
+use crate::machine::{Code, Machine};
+use crate::runtime::Routine;
+use crate::specialise::{Probe, record};
+
+#[derive(Default)]
+pub(super) struct Edits {
+    /// The markers of the yields that go.
+    pub(super) shaped: Vec<Value>,
+    /// The loops that go, and the jump that takes each one's place.
+    pub(super) skipped: Vec<(usize, End)>,
+    /// Where each opaque term is written down: a value, or else a one.
+    opaque: Vec<(Block, Option<Value>)>,
+}
+
+pub(crate) struct Rest {
+    functions: Vec<Function>,
+    /// Compiled when it is first run.
+    code: Option<Option<Code>>,
+    axes: Vec<Axis>,
+    args: Vec<i64>,
+}
+
+impl Edits {
+    fn opaque(&mut self, at: Block, value: Option<Value>) -> Term {
+        let index =
+            self.opaque.iter().position(|known| *known == (at, value)).unwrap_or_else(|| {
+                self.opaque.push((at, value));
+                self.opaque.len() - 1
+            });
+        Atom::Opaque(index).into()
+    }
+
+    /// One where the block is reached, and otherwise zero.
+    pub(super) fn reached(&mut self, block: Block) -> Term {
+        self.opaque(block, None)
+    }
+
+    pub(super) fn opaque_terms(&self) -> usize {
+        self.opaque.len()
+    }
+
+    /// The family, with the SSA values in its terms worked out by the rest, in the block `at`.
+    pub(super) fn export_terms(&mut self, family: &Family, at: Block) -> Family {
+        let mut export = |term: &Term| {
+            term.replace_opaque(&mut |index| Some(self.opaque(at, Some(Value::at(index)))))
+                .unwrap_or_default()
+        };
+        let mut part = |part: &Vec<Coordinate>| {
+            part.iter().map(|at| Coordinate { base: export(&at.base), step: at.step }).collect()
+        };
+        let parts = family.parts.iter().map(&mut part).collect();
+        let when = family.when.iter().map(&mut export).collect();
+        Family {
+            when,
+            first: export(&family.first),
+            last: export(&family.last),
+            parts,
+            ..family.clone()
+        }
+    }
+
+    pub(super) fn apply(self, probe: &Probe, axes: &[Axis]) -> Rest {
+        let mut functions = probe.functions.clone();
+        let function = &mut functions[0];
+        settle_markers(function, |marker| !self.shaped.contains(&marker));
+        for (id, jump) in self.skipped {
+            function.blocks[function.loops[id].preheader.index()].end = jump;
+        }
+        for (tag, &(block, value)) in self.opaque.iter().enumerate() {
+            record(function, block, tag, value, probe.failure);
+        }
+        function.prune();
+        Rest { functions, code: None, axes: axes.to_vec(), args: vec![0; axes.len()] }
+    }
+}
+
+pub(super) fn settle_markers(function: &mut Function, is_kept: impl Fn(Value) -> bool) {
+    for block in &mut function.blocks {
+        if let End::Branch(test, then, otherwise) = block.end
+            && let Inst::Marker(_) = function.insts[test.index()]
+        {
+            block.end = End::Jump(if is_kept(test) { then } else { otherwise }, Vec::new());
+        }
+    }
+}
+
+/// Makes the block end by writing down the value, or else a one.
+pub(super) fn record(
+    function: &mut Function,
+    block: Block,
+    tag: usize,
+    value: Option<Value>,
+    exit: Exit,
+) {
+    let args = [
+        function.define(Inst::Const(tag as i64)),
+        value.unwrap_or_else(|| function.define(Inst::Const(1))),
+    ];
+    let callee = Callee::Runtime(Routine::Record.address());
+    function.append(block, Inst::Call { callee, args: args[..].into(), effect: Effect::Any, exit });
+}
+
+impl Rest {
+    /// Whether it can do anything but return.
+    pub(super) fn has_work(&self) -> bool {
+        let function = &self.functions[0];
+        let acts =
+            |&value: &Value| matches!(function.inst(value), Inst::Guard(..) | Inst::Call { .. });
+        let goes_round = function
+            .loops
+            .iter()
+            .any(|around| !matches!(function.block(around.header).end, End::Unreachable));
+        goes_round
+            || function
+                .blocks
+                .iter()
+                .any(|block| matches!(block.end, End::Exit(_)) || block.body.iter().any(acts))
+    }
+
+    /// As `grundy_core::Rules::rest`.
+    pub(crate) fn run(
+        &mut self,
+        machine: &mut Machine,
+        mut packed: u64,
+        options: &mut Vec<u64>,
+        opaque: &mut [i64],
+    ) -> bool {
+        let Some(code) = self.code.get_or_insert_with(|| machine.compile(&mut self.functions).ok())
+        else {
+            return false;
+        };
+        for (arg, axis) in self.args.iter_mut().zip(&self.axes).rev() {
+            (*arg, packed) = (axis.low + (packed % axis.len) as i64, packed / axis.len);
+        }
+        machine.context().records.clear();
+        let has_run = machine.run(code, &mut self.args).is_ok();
+        let records = &machine.context().records;
+        if !has_run
+            || records
+                .iter()
+                .any(|&(tag, value)| tag >= 0 && value.unsigned_abs() > MAX_ATOM as u64)
+        {
+            return false;
+        }
+        opaque.fill(0);
+        let mut before = options.len();
+        for &(tag, value) in records {
+            match (tag, &mut options[before..]) {
+                (record::PART, _) => options.push(value as u64 | key::MORE),
+                (record::END_OF_MOVE, []) => options.push(key::NOTHING),
+                (record::END_OF_MOVE, [.., last]) => *last &= !key::MORE,
+                _ => opaque[tag as usize] = value,
+            }
+            if tag == record::END_OF_MOVE {
+                before = options.len();
+            }
+        }
+        true
+    }
+}

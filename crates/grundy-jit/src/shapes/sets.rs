@@ -1,0 +1,158 @@
+//! Loops that go through a sequence of their own, such as the squares or a table of primes, as far
+//! as the position allows. The sequence is learnt from one run at the corner of the box.
+
+use grundy_core::{Atom, Coordinate, Family, Term};
+
+use super::paths::{Paths, Way};
+use super::rest::{record, settle_markers};
+use super::terms::{MAX_ATOM, ROUND, Terms};
+use super::{Found, Placed, Study, parts_of, split_off};
+use crate::ir::{Block, End, Value};
+
+/// A test that `factor` times a watched value is at most a term of the position.
+struct Bound {
+    limit: Term,
+    watch: usize,
+    factor: i64,
+    /// Failing it ends the loop.
+    stops: bool,
+}
+
+impl Study<'_> {
+    pub(super) fn set_families(
+        &mut self,
+        id: usize,
+        yields: &[Placed],
+        paths: &Paths,
+    ) -> Option<Vec<Found>> {
+        let taint = self.taint(id, paths, &ROUND.into());
+        let mut terms = Terms::with_atoms(self, id, |value| !taint.has(value));
+        // A term as a part that is free of the round, and a multiple of one value of the sequence.
+        let split = |terms: &Terms, term: &Term| {
+            let mut varying =
+                term.atoms().iter().filter(|(atom, _)| terms.varies(&atom.clone().into()));
+            match (varying.next(), varying.next()) {
+                (None, _) => Some((term.clone(), None)),
+                (Some((atom @ &Atom::Opaque(index), _)), None) if !taint.has(Value::at(index)) => {
+                    let (rest, factor) = split_off(term, atom);
+                    Some((rest, Some((Value::at(index), factor))))
+                }
+                _ => None,
+            }
+        };
+        let again = taint.tests_before(paths, self.function.loops[id].latch?)?;
+        let (mut covered, mut watched, mut plans) = (again.clone(), Vec::new(), Vec::new());
+        for placed in yields {
+            let tests: Way = &taint.tests_before(paths, placed.1)? | &again;
+            let mut bounds = Vec::new();
+            for &literal in &tests {
+                let [case] = <[_; 1]>::try_from(terms.cases(literal)).ok()?;
+                let tested_in = |&block: &Block| matches!(self.function.block(block).end, End::Branch(test, ..) if test == literal.0);
+                let [block] = self.function.all_blocks().filter(tested_in).collect::<Vec<_>>()[..]
+                else {
+                    return None;
+                };
+                for term in case {
+                    let (limit, Some((value, factor))) = split(&terms, &term)? else { return None };
+                    self.peaks_at_corner(&limit).then_some(())?;
+                    bounds.push(Bound {
+                        limit,
+                        watch: watched.len(),
+                        factor: -factor,
+                        stops: again.contains(&literal),
+                    });
+                    watched.push((block, value));
+                }
+            }
+            covered.extend(tests);
+            let mut member = None;
+            let parts = parts_of(placed.0, |value| {
+                let term = terms.of(value);
+                let (base, moving) = split(&terms, &term)?;
+                let step = moving.map_or(Some(0), |(value, step)| {
+                    (*member.get_or_insert(value) == value).then_some(step)
+                })?;
+                Some(Coordinate { base, step })
+            });
+            plans.push((parts.ok()?, bounds, watched.len()));
+            watched.push((placed.1, member?));
+        }
+        self.corner_meets_risks(id, paths, &taint, &covered).then_some(())?;
+        let trace = self.run_at_corner(id, &watched)?;
+        plans
+            .into_iter()
+            .map(|(parts, bounds, watch)| family(parts, &bounds, watch, &trace))
+            .collect()
+    }
+
+    /// Each time that a block ends, the place in `watched` and the value that is watched there.
+    /// Fails unless the loop is reached and nothing raises.
+    pub(super) fn run_at_corner(
+        &mut self,
+        id: usize,
+        watched: &[(Block, Value)],
+    ) -> Option<Vec<(usize, i64)>> {
+        let mut functions = self.probe.functions.clone();
+        let function = &mut functions[0];
+        settle_markers(function, |_| false);
+        for (tag, &(block, value)) in watched.iter().enumerate() {
+            record(function, block, tag, Some(value), self.probe.failure);
+        }
+        record(function, function.loops[id].preheader, watched.len(), None, self.probe.failure);
+        function.prune();
+        let code = self.machine.compile(&mut functions).ok()?;
+        self.machine.context().records.clear();
+        self.machine.run(&code, &mut self.corner()).ok()?;
+        let records = std::mem::take(&mut self.machine.context().records);
+        let is_modest = records.iter().all(|record| record.1.unsigned_abs() <= MAX_ATOM as u64);
+        (is_modest && !records.is_empty())
+            .then(|| records.into_iter().map(|(tag, value)| (tag as usize, value)).collect())
+    }
+}
+
+/// The family whose members are watched at `watch`, if its bounds let them in from the least up.
+fn family(
+    mut parts: Vec<Vec<Coordinate>>,
+    bounds: &[Bound],
+    watch: usize,
+    trace: &[(usize, i64)],
+) -> Option<Found> {
+    // Members count how far a move goes down.
+    let sign = -parts.iter().flatten().find(|at| at.step != 0)?.step.signum();
+    parts.iter_mut().flatten().for_each(|at| at.step *= sign);
+    let mut needs = vec![i64::MIN; bounds.len()];
+    let mut members = Vec::new();
+    for &(tag, value) in trace {
+        for (need, bound) in needs.iter_mut().zip(bounds).filter(|(_, bound)| bound.watch == tag) {
+            *need = (bound.factor * value).max(if bound.stops { *need } else { i64::MIN });
+        }
+        if tag == watch {
+            members.push((sign * value, needs.clone()));
+        }
+    }
+    members.sort_unstable();
+    let (Some(least), Some(greatest)) = (members.first(), members.last()) else {
+        return Some(Vec::new());
+    };
+    let mut last = Term::from(greatest.0);
+    for (index, bound) in bounds.iter().enumerate() {
+        members.is_sorted_by_key(|member| member.1[index]).then_some(())?;
+        let gap = |member: &(i64, Vec<i64>)| member.1[index].checked_sub(member.0);
+        let limit = match gap(least)
+            .filter(|&first| members.iter().all(|member| gap(member) == Some(first)))
+        {
+            Some(gap) => bound.limit.clone() - gap,
+            None => {
+                let steps = [(i64::MIN, least.0 - 1)]
+                    .into_iter()
+                    .chain(members.iter().map(|member| (member.1[index], member.0)));
+                Atom::Stairs(bound.limit.clone().into(), steps.collect()).into()
+            }
+        };
+        last = if index == 0 { limit } else { last.least(limit) };
+    }
+    let first = least.0.into();
+    members.dedup_by_key(|member| member.0);
+    let only = Some(members.into_iter().map(|member| member.0).collect());
+    Some(vec![Family { line: 0, when: Vec::new(), first, last, only, parts }])
+}

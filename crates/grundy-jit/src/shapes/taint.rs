@@ -1,0 +1,160 @@
+//! Which of a loop's values depend on the position, and not on its counter alone.
+
+use grundy_core::Term;
+
+use super::Study;
+use super::paths::{Paths, Way};
+use super::terms::{ROUND, Terms, carried, mentions};
+use crate::ir::{Block, Effect, End, Inst, Meaning, Value};
+
+pub(super) struct Taint(Vec<bool>);
+
+impl Taint {
+    pub(super) fn has(&self, value: Value) -> bool {
+        self.0[value.index()]
+    }
+
+    /// The tests on the way to a block that depend on the position, if they are the same on every way.
+    pub(super) fn tests_before(&self, paths: &Paths, block: Block) -> Option<Way> {
+        let mut ways = paths
+            .ways(block)?
+            .iter()
+            .map(|way| way.iter().copied().filter(|literal| self.has(literal.0)).collect::<Way>());
+        let first = ways.next()?;
+        ways.all(|way| way == first).then_some(first)
+    }
+}
+
+impl Study<'_> {
+    /// `counter` is plus or minus the round, plus perhaps a term of the position.
+    pub(super) fn taint(&self, id: usize, paths: &Paths, counter: &Term) -> Taint {
+        let (function, mut terms) = (self.function, Terms::with_counters(self, id));
+        let is_of_counter = |terms: &mut Terms, value| {
+            let term = terms.of(value);
+            let multiple = term.factor_of(&ROUND) * counter.factor_of(&ROUND);
+            (term - counter.clone() * multiple).as_constant().is_some()
+        };
+        let mut taint =
+            Taint(function.insts.iter().map(|inst| !matches!(inst, Inst::Const(_))).collect());
+        let header = function.loops[id].header;
+        // Parameters start out clean, and all is gone over again until none is found not to be.
+        let mut inner_params = function
+            .all_blocks()
+            .filter(|&block| function.is_inside(block, id))
+            .flat_map(|block| &function.block(block).params);
+        inner_params.by_ref().for_each(|param| taint.0[param.index()] = false);
+        loop {
+            let mut spoilt = Vec::new();
+            for block in function.all_blocks() {
+                let (data, is_own) = (function.block(block), function.is_inside(block, id));
+                for &value in &data.body {
+                    let inst = function.inst(value);
+                    let reads_the_past = !is_own && is_stateful(inst)
+                        || self.probe.args.contains(&value)
+                        || self.is_marker(value);
+                    let is_derived =
+                        reads_the_past || inst.operands().iter().any(|&operand| taint.has(operand));
+                    taint.0[value.index()] = is_derived && !is_of_counter(&mut terms, value);
+                }
+                if let End::Jump(target, args) = &data.end
+                    && is_own
+                    && *target != header
+                    && paths.may_reach(block)
+                {
+                    let is_chosen = taint
+                        .tests_before(paths, block)
+                        .is_none_or(|tests| Some(tests) != taint.tests_before(paths, *target));
+                    let params = function.block(*target).params.iter().zip(args);
+                    spoilt.extend(
+                        params
+                            .filter(|(_, arg)| is_chosen || taint.has(**arg))
+                            .map(|(param, _)| *param),
+                    );
+                }
+            }
+            // What goes round follows the counter only if that starts alike at every position.
+            let starts_alike = (counter.clone() - Term::from(ROUND) * counter.factor_of(&ROUND))
+                .as_constant()
+                .is_some();
+            for (param, first, next) in carried(function, id) {
+                if !(is_of_counter(&mut terms, param)
+                    || starts_alike && !taint.has(first) && !taint.has(next))
+                {
+                    spoilt.push(param);
+                }
+            }
+            spoilt.retain(|param| !taint.has(*param));
+            if spoilt.is_empty() {
+                return taint;
+            }
+            spoilt.into_iter().for_each(|param| taint.0[param.index()] = true);
+        }
+    }
+
+    /// The blocks of a loop that may raise, never end or use memory, each with the values on which
+    /// that depends.
+    pub(super) fn risks(&self, id: usize, paths: &Paths) -> Vec<(Block, Vec<Value>)> {
+        let (function, mut terms) = (self.function, Terms::with_counters(self, id));
+        let mut cannot_wrap = |test| match function.meanings.get(&test) {
+            Some(&Meaning::Fits(result)) => {
+                !mentions(&terms.of(result), &|index| grundy_core::Atom::Opaque(index) != ROUND)
+            }
+            _ => false,
+        };
+        let mut risks = Vec::new();
+        for block in function
+            .all_blocks()
+            .filter(|&block| function.is_inside(block, id) && paths.may_reach(block))
+        {
+            let data = function.block(block);
+            for inst in data.body.iter().map(|&value| function.inst(value)) {
+                match *inst {
+                    Inst::Guard(test, _) if cannot_wrap(test) => {}
+                    Inst::Guard(..) | Inst::Call { .. } => {
+                        risks.push((block, inst.operands().to_vec()))
+                    }
+                    _ if is_stateful(inst) => risks.push((block, inst.operands().to_vec())),
+                    _ => {}
+                }
+            }
+            match data.end {
+                End::Exit(_) => risks.push((block, Vec::new())),
+                End::Branch(test, ..) if data.inside != Some(id) => risks.push((block, vec![test])),
+                End::Jump(..) if data.inside != Some(id) => risks.push((block, Vec::new())),
+                _ => {}
+            }
+        }
+        risks
+    }
+
+    /// Whether a run at the corner, where `covered` tests are as weak as they get, meets every risk
+    /// just as any other position would.
+    pub(super) fn corner_meets_risks(
+        &self,
+        id: usize,
+        paths: &Paths,
+        taint: &Taint,
+        covered: &Way,
+    ) -> bool {
+        let mut before = Way::new();
+        self.risks(id, paths).into_iter().all(|(block, values)| {
+            // Memory that is written under a test must not be read where the test may have failed.
+            let Some(tests) =
+                taint.tests_before(paths, block).filter(|tests| before.is_subset(tests))
+            else {
+                return false;
+            };
+            before = tests;
+            before.is_subset(covered) && !values.into_iter().any(|value| taint.has(value))
+        })
+    }
+}
+
+fn is_stateful(inst: &Inst) -> bool {
+    match inst {
+        Inst::Call { effect, .. } => *effect != Effect::Pure,
+        _ => {
+            matches!(inst, Inst::Load(_) | Inst::Store { .. } | Inst::Push { .. } | Inst::Alloc(..))
+        }
+    }
+}

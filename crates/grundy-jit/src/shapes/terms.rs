@@ -1,0 +1,198 @@
+//! SSA values as terms, and tests as inequalities. A value that is no term is an opaque atom with
+//! its own number.
+
+use grundy_core::{Atom, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Study;
+use super::paths::Way;
+use crate::ir::{Binary, Condition, End, Function, Inst, Meaning, Unary, Value};
+
+/// No argument, opaque value or count of rounds is larger.
+pub(super) const MAX_ATOM: i64 = 1 << 32;
+/// Nor any term, so that neither it nor the machine's arithmetic can wrap.
+const MAX_TERM: f64 = (1u64 << 54) as f64;
+const MAX_CASES: usize = 16;
+
+/// How many rounds of the loop have gone before.
+pub(super) const ROUND: Atom = Atom::Opaque(usize::MAX);
+
+/// Any one list of terms that are all at least zero.
+pub(super) type Cases = Vec<Vec<Term>>;
+
+pub(super) struct Terms<'a> {
+    function: &'a Function,
+    known: FxHashMap<Value, Term>,
+    /// The values that the loop defines.
+    own: FxHashSet<Value>,
+}
+
+pub(super) fn opaque(value: Value) -> Term {
+    Atom::Opaque(value.index()).into()
+}
+
+/// Whether the term has an opaque atom that passes the test.
+pub(super) fn mentions(term: &Term, test: &dyn Fn(usize) -> bool) -> bool {
+    term.replace_opaque(&mut |index| (!test(index)).then(|| Atom::Opaque(index).into())).is_none()
+}
+
+fn size(term: &Term) -> f64 {
+    let atom_size = |atom: &Atom| match atom {
+        Atom::Min(terms) => terms.iter().map(size).fold(1.0, f64::max),
+        Atom::Div(term, _) | Atom::Sqrt(term) => size(term),
+        _ => MAX_ATOM as f64,
+    };
+    let sum = term.atoms().iter().map(|(atom, factor)| atom_size(atom) * (*factor as f64).abs());
+    sum.sum::<f64>() + (term.constant_part() as f64).abs()
+}
+
+impl<'a> Terms<'a> {
+    pub(super) fn new(study: &Study<'a>, within: Option<usize>) -> Self {
+        let function = study.function;
+        let known =
+            study.probe.args.iter().enumerate().map(|(index, &arg)| (arg, Atom::Arg(index).into()));
+        let blocks = function
+            .all_blocks()
+            .filter(|&block| within.is_some_and(|id| function.is_inside(block, id)));
+        let own = blocks.flat_map(|block| {
+            function.block(block).params.iter().chain(&function.block(block).body)
+        });
+        Terms { function, known: known.collect(), own: own.copied().collect() }
+    }
+
+    /// Spells the loop's counters, which change by a constant, in terms of [`ROUND`].
+    pub(super) fn with_counters(study: &Study<'a>, id: usize) -> Self {
+        let (mut plain, mut terms) = (Terms::new(study, Some(id)), Terms::new(study, Some(id)));
+        for (param, first, next) in carried(study.function, id) {
+            let step =
+                (plain.of(next) - opaque(param)).as_constant().filter(|step| step.abs() < 1 << 20);
+            let counter = step.map(|step| terms.of(first) + Term::from(ROUND) * step);
+            terms.known.extend(
+                counter.filter(|counter| size(counter) < MAX_TERM).map(|counter| (param, counter)),
+            );
+        }
+        terms
+    }
+
+    /// Keeps these values of the loop as atoms, whatever they are made of.
+    pub(super) fn with_atoms(
+        study: &Study<'a>,
+        id: usize,
+        is_atom: impl Fn(Value) -> bool,
+    ) -> Self {
+        let mut terms = Terms::new(study, Some(id));
+        terms.known.extend(
+            terms.own.iter().filter(|&&value| is_atom(value)).map(|&value| (value, opaque(value))),
+        );
+        terms
+    }
+
+    /// Whether the term may differ from round to round.
+    pub(super) fn varies(&self, term: &Term) -> bool {
+        mentions(term, &|index| {
+            Atom::Opaque(index) == ROUND || self.own.contains(&Value::at(index))
+        })
+    }
+
+    pub(super) fn of(&mut self, value: Value) -> Term {
+        if let Some(term) = self.known.get(&value) {
+            return term.clone();
+        }
+        let term = stacker::maybe_grow(64 << 10, 1 << 20, || self.spell(value));
+        let term = term.filter(|term| size(term) < MAX_TERM).unwrap_or_else(|| opaque(value));
+        self.known.insert(value, term.clone());
+        term
+    }
+
+    fn spell(&mut self, value: Value) -> Option<Term> {
+        let inst = |value| self.function.inst(value);
+        match (self.function.meanings.get(&value), inst(value)) {
+            (_, &Inst::Const(constant)) => Some(constant.into()),
+            (Some(&Meaning::Quotient(dividend, divisor)), _) => {
+                Some(self.steady(dividend)?.floor_div(divisor))
+            }
+            (_, &Inst::Unary(Unary::FloatToInt, root))
+                if let Inst::Unary(Unary::Sqrt, square) = *inst(root)
+                    && let Inst::Unary(Unary::IntToFloat, int) = *inst(square) =>
+            {
+                let square = self.steady(int).filter(|square| size(square) < MAX_TERM / 4.0)?;
+                Some(Atom::Sqrt(square.into()).into())
+            }
+            (_, &Inst::Binary(op, a, b)) => {
+                let (x, y) = (self.of(a), self.of(b));
+                let scaled = |term: Term, by: i64| {
+                    (size(&term) * (by as f64).abs() < MAX_TERM).then(|| term * by)
+                };
+                match (op, y.as_constant()) {
+                    (Binary::Add, _) => Some(x + y),
+                    (Binary::Sub, _) => Some(x - y),
+                    (Binary::Min, _) => Some(x.least(y)),
+                    (Binary::Max, _) => Some(x.greatest(y)),
+                    (Binary::Mul, Some(by)) => scaled(x, by),
+                    (Binary::Shl, Some(count @ 0..32)) => scaled(x, 1 << count),
+                    (Binary::Sar, Some(count @ 0..32)) => {
+                        Some(self.steady(a)?.floor_div(1 << count))
+                    }
+                    (Binary::Xor, Some(-1)) => Some(-x - 1),
+                    (Binary::And, Some(mask @ 0..MAX_ATOM)) if (mask + 1).count_ones() == 1 => {
+                        Some(x - scaled(self.steady(a)?.floor_div(mask + 1), mask + 1)?)
+                    }
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    /// The term, if it is made of the arguments alone.
+    fn steady(&mut self, value: Value) -> Option<Term> {
+        Some(self.of(value)).filter(|term| !mentions(term, &|_| true))
+    }
+
+    pub(super) fn cases(&mut self, (test, truth): (Value, bool)) -> Cases {
+        let (condition, difference) = match *self.function.inst(test) {
+            Inst::Compare(
+                condition @ (Condition::Lt | Condition::Le | Condition::Eq | Condition::Ne),
+                a,
+                b,
+            ) => (condition, self.of(b) - self.of(a)),
+            _ => (Condition::Ne, self.of(test)),
+        };
+        let is_bit =
+            matches!(difference.atoms(), [(Atom::Opaque(index), _)] if *index == test.index());
+        let cases = match (condition, truth) {
+            (Condition::Ne, true) if is_bit => vec![vec![difference - 1]],
+            (Condition::Lt, true) => vec![vec![difference - 1]],
+            (Condition::Le, true) => vec![vec![difference]],
+            (Condition::Lt, false) => vec![vec![-difference]],
+            (Condition::Le, false) => vec![vec![-difference - 1]],
+            (Condition::Eq, true) | (Condition::Ne, false) => {
+                vec![vec![difference.clone(), -difference]]
+            }
+            _ => vec![vec![difference.clone() - 1], vec![-difference - 1]],
+        };
+        cases.into_iter().map(|case| case.iter().flat_map(Term::alternatives).collect()).collect()
+    }
+
+    /// The cases in which every test of a way is as it says, unless they are too many.
+    pub(super) fn cases_of_all(&mut self, way: &Way) -> Option<Cases> {
+        way.iter().try_fold(vec![Vec::new()], |all: Cases, &literal| {
+            let more = self.cases(literal);
+            let both: Cases = all
+                .iter()
+                .flat_map(|first| more.iter().map(move |second| [&first[..], second].concat()))
+                .collect();
+            (both.len() <= MAX_CASES).then_some(both)
+        })
+    }
+}
+
+/// Each parameter of a loop's header, with its first value and its next.
+pub(super) fn carried(function: &Function, id: usize) -> Vec<(Value, Value, Value)> {
+    let around = &function.loops[id];
+    let args =
+        |block| if let End::Jump(_, args) = &function.block(block).end { &args[..] } else { &[] };
+    let (first, next) = (args(around.preheader), args(around.latch.unwrap_or(around.preheader)));
+    let params = function.block(around.header).params.iter().zip(first).zip(next);
+    params.map(|((&param, &first), &next)| (param, first, next)).collect()
+}

@@ -1,0 +1,223 @@
+//! Hands moves over as they are made, where the rules first put them in a list.
+//!
+//! That runs the consumer early, which comes to the same as long as nothing is changed meanwhile.
+//! It saves the list, and shows the loop that makes the moves, however it is spelled.
+
+use grundy_rules::tree::{BinaryOp, Collect, Expr, ExprKind, Item, Stmt, StmtKind, Target, Var};
+
+use super::calls::Args;
+use super::iteration::Consumer;
+use super::statements::{Frame, Scope};
+use crate::specialise::state::hints::Need;
+use crate::specialise::state::value::{Slot, Val};
+use crate::specialise::{Specialiser, Step};
+
+/// A consumer that changes no variable, and to which the order of items is nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct Stream<'a> {
+    pub(crate) consumer: Consumer<'a>,
+    /// What is streamed is the result of `moves`, which may be None but not a tuple.
+    pub(crate) is_returned: bool,
+}
+
+fn only_yields(body: &[Stmt]) -> bool {
+    body.iter().all(|stmt| match &stmt.kind {
+        StmtKind::If { then, otherwise, .. } => only_yields(then) && only_yields(otherwise),
+        kind => matches!(kind, StmtKind::Yield(_) | StmtKind::Continue),
+    })
+}
+
+/// The argument of `list(...)`.
+fn listed(expr: &Expr) -> Option<&Expr> {
+    match &expr.kind {
+        ExprKind::Call { callee, args, keywords }
+            if keywords.is_empty()
+                && matches!(&callee.kind, ExprKind::Builtin(name) if &**name == "list")
+                && let [Item { starred: false, value }] = &args[..] =>
+        {
+            Some(value)
+        }
+        _ => None,
+    }
+}
+
+impl Specialiser {
+    /// Calls `moves`, or a function whose result goes straight on, and streams what it gives.
+    pub(in crate::specialise) fn call_streaming(
+        &mut self,
+        callee: Val,
+        args: Args,
+        stream: Stream,
+    ) -> Step<()> {
+        match &callee {
+            Val::Function(closure) if closure.cache.is_none() && !self.is_recursive(closure) => {
+                let args = self.bind(closure, args)?;
+                self.inline(closure, args, Some(stream.consumer), Some(stream)).map(drop)
+            }
+            _ => self.call(callee, args).and_then(|items| self.stream_value(items, stream)),
+        }
+    }
+
+    pub(super) fn stream_value(&mut self, items: Val, stream: Stream) -> Step<()> {
+        let items = match items {
+            Val::Generator(_) => items,
+            _ if stream.is_returned => self.call_prelude("_returned_moves", vec![items])?,
+            _ => items,
+        };
+        self.for_each(items, stream.consumer)
+    }
+
+    /// Tries `early`, unless that has been seen to change something, and then `in_order`.
+    fn unless_changes(
+        &mut self,
+        early: impl FnOnce(&mut Self) -> Step<()>,
+        in_order: impl FnOnce(&mut Self) -> Step<()>,
+    ) -> Step<()> {
+        let (site, changes) = (self.fresh("stream"), self.changes);
+        if self.hints.needs(site, Need::Order) {
+            return in_order(self);
+        }
+        let result = early(self);
+        if self.changes != changes {
+            self.hints.require(site, Need::Order);
+        }
+        result
+    }
+
+    pub(super) fn stream(&mut self, items: &Expr, frame: &Frame, stream: Stream) -> Step<()> {
+        let whole =
+            |s: &mut Self| s.eval(items, frame).and_then(|items| s.stream_value(items, stream));
+        let iterated = Stream { is_returned: false, ..stream };
+        let early = |s: &mut Self| match &items.kind {
+            ExprKind::IfElse { test, then, otherwise } => {
+                let side = |items| move |s: &mut Self| s.stream(items, frame, stream);
+                s.branch_on(test, frame, side(then), side(otherwise))
+            }
+            ExprKind::Binary(BinaryOp::Add, a, b) if s.is_new_list(items, frame) => {
+                s.stream(a, frame, iterated).and_then(|()| s.stream(b, frame, iterated))
+            }
+            ExprKind::Comprehension { kind: Collect::List, function, iterable } => s
+                .comprehension(function, iterable, frame)
+                .and_then(|items| s.for_each(items, stream.consumer)),
+            _ if let Some(inner) = listed(items) => s.stream(inner, frame, iterated),
+            ExprKind::Call { callee, args, keywords } => {
+                let (callee, args) = s.callee_and_args(callee, args, keywords, frame)?;
+                s.call_streaming(callee, args, stream)
+            }
+            _ if let Some(slot) = s.streamed(items, frame) => {
+                s.body.env.remove(&slot);
+                Ok(())
+            }
+            _ => whole(s),
+        };
+        self.at(&items.span, items.span, |s| s.unless_changes(early, whole))
+    }
+
+    fn is_new_list(&self, expr: &Expr, frame: &Frame) -> bool {
+        match &expr.kind {
+            ExprKind::Binary(BinaryOp::Add, a, b) => {
+                self.is_new_list(a, frame) && self.is_new_list(b, frame)
+            }
+            ExprKind::List(_) | ExprKind::Comprehension { kind: Collect::List, .. } => true,
+            _ => listed(expr).is_some() || self.streamed(expr, frame).is_some(),
+        }
+    }
+
+    /// The variable that `expr` names, if that is a list whose items have been streamed.
+    fn streamed(&self, expr: &Expr, frame: &Frame) -> Option<Slot> {
+        if let ExprKind::Var(var) = expr.kind { self.streamed_var(var, frame) } else { None }
+    }
+
+    fn streamed_var(&self, var: Var, frame: &Frame) -> Option<Slot> {
+        let Var::Local(index) = var else { return None };
+        Some(Slot(frame.site, index))
+            .filter(|slot| matches!(self.body.env.get(slot), Some(Val::Streamed(_))))
+    }
+
+    /// Compiles the statement, if it is one whose items can be streamed.
+    pub(super) fn streaming_statement(
+        &mut self,
+        stmt: &StmtKind,
+        scope: Scope,
+    ) -> Option<Step<()>> {
+        let (frame, stream) = (scope.frame, scope.stream?);
+        let iterated = Stream { is_returned: false, ..stream };
+        Some(match stmt {
+            StmtKind::YieldFrom(items) => self.stream(items, frame, iterated),
+            StmtKind::For { target: Target::Var(Var::Local(index)), iterable, body, otherwise }
+                if otherwise.is_empty()
+                    && only_yields(body)
+                    && matches!(
+                        iterable.kind,
+                        ExprKind::Call { .. } | ExprKind::Comprehension { .. }
+                    ) =>
+            {
+                return self.stream_into_loop(Slot(frame.site, *index), iterable, body, scope);
+            }
+            // A list that is begun on every path and may be what the function returns.
+            StmtKind::Assign { targets, value }
+                if let [Target::Var(Var::Local(index))] = targets[..]
+                    && scope.is_outermost
+                    && !frame.is_generator
+                    && self.is_new_list(value, frame) =>
+            {
+                let (site, slot) = (self.fresh("streamed"), Slot(frame.site, index));
+                (!self.hints.needs(site, Need::Order) && !self.body.env.contains_key(&slot))
+                    .then_some(())?;
+                frame.streamed.borrow_mut().push((slot, site, self.changes));
+                self.stream(value, frame, iterated).map(|()| self.set(slot, Val::Streamed(site)))
+            }
+            StmtKind::Update { target: Target::Var(var), op: BinaryOp::Add, value }
+                if self.streamed_var(*var, frame).is_some() =>
+            {
+                self.stream(value, frame, iterated)
+            }
+            StmtKind::Expr(Expr { kind: ExprKind::Call { callee, args, keywords }, .. })
+                if let ExprKind::Attribute { object, name } = &callee.kind
+                    && let ([Item { starred: false, value }], []) = (&args[..], &keywords[..])
+                    && self.streamed(object, frame).is_some() =>
+            {
+                match &**name {
+                    "append" => {
+                        self.eval(value, frame).and_then(|item| (stream.consumer)(self, item))
+                    }
+                    "extend" => self.stream(value, frame, iterated),
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        })
+    }
+
+    /// A loop that only yields. Its variable is set just while its body runs, so that what makes
+    /// the items does not see it, and a later read of it means that this cannot be done.
+    fn stream_into_loop(
+        &mut self,
+        variable: Slot,
+        iterable: &Expr,
+        body: &[Stmt],
+        scope: Scope,
+    ) -> Option<Step<()>> {
+        let site = self.fresh("fused");
+        (!self.hints.needs(site, Need::Order)).then_some(())?;
+        let round = |s: &mut Self, item| {
+            let outer = s.body.env.insert(variable, item);
+            s.block(|s, next| s.run(body, Scope { in_loop: Some((next, next)), ..scope }))?;
+            s.body.env.remove(&variable);
+            s.body.env.extend(outer.map(|outer| (variable, outer)));
+            Ok(())
+        };
+        let result =
+            self.stream(iterable, scope.frame, Stream { consumer: &round, is_returned: false });
+        Some(result.map(|()| self.set(variable, Val::Skipped(site))))
+    }
+
+    /// At a return, every streamed list must have been returned, with nothing changed since.
+    pub(super) fn check_streamed(&mut self, frame: &Frame) {
+        for &(slot, site, changes) in frame.streamed.borrow().iter() {
+            if self.body.env.contains_key(&slot) || self.changes != changes {
+                self.hints.require(site, Need::Order);
+            }
+        }
+    }
+}
