@@ -33,7 +33,9 @@ impl Study<'_> {
                 term.atoms().iter().filter(|(atom, _)| terms.varies(&atom.clone().into()));
             match (varying.next(), varying.next()) {
                 (None, _) => Some((term.clone(), None)),
-                (Some((atom @ &Atom::Opaque(index), _)), None) if !taint.has(Value::at(index)) => {
+                (Some(&(ref atom @ Atom::Opaque(index), _)), None)
+                    if !taint.has(Value::at(index)) =>
+                {
                     let (rest, factor) = split_off(term, atom);
                     Some((rest, Some((Value::at(index), factor))))
                 }
@@ -46,6 +48,7 @@ impl Study<'_> {
             let tests: Way = &taint.tests_before(paths, placed.1)? | &again;
             let mut bounds = Vec::new();
             for &literal in &tests {
+                (!tests.contains(&(literal.0, !literal.1))).then_some(())?;
                 let [case] = <[_; 1]>::try_from(terms.cases(literal)).ok()?;
                 let tested_in = |&block: &Block| matches!(self.function.block(block).end, End::Branch(test, ..) if test == literal.0);
                 let [block] = self.function.all_blocks().filter(tested_in).collect::<Vec<_>>()[..]

@@ -77,9 +77,8 @@ impl Study<'_> {
                 .as_constant()
                 .is_some();
             for (param, first, next) in carried(function, id) {
-                if !(is_of_counter(&mut terms, param)
-                    || starts_alike && !taint.has(first) && !taint.has(next))
-                {
+                let is_on_its_own = starts_alike && !taint.has(first) && !taint.has(next);
+                if !is_on_its_own && !is_of_counter(&mut terms, param) {
                     spoilt.push(param);
                 }
             }

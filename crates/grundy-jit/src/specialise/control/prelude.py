@@ -488,7 +488,7 @@ def method_update(target: Any, source: Any, /) -> None:
 # Dicts
 
 
-def dict(source: Any = (), /) -> Any:
+def dict(source: Any = "", /) -> Any:
     entries = _new_dict()
     _fill(entries, source)
     return entries
@@ -511,7 +511,7 @@ def _merge(entries: Any, source: Any) -> None:
         entries[key] = value
 
 
-def collections_Counter(items: Any = (), /) -> Any:
+def collections_Counter(items: Any = "", /) -> Any:
     counts = _new_counter()
     _count_into(counts, items)
     return counts
