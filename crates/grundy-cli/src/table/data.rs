@@ -50,7 +50,7 @@ fn write_arrays(
     out.write_all(b"]")
 }
 
-#[inline]
+#[inline(always)]
 fn write_json_cell(
     out: &mut impl Write,
     table: &Table,
@@ -61,6 +61,8 @@ fn write_json_cell(
     match speller.cell(table, *next - 1).map(str::as_bytes) {
         None => out.write_all(b"null"),
         Some(&[letter]) if !table.has_nimbers() => out.write_all(&[b'"', letter, b'"']),
+        // A length that is known here spares a call to copy it.
+        Some(&[digit]) => out.write_all(&[digit]),
         Some(digits) => out.write_all(digits),
     }
 }
@@ -125,7 +127,11 @@ pub(super) fn write_bfile(out: &mut impl Write, table: &Table) -> Result<()> {
     let mut speller = Speller::default();
     for (cell, n) in (0..).zip(table.ranges()[0].values()) {
         if let Some(nimber) = speller.cell(table, cell) {
-            writeln!(out, "{n} {nimber}")?;
+            match n.to_i64() {
+                Some(n) => out.write_all(itoa::Buffer::new().format(n).as_bytes())?,
+                None => write!(out, "{n}")?,
+            }
+            [" ", nimber, "\n"].iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
         }
     }
     Ok(())

@@ -97,7 +97,7 @@ struct Speller {
 
 impl Speller {
     /// The cell's nimber, or else its outcome's letter; `None` if it is not valid.
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, table: &Table, cell: u64) -> Option<&str> {
         if !table.has_nimbers() {
             return Some(match table.outcome(cell)? {
