@@ -124,9 +124,11 @@ class Graphs(ProgramTest):
         answers = self.answers("solve", "graph:g.txt", *"abcd", "--each")
         self.assertEqual([answer["outcome"] for answer in answers], list("DDNP"))
 
-    def test_a_line_of_counts_gets_a_warning(self):
+    def test_a_line_of_counts_or_a_respelled_integer_gets_a_warning(self):
         self.save("g.txt", "3 2\n1 2\n2 3\n")
         self.assertIn("`3 2` in g.txt", self.run_grundy("solve", "graph:g.txt", 1).stderr)
+        self.save("g.txt", "1 2.0\n2 3\n")
+        self.assertIn("`2.0` in g.txt", self.run_grundy("solve", "graph:g.txt", 1).stderr)
 
     def test_bad_files(self):
         for text, mention in [

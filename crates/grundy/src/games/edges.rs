@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use grundy_core::Budget;
 
-use crate::error::counted;
 use crate::text::lines;
 use crate::{Error, Result};
 
@@ -40,7 +39,7 @@ pub(super) fn may_begin_with_counts(edges: &[Edge]) -> bool {
 }
 
 fn not_an_edge(names: &[Range<usize>]) -> Error {
-    let found = counted(names.len(), "name");
+    let found = names.len();
     Error::input(format!("an edge needs 2 names, but this line has {found}"))
         .help("write `from to` or `from,to`; quote a name with spaces, and start a title with `#`")
 }

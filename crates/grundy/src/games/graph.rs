@@ -36,6 +36,10 @@ impl GraphFile {
         let mut odd_names: Vec<String> =
             names.filter(|name| is_odd(name)).map(Into::into).collect();
         odd_names.sort_unstable();
+        if let Some(name) = odd_names.iter().find(|name| is_respelled_integer(name)) {
+            let doubt = "is a name, and not the integer that it equals; write that in plain digits";
+            options.warn.tell(|| [format!("`{name}` in {path} {doubt}")]);
+        }
         let graph = Graph::new(edges);
         Ok(GraphFile {
             path: path.into(),
@@ -57,6 +61,11 @@ impl GraphFile {
 fn is_odd(name: &str) -> bool {
     let is_word = name.starts_with(char::is_lowercase) && name.chars().all(char::is_alphanumeric);
     !is_word && !name.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// `2.0` or `1E+03`, as a spreadsheet may save an integer.
+fn is_respelled_integer(name: &str) -> bool {
+    name.contains(['.', 'e', 'E']) && name.parse().is_ok_and(|value: f64| value.fract() == 0.0)
 }
 
 impl Source for GraphFile {
