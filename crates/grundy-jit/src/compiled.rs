@@ -65,7 +65,10 @@ impl Rules for Compiled {
     }
 
     fn enters_as_typed(&self) -> bool {
-        self.interpreted.enters_as_typed()
+        let module = self.interpreted.module();
+        let has_defaults =
+            module.moves_signature().parameters.iter().any(|parameter| parameter.default.is_some());
+        !has_defaults && (self.interpreted.is_raw() || !(module.has_start() || module.has_valid()))
     }
 
     fn shapes(&mut self) -> Result<Option<Shapes>> {

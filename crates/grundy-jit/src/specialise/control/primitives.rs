@@ -5,7 +5,7 @@ use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::state::exits::{Bet, Cause};
 use crate::specialise::state::hints::Column;
 use crate::specialise::state::types::Ty;
-use crate::specialise::state::value::{Closure, Piece, Shared, Val};
+use crate::specialise::state::value::{Piece, Val};
 use crate::specialise::values::classes::class_of;
 use crate::specialise::values::sequences::{LENGTHS, sequence_kind};
 use crate::specialise::{Specialiser, Step};
@@ -94,14 +94,7 @@ impl Specialiser {
             | ("functools.lru_cache", [Val::Function(closure)])
                 if closure.cache.is_none() =>
             {
-                let (function, defaults, captures) =
-                    (closure.function.clone(), closure.defaults.clone(), closure.captures.clone());
-                Val::Function(Shared::new(Closure {
-                    function,
-                    defaults,
-                    captures,
-                    cache: Some(Word::NONE),
-                }))
+                closure.with_cache(Some(Word::NONE))
             }
             ("functools.partial", [_, ..]) => Val::Partial(args.into()),
             _ => return Ok(None),

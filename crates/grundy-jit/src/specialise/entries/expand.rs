@@ -4,6 +4,8 @@
 
 use grundy_core::{Axis, Digits, Field, key};
 
+use grundy_rules::tree::ParamKind;
+
 use super::Sink;
 use super::keys::bounds;
 use crate::ir::{Address, Binary, Condition, Effect, Interval, Value};
@@ -125,6 +127,18 @@ impl Specialiser {
         })
     }
 
+    fn call_on_typed(&mut self, hook: Val, typed: &[Val]) -> Step<Val> {
+        let Val::Function(closure) = &hook else {
+            return self.unsupported("a hook that is no plain function");
+        };
+        // With one parameter that must be given, it takes several typed ints as a tuple.
+        let required = closure.function.params.iter().filter(|param| param.default.is_none());
+        let takes_whole = typed.len() > 1
+            && matches!(required.collect::<Vec<_>>()[..], [only] if only.kind != ParamKind::Rest);
+        let args = if takes_whole { vec![Val::tuple(typed.to_vec())] } else { typed.to_vec() };
+        self.call(hook, Args::of(args))
+    }
+
     /// Its input is the arguments of a typed position, each within its axis. It appends one option
     /// if that is valid.
     pub(crate) fn enterer(&mut self, keys: Keys, axes: &[Axis], raw: bool) -> Result<Unit, String> {
@@ -138,12 +152,12 @@ impl Specialiser {
             let (valid, start) = (hook("valid")?, hook("start")?);
             s.block(|s, end| {
                 if let Some(valid) = valid {
-                    let answer = s.call(valid, Args::of(typed.clone()))?;
+                    let answer = s.call_on_typed(valid, &typed)?;
                     let is_valid = s.truth(answer)?;
                     s.jump_if(is_valid, false, end)?;
                 }
                 let option = match (start, &typed[..]) {
-                    (Some(start), _) => s.call(start, Args::of(typed))?,
+                    (Some(start), _) => s.call_on_typed(start, &typed)?,
                     (None, [only]) if !s.moves_signature()?.several => only.clone(),
                     (None, _) => Val::tuple(typed),
                 };

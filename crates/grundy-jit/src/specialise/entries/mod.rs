@@ -89,11 +89,14 @@ impl Specialiser {
     /// One of the functions that define the game, if the rule file has it.
     fn hook(&mut self, name: &str) -> Step<Option<Val>> {
         let module = self.module.clone();
-        module
-            .as_ref()
-            .and_then(|module| module.global(name))
-            .map(|datum| self.constant(datum))
-            .transpose()
+        let Some(datum) = module.as_ref().and_then(|module| module.global(name)) else {
+            return Ok(None);
+        };
+        Ok(Some(match self.constant(datum)? {
+            // The engines remember positions themselves.
+            Val::Function(closure) if closure.cache.is_some() => closure.with_cache(None),
+            function => function,
+        }))
     }
 
     fn moves_signature(&mut self) -> Step<Signature> {

@@ -106,7 +106,7 @@ pub(crate) struct View {
     pub(crate) object: Option<(Kind, Value)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Closure {
     pub(crate) function: Arc<Function>,
     pub(crate) defaults: Vec<Preset>,
@@ -164,6 +164,12 @@ impl<T> std::ops::Deref for Shared<T> {
 
     fn deref(&self) -> &T {
         &self.0
+    }
+}
+
+impl Closure {
+    pub(crate) fn with_cache(&self, cache: Option<Word>) -> Val {
+        Val::Function(Shared::new(Closure { cache, ..self.clone() }))
     }
 }
 
