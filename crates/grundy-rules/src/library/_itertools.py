@@ -31,7 +31,9 @@ def repeat(object: Any, times: int | None = None) -> Iterator:
             yield object
 
 
-def accumulate(iterable: Iterable, func: Callable | None = None, *, initial: Any = None) -> Iterator:
+def accumulate(
+    iterable: Iterable, func: Callable | None = None, *, initial: Any = None
+) -> Iterator:
     started = False
     if initial is not None:
         total = initial
