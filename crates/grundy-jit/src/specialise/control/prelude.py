@@ -16,17 +16,19 @@ The primitives:
     _key_at, _value_at           for a place that is within the table
 """
 
+import collections
 import math
-from collections import Counter, deque
 from collections.abc import Iterator
 from typing import Any
 
 
-def _returned_moves(moves: Any) -> Any:
+def _returned_moves(moves: Any, may_be_a_position: bool) -> Any:
     if moves is None:
         return ()
     if not isinstance(moves, (list, set, frozenset, range)):
         raise TypeError
+    if may_be_a_position and isinstance(moves, frozenset):
+        _unsupported(frozenset)
     return moves
 
 
@@ -37,7 +39,7 @@ def _scaled(number: Any, factor: int) -> Any:
 
 
 def _is_sequence(items: Any) -> bool:
-    return _is_frozen(items) or isinstance(items, (tuple, list, str, range, deque))
+    return _is_frozen(items) or isinstance(items, (tuple, list, str, range, collections.deque))
 
 
 # Iteration
@@ -293,19 +295,19 @@ def math_prod(items: Any, /, *, start: Any = 1) -> Any:
 
 
 def method_append(items: Any, item: Any, /) -> None:
-    if not isinstance(items, (list, deque)):
+    if not isinstance(items, (list, collections.deque)):
         raise TypeError
     _append(items, item)
 
 
 def method_extend(items: Any, more: Any, /) -> None:
-    if not isinstance(items, (list, deque)):
+    if not isinstance(items, (list, collections.deque)):
         raise TypeError
     _extend(items, more)
 
 
 def method_appendleft(items: Any, item: Any, /) -> None:
-    if not isinstance(items, deque):
+    if not isinstance(items, collections.deque):
         raise TypeError
     _insert(items, 0, item)
 
@@ -317,7 +319,7 @@ def method_insert(items: Any, at: int, item: Any, /) -> None:
 
 
 def method_popleft(items: Any, /) -> Any:
-    if not isinstance(items, deque):
+    if not isinstance(items, collections.deque):
         raise TypeError
     item = items[0]
     _remove_at(items, 0)
@@ -335,7 +337,7 @@ def method_pop(items: Any, key: Any = ..., default: Any = ..., /) -> Any:
     elif isinstance(items, list) and default is ...:
         at = -1 if key is ... else key
         item = items[at]
-    elif isinstance(items, (set, deque)) and key is ... and len(items) > 0:
+    elif isinstance(items, (set, collections.deque)) and key is ... and len(items) > 0:
         at = len(items) - 1
         item = _key_at(items, at)
     else:
@@ -354,7 +356,7 @@ def method_remove(items: Any, item: Any, /) -> None:
 
 
 def _delete_item(items: Any, key: Any) -> None:
-    if not isinstance(items, (dict, list, deque)):
+    if not isinstance(items, (dict, list, collections.deque)):
         raise TypeError
     at = _find(items, key) if isinstance(items, dict) else key
     if isinstance(items, dict) and at < 0:
@@ -381,7 +383,7 @@ def method_sort(items: Any, /, *, key: Any = None, reverse: bool = False) -> Non
 
 
 def method_reverse(items: Any, /) -> None:
-    if not isinstance(items, (list, deque)):
+    if not isinstance(items, (list, collections.deque)):
         raise TypeError
     for i in range(len(items) // 2):
         items[i], items[~i] = items[~i], items[i]
@@ -394,7 +396,9 @@ def method_index(items: Any, wanted: Any, start: Any = ..., /) -> int:
             return at
     elif start is not None and (isinstance(items, (tuple, list)) or start is ...):
         if _is_sequence(items):
-            for i in range(_bound(0 if start is ... else start, 0, 0, len(items), len(items)), len(items)):
+            for i in range(
+                _bound(0 if start is ... else start, 0, 0, len(items), len(items)), len(items)
+            ):
                 if items[i] == wanted:
                     return i
     raise ValueError
@@ -477,7 +481,7 @@ def method_isdisjoint(members: Any, other: Any, /) -> bool:
 def method_update(target: Any, source: Any, /) -> None:
     if isinstance(target, set):
         target |= _as_set(source)
-    elif isinstance(target, Counter):
+    elif isinstance(target, collections.Counter):
         _count_into(target, source)
     elif isinstance(target, dict):
         _fill(target, source)
@@ -519,13 +523,13 @@ def collections_Counter(items: Any = "", /) -> Any:
 
 def _count_into(counts: Any, items: Any) -> None:
     if isinstance(items, dict):
-        _unsupported(Counter)
+        _unsupported(collections.Counter)
     for item in items:
         counts[item] += 1
 
 
 def method_most_common(counts: Any, limit: Any = None, /) -> list:
-    if not isinstance(counts, Counter):
+    if not isinstance(counts, collections.Counter):
         raise TypeError
     ranked = sorted(method_items(counts), key=lambda entry: entry[1], reverse=True)
     return ranked if limit is None else ranked[: max(0, limit)]

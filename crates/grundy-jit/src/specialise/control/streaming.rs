@@ -61,7 +61,9 @@ impl Specialiser {
     pub(super) fn stream_value(&mut self, items: Val, stream: Stream) -> Step<()> {
         let items = match items {
             Val::Generator(_) => items,
-            _ if stream.is_returned => self.call_prelude("_returned_moves", vec![items])?,
+            _ if stream.is_returned => {
+ let may_be_a_position = self.bool(self.game.may_have_sets());
+ self.call_prelude("_returned_moves", vec![items, may_be_a_position])? },
             _ => items,
         };
         self.for_each(items, stream.consumer)

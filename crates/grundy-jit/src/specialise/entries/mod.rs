@@ -41,6 +41,12 @@ impl Default for Game {
     }
 }
 
+impl Game {
+    pub(super) fn may_have_sets(&self) -> bool {
+        self.layout.axes().is_none_or(|axes| axes.is_empty())
+    }
+}
+
 /// What is done with an option: `begin`, `part` for each of its positions, then `end`.
 trait Sink {
     /// `is_sum` is false where there will be exactly one part.
