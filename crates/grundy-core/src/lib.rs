@@ -9,7 +9,7 @@
 //! | `solver` | Picks the method for a question, and finds winning moves. |
 //! | `table`, `whole` | Tables; sums played whole, in misère and loopy play. |
 //! | `engine` | One game's values: the slow path, plans for keys and memos, and sweeps. |
-//! | `search` | Depth-first search over keys. |
+//! | `search` | Depth-first search over keys, through every option or by couples. |
 //! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
 //! | the rest | Positions, keys, cells, the budget, and the seam where rules plug in. |
 

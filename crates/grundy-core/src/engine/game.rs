@@ -222,6 +222,20 @@ impl Moves for Game {
         Ok(self.fills(memo.goal()) && key < INTERNED && self.fill_run(memo, key..key + 1)? > key)
     }
 
+    fn can_fill(&self, goal: Goal) -> bool {
+        self.fills(goal)
+    }
+
+    #[inline]
+    fn distance(&self, from: u64, to: u64) -> Option<u64> {
+        self.keys.distance(from, to)
+    }
+
+    #[inline]
+    fn size(&self, key: u64) -> u32 {
+        self.keys.size(key)
+    }
+
     fn describe(&self, key: u64) -> Result<String> {
         Ok(self.keys.position(key)?.brief())
     }

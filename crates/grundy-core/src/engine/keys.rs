@@ -1,6 +1,11 @@
 //! Turning positions into keys and back.
 
-use crate::{Budget, Encoder, Interner, Layout, Position, Result, key};
+use crate::{
+    Budget, Decoder, Digits, Encoder, Field, Interner, Layout, Position, Result, Token, key,
+};
+
+/// In a hashed layout, a longer axis is likelier to be a set of bits than a count.
+const LONGEST_COUNT: u64 = 1 << 12;
 
 /// Positions are packed if they fit the layout, and interned if not. An interned key outlives any
 /// change of layout.
@@ -28,6 +33,34 @@ impl Keys {
         }
     }
 
+    /// As [`crate::search::Moves::distance`].
+    #[inline]
+    pub(crate) fn distance(&self, mut from: u64, mut to: u64) -> Option<u64> {
+        if self.layout.fields.len() < 2 || from.max(to) >= key::INTERNED {
+            return None;
+        }
+        let (mut distance, mut stride) = (0, 1);
+        for size in self.layout.fields.iter().rev().map(Field::size) {
+            distance += (from % size).abs_diff(to % size) * stride;
+            (from, to, stride) = (from / size, to / size, stride * size);
+        }
+        Some(distance)
+    }
+
+    /// As [`crate::search::Moves::size`]: how many counters, letters, members or bits there are.
+    #[inline]
+    pub(crate) fn size(&self, mut key: u64) -> u32 {
+        match &self.layout.fields[..] {
+            _ if key >= key::INTERNED => size_of_encoded(self.interner.decoder(key)),
+            [only] => size_of_code(only, key),
+            fields => fields.iter().rev().fold(0, |size, field| {
+                let code = key % field.size();
+                key /= field.size();
+                size.wrapping_add(size_of_code(field, code))
+            }),
+        }
+    }
+
     /// The present key of the position whose key was `key` under the layout `old`.
     pub(crate) fn rekey(&mut self, old: &Layout, key: u64, budget: &Budget) -> Result<u64> {
         if key >= key::INTERNED {
@@ -45,4 +78,40 @@ impl Keys {
         let numbers = (0..all).step_by(all.div_ceil(count).max(1)).chain(all.checked_sub(1));
         numbers.map(|number| self.position(key::INTERNED | number as u64)).collect()
     }
+}
+
+#[inline]
+fn size_of_code(field: &Field, code: u64) -> u32 {
+    match field {
+        Field::Int(axis) if axis.len <= LONGEST_COUNT => code as u32,
+        Field::Int(_) | Field::Set { .. } => size_of_bits(code),
+        Field::Row { digits: Digits::Letters(_), bits, .. } => code.ilog2() / bits,
+        Field::Row { bits, .. } => (0..code.ilog2() / bits).fold(0, |size, i| {
+            size.wrapping_add(1 + (code >> (bits * i) & ((1 << bits) - 1)) as u16 as u32)
+        }),
+    }
+}
+
+/// On a board, cells that touch make for more moves than cells that do not.
+#[inline]
+fn size_of_bits(bits: u64) -> u32 {
+    bits.count_ones() + (bits & bits >> 1).count_ones()
+}
+
+fn size_of_encoded(mut decoder: Decoder) -> u32 {
+    let (mut size, mut waiting) = (0, 1);
+    while waiting > 0 {
+        waiting -= 1;
+        size += match decoder.token() {
+            Token::None => 0,
+            Token::Int(value) => size_of_bits(value.unsigned_abs()) as usize,
+            Token::Big(value) => value.iter_u64_digits().map(size_of_bits).sum::<u32>() as usize,
+            Token::Str(len) => (0..len).map(|_| decoder.letter()).fold(0, |count, _| count + 1),
+            Token::Tuple(len) | Token::Set(len) => {
+                waiting += len;
+                len
+            }
+        };
+    }
+    size as u32
 }

@@ -3,10 +3,12 @@
 mod game;
 mod keys;
 mod planner;
+mod pruning;
 mod survey;
 mod sweep;
 
 pub(crate) use self::game::Game;
+use self::pruning::Pruning;
 use self::sweep::Sweep;
 use crate::memo::Memo;
 use crate::search::{Moves, Pause, Search};
@@ -15,14 +17,19 @@ use crate::{Budget, Cells, Error, Goal, Position, Result, Rules, Settings, Tunin
 /// The most work between two reviews of the plan.
 const REVIEW_EVERY: u64 = 1 << 22;
 
+/// The amount of work at which to review the plan again.
+fn next_review(work: u64) -> u64 {
+    work + work.min(REVIEW_EVERY)
+}
+
 /// Why work on keys broke off.
 #[derive(Debug)]
 pub(crate) enum Halt {
     Error(Error),
     /// It is time for the first plan.
     Warm,
-    /// The plan changed, and every packed key with it.
-    Rekeyed,
+    /// The plan changed, and perhaps every packed key with it.
+    Replanned,
     /// A move leaves a sum, and outcomes alone cannot value it.
     Splits,
 }
@@ -49,10 +56,11 @@ pub(crate) struct Engine {
     tuning: Tuning,
     /// For nimbers and for outcomes, each made when first needed.
     tracks: [Option<Track>; 2],
+    pruning: Pruning,
     dense: bool,
     /// The size of the largest table asked for.
     expected: u64,
-    /// Positions visited under earlier plans.
+    /// Positions visited under earlier plans, and by couples.
     visits: u64,
     log: Vec<String>,
 }
@@ -101,6 +109,7 @@ impl Engine {
             settings,
             tuning,
             tracks: [None, None],
+            pruning: Pruning::Untried,
             dense: false,
             expected: 0,
             visits: 0,
@@ -111,6 +120,7 @@ impl Engine {
     /// Gives back all memory, and with it every key.
     pub(crate) fn forget(&mut self) {
         (self.tracks, self.dense, self.expected) = ([None, None], false, 0);
+        self.pruning = Pruning::Untried;
         self.game.forget();
     }
 
@@ -125,7 +135,7 @@ impl Engine {
                 Ok(value) => return Ok(Some(value)),
                 Err(Halt::Error(error)) => return Err(error),
                 Err(Halt::Warm) => self.plan()?,
-                Err(Halt::Rekeyed) => {}
+                Err(Halt::Replanned) => {}
                 Err(Halt::Splits) => return Ok(None),
             }
         }
@@ -138,6 +148,24 @@ impl Engine {
             let key = engine.game.key(position.clone())?;
             engine.value(key, goal, sums)
         })
+    }
+
+    /// Whether a sum, in normal play, has this nimber. Couples can tell without finding it.
+    pub(crate) fn is_worth(&mut self, sum: &[Position], nimber: u32) -> Result<bool> {
+        let answer = self.retry(|engine| {
+            let keys = sum.iter().map(|part| engine.game.key(part.clone()));
+            let mut keys = keys.collect::<Result<Vec<_>>>()?;
+            if engine.prunes() {
+                keys.sort_by_key(|&key| engine.game.size(key));
+            }
+            let Some((&hardest, others)) = keys.split_last() else { return Ok(nimber == 0) };
+            let mut guess = nimber;
+            for &key in others {
+                guess ^= engine.value(key, Goal::Nimber, Sums::Add)?;
+            }
+            Ok(engine.nimber_or_not(hardest, Some(guess))? == Some(guess))
+        })?;
+        Ok(answer.expect("nimbers of sums add"))
     }
 
     /// Appends a position's options. Returns false instead if the layout has just changed.
@@ -153,8 +181,19 @@ impl Engine {
     pub(crate) fn value(&mut self, key: u64, goal: Goal, sums: Sums) -> Step<u32> {
         match self.track(goal)?.1.memo.get(key) {
             Some(value) => Ok(value),
+            None if self.prunes() => self.search_by_couples(key, goal),
             None => self.search(key, goal, sums),
         }
+    }
+
+    fn search_by_couples(&mut self, root: u64, goal: Goal) -> Step<u32> {
+        let value = match (goal, self.nimber_or_not(root, (goal != Goal::Nimber).then_some(0))?) {
+            (Goal::Nimber, Some(nimber)) => nimber,
+            (_, nimber) => u32::from(nimber != Some(0)),
+        };
+        let (game, track) = self.track(goal)?;
+        track.memo.set(root, value, &game.budget)?;
+        Ok(value)
     }
 
     fn search(&mut self, root: u64, goal: Goal, sums: Sums) -> Step<u32> {
@@ -165,8 +204,7 @@ impl Engine {
                 Pause::Done => {}
                 Pause::Asked => return Err(Halt::Warm),
                 Pause::Tired => {
-                    let work = track.search.effort().work;
-                    track.review_at = work + work.min(REVIEW_EVERY);
+                    track.review_at = next_review(track.search.effort().work);
                     self.review(goal)?;
                 }
                 Pause::Sum if sums == Sums::Halt => return Err(Halt::Splits),

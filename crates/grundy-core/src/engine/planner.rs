@@ -1,5 +1,6 @@
 //! Choosing how keys are packed and values kept, and changing both when search outgrows them.
 
+use super::pruning::Pruning;
 use super::survey::Room;
 use super::{Engine, Halt, Step, Track};
 use crate::key::INTERNED;
@@ -58,15 +59,21 @@ impl Engine {
         if !self.game.is_planned() {
             return Ok(());
         }
-        if let Some(choice) = self.choice_for_interned(goal)? {
-            self.adopt(choice, "positions outgrew the keys")?;
-            return Err(Halt::Rekeyed);
+        let track = self.track(goal)?.1;
+        let (interned, solved) = (track.search.interned(), track.memo.count());
+        let interned_before = track.interned_at_review;
+        if self.are_many_interned(interned, interned_before, solved) {
+            self.track(goal)?.1.interned_at_review = interned;
+            self.outgrow_keys(solved)?;
         }
         if let Some(choice) = self.choice_for_density(goal)? {
             self.adopt(choice, "positions lie close together")?;
-            return Err(Halt::Rekeyed);
+            return Err(Halt::Replanned);
         }
         self.try_ranks(goal)?;
+        if goal == Goal::Nimber {
+            self.try_couples()?;
+        }
         Ok(self.sweep(goal)?)
     }
 
@@ -95,15 +102,14 @@ impl Engine {
         Ok(())
     }
 
-    /// A layout that holds many of the positions being interned, if they are enough to matter.
-    fn choice_for_interned(&mut self, goal: Goal) -> Result<Option<Choice>> {
-        let least = self.tuning.evidence / 16;
-        let (game, track) = self.track(goal)?;
-        let (lookups, solved) = (track.search.interned(), track.memo.count());
-        if lookups < least.max(solved / 16).max(2 * track.interned_at_review) {
-            return Ok(None);
-        }
-        track.interned_at_review = lookups;
+    /// Whether so many lookups of interned keys matter, when there were `before` at the last look.
+    pub(super) fn are_many_interned(&self, lookups: u64, before: u64, solved: u64) -> bool {
+        lookups >= (self.tuning.evidence / 16).max(solved / 16).max(2 * before)
+    }
+
+    /// Changes to a layout that holds many of the positions being interned, if there is one.
+    pub(super) fn outgrow_keys(&mut self, solved: u64) -> Step<()> {
+        let game = &mut self.game;
         let old = game.keys.layout.clone();
         let mut misfits = game.keys.sample_interned(SAMPLE)?;
         let (sampled, interned) = (misfits.len() as u64, game.keys.interner.count() as u64);
@@ -116,7 +122,11 @@ impl Engine {
         // A few far positions, however often they are met, are not worth losing an array for.
         let keeps_speed = choice.dense || !self.dense || gained * interned >= sampled * solved / 8;
         let helps = gained > misfits.len() as u64 / 4;
-        Ok((helps && keeps_speed).then_some(choice))
+        if helps && keeps_speed {
+            self.adopt(choice, "positions outgrew the keys")?;
+            return Err(Halt::Replanned);
+        }
+        Ok(())
     }
 
     /// An array in place of a hash table, if it looks like being well used.
@@ -201,6 +211,7 @@ impl Engine {
         self.dense = dense;
 
         // Taken first, so that a failure leaves no values under stale keys.
+        let pruning = std::mem::take(&mut self.pruning);
         for track in std::mem::take(&mut self.tracks).into_iter().flatten() {
             let values = track.into_memo(&mut self.visits);
             let mut memo = self.new_memo(values.goal(), values.count() as usize)?;
@@ -210,6 +221,17 @@ impl Engine {
             })?;
             self.tracks[values.goal().index()] = Some(Track::new(memo, &self.tuning, budget));
         }
+        self.pruning = match pruning {
+            Pruning::On(before) => {
+                let mut pruner = self.new_pruner(before.memo.count() as usize)?;
+                let (keys, budget) = (&mut self.game.keys, &self.game.budget);
+                before.memo.try_for_each(budget, |key, known| {
+                    pruner.memo.replace(keys.rekey(&old, key, budget)?, known, budget)
+                })?;
+                Pruning::On(pruner)
+            }
+            other => other,
+        };
         Ok(())
     }
 

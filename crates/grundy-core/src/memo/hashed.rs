@@ -166,6 +166,25 @@ impl<S: Slot> Hashed<S> {
         Ok(())
     }
 
+    /// Changes a key's value to one that the table [holds](Self::holds), if the key is there.
+    #[inline]
+    pub(crate) fn update(&mut self, key: u64, value: u32) -> bool {
+        let (shape, slots) = (self.shape, self.region.items_mut::<S>());
+        let (tag, mut index) = (shape.tag(key), shape.home(key));
+        loop {
+            let bucket = &mut slots[index * S::BUCKET..][..S::BUCKET];
+            if let Some(slot) = bucket.iter_mut().find(|slot| **slot ^ tag <= shape.max_value) {
+                *slot = tag | S::from(value.into());
+                self.recent[recent_index(key)].set(*slot);
+                return true;
+            }
+            if bucket[S::BUCKET - 1] == S::zeroed() {
+                return false;
+            }
+            index = shape.after(index);
+        }
+    }
+
     /// In an order that is as good as random.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (u64, u32)> {
         let slots = self.region.items::<S>().iter().filter(|&&slot| slot != S::zeroed());

@@ -9,6 +9,7 @@ use std::ops::Range;
 use self::hashed::Hashed;
 pub(crate) use self::ranks::Ranks;
 use crate::cells::{Cell, with_cell_type};
+use crate::simd::with_best_instructions;
 use crate::{Budget, Cells, Goal, Result, Width, key};
 
 /// Reads the values of packed keys, in two steps so that waits for memory can overlap.
@@ -83,8 +84,13 @@ impl Memo {
 
     /// For packed keys below `size`, with room for `count` of them to begin with.
     pub(crate) fn hashed(goal: Goal, size: u64, count: usize, budget: &Budget) -> Result<Self> {
-        let store = Store::Narrow(Hashed::new(size.leading_zeros().min(32), count, budget)?);
+        let store = Store::Narrow(Hashed::new(Self::narrow_value_bits(size), count, budget)?);
         Ok(Self { store, ..Self::new(goal) })
+    }
+
+    /// How many bits of a word the keys below `size` leave for a value.
+    pub(crate) fn narrow_value_bits(size: u64) -> u32 {
+        size.leading_zeros().min(32)
     }
 
     pub(crate) fn goal(&self) -> Goal {
@@ -138,6 +144,29 @@ impl Memo {
         self.look_up(One(key))
     }
 
+    /// Appends the value of each part of a list of options, or zero where it has none.
+    #[inline]
+    pub(crate) fn get_parts(&self, options: &[u64], values: &mut Vec<u32>) {
+        struct Parts<'a>(&'a [u64], &'a mut Vec<u32>);
+        impl Lookups for Parts<'_> {
+            type Output = ();
+            #[inline]
+            fn run(self, packed: impl Packed, memo: &Memo) {
+                let keys = self.0.iter().map(|part| part & !key::MORE);
+                with_best_instructions(
+                    #[inline(always)]
+                    || {
+                        keys.clone().for_each(|key| packed.prefetch(key));
+                        for key in keys {
+                            self.1.push(memo.get_with(packed, key).unwrap_or(0));
+                        }
+                    },
+                );
+            }
+        }
+        self.look_up(Parts(options, values));
+    }
+
     #[inline(always)]
     pub(crate) fn get_with(&self, packed: impl Packed, key: u64) -> Option<u32> {
         match key {
@@ -175,6 +204,18 @@ impl Memo {
         }
     }
 
+    /// As [`Self::set`], for a key that may have another value. Do not mix the two on such keys.
+    #[inline]
+    pub(crate) fn replace(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
+        let updated = match &mut self.store {
+            _ if key >= key::INTERNED => false,
+            Store::Narrow(table) => table.holds(value) && table.update(key, value),
+            Store::Wide(table) => table.update(key, value),
+            _ => false,
+        };
+        if updated { Ok(()) } else { self.set(key, value, budget) }
+    }
+
     /// Moves to a more general store, for an entry that the present one cannot hold.
     #[cold]
     fn rehash(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
@@ -186,7 +227,7 @@ impl Memo {
             }
         };
         self.store.try_for_each(budget, |key, value| memo.set(key, value, budget))?;
-        memo.set(key, value, budget)?;
+        memo.replace(key, value, budget)?;
         self.store = memo.store;
         Ok(())
     }

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Frame, Moves};
+use super::Moves;
 use crate::{Fault, Result};
 
 /// How many positions to show at each end of a long cycle.
@@ -11,13 +11,13 @@ const SHOWN: usize = 5;
 
 /// Fails if the top position is also lower in the stack, as it soon is once a cycle is entered.
 #[cold]
-pub(super) fn refuse(frames: &[Frame], moves: &impl Moves) -> Result<()> {
-    let Some(cycle) = find(frames) else { return Ok(()) };
+pub(super) fn refuse<F>(frames: &[F], key: fn(&F) -> u64, moves: &impl Moves) -> Result<()> {
+    let Some(cycle) = find(frames, key) else { return Ok(()) };
     let length = cycle.len() - 1;
     let mut steps = Vec::new();
     for (i, frame) in cycle.iter().enumerate() {
         if i < SHOWN || length - i < SHOWN {
-            steps.push(moves.describe(frame.key)?);
+            steps.push(moves.describe(key(frame))?);
         } else if i == SHOWN {
             steps.push("...".into());
         }
@@ -39,14 +39,14 @@ pub(super) fn refuse(frames: &[Frame], moves: &impl Moves) -> Result<()> {
 }
 
 /// The first stretch of the stack that starts and ends with the same position.
-fn find(frames: &[Frame]) -> Option<&[Frame]> {
+fn find<F>(frames: &[F], key: fn(&F) -> u64) -> Option<&[F]> {
     let (top, below) = frames.split_last()?;
-    let again = below.iter().rposition(|frame| frame.key == top.key)?;
+    let again = below.iter().rposition(|frame| key(frame) == key(top))?;
     // The last lap holds the positions of the cycle, and the stack below shows where it began.
     let mut first: FxHashMap<_, _> =
-        frames[again..].iter().map(|frame| (frame.key, None)).collect();
+        frames[again..].iter().map(|frame| (key(frame), None)).collect();
     frames.iter().enumerate().find_map(|(i, frame)| {
-        let start = first.get_mut(&frame.key)?.replace(i)?;
+        let start = first.get_mut(&key(frame))?.replace(i)?;
         Some(&frames[start..=i])
     })
 }

@@ -1,13 +1,18 @@
 //! Memoised depth-first search on an explicit stack.
 
+mod couples;
 mod cycle;
 mod scan;
 
+pub(crate) use self::couples::{Couples, Known, NIMBERS, Tally};
 use self::scan::Scan;
 use crate::key::MORE;
 use crate::memo::Memo;
 use crate::mex::{bits, mark, mex};
 use crate::{Budget, Error, Goal, Limit, Result};
+
+/// So few options without a value are not worth sorting.
+const FEW: usize = 32;
 
 /// What is searched.
 pub(crate) trait Moves {
@@ -17,6 +22,21 @@ pub(crate) trait Moves {
     /// Puts the position's value in the memo, if there is a quicker way than listing its options.
     fn fill(&mut self, _key: u64, _memo: &mut Memo) -> Result<bool> {
         Ok(false)
+    }
+
+    /// Whether [`Moves::fill`] tends to succeed once every option has a value.
+    fn can_fill(&self, _goal: Goal) -> bool {
+        false
+    }
+
+    /// How far apart two keys of a box are, if they are such, with earlier axes counting for more.
+    fn distance(&self, _from: u64, _to: u64) -> Option<u64> {
+        None
+    }
+
+    /// A measure of the position that tends to move one way as play goes on.
+    fn size(&self, _key: u64) -> u32 {
+        0
     }
 
     /// The position, for a message.
@@ -42,13 +62,13 @@ struct Frame {
     key: u64,
     /// How many keys of its options without a value are held.
     waiting: u32,
-    /// How many words of the nimbers seen are held, or [`Frame::EMPTY`].
+    /// How many words of the nimbers seen are held, or [`Frame::AGAIN`].
     words: u32,
 }
 
 impl Frame {
-    /// Nothing is held, and the position must be expanded again.
-    const EMPTY: u32 = u32::MAX;
+    /// Only lone parts wait, if anything, and after them the position is visited again.
+    const AGAIN: u32 = u32::MAX;
 }
 
 /// What all runs of a search have done, for the planner.
@@ -58,6 +78,8 @@ pub(crate) struct Effort {
     pub(crate) work: u64,
     pub(crate) visits: u64,
     pub(crate) expansions: u64,
+    /// Expansions in which some option was a sum.
+    pub(crate) sums: u64,
     /// Steps from a position to one with a larger key.
     pub(crate) rises: u64,
 }
@@ -127,7 +149,7 @@ impl Search {
     ) -> Result<Pause> {
         match self.steps(moves, memo, until) {
             Err(Error::Limit(limit @ (Limit::Time | Limit::Memory))) => {
-                cycle::refuse(&self.frames, moves)?;
+                cycle::refuse(&self.frames, |frame| frame.key, moves)?;
                 Err(limit.into())
             }
             result => result,
@@ -148,10 +170,13 @@ impl Search {
                 continue;
             }
             let Some(&frame) = self.frames.last() else { return Ok(Pause::Done) };
-            if frame.words == Frame::EMPTY {
+            if frame.words == Frame::AGAIN {
+                if self.descend_to_part(frame, memo) {
+                    continue;
+                }
                 self.frames.pop();
                 if !self.visit(frame.key, true, moves, memo)? {
-                    self.frames.push(frame);
+                    self.frames.push(Frame { waiting: 0, ..frame });
                     return Ok(Pause::Asked);
                 }
             } else if memo.goal() == Goal::Nimber {
@@ -186,13 +211,15 @@ impl Search {
         }
         self.effort.expansions += 1;
         self.effort.work += self.scan.options.len() as u64;
-        match self.scan.value(memo, &self.budget)? {
+        let value = self.scan.value(memo, &self.budget)?;
+        self.effort.sums += u64::from(self.scan.sums);
+        match value {
             Some(value) => memo.set(key, value, &self.budget)?,
             None => {
-                self.push(key, hold, memo)?;
+                self.push(key, hold, moves, memo)?;
                 if self.frames.len() >= self.suspect_depth {
                     self.suspect_depth *= 2;
-                    cycle::refuse(&self.frames, moves)?;
+                    cycle::refuse(&self.frames, |frame| frame.key, moves)?;
                 }
             }
         }
@@ -200,21 +227,31 @@ impl Search {
     }
 
     /// Makes a frame for the position just scanned.
-    fn push(&mut self, key: u64, hold: bool, memo: &Memo) -> Result<()> {
+    fn push(&mut self, key: u64, hold: bool, moves: &impl Moves, memo: &Memo) -> Result<()> {
         let Scan { missing, seen, sums, .. } = &mut self.scan;
         self.budget.reserve(&mut self.frames, 1)?;
         // Options far from the position tend to be near the end of play, and the nearer ones
         // then find their own options known.
-        let distance = |&option: &u64| memo.place(option).abs_diff(memo.place(key));
+        let place = memo.place(key);
+        let distance = |&option: &u64| {
+            moves.distance(key, option).unwrap_or_else(|| memo.place(option).abs_diff(place))
+        };
         if !hold && (!*sums || memo.goal() == Goal::Nimber) {
             let parts = missing.iter().map(|part| part & !MORE);
             self.next = parts.filter(|&part| memo.get(part).is_none()).max_by_key(distance);
             self.effort.rises += u64::from(self.next > Some(key));
-            self.frames.push(Frame { key, waiting: 0, words: Frame::EMPTY });
+            self.frames.push(Frame { key, waiting: 0, words: Frame::AGAIN });
             return Ok(());
         }
+        // Where filling is quick, parts are put in the order that lets each be filled at once.
+        let is_nimber = memo.goal() == Goal::Nimber;
+        let by_parts = *sums && is_nimber && missing.len() > FEW && moves.can_fill(Goal::Nimber);
+        if by_parts {
+            missing.iter_mut().for_each(|part| *part &= !MORE);
+            missing.retain(|&part| memo.get(part).is_none());
+        }
         // A few options that are all needed go as yielded, which tends to keep like with like.
-        if *sums || (memo.goal() == Goal::Nimber && missing.len() <= 32) {
+        if !by_parts && (*sums || (is_nimber && missing.len() <= FEW)) {
             missing.reverse();
         } else {
             self.ordered.clear();
@@ -225,12 +262,25 @@ impl Search {
         }
         let too_many = |_| Limit::Reach("a position has more than 2^32 moves".into());
         let waiting = u32::try_from(missing.len()).map_err(too_many)?;
-        let words = seen.len() / 64;
+        let seen = if by_parts { &[] } else { seen.as_chunks().0 };
+        let words = seen.len();
         self.budget.reserve(&mut self.held, words + missing.len())?;
-        self.held.extend(seen.as_chunks().0.iter().map(bits));
+        self.held.extend(seen.iter().map(bits));
         self.held.extend_from_slice(missing);
-        self.frames.push(Frame { key, waiting, words: words as u32 });
+        let words = if by_parts { Frame::AGAIN } else { words as u32 };
+        self.frames.push(Frame { key, waiting, words });
         Ok(())
+    }
+
+    /// Goes down to the next of the top frame's lone parts that has no value, if there is one.
+    fn descend_to_part(&mut self, frame: Frame, memo: &Memo) -> bool {
+        let bottom = self.held.len() - frame.waiting as usize;
+        let next = self.held[bottom..].iter().rposition(|&part| memo.get(part).is_none());
+        match next {
+            Some(index) => self.descend(self.held[bottom + index], bottom, index),
+            None => self.keep(bottom, 0),
+        }
+        next.is_some()
     }
 
     /// Goes through the top frame's options until one has no value, or all have.

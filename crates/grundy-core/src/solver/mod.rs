@@ -143,7 +143,12 @@ impl Solver {
             }
         }
         if self.has_nimbers() {
-            return self.nimber(sum).map(Outcome::of);
+            let game = sum.last().map_or(0, |part| part.game);
+            let (last, others): (Vec<_>, Vec<_>) =
+                sum.iter().cloned().partition(|part| part.game == game);
+            let (rest, last) = (self.nimber(&others)?, last.into_iter().map(|part| part.position));
+            let is_lost = self.engines[game].is_worth(&last.collect::<Vec<_>>(), rest)?;
+            return Ok(if is_lost { Outcome::P } else { Outcome::N });
         }
         self.note(match loopy {
             true => "retrograde analysis of all that play can reach, since it may loop",

@@ -32,10 +32,11 @@ impl Solver {
             };
             let mut distinct = FxHashSet::default();
             self.each_option(part, |solver, to| {
-                let parts = to.iter().map(|to| Part { game: part.game, position: to.clone() });
                 let wins = match target {
-                    Some(target) => solver.nimber(&parts.collect::<Vec<_>>())? == target,
+                    Some(target) => solver.engines[part.game].is_worth(&to, target)?,
                     None => {
+                        let parts =
+                            to.iter().map(|to| Part { game: part.game, position: to.clone() });
                         let mut after = sum.to_vec();
                         after.splice(index..=index, parts);
                         solver.outcome(&after)? == Outcome::P

@@ -318,7 +318,8 @@ const PLANS: &[&str] = &[
 
 #[test]
 fn normal_play() {
-    run(check_questions, false, false, PLANS);
+    let couples = ["by couples", "spared few", "nimbers are large"];
+    run(check_questions, false, false, &[PLANS, &couples].concat());
 }
 
 #[test]

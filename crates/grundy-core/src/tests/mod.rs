@@ -1,6 +1,7 @@
 //! Every engine against a naive solver, on seeded random games.
 
 mod built_in;
+mod couples;
 mod engines;
 mod keys;
 mod limits;

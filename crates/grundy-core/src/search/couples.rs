@@ -1,0 +1,385 @@
+//! Search by couples, after Lemoine and Viennot: it asks whether a position is worth a given
+//! nimber, which one option of that worth disproves, and so leaves most options unvisited.
+//!
+//! A sum is worth `n` if its hardest part is worth the xor of `n` and the other parts' nimbers.
+
+use super::{Moves, Pause, cycle};
+use crate::key::{INTERNED, MORE, NOTHING};
+use crate::memo::Memo;
+use crate::simd::with_best_instructions;
+use crate::{Budget, Error, Limit, Result};
+
+/// Couples take a pass over the options for each nimber, so they only deal in those below this.
+pub(crate) const NIMBERS: u32 = 32;
+
+/// A position that has been asked about before is about as easy as a new one this much smaller.
+const NOVELTY: u64 = 4;
+
+/// What is known of a position's nimber, as a memo holds it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Known(pub(crate) u32);
+
+impl Known {
+    pub(crate) fn exactly(nimber: u32) -> Self {
+        Self(nimber << 1 | 1)
+    }
+
+    /// Some option has each nimber of this set, so the position has none of them.
+    pub(crate) fn none_of(nimbers: u32) -> Self {
+        Self(nimbers << 1)
+    }
+
+    #[inline]
+    pub(crate) fn nimber(self) -> Option<u32> {
+        (self.0 & 1 == 1).then_some(self.0 >> 1)
+    }
+
+    /// The set given to [`Self::none_of`].
+    #[inline]
+    fn excluded(self) -> u32 {
+        self.0 >> 1
+    }
+
+    /// Whether this says what the nimber is, or that it is not `guess`.
+    #[inline]
+    pub(crate) fn settles(self, guess: Option<u32>) -> bool {
+        self.nimber().is_some() || guess.is_some_and(|guess| has(self.excluded(), guess))
+    }
+
+    #[inline]
+    pub(crate) fn of(key: u64, memo: &Memo) -> Self {
+        if key == NOTHING { Self::exactly(0) } else { Self(memo.get(key).unwrap_or(0)) }
+    }
+}
+
+#[inline]
+fn has(set: u32, nimber: u32) -> bool {
+    set.checked_shr(nimber).is_some_and(|rest| rest & 1 == 1)
+}
+
+/// Is the position worth `guess`? With no guess: what is it worth?
+#[derive(Clone, Copy, Debug)]
+struct Couple {
+    key: u64,
+    guess: Option<u32>,
+    /// What was known when it was asked.
+    known: Known,
+}
+
+/// A couple that waits for answers about its options.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    key: u64,
+    guess: Option<u32>,
+    /// The nimbers that some option has, and those that none has.
+    seen: u32,
+    absent: u32,
+    /// The nimber being looked for, which no open option before `cursor` has.
+    target: u32,
+    cursor: usize,
+    /// Where its own entries begin in the stacks of open options and of parts.
+    first_open: usize,
+    first_part: usize,
+}
+
+impl Frame {
+    /// The nimber to look for next, unless the couple is settled.
+    #[inline]
+    fn wanted(&self) -> Option<u32> {
+        let least = self.seen.trailing_ones();
+        match self.guess {
+            _ if has(self.absent, least) => None,
+            Some(guess) if has(self.seen, guess) => None,
+            Some(guess) if !has(self.absent, guess) => Some(guess),
+            _ => Some(least),
+        }
+    }
+}
+
+/// An option whose nimber was not known when its position was expanded.
+#[derive(Clone, Copy, Debug)]
+struct Open {
+    /// Smaller if it looks quicker to settle.
+    difficulty: u64,
+    /// The xor of the parts that have nimbers.
+    total: u32,
+    /// The other parts, the hardest last.
+    first: u32,
+    end: u32,
+    /// The memo knew nothing of the hardest part.
+    is_new: bool,
+}
+
+enum Verdict {
+    Worth(u32),
+    NotTarget,
+    Needs(Couple),
+}
+
+impl Open {
+    #[inline]
+    fn judge(&mut self, target: u32, parts: &[u64], memo: &Memo) -> Verdict {
+        while self.first < self.end {
+            let key = parts[self.first as usize];
+            let known = Known::of(key, memo);
+            let Some(nimber) = known.nimber() else {
+                let guess = (self.first + 1 == self.end).then_some(target ^ self.total);
+                return match known.settles(guess) {
+                    true => Verdict::NotTarget,
+                    false => Verdict::Needs(Couple { key, guess, known }),
+                };
+            };
+            self.total ^= nimber;
+            self.first += 1;
+        }
+        Verdict::Worth(self.total)
+    }
+}
+
+/// What all runs have done, for the planner.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    /// Positions expanded and options looked up.
+    pub(crate) work: u64,
+    pub(crate) expansions: u64,
+    /// Options of which nothing was known, and nothing was asked.
+    pub(crate) spared: u64,
+    /// How many interned keys have been looked up.
+    pub(crate) interned: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Couples {
+    /// The couple to visit before going back to the stack.
+    next: Option<Couple>,
+    frames: Vec<Frame>,
+    opens: Vec<Open>,
+    parts: Vec<u64>,
+    /// One position's options, and what is known of each key.
+    options: Vec<u64>,
+    values: Vec<u32>,
+    /// The memo has room to record that a position lacks a nimber below this.
+    recorded: u32,
+    max_held: usize,
+    /// The depth at which to look for a cycle next.
+    suspect_depth: usize,
+    tally: Tally,
+    budget: Budget,
+}
+
+impl Couples {
+    /// For a memo whose values should fit `value_bits` bits.
+    pub(crate) fn new(value_bits: u32, max_held: usize, budget: Budget) -> Self {
+        Self {
+            next: None,
+            frames: Vec::new(),
+            opens: Vec::new(),
+            parts: Vec::new(),
+            options: Vec::new(),
+            values: Vec::new(),
+            recorded: value_bits - 1,
+            max_held,
+            suspect_depth: 0,
+            tally: Tally::default(),
+            budget,
+        }
+    }
+
+    /// Gives up any search in progress, to start from a couple that the memo does not settle.
+    pub(crate) fn start(&mut self, key: u64, guess: Option<u32>, memo: &Memo) {
+        self.next = Some(Couple { key, guess, known: Known::of(key, memo) });
+        self.frames.clear();
+        self.opens.clear();
+        self.parts.clear();
+        self.suspect_depth = 16;
+    }
+
+    pub(crate) fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    /// Searches until the memo settles the root, or [`Tally::work`] reaches `until`. Gives `None`
+    /// where nimbers are too large for couples, or play too long.
+    pub(crate) fn run(
+        &mut self,
+        moves: &mut impl Moves,
+        memo: &mut Memo,
+        until: u64,
+    ) -> Result<Option<Pause>> {
+        let result = self.steps(moves, memo, until);
+        if let Err(Error::Limit(Limit::Time | Limit::Memory)) = result {
+            cycle::refuse(&self.frames, |frame| frame.key, moves)?;
+        }
+        result
+    }
+
+    fn steps(
+        &mut self,
+        moves: &mut impl Moves,
+        memo: &mut Memo,
+        until: u64,
+    ) -> Result<Option<Pause>> {
+        loop {
+            if let Some(couple) = self.next {
+                if self.tally.work >= until {
+                    return Ok(Some(Pause::Tired));
+                }
+                if self.parts.len() > self.max_held {
+                    return Ok(None);
+                }
+                self.budget.check()?;
+                self.options.clear();
+                if !moves.expand(couple.key, &mut self.options)? {
+                    return Ok(Some(Pause::Asked));
+                }
+                self.next = None;
+                self.push(couple, moves, memo)?;
+            }
+            let Some(mut frame) = self.frames.pop() else { return Ok(Some(Pause::Done)) };
+            self.next = self.resume(&mut frame, memo);
+            if frame.seen == u32::MAX {
+                return Ok(None);
+            } else if self.next.is_some() {
+                self.frames.push(frame);
+            } else {
+                self.settle(&frame, memo)?;
+            }
+        }
+    }
+
+    /// Looks up every option of the position just expanded, and makes a frame for it.
+    fn push(&mut self, couple: Couple, moves: &impl Moves, memo: &Memo) -> Result<()> {
+        let count = self.options.len();
+        self.tally.work += 1 + count as u64;
+        self.tally.expansions += 1;
+        if self.tally.expansions.is_multiple_of(64) {
+            self.budget.report_positions(self.tally.expansions);
+        }
+        self.values.clear();
+        self.budget.reserve(&mut self.values, count)?;
+        self.budget.reserve(&mut self.opens, count)?;
+        self.budget.reserve(&mut self.parts, count)?;
+        self.budget.reserve(&mut self.frames, 1)?;
+        if u32::try_from(self.parts.len() + count).is_err() {
+            return Err(Limit::Reach("a position has more than 2^32 moves".into()).into());
+        }
+        memo.get_parts(&self.options, &mut self.values);
+
+        let (first_open, first_part) = (self.opens.len(), self.parts.len());
+        let mut frame = Frame {
+            key: couple.key,
+            guess: couple.guess.filter(|&guess| guess < self.recorded),
+            seen: couple.known.excluded(),
+            absent: 0,
+            target: 0,
+            cursor: first_open,
+            first_open,
+            first_part,
+        };
+        frame.seen |= with_best_instructions(
+            #[inline(always)]
+            || self.hold_options(couple.key, moves),
+        );
+        if self.opens.len() == first_open {
+            frame.absent = !frame.seen;
+        }
+        if let Some(target) = frame.wanted() {
+            frame.target = target;
+            // Among equals, those yielded midway go first: on a board they tend to block the most.
+            let middle = first_part.midpoint(self.parts.len()) as u32;
+            let order =
+                |open: &Open| open.difficulty << 31 | u64::from(open.first.abs_diff(middle));
+            self.opens[first_open..].sort_unstable_by_key(order);
+        }
+        self.frames.push(frame);
+        if self.frames.len() >= self.suspect_depth {
+            self.suspect_depth *= 2;
+            cycle::refuse(&self.frames, |frame| frame.key, moves)?;
+        }
+        Ok(())
+    }
+
+    /// Holds the options that have no nimber yet, and returns the set of the others' nimbers.
+    #[inline(always)]
+    fn hold_options(&mut self, parent: u64, moves: &impl Moves) -> u32 {
+        let size = moves.size(parent);
+        let (mut seen, mut total, mut first) = (0, 0, self.parts.len());
+        // Of the parts so far: how far the hardest is from the position, and what is known of it.
+        let mut hardest = (u32::MAX, Known::default());
+        for (&part, &value) in self.options.iter().zip(&self.values) {
+            let key = part & !MORE;
+            let known = if key == NOTHING { Known::exactly(0) } else { Known(value) };
+            self.tally.interned += u64::from((INTERNED..NOTHING).contains(&key));
+            if let Some(nimber) = known.nimber() {
+                total ^= nimber;
+            } else {
+                let (distance, last) = (moves.size(key).abs_diff(size), self.parts.len());
+                self.parts.push(key);
+                if distance <= hardest.0 {
+                    hardest = (distance, known);
+                } else {
+                    self.parts.swap(last - 1, last);
+                }
+            }
+            if part & MORE != 0 {
+                continue;
+            }
+            if self.parts.len() == first {
+                seen |= 1 << total;
+            } else {
+                let is_new = hardest.1 == Known::default();
+                self.opens.push(Open {
+                    difficulty: u64::from(!hardest.0) + if is_new { NOVELTY } else { 0 },
+                    total,
+                    first: first as u32,
+                    end: self.parts.len() as u32,
+                    is_new,
+                });
+            }
+            (total, first, hardest.0) = (0, self.parts.len(), u32::MAX);
+        }
+        seen
+    }
+
+    /// Goes on through the top frame's options, until it is settled or needs a couple answered.
+    #[inline]
+    fn resume(&mut self, frame: &mut Frame, memo: &Memo) -> Option<Couple> {
+        loop {
+            let target = frame.wanted().filter(|&target| target < NIMBERS)?;
+            if target != frame.target {
+                // The memo has grown since these were looked up, and may spare a descent.
+                for open in &mut self.opens[frame.first_open..] {
+                    if let Verdict::Worth(nimber) = open.judge(target, &self.parts, memo) {
+                        frame.seen |= 1 << nimber;
+                    }
+                }
+                (frame.target, frame.cursor) = (target, frame.first_open);
+                continue;
+            }
+            let Some(open) = self.opens.get_mut(frame.cursor) else {
+                frame.absent |= 1 << target;
+                continue;
+            };
+            open.is_new = false;
+            match open.judge(target, &self.parts, memo) {
+                Verdict::Needs(couple) => return Some(couple),
+                Verdict::Worth(nimber) => frame.seen |= 1 << nimber,
+                Verdict::NotTarget => {}
+            }
+            frame.cursor += 1;
+        }
+    }
+
+    #[inline]
+    fn settle(&mut self, frame: &Frame, memo: &mut Memo) -> Result<()> {
+        let least = frame.seen.trailing_ones();
+        let known = match has(frame.absent, least) {
+            true => Known::exactly(least),
+            false => Known::none_of(frame.seen & ((1 << self.recorded) - 1)),
+        };
+        let spared = self.opens.drain(frame.first_open..).filter(|open| open.is_new);
+        self.tally.spared += spared.count() as u64;
+        self.parts.truncate(frame.first_part);
+        memo.replace(frame.key, known.0, &self.budget)
+    }
+}
