@@ -1,6 +1,6 @@
 //! Values in a dense array, indexed by key.
 
-use std::ops::Range;
+use std::ops::{BitXor, Range};
 
 use bytemuck::Pod;
 
@@ -44,7 +44,7 @@ impl Width {
 }
 
 /// What a cell is stored as.
-pub(crate) trait Cell: Pod + Eq + Into<u32> {
+pub(crate) trait Cell: Pod + Eq + Into<u32> + BitXor<Output = Self> {
     /// The value, or `None` if it is unknown.
     fn value(self) -> Option<u32>;
     fn of(value: u32) -> Self;
@@ -191,6 +191,25 @@ impl Cells {
         let mut copy = Self::new(self.count(), self.width, budget)?;
         copy.bytes_mut().copy_from_slice(self.region.items());
         Ok(copy)
+    }
+
+    /// Copies cells that are no wider, for as long as they are known. Returns how many.
+    pub(crate) fn copy_prefix(&mut self, other: &Self) -> usize {
+        with_cell_type!(self.width, C => with_cell_type!(other.width, Other => {
+            let known = other.items::<Other>().iter().map_while(|cell| cell.value());
+            self.items_mut::<C>().iter_mut().zip(known).map(|(cell, value)| *cell = C::of(value)).count()
+        }))
+    }
+
+    /// The outcomes of these nimbers.
+    pub(crate) fn outcomes(&self, budget: &Budget) -> Result<Self> {
+        let mut outcomes = Self::new(self.count(), Width::Tiny, budget)?;
+        with_cell_type!(self.width, C => {
+            for (outcome, cell) in outcomes.items_mut::<u8>().iter_mut().zip(self.items::<C>()) {
+                *outcome = cell.value().map_or(0, |nimber| u8::of(nimber.min(1)));
+            }
+        });
+        Ok(outcomes)
     }
 
     /// Copies the cells of `run` to the keys from `to` on.

@@ -124,6 +124,14 @@ fn pack_row(digits: impl Iterator<Item = Option<u64>>, bits: u32, max_len: u32) 
 }
 
 impl Axis {
+    pub(crate) fn spanning(low: i64, high: i64) -> Self {
+        Self { low, len: high.abs_diff(low) + 1 }
+    }
+
+    pub(crate) fn high(&self) -> i64 {
+        self.low.wrapping_add_unsigned(self.len - 1)
+    }
+
     /// How far along the axis `value` lies, if it is on it.
     #[inline]
     pub fn code(&self, value: i64) -> Option<u64> {

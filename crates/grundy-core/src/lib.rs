@@ -10,6 +10,7 @@
 //! | `table`, `whole` | Tables; sums played whole, in misère and loopy play. |
 //! | `engine` | One game's values: the slow path, plans for keys and memos, and sweeps. |
 //! | `search` | Depth-first search over keys, through every option or by couples. |
+//! | `kernels` | Methods that fill a box, where moves have shapes. |
 //! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
 //! | the rest | Positions, keys, cells, the budget, and the seam where rules plug in. |
 
@@ -19,7 +20,9 @@ mod engine;
 mod error;
 mod games;
 mod interner;
+mod kernels;
 mod layout;
+mod losses;
 mod memo;
 mod mex;
 mod position;

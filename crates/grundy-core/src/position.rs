@@ -43,6 +43,11 @@ impl Position {
         }
     }
 
+    /// A tuple's items, or any other position alone.
+    pub(crate) fn items(&self) -> &[Position] {
+        if let Self::Tuple(items) = self { items } else { std::slice::from_ref(self) }
+    }
+
     /// The value of an int of any size.
     pub fn to_big(&self) -> Option<BigInt> {
         match self {

@@ -11,6 +11,8 @@ pub struct Settings {
     pub loopy: bool,
     /// Use the definitions alone: none of the rules' fast paths, and no `canonical`.
     pub plain: bool,
+    /// The most threads to use, where zero means one. No answer depends on it.
+    pub threads: usize,
 }
 
 /// One game of a sum.

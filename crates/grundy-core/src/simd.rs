@@ -1,5 +1,11 @@
 //! Letting the compiler use the instructions that this processor has.
 
+#[cfg(test)]
+thread_local! {
+    /// Tests set this to run the code that other processors would.
+    pub(crate) static PORTABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
 /// Runs `work`, compiled for AVX2 and the newer bit instructions if they are here. Only code that
 /// is inlined into `work` gains, so mark it and the closure `#[inline(always)]`.
 #[inline]
@@ -11,6 +17,10 @@ pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
 
+        #[cfg(test)]
+        if PORTABLE.get() {
+            return work();
+        }
         if is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")

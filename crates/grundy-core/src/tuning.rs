@@ -14,6 +14,18 @@ pub(crate) struct Tuning {
     pub(crate) evidence: u64,
     /// How many words a search's stack holds before new frames hold none.
     pub(crate) max_held: usize,
+    /// Kernels are for boxes of this many cells, with this many moves from a cell. With zero moves
+    /// they run even where that does not pay.
+    pub(crate) kernel_cells: u64,
+    pub(crate) kernel_moves: u64,
+    /// How many cells repay starting a thread.
+    pub(crate) threaded_cells: usize,
+}
+
+impl Tuning {
+    pub(crate) fn is_frugal(&self) -> bool {
+        self.kernel_moves > 0
+    }
 }
 
 impl Default for Tuning {
@@ -24,6 +36,9 @@ impl Default for Tuning {
             small_array: 1 << 24,
             evidence: 1 << 14,
             max_held: 1 << 20,
+            kernel_cells: 64,
+            kernel_moves: 8,
+            threaded_cells: 1 << 14,
         }
     }
 }

@@ -1,12 +1,16 @@
 //! Picks how a question is answered, and says why.
 
-use std::sync::Arc;
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock};
 
 use grundy_core::{Budget, Rules, Settings};
 use grundy_jit::Compiled;
 use grundy_rules::{Accelerator, Interpreted, Module};
 
 use crate::{Error, Game, Options, Result, Status};
+
+static CORES: LazyLock<Option<NonZeroUsize>> =
+    LazyLock::new(|| std::thread::available_parallelism().ok());
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -27,10 +31,12 @@ pub(crate) fn plan<'a>(games: impl Iterator<Item = &'a Game>, options: &Options)
             .note(format!("{misere} is played misère, and {normal} is not"))
             .help("add `--misere` to play the whole sum misère"));
     }
+    let threads = options.threads.or_else(|| *CORES);
     let settings = Settings {
         misere: !misere.is_empty(),
         loopy: misere.iter().chain(&normal).any(|game| game.is_loopy()),
         plain: options.plain,
+        threads: threads.map_or(1, NonZeroUsize::get),
     };
     let mut reasons = vec![match settings {
         Settings { loopy: true, .. } => {
@@ -44,9 +50,6 @@ pub(crate) fn plan<'a>(games: impl Iterator<Item = &'a Game>, options: &Options)
     }];
     if options.plain {
         reasons.push("plain: the definitions alone, with no compiler and no `canonical`");
-    }
-    if options.threads.is_some_and(|threads| threads.get() > 1) {
-        reasons.push("these methods run on one thread");
     }
     let status = Status::Computed;
     if options.proved {

@@ -8,7 +8,7 @@ use super::survey::Survey;
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
 use crate::search::Moves;
-use crate::{Axis, Budget, Goal, Plan, Position, Result, Rules, Stop, Tuning};
+use crate::{Axis, Budget, Goal, Plan, Position, Result, Rules, Shapes, Stop, Tuning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
@@ -28,6 +28,9 @@ pub(crate) struct Game {
     /// How many positions took the slow path although there was a plan.
     pub(super) declined: u64,
     phase: Phase,
+    plan: Option<Plan>,
+    /// The rules were last prepared for a kernel's box, and not for `plan`.
+    is_lent: bool,
     /// The parts of the options of one position, each with whether its sum goes on. `None` is the
     /// empty sum.
     yielded: Vec<(Option<Position>, bool)>,
@@ -42,6 +45,8 @@ impl Game {
             budget,
             declined: 0,
             phase: Phase::Plain,
+            plan: None,
+            is_lent: false,
             yielded: Vec::new(),
         };
         if !plain {
@@ -73,7 +78,21 @@ impl Game {
     pub(super) fn prepare(&mut self, plan: Plan, dense: bool) {
         self.rules.prepare(&plan);
         self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
-        self.keys.layout = plan.layout;
+        self.keys.layout = plan.layout.clone();
+        self.plan = Some(plan);
+    }
+
+    /// The shapes on another plan's box. Call [`Self::restore_plan`] before using any key.
+    pub(super) fn shapes(&mut self, plan: &Plan) -> Result<Option<Shapes>> {
+        self.is_lent = true;
+        self.rules.prepare(plan);
+        self.rules.shapes()
+    }
+
+    pub(super) fn restore_plan(&mut self) {
+        if let (true, Some(plan)) = (std::mem::take(&mut self.is_lent), &self.plan) {
+            self.rules.prepare(plan);
+        }
     }
 
     /// The key of the position that stands for this one.

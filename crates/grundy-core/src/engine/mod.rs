@@ -1,6 +1,7 @@
 //! The values of one game's positions, by search that gets a plan once it has earned one.
 
 mod game;
+mod kernel;
 mod keys;
 mod planner;
 mod pruning;
@@ -8,6 +9,7 @@ mod survey;
 mod sweep;
 
 pub(crate) use self::game::Game;
+use self::kernel::History;
 use self::pruning::Pruning;
 use self::sweep::Sweep;
 use crate::memo::Memo;
@@ -57,6 +59,7 @@ pub(crate) struct Engine {
     /// For nimbers and for outcomes, each made when first needed.
     tracks: [Option<Track>; 2],
     pruning: Pruning,
+    kernels: [History; 2],
     dense: bool,
     /// The size of the largest table asked for.
     expected: u64,
@@ -110,6 +113,7 @@ impl Engine {
             tuning,
             tracks: [None, None],
             pruning: Pruning::Untried,
+            kernels: Default::default(),
             dense: false,
             expected: 0,
             visits: 0,
@@ -121,6 +125,7 @@ impl Engine {
     pub(crate) fn forget(&mut self) {
         (self.tracks, self.dense, self.expected) = ([None, None], false, 0);
         self.pruning = Pruning::Untried;
+        self.kernels = Default::default();
         self.game.forget();
     }
 
@@ -244,6 +249,7 @@ impl Engine {
         if let Some(cells) = track.memo.cells().filter(|cells| cells.count() <= small) {
             return cells.try_clone(&game.budget).map(Some);
         }
+        self.kernels[goal.index()] = History::default();
         let track = self.tracks[goal.index()].take();
         Ok(track.and_then(|track| track.into_memo(&mut self.visits).into_cells()))
     }

@@ -200,6 +200,12 @@ impl Engine {
         usize::try_from(layout.size()).is_ok_and(|bytes| self.game.budget.afford(bytes).is_ok())
     }
 
+    /// Changes to an array over a box that a kernel has filled.
+    pub(super) fn adopt_box(&mut self, layout: Layout) -> Result<()> {
+        [0, layout.size() - 1].iter().for_each(|&key| self.game.survey.add(&layout.unpack(key)));
+        self.adopt(Choice { layout, dense: true }, "the kernel's values are kept")
+    }
+
     /// Changes to a new plan and carries the values over. Searches in progress are void.
     fn adopt(&mut self, Choice { layout, dense }: Choice, reason: &str) -> Result<()> {
         self.log.push(format!("{reason}: {}", describe(&layout, dense)));

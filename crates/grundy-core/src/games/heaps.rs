@@ -9,8 +9,8 @@ use crate::cells::{Cell, with_cell_type};
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::mex::{mark, mex};
 use crate::{
-    Budget, Cells, Error, Filled, Goal, Interner, Layout, Limit, Plan, Position, Result, Rules,
-    Stop,
+    Atom, Budget, Cells, Coordinate, Error, Family, Filled, Goal, Interner, Layout, Limit, Plan,
+    Position, Result, Rules, Shapes, Stop, Term,
 };
 
 const CODE_HELP: &str = "write a code such as `0.77`, `4.7` or `0.3F`";
@@ -246,6 +246,43 @@ impl Rules for Heaps {
             ControlFlow::Continue(())
         });
         listed.break_value().map_or(Ok(true), Err)
+    }
+
+    /// Splits in three have no shape, and keep their own method.
+    fn shapes(&mut self) -> Result<Option<Shapes>> {
+        let Some(&[axis]) = self.layout.axes().as_deref() else { return Ok(None) };
+        if axis.low < 0 || self.layout.tuple || self.takes.iter().any(|take| take.heaps > 2) {
+            return Ok(None);
+        }
+        let heap = || Term::from(Atom::Arg(0));
+        let family = |first: i64, last, parts: Vec<(Term, i64)>| Family {
+            line: 0,
+            when: Vec::new(),
+            first: first.into(),
+            last,
+            only: None,
+            parts: parts.into_iter().map(|(base, step)| vec![Coordinate { base, step }]).collect(),
+        };
+        let (mut families, mut steps) = (Vec::new(), Vec::new());
+        for take in self.takes.iter().take_while(|take| take.count <= axis.high() as u64) {
+            let rest = || heap() - take.count as i64;
+            match take.heaps {
+                0 => families
+                    .push(Family { when: vec![rest(), -rest()], ..family(0, 0.into(), vec![]) }),
+                1 => steps.push(take.count as i64),
+                _ => {
+                    families.push(family(1, rest().floor_div(2), vec![(0.into(), 1), (rest(), -1)]))
+                }
+            }
+        }
+        if let Some(&first) = steps.first() {
+            let last = heap() - i64::from(!self.leaves_zero);
+            families.push(Family {
+                only: Some(steps.into()),
+                ..family(first, last, vec![(heap(), -1)])
+            });
+        }
+        Ok(Some(Shapes { families, ..Shapes::default() }))
     }
 
     fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {

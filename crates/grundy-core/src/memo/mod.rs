@@ -82,6 +82,14 @@ impl Memo {
         Ok(Self { store: Store::Dense(Cells::new(size, Width::Tiny, budget)?), ..Self::new(goal) })
     }
 
+    /// With a value for every packed key.
+    pub(crate) fn full(goal: Goal, cells: Cells) -> Self {
+        let keys = 0..cells.count();
+        let mut memo = Self { store: Store::Dense(cells), ..Self::new(goal) };
+        memo.note(keys);
+        memo
+    }
+
     /// For packed keys below `size`, with room for `count` of them to begin with.
     pub(crate) fn hashed(goal: Goal, size: u64, count: usize, budget: &Budget) -> Result<Self> {
         let store = Store::Narrow(Hashed::new(Self::narrow_value_bits(size), count, budget)?);

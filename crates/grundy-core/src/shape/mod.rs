@@ -1,9 +1,13 @@
 //! What a game's moves look like, as plain data. A shape is exact, never an approximation.
 
+mod decide;
+mod row;
 mod term;
 
 use std::sync::Arc;
 
+pub(crate) use decide::{implies, never};
+pub(crate) use row::Row;
 pub use term::{Atom, Term};
 
 /// The moves of every position in a box of ints: those of the families, and then the rest.

@@ -3,6 +3,7 @@
 mod moves;
 
 use crate::engine::Engine;
+use crate::losses::Values;
 use crate::table::{self, DRAW, Kind};
 use crate::whole::Whole;
 use crate::{
@@ -125,8 +126,17 @@ impl Solver {
         }
     }
 
+    /// Gives kernels their turn at each game's parts.
+    fn foresee(&mut self, sum: &[Part], goal: Goal) -> Result<()> {
+        self.engines.iter_mut().enumerate().try_for_each(|(game, engine)| {
+            let parts = sum.iter().filter(|part| part.game == game);
+            engine.foresee(parts.map(|part| &part.position), goal)
+        })
+    }
+
     fn nimber(&mut self, sum: &[Part]) -> Result<u32> {
         self.note("memoised search for nimbers; a sum is worth the xor of its parts");
+        self.foresee(sum, Goal::Nimber)?;
         sum.iter().try_fold(0, |total, part| {
             let nimber = self.engines[part.game].solve(&part.position, Goal::Nimber)?;
             Ok(total ^ nimber.expect("nimbers of sums add"))
@@ -138,11 +148,13 @@ impl Solver {
         if let ([part], false, None) = (sum, loopy, &self.whole) {
             let goal = Goal::Outcome { misere };
             self.note("memoised search for outcomes, which stops at the first winning move");
+            self.foresee(sum, goal)?;
             if let Some(value) = self.engines[part.game].solve(&part.position, goal)? {
                 return Ok(Outcome::of(value));
             }
         }
         if self.has_nimbers() {
+            self.foresee(sum, Goal::Nimber)?;
             let game = sum.last().map_or(0, |part| part.game);
             let (last, others): (Vec<_>, Vec<_>) =
                 sum.iter().cloned().partition(|part| part.game == game);
@@ -158,7 +170,7 @@ impl Solver {
         self.whole.get_or_insert_with(new).outcome(sum, &mut self.engines)
     }
 
-    fn cells(&mut self, domain: &Domain, count: u64, outcome_only: bool) -> Result<(Cells, Kind)> {
+    fn cells(&mut self, domain: &Domain, count: u64, outcome_only: bool) -> Result<(Values, Kind)> {
         let Settings { misere, loopy, .. } = self.settings;
         let build = |solver: &mut Self, goal| {
             table::build(&mut solver.engines[0], domain, count, goal, &solver.budget)
@@ -188,6 +200,6 @@ impl Solver {
             };
             cells.set(cell, value, &self.budget)?;
         }
-        Ok((cells, Kind::WinsAndDraws))
+        Ok((Values::Cells(cells), Kind::WinsAndDraws))
     }
 }

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::Domain;
 use crate::engine::{Engine, Halt, Step, Sums};
+use crate::kernels::Demand;
 use crate::key::{INTERNED, MORE};
-use crate::{Axis, Budget, Cells, Error, Goal, Position, Progress, Result, Width};
+use crate::losses::Values;
+use crate::{Axis, Budget, Cells, Error, Goal, Layout, Position, Progress, Result, Width};
 
 /// Cells are entered this many at a time, or until they have [`MAX_PARTS`] parts.
 const BATCH: u64 = 512;
@@ -30,15 +32,26 @@ pub(crate) fn build(
     count: u64,
     goal: Goal,
     budget: &Budget,
-) -> Result<Option<Cells>> {
+) -> Result<Option<Values>> {
     let mut builder =
         Builder { domain, axes: domain.axes(), count, goal, budget, swept: 0, entered: None };
     let positions = builder.foresee(engine)?;
-    engine.expect(count, &positions)?;
-    engine.retry(|engine| match builder.rows(engine) {
+    match engine.run_kernel(&positions, goal, Demand::Table(count))? {
+        Some((layout, solved)) => match builder.rows_in(&layout, engine) {
+            Some(_) if layout.size() == count => return Ok(Some(solved.values)),
+            Some(rows) => {
+                let cells = rows.crop(solved.values.into_cells(budget)?, count);
+                return Ok(Some(Values::Cells(cells)));
+            }
+            None => engine.keep(layout, solved, goal)?,
+        },
+        None => engine.expect(count, &positions)?,
+    }
+    let cells = engine.retry(|engine| match builder.rows(engine) {
         Some(rows) => builder.sweep(engine, &rows),
         None => builder.enter_all(engine),
-    })
+    })?;
+    Ok(cells.map(Values::Cells))
 }
 
 /// Where a table's cells lie in an array that holds them all, as runs of equal length.
@@ -74,6 +87,14 @@ impl Rows {
         }
         start + cell % self.len..start + self.len
     }
+
+    /// Moves the table's `count` cells to the front of the array.
+    fn crop(&self, mut cells: Cells, count: u64) -> Cells {
+        for cell in (0..count).step_by(self.len as usize) {
+            cells.copy_within(self.rest(cell), cell);
+        }
+        cells
+    }
 }
 
 impl Builder<'_> {
@@ -88,7 +109,7 @@ impl Builder<'_> {
         for typed in [0, last].into_iter().chain(scattered).map(|cell| self.domain.get(cell)) {
             match engine.game.rules.enter(&typed) {
                 Ok(Some(sum)) => {
-                    kept &= matches!(&sum[..], [part] if items(part).starts_with(items(&typed)));
+                    kept &= matches!(&sum[..], [part] if part.items().starts_with(typed.items()));
                     positions.extend(sum.into_iter().take(BATCH as usize));
                 }
                 // A fault is reported when its cell's turn comes.
@@ -101,8 +122,8 @@ impl Builder<'_> {
             positions.extend([0, last].map(|cell| self.domain.get(cell)).map(
                 |corner| match &like {
                     Position::Tuple(all) => {
-                        let defaults = &all[items(&corner).len()..];
-                        Position::tuple(items(&corner).iter().chain(defaults).cloned())
+                        let defaults = &all[corner.items().len()..];
+                        Position::tuple(corner.items().iter().chain(defaults).cloned())
                     }
                     _ => corner,
                 },
@@ -113,10 +134,12 @@ impl Builder<'_> {
 
     /// Where the table lies in the engine's array, if it is simply a part of that.
     fn rows(&self, engine: &Engine) -> Option<Rows> {
-        let layout = &engine.game.keys.layout;
-        let direct = engine.is_dense() && engine.game.rules.enters_as_typed();
-        Rows::new(self.axes.as_ref()?, &layout.axes()?)
-            .filter(|_| direct && layout.tuple == self.domain.tuple)
+        self.rows_in(&engine.game.keys.layout, engine).filter(|_| engine.is_dense())
+    }
+
+    fn rows_in(&self, layout: &Layout, engine: &Engine) -> Option<Rows> {
+        let direct = engine.game.rules.enters_as_typed() && layout.tuple == self.domain.tuple;
+        Rows::new(self.axes.as_ref()?, &layout.axes()?).filter(|_| direct)
     }
 
     fn sweep(&mut self, engine: &mut Engine, rows: &Rows) -> Step<Cells> {
@@ -129,11 +152,7 @@ impl Builder<'_> {
             self.solve_run(engine, run.clone())?;
             self.swept += run.end - run.start;
         }
-        let mut cells = engine.cells(self.goal)?.expect("a dense engine has cells");
-        for cell in (0..self.count).step_by(rows.len as usize) {
-            cells.copy_within(rows.rest(cell), cell);
-        }
-        Ok(cells)
+        Ok(rows.crop(engine.cells(self.goal)?.expect("a dense engine has cells"), self.count))
     }
 
     fn solve_run(&self, engine: &mut Engine, mut run: Range<u64>) -> Step<()> {
@@ -170,7 +189,7 @@ impl Builder<'_> {
         batch.ends.clear();
         let (game, axes) = (&mut engine.game, self.axes.as_deref().unwrap_or_default());
         let typed = self.domain.get(first);
-        let mut ints: Vec<_> = items(&typed).iter().filter_map(Position::as_int).collect();
+        let mut ints: Vec<_> = typed.items().iter().filter_map(Position::as_int).collect();
         for cell in first..self.count.min(first + BATCH) {
             if axes.is_empty() || !game.enter_ints(axes, &ints, &mut batch.keys)? {
                 if game.is_warm() {
@@ -233,11 +252,6 @@ struct Batch {
     keys: Vec<u64>,
     /// Where each cell's parts end in `keys`. One that is not valid has none.
     ends: Vec<usize>,
-}
-
-/// A tuple's items, or any other position alone.
-fn items(position: &Position) -> &[Position] {
-    if let Position::Tuple(items) = position { items } else { std::slice::from_ref(position) }
 }
 
 /// Steps to the next cell's ints.

@@ -6,8 +6,9 @@ mod domain;
 pub(crate) use build::build;
 pub use domain::{Domain, Span};
 
+use crate::Outcome;
 use crate::cells::{Cell, with_cell_type};
-use crate::{Cells, Outcome};
+use crate::losses::Values;
 
 /// In a table of outcomes, the cell of a draw.
 pub(crate) const DRAW: u32 = 2;
@@ -16,7 +17,7 @@ pub(crate) const DRAW: u32 = 2;
 #[derive(Debug)]
 pub struct Table {
     /// Unknown where the position is not valid. There may be more than `count`.
-    cells: Cells,
+    values: Values,
     count: u64,
     kind: Kind,
 }
@@ -43,8 +44,8 @@ pub struct Summary {
 }
 
 impl Table {
-    pub(crate) fn new(cells: Cells, count: u64, kind: Kind) -> Self {
-        Self { cells, count, kind }
+    pub(crate) fn new(values: Values, count: u64, kind: Kind) -> Self {
+        Self { values, count, kind }
     }
 
     /// How many cells there are, valid or not.
@@ -73,7 +74,7 @@ impl Table {
 
     #[inline]
     fn value(&self, cell: u64) -> Option<u32> {
-        (cell < self.count).then(|| self.cells.get(cell))?
+        (cell < self.count).then(|| self.values.get(cell))?
     }
 
     pub fn summary(&self) -> Summary {
@@ -99,7 +100,12 @@ impl Table {
     }
 
     fn tally(&self) -> Vec<(u32, u64)> {
-        with_cell_type!(self.cells.width(), C => tally(&self.cells.items::<C>()[..self.count as usize]))
+        match &self.values {
+            Values::Losses(losses) => vec![(0, losses.count()), (1, self.count - losses.count())],
+            Values::Cells(cells) => {
+                with_cell_type!(cells.width(), C => tally(&cells.items::<C>()[..self.count as usize]))
+            }
+        }
     }
 }
 

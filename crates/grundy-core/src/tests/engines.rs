@@ -102,7 +102,7 @@ impl Case {
                 first,
             ));
         }
-        let settings = Settings { misere, loopy, plain: rng.usize(..8) == 0 };
+        let settings = Settings { misere, loopy, plain: rng.usize(..8) == 0, threads: 1 };
         Self { lists, games, nodes, settings, rng }
     }
 
@@ -148,6 +148,7 @@ impl Case {
             small_array: *self.rng.choice(&[0, 40, 1 << 16]).unwrap(),
             evidence: *self.rng.choice(&[2, 16, 64]).unwrap(),
             max_held: *self.rng.choice(&[0, 20, 1 << 20]).unwrap(),
+            ..Tuning::default()
         };
         let budget = Budget::new(None, Some(1 << 32));
         let mut rules = self.rules(0, &budget);

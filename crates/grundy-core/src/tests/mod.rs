@@ -3,6 +3,7 @@
 mod built_in;
 mod couples;
 mod engines;
+mod kernels;
 mod keys;
 mod limits;
 mod naive;

@@ -1,0 +1,148 @@
+//! The values in a stretch of a line, kept up to date as its ends move.
+//!
+//! A stretch is a run of keys one stride apart, so the keys' remainder by the stride names its
+//! line. Lines with the same remainder take turns with one slot.
+
+use super::value;
+use super::values::{LastSeen, Values};
+use crate::cells::Cell;
+use crate::{Budget, Result};
+
+/// Ends that move this far for each cell, on average, are said to jump.
+const JUMP: usize = 24;
+
+pub(super) struct Windows {
+    stride: usize,
+    /// Cells leave a window, so values are counted. A ray only grows.
+    slides: bool,
+    lines: Vec<Line>,
+    /// Made once the far ends jump about.
+    trails: Vec<Trail>,
+    /// How much further the far ends may move before they are said to.
+    credit: usize,
+    shown: Shown,
+}
+
+#[derive(Clone, Copy)]
+enum Shown {
+    Nothing,
+    Line(usize),
+    Trail { slot: usize, since: u64 },
+}
+
+/// The cells at the places from `start` up to `end`.
+#[derive(Clone, Default)]
+struct Line {
+    start: usize,
+    end: usize,
+    values: Values,
+    counts: Vec<u32>,
+}
+
+/// All the cells at places below `end`.
+#[derive(Clone, Default)]
+struct Trail {
+    end: usize,
+    seen: LastSeen,
+}
+
+impl Windows {
+    pub(super) fn new(stride: usize, slides: bool, budget: &Budget) -> Result<Self> {
+        budget.afford(stride.saturating_mul(2 * size_of::<Line>()))?;
+        let lines = vec![Line::default(); stride];
+        Ok(Self { stride, slides, lines, trails: Vec::new(), credit: 0, shown: Shown::Nothing })
+    }
+
+    /// Turns to the cells from the first of `keys` back to the second.
+    #[inline(always)]
+    pub(super) fn show<C: Cell>(&mut self, keys: Option<[i64; 2]>, cells: &[C]) {
+        let Some([near, far]) = keys.map(|keys| keys.map(|key| key as usize)) else {
+            self.shown = Shown::Nothing;
+            return;
+        };
+        let stride = self.stride;
+        let (slot, start, end) = match stride {
+            1 => (0, far, near + 1),
+            _ => (near % stride, far / stride, near / stride + 1),
+        };
+        let value_at = |place: usize| value(cells, (slot + place * stride) as i64);
+        if let Some(trail) = self.trails.get_mut(slot).filter(|trail| trail.end <= end) {
+            for place in trail.end..end {
+                trail.seen.add(value_at(place), place as u64 + 1);
+            }
+            trail.end = end;
+            self.shown = Shown::Trail { slot, since: start as u64 + 1 };
+            return;
+        }
+        let line = &mut self.lines[slot];
+        if self.slides {
+            // Going forward is paid for by the cells passed, so only going back counts.
+            let retreat = line.start.saturating_sub(start).min(end - start);
+            line.slide(start, end, value_at);
+            match (self.credit + JUMP).checked_sub(retreat) {
+                Some(credit) => self.credit = credit,
+                None => self.trails.resize_with(stride, Trail::default),
+            }
+        } else {
+            line.grow(start, end, value_at);
+        }
+        self.shown = Shown::Line(slot);
+    }
+
+    /// One word of the set of values shown.
+    #[inline(always)]
+    pub(super) fn word(&self, index: usize) -> u64 {
+        match self.shown {
+            Shown::Nothing => 0,
+            Shown::Line(slot) => self.lines[slot].values.word(index),
+            Shown::Trail { slot, since } => self.trails[slot].seen.word(index, since),
+        }
+    }
+
+    /// The first word of that set, from `from` on, that is not full.
+    #[inline(always)]
+    pub(super) fn open_word(&self, from: usize) -> usize {
+        match self.shown {
+            Shown::Nothing => from,
+            Shown::Line(slot) => self.lines[slot].values.open_word(from),
+            Shown::Trail { slot, since } => self.trails[slot].seen.open_word(from, since),
+        }
+    }
+}
+
+impl Line {
+    #[inline(always)]
+    fn grow(&mut self, start: usize, end: usize, value_at: impl Fn(usize) -> u32) {
+        if start != self.start || end < self.end {
+            self.values.clear();
+            (self.start, self.end) = (start, start);
+        }
+        for place in self.end..end {
+            self.values.insert(value_at(place));
+        }
+        self.end = end;
+    }
+
+    #[inline(always)]
+    fn slide(&mut self, start: usize, end: usize, value_at: impl Fn(usize) -> u32) {
+        let (old_start, old_end) = (self.start, self.end);
+        for places in [start..end.min(old_start), start.max(old_end)..end] {
+            for value in places.map(&value_at) {
+                if value as usize >= self.counts.len() {
+                    self.counts.resize(value as usize + 1, 0);
+                }
+                self.counts[value as usize] += 1;
+                self.values.insert(value);
+            }
+        }
+        for places in [old_start..old_end.min(start), old_start.max(end)..old_end] {
+            for value in places.map(&value_at) {
+                self.counts[value as usize] -= 1;
+                if self.counts[value as usize] == 0 {
+                    self.values.remove(value);
+                }
+            }
+        }
+        (self.start, self.end) = (start, end);
+    }
+}

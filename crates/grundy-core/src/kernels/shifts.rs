@@ -1,0 +1,56 @@
+//! The union of many shifted copies of a bitset, a block at a time, in vector registers.
+
+/// What has been chosen to shift by, sorted by the shift's remainder within a byte.
+#[derive(Clone, Debug)]
+pub(super) struct Shifts<T>(pub(super) [Vec<T>; 8]);
+
+impl<T> Default for Shifts<T> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<T> Shifts<T> {
+    /// Files `entry` for a shift of `by` bits, given how many bytes back its source starts.
+    #[inline]
+    pub(super) fn push(&mut self, by: usize, entry: impl FnOnce(u32) -> T) {
+        self.0[by.wrapping_neg() % 8].push(entry(by.div_ceil(8) as u32));
+    }
+}
+
+/// How many bits of a block of `words` words come out right: shifting uses up the last word.
+pub(super) const fn lanes(words: usize) -> usize {
+    64 * (words - 1)
+}
+
+/// Bit `i` is set if any source has it, a source being read from the byte that `start` names and
+/// the bit that its list stands for.
+///
+/// Sources are only ever loaded whole bytes apart. The shifts within a byte are applied to the
+/// union, as in Horner's rule, so one copy of the bitset serves for all eight.
+#[inline(always)]
+pub(super) fn gather<T: Copy, const WORDS: usize>(
+    bytes: &[u8],
+    lists: [&[T]; 8],
+    start: impl Fn(T) -> usize,
+) -> [u64; WORDS] {
+    let mut union = [0; WORDS];
+    for list in lists.into_iter().rev() {
+        let before = union;
+        for i in 0..WORDS {
+            union[i] = before[i] >> 1 | before[(i + 1) % WORDS] << 63;
+        }
+        for &entry in list {
+            let source = bytes[start(entry)..][..8 * WORDS].as_chunks().0;
+            for i in 0..WORDS {
+                union[i] |= u64::from_le_bytes(source[i]);
+            }
+        }
+    }
+    union
+}
+
+#[inline]
+pub(super) fn set_bit(bytes: &mut [u8], bit: usize) {
+    bytes[bit / 8] |= 1 << (bit % 8);
+}

@@ -1,0 +1,118 @@
+//! Keeping an eye on a kernel: the budget, progress, and a check of its cells against the rules.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::{Exit, Problem, Run};
+use crate::{Error, Goal, Layout, Position, Progress, Rules};
+
+/// Checks take this long, and then this share of the kernel's time.
+const ALLOWANCE: Duration = Duration::from_micros(150);
+const SHARE: u32 = 64;
+/// About what the slow path takes for a move.
+const NANOS_A_MOVE: u128 = 100;
+const CHECK_EVERY: Duration = Duration::from_millis(50);
+const CELLS_A_CHECK: usize = 16;
+
+/// A cell's value, if it is known.
+pub(super) type Lookup<'a> = &'a dyn Fn(usize) -> Option<u32>;
+
+pub(super) struct Watch<'a> {
+    pub(super) rules: &'a mut dyn Rules,
+    problem: &'a Problem,
+    layout: &'a Layout,
+    /// The cells of the table being made, if one is.
+    total: Option<u64>,
+    started: Instant,
+    next_check: Duration,
+    spent: Duration,
+    checked: u64,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn new(rules: &'a mut dyn Rules, problem: &'a Problem, layout: &'a Layout) -> Self {
+        Self {
+            rules,
+            problem,
+            layout,
+            total: problem.budget.progress().total,
+            started: Instant::now(),
+            next_check: CHECK_EVERY,
+            spent: Duration::ZERO,
+            checked: 0,
+        }
+    }
+
+    /// Says that `done` cells have values, in no particular order.
+    pub(super) fn report(&self, done: usize) -> Run<()> {
+        let share = |total| u128::from(total) * done as u128 / self.problem.grid.size as u128;
+        let done = self.total.map_or(done as u64, |total| share(total) as u64);
+        self.problem.budget.report(Progress { done, total: self.total });
+        Ok(self.problem.budget.check()?)
+    }
+
+    /// Says that the first `done` cells have values. Call it every few microseconds or more.
+    pub(super) fn passed(&mut self, done: usize, value: Lookup<'_>) -> Run<()> {
+        self.report(done)?;
+        if self.started.elapsed() >= self.next_check {
+            self.check(done, value)?;
+            self.next_check = self.started.elapsed() + CHECK_EVERY;
+        }
+        Ok(())
+    }
+
+    /// Works out some of the first `done` cells again, from the moves that the rules yield.
+    pub(super) fn check(&mut self, done: usize, value: Lookup<'_>) -> Run<()> {
+        for _ in 0..CELLS_A_CHECK.min(done) {
+            let now = Instant::now();
+            let time = (ALLOWANCE + (now - self.started) / SHARE).saturating_sub(self.spent);
+            if time.is_zero() {
+                break;
+            }
+            self.checked += 1;
+            let fraction = self.checked.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let mut key = ((u128::from(fraction) * done as u128) >> 64) as usize;
+            let allowed = (time.as_nanos() / NANOS_A_MOVE) as u64 + 64;
+            while key > 0 && self.problem.count_moves(key).is_some_and(|n| n > allowed / 2) {
+                key /= 2;
+            }
+            self.check_cell(key, allowed, value)?;
+            self.spent += now.elapsed();
+        }
+        Ok(())
+    }
+
+    /// Passes a cell with more than `allowed` moves.
+    fn check_cell(&mut self, key: usize, allowed: u64, value: Lookup<'_>) -> Run<()> {
+        let (position, terminal) = (self.layout.unpack(key as u64), self.problem.terminal());
+        let of_part = |part: &Position| value(self.layout.pack(part)? as usize);
+        let (mut options, mut all_known) = (Vec::new(), true);
+        let listed = self.rules.options(&position, &mut |parts| {
+            let sum = parts.iter().try_fold(0, |sum, part| Some(sum ^ of_part(part)?));
+            all_known &= sum.is_some();
+            options.extend(if parts.is_empty() { Some(terminal) } else { sum });
+            match all_known && options.len() as u64 <= allowed {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(()),
+            }
+        });
+        if let Err(limit @ Error::Limit(_)) = listed {
+            return Err(limit.into());
+        }
+        if options.len() as u64 > allowed {
+            return Ok(());
+        }
+        let mut seen = vec![false; options.len() + 1];
+        options.iter().filter_map(|&v| seen.get_mut(v as usize).map(|s| *s = true)).for_each(drop);
+        let mex = seen.iter().take_while(|&&seen| seen).count() as u32;
+        let expected = match self.problem.goal {
+            Goal::Nimber => mex,
+            Goal::Outcome { .. } if options.is_empty() => terminal,
+            Goal::Outcome { .. } => mex.min(1),
+        };
+        if listed.is_ok() && all_known && value(key) == Some(expected) {
+            return Ok(());
+        }
+        Err(Exit::give_way(format!("the real moves of {} give another value", position.brief())))
+    }
+}
