@@ -1,0 +1,122 @@
+//! Compiled code may decline a position, but must never give other options than CPython.
+
+use grundy_core::{Budget, Encoder, Interner, Layout, Plan, Position, Result, Rules, key};
+use grundy_jit::Compiled;
+use grundy_rules::Interpreted;
+
+use crate::Verdict;
+use crate::case::{Case, Probe, Sum, same_options, without_pairs};
+use crate::plans::{box_around, ints, plans};
+use crate::tally::{FastPath, Tally};
+
+/// Stands for the options that the buffer already holds.
+const EARLIER: u64 = 12_345;
+
+pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Tally) -> Verdict {
+    if case.probes.is_empty() {
+        return Ok(());
+    }
+    let (mut random, budget) = (case.random(), rules().budget().clone());
+    let plans = plans(case, &mut random);
+    let plan_for_entries = random.usize(..plans.len());
+    let mut compiled = Compiled::new(rules());
+    for (index, plan) in plans.iter().enumerate() {
+        // The engine prepares the same rules again when it changes its plan.
+        if random.bool() {
+            tally.explain(&compiled);
+            compiled = Compiled::new(rules());
+        }
+        compiled.prepare(plan);
+        let mut trial = Trial { plan, interner: Interner::default(), tally };
+        for probe in &case.probes {
+            let key = trial.key(&probe.position, &budget);
+            trial.run(FastPath::Expand, probe, |keys, options| {
+                compiled.expand(key, keys, options)
+            })?;
+        }
+        let typed: Vec<_> = case.entries.iter().map(|entry| &entry.position).collect();
+        let axes = box_around(&typed).and_then(|layout| layout.axes());
+        let Some(axes) = axes.filter(|_| index == plan_for_entries) else { continue };
+        for entry in &case.entries {
+            let ints = ints(&entry.position).unwrap();
+            trial.run(FastPath::Enter, entry, |keys, options| {
+                compiled.enter_ints(&axes, &ints, keys, options)
+            })?;
+        }
+    }
+    tally.explain(&compiled);
+    Ok(())
+}
+
+struct Trial<'a> {
+    plan: &'a Plan,
+    interner: Interner,
+    tally: &'a mut Tally,
+}
+
+impl Trial<'_> {
+    fn key(&mut self, position: &Position, budget: &Budget) -> u64 {
+        self.plan.layout.pack(position).unwrap_or_else(|| {
+            let mut encoder = Encoder::default();
+            encoder.position(position);
+            self.interner.intern(&encoder, budget).unwrap()
+        })
+    }
+
+    fn run(
+        &mut self,
+        path: FastPath,
+        probe: &Probe,
+        append: impl FnOnce(&mut Interner, &mut Vec<u64>) -> Result<bool>,
+    ) -> Verdict {
+        let mut keys = vec![EARLIER];
+        let answered = append(&mut self.interner, &mut keys);
+        let expected = &probe.canonical;
+        if expected.error.is_none() {
+            self.tally.count(path, matches!(answered, Ok(true)));
+        }
+        let verdict = match (answered, &expected.error) {
+            (Err(error), _) => Err(format!("an error: {error:?}")),
+            (Ok(false), _) if keys == [EARLIER] => Ok(()),
+            (Ok(true), Some(error)) => Err(format!("an answer, but CPython raises {error}")),
+            (Ok(true), None) if keys[0] == EARLIER => self.compare(&keys[1..], &expected.options),
+            _ => Err("the buffer is spoilt".into()),
+        };
+        let plan = self.plan;
+        verdict.map_err(|why| {
+            let samples: Vec<_> = plan.samples.iter().map(Position::to_string).collect();
+            format!(
+                "compiler, {path:?} at {}: {why}; with {:?}, pairs_cancel {}, samples [{}]",
+                probe.position,
+                plan.layout,
+                plan.pairs_cancel,
+                samples.join(", ")
+            )
+        })
+    }
+
+    fn compare(&self, keys: &[u64], expected: &[Sum]) -> Verdict {
+        if keys.last().is_some_and(|last| last & key::MORE != 0) {
+            return Err("the last sum has no end".into());
+        }
+        let sum = |keys: &[u64]| -> Sum {
+            let keys = if keys == [key::NOTHING] { &[] } else { keys };
+            let part = |key| position(key & !key::MORE, &self.plan.layout, &self.interner);
+            keys.iter().map(part).collect()
+        };
+        let found: Vec<_> = keys.split_inclusive(|key| key & key::MORE == 0).map(sum).collect();
+        if !self.plan.pairs_cancel {
+            return same_options(&found, expected);
+        }
+        let cancelled = |sums: &[Sum]| sums.iter().map(without_pairs).collect::<Vec<_>>();
+        same_options(&cancelled(&found), &cancelled(expected))
+    }
+}
+
+fn position(key: u64, layout: &Layout, interner: &Interner) -> Position {
+    if key & key::INTERNED != 0 {
+        return interner.decoder(key).position().unwrap();
+    }
+    assert!(key < layout.size(), "the key {key} is outside {layout:?}");
+    layout.unpack(key)
+}
