@@ -72,9 +72,13 @@ impl Encoder {
     }
 
     #[inline]
-    pub fn str(&mut self, code_points: impl ExactSizeIterator<Item = u32>) {
+    pub fn str(&mut self, code_points: impl ExactSizeIterator<Item = u32> + Clone) {
         self.tagged(STR, code_points.len() as u64);
-        code_points.for_each(|letter| self.varint(letter.into()));
+        if code_points.clone().fold(0, |all, letter| all | letter) < 0x80 {
+            self.bytes.extend(code_points.map(|letter| letter as u8));
+        } else {
+            code_points.for_each(|letter| self.varint(letter.into()));
+        }
     }
 
     /// `len` positions must follow.

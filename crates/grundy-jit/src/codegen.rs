@@ -20,6 +20,7 @@ pub(crate) struct Addresses {
     pub(crate) alarm: i64,
     pub(crate) arena_top: i32,
     pub(crate) arena_end: i32,
+    pub(crate) arena_pinned: i32,
     pub(crate) exit: i32,
     pub(crate) stack_limit: i32,
 }
@@ -53,6 +54,7 @@ pub(crate) fn define(
         lowering.function(id != ids[0]);
         lowering.builder.finalize(lowering.module.target_config());
         module.define_function(id, &mut context)?;
+
         module.clear_context(&mut context);
     }
     Ok(ids[0])
@@ -243,9 +245,20 @@ impl Lowering<'_> {
                 return Some(top);
             }
             Inst::ArenaTop => return Some(self.load_context(self.addresses.arena_top)),
-            Inst::SetArenaTop(top) => {
-                let top = self.value(top);
+            Inst::Free(top, keeps_pinned) => {
+                let (mut top, pinned) =
+                    (self.value(top), self.load_context(self.addresses.arena_pinned));
+                if keeps_pinned {
+                    top = self.builder.ins().umax(top, pinned);
+                } else {
+                    let pinned = self.builder.ins().umin(top, pinned);
+                    self.store_context(self.addresses.arena_pinned, pinned);
+                }
                 self.store_context(self.addresses.arena_top, top);
+            }
+            Inst::Pin => {
+                let top = self.load_context(self.addresses.arena_top);
+                self.store_context(self.addresses.arena_pinned, top);
             }
             Inst::Push { list, word, exit, .. } => self.push(list, word, exit),
             Inst::Call { callee, ref args, exit, .. } => {
@@ -324,15 +337,12 @@ impl Lowering<'_> {
     }
 
     fn unary(&mut self, op: Unary, a: Value) -> clif::Value {
-        let on_int = matches!(
-            op,
-            Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes | Unary::IntToFloat
-        );
+        let on_int = matches!(op, Unary::LeadingZeros | Unary::CountOnes | Unary::IntToFloat);
         let a = if on_int { self.value(a) } else { self.float(a) };
         let ins = self.builder.ins();
         let result = match op {
             Unary::LeadingZeros => ins.clz(a),
-            Unary::TrailingZeros => ins.ctz(a),
+
             Unary::CountOnes => ins.popcnt(a),
             Unary::IntToFloat => ins.fcvt_from_sint(F64, a),
             Unary::FloatToInt => ins.fcvt_to_sint_sat(I64, a),

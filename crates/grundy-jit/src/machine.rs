@@ -54,6 +54,7 @@ impl Machine {
             alarm,
             arena_top: offset_of!(Context, arena.top) as i32,
             arena_end: offset_of!(Context, arena.end) as i32,
+            arena_pinned: offset_of!(Context, arena.pinned) as i32,
             exit: offset_of!(Context, exit) as i32,
             stack_limit: offset_of!(Context, stack_limit) as i32,
         };

@@ -89,9 +89,7 @@ impl Builder {
             (Unary::LeadingZeros, _) if bounds.is_natural() => {
                 Interval::new(zeros(bounds.high), zeros(bounds.low))
             }
-            (Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes, _) => {
-                Interval::new(0, 64)
-            }
+            (Unary::LeadingZeros | Unary::CountOnes, _) => Interval::new(0, 64),
             _ => Interval::FULL,
         };
         self.bounded(Inst::Unary(op, a), range, Motion::Free)

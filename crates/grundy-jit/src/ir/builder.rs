@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::facts::Facts;
 use super::{
-    Address, Block, BlockData, Callee, Effect, End, Exit, Function, Inst, Interval, Loop, Value,
+    Address, Block, BlockData, Callee, Effect, End, Exit, Function, Inst, Interval, Loop, Meaning,
+    Value,
 };
 
 pub(crate) struct Builder {
@@ -127,6 +128,15 @@ impl Builder {
         at == block
     }
 
+    /// Whether the value is a constant, or was there when the builder had this size.
+    pub(crate) fn is_older_than(&self, value: Value, size: usize) -> bool {
+        value.index() < size || matches!(self.function.inst(value), Inst::Const(_))
+    }
+
+    pub(crate) fn inst(&self, value: Value) -> &Inst {
+        self.function.inst(value)
+    }
+
     /// How many loops are open.
     pub(crate) fn depth(&self) -> usize {
         self.open_loops.len()
@@ -187,9 +197,16 @@ impl Builder {
         self.emit(Inst::Alloc(bytes, exit), Interval::FULL)
     }
 
-    pub(crate) fn push(&mut self, list: Value, word: Value, owner: Option<Value>, exit: Exit) {
-        self.retain_in(list);
+    pub(crate) fn push(
+        &mut self,
+        list: Value,
+        (word, is_pointer): (Value, bool),
+        owner: Option<Value>,
+        exit: Exit,
+    ) {
         self.emit(Inst::Push { list, word, owner, exit }, Interval::FULL);
+        // Growing pins by itself.
+        self.retain_in(list, is_pointer);
     }
 
     pub(crate) fn call(
@@ -207,16 +224,20 @@ impl Builder {
         }
     }
 
-    /// Notes that `object` may come to point at memory allocated by now.
-    pub(crate) fn retain_in(&mut self, object: Value) {
+    /// Notes that `object` has come to point at memory allocated by now, and perhaps `pins` that.
+    pub(crate) fn retain_in(&mut self, object: Value, pins: bool) {
         let born = match self.function.insts[object.index()] {
             Inst::Alloc(..) | Inst::Call { effect: Effect::Fresh, .. } => self.depth_of(object),
             Inst::Binary(super::Binary::Add, base, offset) if self.known(offset).is_some() => {
-                return self.retain_in(base);
+                return self.retain_in(base, pins);
             }
             _ => 0,
         };
         self.retain_from(born);
+        // Outside all loops, the object may still be one that a caller's loop retains.
+        if pins && (born == 0 || born < self.depth()) {
+            self.emit(Inst::Pin, Interval::FULL);
+        }
     }
 
     /// Notes that an object made within `depth` loops may come to point at memory allocated by now.
@@ -319,6 +340,7 @@ impl Builder {
             pointers: Vec::new(),
             retains: false,
             is_heavy: false,
+            is_sure_to_end: false,
         });
         self.current = header;
     }
@@ -336,6 +358,27 @@ impl Builder {
     /// Promises that nothing allocated in an iteration of the innermost loop outlives it.
     pub(crate) fn retain_nothing(&mut self) {
         self.innermost().retains = false;
+    }
+
+    /// Promises that the innermost loop ends by itself.
+    pub(crate) fn promise_end(&mut self) {
+        self.innermost().is_sure_to_end = true;
+    }
+
+    /// Whether the innermost loop, going round with `next`, divides a positive int that it carries.
+    /// That can happen only 63 times.
+    pub(crate) fn shrinks_to_its_end(&mut self, next: &[Value]) -> bool {
+        let header = self.innermost().header;
+        self.function.block(header).params.iter().zip(next).any(|(&param, &next)| {
+            let divides = match (self.function.meanings.get(&next), self.function.inst(next)) {
+                (Some(&Meaning::Quotient(dividend, _)), _) => dividend == param,
+                (_, &Inst::Binary(super::Binary::Sar, shifted, by)) => {
+                    shifted == param && self.range(by).is_within(Interval::new(1, 63))
+                }
+                _ => false,
+            };
+            divides && self.range(param).low > 0
+        })
     }
 
     pub(crate) fn loop_is_heavy(&mut self) -> bool {

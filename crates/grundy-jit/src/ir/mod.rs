@@ -5,6 +5,7 @@ mod builder;
 mod facts;
 mod interval;
 mod prune;
+mod skip;
 
 pub(crate) use builder::{Builder, Point};
 pub(crate) use interval::Interval;
@@ -107,6 +108,7 @@ pub(crate) struct Loop {
     retains: bool,
     /// One iteration may take long: it holds a loop or a call.
     is_heavy: bool,
+    is_sure_to_end: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -154,7 +156,10 @@ pub(crate) enum Inst {
     /// A test that is settled before code is made, and until then keeps these values alive.
     Marker(SmallVec<[Value; 4]>),
     ArenaTop,
-    SetArenaTop(Value),
+    /// Frees what has been allocated since this top; with the flag, only as far as it is not pinned.
+    Free(Value, bool),
+    /// Keeps what has been allocated so far from the loops that may retain it.
+    Pin,
     /// Appends to the list at this address.
     Push {
         list: Value,
@@ -210,7 +215,7 @@ pub(crate) enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Unary {
     LeadingZeros,
-    TrailingZeros,
+
     CountOnes,
     IntToFloat,
     FloatToInt,
@@ -293,8 +298,10 @@ impl Address {
 impl Inst {
     pub(crate) fn operands(&self) -> SmallVec<[Value; 4]> {
         match *self {
-            Inst::Const(_) | Inst::Param | Inst::Poll(_) | Inst::ArenaTop => SmallVec::new(),
-            Inst::Unary(_, a) | Inst::Guard(a, _) | Inst::Alloc(a, _) | Inst::SetArenaTop(a) => {
+            Inst::Const(_) | Inst::Param | Inst::Poll(_) | Inst::ArenaTop | Inst::Pin => {
+                SmallVec::new()
+            }
+            Inst::Unary(_, a) | Inst::Guard(a, _) | Inst::Alloc(a, _) | Inst::Free(a, _) => {
                 SmallVec::from_slice(&[a])
             }
             Inst::Binary(_, a, b) | Inst::Compare(_, a, b) => SmallVec::from_slice(&[a, b]),

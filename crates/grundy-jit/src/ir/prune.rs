@@ -4,6 +4,13 @@ use super::{Block, Effect, End, Function, Inst, Value};
 
 impl Function {
     pub(crate) fn prune(&mut self) {
+        self.remove_unused();
+        if self.skip_idle_loops() {
+            self.remove_unused();
+        }
+    }
+
+    fn remove_unused(&mut self) {
         self.clear_unreachable();
         let live = self.live_values();
         let kept: Vec<Vec<bool>> = (self.blocks.iter())
@@ -37,6 +44,7 @@ impl Function {
                     | Inst::Push { .. }
                     | Inst::Guard(..)
                     | Inst::Poll(_)
+                    | Inst::Pin
                     | Inst::Call { effect: Effect::Pure | Effect::Any, .. } => pending.push(value),
                     _ => {}
                 }
@@ -79,9 +87,10 @@ impl Function {
                 .params
                 .iter()
                 .any(|param| around.pointers.contains(param));
-            if let Some(latch) = around.latch.filter(|_| !around.retains && !carries) {
+            if let Some(latch) = around.latch.filter(|_| !carries) {
+                let retains = around.retains;
                 let top = self.append(around.preheader, Inst::ArenaTop);
-                self.append(latch, Inst::SetArenaTop(top));
+                self.append(latch, Inst::Free(top, retains));
             }
         }
     }

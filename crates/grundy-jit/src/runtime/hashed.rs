@@ -9,6 +9,11 @@ use super::{Heap, Kind, Object, Word};
 /// Up to so many hashes, a scan is as quick as an index, and a copy far quicker.
 const MAX_SCANNED: usize = 32;
 
+#[inline]
+fn small_bit(key: Word) -> i64 {
+    key.as_index().filter(|value| (0..64).contains(value)).map_or(0, |value| 1 << value)
+}
+
 impl Object {
     pub(super) fn hashes(self) -> Run {
         self.run(field::HASHES, self.len())
@@ -32,15 +37,22 @@ impl Object {
         (home..).map(move |slot| slot & (index.len() - 1))
     }
 
+    fn small_keys(self) -> i64 {
+        self.field(field::SMALL_KEYS)
+    }
+
     #[inline]
     fn place_of(self, key: Word, hash: i64, depth: u32) -> Option<Option<usize>> {
+        if small_bit(key) & !self.small_keys() != 0 {
+            return Some(None);
+        }
         let (keys, hashes) = (self.items(), self.hashes());
-        let is_at =
-            |place: usize| Some(hashes.raw(place) == hash && equal(keys.get(place), key, depth)?);
         match self.index() {
             None => {
-                for place in 0..keys.len() {
-                    if is_at(place)? {
+                for (place, _) in
+                    hashes.iter().enumerate().filter(|(_, other)| other.bits() == hash)
+                {
+                    if equal(keys.get(place), key, depth)? {
                         return Some(Some(place));
                     }
                 }
@@ -48,13 +60,32 @@ impl Object {
             Some(index) => {
                 for entry in Self::probes(index, hash).map(|slot| index.raw(slot) as usize) {
                     let Some(place) = entry.checked_sub(1) else { break };
-                    if is_at(place)? {
+                    if hashes.raw(place) == hash && equal(keys.get(place), key, depth)? {
                         return Some(Some(place));
                     }
                 }
             }
         }
         Some(None)
+    }
+
+    #[inline(always)]
+    fn has(self, key: Word, hash: i64, depth: u32) -> Option<bool> {
+        match small_bit(key) {
+            0 => self.place_of(key, hash, depth).map(|place| place.is_some()),
+            bit => Some(self.small_keys() & bit != 0),
+        }
+    }
+
+    #[inline]
+    pub(super) fn has_key(self, key: Word) -> Option<bool> {
+        self.has(key, hash(key, 0)? as i64, 0)
+    }
+
+    /// A bit for each key, if all are from 0 to 63.
+    pub(super) fn as_bits(self) -> Option<u64> {
+        (self.small_keys().count_ones() as usize == self.len())
+            .then(|| self.small_keys().cast_unsigned())
     }
 
     #[inline]
@@ -98,8 +129,11 @@ impl Object {
 
     pub(super) fn remove_at(self, place: usize) {
         let last = self.len() - 1;
-        if self.kind().is_dict() && place < last {
-            for run in [self.items(), self.hashes(), self.values()] {
+        self.set_field(field::SMALL_KEYS, self.small_keys() & !small_bit(self.items().get(place)));
+        // A dict must keep its order. A small set does too, so that a sorted one stays so.
+        if place < last && (self.kind().is_dict() || self.index().is_none()) {
+            let values = self.kind().is_dict().then(|| self.values());
+            for run in [self.items(), self.hashes()].into_iter().chain(values) {
                 run.copy_in(place, run.part(place + 1..last + 1));
             }
             self.set_field(field::LEN, last as i64);
@@ -118,12 +152,17 @@ impl Object {
 
     pub(super) fn clear_table(self) {
         self.set_field(field::LEN, 0);
+        self.set_field(field::SMALL_KEYS, 0);
         self.reindex();
     }
 
     pub(super) fn is_subset(self, other: Object, depth: u32) -> Option<bool> {
-        for (key, hash) in self.entries() {
-            if other.place_of(key, hash, depth)?.is_none() {
+        for (place, (key, hash)) in self.entries().enumerate() {
+            // Sets that are built alike have their keys in the same places.
+            let is_in_place = place < other.len()
+                && other.hashes().raw(place) == hash
+                && equal(key, other.items().get(place), depth)?;
+            if !is_in_place && !other.has(key, hash, depth)? {
                 return Some(false);
             }
         }
@@ -178,6 +217,7 @@ impl Heap {
         table.set_field(field::LEN, place as i64 + 1);
         table.items().set(place, key);
         table.hashes().set_raw(place, hash);
+        table.set_field(field::SMALL_KEYS, table.small_keys() | small_bit(key));
         table.link(place);
         Some(place)
     }
@@ -186,15 +226,20 @@ impl Heap {
         self.append(table, key, hash(key, 0)? as i64)
     }
 
-    /// The key's place, after adding it if need be.
     #[inline]
-    pub(crate) fn add(&mut self, table: Object, key: Word) -> Option<usize> {
+    pub(crate) fn add(&mut self, table: Object, key: Word) -> Option<()> {
+        let hash = hash(key, 0)? as i64;
+        if table.has(key, hash, 0)? { Some(()) } else { self.append(table, key, hash).map(drop) }
+    }
+
+    /// The key's place, after adding it if need be.
+    fn place_for(&mut self, table: Object, key: Word) -> Option<usize> {
         let hash = hash(key, 0)? as i64;
         table.place_of(key, hash, 0)?.or_else(|| self.append(table, key, hash))
     }
 
     pub(crate) fn put(&mut self, dict: Object, key: Word, value: Word) -> Option<()> {
-        let place = self.add(dict, key)?;
+        let place = self.place_for(dict, key)?;
         dict.values().set(place, value);
         Some(())
     }
@@ -202,6 +247,7 @@ impl Heap {
     pub(super) fn copy_table(&mut self, kind: Kind, from: Object, spare: usize) -> Option<Object> {
         let copy = self.table(kind, from.len() + spare)?;
         copy.set_field(field::LEN, from.len() as i64);
+        copy.set_field(field::SMALL_KEYS, from.small_keys());
         copy.items().copy_in(0, from.items());
         copy.hashes().copy_in(0, from.hashes());
         if kind.is_dict() {
@@ -220,7 +266,7 @@ impl Heap {
         wanted: bool,
     ) -> Option<Object> {
         for (key, hash) in from.entries() {
-            if other.place_of(key, hash, 0)?.is_some() == wanted {
+            if other.has(key, hash, 0)? == wanted {
                 self.append(set, key, hash)?;
             }
         }
@@ -228,6 +274,12 @@ impl Heap {
     }
 
     pub(super) fn combine_sets(&mut self, op: BinaryOp, a: Object, b: Object) -> Option<Object> {
+        if op == BinaryOp::Or && a.kind() == Kind::FrozenSet && b.len() == 1 && b.is_subset(a, 0)? {
+            return Some(a);
+        } else if op == BinaryOp::Sub && b.len() < a.len() {
+            let set = self.copy_table(a.kind(), a, 0)?;
+            return self.update_set(op, set, b).map(|()| set);
+        }
         let set = match op {
             BinaryOp::Or => self.copy_table(a.kind(), a, b.len())?,
             _ => self.table(a.kind(), a.len())?,
@@ -252,7 +304,14 @@ impl Heap {
             }),
             _ => {
                 let result = self.combine_sets(op, set, other)?;
-                for offset in [field::LEN, field::ITEMS, field::ROOM, field::HASHES, field::INDEX] {
+                for offset in [
+                    field::LEN,
+                    field::ITEMS,
+                    field::ROOM,
+                    field::HASHES,
+                    field::SMALL_KEYS,
+                    field::INDEX,
+                ] {
                     set.set_field(offset, result.field(offset));
                 }
                 Some(())

@@ -11,6 +11,7 @@
 use std::ops::Range;
 
 use grundy_core::Budget;
+use memmap2::MmapMut;
 
 use super::Word;
 use super::word::OBJECT_TAG;
@@ -27,7 +28,9 @@ pub(crate) mod field {
     pub(crate) const ROOM: i32 = 24;
     pub(crate) const HASHES: i32 = 32;
     pub(crate) const VALUES: i32 = 40;
-    pub(crate) const INDEX: i32 = 48;
+    /// A bit for each key that is an int from 0 to 63.
+    pub(crate) const SMALL_KEYS: i32 = 48;
+    pub(crate) const INDEX: i32 = 56;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -120,6 +123,8 @@ impl Kind {
     }
 }
 
+const SHORT_COPY: usize = 12;
+
 /// Consecutive words.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Run {
@@ -129,6 +134,7 @@ pub(crate) struct Run {
 
 impl Run {
     /// Compiled code vouches for `len` words at `address`.
+    #[inline]
     pub(super) fn at(address: i64, len: usize) -> Self {
         Run { start: address as *mut i64, len }
     }
@@ -137,43 +143,58 @@ impl Run {
         self.start as i64
     }
 
+    #[inline]
     pub(crate) fn len(self) -> usize {
         self.len
     }
 
+    #[inline]
     pub(crate) fn raw(self, index: usize) -> i64 {
         assert!(index < self.len);
         // SAFETY: within the run; see the module.
         unsafe { self.start.add(index).read() }
     }
 
+    #[inline]
     pub(crate) fn set_raw(self, index: usize, bits: i64) {
         assert!(index < self.len);
         // SAFETY: within the run; see the module.
         unsafe { self.start.add(index).write(bits) }
     }
 
+    #[inline]
     pub(crate) fn get(self, index: usize) -> Word {
         Word::from_bits(self.raw(index))
     }
 
+    #[inline]
     pub(crate) fn set(self, index: usize, word: Word) {
         self.set_raw(index, word.bits());
     }
 
+    #[inline]
     pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Word> + DoubleEndedIterator + Clone {
-        (0..self.len).map(move |index| self.get(index))
+        // SAFETY: within the run; see the module.
+        (0..self.len).map(move |index| Word::from_bits(unsafe { self.start.add(index).read() }))
     }
 
+    #[inline]
     pub(super) fn part(self, range: Range<usize>) -> Run {
         assert!(range.start <= range.end && range.end <= self.len);
         Run { start: self.start.wrapping_add(range.start), len: range.len() }
     }
 
     /// The two may overlap.
+    #[inline]
     pub(super) fn copy_in(self, at: usize, from: Run) {
         assert!(at + from.len <= self.len);
-        if from.len > 0 {
+        if from.len <= SHORT_COPY && self.start.wrapping_add(at) > from.start {
+            // Newer memory is higher, so this is the usual case. Volatile keeps it from being a call.
+            (0..from.len).rev().for_each(|index| {
+                // SAFETY: both ends lie within their runs; see the module.
+                unsafe { self.start.add(at + index).write_volatile(from.start.add(index).read()) }
+            });
+        } else if from.len > 0 {
             // SAFETY: both ends lie within their runs; see the module.
             unsafe { std::ptr::copy(from.start, self.start.add(at), from.len) }
         }
@@ -201,30 +222,37 @@ impl Run {
 pub(crate) struct Object(*mut i64);
 
 impl Object {
+    #[inline]
     pub(super) fn at(address: i64) -> Self {
         Object(address as *mut i64)
     }
 
+    #[inline]
     pub(crate) fn word(self) -> Word {
         Word::from_bits(self.0 as i64 + OBJECT_TAG)
     }
 
+    #[inline]
     pub(super) fn field(self, offset: i32) -> i64 {
         debug_assert!(offset == field::KIND || offset < self.kind().header_bytes());
         // SAFETY: callers name only fields that the kind has; see the module.
         unsafe { self.0.byte_add(offset as usize).read() }
     }
 
+    #[inline]
     pub(super) fn set_field(self, offset: i32, bits: i64) {
         // SAFETY: callers name only fields that the kind has; see the module.
         unsafe { self.0.byte_add(offset as usize).write(bits) }
     }
 
+    #[inline]
     pub(crate) fn kind(self) -> Kind {
-        Kind::ALL[usize::from(self.field(field::KIND).to_ne_bytes()[0])]
+        // SAFETY: an object begins with its kind; see the module.
+        unsafe { self.0.cast::<Kind>().read() }
     }
 
     /// The object, if it may be changed.
+    #[inline]
     pub(super) fn changeable(self) -> Option<Self> {
         (self.kind().is_mutable() && self.field(field::KIND) == self.kind().head(false))
             .then_some(self)
@@ -237,15 +265,18 @@ impl Object {
         }
     }
 
+    #[inline]
     pub(crate) fn len(self) -> usize {
         self.field(field::LEN) as usize
     }
 
     /// The items of a container, or the keys of a dict.
+    #[inline]
     pub(crate) fn items(self) -> Run {
         self.run(field::ITEMS, self.len())
     }
 
+    #[inline]
     pub(super) fn run(self, offset: i32, len: usize) -> Run {
         Run::at(self.field(offset), len)
     }
@@ -255,22 +286,25 @@ pub(crate) struct Heap {
     /// The next free byte. Compiled code moves it too.
     pub(crate) top: i64,
     pub(crate) end: i64,
-    /// Only their spare capacity is used.
-    chunks: Vec<Vec<i64>>,
+    /// Older objects may point at what lies below this, so a loop frees only what is above.
+    pub(crate) pinned: i64,
+    chunks: Vec<MmapMut>,
     adds_chunks: bool,
     /// A routine failed for want of room.
     pub(crate) ran_out: bool,
     budget: Budget,
 }
 
-const FIRST_ARENA_WORDS: usize = 1 << 20;
+const FIRST_ARENA_WORDS: usize = 1 << 22;
+#[cfg(target_os = "linux")]
+const SMALL_PAGES_BYTES: usize = 1 << 20;
 /// No arena is larger, and no run of lasting memory.
 pub(crate) const MAX_WORDS: usize = 1 << 28;
 const LASTING_CHUNK_WORDS: usize = 1 << 15;
 
 impl Heap {
     fn new(adds_chunks: bool, budget: Budget) -> Self {
-        Heap { top: 0, end: 0, chunks: Vec::new(), adds_chunks, ran_out: false, budget }
+        Heap { top: 0, end: 0, pinned: 0, chunks: Vec::new(), adds_chunks, ran_out: false, budget }
     }
 
     /// One chunk, so that a mark is a single address.
@@ -285,8 +319,12 @@ impl Heap {
     }
 
     fn add_chunk(&mut self, words: usize) -> Option<()> {
-        let mut chunk = Vec::new();
-        chunk.try_reserve_exact(words).ok()?;
+        let mut chunk = MmapMut::map_anon(8 * words).ok()?;
+        #[cfg(target_os = "linux")]
+        if let Some(beyond) = chunk.len().checked_sub(SMALL_PAGES_BYTES) {
+            // Only a hint. Most games never get this far, and should not pay for a huge page.
+            drop(chunk.advise_range(memmap2::Advice::HugePage, SMALL_PAGES_BYTES, beyond));
+        }
         self.top = chunk.as_mut_ptr() as i64;
         self.end = self.top + 8 * words as i64;
         self.chunks.push(chunk);
@@ -296,12 +334,13 @@ impl Heap {
     /// Frees everything in an arena.
     pub(crate) fn reset(&mut self) {
         self.top = self.chunks.last_mut().map_or(0, |chunk| chunk.as_mut_ptr() as i64);
+        self.pinned = self.top;
         self.ran_out = false;
     }
 
     /// Frees everything in an arena, and makes it larger if it may be.
     pub(crate) fn enlarge(&mut self) -> bool {
-        let words = 4 * self.chunks.last().map_or(FIRST_ARENA_WORDS, Vec::capacity);
+        let words = 4 * self.chunks.last().map_or(FIRST_ARENA_WORDS, |chunk| chunk.len() / 8);
         let grown = words <= MAX_WORDS
             && self.budget.afford(8 * words).is_ok()
             && self.add_chunk(words).is_some();

@@ -96,7 +96,7 @@ impl Number {
         while y > 0 && x.max(y) > u64::MAX.into() {
             (x, y) = (y, x % y);
         }
-        let gcd = if y == 0 { x } else { (x as u64).gcd(&(y as u64)).into() };
+        let gcd = if y == 0 { x } else { small_gcd(x as u64, y as u64).into() };
         gcd.try_into().ok().map(Number::Int)
     }
 
@@ -106,6 +106,19 @@ impl Number {
             other => Some(other.into_big()?.bits()),
         }
     }
+}
+
+/// Stein's algorithm, in a form that has no branch to mispredict.
+pub(super) fn small_gcd(mut a: u64, mut b: u64) -> u64 {
+    if a == 0 || b == 0 {
+        return a | b;
+    }
+    let twos = (a | b).trailing_zeros();
+    (a, b) = (a >> a.trailing_zeros(), b >> b.trailing_zeros());
+    while a != b {
+        (a, b) = (a.min(b), a.abs_diff(b) >> a.wrapping_sub(b).trailing_zeros());
+    }
+    a << twos
 }
 
 #[inline]

@@ -80,7 +80,7 @@ impl Heap {
                 .map(|other| equal(other, item, 0))
                 .find(|same| *same != Some(false))
                 .unwrap_or(Some(false)),
-            _ => Some(container.find(item)?.is_some()),
+            _ => container.has_key(item),
         }
     }
 
@@ -132,7 +132,7 @@ impl Heap {
             self.copy_table(kind, from, 0)
         } else {
             let set = self.table(kind, from.len()).filter(|_| kind.is_set())?;
-            from.items().iter().try_for_each(|item| self.add(set, item).map(drop))?;
+            from.items().iter().try_for_each(|item| self.add(set, item))?;
             Some(set)
         }
     }

@@ -30,7 +30,12 @@ impl Text {
     }
 
     pub(super) fn compare(self, other: Text) -> Ordering {
-        self.letters().map(Word::bits).cmp(other.letters().map(Word::bits))
+        match (self, other) {
+            (Text::Letters(a), Text::Letters(b)) => {
+                a.iter().map(Word::bits).cmp(b.iter().map(Word::bits))
+            }
+            _ => self.letters().map(Word::bits).cmp(other.letters().map(Word::bits)),
+        }
     }
 }
 
@@ -64,16 +69,12 @@ fn equal_in_depth(a: Word, b: Word, depth: u32) -> Option<bool> {
     if x.kind() != y.kind() || x.len() != y.len() {
         return Some(false);
     }
-    Some(first_difference(x.items(), y.items(), depth + 1)?.is_none())
-}
-
-fn first_difference(a: Run, b: Run, depth: u32) -> Option<Option<(Word, Word)>> {
-    for (x, y) in a.iter().zip(b.iter()) {
-        if !equal(x, y, depth)? {
-            return Some(Some((x, y)));
+    for (first, second) in x.items().iter().zip(y.items().iter()) {
+        if !equal(first, second, depth + 1)? {
+            return Some(false);
         }
     }
-    Some(None)
+    Some(true)
 }
 
 /// The order of two values of one totally ordered type.
@@ -91,10 +92,17 @@ fn order_in_depth(a: Word, b: Word, depth: u32) -> Option<Ordering> {
             if x.kind() == y.kind() && matches!(x.kind(), Kind::Tuple | Kind::List) =>
         {
             (depth < MAX_NESTING).then_some(())?;
-            match first_difference(x.items(), y.items(), depth + 1)? {
-                Some((first, second)) => order(first, second, depth + 1),
-                None => Some(x.len().cmp(&y.len())),
+            for (first, second) in
+                x.items().iter().zip(y.items().iter()).filter(|(first, second)| first != second)
+            {
+                // Items that have no order may still be equal.
+                match order(first, second, depth + 1) {
+                    Some(Ordering::Equal) => {}
+                    None if equal(first, second, depth + 1)? => {}
+                    decided => return decided,
+                }
             }
+            Some(x.len().cmp(&y.len()))
         }
         _ if let (Some(x), Some(y)) = (Text::of(a), Text::of(b)) => Some(x.compare(y)),
         _ => Number::of(a)?.compare(&Number::of(b)?),

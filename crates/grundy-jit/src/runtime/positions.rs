@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::numbers::Number;
 use super::order::Text;
+use super::word::TAG_BITS;
 use super::{Context, Heap, Kind, MAX_NESTING, Object, Word};
 
 impl Context {
@@ -71,6 +72,11 @@ pub(super) fn code(field: &Field, value: Word) -> Option<u64> {
             };
             row(Text::of(value)?.letters().map(|letter| Some(digit(letter)? as u64)), bits, max_len)
         }
+        Field::Set { low: low @ 0..64, bits }
+            if let Some(members) = of_kind(value, Kind::FrozenSet)?.as_bits() =>
+        {
+            Some(members >> low).filter(|code| code << low == members && code >> bits == 0)
+        }
         Field::Set { low, bits } => (of_kind(value, Kind::FrozenSet)?.items().iter())
             .try_fold(0, |mask, item| Some(mask | 1 << offset(item, low, bits.into())?)),
     }
@@ -86,19 +92,24 @@ fn row(digits: impl ExactSizeIterator<Item = Option<u64>>, bits: u32, max_len: u
 fn encode(word: Word, encoder: &mut Encoder, stack: &mut Vec<Word>, depth: u32) -> Option<()> {
     if let Some(value) = word.as_index() {
         encoder.int(value);
-    } else if let Some(text) = Text::of(word) {
-        encoder.str(text.letters().map(|letter| letter.as_letter().unwrap_or_default()));
+    } else if let Some(code) = word.as_letter() {
+        encoder.str([code].into_iter());
     } else if word == Word::NONE {
         encoder.none();
     } else {
         let object = word.as_object().filter(|_| depth < MAX_NESTING)?;
         match object.kind() {
+            Kind::Str => {
+                encoder.str(object.items().iter().map(|letter| (letter.bits() >> TAG_BITS) as u32))
+            }
             Kind::Tuple => {
                 encoder.tuple(object.len());
-                object
-                    .items()
-                    .iter()
-                    .try_for_each(|item| encode(item, encoder, stack, depth + 1))?;
+                for item in object.items().iter() {
+                    match item.as_small() {
+                        Some(value) => encoder.int(value),
+                        None => encode(item, encoder, stack, depth + 1)?,
+                    }
+                }
             }
             Kind::FrozenSet => {
                 encoder.set(object.len());
@@ -137,6 +148,9 @@ fn position_order_in_depth(a: Word, b: Word) -> Ordering {
     ) -> Ordering {
         let by_length = a.len().cmp(&b.len());
         a.zip(b).map(|(x, y)| position_order(x, y)).find(|order| order.is_ne()).unwrap_or(by_length)
+    }
+    if let (Some(x), Some(y)) = (Text::of(a), Text::of(b)) {
+        return x.compare(y);
     }
     let rank = |word: Word| match word.as_object().map(Object::kind) {
         None if word == Word::NONE => 0,

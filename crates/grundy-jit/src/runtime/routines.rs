@@ -106,6 +106,7 @@ routines! {
         value.as_index().and_then(Word::small).or(object(value, is_long).map(Object::word))
     }
     Gcd(cx, a: Word, b: Word) { cx.arena.number(Number::gcd(Number::of(a)?, Number::of(b)?)?) }
+    SmallGcd(_, a: u64, b: u64) { Some(super::numbers::small_gcd(a, b)) }
     BitLength(_, value: Word) { Number::of(value)?.bit_length() }
     Decimal(cx, value: i64) { cx.arena.digits::<10>(value) }
     Bits(cx, value: i64) { cx.arena.digits::<2>(value) }
@@ -125,7 +126,10 @@ routines! {
     Convert(cx, to: Word, from: Word) { cx.arena.convert(kind(to)?, from) }
     New(cx, wanted: Word) { cx.arena.object(kind(wanted)?) }
     /// Makes room for one more item.
-    Grow(cx, address: i64) { cx.arena.make_room_in(Object::at(address), Object::at(address).len() + 1) }
+    Grow(cx, address: i64) {
+        let list = Object::at(address);
+        cx.arena.make_room_in(list, list.len() + 1).map(|()| cx.arena.pinned = cx.arena.top)
+    }
     /// The place must be within the list, or at its end.
     Insert(cx, list: Word, at: Word, item: Word) {
         let list = object(list, |kind| matches!(kind, Kind::List | Kind::Deque))?;
@@ -149,7 +153,7 @@ routines! {
     /// To a frozenset too, which is how one is built.
     Add(cx, set: Word, item: Word) {
         let set = object(set, Kind::is_set).filter(|set| set.field(field::KIND) == set.kind().head(false))?;
-        cx.arena.add(set, item).map(drop)
+        cx.arena.add(set, item)
     }
     /// The place of a key, or -1.
     Find(_, table: Word, key: Word) {

@@ -31,6 +31,7 @@ fn slice_places([start, stop, step]: [Word; 3], len: usize) -> Option<(i64, i64,
 }
 
 impl Heap {
+    #[inline]
     pub(crate) fn collect(
         &mut self,
         kind: Kind,
@@ -135,12 +136,13 @@ impl Heap {
     }
 
     pub(super) fn join(&mut self, glue: Text, parts: Run) -> Option<Object> {
+        if glue.letters().len() == 0 && parts.iter().all(|part| part.as_letter().is_some()) {
+            return self.concatenate(Kind::Str, parts, parts.part(0..0));
+        }
         let letters =
             parts.iter().try_fold(0, |len, part| Some(len + Text::of(part)?.letters().len()))?;
         let glued = glue.letters().len() * parts.len().saturating_sub(1);
-        if glued == 0 && parts.iter().all(|part| part.as_letter().is_some()) {
-            return self.collect(Kind::Str, parts.iter());
-        }
+
         let object = self.sequence(Kind::Str, letters + glued)?;
         let mut at = 0;
         for (index, part) in parts.iter().enumerate() {

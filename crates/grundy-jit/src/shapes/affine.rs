@@ -3,7 +3,9 @@
 use grundy_core::{Coordinate, Family, Term};
 
 use super::paths::{Paths, Way};
-use super::terms::{ROUND, Terms};
+use super::sets::{self, Bound};
+use super::taint::Taint;
+use super::terms::{ROUND, Terms, carried};
 use super::{Found, Opaque, Placed, Study, parts_of, split_off};
 
 const NOT_LINEAR: Opaque = "a test in its loop is neither linear nor free of the position";
@@ -70,6 +72,41 @@ impl Study<'_> {
         yields.iter().zip(parts).map(families).collect()
     }
 
+    /// Moves that follow from a counter which starts where the position says, as in counting the
+    /// squares down from a root.
+    pub(super) fn counted_set_families(
+        &mut self,
+        id: usize,
+        yields: &[Placed],
+        paths: &Paths,
+    ) -> Option<Vec<Found>> {
+        carried(self.function, id).into_iter().find_map(|(param, ..)| {
+            let counter = Some(Terms::with_counters(self, id).of(param))
+                .filter(|term| term.factor_of(&ROUND).abs() == 1)?;
+            let (rounds, taint) =
+                self.covered_rounds(id, yields, paths, &vec![Vec::new(); yields.len()], &counter)?;
+            let (mut watched, mut all) = (Vec::new(), Vec::new());
+            for placed in yields {
+                let (parts, member) = self.parts_in_sequence(id, placed.0, &taint)?;
+                watched.extend([(placed.1, param), (placed.1, member)]);
+                all.push(parts);
+            }
+            let trace = self.run_at_corner(id, &watched)?;
+            let family = |((rounds, parts), index): ((Family, _), usize)| {
+                rounds.first.as_constant()?;
+                let bound = Bound { limit: rounds.last, watch: 2 * index, factor: 1, stops: false };
+                let found = sets::family(parts, &[bound], 2 * index + 1, &trace)?;
+                Some(
+                    found
+                        .into_iter()
+                        .map(|family| Family { when: rounds.when.clone(), ..family })
+                        .collect(),
+                )
+            };
+            rounds.into_iter().zip(all).zip(0..).map(family).collect()
+        })
+    }
+
     /// Tests that are free of the position are not spelled out, but run at the corner.
     fn filtered(
         &mut self,
@@ -79,28 +116,7 @@ impl Study<'_> {
         parts: &[Vec<Vec<Coordinate>>],
         counter: &Term,
     ) -> Option<Vec<Found>> {
-        let (taint, mut terms) = (self.taint(id, paths, counter), Terms::with_counters(self, id));
-        let (origin, sign) = split_off(counter, &ROUND);
-        let mut covered = taint.tests_before(paths, self.function.loops[id].latch?)?;
-        let again = self.limits_of_going_on(&mut terms, &covered)?;
-        // A test that stops the loop must not do so earlier for a position that starts later.
-        let stops_alike = origin.as_constant().is_some()
-            || paths.ways(self.function.loops[id].latch?)?[..] == [covered.clone()];
-        let mut found = Vec::new();
-        for (placed, parts) in yields.iter().zip(parts) {
-            let tests = taint.tests_before(paths, placed.1)?;
-            let [case] = &limits(&mut terms, &tests)?[..] else { return None };
-            // The round is sign * (counter - origin).
-            let first_round = (Term::from(0), 1);
-            let is_weakest = |(rest, factor): &Limit| {
-                self.peaks_at_corner(&(rest.clone() - origin.clone() * (factor * sign)))
-            };
-            (stops_alike && case.iter().chain(&again).chain([&first_round]).all(is_weakest))
-                .then_some(())?;
-            covered.extend(tests);
-            found.push(recounted(self.family(id, case, &again, parts)?, &origin, sign));
-        }
-        self.corner_meets_risks(id, paths, &taint, &covered).then_some(())?;
+        let (found, _) = self.covered_rounds(id, yields, paths, parts, counter)?;
         let (corner, mut watched, mut moving) = (self.corner(), Vec::new(), Vec::new());
         for (placed, family) in yields.iter().zip(&found) {
             let pairs =
@@ -126,6 +142,40 @@ impl Study<'_> {
             vec![family]
         };
         Some(found.into_iter().enumerate().map(with_set).collect())
+    }
+
+    /// Each yield's moves by `counter`, less its filters, if the corner's rounds cover all others.
+    fn covered_rounds(
+        &self,
+        id: usize,
+        yields: &[Placed],
+        paths: &Paths,
+        parts: &[Vec<Vec<Coordinate>>],
+        counter: &Term,
+    ) -> Option<(Vec<Family>, Taint)> {
+        let (taint, mut terms) = (self.taint(id, paths, counter), Terms::with_counters(self, id));
+        let (origin, sign) = split_off(counter, &ROUND);
+        let mut covered = taint.tests_before(paths, self.function.loops[id].latch?)?;
+        let again = self.limits_of_going_on(&mut terms, &covered)?;
+        // A test that stops the loop must not do so earlier for a position that starts later.
+        let stops_alike = origin.as_constant().is_some()
+            || paths.ways(self.function.loops[id].latch?)?[..] == [covered.clone()];
+        let mut found = Vec::new();
+        for (placed, parts) in yields.iter().zip(parts) {
+            let tests = taint.tests_before(paths, placed.1)?;
+            let [case] = &limits(&mut terms, &tests)?[..] else { return None };
+            // The round is sign * (counter - origin).
+            let first_round = (Term::from(0), 1);
+            let is_weakest = |(rest, factor): &Limit| {
+                self.peaks_at_corner(&(rest.clone() - origin.clone() * (factor * sign)))
+            };
+            (stops_alike && case.iter().chain(&again).chain([&first_round]).all(is_weakest))
+                .then_some(())?;
+            covered.extend(tests);
+            found.push(recounted(self.family(id, case, &again, parts)?, &origin, sign));
+        }
+        self.corner_meets_risks(id, paths, &taint, &covered).then_some(())?;
+        Some((found, taint))
     }
 
     /// What must hold in a round for there to be another.

@@ -9,6 +9,8 @@ mod rest;
 mod sets;
 mod taint;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use grundy_core::{Atom, Axis, Coordinate, Family, Shapes, Term};
 pub(crate) use rest::Rest;
@@ -77,7 +79,7 @@ pub(crate) fn find(
                         shapes.families.extend(tidy(family, axes));
                     }
                 }
-                edits.skipped.extend(around.and_then(|id| Some((id, study.way_past(id)?))));
+                edits.skipped.extend(around.and_then(|id| Some((id, function.way_past(id)?))));
             }
             Err(why) => shapes
                 .left_opaque
@@ -151,60 +153,12 @@ impl<'a> Study<'a> {
         if yields.iter().any(|placed| self.function.block(placed.1).inside != Some(id)) {
             return Err("its loop holds another loop with moves");
         }
-        self.way_past(id).ok_or("what follows its loop depends on how the loop ends")?;
+        self.function.way_past(id).ok_or("what follows its loop depends on how the loop ends")?;
         let paths = Paths::from(self.function, Some(id));
-        self.affine_families(id, yields, &paths)
-            .or_else(|why| self.set_families(id, yields, &paths).ok_or(why))
-    }
-
-    /// The jump that does the same as the loop less its yields, if there is one.
-    fn way_past(&self, id: usize) -> Option<End> {
-        let function = self.function;
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            function.all_blocks().partition(|&block| function.is_inside(block, id));
-        let own: Vec<Value> = inside
-            .iter()
-            .flat_map(|&block| {
-                function.block(block).params.iter().chain(&function.block(block).body)
-            })
-            .copied()
-            .collect();
-        let mut exits = inside.iter().filter_map(|&block| match &function.block(block).end {
-            End::Jump(target, args) if !function.is_inside(*target, id) => {
-                Some(self.landing(*target, args))
-            }
-            _ => None,
-        });
-        let first = exits.next()?;
-        let used_after = outside.iter().flat_map(|&block| {
-            let data = function.block(block);
-            let by_end = match &data.end {
-                End::Jump(_, args) => args.clone(),
-                End::Branch(value, ..) | End::Return(value) => vec![*value],
-                _ => Vec::new(),
-            };
-            data.body.iter().flat_map(|&value| function.inst(value).operands()).chain(by_end)
-        });
-        let is_clean = exits.all(|other| other == first)
-            && !used_after.chain(first.1.iter().copied()).any(|value| own.contains(&value));
-        is_clean.then(|| End::Jump(first.0, first.1.to_vec()))
-    }
-
-    /// Where a jump leads, past blocks that do nothing.
-    fn landing(&self, mut target: Block, mut args: &'a [Value]) -> (Block, &'a [Value]) {
-        loop {
-            let data = self.function.block(target);
-            match &data.end {
-                End::Jump(next, passed)
-                    if data.body.is_empty()
-                        && data.params.is_empty()
-                        && self.function.block(*next).inside.is_none() =>
-                {
-                    (target, args) = (*next, passed);
-                }
-                _ => return (target, args),
-            }
-        }
+        self.affine_families(id, yields, &paths).or_else(|why| {
+            let found = self.set_families(id, yields, &paths);
+            found.or_else(|| self.counted_set_families(id, yields, &paths)).ok_or(why)
+        })
     }
 
     fn is_marker(&self, value: Value) -> bool {

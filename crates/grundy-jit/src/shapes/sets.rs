@@ -5,17 +5,19 @@ use grundy_core::{Atom, Coordinate, Family, Term};
 
 use super::paths::{Paths, Way};
 use super::rest::{record, settle_markers};
+use super::taint::Taint;
 use super::terms::{MAX_ATOM, ROUND, Terms};
 use super::{Found, Placed, Study, parts_of, split_off};
 use crate::ir::{Block, End, Value};
+use crate::specialise::Yield;
 
 /// A test that `factor` times a watched value is at most a term of the position.
-struct Bound {
-    limit: Term,
-    watch: usize,
-    factor: i64,
+pub(super) struct Bound {
+    pub(super) limit: Term,
+    pub(super) watch: usize,
+    pub(super) factor: i64,
     /// Failing it ends the loop.
-    stops: bool,
+    pub(super) stops: bool,
 }
 
 impl Study<'_> {
@@ -27,21 +29,6 @@ impl Study<'_> {
     ) -> Option<Vec<Found>> {
         let taint = self.taint(id, paths, &ROUND.into());
         let mut terms = Terms::with_atoms(self, id, |value| !taint.has(value));
-        // A term as a part that is free of the round, and a multiple of one value of the sequence.
-        let split = |terms: &Terms, term: &Term| {
-            let mut varying =
-                term.atoms().iter().filter(|(atom, _)| terms.varies(&atom.clone().into()));
-            match (varying.next(), varying.next()) {
-                (None, _) => Some((term.clone(), None)),
-                (Some(&(ref atom @ Atom::Opaque(index), _)), None)
-                    if !taint.has(Value::at(index)) =>
-                {
-                    let (rest, factor) = split_off(term, atom);
-                    Some((rest, Some((Value::at(index), factor))))
-                }
-                _ => None,
-            }
-        };
         let again = taint.tests_before(paths, self.function.loops[id].latch?)?;
         let (mut covered, mut watched, mut plans) = (again.clone(), Vec::new(), Vec::new());
         for placed in yields {
@@ -56,7 +43,9 @@ impl Study<'_> {
                     return None;
                 };
                 for term in case {
-                    let (limit, Some((value, factor))) = split(&terms, &term)? else { return None };
+                    let (limit, Some((value, factor))) = split(&terms, &taint, &term)? else {
+                        return None;
+                    };
                     self.peaks_at_corner(&limit).then_some(())?;
                     bounds.push(Bound {
                         limit,
@@ -68,17 +57,9 @@ impl Study<'_> {
                 }
             }
             covered.extend(tests);
-            let mut member = None;
-            let parts = parts_of(placed.0, |value| {
-                let term = terms.of(value);
-                let (base, moving) = split(&terms, &term)?;
-                let step = moving.map_or(Some(0), |(value, step)| {
-                    (*member.get_or_insert(value) == value).then_some(step)
-                })?;
-                Some(Coordinate { base, step })
-            });
-            plans.push((parts.ok()?, bounds, watched.len()));
-            watched.push((placed.1, member?));
+            let (parts, member) = self.parts_in_sequence(id, placed.0, &taint)?;
+            plans.push((parts, bounds, watched.len()));
+            watched.push((placed.1, member));
         }
         self.corner_meets_risks(id, paths, &taint, &covered).then_some(())?;
         let trace = self.run_at_corner(id, &watched)?;
@@ -86,6 +67,26 @@ impl Study<'_> {
             .into_iter()
             .map(|(parts, bounds, watch)| family(parts, &bounds, watch, &trace))
             .collect()
+    }
+
+    /// The parts of a move, which may step by just one value of the sequence, and that value.
+    pub(super) fn parts_in_sequence(
+        &self,
+        id: usize,
+        found: &Yield,
+        taint: &Taint,
+    ) -> Option<(Vec<Vec<Coordinate>>, Value)> {
+        let (mut terms, mut member) =
+            (Terms::with_atoms(self, id, |value| !taint.has(value)), None);
+        let parts = parts_of(found, |value| {
+            let term = terms.of(value);
+            let (base, moving) = split(&terms, taint, &term)?;
+            let step = moving.map_or(Some(0), |(value, step)| {
+                (*member.get_or_insert(value) == value).then_some(step)
+            })?;
+            Some(Coordinate { base, step })
+        });
+        parts.ok().zip(member)
     }
 
     /// Each time that a block ends, the place in `watched` and the value that is watched there.
@@ -113,8 +114,21 @@ impl Study<'_> {
     }
 }
 
+/// A term as a part that is free of the round, and a multiple of one value of the sequence.
+fn split(terms: &Terms, taint: &Taint, term: &Term) -> Option<(Term, Option<(Value, i64)>)> {
+    let mut varying = term.atoms().iter().filter(|(atom, _)| terms.varies(&atom.clone().into()));
+    match (varying.next(), varying.next()) {
+        (None, _) => Some((term.clone(), None)),
+        (Some(&(ref atom @ Atom::Opaque(index), _)), None) if !taint.has(Value::at(index)) => {
+            let (rest, factor) = split_off(term, atom);
+            Some((rest, Some((Value::at(index), factor))))
+        }
+        _ => None,
+    }
+}
+
 /// The family whose members are watched at `watch`, if its bounds let them in from the least up.
-fn family(
+pub(super) fn family(
     mut parts: Vec<Vec<Coordinate>>,
     bounds: &[Bound],
     watch: usize,

@@ -23,16 +23,15 @@ use self::entries::Game;
 use self::state::exits::Exits;
 use self::state::flow::Edge;
 use self::state::hints::{Hints, Need, Site};
-use self::state::value::{Env, Slot};
+use self::state::value::{Env, Slot, Val};
 use self::values::constants::Constants;
 use crate::ir::{Builder, End, Function, Interval, Value};
 use crate::machine::{Code, Machine};
 
 const MAX_PASSES: usize = 200;
-/// Cranelift takes about a tenth of a second for so many instructions.
-const MAX_SIZE: usize = 30_000;
-/// Nested unrolled loops may copy their body so many times in all.
-const MAX_COPIES: usize = 64;
+/// Each try: how many times over unrolled loops may copy their body, and how many instructions
+/// there may then be. Cranelift takes some tenths of a second for the most.
+const TRIES: [(usize, usize); 3] = [(64, 1500), (8, 3000), (1, 40_000)];
 
 /// This path has ended: it has jumped, returned or given up.
 #[derive(Clone, Copy, Debug)]
@@ -55,8 +54,11 @@ pub(crate) struct Specialiser {
     game: Game,
     /// The layout's field whose digits a comprehension should pack as it goes.
     row_field: Option<usize>,
+    /// The view, the loop's depth and the item, of the latest loop over a view.
+    last_item: Option<(Value, usize, Val)>,
     /// Instructions in the functions that are finished or set aside.
     size_elsewhere: usize,
+    max_size: usize,
     site: Site,
     /// The innermost node being compiled, and the innermost span of the user's.
     origin: (usize, Span),
@@ -96,7 +98,9 @@ impl Specialiser {
             outlined_generators: Vec::new(),
             game: Game::default(),
             row_field: None,
+            last_item: None,
             size_elsewhere: 0,
+            max_size: 0,
             site: Site::ROOT,
             origin: Default::default(),
             b: Builder::new(),
@@ -116,9 +120,12 @@ impl Specialiser {
         mut entry: impl FnMut(&mut Self, Value) -> Step<Value>,
     ) -> Result<Vec<Function>, String> {
         self.hints.forget_sites();
-        let mut copies = MAX_COPIES;
+        let mut tries = TRIES.into_iter();
+        let mut current = tries.next();
         for _ in 0..MAX_PASSES {
             self.machine.context().budget.check().map_err(|_| "the budget ran out")?;
+            let copies;
+            (copies, self.max_size) = current.ok_or("the rules are too large once inlined")?;
             self.hints.begin_pass();
             self.exits.begin_pass();
             self.siblings.clear();
@@ -133,9 +140,7 @@ impl Specialiser {
                 self.hints.require(site, Need::Order);
             }
             if self.is_too_large() {
-                if std::mem::replace(&mut copies, 1) == 1 {
-                    return Err("the rules are too large once inlined".into());
-                }
+                current = tries.next();
             } else if !self.hints.is_dirty() {
                 let first = std::mem::replace(&mut self.b, Builder::new());
                 let rest = self.siblings.drain(..).filter_map(|sibling| sibling.builder);
@@ -146,7 +151,7 @@ impl Specialiser {
     }
 
     fn is_too_large(&self) -> bool {
-        self.size_elsewhere + self.b.size() + self.hints.visits() / 8 > MAX_SIZE
+        self.size_elsewhere + self.b.size() + self.hints.visits() / 8 > self.max_size
     }
 
     /// Compiles one node of the tree.

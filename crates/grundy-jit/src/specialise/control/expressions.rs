@@ -187,7 +187,12 @@ impl Specialiser {
         Ok([bound(&slice.start)?, bound(&slice.stop)?, bound(&slice.step)?])
     }
 
-    fn closure(&mut self, function: &Arc<Function>, defaults: Vec<Val>, frame: &Frame) -> Val {
+    pub(super) fn closure(
+        &mut self,
+        function: &Arc<Function>,
+        defaults: Vec<Val>,
+        frame: &Frame,
+    ) -> Val {
         frame.is_captured.set(frame.is_captured.get() || !function.captures.is_empty());
         let preset = |value| match value {
             Val::None => Preset::Frozen(Datum::None),

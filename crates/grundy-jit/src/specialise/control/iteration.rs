@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::ir::{Binary, Condition, Effect, Interval, Value};
+use grundy_rules::tree::{ExprKind, Stmt, StmtKind, Var};
+
+use crate::ir::{Binary, Condition, Effect, Inst, Interval, Value};
 use crate::runtime::{Kind, Routine};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::hints::{Column, Need};
@@ -16,6 +18,21 @@ pub(crate) type Consumer<'a> = &'a dyn Fn(&mut Specialiser, Val) -> Step<()>;
 
 /// Loops of more rounds than this are never unrolled.
 const MAX_UNROLLED: usize = 8;
+
+/// The source of a generator that is just `for x in source: yield f(x)`, if that is in memory.
+fn mapped_view(generator: &Generator) -> Option<&View> {
+    let [Stmt { kind: StmtKind::For { iterable, body, otherwise, .. }, .. }] =
+        &generator.closure.function.body[..]
+    else {
+        return None;
+    };
+    let is_map = matches!(iterable.kind, ExprKind::Var(Var::Local(0)))
+        && matches!((&body[..], &otherwise[..]), ([Stmt { kind: StmtKind::Yield(_), .. }], []));
+    match generator.args.first() {
+        Some(Val::Seq(seq)) if is_map && let [Piece::View(view)] = &seq.pieces[..] => Some(view),
+        _ => None,
+    }
+}
 
 impl Specialiser {
     pub(in crate::specialise) fn for_each(
@@ -40,6 +57,11 @@ impl Specialiser {
                 let item = s.table_item(&view, index);
                 consumer(s, item)
             }),
+            // A constant is frozen, so its items stay where they are.
+            Val::Boxed(word, Ty::Heap(kind, elements)) if self.b.known(word).is_some() => {
+                let view = self.view_of(word, kind, self.hints.guess(elements, Column::Items));
+                self.for_each_in_piece(&Piece::View(view), consumer)
+            }
             Val::Boxed(word, Ty::Heap(kind, elements)) => self.for_each_in_object(
                 word,
                 Some(kind),
@@ -128,6 +150,7 @@ impl Specialiser {
             Piece::Repeat(item, count) => self.count_to(*count, &|s, _| consumer(s, item.clone())),
             Piece::View(view) => self.count_to(view.len, &|s, index| {
                 let item = s.view_item(view, index)?;
+                s.last_item = Some((view.items, s.b.depth(), item.clone()));
                 consumer(s, item)
             }),
         }
@@ -194,11 +217,43 @@ impl Specialiser {
                 let object = self.routine(Routine::Container, &[word], Effect::Pure);
                 Ok(self.copy_items(object, Ty::Any))
             }
+            Val::Generator(ref generator) if let Some(source) = mapped_view(generator) => {
+                self.collect_mapped(generator, source)
+            }
             lazy @ (Val::Range(_) | Val::Generator(_)) => {
                 self.gather(&|s, consumer| s.for_each(lazy.clone(), consumer))
             }
             other => self.sequence(other),
         }
+    }
+
+    /// A map has as many items as its source, and may be done on all the digits of a key at once.
+    fn collect_mapped(&mut self, generator: &Generator, source: &View) -> Step<Rc<Seq>> {
+        let (before, last) = (self.b.size(), RefCell::new(None));
+        let items = self.gather(&|s, consumer| {
+            s.for_each_yield(generator, &|s, item| {
+                let from = s
+                    .last_item
+                    .clone()
+                    .filter(|last| (last.0, last.1) == (source.items, s.b.depth()));
+                *last.borrow_mut() = from.map(|last| (last.2, item.clone()));
+                consumer(s, item)
+            })
+        })?;
+        let [Piece::View(view)] = &items.pieces[..] else { return Ok(items) };
+        let mut view = View { len: source.len, ..view.clone() };
+        if let (Some((field, digits)), Some((from, Val::Int(to)))) =
+            (source.digits, last.into_inner())
+            && let Inst::Binary(op @ (Binary::Min | Binary::Max), a, b) = *self.b.inst(to)
+            && let Some(limit) = [(a, b), (b, a)]
+                .into_iter()
+                .find_map(|(item, limit)| (Val::Int(item) == from).then_some(limit))
+            && self.b.is_older_than(limit, before)
+            && let Some(clamped) = self.clamp_digits(field, [digits, source.len], op, limit)
+        {
+            view.digits = Some((field, clamped));
+        }
+        Ok(Seq::new(Kind::List, vec![Piece::View(view)]))
     }
 
     /// All that `produce` hands to a consumer.
@@ -227,7 +282,7 @@ impl Specialiser {
             *seen.borrow_mut() = (s.hints.join(&all, &ty), field.filter(|_| packed.is_some()));
             packed.into_iter().for_each(|packed| s.set(digits, Val::Int(packed)));
             let (word, exit) = (s.word(item)?, s.exit(Cause::Failed));
-            s.b.push(list, word, Some(list), exit);
+            s.b.push(list, (word, !ty.is_immediate()), Some(list), exit);
             let count = s.b.with(Binary::Add, count, 1);
             s.b.narrow(count, LENGTHS);
             s.set(len, Val::Int(count));

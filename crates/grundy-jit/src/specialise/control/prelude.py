@@ -9,6 +9,7 @@ The primitives:
     _is_fixed(x)                 each item of x is known apart
     _is_frozen(x)                x is a sequence that cannot change
     _is_generator(x), _is_in_register(x), _range_parts(r), _bits(n)
+    _item_within(x, i)           x[i], for an i that is known to be below len(x)
     _letters(x)                  x, which must be a string
     _new_dict(), _new_counter(), _join(glue, parts)
     _append, _extend, _insert, _add, _remove_at, _clear, _sort, _sort_new
@@ -98,7 +99,7 @@ def zip(*sources: Any, strict: bool = False) -> Iterator:
         if strict and shortest != max([len(source) for source in sources]):
             raise ValueError
         for i in range(shortest):
-            yield tuple([source[i] for source in sources])
+            yield tuple([_item_within(source, i) for source in sources])
     elif strict and not all(_is_sequence(s) and len(s) == len(sources[0]) for s in sources):
         _unsupported(zip)
     elif all(_is_sequence(source) for source in sources[1:]):

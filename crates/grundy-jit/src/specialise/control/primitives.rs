@@ -209,14 +209,20 @@ impl Specialiser {
             (".bit_count", &[Val::Int(value)]) => {
                 self.magnitude(value).map(|value| Val::Int(self.b.unary(Unary::CountOnes, value)))
             }
+            ("math.gcd", &[Val::Int(a), Val::Int(b)])
+                if let (Some(a), Some(b)) = (self.magnitude(a), self.magnitude(b)) =>
+            {
+                let doubled = self.routine(Routine::SmallGcd, &[a, b], Effect::Pure);
+                let gcd = self.b.with(Binary::Shr, doubled, 1);
+                Some(Val::Int(
+                    self.b
+                        .narrow(gcd, Interval::new(0, self.b.range(a).hull(self.b.range(b)).high)),
+                ))
+            }
             ("math.gcd", [a, b]) => {
                 let words = [self.word(a.clone())?, self.word(b.clone())?];
                 let gcd = self.routine(Routine::Gcd, &words, Effect::Pure);
-                let most =
-                    ints(&args).map(|values| self.b.range(values[0]).hull(self.b.range(values[1])));
-                let most =
-                    most.map_or(i64::MAX, |range| range.high.max(range.low.saturating_neg()));
-                Some(self.unbox(gcd, &Ty::Int(Interval::new(0, most)))?)
+                Some(self.unbox(gcd, &Ty::Int(Interval::NATURAL))?)
             }
             _ => None,
         })
@@ -226,8 +232,12 @@ impl Specialiser {
     fn private_primitive(&mut self, name: &str, args: &[Val]) -> Step<Option<Val>> {
         let change = |s: &mut Self, routine| {
             let words = args.iter().map(|arg| s.word(arg.clone())).collect::<Step<Vec<_>>>()?;
-            s.note_change(words[0]);
-            s.routine(routine, &words, Effect::Any);
+            if matches!(routine, Routine::Add | Routine::Insert) {
+                s.change(routine, &words, 0);
+            } else {
+                s.changes += 1;
+                s.routine(routine, &words, Effect::Any);
+            }
             Ok(Val::None)
         };
         Ok(Some(match (name, args) {
@@ -245,6 +255,11 @@ impl Specialiser {
                 Val::Letter(_) | Val::Seq(_) | Val::Range(_) | Val::Bytes(_)
             )),
             ("_is_generator", [value]) => self.bool(matches!(value, Val::Generator(_))),
+            ("_item_within", [items, Val::Int(index)]) => {
+                let len = self.len(items.clone())?;
+                self.b.assume_less(*index, len);
+                self.get_item(items.clone(), Val::Int(*index))?
+            }
             ("_range_parts", [Val::Range(parts)]) => Val::tuple(parts.map(Val::Int)),
             ("_letters", [text]) => self.letters(text)?,
             ("_bits", [Val::Int(value)]) => {

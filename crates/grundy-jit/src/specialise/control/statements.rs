@@ -151,7 +151,7 @@ impl Specialiser {
         match self.place(var, frame) {
             Place::Slot(slot) if !self.body.sealed.contains(&slot) => {
                 self.changes += usize::from(!matches!(var, Var::Local(_)));
-                if let Some(&Val::Streamed(site)) = self.body.env.get(&slot) {
+                if let Some(&Val::Streamed(site, _)) = self.body.env.get(&slot) {
                     self.hints.require(site, Need::Order);
                 }
                 Ok(slot)

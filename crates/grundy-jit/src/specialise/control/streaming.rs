@@ -3,11 +3,17 @@
 //! That runs the consumer early, which comes to the same as long as nothing is changed meanwhile.
 //! It saves the list, and shows the loop that makes the moves, however it is spelled.
 
-use grundy_rules::tree::{BinaryOp, Collect, Expr, ExprKind, Item, Stmt, StmtKind, Target, Var};
+use std::sync::Arc;
+
+use grundy_rules::tree::{
+    BinaryOp, Collect, Expr, ExprKind, Function, Item, Stmt, StmtKind, Target, Var,
+};
 
 use super::calls::Args;
 use super::iteration::Consumer;
 use super::statements::{Frame, Scope};
+use crate::runtime::Kind;
+use crate::specialise::state::exits::Cause;
 use crate::specialise::state::hints::Need;
 use crate::specialise::state::value::{Slot, Val};
 use crate::specialise::{Specialiser, Step};
@@ -25,6 +31,15 @@ fn only_yields(body: &[Stmt]) -> bool {
         StmtKind::If { then, otherwise, .. } => only_yields(then) && only_yields(otherwise),
         kind => matches!(kind, StmtKind::Yield(_) | StmtKind::Continue),
     })
+}
+
+fn is_made_here(iterable: &Expr) -> bool {
+    matches!(iterable.kind, ExprKind::Call { .. } | ExprKind::Comprehension { .. })
+}
+
+fn is_empty_set(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Call { callee, args, keywords }
+        if args.is_empty() && keywords.is_empty() && matches!(&callee.kind, ExprKind::Builtin(name) if &**name == "set"))
 }
 
 /// The argument of `list(...)`.
@@ -62,8 +77,9 @@ impl Specialiser {
         let items = match items {
             Val::Generator(_) => items,
             _ if stream.is_returned => {
- let may_be_a_position = self.bool(self.game.may_have_sets());
- self.call_prelude("_returned_moves", vec![items, may_be_a_position])? },
+                let may_be_a_position = self.bool(self.game.may_have_sets());
+                self.call_prelude("_returned_moves", vec![items, may_be_a_position])?
+            }
             _ => items,
         };
         self.for_each(items, stream.consumer)
@@ -98,15 +114,25 @@ impl Specialiser {
             ExprKind::Binary(BinaryOp::Add, a, b) if s.is_new_list(items, frame) => {
                 s.stream(a, frame, iterated).and_then(|()| s.stream(b, frame, iterated))
             }
-            ExprKind::Comprehension { kind: Collect::List, function, iterable } => s
-                .comprehension(function, iterable, frame)
-                .and_then(|items| s.for_each(items, stream.consumer)),
+            ExprKind::Comprehension { kind: Collect::Set, function, iterable }
+                if stream.is_returned =>
+            {
+                let consumer = |s: &mut Self, member| s.stream_member(member, stream);
+                s.stream_comprehension(function, iterable, frame, &consumer)
+            }
+            ExprKind::Comprehension {
+                kind: Collect::List | Collect::Generator,
+                function,
+                iterable,
+            } => s.stream_comprehension(function, iterable, frame, stream.consumer),
             _ if let Some(inner) = listed(items) => s.stream(inner, frame, iterated),
             ExprKind::Call { callee, args, keywords } => {
                 let (callee, args) = s.callee_and_args(callee, args, keywords, frame)?;
                 s.call_streaming(callee, args, stream)
             }
-            _ if let Some(slot) = s.streamed(items, frame) => {
+            _ if let Some((slot, kind)) = s.streamed(items, frame)
+                && (kind == Kind::List || stream.is_returned) =>
+            {
                 s.body.env.remove(&slot);
                 Ok(())
             }
@@ -115,25 +141,70 @@ impl Specialiser {
         self.at(&items.span, items.span, |s| s.unless_changes(early, whole))
     }
 
+    /// Where its source is a list made on the spot, that is streamed too, an item at a time.
+    fn stream_comprehension(
+        &mut self,
+        function: &Arc<Function>,
+        iterable: &Expr,
+        frame: &Frame,
+        consumer: Consumer,
+    ) -> Step<()> {
+        if !is_made_here(iterable) {
+            return self
+                .comprehension(function, iterable, frame)
+                .and_then(|items| self.for_each(items, consumer));
+        }
+        let closure = self.closure(function, Vec::new(), frame);
+        let one = |s: &mut Self, item| {
+            s.call(closure.clone(), Args::of([Val::tuple([item])]))
+                .and_then(|items| s.for_each(items, consumer))
+        };
+        self.stream(iterable, frame, Stream { consumer: &one, is_returned: false })
+    }
+
+    /// A move may come twice, so one that is put in a set need only be fit for that.
+    fn stream_member(&mut self, member: Val, stream: Stream) -> Step<()> {
+        let is_list = self.is_instance(&member, &Val::Builtin("list".into()))?;
+        let is_hashable = self.b.not(is_list);
+        self.guard(is_hashable, Cause::Failed)?;
+        (stream.consumer)(self, member)
+    }
+
+    /// Each side of a conditional expression is a yield of its own.
+    fn stream_item(&mut self, item: &Expr, frame: &Frame, consumer: Consumer) -> Step<()> {
+        let ExprKind::IfElse { test, then, otherwise } = &item.kind else {
+            return self.eval(item, frame).and_then(|item| consumer(self, item));
+        };
+        let side = |item| move |s: &mut Self| s.stream_item(item, frame, consumer);
+        self.at(&item.span, item.span, |s| s.branch_on(test, frame, side(then), side(otherwise)))
+    }
+
     fn is_new_list(&self, expr: &Expr, frame: &Frame) -> bool {
         match &expr.kind {
             ExprKind::Binary(BinaryOp::Add, a, b) => {
                 self.is_new_list(a, frame) && self.is_new_list(b, frame)
             }
             ExprKind::List(_) | ExprKind::Comprehension { kind: Collect::List, .. } => true,
-            _ => listed(expr).is_some() || self.streamed(expr, frame).is_some(),
+            _ => {
+                listed(expr).is_some()
+                    || matches!(self.streamed(expr, frame), Some((_, Kind::List)))
+            }
         }
     }
 
-    /// The variable that `expr` names, if that is a list whose items have been streamed.
-    fn streamed(&self, expr: &Expr, frame: &Frame) -> Option<Slot> {
+    /// The variable that `expr` names, if that is a list or set whose items have been streamed.
+    fn streamed(&self, expr: &Expr, frame: &Frame) -> Option<(Slot, Kind)> {
         if let ExprKind::Var(var) = expr.kind { self.streamed_var(var, frame) } else { None }
     }
 
-    fn streamed_var(&self, var: Var, frame: &Frame) -> Option<Slot> {
+    fn streamed_var(&self, var: Var, frame: &Frame) -> Option<(Slot, Kind)> {
         let Var::Local(index) = var else { return None };
-        Some(Slot(frame.site, index))
-            .filter(|slot| matches!(self.body.env.get(slot), Some(Val::Streamed(_))))
+        let slot = Slot(frame.site, index);
+        if let Some(&Val::Streamed(_, kind)) = self.body.env.get(&slot) {
+            Some((slot, kind))
+        } else {
+            None
+        }
     }
 
     /// Compiles the statement, if it is one whose items can be streamed.
@@ -145,14 +216,10 @@ impl Specialiser {
         let (frame, stream) = (scope.frame, scope.stream?);
         let iterated = Stream { is_returned: false, ..stream };
         Some(match stmt {
+            StmtKind::Yield(item) => self.stream_item(item, frame, stream.consumer),
             StmtKind::YieldFrom(items) => self.stream(items, frame, iterated),
             StmtKind::For { target: Target::Var(Var::Local(index)), iterable, body, otherwise }
-                if otherwise.is_empty()
-                    && only_yields(body)
-                    && matches!(
-                        iterable.kind,
-                        ExprKind::Call { .. } | ExprKind::Comprehension { .. }
-                    ) =>
+                if otherwise.is_empty() && only_yields(body) && is_made_here(iterable) =>
             {
                 return self.stream_into_loop(Slot(frame.site, *index), iterable, body, scope);
             }
@@ -161,29 +228,34 @@ impl Specialiser {
                 if let [Target::Var(Var::Local(index))] = targets[..]
                     && scope.is_outermost
                     && !frame.is_generator
-                    && self.is_new_list(value, frame) =>
+                    && (self.is_new_list(value, frame)
+                        || stream.is_returned && is_empty_set(value)) =>
             {
                 let (site, slot) = (self.fresh("streamed"), Slot(frame.site, index));
                 (!self.hints.needs(site, Need::Order) && !self.body.env.contains_key(&slot))
                     .then_some(())?;
                 frame.streamed.borrow_mut().push((slot, site, self.changes));
-                self.stream(value, frame, iterated).map(|()| self.set(slot, Val::Streamed(site)))
+                let kind = if is_empty_set(value) { Kind::Set } else { Kind::List };
+                let begun =
+                    if kind == Kind::Set { Ok(()) } else { self.stream(value, frame, iterated) };
+                begun.map(|()| self.set(slot, Val::Streamed(site, kind)))
             }
             StmtKind::Update { target: Target::Var(var), op: BinaryOp::Add, value }
-                if self.streamed_var(*var, frame).is_some() =>
+                if let Some((_, Kind::List)) = self.streamed_var(*var, frame) =>
             {
                 self.stream(value, frame, iterated)
             }
             StmtKind::Expr(Expr { kind: ExprKind::Call { callee, args, keywords }, .. })
                 if let ExprKind::Attribute { object, name } = &callee.kind
                     && let ([Item { starred: false, value }], []) = (&args[..], &keywords[..])
-                    && self.streamed(object, frame).is_some() =>
+                    && let Some((_, kind)) = self.streamed(object, frame) =>
             {
-                match &**name {
-                    "append" => {
-                        self.eval(value, frame).and_then(|item| (stream.consumer)(self, item))
+                match (kind, &**name) {
+                    (Kind::List, "append") => self.stream_item(value, frame, stream.consumer),
+                    (Kind::List, "extend") => self.stream(value, frame, iterated),
+                    (Kind::Set, "add") => {
+                        self.stream_item(value, frame, &|s, member| s.stream_member(member, stream))
                     }
-                    "extend" => self.stream(value, frame, iterated),
                     _ => return None,
                 }
             }

@@ -35,22 +35,33 @@ struct Lookup {
 }
 
 impl Lookup {
-    fn value_of(&self, s: &mut Specialiser, position: Val) -> Step<Value> {
+    /// Unless it `checks`, an unknown cell reads as the value with all bits set.
+    fn value_of(&self, s: &mut Specialiser, position: Val, checks: bool) -> Step<Value> {
         let base = s.pack_key(position, self.cells, self.cell.bytes())?;
         let stored = s.b.load(Address { base, offset: 0, cell: self.cell }, self.cell.range());
-        let is_known = s.b.compare_with(Condition::Ne, stored, 0);
-        s.guard(is_known, Cause::Miss)?;
+        if checks {
+            let is_known = s.b.compare_with(Condition::Ne, stored, 0);
+            s.guard(is_known, Cause::Miss)?;
+        }
         Ok(s.b.with(Binary::Xor, stored, self.cell.range().high))
     }
 }
 
+/// Narrow values are marked by their complements, which is how cells hold them. An unknown cell
+/// then leaves the first mark, and one look at that stands for a check at each move.
+#[derive(Clone, Copy)]
 enum Seen {
-    /// A bit for each value.
+    /// A bit for each value, from the top down.
     Bits(Slot),
     Marks {
         marks: Value,
-        values: Value,
         stamp: Value,
+    },
+    /// For the widest cells: in order, and only for so many values.
+    FewMarks {
+        marks: Value,
+        stamp: Value,
+        values: Value,
     },
 }
 
@@ -63,8 +74,9 @@ impl Sink for Mex<'_> {
         Ok(())
     }
 
-    fn part(&self, s: &mut Specialiser, position: Val, _: bool) -> Step<()> {
-        let (value, total) = (self.0.value_of(s, position)?, s.read(self.0.value)?);
+    fn part(&self, s: &mut Specialiser, position: Val, is_sum: bool) -> Step<()> {
+        let checks = is_sum || matches!(self.1, Seen::FewMarks { .. });
+        let (value, total) = (self.0.value_of(s, position, checks)?, s.read(self.0.value)?);
         let total = s.b.binary(Binary::Xor, total, value);
         s.set(self.0.value, Val::Int(total));
         Ok(())
@@ -72,19 +84,23 @@ impl Sink for Mex<'_> {
 
     fn end(&self, s: &mut Specialiser, _: bool) -> Step<()> {
         let value = s.release(self.0.value)?;
-        s.b.narrow(value, self.0.cell.range());
+        let complement = s.b.with(Binary::Xor, value, self.0.cell.range().high);
+        let mark = |s: &mut Specialiser, marks, index, stamp| {
+            let mark = s.address(marks, index, Cell::U32);
+            s.b.store(mark, stamp, None);
+        };
         match self.1 {
             Seen::Bits(bits) => {
                 let (one, before) = (s.b.constant(1), s.read(bits)?);
-                let bit = s.b.binary(Binary::Shl, one, value);
+                let bit = s.b.binary(Binary::Shl, one, complement);
                 let after = s.b.binary(Binary::Or, before, bit);
                 s.set(bits, Val::Int(after));
             }
-            Seen::Marks { marks, values, stamp } => {
+            Seen::Marks { marks, stamp } => mark(s, marks, complement, stamp),
+            Seen::FewMarks { marks, stamp, values } => {
                 let has_mark = s.b.compare(Condition::Lt, value, values);
                 s.guard(has_mark, Cause::BufferFull)?;
-                let mark = s.address(marks, value, Cell::U32);
-                s.b.store(mark, stamp, None);
+                mark(s, marks, value, stamp);
             }
         }
         Ok(())
@@ -93,24 +109,39 @@ impl Sink for Mex<'_> {
 
 impl Mex<'_> {
     fn least_unseen(&self, s: &mut Specialiser) -> Step<Val> {
-        let zero = s.b.constant(0);
-        match self.1 {
+        let (zero, top) = (s.b.constant(0), self.0.cell.range().high);
+        let is_unmarked = |s: &mut Specialiser, marks, index, stamp| {
+            let mark = s.address(marks, index, Cell::U32);
+            let mark = s.b.load(mark, Cell::U32.range());
+            s.b.compare(Condition::Ne, mark, stamp)
+        };
+        let (marks, stamp, flip) = match self.1 {
             Seen::Bits(bits) => {
                 let seen = s.release(bits)?;
+                let are_known = s.has_tag(seen, 1, 0);
+                s.guard(are_known, Cause::Miss)?;
                 let unseen = s.b.with(Binary::Xor, seen, -1);
-                Ok(Val::Int(s.b.unary(Unary::TrailingZeros, unseen)))
+                return Ok(Val::Int(s.b.unary(Unary::LeadingZeros, unseen)));
             }
-            Seen::Marks { marks, stamp, .. } => s.valued(|s, outlet| {
-                s.repeat(&[(zero, Interval::new(0, 1 << 32))], true, |s, counters| {
-                    let mark = s.address(marks, counters[0], Cell::U32);
-                    let mark = s.b.load(mark, Cell::U32.range());
-                    let is_seen = s.b.compare(Condition::Eq, mark, stamp);
-                    s.give_if(is_seen, false, outlet, Val::Int(counters[0]))?;
-                    Ok(vec![s.b.with(Binary::Add, counters[0], 1)])
-                })
-                .map(|()| Val::None)
-            }),
-        }
+            Seen::Marks { marks, stamp } => {
+                let are_known = is_unmarked(s, marks, zero, stamp);
+                s.guard(are_known, Cause::Miss)?;
+                (marks, stamp, top)
+            }
+            Seen::FewMarks { marks, stamp, .. } => (marks, stamp, 0),
+        };
+        let (first, step) = (s.b.constant(flip), if flip == 0 { 1 } else { -1 });
+        s.valued(|s, outlet| {
+            s.repeat(&[(first, Interval::new(0, top))], true, |s, counters| {
+                let (is_free, value) = (
+                    is_unmarked(s, marks, counters[0], stamp),
+                    s.b.with(Binary::Xor, counters[0], flip),
+                );
+                s.give_if(is_free, true, outlet, Val::Int(value))?;
+                Ok(vec![s.b.with(Binary::Add, counters[0], step)])
+            })
+            .map(|()| Val::None)
+        })
     }
 }
 
@@ -137,7 +168,7 @@ impl Sink for FirstWin<'_> {
         let parts = s.read(self.parts)?;
         let is_first = s.b.not(parts);
         s.guard(is_first, Cause::Miss)?;
-        let (value, one) = (self.lookup.value_of(s, position)?, s.b.constant(1));
+        let (value, one) = (self.lookup.value_of(s, position, true)?, s.b.constant(1));
         s.set(self.lookup.value, Val::Int(value));
         s.set(self.parts, Val::Int(one));
         Ok(())
@@ -225,11 +256,14 @@ impl Specialiser {
         let seen = if width == Width::Tiny {
             Seen::Bits(self.register("seen", zero))
         } else {
-            let least = if width == Width::U32 { 0 } else { lookup.cell.range().high + 1 };
-            let values = self.arg(args, fill_arg::VALUES, Interval::new(least, i64::MAX));
-            let [marks, stamp] =
-                [fill_arg::MARKS, fill_arg::STAMP].map(|at| self.arg(args, at, Interval::FULL));
-            Seen::Marks { marks, values, stamp: self.b.binary(Binary::Add, stamp, code) }
+            let [marks, stamp, values] = [fill_arg::MARKS, fill_arg::STAMP, fill_arg::VALUES]
+                .map(|at| self.arg(args, at, Interval::FULL));
+            let stamp = self.b.binary(Binary::Add, stamp, code);
+            if width == Width::U32 {
+                Seen::FewMarks { marks, stamp, values }
+            } else {
+                Seen::Marks { marks, stamp }
+            }
         };
         let mex = Mex(lookup, seen);
         self.each_option(position, &mex)?;

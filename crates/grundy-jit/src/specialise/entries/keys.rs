@@ -232,6 +232,46 @@ impl Specialiser {
         })
     }
 
+    /// The least or greatest of each of `count` digits and `limit`, all at once.
+    pub(in crate::specialise) fn clamp_digits(
+        &mut self,
+        field: usize,
+        [packed, count]: [Value; 2],
+        op: Binary,
+        limit: Value,
+    ) -> Option<Value> {
+        let Field::Row { digits: ref digits @ Digits::Ints { low }, bits, max_len } =
+            self.game.layout.fields[field]
+        else {
+            return None;
+        };
+        self.b.range(limit).is_within(items_of(digits, bits).1).then_some(())?;
+        // Every other digit is taken, so that each has a free bit above it to borrow from.
+        let ones: i64 = (0..max_len).step_by(2).map(|at| 1 << (bits * at)).sum();
+        let limit = self.b.with(Binary::Sub, limit, low);
+        let (limits, mut all) = (self.b.with(Binary::Mul, limit, ones), self.b.constant(0));
+        for shift in [0, i64::from(bits)] {
+            let shifted = self.b.with(Binary::Shr, packed, shift);
+            let items = self.b.with(Binary::And, shifted, (ones << bits) - ones);
+            let raised = self.b.with(Binary::Or, items, ones << bits);
+            let excess = self.b.binary(Binary::Sub, raised, limits);
+            let is_above = self.b.with(Binary::And, excess, ones << bits);
+            let lowest = self.b.with(Binary::Shr, is_above, bits.into());
+            let mask = self.b.binary(Binary::Sub, is_above, lowest);
+            let excess = self.b.binary(Binary::And, excess, mask);
+            let clamped = if op == Binary::Min {
+                self.b.binary(Binary::Sub, items, excess)
+            } else {
+                self.b.binary(Binary::Add, limits, excess)
+            };
+            let placed = self.b.with(Binary::Shl, clamped, shift);
+            all = self.b.binary(Binary::Or, all, placed);
+        }
+        // Past the end, the least of zero and the limit is still zero.
+        let zero = self.b.constant(0);
+        Some(if op == Binary::Min { all } else { self.slice_digits(field, all, zero, Some(count)) })
+    }
+
     /// The digits of a row from `start` on, or so many of them.
     pub(in crate::specialise) fn slice_digits(
         &mut self,

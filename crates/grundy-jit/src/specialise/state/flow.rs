@@ -28,7 +28,7 @@ impl Specialiser {
                 self.hints.require(site, Need::Variable(slot));
                 self.raise()
             }
-            Some(Val::Streamed(site) | Val::Skipped(site)) => {
+            Some(Val::Streamed(site, _) | Val::Skipped(site)) => {
                 self.hints.require(site, Need::Order);
                 self.raise()
             }

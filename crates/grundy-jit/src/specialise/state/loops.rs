@@ -71,7 +71,7 @@ impl Specialiser {
                 return Err(Dead);
             }
             let next = self.carry(carried, next)?;
-            if !is_short || self.b.loop_is_heavy() {
+            if !(is_short || self.b.shrinks_to_its_end(&next)) || self.b.loop_is_heavy() {
                 let exit = self.exit(Cause::Alarm);
                 self.b.poll(exit);
             }
@@ -162,6 +162,7 @@ impl Specialiser {
             let is_short = bounds.high.abs_diff(bounds.low) <= MAX_UNPOLLED_ROUNDS;
             s.repeat(&[(start, bounds)], is_short, |s, counters| {
                 let k = counters[0];
+                s.b.promise_end();
                 if rises {
                     s.b.assume_less(k, stop)
                 } else {

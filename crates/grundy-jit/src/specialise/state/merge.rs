@@ -90,7 +90,7 @@ impl Specialiser {
                 self.hints.require(*site, Need::Variable(slot));
                 None
             }
-            Val::Streamed(site) | Val::Skipped(site) => {
+            Val::Streamed(site, _) | Val::Skipped(site) => {
                 self.hints.require(*site, Need::Order);
                 None
             }

@@ -67,7 +67,7 @@ pub(crate) enum Val {
     /// A variable that is bound only if the flag is set.
     Maybe(Value, Rc<Val>),
     /// A list whose items have gone to the consumer, in the hope that it is only ever returned.
-    Streamed(Site),
+    Streamed(Site, Kind),
     /// A loop's variable that was not kept, in the hope that nothing reads it afterwards.
     Skipped(Site),
     /// A variable that was not carried past this join or loop, in the hope that nothing reads it.
@@ -253,7 +253,7 @@ impl Val {
                         | Val::Bytes(_)
                         | Val::Range(_)
                         | Val::Maybe(..)
-                        | Val::Streamed(_)
+                        | Val::Streamed(..)
                         | Val::Skipped(_)
                         | Val::Dormant(_)
                 )

@@ -62,14 +62,15 @@ impl Specialiser {
                 self.unbox(item, &self.hints.guess(elements, Column::Items))
             }
             Val::Boxed(word, ref ty) => {
-                if !matches!(ty, Ty::Heap(Kind::Dict | Kind::Counter, _)) {
+                let (effect, key_word) =
+                    (self.effect_of_reading(&container, &key), self.word(key.clone())?);
+                let value = if matches!(ty, Ty::Heap(Kind::Dict | Kind::Counter, _)) {
+                    self.routine(Routine::GetItem, &[word, key_word], effect)
+                } else {
                     // It may be a defaultdict.
                     self.note_stored(&container, Column::Items, &key);
-                    self.note_change(word);
-                }
-                let effect = self.effect_of_reading(&container, &key);
-                let key = self.word(key)?;
-                let value = self.routine(Routine::GetItem, &[word, key], effect);
+                    self.change(Routine::GetItem, &[word, key_word], 0)
+                };
                 self.unbox(value, &self.guess_in(&container, Column::Values))
             }
             Val::Builtin(_) => self.unsupported("a type with parameters"),
@@ -102,19 +103,20 @@ impl Specialiser {
                 let (index, len) = (self.int(key)?, self.object_len(word));
                 let place = self.checked_place(index, len)?;
                 self.note_stored(&container, Column::Items, &value);
-                if !self.ty(&value).is_immediate() {
-                    self.note_change(word);
-                }
+                let is_pointer = !self.ty(&value).is_immediate();
                 let (item, to) = (self.word(value)?, self.item_address(word, field::ITEMS, place));
                 self.b.store(to, item, None);
+                if is_pointer {
+                    self.b.retain_in(word, true);
+                }
                 Ok(())
             }
             Val::Boxed(word, _) => {
                 self.note_stored(&container, Column::Items, &key);
                 self.note_stored(&container, Column::Values, &value);
-                self.note_change(word);
+
                 let args = [word, self.word(key)?, self.word(value)?];
-                self.routine(Routine::SetItem, &args, Effect::Any);
+                self.change(Routine::SetItem, &args, 0);
                 Ok(())
             }
             _ => self.raise(),
@@ -174,8 +176,7 @@ impl Specialiser {
             .into_iter()
             .map(|arg| self.word(arg))
             .collect::<Step<Vec<_>>>()?;
-        self.note_change(args[0]);
-        self.routine(Routine::SetSlice, &args, Effect::Any);
+        self.change(Routine::SetSlice, &args, 0);
         Ok(())
     }
 
@@ -224,10 +225,17 @@ impl Specialiser {
         self.b.with(Binary::Sar, place, 1)
     }
 
-    /// Notes that the container is changed, and may then point at what has been allocated.
-    pub(in crate::specialise) fn note_change(&mut self, container: Value) {
+    /// Calls a routine that changes `args[container]`, which may then point at new memory.
+    pub(in crate::specialise) fn change(
+        &mut self,
+        routine: Routine,
+        args: &[Value],
+        container: usize,
+    ) -> Value {
         self.changes += 1;
-        self.b.retain_in(container);
+        let result = self.routine(routine, args, Effect::Any);
+        self.b.retain_in(args[container], true);
+        result
     }
 
     pub(in crate::specialise) fn guess_in(&self, container: &Val, column: Column) -> Ty {

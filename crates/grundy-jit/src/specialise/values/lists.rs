@@ -150,9 +150,10 @@ impl Specialiser {
             return self.extend_draft(site, &[Piece::One(item)]);
         }
         self.note_stored(&list, Column::Items, &item);
+        let is_pointer = !self.ty(&item).is_immediate();
         let (list, item, exit) = (self.word(list)?, self.word(item)?, self.exit(Cause::Failed));
         let object = self.b.with(Binary::Sub, list, OBJECT_TAG);
-        self.b.push(object, item, None, exit);
+        self.b.push(object, (item, is_pointer), None, exit);
         Ok(())
     }
 

@@ -131,10 +131,11 @@ impl Specialiser {
             .b
             .constant(BINARY_OPS.iter().position(|&known| known == op).unwrap_or_default() as i64);
         let args = [number, self.lend(a)?, self.lend(b)?];
-        if routine == Routine::Update {
-            self.note_change(args[1]);
-        }
-        Ok(self.routine(routine, &args, effect))
+        Ok(if routine == Routine::Update {
+            self.change(routine, &args, 1)
+        } else {
+            self.routine(routine, &args, effect)
+        })
     }
 
     fn binary_in_runtime(&mut self, op: BinaryOp, a: Val, b: Val) -> Step<Val> {

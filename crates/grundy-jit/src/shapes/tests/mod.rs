@@ -1,0 +1,69 @@
+//! Shapes, with the rest, must give exactly the interpreter's moves.
+
+mod mixes;
+mod spellings;
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use grundy_core::{Axis, Budget, Field, Layout, Plan, Position, Rules, Shapes, key};
+use grundy_rules::{Interpreted, Module};
+
+use crate::Compiled;
+
+/// Checks every position of the box from 0 to `highs`, and gives the shapes.
+fn checked_shapes(source: &str, highs: &[u64]) -> Shapes {
+    let budget = Budget::unlimited();
+    let module = Module::load("rules.py", source, &[], &budget, None).expect(source);
+    let mut rules = Compiled::new(Interpreted::new(Arc::new(module), false, budget));
+    let fields = highs.iter().map(|high| Field::Int(Axis { low: 0, len: high + 1 })).collect();
+    let layout = Layout { fields, tuple: highs.len() > 1, ..Layout::default() };
+    rules.prepare(&Plan {
+        layout: layout.clone(),
+        samples: vec![layout.unpack(0)],
+        pairs_cancel: false,
+    });
+    let shapes = rules.shapes().unwrap().expect(source);
+    for packed in 0..layout.size() {
+        let position = layout.unpack(packed);
+        let mut expected = BTreeSet::new();
+        let result = rules.options(&position, &mut |parts| {
+            expected.insert(parts.iter().map(coordinates).collect::<Vec<_>>());
+            ControlFlow::Continue(())
+        });
+        let (mut keys, mut opaque) = (Vec::new(), vec![0; shapes.opaque_terms]);
+        if shapes.has_rest && !rules.rest(packed, &mut keys, &mut opaque).unwrap() {
+            let leaves = expected
+                .iter()
+                .flatten()
+                .any(|part| part.iter().zip(highs).any(|(&at, &high)| at as u64 > high));
+            assert!(result.is_err() || leaves, "the rest declines {position}:\n{source}");
+            continue;
+        }
+        assert!(result.is_ok(), "the fault at {position} is missed:\n{source}");
+        let part = |&packed: &u64| {
+            (packed != key::NOTHING).then(|| coordinates(&layout.unpack(packed & !key::MORE)))
+        };
+        let rest = keys
+            .split_inclusive(|packed| packed & key::MORE == 0)
+            .map(|sum| sum.iter().filter_map(part).collect());
+        let shaped = shapes
+            .families
+            .iter()
+            .flat_map(|family| family.moves(&coordinates(&position), &opaque));
+        assert_eq!(
+            shaped.chain(rest).collect::<BTreeSet<_>>(),
+            expected,
+            "at {position}:\n{source}\n{shapes:#?}"
+        );
+    }
+    shapes
+}
+
+fn coordinates(position: &Position) -> Vec<i64> {
+    match position {
+        Position::Tuple(items) => items.iter().flat_map(coordinates).collect(),
+        _ => position.as_int().into_iter().collect(),
+    }
+}

@@ -1,0 +1,124 @@
+//! However a loop is spelled, all of its moves get a shape.
+
+use super::checked_shapes;
+
+const HEAD: &str = "import math\nfrom functools import cache\nfrom itertools import count, takewhile\n\
+    STEPS = [k for k in range(1, 99) if k % 7 in (1, 3, 4)]\nIS_STEP = [k in STEPS for k in range(300)]\n";
+
+/// Each spelling is the body of `moves`, and may end with helpers.
+fn assert_all_shaped(arguments: &str, spellings: &[&str]) {
+    let highs: &[u64] = if arguments.contains(',') { &[9, 12] } else { &[90] };
+    let fault = |body| {
+        let shapes = checked_shapes(&format!("{HEAD}def moves({arguments}):\n {body}\n"), highs);
+        (!shapes.left_opaque.is_empty() || shapes.families.is_empty())
+            .then(|| format!("{body}\n{:?}\n", shapes.left_opaque))
+    };
+    let faults: String = spellings.iter().filter_map(fault).collect();
+    assert!(faults.is_empty(), "{faults}");
+}
+
+#[test]
+fn windows() {
+    assert_all_shaped(
+        "n",
+        &[
+            "for k in range(1, n // 2 + 1): yield n - k",
+            "for m in range(n - n // 2, n): yield m",
+            "for m in range(n - 1, (n - 1) // 2, -1): yield m",
+            "for m in reversed(range((n + 1) // 2, n)): yield m",
+            "k = 1\n while 2 * k <= n:\n  yield n - k\n  k += 1",
+            "k = n >> 1\n while k:\n  yield n - k\n  k -= 1",
+            "m = n\n while True:\n  m -= 1\n  if 2 * m < n: return\n  yield m",
+            "for k in count(1):\n  if k > n // 2: break\n  yield n - k",
+            "for k in range(1, n):\n  if k + k > n: continue\n  yield n - k",
+            "for k in takewhile(lambda k: k <= n // 2, count(1)): yield n - k",
+            "return [n - k for k in range(1, n // 2 + 1)]",
+            "return (n - k for k in range(1, n + 1) if 2 * k <= n)",
+            "return {n - k for k in range(1, n // 2 + 1)}",
+            "return range((n + 1) // 2, n)",
+            "return list(range((n + 1) // 2, n)) if n else []",
+            "return list(map(lambda k: n - k, range(1, n // 2 + 1)))",
+            "yield from range((n + 1) // 2, n)",
+            "yield from [n - k for k in range(1, n // 2 + 1)]",
+            "if n < 2: return []\n out = []\n for k in range(1, n // 2 + 1): out.append(n - k)\n return out",
+            "out = set()\n for k in range(1, n // 2 + 1): out.add(n - k)\n return out",
+            "for k in takes(n): yield n - k\ndef takes(n): return [k for k in range(1, n // 2 + 1)]",
+            "return [n - k for k in takes(n)]\ndef takes(n): return list(range(1, n // 2 + 1))",
+            "return below(n, n // 2)\ndef below(n, most):\n for k in range(most): yield n - k - 1",
+            "for k in range(1, min(n, sum(map(int, str(n)))) + 1): yield n - k",
+        ],
+    );
+}
+
+#[test]
+fn rays() {
+    assert_all_shaped(
+        "a, b",
+        &[
+            "for k in range(1, a + 1): yield a - k, b\n for k in range(1, min(a, b) + 1): yield a - k, b - k",
+            "return [(x, b) for x in range(a)] + [(a, y) for y in range(b)]",
+            "for dx, dy in (1, 0), (0, 1), (1, 1):\n  x, y = a - dx, b - dy\n  while x >= 0 and y >= 0:\n   yield x, y\n   x -= dx\n   y -= dy",
+            "for k in range(1, max(a, b) + 1):\n  if k <= a: yield a - k, b\n  if k <= b: yield a, b - k\n  if k <= a and k <= b: yield a - k, b - k",
+            "yield from zip(range(a - 1, -1, -1), range(b - 1, -1, -1))",
+            "for k in range(1, a // 2 + 1): yield a - 2 * k, b + k",
+            "out = [(x, b) for x in range(a)]\n out += [(a, y) for y in range(b)]\n return out",
+            "for i in range(2):\n  for k in range(1, (a, b)[i] + 1):\n   p = [a, b]\n   p[i] -= k\n   yield tuple(p)",
+        ],
+    );
+}
+
+#[test]
+fn fixed_sets() {
+    assert_all_shaped(
+        "n",
+        &[
+            "for k in range(1, math.isqrt(n) + 1): yield n - k * k",
+            "return [n - k**2 for k in range(1, int(n**0.5) + 1)]",
+            "for k in range(1, int(math.sqrt(n)) + 1): yield n - k * k",
+            "k = 1\n while k * k <= n:\n  yield n - k * k\n  k += 1",
+            "for k in range(math.isqrt(n), 0, -1): yield n - k * k",
+            "for k in count(1):\n  if k * k > n: return\n  yield n - k * k",
+            "for m in range(n):\n  if math.isqrt(n - m) ** 2 == n - m: yield m",
+            "k = 1\n while k <= n:\n  yield n - k\n  k *= 2",
+            "for k in STEPS:\n  if k > n: break\n  yield n - k",
+            "for k in reversed(STEPS):\n  if k <= n: yield n - k",
+            "i = 0\n while i < len(STEPS) and STEPS[i] <= n:\n  yield n - STEPS[i]\n  i += 1",
+            "return (n - k for k in takewhile(lambda k: k <= n, STEPS))",
+            "for k in SET:\n  if k <= n: yield n - k\nSET = set(STEPS)",
+            "return [n - k for k in range(1, n + 1) if IS_STEP[k]]",
+            "return [m for m in range(n) if n - m in SET]\nSET = set(STEPS)",
+            "for k in range(2, n + 1):\n  if all(k % d for d in range(2, k)): yield n - k",
+            "for k in range(1, n + 1):\n  if k != 6 and odd(k): yield n - k\n@cache\ndef odd(k): return k % 2",
+        ],
+    );
+}
+
+#[test]
+fn splits() {
+    assert_all_shaped(
+        "n",
+        &[
+            "for k in range(1, (n + 1) // 2): yield [k, n - k]",
+            "for k in range(1, n):\n  if k != n - k: yield [k, n - k]",
+            "return [[n - k, k] for k in range(n - 1, n // 2, -1)]",
+            "a, b = 1, n - 1\n while a < b:\n  yield [a, b]\n  a, b = a + 1, b - 1",
+            "if n > 1: yield n - 1\n for k in range(1, n - 1): yield [k, n - 1 - k]",
+            "for k in range(n - 1): yield [k, n - 1 - k] if k else [n - 1]",
+        ],
+    );
+}
+
+#[test]
+fn a_fault_or_a_second_loop_keeps_a_yield_opaque() {
+    for body in [
+        "for k in range(1, n + 1): yield n - k + 0 * (1 // abs(k - 40))",
+        "for k in range(1, n + 1):\n  if n % k == 0: yield n - k",
+        "for k in range(n):\n  for j in range(k): yield j",
+    ] {
+        let shapes = checked_shapes(&format!("def moves(n):\n {body}\n"), &[60]);
+        assert!(
+            shapes.families.is_empty() && shapes.has_rest && !shapes.left_opaque.is_empty(),
+            "{body}"
+        );
+    }
+}
