@@ -74,9 +74,18 @@ impl Encoder {
     #[inline]
     pub fn str(&mut self, code_points: impl ExactSizeIterator<Item = u32> + Clone) {
         self.tagged(STR, code_points.len() as u64);
-        if code_points.clone().fold(0, |all, letter| all | letter) < 0x80 {
-            self.bytes.extend(code_points.map(|letter| letter as u8));
-        } else {
+        let (start, mut all) = (self.bytes.len(), 0);
+        self.bytes.resize(start + code_points.len(), 0);
+        crate::simd::with_best_instructions(
+            #[inline(always)]
+            || {
+                for (byte, letter) in self.bytes[start..].iter_mut().zip(code_points.clone()) {
+                    (*byte, all) = (letter as u8, all | letter);
+                }
+            },
+        );
+        if all >= 0x80 {
+            self.bytes.truncate(start);
             code_points.for_each(|letter| self.varint(letter.into()));
         }
     }

@@ -7,7 +7,7 @@ use super::order::{equal, hash};
 use super::{Heap, Kind, Object, Word};
 
 /// Up to so many hashes, a scan is as quick as an index, and a copy far quicker.
-const MAX_SCANNED: usize = 32;
+pub(super) const MAX_SCANNED: usize = 32;
 
 #[inline]
 fn small_bit(key: Word) -> i64 {
@@ -120,6 +120,7 @@ impl Object {
         }
     }
 
+    #[inline]
     fn reindex(self) {
         if let Some(index) = self.index() {
             (0..index.len()).for_each(|slot| index.set_raw(slot, 0));
@@ -191,6 +192,7 @@ impl Heap {
         Some(table)
     }
 
+    #[inline]
     fn reserve(&mut self, table: Object, room: usize) -> Option<()> {
         let room = if room > MAX_SCANNED { room.checked_next_power_of_two()? } else { room };
         let columns = [field::ITEMS, field::HASHES, field::VALUES];
@@ -226,7 +228,7 @@ impl Heap {
         self.append(table, key, hash(key, 0)? as i64)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, table: Object, key: Word) -> Option<()> {
         let hash = hash(key, 0)? as i64;
         if table.has(key, hash, 0)? { Some(()) } else { self.append(table, key, hash).map(drop) }
@@ -257,6 +259,23 @@ impl Heap {
         Some(copy)
     }
 
+    pub(super) fn with(&mut self, set: Object, member: Word) -> Option<Object> {
+        let hash = hash(member, 0)? as i64;
+        match (set.has(member, hash, 0)?, set.kind()) {
+            (true, Kind::FrozenSet) => Some(set),
+            (true, kind) => self.copy_table(kind, set, 0),
+            (false, kind) => self
+                .copy_table(kind, set, 1)
+                .and_then(|copy| self.append(copy, member, hash).map(|_| copy)),
+        }
+    }
+
+    pub(super) fn without(&mut self, set: Object, member: Word) -> Option<Object> {
+        let copy = self.copy_table(set.kind(), set, 0)?;
+        copy.find(member)?.into_iter().for_each(|place| copy.remove_at(place));
+        Some(copy)
+    }
+
     /// Adds those keys of `from` whose presence in `other` is `wanted`.
     fn add_some(
         &mut self,
@@ -265,6 +284,23 @@ impl Heap {
         other: Object,
         wanted: bool,
     ) -> Option<Object> {
+        if let (0, None, Some(theirs), Some(ours)) =
+            (set.len(), set.index(), other.as_bits(), from.as_bits())
+            && from.len() < set.room()
+        {
+            // Each key is written, and kept by moving on, so that there is no branch to mispredict.
+            let kept = ours & if wanted { theirs } else { !theirs };
+            let [keys, hashes] =
+                [field::ITEMS, field::HASHES].map(|column| set.run(column, set.room()));
+            let len = from.entries().fold(0, |len, (key, hash)| {
+                keys.set(len, key);
+                hashes.set_raw(len, hash);
+                len + usize::from(small_bit(key).cast_unsigned() & kept != 0)
+            });
+            set.set_field(field::LEN, len as i64);
+            set.set_field(field::SMALL_KEYS, kept.cast_signed());
+            return Some(set);
+        }
         for (key, hash) in from.entries() {
             if other.has(key, hash, 0)? == wanted {
                 self.append(set, key, hash)?;
@@ -274,15 +310,9 @@ impl Heap {
     }
 
     pub(super) fn combine_sets(&mut self, op: BinaryOp, a: Object, b: Object) -> Option<Object> {
-        if op == BinaryOp::Or && a.kind() == Kind::FrozenSet && b.len() == 1 && b.is_subset(a, 0)? {
-            return Some(a);
-        } else if op == BinaryOp::Sub && b.len() < a.len() {
-            let set = self.copy_table(a.kind(), a, 0)?;
-            return self.update_set(op, set, b).map(|()| set);
-        }
         let set = match op {
             BinaryOp::Or => self.copy_table(a.kind(), a, b.len())?,
-            _ => self.table(a.kind(), a.len())?,
+            _ => self.table(a.kind(), a.len() + 1)?,
         };
         match op {
             BinaryOp::Or => self.add_some(set, b, a, false),

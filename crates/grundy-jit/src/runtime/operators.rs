@@ -131,7 +131,9 @@ impl Heap {
         } else if from.kind().is_dict() || (kind.is_set() && from.kind().is_set()) {
             self.copy_table(kind, from, 0)
         } else {
-            let set = self.table(kind, from.len()).filter(|_| kind.is_set())?;
+            let set = self
+                .table(kind, from.len().min(super::hashed::MAX_SCANNED))
+                .filter(|_| kind.is_set())?;
             from.items().iter().try_for_each(|item| self.add(set, item))?;
             Some(set)
         }

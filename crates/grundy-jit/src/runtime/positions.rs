@@ -68,7 +68,12 @@ pub(super) fn code(field: &Field, value: Word) -> Option<u64> {
         }
         Field::Row { digits: Digits::Letters(ref alphabet), bits, max_len } => {
             let digit = |letter: Word| {
-                alphabet.iter().position(|&known| Word::letter(known.into()) == letter)
+                {
+                    // Counting the smaller letters has no branch to mispredict.
+                    let code = letter.as_letter()?;
+                    let place = alphabet.iter().filter(|&&known| u32::from(known) < code).count();
+                    alphabet.get(place).filter(|&&known| u32::from(known) == code).map(|_| place)
+                }
             };
             row(Text::of(value)?.letters().map(|letter| Some(digit(letter)? as u64)), bits, max_len)
         }
@@ -179,7 +184,7 @@ impl Heap {
         (depth < MAX_NESTING).then_some(())?;
         let object = match decoder.token() {
             Token::None => return Some(Word::NONE),
-            Token::Int(value) => return self.int(value),
+            Token::Int(value) => return Word::small(value).or_else(|| self.int(value)),
             Token::Big(value) => return self.big(&value),
             Token::Str(len) => {
                 self.collect(Kind::Str, (0..len).map(|_| Word::letter(decoder.letter())))?

@@ -155,6 +155,8 @@ routines! {
         let set = object(set, Kind::is_set).filter(|set| set.field(field::KIND) == set.kind().head(false))?;
         cx.arena.add(set, item)
     }
+    With(cx, set: Word, member: Word) { cx.arena.with(object(set, Kind::is_set)?, member) }
+    Without(cx, set: Word, member: Word) { cx.arena.without(object(set, Kind::is_set)?, member) }
     /// The place of a key, or -1.
     Find(_, table: Word, key: Word) {
         Word::small(object(table, is_table)?.find(key)?.map_or(-1, |at| at as i64))

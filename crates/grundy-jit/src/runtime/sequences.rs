@@ -170,6 +170,25 @@ impl Heap {
     }
 }
 
+/// Ints in the order of the keys, each with its place, if those are all ints or all short tuples
+/// of bytes.
+fn ranks(keys: Run) -> Option<Vec<(i64, usize)>> {
+    const MAX_LEN: usize = 7;
+    let of_tuple = |key: Word| {
+        let tuple = key
+            .as_object()
+            .filter(|tuple| tuple.kind() == Kind::Tuple && tuple.len() <= MAX_LEN)?;
+        let digit =
+            |item: Word| u8::try_from(item.as_small()?).ok().map(|byte| 1 + i64::from(byte));
+        let rank = tuple.items().iter().try_fold(0, |rank, item| Some(rank << 9 | digit(item)?))?;
+        Some(rank << (9 * (MAX_LEN - tuple.len())))
+    };
+    let all = |rank: &dyn Fn(Word) -> Option<i64>| {
+        keys.iter().zip(0..).map(|(key, at)| Some((rank(key)?, at))).collect::<Option<_>>()
+    };
+    all(&Word::as_small).or_else(|| all(&of_tuple))
+}
+
 /// So few items are sorted in place by insertion.
 const SHORT: usize = 16;
 
@@ -190,6 +209,14 @@ impl Context {
             return Some(());
         }
         (by.len() == items.len()).then_some(())?;
+        if let Some(mut ranked) = ranks(by) {
+            ranked.iter_mut().for_each(|(rank, _)| *rank = if reverse { !*rank } else { *rank });
+            ranked.sort_unstable();
+            let sorted =
+                self.arena.collect(Kind::Tuple, ranked.into_iter().map(|(_, at)| items.get(at)))?;
+            items.copy_in(0, sorted.items());
+            return Some(());
+        }
         // A merge sort of our own, as the standard one may panic where comparing fails.
         let [mut from, mut to] = [self.arena.run(items.len())?, self.arena.run(items.len())?];
         (0..from.len()).for_each(|index| from.set_raw(index, index as i64));

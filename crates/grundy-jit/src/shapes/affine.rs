@@ -155,11 +155,14 @@ impl Study<'_> {
     ) -> Option<(Vec<Family>, Taint)> {
         let (taint, mut terms) = (self.taint(id, paths, counter), Terms::with_counters(self, id));
         let (origin, sign) = split_off(counter, &ROUND);
-        let mut covered = taint.tests_before(paths, self.function.loops[id].latch?)?;
+        let latch = self.function.loops[id].latch?;
+        // A test that stops the loop may be left to the run only if every position starts alike.
+        let mut covered = match (&paths.ways(latch)?[..], origin.as_constant()) {
+            ([way], None) => way.clone(),
+            (_, None) => return None,
+            _ => taint.tests_before(paths, latch)?,
+        };
         let again = self.limits_of_going_on(&mut terms, &covered)?;
-        // A test that stops the loop must not do so earlier for a position that starts later.
-        let stops_alike = origin.as_constant().is_some()
-            || paths.ways(self.function.loops[id].latch?)?[..] == [covered.clone()];
         let mut found = Vec::new();
         for (placed, parts) in yields.iter().zip(parts) {
             let tests = taint.tests_before(paths, placed.1)?;
@@ -169,8 +172,7 @@ impl Study<'_> {
             let is_weakest = |(rest, factor): &Limit| {
                 self.peaks_at_corner(&(rest.clone() - origin.clone() * (factor * sign)))
             };
-            (stops_alike && case.iter().chain(&again).chain([&first_round]).all(is_weakest))
-                .then_some(())?;
+            case.iter().chain(&again).chain([&first_round]).all(is_weakest).then_some(())?;
             covered.extend(tests);
             found.push(recounted(self.family(id, case, &again, parts)?, &origin, sign));
         }

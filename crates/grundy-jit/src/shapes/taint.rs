@@ -49,9 +49,10 @@ impl Study<'_> {
                 let (data, is_own) = (function.block(block), function.is_inside(block, id));
                 for &value in &data.body {
                     let inst = function.inst(value);
-                    let reads_the_past = !is_own && is_stateful(inst)
-                        || self.probe.args.contains(&value)
-                        || self.is_marker(value);
+                    // What is read from a constant is constant, and any other object is tainted as it is made.
+                    let reads_the_past =
+                        !is_own && is_stateful(inst) && !matches!(inst, Inst::Load(_))
+                            || self.is_marker(value);
                     let is_derived =
                         reads_the_past || inst.operands().iter().any(|&operand| taint.has(operand));
                     taint.0[value.index()] = is_derived && !is_of_counter(&mut terms, value);

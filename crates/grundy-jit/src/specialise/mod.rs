@@ -109,17 +109,22 @@ impl Specialiser {
     }
 
     /// Compiles a function from the address of its arguments to its result.
-    fn unit(&mut self, entry: impl FnMut(&mut Self, Value) -> Step<Value>) -> Result<Unit, String> {
-        let mut functions = self.functions(entry)?;
+    fn unit(
+        &mut self,
+        name: &'static str,
+        entry: impl FnMut(&mut Self, Value) -> Step<Value>,
+    ) -> Result<Unit, String> {
+        let mut functions = self.functions(name, entry)?;
         Ok(Unit { code: self.machine.compile(&mut functions)?, reasons: self.exits.take_reasons() })
     }
 
     /// The SSA of such a function, and then of those that it calls.
     fn functions(
         &mut self,
+        name: &'static str,
         mut entry: impl FnMut(&mut Self, Value) -> Step<Value>,
     ) -> Result<Vec<Function>, String> {
-        self.hints.forget_sites();
+        self.hints.forget_forms();
         let mut tries = TRIES.into_iter();
         let mut current = tries.next();
         for _ in 0..MAX_PASSES {
@@ -132,6 +137,7 @@ impl Specialiser {
             self.changes = 0;
             (self.b, self.size_elsewhere, self.site) = (Builder::new(), 0, Site::ROOT);
             self.body = Body { copies_left: copies, ..Body::default() };
+            self.site = self.fresh(name);
             let args = self.b.param(Interval::FULL);
             if let Ok(result) = entry(self, args) {
                 self.b.end(End::Return(result));

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use grundy_rules::snapshot::Datum;
-use grundy_rules::tree::{Collect, CompareOp, Expr, ExprKind, Function, Item, Slice, UnaryOp};
+use grundy_rules::tree::{
+    BinaryOp, Collect, CompareOp, Expr, ExprKind, Function, Item, Slice, UnaryOp,
+};
 
 use super::calls::Args;
 use super::statements::Frame;
@@ -37,6 +39,13 @@ impl Specialiser {
             ExprKind::Unary(op, operand) => {
                 let operand = self.eval(operand, frame)?;
                 self.unary(*op, operand)
+            }
+            ExprKind::Binary(op @ (BinaryOp::Or | BinaryOp::Sub), a, b)
+                if let ExprKind::Set(members) = &b.kind
+                    && let [Item { starred: false, value }] = &members[..] =>
+            {
+                let (set, member) = (self.eval(a, frame)?, self.eval(value, frame)?);
+                self.with_one_member(*op, set, member)
             }
             ExprKind::Binary(op, a, b) => {
                 let (a, b) = (self.eval(a, frame)?, self.eval(b, frame)?);

@@ -243,7 +243,7 @@ impl Specialiser {
         let [Piece::View(view)] = &items.pieces[..] else { return Ok(items) };
         let mut view = View { len: source.len, ..view.clone() };
         if let (Some((field, digits)), Some((from, Val::Int(to)))) =
-            (source.digits, last.into_inner())
+            (self.whole_digits(source), last.into_inner())
             && let Inst::Binary(op @ (Binary::Min | Binary::Max), a, b) = *self.b.inst(to)
             && let Some(limit) = [(a, b), (b, a)]
                 .into_iter()

@@ -580,6 +580,15 @@ def method_join(glue: Any, parts: Any, /) -> str:
     return _join(_letters(glue), parts)
 
 
+def _is_same_text(text: str, other: str) -> bool:
+    if len(text) != len(other):
+        return False
+    for i in range(len(text)):
+        if text[i] != _item_within(other, i):
+            return False
+    return True
+
+
 def _occurs_at(text: str, part: str, at: int) -> bool:
     for i in range(len(part)):
         if text[at + i] != part[i]:

@@ -96,7 +96,7 @@ impl Specialiser {
             |field: &Field| matches!(field, Field::Row { digits: Digits::Ints { .. }, .. });
         self.row_field =
             self.game.layout.fields.iter().position(is_row).filter(|_| keys == Keys::Packed);
-        self.unit(|s, args| {
+        self.unit(if keys == Keys::Packed { "packed" } else { "general" }, |s, args| {
             let (next, end) = (s.arg(args, 0, Interval::FULL), s.arg(args, 1, Interval::FULL));
             let buffer = Buffer {
                 keys,

@@ -196,7 +196,7 @@ impl Specialiser {
             Width::U16 => Cell::U16,
             Width::U32 => Cell::U32,
         };
-        self.unit(|s, args| {
+        self.unit("fill", |s, args| {
             let codes = axes
                 .iter()
                 .zip(fill_arg::CODES..)

@@ -232,6 +232,12 @@ impl Specialiser {
         })
     }
 
+    /// The view's digits, if it is surely so short that none were lost.
+    pub(in crate::specialise) fn whole_digits(&self, view: &View) -> Option<(usize, Value)> {
+        let longest = self.b.range(view.len).high;
+        view.digits.filter(|&(field, _)| matches!(self.game.layout.fields[field], Field::Row { max_len, .. } if longest <= max_len.into()))
+    }
+
     /// The least or greatest of each of `count` digits and `limit`, all at once.
     pub(in crate::specialise) fn clamp_digits(
         &mut self,

@@ -68,7 +68,7 @@ impl Specialiser {
         self.row_field = None;
         let (mut args, mut failure) = (Vec::new(), Exit::PASS_ON);
         let yields = std::cell::RefCell::new(Vec::new());
-        let functions = self.functions(|s, inputs| {
+        let functions = self.functions("probe", |s, inputs| {
             yields.borrow_mut().clear();
             failure = s.exit(Cause::Failed);
             args = axes

@@ -52,7 +52,7 @@ impl Specialiser {
         count: usize,
     ) -> Result<(Unit, Vec<Option<Export>>, usize), String> {
         let (mut exports, mut outputs) = (Vec::new(), Vec::new());
-        let unit = self.unit(|s, args| {
+        let unit = self.unit("top level", |s, args| {
             let frame = Frame::new(s.fresh("top level"), &[], false);
             let scope = Scope {
                 frame: &frame,
@@ -72,7 +72,7 @@ impl Specialiser {
             outputs.clear();
             let globals = (0..program.globals.len() as u32).map(|index| Slot(Site::ROOT, index));
             // Every dormant global is woken in one pass.
-            let values: Vec<_> = globals.map(|slot| s.wake(&s.body.env.clone(), slot)).collect();
+            let values: Vec<_> = globals.map(|slot| s.wake_here(slot)).collect();
             exports = values
                 .into_iter()
                 .map(|value| value.map(|value| s.export(value, &mut outputs)).transpose())

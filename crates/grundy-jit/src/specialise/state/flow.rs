@@ -1,7 +1,7 @@
 //! Variables, branches and jumps forward.
 
 use super::exits::Cause;
-use super::hints::Need;
+
 use super::value::{Env, Slot, Val};
 use crate::ir::{Point, Value};
 use crate::specialise::{Dead, Specialiser, Step};
@@ -22,16 +22,8 @@ pub(crate) struct Edge {
 
 impl Specialiser {
     pub(in crate::specialise) fn get(&mut self, slot: Slot) -> Step<Val> {
-        match self.body.env.get(&slot).cloned() {
+        match self.wake_here(slot) {
             None => self.raise(),
-            Some(Val::Dormant(site)) => {
-                self.hints.require(site, Need::Variable(slot));
-                self.raise()
-            }
-            Some(Val::Streamed(site, _) | Val::Skipped(site)) => {
-                self.hints.require(site, Need::Order);
-                self.raise()
-            }
             Some(Val::Maybe(is_bound, value)) => {
                 self.guard(is_bound, Cause::Failed)?;
                 Ok(Val::clone(&value))

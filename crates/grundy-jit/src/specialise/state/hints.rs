@@ -57,9 +57,11 @@ pub(crate) struct Hints {
 }
 
 impl Hints {
-    /// Starts on other code. Guesses about constants stay.
-    pub(crate) fn forget_sites(&mut self) {
-        *self = Hints { elements: std::mem::take(&mut self.elements), ..Hints::default() };
+    /// Starts on other code, whose values may have other types. What loops carry and what needs
+    /// memory is likely to be the same, and is only ever too cautious if not.
+    pub(crate) fn forget_forms(&mut self) {
+        let forms = self.carried.values_mut().flat_map(BTreeMap::values_mut).flatten();
+        forms.for_each(|form| *form = Form::NOTHING);
     }
 
     pub(crate) fn begin_pass(&mut self) {

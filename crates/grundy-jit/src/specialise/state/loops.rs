@@ -1,10 +1,10 @@
 //! Loops: which variables go round, and in what form.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::exits::Cause;
 use super::hints::{Need, Site};
-use super::merge::Form;
+use super::merge::{Form, differences};
 use super::value::{Env, Slot, Val};
 use crate::ir::{Binary, Condition, Interval, Value};
 use crate::specialise::{Dead, Specialiser, Step};
@@ -82,10 +82,9 @@ impl Specialiser {
     }
 
     fn carry(&mut self, carried: &Carried, mut registers: Vec<Value>) -> Step<Vec<Value>> {
-        let env = self.body.env.clone();
         for (slot, form) in carried.iter().filter_map(|(slot, form)| Some((*slot, form.as_ref()?)))
         {
-            let value = self.wake(&env, slot);
+            let value = self.wake_here(slot);
             self.put_in_registers(value, form, &mut registers)?;
         }
         Ok(registers)
@@ -93,12 +92,11 @@ impl Specialiser {
 
     /// Makes each form hold the variable's value here, and says whether any had to grow.
     fn widen_forms(&mut self, carried: &mut Carried) -> bool {
-        let env = self.body.env.clone();
         let mut has_grown = false;
         for (slot, form) in
             carried.iter_mut().filter_map(|(slot, form)| Some((*slot, form.as_mut()?)))
         {
-            let value = self.wake(&env, slot);
+            let value = self.wake_here(slot);
             let wider = self.widened(form, value.as_ref());
             has_grown |= wider != *form;
             *form = wider;
@@ -113,15 +111,12 @@ impl Specialiser {
 
     /// Adds the variables that the round changed unexpectedly, and says whether there were any.
     fn find_changes(&mut self, header: &Env, carried: &mut Carried) -> bool {
-        let env = self.body.env.clone();
-        let slots: BTreeSet<_> = header.keys().chain(env.keys()).copied().collect();
+        let slots: Vec<_> = differences(header, &self.body.env).collect();
         let mut has_changed = false;
         for slot in slots {
-            let (before, after) = (header.get(&slot), env.get(&slot));
-            if before == after
-                || carried.contains_key(&slot)
-                || (slot.is_draft() && before.is_none())
-            {
+            let after = self.body.env.get(&slot).cloned();
+            let (before, after) = (header.get(&slot), after.as_ref());
+            if carried.contains_key(&slot) || (slot.is_draft() && before.is_none()) {
                 continue;
             }
             has_changed = true;

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use itertools::{EitherOrBoth, Itertools};
+
 use super::flow::Edge;
 use super::hints::{Need, Site};
 use super::types::Ty;
@@ -31,6 +33,15 @@ enum Plan {
     Variable(Slot),
     /// A draft: the pieces that all paths share, then so many pairs of an item and a count.
     Draft(Slot, Vec<Piece>, usize),
+}
+
+/// The variables that are not the same in both.
+pub(super) fn differences<'a>(first: &'a Env, second: &'a Env) -> impl Iterator<Item = Slot> + 'a {
+    let both = first.iter().merge_join_by(second, |a, b| a.0.cmp(b.0));
+    both.filter_map(|pair| match pair {
+        EitherOrBoth::Both(a, b) if a.1 == b.1 => None,
+        pair => Some(*pair.into_left().0),
+    })
 }
 
 impl Form {
@@ -84,18 +95,17 @@ impl Form {
 
 impl Specialiser {
     /// The variable, for a join or loop that must carry it.
-    pub(in crate::specialise) fn wake(&mut self, env: &Env, slot: Slot) -> Option<Val> {
-        match env.get(&slot)? {
-            Val::Dormant(site) => {
-                self.hints.require(*site, Need::Variable(slot));
-                None
-            }
-            Val::Streamed(site, _) | Val::Skipped(site) => {
-                self.hints.require(*site, Need::Order);
-                None
-            }
-            value => Some(value.clone()),
+    pub(in crate::specialise) fn wake(&mut self, slot: Slot, value: Option<Val>) -> Option<Val> {
+        match value? {
+            Val::Dormant(site) => self.hints.require(site, Need::Variable(slot)),
+            Val::Streamed(site, _) | Val::Skipped(site) => self.hints.require(site, Need::Order),
+            value => return Some(value),
         }
+        None
+    }
+
+    pub(in crate::specialise) fn wake_here(&mut self, slot: Slot) -> Option<Val> {
+        self.wake(slot, self.body.env.get(&slot).cloned())
     }
 
     pub(super) fn form_of(&mut self, value: Option<&Val>) -> Form {
@@ -173,14 +183,11 @@ impl Specialiser {
             self.b.step_out();
             return Ok(());
         }
-        let differing = |edges: &[Edge]| -> Vec<Slot> {
-            let slots: BTreeSet<_> =
-                edges.iter().flat_map(|edge| edge.env.keys().copied()).collect();
-            let differs =
-                |slot: &Slot| edges.iter().any(|edge| edge.env.get(slot) != edges[0].env.get(slot));
-            slots.into_iter().filter(differs).collect()
+        let differing = |edges: &[Edge]| -> BTreeSet<Slot> {
+            edges[1..].iter().flat_map(|edge| differences(&edges[0].env, &edge.env)).collect()
         };
-        for slot in differing(&edges) {
+        let is_draft = |slot: &Slot| matches!(edges[0].env.get(slot), Some(Val::Draft(_)));
+        for slot in edges[0].env.keys().copied().filter(is_draft).collect::<Vec<_>>() {
             self.unite_drafts(site, slot, &mut edges);
         }
         let mut env = edges[0].env.clone();
@@ -195,7 +202,12 @@ impl Specialiser {
                 || self.hints.needs(site, Need::Variable(slot))
             {
                 plans.push(Plan::Variable(slot));
-                columns.push(edges.iter().map(|edge| self.wake(&edge.env, slot)).collect());
+                columns.push(
+                    edges
+                        .iter()
+                        .map(|edge| self.wake(slot, edge.env.get(&slot).cloned()))
+                        .collect(),
+                );
             } else {
                 env.insert(slot, Val::Dormant(site));
             }
@@ -238,6 +250,9 @@ impl Specialiser {
             }
             _ => None,
         };
+        if edges.iter().all(|edge| edge.env.get(&slot) == edges[0].env.get(&slot)) {
+            return;
+        }
         let Some(drafts) = edges.iter().map(own_draft).collect::<Option<Vec<_>>>() else { return };
         let united = self.hints.site(site, slot.1 as usize);
         if !self.hints.needs(united, Need::Memory) {

@@ -53,9 +53,9 @@ pub(crate) enum Val {
     Draft(Site),
     /// A long list of narrow cells, which only a top level makes.
     /// The cause is the way out if an item does not fit.
-    Table(Site, View, Cause),
+    Table(Site, Rc<View>, Rc<Cause>),
     /// The module's `bytes` or `bytearray`, which is only indexed, measured and iterated.
-    Bytes(View),
+    Bytes(Rc<View>),
     Function(Shared<Closure>),
     Builtin(Arc<str>),
     Module(Arc<str>),

@@ -70,6 +70,11 @@ impl Specialiser {
                     return self.equals_items(other.clone(), items);
                 }
             }
+            if sequence_kind(&a) == Some(Kind::Str) {
+                return self
+                    .call_prelude("_is_same_text", vec![a, b])
+                    .and_then(|same| self.truth(same));
+            }
         }
         let number = self
             .b

@@ -88,7 +88,7 @@ impl Specialiser {
                     Val::view(Kind::List, view)
                 }
                 Object::Bytes { items, .. } if let Some(view) = self.packed_view(id, items) => {
-                    Val::Bytes(view)
+                    Val::Bytes(view.into())
                 }
                 Object::Function { .. } | Object::Cached { .. }
                     if let Some(closure) = self.closure_of(id) =>

@@ -95,7 +95,7 @@ impl Specialiser {
             }
             Val::Table(site, view, overflow) => {
                 let index = self.int(key)?;
-                self.set_in_table((site, view, overflow), index, value)
+                self.set_in_table((site, &view, &overflow), index, value)
             }
             Val::Boxed(word, Ty::Heap(Kind::List | Kind::Deque, _)) => {
                 let is_free = self.head_is(word, field::FROZEN, 0);

@@ -78,8 +78,8 @@ impl Specialiser {
         let items = self.b.with(Binary::Shr, doubled, 1);
         Some(Val::Table(
             site,
-            View { narrow: Some(cell), ..View::of_words(items, len, ty) },
-            overflow,
+            View { narrow: Some(cell), ..View::of_words(items, len, ty) }.into(),
+            overflow.into(),
         ))
     }
 
@@ -94,7 +94,7 @@ impl Specialiser {
 
     pub(super) fn set_in_table(
         &mut self,
-        (site, view, overflow): (Site, View, Cause),
+        (site, view, overflow): (Site, &View, &Cause),
         index: Value,
         item: Val,
     ) -> Step<()> {
@@ -103,7 +103,7 @@ impl Specialiser {
         match (&view.item, self.sharpen_to_int(item)) {
             (Ty::Int(_), Val::Int(value)) | (Ty::Bool, Val::Bool(value)) => {
                 let fits = self.b.is_within(value, cell.range());
-                self.guard(fits, overflow)?;
+                self.guard(fits, overflow.clone())?;
                 let to = self.address(view.items, place, cell);
                 self.b.store(to, value, None);
             }

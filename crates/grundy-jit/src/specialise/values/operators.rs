@@ -169,6 +169,25 @@ impl Specialiser {
         }
     }
 
+    /// `set | {member}` or `set - {member}`, with no set made of the member.
+    pub(in crate::specialise) fn with_one_member(
+        &mut self,
+        op: BinaryOp,
+        set: Val,
+        member: Val,
+    ) -> Step<Val> {
+        let Val::Boxed(word, ty @ Ty::Heap(Kind::Set | Kind::FrozenSet, _)) = &set else {
+            let other = self.convert(Kind::Set, Val::tuple([member]))?;
+            return self.binary(op, set, other);
+        };
+        let routine = if op == BinaryOp::Or { Routine::With } else { Routine::Without };
+        if op == BinaryOp::Or {
+            self.note_stored(&set, Column::Items, &member);
+        }
+        let args = [*word, self.word(member)?];
+        Ok(Val::Boxed(self.routine(routine, &args, Effect::Any), ty.clone()))
+    }
+
     /// `a op= b`
     pub(in crate::specialise) fn update(&mut self, op: BinaryOp, a: Val, b: Val) -> Step<Val> {
         let (a, b) = self.sharpen_numbers(a, b);

@@ -35,10 +35,11 @@ impl Specialiser {
             Val::Seq(seq) => Ok(seq),
             Val::Letter(_) => Ok(Seq::of(Kind::Str, [value])),
             Val::Draft(site) => self.draft_items(site),
-            Val::Bytes(view) => Ok(Seq::new(Kind::List, vec![Piece::View(view)])),
-            Val::Table(_, view, _) => {
-                Ok(Seq::new(Kind::List, vec![Piece::View(self.lay_out(&[Piece::View(view)])?)]))
-            }
+            Val::Bytes(view) => Ok(Seq::new(Kind::List, vec![Piece::View(View::clone(&view))])),
+            Val::Table(_, view, _) => Ok(Seq::new(
+                Kind::List,
+                vec![Piece::View(self.lay_out(&[Piece::View(View::clone(&view))])?)],
+            )),
             Val::Boxed(_, Ty::Heap(Kind::List, _)) => self.collect(value),
             _ => self.raise(),
         }
@@ -259,7 +260,7 @@ impl Specialiser {
         let count = if stop == len { count } else { self.b.binary(Binary::Max, count, zero) };
         let count = self.b.narrow(count, Interval::new(0, self.b.range(view.len).high));
         let items = self.address(view.items, start, view.narrow.unwrap_or(Cell::I64)).base;
-        let digits = view.digits.map(|(field, digits)| {
+        let digits = self.whole_digits(&view).map(|(field, digits)| {
             (field, self.slice_digits(field, digits, start, (stop != len).then_some(count)))
         });
         Ok(vec![Piece::View(View { items, len: count, digits, object: None, ..view })])
