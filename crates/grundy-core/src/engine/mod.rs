@@ -1,5 +1,6 @@
 //! The values of one game's positions, by search that gets a plan once it has earned one.
 
+mod climb;
 mod game;
 mod kernel;
 mod keys;
@@ -8,6 +9,7 @@ mod pruning;
 mod survey;
 mod sweep;
 
+use self::climb::Climb;
 pub(crate) use self::game::Game;
 use self::kernel::History;
 use self::pruning::Pruning;
@@ -73,6 +75,7 @@ struct Track {
     memo: Memo,
     search: Search,
     sweep: Sweep,
+    climb: Climb,
     /// The amount of work at which to review the plan.
     review_at: u64,
     interned_at_review: u64,
@@ -88,6 +91,7 @@ impl Track {
             memo,
             search,
             sweep: Sweep::default(),
+            climb: Climb::default(),
             review_at,
             interned_at_review: 0,
             ranked: false,
@@ -262,6 +266,12 @@ impl Engine {
         }
         let track = self.tracks[goal.index()].as_mut().expect("it has just been made");
         Ok((&mut self.game, track))
+    }
+
+    pub(crate) fn explain_once(&mut self, line: &str) {
+        if !self.log.iter().any(|known| known == line) {
+            self.log.push(line.into());
+        }
     }
 
     pub(crate) fn explain(&self) -> Vec<String> {

@@ -74,7 +74,10 @@ impl Engine {
         if goal == Goal::Nimber {
             self.try_couples()?;
         }
-        Ok(self.sweep(goal)?)
+        if !self.climb(goal)? {
+            self.sweep(goal)?;
+        }
+        Ok(())
     }
 
     /// Moves sorted rows from a hash table to an array, if that would be well used. Keys stay.

@@ -101,7 +101,7 @@ impl Sweep {
 }
 
 /// A game that pauses the search rather than take the slow path.
-struct FastOnly<'a>(&'a mut Game);
+pub(super) struct FastOnly<'a>(pub(super) &'a mut Game);
 
 impl Moves for FastOnly<'_> {
     fn expand(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {

@@ -48,6 +48,8 @@ pub(crate) struct Hashed<S> {
     recent: Box<[Cell<S>; RECENT]>,
     shape: Shape<S>,
     count: usize,
+    /// The count at which to try to double.
+    crowded: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -134,12 +136,12 @@ impl<S: Slot> Packed for Reader<'_, S> {
 impl<S: Slot> Hashed<S> {
     /// A table with room for `count` values of `value_bits` bits.
     pub(crate) fn new(value_bits: u32, count: usize, budget: &Budget) -> Result<Self> {
-        let bucket_bits = (count * 4 / 3 / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
+        let bucket_bits = (2 * count / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
         let shape = Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits) - 1) };
         let region = Region::zeroed(shape.slots() * size_of::<S>(), budget)?;
         let recent =
             vec![Cell::new(S::zeroed()); RECENT].try_into().ok().expect("the lengths agree");
-        Ok(Self { region, recent, shape, count: 0 })
+        Ok(Self { region, recent, shape, count: 0, crowded: shape.slots() / 2 })
     }
 
     #[inline]
@@ -156,8 +158,8 @@ impl<S: Slot> Hashed<S> {
     /// the same value.
     #[inline]
     pub(crate) fn insert(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
-        if 4 * self.count >= 3 * self.shape.slots() {
-            self.double(budget)?;
+        if self.count >= self.crowded {
+            self.make_room(budget)?;
         }
         self.count += 1;
         let slot = self.shape.tag(key) | S::from(value.into());
@@ -199,6 +201,19 @@ impl<S: Slot> Hashed<S> {
         while !push(slots, index, slot) {
             index = self.shape.after(index);
         }
+    }
+
+    /// Doubles when half full, since a lookup that goes on to the next bucket waits for memory
+    /// twice. Where memory is short it fills up to seven eighths first.
+    #[cold]
+    fn make_room(&mut self, budget: &Budget) -> Result<()> {
+        let fullest = self.shape.slots() / 8 * 7;
+        match self.double(budget) {
+            Ok(()) => self.crowded = self.shape.slots() / 2,
+            Err(_) if self.count < fullest => self.crowded = fullest,
+            Err(limit) => return Err(limit),
+        }
+        Ok(())
     }
 
     /// Bucket `i` moves to about `2 * i`, so working from the top overwrites nothing unmoved.

@@ -119,6 +119,10 @@ impl Memo {
         if let Store::Dense(cells) = &mut self.store { Some(cells) } else { None }
     }
 
+    pub(crate) fn ranks(&self) -> Option<&Ranks> {
+        if let Store::Ranked(ranks, _) = &self.store { Some(ranks) } else { None }
+    }
+
     pub(crate) fn into_cells(self) -> Option<Cells> {
         if let Store::Dense(cells) = self.store { Some(cells) } else { None }
     }

@@ -120,6 +120,14 @@ impl Ranks {
         2 << (self.form.bits * self.form.max_len)
     }
 
+    /// For each digit of a row as long as `key`, the largest first: its unit, and its base.
+    pub(crate) fn digits(&self, key: u64) -> Vec<(u64, u64)> {
+        let Form { bits, descending, .. } = self.form;
+        let len = (key | 1).ilog2() / bits;
+        let places = (0..len).map(|order| if descending { order } else { len - 1 - order });
+        places.map(|place| (1 << (bits * place), 1 << bits)).collect()
+    }
+
     /// The rank of a packed key, if it has one.
     #[inline(always)]
     pub(crate) fn rank(&self, key: u64) -> Option<u64> {

@@ -13,9 +13,9 @@ use crate::{
     Budget, Domain, Error, Move, Outcome, Part, Position, Question, Settings, Solver, Span, Tuning,
 };
 
-const SHAPES: usize = 17;
+const SHAPES: usize = 19;
 /// The shapes from here on give each node a mirror image.
-const MIRRORED: usize = 16;
+const MIRRORED: usize = 18;
 
 /// The position of a node. No two nodes share one.
 fn position(shape: usize, node: usize, mirror: bool) -> Position {
@@ -46,6 +46,9 @@ fn position(shape: usize, node: usize, mirror: bool) -> Position {
         14 => ints(&[runs([0, 1, 2]), vec![3; 20 - runs([0; 3]).len()]].concat()),
         15 if node % 200 == 100 => ints(&runs([0, 1, 2])),
         15 => ints(&runs([2, 1, 0])),
+        // Boxes in which coordinates rise.
+        16 => ints(&[40 - n / 12, n % 12]),
+        17 => ints(&[n % 6, -(n / 36), 5 - n / 6 % 6]),
         _ => ints(&[n, mirror.into()]),
     }
 }
@@ -95,7 +98,7 @@ impl Case {
             lists[first..].iter_mut().flatten().flatten().for_each(|node| *node += first);
             games.push((
                 if rng.bool() {
-                    *rng.choice(&[0, 1, 2, 3, 14, 15]).unwrap()
+                    *rng.choice(&[0, 1, 2, 3, 14, 15, 16, 17]).unwrap()
                 } else {
                     rng.usize(..SHAPES)
                 },
@@ -315,6 +318,7 @@ const PLANS: &[&str] = &[
     "outgrew",
     "close together",
     "swept",
+    "from the end of play",
 ];
 
 #[test]

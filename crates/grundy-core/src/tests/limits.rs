@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use super::nimber;
 use super::rules::Scripted;
-use crate::{Budget, Domain, Error, Limit, Part, Question, Result, Settings, Solver, Span};
+use crate::{
+    Budget, Domain, Error, Limit, Part, Position, Question, Result, Settings, Solver, Span,
+};
 
 fn solver(budget: &Budget, moves: impl Fn(i64) -> Result<Vec<i64>> + 'static) -> Solver {
     Solver::new(Box::new(Scripted::on_ints(budget, moves)), Settings::default(), budget.clone())
@@ -118,4 +120,31 @@ fn a_position_with_many_moves_is_planned_for_at_once() {
         solver(&Budget::unlimited(), |n| Ok(if n == 50_000 { (0..n).collect() } else { vec![] }));
     assert_eq!(nimber(&mut solver, 50_000).unwrap(), 1);
     assert!(solver.explain().iter().any(|line| line.ends_with("array of 50001 cells")));
+}
+
+#[test]
+fn intervals_are_taken_from_the_end_of_play_past_cells_that_fail() {
+    const LEN: usize = 400;
+    let budget = Budget::unlimited();
+    let pair = |left: i64, right: i64| Position::tuple([left.into(), right.into()]);
+    let rules = Scripted::new(&budget, move |position| {
+        let Position::Tuple(ends) = position else { panic!("not an interval") };
+        let [left, right] = [0, 1].map(|i| ends[i].as_int().unwrap());
+        if left == right + 3 {
+            return Err(Error::fault("play never gets here", ""));
+        }
+        let cuts = (left..right).filter(|cut| cut - left < 3 || right - cut < 2 || cut % 97 == 0);
+        Ok(cuts.map(|cut| vec![pair(left, cut), pair(cut + 1, right)]).collect())
+    });
+    let mut of = vec![[0; LEN + 1]; LEN + 2];
+    for (left, right) in (0..LEN).rev().flat_map(|l| (l + 1..=LEN).map(move |r| (l, r))) {
+        let cuts = (left..right).filter(|cut| cut - left < 3 || right - cut < 2 || cut % 97 == 0);
+        let seen: Vec<u32> = cuts.map(|cut| of[left][cut] ^ of[cut + 1][right]).collect();
+        of[left][right] = (0..).find(|value| !seen.contains(value)).unwrap();
+    }
+    let mut solver = Solver::new(Box::new(rules), Settings::default(), budget);
+    for (left, right) in [(0, LEN), (7, 300), (150, 399)] {
+        assert_eq!(nimber(&mut solver, pair(left as i64, right as i64)).unwrap(), of[left][right]);
+    }
+    assert!(solver.explain().iter().any(|line| line.contains("from the end of play")));
 }

@@ -1,0 +1,182 @@
+//! Working through an array from the end of play, where that is not the order of its keys: a box
+//! in which some coordinate rises, or sorted rows. Each position then finds its options known and
+//! close to the last one's, and is run once.
+//!
+//! As in a sweep, play may never reach such a position, so nothing that goes wrong is an error.
+
+mod order;
+
+use std::time::{Duration, Instant};
+
+use self::order::{Lattice, Order};
+use super::game::Game;
+use super::sweep::FastOnly;
+use super::{Engine, Track};
+use crate::key::{INTERNED, MORE};
+use crate::memo::Memo;
+use crate::search::{Pause, Search};
+use crate::{Field, Goal, Result};
+
+/// A climb takes at most so many times as long as search has, which bounds a wrong guess's cost.
+const SHARE: u32 = 24;
+/// The time after which the position in hand may be one on which the rules never end.
+const PATIENCE: Duration = Duration::from_millis(25);
+const MAX_STUCK: u32 = 8;
+/// The work allowed to a search from a position whose options are not all known.
+const DETOUR: u64 = 1024;
+/// How many positions of the stack show the moves, and about how many moves of each.
+const SAMPLE: usize = 32;
+
+#[derive(Debug)]
+pub(super) struct Climb {
+    order: Option<Order>,
+    /// Since when search has been running.
+    searching_from: Instant,
+    /// The search's work at which to look for an order again.
+    retry_at: u64,
+    passed: u64,
+    dead_ends: u64,
+    stuck: u32,
+}
+
+impl Default for Climb {
+    fn default() -> Self {
+        let searching_from = Instant::now();
+        Self { order: None, searching_from, retry_at: 0, passed: 0, dead_ends: 0, stuck: 0 }
+    }
+}
+
+impl Engine {
+    /// Climbs towards the root of the paused search, if that looks quicker. Says whether it did.
+    pub(super) fn climb(&mut self, goal: Goal) -> Result<bool> {
+        let (game, Track { search, memo, climb, .. }) = self.track(goal)?;
+        let work = search.effort().work;
+        if climb.order.is_none() && work >= climb.retry_at {
+            climb.retry_at = 2 * work;
+            climb.order = find_order(game, memo, search)?;
+        }
+        if climb.order.is_none() {
+            return Ok(false);
+        }
+        climb.run(game, memo)?;
+        self.explain_once(
+            "search was meeting most positions, so they are taken from the end of play",
+        );
+        Ok(true)
+    }
+}
+
+/// The keys that are like the root's, if values are in an array.
+fn lattice(game: &Game, memo: &Memo, root: u64) -> Option<Lattice> {
+    if game.fills(memo.goal()) {
+        let lens = game.keys.layout.fields.iter().map(Field::size);
+        let mut stride = game.keys.layout.size();
+        let axes = lens.map(|len| {
+            stride /= len;
+            (stride, len)
+        });
+        return Some(Lattice { base: 0, axes: axes.collect(), is_sorted: false });
+    }
+    // A search for outcomes passes most rows by.
+    let ranks = memo.ranks().filter(|_| memo.goal() == Goal::Nimber)?;
+    Some(Lattice { base: 1 << root.checked_ilog2()?, axes: ranks.digits(root), is_sorted: true })
+}
+
+/// An order that suits the moves from the stack, if search has been solving much of what it holds.
+fn find_order(game: &mut Game, memo: &Memo, search: &Search) -> Result<Option<Order>> {
+    let Some(root) = search.path().take(SAMPLE).find(|&key| key < INTERNED) else {
+        return Ok(None);
+    };
+    let Some(lattice) = lattice(game, memo, root) else { return Ok(None) };
+    let (mut moves, mut solved, mut options, mut strays) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    let path = search.path();
+    let stride = path.len() / SAMPLE + 1;
+    for key in path.step_by(stride) {
+        options.clear();
+        let Some(from) = lattice.codes(key) else { continue };
+        game.expand_fast(key, &mut options)?;
+        // An odd step, so as not to meet the same part of every sum.
+        for part in options.iter().step_by((options.len() / (8 * SAMPLE)) | 1) {
+            let Some(to) = lattice.codes(part & !MORE) else {
+                strays += 1;
+                continue;
+            };
+            solved.extend(memo.get(part & !MORE).map(|_| to.clone()));
+            moves.push([from.clone(), to]);
+        }
+    }
+    let order = lattice.codes(root).and_then(|root| Order::of(&lattice, &root, &moves));
+    let is_useful = |order: &Order| {
+        let random = |i: usize| (i as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15).swap_bytes();
+        let tries = 0..if solved.is_empty() { 0 } else { 8 * SAMPLE };
+        let near =
+            tries.map(|i| order.near(&solved[random(i) as usize % solved.len()], random(!i >> 1)));
+        let is_dense = near.filter(|&key| memo.get(key).is_some()).count() >= 2 * SAMPLE;
+        // A plain sweep does for keys that ascend.
+        is_dense && strays < moves.len() && (lattice.is_sorted || !order.ascends())
+    };
+    Ok(order.filter(is_useful))
+}
+
+impl Climb {
+    fn run(&mut self, game: &mut Game, memo: &mut Memo) -> Result<()> {
+        let budget = game.budget.clone();
+        let until = Instant::now() + SHARE * self.searching_from.elapsed();
+        let mut search = Search::new(usize::MAX, budget.clone());
+        while self.order.is_some() && Instant::now() < until {
+            let before = self.passed;
+            let ended = budget.speculate(PATIENCE, || self.steps(game, memo, &mut search, until));
+            budget.recover_memory();
+            budget.check()?;
+            if let (Err(_), true, Some(order)) = (ended, self.passed == before, &mut self.order) {
+                order.pass(1);
+                self.stuck += 1;
+            }
+            if self.stuck >= MAX_STUCK || self.has_failed() {
+                (self.order, self.retry_at) = (None, u64::MAX);
+            }
+            budget.report_positions(memo.count());
+        }
+        self.searching_from = Instant::now();
+        Ok(())
+    }
+
+    fn has_failed(&self) -> bool {
+        self.dead_ends > 64 + self.passed / 16
+    }
+
+    fn steps(
+        &mut self,
+        game: &mut Game,
+        memo: &mut Memo,
+        search: &mut Search,
+        until: Instant,
+    ) -> Result<()> {
+        for step in 1u64.. {
+            if self.has_failed() || (step.is_multiple_of(64) && Instant::now() >= until) {
+                break;
+            }
+            let Some(order) = &mut self.order else { break };
+            let Some(run) = order.run() else {
+                self.order = None;
+                break;
+            };
+            // Short enough that progress shows before patience runs out.
+            let run = run.start..run.end.min(run.start + 256);
+            let mut next = game.fill_run(memo, run.clone())?;
+            if next < run.end {
+                if memo.get(next).is_none() {
+                    search.start(next);
+                    let found =
+                        search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);
+                    self.dead_ends += u64::from(!matches!(found, Ok(Pause::Done)));
+                }
+                game.budget.check()?;
+                next += 1;
+            }
+            order.pass(next - run.start);
+            self.passed += next - run.start;
+        }
+        Ok(())
+    }
+}

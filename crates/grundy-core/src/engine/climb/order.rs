@@ -1,0 +1,126 @@
+//! An order of keys in which moves lead backwards, guessed from a sample of them.
+
+use std::ops::Range;
+
+/// The keys `base + code * stride`, summed over some axes.
+pub(super) struct Lattice {
+    pub(super) base: u64,
+    /// The stride and the length of each.
+    pub(super) axes: Vec<(u64, u64)>,
+    /// Only keys whose codes never rise from one axis to the next are positions.
+    pub(super) is_sorted: bool,
+}
+
+impl Lattice {
+    pub(super) fn codes(&self, key: u64) -> Option<Vec<u64>> {
+        let size: u64 = self.axes.iter().map(|&(_, len)| len).product();
+        let offset = key.checked_sub(self.base).filter(|&offset| offset < size)?;
+        Some(self.axes.iter().map(|&(stride, len)| offset / stride % len).collect())
+    }
+}
+
+/// One axis, run through from the end of play.
+#[derive(Debug)]
+struct Wheel {
+    axis: usize,
+    /// The first code, and whether later ones are lower.
+    origin: u64,
+    is_reversed: bool,
+    stride: u64,
+    /// How many steps have been taken, of how many.
+    at: u64,
+    last: u64,
+}
+
+/// The keys that play from a root may reach, outermost wheel first.
+#[derive(Debug)]
+pub(super) struct Order {
+    base: u64,
+    wheels: Vec<Wheel>,
+    is_sorted: bool,
+    is_over: bool,
+}
+
+impl Order {
+    /// One in which each of `moves`, from some codes to others, leads backwards.
+    pub(super) fn of(lattice: &Lattice, root: &[u64], moves: &[[Vec<u64>; 2]]) -> Option<Self> {
+        let never = |moves: &[&[Vec<u64>; 2]], axis: usize, falls: bool| {
+            moves
+                .iter()
+                .all(|[from, to]| from[axis] == to[axis] || (to[axis] < from[axis]) != falls)
+        };
+        let all: Vec<_> = moves.iter().collect();
+        let (mut open, mut wheels) = (all.clone(), Vec::<Wheel>::new());
+        while wheels.len() < root.len() {
+            let free = (0..root.len()).filter(|&axis| wheels.iter().all(|used| used.axis != axis));
+            let mut choices = free.flat_map(|axis| [(axis, false), (axis, true)]);
+            let (axis, is_reversed) = choices.find(|&(axis, falls)| never(&open, axis, falls))?;
+            if lattice.is_sorted && (is_reversed || axis != wheels.len()) {
+                return None;
+            }
+            let (stride, len) = lattice.axes[axis];
+            let origin = if is_reversed { len - 1 } else { 0 };
+            let is_one_way = never(&all, axis, is_reversed);
+            let last = if is_one_way { origin.abs_diff(root[axis]) } else { len - 1 };
+            wheels.push(Wheel { axis, origin, is_reversed, stride, at: 0, last });
+            open.retain(|[from, to]| from[axis] == to[axis]);
+        }
+        Some(Self { base: lattice.base, wheels, is_sorted: lattice.is_sorted, is_over: false })
+    }
+
+    /// Whether keys come in ascending order.
+    pub(super) fn ascends(&self) -> bool {
+        self.wheels.iter().enumerate().all(|(i, wheel)| wheel.axis == i && !wheel.is_reversed)
+    }
+
+    /// A key a little nearer the end of play than `codes`, chosen by the bits of `random`.
+    pub(super) fn near(&self, codes: &[u64], mut random: u64) -> u64 {
+        let (mut key, mut most) = (self.base, u64::MAX);
+        for wheel in &self.wheels {
+            let at = wheel.origin.abs_diff(codes[wheel.axis]).saturating_sub(random % 4).min(most);
+            key += wheel.offset(at);
+            random = random.rotate_right(2);
+            most = if self.is_sorted { at } else { most };
+        }
+        key
+    }
+
+    /// The next keys, as far as they are consecutive.
+    #[inline]
+    pub(super) fn run(&self) -> Option<Range<u64>> {
+        let inner = self.wheels.last().filter(|_| !self.is_over)?;
+        let key = self.base + self.wheels.iter().map(|wheel| wheel.offset(wheel.at)).sum::<u64>();
+        let is_run = inner.stride == 1 && !inner.is_reversed;
+        Some(key..key + 1 + if is_run { self.room(self.wheels.len() - 1) } else { 0 })
+    }
+
+    /// Passes some keys of the present run, and at least one.
+    #[inline]
+    pub(super) fn pass(&mut self, count: u64) {
+        if let Some(inner) = self.wheels.last_mut() {
+            inner.at += count - 1;
+        }
+        match (0..self.wheels.len()).rfind(|&index| self.room(index) > 0) {
+            Some(index) => {
+                self.wheels[index].at += 1;
+                self.wheels[index + 1..].iter_mut().for_each(|wheel| wheel.at = 0);
+            }
+            None => self.is_over = true,
+        }
+    }
+
+    /// How many more steps a wheel has.
+    #[inline]
+    fn room(&self, index: usize) -> u64 {
+        let Wheel { at, last, .. } = self.wheels[index];
+        let outer = index.checked_sub(1).filter(|_| self.is_sorted);
+        outer.map_or(last, |outer| last.min(self.wheels[outer].at)) - at
+    }
+}
+
+impl Wheel {
+    #[inline]
+    fn offset(&self, at: u64) -> u64 {
+        self.stride * if self.is_reversed { self.origin - at } else { at }
+    }
+}
