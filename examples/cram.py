@@ -3,10 +3,14 @@
 A region is an int with a bit for each free cell, moved as far up and left as it will go.
 """
 
-SHORT, LONG = 5, 8  # The largest board.
+SHORT, LONG = 5, 8  # The largest board, which the mirror images are written for.
 STRIDE = SHORT + 1  # Bits to a row, with one clear so that rows never touch.
-ROW = (1 << SHORT) - 1
 COLUMN = sum(1 << (STRIDE * row) for row in range(LONG))
+# The upper half of every 8 rows, of every 4 and of every 2.
+HALVES = [
+    sum(((1 << SHORT) - 1) << (STRIDE * row) for row in range(LONG) if not row & half)
+    for half in (4, 2, 1)
+]
 
 
 def valid(height, width):
@@ -18,34 +22,33 @@ def start(height, width):
     return sum(row << (STRIDE * i) for i in range(max(height, width)))
 
 
-def in_corner(free):
-    free >>= ((free & -free).bit_length() - 1) // STRIDE * STRIDE
-    while not free & COLUMN:
-        free >>= 1
-    return free
+def lowest_bit(bits):
+    return (bits & -bits).bit_length() - 1
 
 
 def left_to_right(free):
-    image = 0
-    for i in range(SHORT):
-        image |= (free >> i & COLUMN) << (SHORT - 1 - i)
-    return image
+    outer = (free & COLUMN) << 4 | free >> 4 & COLUMN
+    inner = (free & COLUMN << 1) << 2 | free >> 2 & COLUMN << 1
+    return outer | inner | free & COLUMN << 2
 
 
 def upside_down(free):
-    image = 0
-    while free:
-        image = image << STRIDE | free & ROW
-        free >>= STRIDE
-    return image
+    free = (free & HALVES[0]) << 4 * STRIDE | free >> 4 * STRIDE & HALVES[0]
+    free = (free & HALVES[1]) << 2 * STRIDE | free >> 2 * STRIDE & HALVES[1]
+    return (free & HALVES[2]) << STRIDE | free >> STRIDE & HALVES[2]
 
 
 def canonical(free):
     if not free:
         return 0
-    free = in_corner(free)
-    mirrored = in_corner(left_to_right(free))
-    return min(free, mirrored, upside_down(free), upside_down(mirrored))
+    columns = free | free >> 4 * STRIDE
+    columns |= columns >> 2 * STRIDE
+    columns = (columns | columns >> STRIDE) & (1 << SHORT) - 1
+    free >>= lowest_bit(free) // STRIDE * STRIDE
+    mirrored = left_to_right(free) >> SHORT - columns.bit_length()
+    free >>= lowest_bit(columns)
+    below = (LONG * STRIDE - free.bit_length()) // STRIDE * STRIDE
+    return min(free, mirrored, upside_down(free) >> below, upside_down(mirrored) >> below)
 
 
 def regions(free):
@@ -63,9 +66,10 @@ def regions(free):
 
 
 def moves(free):
-    for step in (1, STRIDE):
-        cells = free & free >> step
-        while cells:
-            cell = cells & -cells
-            cells ^= cell
-            yield regions(free ^ cell ^ cell << step)
+    cells = free & (free >> 1 | free >> STRIDE)
+    while cells:
+        cell = cells & -cells
+        cells ^= cell
+        for other in (cell << 1, cell << STRIDE):
+            if free & other:
+                yield regions(free ^ cell ^ other)
