@@ -80,6 +80,9 @@ pub(crate) struct TableArgs {
     /// Write to FILE, which is replaced only once the table is whole
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
+    /// Save the work in FILE as it goes, and go on from what is there
+    #[arg(long, value_name = "FILE")]
+    pub(crate) checkpoint: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) common: Common,
 }

@@ -19,6 +19,17 @@ const QUIET: Duration = Duration::from_millis(500);
 /// How long work may take to notice that it should stop. One blocked on a pipe never does.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// The work has a checkpoint to save before it stops.
+static MUST_SAVE: AtomicBool = AtomicBool::new(false);
+
+/// Runs `work`. If it `saves`, it is given all the time that it needs to stop.
+pub(crate) fn patiently<T>(saves: bool, work: impl FnOnce() -> T) -> T {
+    MUST_SAVE.store(saves, Ordering::Relaxed);
+    let result = work();
+    MUST_SAVE.store(false, Ordering::Relaxed);
+    result
+}
+
 pub(crate) fn run(
     monitor: &Monitor,
     time: Option<Duration>,
@@ -43,7 +54,7 @@ pub(crate) fn run(
             }
         }
         let elapsed = started.elapsed();
-        let failure = if interrupted.load(Ordering::Relaxed) {
+        let failure = if interrupted.swap(false, Ordering::Relaxed) {
             Failure::Interrupted
         } else if time.is_some_and(|time| elapsed.saturating_sub(GRACE) > time) {
             Failure::Limit("out of time".into())
@@ -54,6 +65,11 @@ pub(crate) fn run(
             continue;
         };
         monitor.cancel();
+        while MUST_SAVE.load(Ordering::Relaxed) && !interrupted.load(Ordering::Relaxed) {
+            if !matches!(receiver.recv_timeout(TICK), Err(RecvTimeoutError::Timeout)) {
+                break;
+            }
+        }
         // The work takes away a half-written file as it ends.
         drop(receiver.recv_timeout(GRACE));
         break Err(failure);

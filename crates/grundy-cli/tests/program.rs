@@ -52,6 +52,11 @@ fn files_pipes_signals_and_terminals() {
 }
 
 #[test]
+fn checkpoints() {
+    python(&["crates/grundy-cli/tests/test_checkpoints.py"]);
+}
+
+#[test]
 fn documents() {
     python(&["crates/grundy-cli/tests/test_documents.py"]);
 }

@@ -2,10 +2,14 @@
 
 use std::ops::{BitXor, Range};
 
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32};
+
 use bytemuck::Pod;
+use zerocopy::FromBytes;
 
 use crate::region::Region;
-use crate::{Budget, Limit, Result};
+use crate::{Budget, Layout, Limit, Result};
 
 /// How large a cell's value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -116,6 +120,56 @@ impl Cells {
         self.region.items_mut()
     }
 
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.region.items()
+    }
+
+    /// Lends the cells to any number of threads.
+    #[inline]
+    pub fn share(&mut self) -> SharedCells<'_> {
+        const ALIGNED: &str = "cells start on a page, and there is at least one";
+        let (width, bytes) = (self.width, self.region.items_mut::<u8>());
+        let atoms = match width.bytes() {
+            1 => Atoms::U8(<[_]>::mut_from_bytes(bytes).expect(ALIGNED)),
+            2 => Atoms::U16(<[_]>::mut_from_bytes(bytes).expect(ALIGNED)),
+            _ => Atoms::U32(<[_]>::mut_from_bytes(bytes).expect(ALIGNED)),
+        };
+        SharedCells { width, atoms }
+    }
+
+    /// A key from which on no cell is known.
+    pub(crate) fn known_end(&self) -> u64 {
+        let is_blank = |page: &&[u8]| page.iter().fold(0, |any, byte| any | byte) == 0;
+        let blank: usize = self.bytes().rchunks(4096).take_while(is_blank).map(<[u8]>::len).sum();
+        let last = self.bytes()[..self.bytes().len() - blank].iter().rposition(|&byte| byte != 0);
+        last.map_or(0, |byte| (byte / self.width.bytes() + 1) as u64)
+    }
+
+    /// Takes the cells that two boxes have in common from `other`, whose box is `theirs`.
+    pub(crate) fn copy_overlap(
+        &mut self,
+        own: &Layout,
+        (theirs, other): (&Layout, &Self),
+        budget: &Budget,
+    ) -> Result<()> {
+        let rows = theirs.axes().and_then(|mut axes| axes.pop()).zip(own.axes());
+        let Some((row, axes)) = rows else { return Ok(()) };
+        let Some((skipped, shared)) = row.overlap(axes[axes.len() - 1]) else { return Ok(()) };
+        self.widen_to(self.width.max(other.width), budget)?;
+        let end = other.known_end();
+        with_cell_type!(self.width, To => with_cell_type!(other.width, From => {
+            for start in (skipped..end).step_by(row.len as usize) {
+                budget.check()?;
+                let Some(key) = own.repack(theirs, start) else { continue };
+                let run = &other.items::<From>()[start as usize..end.min(start + shared) as usize];
+                for (to, from) in self.items_mut::<To>()[key as usize..].iter_mut().zip(run) {
+                    *to = from.value().map_or(0, To::of);
+                }
+            }
+        }));
+        Ok(())
+    }
+
     #[inline]
     pub fn get(&self, key: u64) -> Option<u32> {
         with_cell_type!(self.width, C => self.items::<C>()[key as usize].value())
@@ -219,5 +273,63 @@ impl Cells {
         if run.start != to {
             self.bytes_mut().copy_within(byte(run.start)..byte(run.end), byte(to));
         }
+    }
+}
+
+/// Cells that several threads read and write at once. Each cell stands alone, being either unknown
+/// or final, so their accesses need no order.
+#[derive(Clone, Copy, Debug)]
+pub struct SharedCells<'a> {
+    width: Width,
+    atoms: Atoms<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Atoms<'a> {
+    U8(&'a [AtomicU8]),
+    U16(&'a [AtomicU16]),
+    U32(&'a [AtomicU32]),
+}
+
+macro_rules! with_atoms {
+    ($cells:expr, $atoms:ident => $body:expr) => {
+        match $cells.atoms {
+            Atoms::U8($atoms) => $body,
+            Atoms::U16($atoms) => $body,
+            Atoms::U32($atoms) => $body,
+        }
+    };
+}
+
+impl SharedCells<'_> {
+    pub fn width(&self) -> Width {
+        self.width
+    }
+
+    #[inline]
+    pub fn count(&self) -> u64 {
+        with_atoms!(self, atoms => atoms.len() as u64)
+    }
+
+    /// For compiled code, which may load and store whole cells there.
+    #[inline]
+    pub fn address(&self) -> usize {
+        with_atoms!(self, atoms => atoms.as_ptr().expose_provenance())
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<u32> {
+        with_atoms!(self, atoms => atoms[key as usize].load(Relaxed).value())
+    }
+
+    /// Stores a value, unless it is too large for the width.
+    #[inline]
+    #[must_use]
+    pub fn set(&self, key: u64, value: u32) -> bool {
+        let fits = value <= self.width.max_value();
+        if fits {
+            with_atoms!(self, atoms => atoms[key as usize].store(Cell::of(value), Relaxed));
+        }
+        fits
     }
 }

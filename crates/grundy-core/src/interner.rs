@@ -18,7 +18,7 @@ const TUPLE: u8 = 253;
 const SET: u8 = 254;
 
 /// Comparing, printing and dropping a position all recurse.
-const MAX_NESTING: usize = 2_000;
+pub(crate) const MAX_NESTING: usize = 2_000;
 
 /// Writes a position as bytes, outermost first. No position's bytes begin another's.
 #[derive(Debug, Default)]

@@ -132,6 +132,13 @@ impl Axis {
         self.low.wrapping_add_unsigned(self.len - 1)
     }
 
+    /// The code here of the first value that `other` has too, and how many they share.
+    pub(crate) fn overlap(&self, other: Self) -> Option<(u64, u64)> {
+        let low = self.low.max(other.low);
+        let (own, theirs) = (self.code(low)?, other.code(low)?);
+        Some((own, (self.len - own).min(other.len - theirs)))
+    }
+
     /// How far along the axis `value` lies, if it is on it.
     #[inline]
     pub fn code(&self, value: i64) -> Option<u64> {

@@ -12,10 +12,12 @@
 //! | `search` | Depth-first search over keys, through every option or by couples. |
 //! | `kernels` | Methods that fill a box, where moves have shapes. |
 //! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
+//! | `checkpoint` | Values in a file. |
 //! | the rest | Positions, keys, cells, the budget, and the seam where rules plug in. |
 
 mod budget;
 mod cells;
+mod checkpoint;
 mod engine;
 mod error;
 mod games;
@@ -40,15 +42,16 @@ mod tuning;
 mod whole;
 
 pub use budget::{Budget, Progress};
-pub use cells::{Cells, Width};
+pub use cells::{Cells, SharedCells, Width};
+pub use checkpoint::{Checkpoint, Origin};
 pub use error::{Error, Fault, Limit, Place, Result};
 pub use games::{Graph, Heaps};
 pub use interner::{Decoder, Encoder, Interner, Token};
 pub use layout::{Axis, Digits, Field, Layout, key};
 pub use position::Position;
 pub use question::{Answer, Move, Outcome, Part, Question, Settings};
-pub use seam::{Filled, Goal, Plan, Rules, Stop};
+pub use seam::{Filled, Goal, Plan, Rules, Stop, Twin};
 pub use shape::{Atom, Coordinate, Family, Shapes, Term};
 pub use solver::Solver;
-pub use table::{Domain, Span, Summary, Table};
+pub use table::{Domain, Span, Summary, Table, Totals};
 use tuning::Tuning;

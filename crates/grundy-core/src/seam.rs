@@ -2,7 +2,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use crate::{Axis, Cells, Interner, Layout, Position, Result, Shapes};
+use crate::{Axis, Cells, Interner, Layout, Position, Result, Shapes, SharedCells};
+
+/// Makes rules on the thread that calls it.
+pub type Twin = Box<dyn FnOnce() -> Box<dyn Rules> + Send>;
 
 /// A game. The first three methods define it; the rest are fast paths, which may always decline.
 pub trait Rules {
@@ -46,8 +49,18 @@ pub trait Rules {
 
     /// Works out the unknown cells of `run` in order, until one cannot be. `cells` has one for every
     /// key of the layout, whose fields are all ints.
-    fn fill(&mut self, _cells: &mut Cells, run: Range<u64>, _goal: Goal) -> Result<Filled> {
+    fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {
+        self.fill_shared(cells.share(), run, goal)
+    }
+
+    /// As [`Rules::fill`], while other threads fill other runs.
+    fn fill_shared(&mut self, _cells: SharedCells, run: Range<u64>, _goal: Goal) -> Result<Filled> {
         Ok(Filled { next: run.start, stop: Stop::Declined })
+    }
+
+    /// The same game under the same budget, for another thread to [fill](Rules::fill_shared) with.
+    fn twin(&self) -> Option<Twin> {
+        None
     }
 
     /// As [`Rules::enter`], for the typed position whose arguments are `ints`, each within its

@@ -14,6 +14,10 @@ pub(crate) struct Tuning {
     pub(crate) evidence: u64,
     /// How many words a search's stack holds before new frames hold none.
     pub(crate) max_held: usize,
+    /// How long a table's speed is measured for. With no time, threads are used whatever they gain.
+    pub(crate) probe: Duration,
+    /// About how many cells a summary keeps, where it need not keep all.
+    pub(crate) window: u64,
     /// Kernels are for boxes of this many cells, with this many moves from a cell. With zero moves
     /// they run even where that does not pay.
     pub(crate) kernel_cells: u64,
@@ -36,6 +40,8 @@ impl Default for Tuning {
             small_array: 1 << 24,
             evidence: 1 << 14,
             max_held: 1 << 20,
+            probe: Duration::from_millis(8),
+            window: 1 << 24,
             kernel_cells: 64,
             kernel_moves: 8,
             threaded_cells: 1 << 14,

@@ -3,7 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::{
-    Axis, Cells, Filled, Goal, Interner, Plan, Position, Result, Rules, Shapes, Stop, Width, key,
+    Axis, Filled, Goal, Interner, Plan, Position, Result, Rules, Shapes, SharedCells, Stop, Twin,
+    Width, key,
 };
 use grundy_rules::Interpreted;
 use rustc_hash::FxHashMap;
@@ -164,7 +165,13 @@ impl Rules for Compiled {
         done
     }
 
-    fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {
+    fn twin(&self) -> Option<Twin> {
+        let (module, raw) = (self.interpreted.module().clone(), self.interpreted.is_raw());
+        let budget = self.interpreted.budget().clone();
+        Some(Box::new(move || Box::new(Compiled::new(Interpreted::new(module, raw, budget)))))
+    }
+
+    fn fill_shared(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         match &mut self.fast {
             Some(fast) if !fast.axes.is_empty() => fast.fill(cells, run, goal),
             _ => Ok(Filled { next: run.start, stop: Stop::Declined }),
@@ -263,7 +270,7 @@ impl Fast {
         }
     }
 
-    fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {
+    fn fill(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         let width = cells.width();
         assert!(run.end <= self.packed_keys && cells.count() == self.packed_keys);
         if self.filler.0 != Some((width, goal)) {
@@ -286,7 +293,8 @@ impl Fast {
                 self.marks.fill(0);
                 self.next_stamp = 1;
             }
-            self.args[fill_arg::CELLS] = cells.bytes_mut().as_mut_ptr() as i64;
+            // The code loads and stores whole, aligned cells, as relaxed atomics do.
+            self.args[fill_arg::CELLS] = cells.address() as i64;
             self.args[fill_arg::MARKS] = self.marks.as_mut_ptr() as i64;
             self.args[fill_arg::VALUES] = self.marks.len() as i64 - 1;
             self.args[fill_arg::STAMP] = self.next_stamp as i64 - first;

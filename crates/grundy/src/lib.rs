@@ -46,6 +46,7 @@ macro_rules! for_each_tuple {
     };
 }
 
+mod checkpoint;
 mod error;
 mod games;
 mod integer;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -31,6 +32,7 @@ pub struct Options {
     pub(crate) plain: bool,
     pub(crate) proved: bool,
     pub(crate) threads: Option<NonZeroUsize>,
+    pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) explain: Listener,
     pub(crate) warn: Listener,
     pub(crate) monitor: Monitor,
@@ -46,6 +48,7 @@ impl Default for Options {
             plain: false,
             proved: false,
             threads: None,
+            checkpoint: None,
             explain: Listener::default(),
             warn: Listener::default(),
             memory: None,
@@ -89,6 +92,16 @@ impl Options {
     /// Uses at most this many threads. The default is one a core. Results never depend on it.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Options { threads: Some(threads), ..self }
+    }
+
+    /// Keeps the values of a table or a summary in this file, and goes on from those in it.
+    ///
+    /// It is saved at intervals, at the end and at any limit, and serves other ranges too. A file
+    /// that is damaged, or of other rules, constants or convention, is an
+    /// [`Input`](crate::ErrorKind::Input) error and is left as it is. So is a game that is a Rust
+    /// type, or a range over a constant. Solving a position does not use it.
+    pub fn checkpoint(self, file: impl Into<PathBuf>) -> Self {
+        Options { checkpoint: Some(file.into()), ..self }
     }
 
     /// Uses the definitions alone, with no compiler or other shortcut: slow, for cross-checks.

@@ -91,30 +91,8 @@ impl Table {
 
     /// Counts and totals over the valid cells.
     pub fn summary(&self) -> Summary {
-        let (mut count, mut zeros, mut draws) = (0, 0, 0);
-        let mut histogram = BTreeMap::new();
-        for slice in &self.slices {
-            if self.has_nimbers {
-                for (nimber, times) in slice.histogram() {
-                    *histogram.entry(u64::from(nimber)).or_insert(0) += times;
-                    count += times;
-                    zeros += if nimber == 0 { times } else { 0 };
-                }
-            } else {
-                let totals = slice.summary();
-                count += totals.count;
-                zeros += totals.zeros;
-                draws += totals.draws;
-            }
-        }
-        let pairs = histogram.into_iter().map(|(nimber, times)| (nimber.into(), times.into()));
-        Summary {
-            count: count.into(),
-            zeros: zeros.into(),
-            draws: draws.into(),
-            histogram: self.has_nimbers.then(|| pairs.collect()),
-            status: self.status,
-        }
+        let totals: Vec<_> = self.slices.iter().map(grundy_core::Table::totals).collect();
+        Summary::of(&totals, self.status)
     }
 }
 
@@ -144,6 +122,34 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub(crate) fn of(slices: &[grundy_core::Totals], status: Status) -> Self {
+        let has_nimbers = slices.iter().all(grundy_core::Totals::has_nimbers);
+        let (mut count, mut zeros, mut draws) = (0, 0, 0);
+        let mut histogram = BTreeMap::new();
+        for slice in slices {
+            if has_nimbers {
+                for (nimber, times) in slice.histogram() {
+                    *histogram.entry(u64::from(nimber)).or_insert(0) += times;
+                    count += times;
+                    zeros += if nimber == 0 { times } else { 0 };
+                }
+            } else {
+                let totals = slice.summary();
+                count += totals.count;
+                zeros += totals.zeros;
+                draws += totals.draws;
+            }
+        }
+        let pairs = histogram.into_iter().map(|(nimber, times)| (nimber.into(), times.into()));
+        Summary {
+            count: count.into(),
+            zeros: zeros.into(),
+            draws: draws.into(),
+            histogram: has_nimbers.then(|| pairs.collect()),
+            status,
+        }
+    }
+
     /// How many positions are valid.
     pub fn count(&self) -> Integer {
         self.count.clone()

@@ -4,18 +4,23 @@ mod data;
 mod grid;
 mod summary;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use grundy::{Game, Monitor, Options, Outcome, Range, Solver, Table};
 
 use crate::args::{Format, TableArgs};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
+use crate::supervisor;
 
 pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Result<()> {
     let format = format(args)?;
     let output = args.out.as_deref().map_or(Ok(Output::Standard), Output::file)?;
-    let mut solver = Solver::new(options);
+    let mut solver = match &args.checkpoint {
+        Some(file) => Solver::new(&options.clone().checkpoint(file)),
+        None => Solver::new(options),
+    };
+    let saves = args.checkpoint.is_some();
     let game = solver.load(args.common.game(&args.game))?;
     let mut ranges = game.parse_ranges(&args.ranges)?;
     for (name, word) in &args.over {
@@ -24,14 +29,14 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
     check(args, format, &game, &ranges)?;
 
     if args.summary || args.histogram {
-        let summary = solver.summary(&game, &ranges)?;
+        let summary = supervisor::patiently(saves, || solver.summary(&game, &ranges))?;
         return output.write(monitor, |out| match format {
             Format::Json => summary::write_json(out, &summary, &ranges, args.histogram),
             Format::Csv => summary::write_csv(out, &summary, args.histogram),
             _ => summary::write_text(out, &summary, args.histogram),
         });
     }
-    let table = solver.table(&game, &ranges)?;
+    let table = supervisor::patiently(saves, || solver.table(&game, &ranges))?;
     output.write(monitor, |out| match format {
         Format::Text => grid::write(out, &table, args.wrap, output.has_colour()),
         Format::Csv => data::write_csv(out, &table),
@@ -63,9 +68,14 @@ fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Res
     let is_sequence = matches!(ranges, [only] if only.bounds().is_some());
     let has_nimbers = !(args.common.outcome || game.is_misere() || game.is_loopy());
     let is_set = |(name, _): &&(String, String)| args.common.set.iter().any(|(set, _)| set == name);
+    let place = |path: &Option<PathBuf>| {
+        path.as_ref().map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
+    };
     let no_nimbers = "`--outcome`, misère play and loopy play give none";
     let (cause, help) = if let Some((name, _)) = args.over.iter().find(is_set) {
         (format!("`{name}` is given to both `--set` and `--over`"), "keep one of them")
+    } else if args.checkpoint.is_some() && place(&args.checkpoint) == place(&args.out) {
+        ("`--checkpoint` and `--out` name the same file".into(), "give each a file of its own")
     } else if args.wrap.is_some() && !is_sequence {
         ("`--wrap` folds only a sequence".into(), "give one range of integers, or drop `--wrap`")
     } else if args.histogram && !has_nimbers {

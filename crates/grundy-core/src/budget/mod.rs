@@ -15,6 +15,7 @@ const CANCELLED: u32 = 1;
 const OUT_OF_TIME: u32 = 2;
 const OUT_OF_MEMORY: u32 = 4;
 const OUT_OF_PATIENCE: u32 = 8;
+const RECALLED: u32 = 16;
 
 const NEVER: u64 = u64::MAX;
 const WATCH_EVERY: Duration = Duration::from_millis(5);
@@ -165,6 +166,15 @@ impl Budget {
         result
     }
 
+    /// Stops the work of all threads, as if time were up, until [`Self::end_recall`].
+    pub(crate) fn recall(&self) {
+        self.0.alarm.fetch_or(RECALLED, Relaxed);
+    }
+
+    pub(crate) fn end_recall(&self) {
+        self.0.alarm.fetch_and(!RECALLED, Relaxed);
+    }
+
     /// Lets work go on if memory ran out and has since been given back.
     pub(crate) fn recover_memory(&self) {
         if self.0.alarm.load(Relaxed) & OUT_OF_MEMORY != 0 && self.0.has_room(0) {
@@ -188,7 +198,7 @@ impl Budget {
 fn reason(alarm: u32) -> Limit {
     if alarm & CANCELLED != 0 {
         Limit::Interrupted
-    } else if alarm & (OUT_OF_TIME | OUT_OF_PATIENCE) != 0 {
+    } else if alarm & (OUT_OF_TIME | OUT_OF_PATIENCE | RECALLED) != 0 {
         Limit::Time
     } else {
         Limit::Memory

@@ -28,7 +28,7 @@ pub(crate) struct Game {
     /// How many positions took the slow path although there was a plan.
     pub(super) declined: u64,
     phase: Phase,
-    plan: Option<Plan>,
+    pub(super) plan: Option<Plan>,
     /// The rules were last prepared for a kernel's box, and not for `plan`.
     is_lent: bool,
     /// The parts of the options of one position, each with whether its sum goes on. `None` is the

@@ -1,5 +1,8 @@
 //! Handing a box of positions to a kernel, where the moves have shapes.
 
+use std::cell::RefCell;
+
+use super::saving::RESUMED;
 use super::{Engine, Track};
 use crate::kernels::{self, Demand, Job, Solved};
 use crate::memo::Memo;
@@ -79,18 +82,22 @@ impl Engine {
                 continue;
             }
             let prefix = self.prefix(&layout, goal)?;
+            let checkpoint = self.checkpoint.take().map(RefCell::new);
             let job = Job {
                 layout: &layout,
                 shapes: &shapes,
                 goal,
                 demand,
+                checkpoint: checkpoint.as_ref(),
                 prefix: prefix.as_ref().map(|(cells, goal)| (cells, *goal)),
                 threads: self.settings.threads.max(1),
                 tuning: &self.tuning,
                 budget: &self.game.budget,
             };
             log.clear();
-            if let Some(solved) = kernels::run(&job, self.game.rules.as_mut(), log)? {
+            let solved = kernels::run(&job, self.game.rules.as_mut(), log);
+            self.checkpoint = checkpoint.map(RefCell::into_inner);
+            if let Some(solved) = solved? {
                 return Ok(Some((layout, solved)));
             }
             if !shapes.has_rest || shapes.families.is_empty() {
@@ -131,12 +138,20 @@ impl Engine {
         Ok(None)
     }
 
-    /// The box that was solved before, if `layout` only lengthens its first axis.
+    /// What a checkpoint has of `layout`, or the box that was solved before, if `layout` only lengthens its first axis.
     fn prefix(&mut self, layout: &Layout, goal: Goal) -> Result<Option<(Cells, Goal)>> {
         let old = self.game.keys.layout.clone();
         let extends = old.axes().zip(layout.axes()).is_some_and(|(old, new)| {
             old[0].low == new[0].low && old[0].len <= new[0].len && old[1..] == new[1..]
         });
+        for goal in [goal, Goal::Nimber] {
+            if let Some(saved) = self.checkpoint.as_ref().and_then(|file| file.saved_box(goal)) {
+                let mut cells = Cells::new(layout.size(), saved.1.width(), &self.game.budget)?;
+                cells.copy_overlap(layout, saved, &self.game.budget)?;
+                self.explain_once(RESUMED);
+                return Ok(Some((cells, goal)));
+            }
+        }
         for goal in [Goal::Nimber, goal] {
             if extends && self.kernels[goal.index()].solved.as_ref() == Some(&old) {
                 let (game, track) = self.track(goal)?;

@@ -6,8 +6,10 @@ mod kernel;
 mod keys;
 mod planner;
 mod pruning;
+mod saving;
 mod survey;
 mod sweep;
+mod window;
 
 use self::climb::Climb;
 pub(crate) use self::game::Game;
@@ -16,7 +18,10 @@ use self::pruning::Pruning;
 use self::sweep::Sweep;
 use crate::memo::Memo;
 use crate::search::{Moves, Pause, Search};
-use crate::{Budget, Cells, Error, Goal, Position, Result, Rules, Settings, Tuning};
+use crate::{
+    Budget, Cells, Checkpoint, Error, Goal, Plan, Position, Result, Rules, Settings, SharedCells,
+    Tuning, Twin,
+};
 
 /// The most work between two reviews of the plan.
 const REVIEW_EVERY: u64 = 1 << 22;
@@ -56,18 +61,30 @@ pub(crate) enum Sums {
 
 pub(crate) struct Engine {
     pub(crate) game: Game,
-    settings: Settings,
-    tuning: Tuning,
+    pub(crate) settings: Settings,
+    pub(crate) tuning: Tuning,
+    pub(crate) checkpoint: Option<Checkpoint>,
     /// For nimbers and for outcomes, each made when first needed.
     tracks: [Option<Track>; 2],
     pruning: Pruning,
     kernels: [History; 2],
     dense: bool,
+    /// The layout is a window, which reviews leave alone.
+    is_pinned: bool,
     /// The size of the largest table asked for.
     expected: u64,
     /// Positions visited under earlier plans, and by couples.
     visits: u64,
     log: Vec<String>,
+}
+
+/// What threads need to fill an engine's array.
+pub(crate) struct Team<'a> {
+    pub(crate) rules: &'a mut dyn Rules,
+    pub(crate) twins: Vec<Twin>,
+    pub(crate) plan: &'a Plan,
+    pub(crate) cells: SharedCells<'a>,
+    pub(crate) budget: &'a Budget,
 }
 
 /// The work towards one goal under one plan.
@@ -119,6 +136,8 @@ impl Engine {
             pruning: Pruning::Untried,
             kernels: Default::default(),
             dense: false,
+            is_pinned: false,
+            checkpoint: None,
             expected: 0,
             visits: 0,
             log: Vec::new(),
@@ -128,7 +147,7 @@ impl Engine {
     /// Gives back all memory, and with it every key.
     pub(crate) fn forget(&mut self) {
         (self.tracks, self.dense, self.expected) = ([None, None], false, 0);
-        self.pruning = Pruning::Untried;
+        (self.pruning, self.is_pinned) = (Pruning::Untried, false);
         self.kernels = Default::default();
         self.game.forget();
     }
@@ -214,6 +233,7 @@ impl Engine {
                 Pause::Asked => return Err(Halt::Warm),
                 Pause::Tired => {
                     track.review_at = next_review(track.search.effort().work);
+                    self.save_if_due()?;
                     self.review(goal)?;
                 }
                 Pause::Sum if sums == Sums::Halt => return Err(Halt::Splits),
@@ -239,6 +259,25 @@ impl Engine {
     pub(crate) fn fill(&mut self, run: std::ops::Range<u64>, goal: Goal) -> Result<u64> {
         let (game, track) = self.track(goal)?;
         game.fill_run(&mut track.memo, run)
+    }
+
+    /// The array and the rules, with twins for `helpers` more threads, if there are such.
+    pub(crate) fn team(&mut self, goal: Goal, helpers: usize) -> Result<Option<Team<'_>>> {
+        let (Game { rules, plan, budget, .. }, track) = self.track(goal)?;
+        let twins = (0..helpers).map(|_| rules.twin()).collect::<Option<Vec<_>>>();
+        let (Some(twins), Some(plan), Some(cells)) = (twins, plan, track.memo.cells()) else {
+            return Ok(None);
+        };
+        Ok(Some(Team { rules: rules.as_mut(), twins, plan, cells: cells.share(), budget }))
+    }
+
+    /// Records that a team has filled about these keys.
+    pub(crate) fn note_filled(&mut self, keys: std::ops::Range<u64>, goal: Goal) -> Result<()> {
+        self.track(goal).map(|(_, track)| track.memo.note(keys))
+    }
+
+    pub(crate) fn dense_cells(&mut self, goal: Goal) -> Result<Option<&Cells>> {
+        Ok(self.track(goal)?.1.memo.dense_cells())
     }
 
     /// Whether values are kept in an array indexed by key.

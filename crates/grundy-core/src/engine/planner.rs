@@ -5,7 +5,7 @@ use super::survey::Room;
 use super::{Engine, Halt, Step, Track};
 use crate::key::INTERNED;
 use crate::memo::{Memo, Ranks};
-use crate::{Field, Goal, Layout, Plan, Position, Result};
+use crate::{Field, Goal, Layout, Position, Result};
 
 /// How many positions to look at when judging a plan.
 const SAMPLE: usize = 1024;
@@ -56,7 +56,7 @@ impl Engine {
 
     /// Considers, in a pause of the search for `goal`, whether there is a better way to go on.
     pub(super) fn review(&mut self, goal: Goal) -> Step<()> {
-        if !self.game.is_planned() {
+        if !self.game.is_planned() || self.is_pinned {
             return Ok(());
         }
         let track = self.track(goal)?.1;
@@ -215,8 +215,9 @@ impl Engine {
         let mut samples = self.game.survey.samples().to_vec();
         samples.sort_by_key(|sample| layout.pack(sample).is_none());
         let old = self.game.keys.layout.clone();
-        let pairs_cancel = !self.settings.misere && !self.settings.loopy;
-        self.game.prepare(Plan { layout, samples, pairs_cancel }, dense);
+        // Out of reach meanwhile, so that a failure does not save a part in place of the whole.
+        let checkpoint = self.checkpoint.take();
+        self.game.prepare(self.plan_of(layout, samples), dense);
         self.dense = dense;
 
         // Taken first, so that a failure leaves no values under stale keys.
@@ -241,6 +242,7 @@ impl Engine {
             }
             other => other,
         };
+        self.checkpoint = checkpoint;
         Ok(())
     }
 

@@ -100,7 +100,10 @@ impl Engine {
             self.visits += couples.tally().expansions - before;
             match pause? {
                 Some(Pause::Asked) => return Err(Halt::Warm),
-                Some(Pause::Tired) => self.review_couples()?,
+                Some(Pause::Tired) => {
+                    self.save_if_due()?;
+                    self.review_couples()?;
+                }
                 Some(_) => {}
                 None => self.drop_couples("nimbers are large or play is long")?,
             }

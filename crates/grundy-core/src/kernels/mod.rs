@@ -16,13 +16,17 @@ mod sieve;
 mod splits;
 mod watch;
 
+use std::cell::RefCell;
+
 use self::form::Moves;
 use self::grid::Grid;
 use self::plan::Kernel;
 pub(crate) use self::plan::{Demand, lower_to_hold};
 use self::watch::Watch;
 use crate::losses::Values;
-use crate::{Budget, Cells, Error, Goal, Layout, Limit, Result, Rules, Shapes, Tuning, Width};
+use crate::{
+    Budget, Cells, Checkpoint, Error, Goal, Layout, Limit, Result, Rules, Shapes, Tuning, Width,
+};
 
 /// Why a kernel stopped short.
 #[derive(Debug)]
@@ -54,6 +58,7 @@ pub(crate) struct Job<'a> {
     pub(crate) demand: Demand,
     /// Cells for the first keys of the layout, which count as far as they are known, and their goal.
     pub(crate) prefix: Option<(&'a Cells, Goal)>,
+    pub(crate) checkpoint: Option<&'a RefCell<Checkpoint>>,
     pub(crate) threads: usize,
     pub(crate) tuning: &'a Tuning,
     pub(crate) budget: &'a Budget,
@@ -108,7 +113,10 @@ pub(crate) fn run(
 fn try_kernels(job: &Job<'_>, rules: &mut dyn Rules, log: &mut Vec<String>) -> Run<Option<Solved>> {
     let problem = plan::problem(job, log)?;
     for kernel in plan::kernels(&problem, job.demand, rules)? {
-        let mut watch = Watch::new(rules, &problem, job.layout);
+        // These two take less time to start again than to save.
+        let is_quick = matches!(kernel, Kernel::Sieve(_) | Kernel::Sheets(_));
+        let checkpoint = job.checkpoint.filter(|_| !is_quick);
+        let mut watch = Watch::new(rules, &problem, job.layout, checkpoint);
         match fill(&kernel, &problem, job.prefix, &mut watch) {
             Ok(solved) => {
                 log.push(format!("kernel: {}, on {} cells", kernel.name(), problem.grid.size));
@@ -180,5 +188,6 @@ fn fill(
         }
     };
     watch.check(size, &|key| values.get(key as u64))?;
+    watch.save(size, &|key| values.get(key as u64))?;
     Ok(Solved { goal: problem.goal, values })
 }

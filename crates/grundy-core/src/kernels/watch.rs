@@ -1,10 +1,11 @@
 //! Keeping an eye on a kernel: the budget, progress, and a check of its cells against the rules.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::{Exit, Problem, Run};
-use crate::{Error, Goal, Layout, Position, Progress, Rules};
+use crate::{Checkpoint, Error, Goal, Layout, Position, Progress, Rules};
 
 /// Checks take this long, and then this share of the kernel's time.
 const ALLOWANCE: Duration = Duration::from_micros(150);
@@ -21,6 +22,7 @@ pub(super) struct Watch<'a> {
     pub(super) rules: &'a mut dyn Rules,
     problem: &'a Problem,
     layout: &'a Layout,
+    checkpoint: Option<&'a RefCell<Checkpoint>>,
     /// The cells of the table being made, if one is.
     total: Option<u64>,
     started: Instant,
@@ -30,11 +32,17 @@ pub(super) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(rules: &'a mut dyn Rules, problem: &'a Problem, layout: &'a Layout) -> Self {
+    pub(super) fn new(
+        rules: &'a mut dyn Rules,
+        problem: &'a Problem,
+        layout: &'a Layout,
+        checkpoint: Option<&'a RefCell<Checkpoint>>,
+    ) -> Self {
         Self {
             rules,
             problem,
             layout,
+            checkpoint,
             total: problem.budget.progress().total,
             started: Instant::now(),
             next_check: CHECK_EVERY,
@@ -53,12 +61,22 @@ impl<'a> Watch<'a> {
 
     /// Says that the first `done` cells have values. Call it every few microseconds or more.
     pub(super) fn passed(&mut self, done: usize, value: Lookup<'_>) -> Run<()> {
-        self.report(done)?;
+        let reported = self.report(done);
+        if self.checkpoint.is_some_and(|file| reported.is_err() || file.borrow().is_due()) {
+            self.save(done, value)?;
+        }
+        reported?;
         if self.started.elapsed() >= self.next_check {
             self.check(done, value)?;
             self.next_check = self.started.elapsed() + CHECK_EVERY;
         }
         Ok(())
+    }
+
+    /// Puts the first `done` cells in the checkpoint, if there is one.
+    pub(super) fn save(&self, done: usize, value: Lookup<'_>) -> Run<()> {
+        let Some(file) = self.checkpoint else { return Ok(()) };
+        Ok(file.borrow_mut().save_box(self.problem.goal, self.layout, done, value)?)
     }
 
     /// Works out some of the first `done` cells again, from the moves that the rules yield.

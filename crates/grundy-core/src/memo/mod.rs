@@ -119,6 +119,10 @@ impl Memo {
         if let Store::Dense(cells) = &mut self.store { Some(cells) } else { None }
     }
 
+    pub(crate) fn dense_cells(&self) -> Option<&Cells> {
+        if let Store::Dense(cells) = &self.store { Some(cells) } else { None }
+    }
+
     pub(crate) fn ranks(&self) -> Option<&Ranks> {
         if let Store::Ranked(ranks, _) = &self.store { Some(ranks) } else { None }
     }
@@ -299,11 +303,19 @@ impl Memo {
         budget: &Budget,
         mut visit: impl FnMut(u64, u32) -> Result<()>,
     ) -> Result<()> {
-        for (key, cell) in (key::INTERNED..).zip(&self.interned) {
-            budget.check()?;
-            cell.value().map_or(Ok(()), |value| visit(key, value))?;
-        }
+        self.try_for_each_interned(budget, &mut visit)?;
         self.store.try_for_each(budget, visit)
+    }
+
+    pub(crate) fn try_for_each_interned(
+        &self,
+        budget: &Budget,
+        mut visit: impl FnMut(u64, u32) -> Result<()>,
+    ) -> Result<()> {
+        (key::INTERNED..).zip(&self.interned).try_for_each(|(key, cell)| {
+            budget.check()?;
+            cell.value().map_or(Ok(()), |value| visit(key, value))
+        })
     }
 }
 

@@ -1,14 +1,13 @@
 //! The front door: picks the engine for each question.
 
 mod moves;
+mod tables;
 
 use crate::engine::Engine;
-use crate::losses::Values;
-use crate::table::{self, DRAW, Kind};
 use crate::whole::Whole;
 use crate::{
-    Answer, Budget, Cells, Domain, Error, Goal, Limit, Outcome, Part, Progress, Question, Result,
-    Rules, Settings, Table, Tuning, Width,
+    Answer, Budget, Error, Goal, Limit, Outcome, Part, Progress, Question, Result, Rules, Settings,
+    Tuning,
 };
 
 /// Answers questions about a game, or sums of several, and remembers what it has worked out.
@@ -69,18 +68,6 @@ impl Solver {
             }
         }
         Ok(answer)
-    }
-
-    /// The values of game 0 over `domain`. A table that cannot fit is refused before any work.
-    pub fn table(&mut self, domain: &Domain, outcome_only: bool) -> Result<Table> {
-        let count = domain.count().ok_or(Limit::Memory)?;
-        self.budget.afford(usize::try_from(count).map_err(|_| Limit::Memory)?)?;
-        self.attempt(|solver| {
-            solver.budget.report(Progress { done: 0, total: Some(count) });
-            let (cells, kind) = solver.cells(domain, count, outcome_only)?;
-            solver.budget.report(Progress { done: count, total: Some(count) });
-            Ok(Table::new(cells, count, kind))
-        })
     }
 
     /// Lines for `--explain`: which methods have run and why, with the rules' own lines.
@@ -168,38 +155,5 @@ impl Solver {
         });
         let new = || Whole::new(self.settings, &self.tuning, &self.budget);
         self.whole.get_or_insert_with(new).outcome(sum, &mut self.engines)
-    }
-
-    fn cells(&mut self, domain: &Domain, count: u64, outcome_only: bool) -> Result<(Values, Kind)> {
-        let Settings { misere, loopy, .. } = self.settings;
-        let build = |solver: &mut Self, goal| {
-            table::build(&mut solver.engines[0], domain, count, goal, &solver.budget)
-        };
-        if !loopy
-            && (outcome_only || misere)
-            && let Some(cells) = build(self, Goal::Outcome { misere })?
-        {
-            self.note("a table of outcomes in order, with search for what is not ready");
-            return Ok((cells, Kind::Wins));
-        }
-        if self.has_nimbers() {
-            self.note("a table of nimbers in order, with search for what is not ready");
-            let cells = build(self, Goal::Nimber)?.expect("nimbers of sums add");
-            return Ok((cells, if outcome_only { Kind::Wins } else { Kind::Nimbers }));
-        }
-        let mut cells = Cells::new(count, Width::Tiny, &self.budget)?;
-        for cell in 0..count {
-            self.budget.report(Progress { done: cell, total: Some(count) });
-            self.budget.check()?;
-            let Some(sum) = self.rules(0).enter(&domain.get(cell))? else { continue };
-            let sum: Vec<_> = sum.into_iter().map(|position| Part { game: 0, position }).collect();
-            let value = match self.outcome(&sum)? {
-                Outcome::P => 0,
-                Outcome::N => 1,
-                Outcome::D => DRAW,
-            };
-            cells.set(cell, value, &self.budget)?;
-        }
-        Ok((Values::Cells(cells), Kind::WinsAndDraws))
     }
 }

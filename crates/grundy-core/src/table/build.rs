@@ -1,8 +1,7 @@
 //! Working out a table's cells with one game's engine.
 
-use std::ops::Range;
-
-use super::Domain;
+use super::rows::{Filler, Rows, solve_run};
+use super::{Domain, scattered};
 use crate::engine::{Engine, Halt, Step, Sums};
 use crate::kernels::Demand;
 use crate::key::{INTERNED, MORE};
@@ -19,8 +18,8 @@ struct Builder<'a> {
     count: u64,
     goal: Goal,
     budget: &'a Budget,
-    /// How many cells have a value in the engine's own array.
-    swept: u64,
+    /// For a table that is a part of the engine's own array.
+    filler: Filler<'a>,
     /// Where the engine's array will not do: the table so far, and how many cells that is.
     entered: Option<(Cells, u64)>,
 }
@@ -33,19 +32,23 @@ pub(crate) fn build(
     goal: Goal,
     budget: &Budget,
 ) -> Result<Option<Values>> {
+    let filler = Filler::new(goal, Progress { done: 0, total: Some(count) }, budget);
     let mut builder =
-        Builder { domain, axes: domain.axes(), count, goal, budget, swept: 0, entered: None };
+        Builder { domain, axes: domain.axes(), count, goal, budget, filler, entered: None };
     let positions = builder.foresee(engine)?;
     match engine.run_kernel(&positions, goal, Demand::Table(count))? {
         Some((layout, solved)) => match builder.rows_in(&layout, engine) {
             Some(_) if layout.size() == count => return Ok(Some(solved.values)),
             Some(rows) => {
-                let cells = rows.crop(solved.values.into_cells(budget)?, count);
+                let cells = rows.crop(solved.values.into_cells(budget)?);
                 return Ok(Some(Values::Cells(cells)));
             }
             None => engine.keep(layout, solved, goal)?,
         },
-        None => engine.expect(count, &positions)?,
+        None => {
+            engine.expect(count, &positions)?;
+            engine.restore()?;
+        }
     }
     let cells = engine.retry(|engine| match builder.rows(engine) {
         Some(rows) => builder.sweep(engine, &rows),
@@ -54,59 +57,12 @@ pub(crate) fn build(
     Ok(cells.map(Values::Cells))
 }
 
-/// Where a table's cells lie in an array that holds them all, as runs of equal length.
-struct Rows {
-    len: u64,
-    first: u64,
-    /// The length and the stride of each axis that is not within a row, innermost first.
-    outer: Vec<(u64, u64)>,
-}
-
-impl Rows {
-    fn new(table: &[Axis], array: &[Axis]) -> Option<Self> {
-        let (mut rows, mut stride) = (Self { len: 1, first: 0, outer: Vec::new() }, 1);
-        for (inner, outer) in table.iter().zip(array).rev() {
-            let offset = outer.code(inner.low).filter(|offset| inner.len <= outer.len - offset)?;
-            rows.first += offset * stride;
-            if rows.len == stride && rows.outer.is_empty() {
-                rows.len *= inner.len;
-            } else {
-                rows.outer.push((inner.len, stride));
-            }
-            stride *= outer.len;
-        }
-        (table.len() == array.len()).then_some(rows)
-    }
-
-    /// The keys from a cell to the end of its row.
-    fn rest(&self, cell: u64) -> Range<u64> {
-        let (mut row, mut start) = (cell / self.len, self.first);
-        for &(len, stride) in &self.outer {
-            start += row % len * stride;
-            row /= len;
-        }
-        start + cell % self.len..start + self.len
-    }
-
-    /// Moves the table's `count` cells to the front of the array.
-    fn crop(&self, mut cells: Cells, count: u64) -> Cells {
-        for cell in (0..count).step_by(self.len as usize) {
-            cells.copy_within(self.rest(cell), cell);
-        }
-        cells
-    }
-}
-
 impl Builder<'_> {
     /// Positions that show how far the table reaches.
     fn foresee(&self, engine: &mut Engine) -> Result<Vec<Position>> {
         let Some(last) = self.count.checked_sub(1) else { return Ok(Vec::new()) };
-        let scattered = (1..=(self.count / 64).min(64)).map(|i| {
-            let fraction = u128::from(i.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-            ((fraction * u128::from(self.count)) >> 64) as u64
-        });
         let (mut positions, mut kept) = (Vec::new(), true);
-        for typed in [0, last].into_iter().chain(scattered).map(|cell| self.domain.get(cell)) {
+        for typed in scattered(self.count).map(|cell| self.domain.get(cell)) {
             match engine.game.rules.enter(&typed) {
                 Ok(Some(sum)) => {
                     kept &= matches!(&sum[..], [part] if part.items().starts_with(typed.items()));
@@ -144,25 +100,9 @@ impl Builder<'_> {
 
     fn sweep(&mut self, engine: &mut Engine, rows: &Rows) -> Step<Cells> {
         self.entered = None;
-        let chunk = (self.count / 256).clamp(16, 1 << 18);
-        while self.swept < self.count {
-            self.report(self.swept)?;
-            let rest = rows.rest(self.swept);
-            let run = rest.start..rest.end.min(rest.start + chunk);
-            self.solve_run(engine, run.clone())?;
-            self.swept += run.end - run.start;
-        }
-        Ok(rows.crop(engine.cells(self.goal)?.expect("a dense engine has cells"), self.count))
-    }
-
-    fn solve_run(&self, engine: &mut Engine, mut run: Range<u64>) -> Step<()> {
-        while !run.is_empty() {
-            run.start = engine.fill(run.clone(), self.goal)?;
-            if let Some(blocked) = run.next() {
-                engine.value(blocked, self.goal, Sums::Halt)?;
-            }
-        }
-        Ok(())
+        self.filler.fill(engine, rows)?;
+        engine.save_last()?;
+        Ok(rows.crop(engine.cells(self.goal)?.expect("a dense engine has cells")))
     }
 
     /// Enters each typed position, and looks up or searches for what it stands for.
@@ -185,6 +125,7 @@ impl Builder<'_> {
     }
 
     fn enter_batch(&self, engine: &mut Engine, first: u64, batch: &mut Batch) -> Step<()> {
+        engine.save_if_due()?;
         batch.keys.clear();
         batch.ends.clear();
         let (game, axes) = (&mut engine.game, self.axes.as_deref().unwrap_or_default());
@@ -216,7 +157,7 @@ impl Builder<'_> {
         if engine.game.fills(self.goal) {
             for run in batch.keys.chunk_by(|&key, &next| key < INTERNED && key + 1 == next) {
                 if run.len() > 1 {
-                    self.solve_run(engine, run[0]..run[0] + run.len() as u64)?;
+                    solve_run(engine, run[0]..run[0] + run.len() as u64, self.goal)?;
                 }
             }
         }

@@ -2,12 +2,17 @@
 
 mod build;
 mod domain;
+mod rows;
+mod team;
+mod totals;
+mod windows;
 
 pub(crate) use build::build;
 pub use domain::{Domain, Span};
+pub use totals::{Summary, Totals};
+pub(crate) use windows::Windows;
 
 use crate::Outcome;
-use crate::cells::{Cell, with_cell_type};
 use crate::losses::Values;
 
 /// In a table of outcomes, the cell of a draw.
@@ -28,19 +33,6 @@ pub(crate) enum Kind {
     /// Only outcomes were asked for, and every cell but zero is a win.
     Wins,
     WinsAndDraws,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
-    /// Valid cells.
-    pub count: u64,
-    /// P-positions.
-    pub zeros: u64,
-    pub draws: u64,
-    /// Zero in a table of outcomes, or one with no valid cell.
-    pub max: u32,
-    /// Zero in a table of outcomes.
-    pub sum: u128,
 }
 
 impl Table {
@@ -77,54 +69,23 @@ impl Table {
         (cell < self.count).then(|| self.values.get(cell))?
     }
 
-    pub fn summary(&self) -> Summary {
-        let mut summary = Summary::default();
-        for (value, times) in self.tally() {
-            summary.count += times;
-            match (value, self.kind) {
-                (0, _) => summary.zeros = times,
-                (DRAW, Kind::WinsAndDraws) => summary.draws = times,
-                (_, Kind::Nimbers) => {
-                    summary.max = value;
-                    summary.sum += u128::from(value) * u128::from(times);
-                }
-                _ => {}
-            }
-        }
-        summary
-    }
-
-    /// Each nimber that occurs, ascending, with how often. Empty for a table of outcomes.
-    pub fn histogram(&self) -> Vec<(u32, u64)> {
-        if self.has_nimbers() { self.tally() } else { Vec::new() }
-    }
-
-    fn tally(&self) -> Vec<(u32, u64)> {
+    pub fn totals(&self) -> Totals {
+        let mut times = Vec::new();
         match &self.values {
-            Values::Losses(losses) => vec![(0, losses.count()), (1, self.count - losses.count())],
+            Values::Losses(losses) => times = vec![losses.count(), self.count - losses.count()],
             Values::Cells(cells) => {
-                with_cell_type!(cells.width(), C => tally(&cells.items::<C>()[..self.count as usize]))
+                totals::tally(cells, std::iter::once(0..self.count), &mut times)
             }
         }
+        Totals { times, kind: self.kind }
     }
 }
 
-fn tally<C: Cell>(cells: &[C]) -> Vec<(u32, u64)> {
-    // Neighbours are often equal, and one counter for them all would make each wait for the last.
-    const LANES: usize = 4;
-    let mut counts = vec![[0u64; LANES]; 256];
-    let mut count = |lane: usize, cell: C| {
-        let Some(value) = cell.value() else { return };
-        if size_of::<C>() > 1 && value as usize >= counts.len() {
-            counts.resize(value as usize + 1, [0; LANES]);
-        }
-        counts[value as usize][lane] += 1;
-    };
-    let (groups, rest) = cells.as_chunks::<LANES>();
-    for group in groups {
-        group.iter().enumerate().for_each(|(lane, &cell)| count(lane, cell));
-    }
-    rest.iter().for_each(|&cell| count(0, cell));
-    let totals = counts.iter().map(|lanes| lanes.iter().sum());
-    (0..).zip(totals).filter(|&(_, times)| times > 0).collect()
+/// The first and the last of `count` cells, which are not none, and some between.
+fn scattered(count: u64) -> impl Iterator<Item = u64> {
+    let between = (1..=(count / 64).min(64)).map(move |i| {
+        let fraction = u128::from(i.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        ((fraction * u128::from(count)) >> 64) as u64
+    });
+    [0, count - 1].into_iter().chain(between)
 }

@@ -287,13 +287,13 @@ fn check_tables(seed: u64, misere: bool, loopy: bool) -> Vec<String> {
         let nimbers: Vec<_> = values.iter().filter_map(|value| value.1).collect();
         let times =
             |&nimber: &u32| (nimber, nimbers.iter().filter(|&&n| n == nimber).count() as u64);
-        let summary = table.summary();
+        let summary = table.totals().summary();
         assert_eq!((table.count(), summary.count), (sums.len() as u64, values.len() as u64));
         assert_eq!((summary.zeros, summary.draws), (count(Outcome::P), count(Outcome::D)));
         assert_eq!(summary.max, nimbers.iter().copied().max().unwrap_or(0));
         assert_eq!(summary.sum, nimbers.iter().map(|&nimber| u128::from(nimber)).sum());
         assert_eq!(
-            table.histogram(),
+            table.totals().histogram(),
             BTreeSet::from_iter(&nimbers).into_iter().map(times).collect::<Vec<_>>()
         );
     }

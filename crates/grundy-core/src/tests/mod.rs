@@ -6,8 +6,10 @@ mod engines;
 mod kernels;
 mod keys;
 mod limits;
+mod long_runs;
 mod naive;
 mod rules;
+mod threads;
 
 use crate::{Part, Position, Question, Result, Solver};
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
 
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::{
-    Axis, Budget, Cells, Encoder, Filled, Goal, Interner, Layout, Plan, Position, Result, Rules,
-    Stop,
+    Axis, Budget, Encoder, Filled, Goal, Interner, Layout, Plan, Position, Result, Rules,
+    SharedCells, Stop, Twin,
 };
 
 type Options = Vec<Vec<Position>>;
@@ -19,6 +20,7 @@ pub(super) struct Scripted {
     /// The chance in 256 that a fast path declines a position.
     pub(super) reluctance: u8,
     pub(super) can_fill: bool,
+    pub(super) twin: Option<Arc<dyn Fn() -> Scripted + Send + Sync>>,
     rng: fastrand::Rng,
     layout: Option<Layout>,
     budget: Budget,
@@ -35,6 +37,7 @@ impl Scripted {
             enter: None,
             reluctance: 0,
             can_fill: true,
+            twin: None,
             rng: fastrand::Rng::with_seed(1),
             layout: None,
             budget: budget.clone(),
@@ -73,7 +76,7 @@ impl Scripted {
         Ok(())
     }
 
-    fn value(&self, key: u64, cells: &Cells, goal: Goal) -> Option<u32> {
+    fn value(&self, key: u64, cells: SharedCells, goal: Goal) -> Option<u32> {
         let cell = |part: &Position| cells.get(self.layout().pack(&(self.canonical)(part))?);
         let mut seen = BTreeSet::new();
         for sum in (self.moves)(&self.layout().unpack(key)).ok()? {
@@ -130,7 +133,12 @@ impl Rules for Scripted {
         options.iter().try_for_each(|sum| self.append(sum, interner, keys)).map(|()| true)
     }
 
-    fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {
+    fn twin(&self) -> Option<Twin> {
+        let make = self.twin.clone()?;
+        Some(Box::new(move || Box::new(make())))
+    }
+
+    fn fill_shared(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         assert!(self.layout().axes().is_some() && cells.count() == self.layout().size());
         if !self.can_fill {
             return Ok(Filled { next: run.start, stop: Stop::Declined });
@@ -143,10 +151,8 @@ impl Rules for Scripted {
             self.budget.check()?;
             match value {
                 None => return Ok(Filled { next: key, stop: Stop::Blocked }),
-                Some(value) if value > cells.width().max_value() => {
-                    return Ok(Filled { next: key, stop: Stop::Widen });
-                }
-                Some(value) => cells.set(key, value, &self.budget)?,
+                Some(value) if cells.set(key, value) => {}
+                Some(_) => return Ok(Filled { next: key, stop: Stop::Widen }),
             }
         }
         Ok(Filled { next: run.end, stop: Stop::Done })

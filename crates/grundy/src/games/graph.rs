@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use grundy_core::{Budget, Graph, Rules};
 
 use super::{Source, edges};
+use crate::checkpoint::Definition;
 use crate::range::Values;
 use crate::signature::{Hint, Signature};
 use crate::words::{read_range, read_sum};
@@ -71,6 +72,10 @@ fn is_respelled_integer(name: &str) -> bool {
 impl Source for GraphFile {
     fn signature(&self) -> &Signature {
         &self.signature
+    }
+
+    fn definition(&self) -> Option<Definition> {
+        Some(Definition { rules: format!("graph\n{}", self.text), ..Definition::default() })
     }
 
     fn instantiate(&self, _plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {

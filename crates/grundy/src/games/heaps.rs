@@ -3,6 +3,7 @@
 use grundy_core::{Budget, Heaps, Rules};
 
 use super::Source;
+use crate::checkpoint::Definition;
 use crate::signature::{Hint, Signature};
 use crate::words::read_integer;
 use crate::{Error, ErrorKind, Result};
@@ -51,6 +52,16 @@ fn takes(word: &str) -> Result<Vec<u64>> {
 impl Source for HeapGame {
     fn signature(&self) -> &Signature {
         &self.signature
+    }
+
+    fn definition(&self) -> Option<Definition> {
+        let rules = match &self.moves {
+            HeapMoves::Code(code) => format!("code\n{code}"),
+            HeapMoves::Subtraction(takes) => takes
+                .iter()
+                .fold("sub".into(), |text: String, take| text + "\n" + &take.to_string()),
+        };
+        Some(Definition { rules, ..Definition::default() })
     }
 
     fn instantiate(&self, _plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {

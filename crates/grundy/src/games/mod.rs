@@ -12,6 +12,7 @@ use std::sync::Arc;
 use grundy_core::Budget;
 
 pub use self::builder::GameBuilder;
+use crate::checkpoint::Definition;
 use crate::signature::Signature;
 use crate::words::{read_range, read_sum};
 use crate::{Error, Options, Position, Range, Result, Solution, Solver, Summary, Table, solve_sum};
@@ -33,6 +34,11 @@ pub(crate) trait Source: Send + Sync {
 
     /// Rules for one thread.
     fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn grundy_core::Rules>>;
+
+    /// `None` if the game has no text, and so no checkpoint.
+    fn definition(&self) -> Option<Definition> {
+        None
+    }
 
     fn is_misere(&self) -> bool {
         false
@@ -158,6 +164,10 @@ impl Game {
 
     pub(crate) fn signature(&self) -> &Signature {
         self.source.signature()
+    }
+
+    pub(crate) fn definition(&self) -> Option<Definition> {
+        self.source.definition()
     }
 
     /// Whether the two are clones, whose positions have the same moves.

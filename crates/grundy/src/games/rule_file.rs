@@ -1,11 +1,13 @@
 //! A game from a rule file.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Rules};
 use grundy_rules::{Module, Parameter};
 
 use super::Source;
+use crate::checkpoint::Definition;
 use crate::signature::{Argument, Hint, Signature};
 use crate::{Error, Result, planner};
 
@@ -45,6 +47,15 @@ impl RuleFile {
 impl Source for RuleFile {
     fn signature(&self) -> &Signature {
         &self.signature
+    }
+
+    fn definition(&self) -> Option<Definition> {
+        // The last value of a name counts.
+        let settings: BTreeMap<_, _> = self.settings.iter().cloned().collect();
+        let constants: Vec<_> =
+            settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let rules = format!("python\n{}", self.text);
+        Some(Definition { rules, constants: constants.join("; "), raw: self.raw })
     }
 
     fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {

@@ -62,8 +62,8 @@ impl Engine {
         self.core.solve(sum, Question { outcome_only, moves }).map_err(Error::from_rules)
     }
 
-    pub(super) fn table(&mut self, domain: &Domain, plan: &Plan) -> Result<grundy_core::Table> {
-        self.core.table(domain, plan.outcome_only).map_err(Error::from_rules)
+    pub(super) fn core(&mut self) -> &mut grundy_core::Solver {
+        &mut self.core
     }
 
     /// A part of one of the last valid cells, which is likely to have moves.

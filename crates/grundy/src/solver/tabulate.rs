@@ -5,10 +5,13 @@ use grundy_core::{Budget, Domain, Span};
 use super::{Engine, Solver};
 use crate::error::counted;
 use crate::planner::plan;
-use crate::{Error, ErrorKind, Game, Position, Range, Result, Status, Summary, Table};
+use crate::{Error, ErrorKind, Game, Position, Range, Result, Status, Summary, Table, checkpoint};
 
 /// The least that a table of the core's takes.
 const BYTES_A_SLICE: u64 = 4096;
+
+/// A way of the core's to go through a domain, for outcomes only or not.
+type Work<T> = fn(&mut grundy_core::Solver, &Domain, bool) -> grundy_core::Result<T>;
 
 impl Solver {
     /// The value of every position with one argument from each range.
@@ -21,6 +24,50 @@ impl Solver {
         self.revive();
         let (arguments, constants) = split(game, ranges)?;
         afford(arguments, constants, &self.budget)?;
+        let slices = self.slices(game, arguments, constants, grundy_core::Solver::table)?;
+        let tuple = game.signature().spreads(arguments);
+        let names = ranges.iter().enumerate().map(|(index, range)| match range.constant() {
+            Some(constant) => constant.to_owned(),
+            None => game.signature().name(index, tuple),
+        });
+        Ok(Table::new(ranges, names.collect(), slices, Status::Computed))
+    }
+
+    /// Counts and totals over the positions of [`Solver::table`]. Where moves reach a bounded way
+    /// back, only that much of the table is kept.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::table`].
+    pub fn summary(&mut self, game: &Game, ranges: &[Range]) -> Result<Summary> {
+        self.revive();
+        let (arguments, constants) = split(game, ranges)?;
+        let fits = afford(arguments, constants, &self.budget);
+        // A summary over ints may need only a window of its table.
+        if !constants.is_empty()
+            || arguments.iter().any(|range| range.bounds().zip(range.count()).is_none())
+        {
+            fits.clone()?;
+        }
+        match self.slices(game, arguments, constants, grundy_core::Solver::totals) {
+            Ok(totals) => Ok(Summary::of(&totals, Status::Computed)),
+            Err(error) if error.kind() == ErrorKind::Memory => fits.and(Err(error)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// What `work` makes of the positions, for each choice of constants.
+    fn slices<T>(
+        &self,
+        game: &Game,
+        arguments: &[Range],
+        constants: &[Range],
+        work: Work<T>,
+    ) -> Result<Vec<T>> {
+        if self.options.checkpoint.is_some() && !constants.is_empty() {
+            return Err(Error::input("a checkpoint holds the values for one choice of constants")
+                .help("give each choice a file of its own, with `--set` in place of `--over`"));
+        }
         let positions = domain(arguments, game.signature().spreads(arguments), &self.budget)?;
         let choices = domain(constants, true, &self.budget)?;
         let mut slices = Vec::new();
@@ -29,7 +76,7 @@ impl Solver {
             let names = constants.iter().filter_map(Range::constant);
             let settings: Vec<(&str, Position)> = names.zip(values.items()).collect();
             let slice = (game.with_constants(&settings, &self.options, &self.budget))
-                .and_then(|game| self.slice(&game, &positions, choice == 0));
+                .and_then(|game| self.slice(&game, &positions, choice == 0, work));
             slices.push(slice.map_err(|error| {
                 let note = |error: Error, (name, value): &(&str, Position)| {
                     error.note(format!("with {name} = {}", value.0.brief()))
@@ -37,32 +84,22 @@ impl Solver {
                 settings.iter().fold(error, note)
             })?);
         }
-        let names = ranges.iter().enumerate().map(|(index, range)| match range.constant() {
-            Some(constant) => constant.to_owned(),
-            None => game.signature().name(index, positions.tuple),
-        });
-        Ok(Table::new(ranges, names.collect(), slices, Status::Computed))
+        Ok(slices)
     }
 
-    /// Counts and totals over the positions of [`Solver::table`].
-    ///
-    /// # Errors
-    ///
-    /// As [`Solver::table`].
-    pub fn summary(&mut self, game: &Game, ranges: &[Range]) -> Result<Summary> {
-        Ok(self.table(game, ranges)?.summary())
-    }
-
-    fn slice(&self, game: &Game, domain: &Domain, explain: bool) -> Result<grundy_core::Table> {
+    fn slice<T>(&self, game: &Game, domain: &Domain, explain: bool, work: Work<T>) -> Result<T> {
         let plan = plan([game].into_iter(), &self.options)?;
         let mut engine = Engine::new(game, plan.settings, &self.budget)?;
+        if let Some(path) = &self.options.checkpoint {
+            engine.core().keep_in(checkpoint::open(path, game, &plan, &self.budget)?);
+        }
         if explain {
             self.options.explain.tell(|| {
                 let sample = engine.sample(domain);
                 engine.introduce(&plan, sample.as_ref())
             });
         }
-        let table = engine.table(domain, &plan);
+        let table = work(engine.core(), domain, plan.outcome_only).map_err(Error::from_rules);
         if explain {
             self.options.explain.tell(|| engine.explain());
         }

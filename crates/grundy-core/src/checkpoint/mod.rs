@@ -1,0 +1,229 @@
+//! A file that keeps the values worked out for a table, so that a later run can go on from them.
+//!
+//! It holds positions and their values rather than a table's cells, so it serves any ranges.
+
+mod format;
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, BufWriter, Seek};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::format::{Contents, Passed, Subject, Writer};
+use self::format::{Reader, Unreadable, VERSION};
+use crate::{Budget, Cells, Error, Goal, Layout, Limit, Position, Result};
+
+/// Saves are a twentieth of the run apart, within these bounds, and take no more of it than that.
+const INTERVALS: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(60)];
+const SHARE: u32 = 20;
+
+/// All that values depend on. A checkpoint serves only the origin that it was made with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub rules: String,
+    pub constants: String,
+    pub convention: String,
+}
+
+#[derive(Debug)]
+pub struct Checkpoint {
+    path: PathBuf,
+    origin: Origin,
+    /// The file as last saved, locked against other runs.
+    held: Option<File>,
+    opened: Instant,
+    due: Instant,
+    /// What was read, until an engine takes it.
+    pub(crate) contents: Option<Contents>,
+    /// Saved with whatever else is.
+    pub(crate) passed: Option<Passed>,
+    pub(crate) typed: FxHashMap<Position, u32>,
+}
+
+impl Checkpoint {
+    /// Reads the file, or makes it if there is none. A file that will not do is left as it is.
+    pub fn open(path: &Path, origin: Origin, budget: &Budget) -> Result<Self> {
+        let name = path.display();
+        let opened = Instant::now();
+        let mut checkpoint = Self {
+            // Saving replaces the file, which must not undo a link to it.
+            path: fs::canonicalize(path).unwrap_or_else(|_| path.into()),
+            origin,
+            held: None,
+            opened,
+            due: opened + INTERVALS[0],
+            contents: Some(Contents::default()),
+            passed: None,
+            typed: FxHashMap::default(),
+        };
+        let unusable = |cause: io::Error| {
+            let help = "name a file that can be read and written, in a folder that exists";
+            Error::fault(format!("cannot use {name} as a checkpoint: {cause}"), help)
+        };
+        match fs::metadata(path) {
+            Ok(found) if found.is_file() => {}
+            Ok(_) => return Err(unusable(io::Error::other("it is not a regular file"))),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(unusable(cause)),
+            Err(_) => return checkpoint.write(|_| Ok(())).map_err(unusable).map(|()| checkpoint),
+        }
+        let file = File::open(path).map_err(unusable)?;
+        // Where files cannot be locked, runs go on without.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            let message = format!("the checkpoint {name} is in use by another run");
+            return Err(Error::fault(message, "wait for that run, or name another file"));
+        }
+        let flaw = match checkpoint.read(&file, budget) {
+            Ok(None) => {
+                checkpoint.held = Some(file);
+                return Ok(checkpoint);
+            }
+            Ok(Some(difference)) => format!("is a checkpoint {difference}"),
+            Err(Unreadable::Foreign) => "is not a checkpoint".into(),
+            Err(Unreadable::Damaged) => "is a damaged checkpoint".into(),
+            Err(Unreadable::Version(version)) => {
+                format!("is a checkpoint of version {version}, and this program reads {VERSION}")
+            }
+            Err(Unreadable::Io(cause)) => return Err(unusable(cause)),
+            Err(Unreadable::Limit(limit)) => return Err(limit),
+        };
+        Err(refusal(path, &flaw))
+    }
+
+    /// Takes in the file's contents, or says how its origin differs.
+    fn read(
+        &mut self,
+        mut file: &File,
+        budget: &Budget,
+    ) -> std::result::Result<Option<String>, Unreadable> {
+        format::verify(file, file.metadata()?.len(), budget)?;
+        file.rewind()?;
+        let mut reader = Reader(BufReader::new(file));
+        let theirs = reader.origin()?;
+        if theirs.rules != self.origin.rules {
+            return Ok(Some("of other rules".into()));
+        } else if theirs.constants != self.origin.constants {
+            let set = if theirs.constants.is_empty() { "none" } else { &theirs.constants };
+            return Ok(Some(format!("with other constants set: {set}")));
+        } else if theirs.convention != self.origin.convention {
+            return Ok(Some(format!("for {}, not {}", theirs.convention, self.origin.convention)));
+        }
+        let contents = self.contents.insert(reader.contents(budget)?);
+        self.passed = contents.passed.take();
+        for (_, list) in contents.lists.extract_if(.., |list| list.0 == Subject::Typed) {
+            budget.check()?;
+            self.typed.extend(list.entries());
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn refuse(&self, flaw: &str) -> Error {
+        refusal(&self.path, flaw)
+    }
+
+    /// The box of ints that was read for a goal, if no engine has taken it.
+    pub(crate) fn saved_box(&self, goal: Goal) -> Option<(&Layout, &Cells)> {
+        let saved = self.contents.as_ref()?.boxes.iter().find(|saved| saved.0 == Subject::of(goal));
+        saved.map(|(_, layout, cells)| (layout, cells))
+    }
+
+    /// Saves the values of a box's first `count` keys in place of the box that was read, if they
+    /// are more. They are not taken to be read, since a kernel may yet give way.
+    pub(crate) fn save_box(
+        &mut self,
+        goal: Goal,
+        layout: &Layout,
+        count: usize,
+        value: &dyn Fn(usize) -> Option<u32>,
+    ) -> Result<()> {
+        if self.saved_box(goal).is_some_and(|(_, cells)| cells.known_end() >= count as u64) {
+            self.schedule(Duration::ZERO);
+            return Ok(());
+        }
+        let Some(contents) = self.contents.take() else { return Ok(()) };
+        let saved = self.save(|writer| {
+            writer.values(Subject::of(goal), layout, count, value);
+            for (subject, layout, cells) in &contents.boxes {
+                if *subject != Subject::of(goal) {
+                    writer.cells(*subject, layout, cells);
+                }
+            }
+            for (subject, list) in &contents.lists {
+                list.entries().for_each(|(at, value)| writer.entry(*subject, &at, value));
+            }
+            Ok(())
+        });
+        self.contents = Some(contents);
+        saved
+    }
+
+    pub(crate) fn due(&self) -> Instant {
+        self.due
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        Instant::now() >= self.due
+    }
+
+    /// Replaces the file with one that holds what `values` writes.
+    pub(crate) fn save(&mut self, values: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+        let started = Instant::now();
+        self.write(values).map_err(|cause| {
+            Limit::Reach(format!("cannot save the checkpoint {}: {cause}", self.path.display()))
+        })?;
+        self.schedule(started.elapsed());
+        Ok(())
+    }
+
+    fn schedule(&mut self, last_save: Duration) {
+        let interval = (self.opened.elapsed() / SHARE).clamp(INTERVALS[0], INTERVALS[1]);
+        self.due = Instant::now() + interval.max(last_save * SHARE);
+    }
+
+    fn write(&mut self, values: impl FnOnce(&mut Writer) -> Result<()>) -> io::Result<()> {
+        // Always the same name, so that runs which are killed leave one such file at most.
+        let mut name = OsString::from(".");
+        name.extend([self.path.file_name().unwrap_or_default(), ".saving".as_ref()]);
+        let draft = self.path.with_file_name(name);
+        drop(fs::remove_file(&draft));
+        let file = File::create_new(&draft)?;
+        drop(file.try_lock());
+        let written = self.write_to(&file, values).and_then(|()| fs::rename(&draft, &self.path));
+        match written {
+            Ok(()) => self.held = Some(file),
+            Err(_) => drop(fs::remove_file(&draft)),
+        }
+        written
+    }
+
+    fn write_to(
+        &self,
+        file: &File,
+        values: impl FnOnce(&mut Writer) -> Result<()>,
+    ) -> io::Result<()> {
+        let mut out = BufWriter::new(file);
+        let mut writer = Writer::new(&mut out, &self.origin);
+        values(&mut writer).map_err(|_| io::Error::other("a position is nested too deeply"))?;
+        for (position, &value) in &self.typed {
+            writer.entry(Subject::Typed, position, value);
+        }
+        if let Some(passed) = &self.passed {
+            writer.passed(passed);
+        }
+        writer.finish()?;
+        file.sync_all()
+    }
+}
+
+fn refusal(path: &Path, flaw: &str) -> Error {
+    let help = "it was left as it is: name another file, or delete this one to start again";
+    Error::fault(format!("{} {flaw}", path.display()), help)
+}
+
+impl Subject {
+    pub(crate) fn of(goal: Goal) -> Self {
+        if goal == Goal::Nimber { Self::Nimbers } else { Self::Outcomes }
+    }
+}
