@@ -20,6 +20,9 @@ const SET: u8 = 254;
 /// Comparing, printing and dropping a position all recurse.
 pub(crate) const MAX_NESTING: usize = 2_000;
 
+/// From so many letters on, a string is copied with vector instructions.
+const LONG_TEXT: usize = 16;
+
 /// Writes a position as bytes, outermost first. No position's bytes begin another's.
 #[derive(Debug, Default)]
 pub struct Encoder {
@@ -52,7 +55,7 @@ impl Encoder {
         self.bytes.push(NONE);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn int(&mut self, value: i64) {
         if (0..i64::from(NONE)).contains(&value) {
             self.bytes.push(value as u8);
@@ -74,6 +77,9 @@ impl Encoder {
     #[inline]
     pub fn str(&mut self, code_points: impl ExactSizeIterator<Item = u32> + Clone) {
         self.tagged(STR, code_points.len() as u64);
+        if code_points.len() < LONG_TEXT {
+            return code_points.for_each(|letter| self.varint(letter.into()));
+        }
         let (start, mut all) = (self.bytes.len(), 0);
         self.bytes.resize(start + code_points.len(), 0);
         crate::simd::with_best_instructions(
@@ -91,7 +97,7 @@ impl Encoder {
     }
 
     /// `len` positions must follow.
-    #[inline]
+    #[inline(always)]
     pub fn tuple(&mut self, len: usize) {
         self.tagged(TUPLE, len as u64);
     }
@@ -122,13 +128,16 @@ impl Encoder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tagged(&mut self, tag: u8, number: u64) {
+        if number < 0x80 {
+            return self.bytes.extend([tag, number as u8]);
+        }
         self.bytes.push(tag);
         self.varint(number);
     }
 
-    #[inline]
+    #[inline(always)]
     fn varint(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.bytes.push(number as u8 | 0x80);
@@ -208,7 +217,7 @@ impl Decoder<'_> {
         byte
     }
 
-    #[inline]
+    #[inline(always)]
     fn varint(&mut self) -> u64 {
         let (mut number, mut shift) = (0, 0);
         loop {

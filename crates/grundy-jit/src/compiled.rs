@@ -33,6 +33,8 @@ struct Fast {
     enterers: (Vec<Axis>, [Lazy; 2]),
     filler: (Option<(Width, Goal)>, Lazy),
     rest: Option<shapes::Rest>,
+    /// What was found for an earlier box, if that was no family at all.
+    shapeless: Option<Shapes>,
     args: Vec<i64>,
     buffer: Vec<u64>,
     marks: Vec<u32>,
@@ -76,6 +78,9 @@ impl Rules for Compiled {
         let Some(fast) = self.fast.as_mut().filter(|fast| !fast.axes.is_empty()) else {
             return Ok(None);
         };
+        if fast.shapeless.is_some() {
+            return Ok(fast.shapeless.clone());
+        }
         let found = shapes::find(
             &mut fast.specialiser,
             &fast.axes,
@@ -84,6 +89,13 @@ impl Rules for Compiled {
         self.interpreted.budget().check()?;
         let (shapes, rest) = found.unzip();
         fast.rest = rest;
+        fast.shapeless = shapes.clone().filter(|shapes| {
+            shapes.families.is_empty()
+                && shapes
+                    .left_opaque
+                    .iter()
+                    .all(|(_, why)| shapes::HOLDS_IN_ANY_BOX.contains(&why.as_str()))
+        });
         Ok(shapes)
     }
 
@@ -100,16 +112,25 @@ impl Rules for Compiled {
 
     fn prepare(&mut self, plan: &Plan) {
         let (module, budget) = (self.interpreted.module(), self.interpreted.budget());
-        let (mut specialiser, declined) = match self.fast.take() {
-            Some(old) => (old.specialiser, old.declined),
-            None => (Specialiser::new(Some(module.clone()), budget.clone()), FxHashMap::default()),
+        let (mut specialiser, declined, [_, general], shapeless) = match self.fast.take() {
+            Some(old) => (old.specialiser, old.declined, old.expanders, old.shapeless),
+            None => (
+                Specialiser::new(Some(module.clone()), budget.clone()),
+                FxHashMap::default(),
+                Default::default(),
+                None,
+            ),
         };
+        // The general code leaves packing to the runtime, so it serves any layout.
+        let general =
+            if specialiser.pairs_cancel() == plan.pairs_cancel { general } else { Lazy::Unbuilt };
         specialiser.plan(plan);
         self.fast = Some(Box::new(Fast {
             specialiser,
             axes: plan.layout.axes().unwrap_or_default(),
             packed_keys: if plan.layout.fields.is_empty() { 0 } else { plan.layout.size() },
-            expanders: Default::default(),
+            expanders: [Lazy::Unbuilt, general],
+            shapeless,
             enterers: Default::default(),
             filler: Default::default(),
             rest: None,

@@ -67,15 +67,24 @@ pub(super) fn code(field: &Field, value: Word) -> Option<u64> {
             row(items.map(|item| offset(item, low, 1 << bits)), bits, max_len)
         }
         Field::Row { digits: Digits::Letters(ref alphabet), bits, max_len } => {
-            let digit = |letter: Word| {
-                {
-                    // Counting the smaller letters has no branch to mispredict.
-                    let code = letter.as_letter()?;
-                    let place = alphabet.iter().filter(|&&known| u32::from(known) < code).count();
-                    alphabet.get(place).filter(|&&known| u32::from(known) == code).map(|_| place)
-                }
+            let text = Text::of(value).filter(|text| text.letters().len() <= max_len as usize)?;
+            let mut ascii = [None; 128];
+            for (&letter, digit) in
+                alphabet.iter().zip(0u8..).take_while(|(letter, _)| letter.is_ascii())
+            {
+                ascii[letter as usize] = Some(digit);
+            }
+            let digit = |letter: Word| match letter.as_letter()? as usize {
+                code @ ..128 => ascii[code].map(u64::from),
+                code => alphabet
+                    .iter()
+                    .position(|&known| known as usize == code)
+                    .map(|digit| digit as u64),
             };
-            row(Text::of(value)?.letters().map(|letter| Some(digit(letter)? as u64)), bits, max_len)
+            match text {
+                Text::Letters(run) => row(run.iter().map(digit), bits, max_len),
+                Text::Letter(letter) => row([digit(letter)].into_iter(), bits, max_len),
+            }
         }
         Field::Set { low: low @ 0..64, bits }
             if let Some(members) = of_kind(value, Kind::FrozenSet)?.as_bits() =>
@@ -107,15 +116,7 @@ fn encode(word: Word, encoder: &mut Encoder, stack: &mut Vec<Word>, depth: u32) 
             Kind::Str => {
                 encoder.str(object.items().iter().map(|letter| (letter.bits() >> TAG_BITS) as u32))
             }
-            Kind::Tuple => {
-                encoder.tuple(object.len());
-                for item in object.items().iter() {
-                    match item.as_small() {
-                        Some(value) => encoder.int(value),
-                        None => encode(item, encoder, stack, depth + 1)?,
-                    }
-                }
-            }
+            Kind::Tuple => encode_tuple(object, encoder, stack, depth)?,
             Kind::FrozenSet => {
                 encoder.set(object.len());
                 let base = stack.len();
@@ -132,6 +133,26 @@ fn encode(word: Word, encoder: &mut Encoder, stack: &mut Vec<Word>, depth: u32) 
                     None => encoder.big(&value),
                 }
             }
+        }
+    }
+    Some(())
+}
+
+fn encode_tuple(
+    tuple: Object,
+    encoder: &mut Encoder,
+    stack: &mut Vec<Word>,
+    depth: u32,
+) -> Option<()> {
+    encoder.tuple(tuple.len());
+    for item in tuple.items().iter() {
+        match (item.as_small(), of_kind(item, Kind::Tuple)) {
+            (Some(value), _) => encoder.int(value),
+            (_, Some(inner)) if inner.len() == 0 => encoder.tuple(0),
+            (_, Some(inner)) if depth < MAX_NESTING => {
+                encode_tuple(inner, encoder, stack, depth + 1)?
+            }
+            _ => encode(item, encoder, stack, depth + 1)?,
         }
     }
     Some(())
@@ -181,10 +202,14 @@ fn position_order_in_depth(a: Word, b: Word) -> Ordering {
 
 impl Heap {
     fn decode(&mut self, decoder: &mut Decoder, depth: u32) -> Option<Word> {
+        self.decode_rest(decoder.token(), decoder, depth)
+    }
+
+    fn decode_rest(&mut self, first: Token, decoder: &mut Decoder, depth: u32) -> Option<Word> {
         (depth < MAX_NESTING).then_some(())?;
-        let object = match decoder.token() {
+        let object = match first {
             Token::None => return Some(Word::NONE),
-            Token::Int(value) => return Word::small(value).or_else(|| self.int(value)),
+            Token::Int(value) => return self.int(value),
             Token::Big(value) => return self.big(&value),
             Token::Str(len) => {
                 self.collect(Kind::Str, (0..len).map(|_| Word::letter(decoder.letter())))?
@@ -192,7 +217,11 @@ impl Heap {
             Token::Tuple(len) => {
                 let tuple = self.sequence(Kind::Tuple, len)?;
                 for index in 0..len {
-                    tuple.items().set(index, self.decode(decoder, depth + 1)?);
+                    let item = match decoder.token() {
+                        Token::Int(value) if let Some(word) = Word::small(value) => word,
+                        token => self.decode_rest(token, decoder, depth + 1)?,
+                    };
+                    tuple.items().set(index, item);
                 }
                 tuple
             }

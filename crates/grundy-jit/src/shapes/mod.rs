@@ -24,6 +24,11 @@ use crate::specialise::{Probe, Specialiser, Yield};
 /// Why a yield has no shape.
 type Opaque = &'static str;
 
+const NESTED: Opaque = "its loop holds another loop with moves";
+const NOT_INTS: Opaque = "it is not always so many positions of ints";
+/// The reasons that another box would not take away.
+pub(crate) const HOLDS_IN_ANY_BOX: [Opaque; 2] = [NESTED, NOT_INTS];
+
 /// What the search for shapes goes by.
 struct Study<'a> {
     probe: &'a Probe,
@@ -151,7 +156,7 @@ impl<'a> Study<'a> {
 
     fn loop_families(&mut self, id: usize, yields: &[Placed]) -> Result<Vec<Found>, Opaque> {
         if yields.iter().any(|placed| self.function.block(placed.1).inside != Some(id)) {
-            return Err("its loop holds another loop with moves");
+            return Err(NESTED);
         }
         self.function.way_past(id).ok_or("what follows its loop depends on how the loop ends")?;
         let paths = Paths::from(self.function, Some(id));
@@ -180,7 +185,7 @@ fn parts_of(
     found: &Yield,
     mut coordinate: impl FnMut(Value) -> Option<Coordinate>,
 ) -> Result<Vec<Vec<Coordinate>>, Opaque> {
-    let parts = found.parts.as_ref().ok_or("it is not always so many positions of ints")?;
+    let parts = found.parts.as_ref().ok_or(NOT_INTS)?;
     let part = |part: &Vec<Value>| part.iter().map(|&value| coordinate(value)).collect();
     parts.iter().map(part).collect::<Option<_>>().ok_or("the position that it leaves is not linear")
 }

@@ -16,7 +16,13 @@ use crate::specialise::{Specialiser, Step};
 
 impl Specialiser {
     pub(super) fn eval(&mut self, expr: &Expr, frame: &Frame) -> Step<Val> {
-        self.at(expr, expr.span, |s| s.expression(expr, frame))
+        match expr.kind {
+            // These make nothing that needs a name, and are most of the tree.
+            ExprKind::Var(_) | ExprKind::Int(_) | ExprKind::Builtin(_) | ExprKind::None => {
+                self.expression(expr, frame)
+            }
+            _ => self.at(expr, expr.span, |s| s.expression(expr, frame)),
+        }
     }
 
     fn expression(&mut self, expr: &Expr, frame: &Frame) -> Step<Val> {

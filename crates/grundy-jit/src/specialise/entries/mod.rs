@@ -63,6 +63,10 @@ impl Specialiser {
         self.game = Game { layout: plan.layout.clone(), position, pairs_cancel: plan.pairs_cancel };
     }
 
+    pub(crate) fn pairs_cancel(&self) -> bool {
+        self.game.pairs_cancel
+    }
+
     fn sample_ty(&mut self, sample: &Position, depth: usize) -> Ty {
         let (Position::Tuple(items) | Position::Set(items)) = sample else {
             return match *sample {

@@ -71,7 +71,11 @@ impl Specialiser {
         let site = self.fresh("block");
         let end = Label(self.body.labels.len());
         self.body.labels.push(Vec::new());
-        if inside(self, end).is_ok() {
+        let result = inside(self, end);
+        if self.body.labels[end.0].is_empty() {
+            self.body.labels.pop();
+            return result;
+        } else if result.is_ok() {
             let Err(Dead) = self.jump::<std::convert::Infallible>(end);
         }
         let edges = self.body.labels.pop().unwrap_or_default();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::merge::Form;
 use super::types::Ty;
@@ -44,9 +45,11 @@ pub(crate) enum Need {
 
 #[derive(Default)]
 pub(crate) struct Hints {
-    sites: FxHashMap<(Site, usize, u32), Site>,
-    /// How often this pass has named each thing.
-    visits: FxHashMap<(Site, usize), u32>,
+    /// The sites that each thing has had, the pass that last named it, and how often that did.
+    sites: FxHashMap<(Site, usize), (SmallVec<[Site; 2]>, u32, usize)>,
+    site_count: u32,
+    pass: u32,
+    visits: usize,
     needs: FxHashSet<(Site, Need)>,
     /// The variables that each loop changes; those with no form are dormant.
     pub(super) carried: FxHashMap<Site, BTreeMap<Slot, Option<Form>>>,
@@ -65,12 +68,12 @@ impl Hints {
     }
 
     pub(crate) fn begin_pass(&mut self) {
-        self.visits.clear();
+        (self.pass, self.visits) = (self.pass + 1, 0);
         self.is_dirty = false;
     }
 
     pub(crate) fn visits(&self) -> usize {
-        self.visits.len()
+        self.visits
     }
 
     pub(crate) fn is_dirty(&self) -> bool {
@@ -83,10 +86,14 @@ impl Hints {
 
     /// Never gives the same site twice in a pass.
     pub(crate) fn site(&mut self, parent: Site, what: usize) -> Site {
-        let visit = self.visits.entry((parent, what)).or_default();
-        *visit += 1;
-        let next = Site(self.sites.len() as u32 + 1);
-        *self.sites.entry((parent, what, *visit)).or_insert(next)
+        let (sites, pass, visits) = self.sites.entry((parent, what)).or_default();
+        *visits = if std::mem::replace(pass, self.pass) == self.pass { *visits + 1 } else { 0 };
+        if *visits == sites.len() {
+            self.site_count += 1;
+            sites.push(Site(self.site_count));
+        }
+        self.visits += 1;
+        sites[*visits]
     }
 
     pub(crate) fn needs(&self, site: Site, need: Need) -> bool {
