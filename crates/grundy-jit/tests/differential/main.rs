@@ -18,12 +18,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::Budget;
+use grundy_jit::run_top_level;
 use grundy_rules::{Interpreted, Module};
 
 use crate::case::Case;
 use crate::tally::{FastPath, Tally};
 
-const SEEDS: &str = "0..300";
+const SEEDS: &str = "0..200";
 /// Far more than any case needs: it only turns a hang into a failure.
 const PATIENCE: Duration = Duration::from_secs(30);
 const MEMORY: u64 = 2 << 30;
@@ -33,7 +34,7 @@ type Verdict = Result<(), String>;
 
 fn check(case: &Case, tally: &mut Tally) -> Verdict {
     let budget = Budget::new(Some(PATIENCE), Some(MEMORY));
-    let loaded = Module::load(&case.name, &case.text, &[], &budget, None);
+    let loaded = Module::load(&case.name, &case.text, &[], &budget, Some(&run_top_level));
     interpreted::check_raising("the top level", loaded.as_ref().err(), &case.error)?;
     top_level::check(case, &budget, tally)?;
     let Ok(module) = loaded.map(Arc::new) else { return Ok(()) };

@@ -18,7 +18,7 @@ from typing import Any
 from rule_file import rule_file
 
 # A few random programs run away. What passes these bounds is left out of the comparison.
-MAX_SECONDS = 0.1
+MAX_SECONDS = 0.5
 MAX_MEMORY_BYTES = 256 << 20
 MAX_JSON_BYTES = 30_000
 

@@ -1,6 +1,6 @@
 """Reads the templates in `grammar/`.
 
-A line `[kind]` opens the templates of one kind of expression or statement. Each begins with its
+A line `[kind]` opens more templates of a kind of expression or statement. Each begins with its
 weight, a digit, or `?` for a rare one that is likely to raise; indented lines continue it.
 
 | Hole | Is filled with |
@@ -27,13 +27,13 @@ RARE_WEIGHT = 0.15
 # A file dwells on a few families, so that their features meet often.
 FAMILIES = {
     "big": "big",
-    "floats": "float",
+    "floats": "float reals",
     "tuples": "tuple pair rows tuples",
-    "lists": "list grid",
-    "strings": "str letter words",
-    "sets": "set frozenset",
-    "dicts": "dict counter tally groups deque",
-    "mixtures": "optional mixed",
+    "lists": "list grid stack flags",
+    "strings": "str letter words chars",
+    "sets": "set frozenset cell cells seen",
+    "dicts": "dict counter tally groups deque memo",
+    "mixtures": "optional mixed bag",
     "iterators": "iter pairs iterator",
 }
 FAMILY_OF = {kind: family for family, kinds in FAMILIES.items() for kind in kinds.split()}
@@ -70,7 +70,7 @@ def read_grammar() -> dict[str, list[Template]]:
     for path in sorted((Path(__file__).parent / "grammar").glob("*.txt")):
         for entry in re.findall(r"^[^\s#].*(?:\n  .*)*", path.read_text("utf-8"), re.MULTILINE):
             if entry[0] == "[":
-                templates = grammar[entry[1:-1]] = []
+                templates = grammar.setdefault(entry[1:-1], [])
             else:
                 weight = RARE_WEIGHT if entry[0] == "?" else int(entry[0])
                 templates.append(template(entry[2:].replace("\n  ", "\n"), weight))

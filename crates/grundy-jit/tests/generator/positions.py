@@ -38,6 +38,8 @@ class Positions:
                 return "".join(self.random.choices(self.alphabet, k=length))
             case "frozenset":
                 return frozenset(self.int(9) for _ in range(length))
+            case "cells":
+                return frozenset((self.int(3), self.int(3)) for _ in range(length))
             case "rows":
                 return self.several("tuple", 3)
             case "words":

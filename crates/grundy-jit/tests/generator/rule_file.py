@@ -12,23 +12,29 @@ from writer import INDENT, Scope, Writer
 MODULES = ["bisect", "collections", "functools", "itertools", "math", "operator"]
 POSITION_COUNT = 14
 ARGUMENTS = ["int"] * 7 + ["tuple"] * 4 + ["str"] * 2 + ["frozenset"] * 2
-ARGUMENTS += ["pair", "rows", "words", "mixed"]
+ARGUMENTS += ["pair", "rows", "words", "cells", "mixed"]
+# A function starts with a few of these, so that later statements have something to change.
+STOCK = "list list list list grid stack tuple str chars set seen dict memo deque bag mixed".split()
 
 # How a variable of each kind becomes part of a position.
-SHOWN = dict.fromkeys("int tuple pair rows str letter words frozenset mixed".split(), "{}") | {
+SHOWN = dict.fromkeys(
+    "int tuple pair rows str letter words frozenset cells mixed".split(), "{}"
+) | {
     "bool": "str({})",
     "float": "repr({})",
     "optional": "({},)",
-    "set": "frozenset({})",
-    "members": "frozenset({})",
+    "reals": "repr({})",
     "groups": "tuple((key, *group) for key, group in {}.items())",
     **dict.fromkeys(["list", "table", "deque", "range", "iterator"], "tuple({})"),
+    **dict.fromkeys(["stack", "chars", "bag", "flags"], "tuple({})"),
+    **dict.fromkeys(["set", "members", "seen"], "frozenset({})"),
     **dict.fromkeys(["grid", "sheet"], "tuple(map(tuple, {}))"),
-    **dict.fromkeys(["dict", "counter", "tally", "lookup"], "tuple({}.items())"),
+    **dict.fromkeys(["dict", "counter", "tally", "memo", "lookup"], "tuple({}.items())"),
 }
 
 # Module values are frozen, so functions see them as kinds that no template changes.
-FROZEN = {"list": "table", "deque": None, "grid": "sheet", "set": "members", "groups": None}
+FROZEN = {"list": "table", "flags": "table", "grid": "sheet", "set": "members"}
+FROZEN |= dict.fromkeys("deque groups seen stack chars bag memo reals".split())
 FROZEN |= dict.fromkeys(["dict", "counter", "tally"], "lookup")
 
 CANONICAL = {
@@ -117,6 +123,10 @@ class RuleFile:
         if "int" not in self.kinds:
             lines.append(f"n = {'len(a)' if self.kinds[0] != 'mixed' else '2'}")
             scope.declare("n", "int")
+        for kind in random.sample(STOCK, 8):
+            if FAMILY_OF[kind] in writer.families and len(lines) < 3:
+                lines.append(f"{(name := writer.fresh(kind))} = {writer.line(f'${kind}', scope)}")
+                scope.declare(name, kind)
         returns = self.style != "open" and random.random() < 0.3
         if not returns:
             scope.yielder = self.yielder

@@ -14,6 +14,8 @@ STATEMENTS = {"compound", "definition", "statement"}
 # Holes that a variable of a narrower kind can fill.
 NARROWER = {"int": ["bool"], "str": ["letter"], "tuple": ["pair"], "test": ["int", "bool"]}
 STRAY_FAMILY_WEIGHT = 0.04
+# Favours templates that use a container already made.
+CONTAINER_WEIGHT = 3
 # How often a block's variable is used after it, where it may be unbound.
 LEAK_CHANCE = 0.03
 
@@ -62,7 +64,12 @@ class Writer:
             fewest = min(len(t.holds) for t in usable)
             usable = [t for t in usable if len(t.holds) == fewest]
         usual = self.families | {FAMILY_OF.get(kind)}
-        weights = [t.weight * (1 if t.families <= usual else STRAY_FAMILY_WEIGHT) for t in usable]
+        weights = [
+            t.weight
+            * (1 if t.families <= usual else STRAY_FAMILY_WEIGHT)
+            * (1 if (t.reads | t.assigns) <= {"int"} else CONTAINER_WEIGHT)
+            for t in usable
+        ]
         return self.random.choices(usable, weights)[0]
 
     def recent(self, names: list[str]) -> str:
