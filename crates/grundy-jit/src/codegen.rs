@@ -298,7 +298,8 @@ impl Lowering<'_> {
             .map(|offset| self.builder.ins().load(I64, MEMORY, list, offset));
         let fits = self.builder.ins().icmp(IntCC::UnsignedLessThan, len, room);
         let (grow, append) = (self.builder.create_block(), self.builder.create_block());
-        self.builder.ins().brif(fits, append, &[], grow, &[]);
+        let known_len = self.builder.append_block_param(append, I64);
+        self.builder.ins().brif(fits, append, &[len.into()], grow, &[]);
         self.builder.switch_to_block(grow);
         self.builder.set_cold_block(grow);
         self.call(Callee::Runtime(Routine::Grow.address()), vec![list], exit);
@@ -306,10 +307,10 @@ impl Lowering<'_> {
             .current_block()
             .into_iter()
             .for_each(|block| self.builder.set_cold_block(block));
-        self.builder.ins().jump(append, &[]);
+        let len = self.builder.ins().load(I64, MEMORY, list, field::LEN);
+        self.builder.ins().jump(append, &[len.into()]);
         self.builder.switch_to_block(append);
-        let [len, items] = [field::LEN, field::ITEMS]
-            .map(|offset| self.builder.ins().load(I64, MEMORY, list, offset));
+        let (len, items) = (known_len, self.builder.ins().load(I64, MEMORY, list, field::ITEMS));
         let offset = self.builder.ins().ishl_imm_u(len, 3);
         let place = self.builder.ins().iadd(items, offset);
         self.builder.ins().store(MEMORY, word, place, 0);

@@ -36,7 +36,10 @@ impl Machine {
 
     /// The first function is the entry. Fails where Cranelift has no back end or cannot map code.
     pub(crate) fn compile(&mut self, functions: &mut [Function]) -> Result<Code, String> {
-        functions.iter_mut().for_each(Function::reset_arena_in_loops);
+        for function in &mut *functions {
+            function.remove_needless_polls();
+            function.reset_arena_in_loops();
+        }
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
         // The builder has optimised already, and Cranelift's own pass would undo its placement.

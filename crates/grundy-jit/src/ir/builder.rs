@@ -216,7 +216,6 @@ impl Builder {
         effect: Effect,
         exit: Exit,
     ) -> Value {
-        self.mark_heavy();
         let inst = Inst::Call { callee, args: args.into(), effect, exit };
         match effect {
             Effect::Pure => self.shared(inst, Interval::FULL, Motion::IfCertain),
@@ -244,12 +243,6 @@ impl Builder {
     pub(crate) fn retain_from(&mut self, depth: usize) {
         for &id in &self.open_loops[depth..] {
             self.function.loops[id].retains = true;
-        }
-    }
-
-    fn mark_heavy(&mut self) {
-        if let Some(&id) = self.open_loops.last() {
-            self.function.loops[id].is_heavy = true;
         }
     }
 
@@ -326,7 +319,6 @@ impl Builder {
 
     /// Enters a loop's header. The caller then adds one parameter for each of `initial`.
     pub(crate) fn open_loop(&mut self, initial: Vec<Value>) {
-        self.mark_heavy();
         let preheader = self.current;
         let parent = self.open_loops.last().copied();
         self.open_loops.push(self.function.loops.len());
@@ -339,7 +331,7 @@ impl Builder {
             latch: None,
             pointers: Vec::new(),
             retains: false,
-            is_heavy: false,
+            is_short: false,
             is_sure_to_end: false,
         });
         self.current = header;
@@ -381,8 +373,10 @@ impl Builder {
         })
     }
 
-    pub(crate) fn loop_is_heavy(&mut self) -> bool {
-        self.innermost().is_heavy
+    /// Ends a round of the innermost loop. One of few rounds may do without, if they are light.
+    pub(crate) fn poll_round(&mut self, exit: Exit, is_short: bool) {
+        self.innermost().is_short = is_short;
+        self.poll(exit);
     }
 
     /// Closes the innermost loop, jumping back with `next` if this point is reached.

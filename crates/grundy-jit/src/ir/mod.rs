@@ -106,8 +106,8 @@ pub(crate) struct Loop {
     pointers: Vec<Value>,
     /// An older object may come to point at something that an iteration allocates.
     retains: bool,
-    /// One iteration may take long: it holds a loop or a call.
-    is_heavy: bool,
+    /// It has too few rounds to outlast the budget, unless each is long.
+    is_short: bool,
     is_sure_to_end: bool,
 }
 

@@ -175,8 +175,9 @@ fn apply_float(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
 }
 
 impl Heap {
+    #[inline]
     pub(crate) fn int(&mut self, value: i64) -> Option<Word> {
-        self.number(Number::Int(value.into()))
+        Word::small(value).or_else(|| self.number(Number::Int(value.into())))
     }
 
     pub(crate) fn big(&mut self, value: &BigInt) -> Option<Word> {

@@ -52,6 +52,8 @@ pub(crate) struct Specialiser {
     /// Where recursive generators are run ahead of their consumers.
     outlined_generators: Vec<Site>,
     game: Game,
+    /// The consumer may act on a move before the rules have run on, and shown that it is one.
+    may_stop_early: bool,
     /// The layout's field whose digits a comprehension should pack as it goes.
     row_field: Option<usize>,
     /// The view, the loop's depth and the item, of the latest loop over a view.
@@ -97,6 +99,7 @@ impl Specialiser {
             changes: 0,
             outlined_generators: Vec::new(),
             game: Game::default(),
+            may_stop_early: false,
             row_field: None,
             last_item: None,
             size_elsewhere: 0,

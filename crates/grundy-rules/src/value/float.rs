@@ -121,8 +121,15 @@ pub(crate) fn repr(real: f64) -> String {
     if !real.is_finite() {
         return real.to_string().to_lowercase();
     }
-    match split_exponent(&format!("{real:e}")) {
+    // Of two shortest spellings that are equally near, Python takes the even one, as rounding does.
+    let shortest = format!("{real:e}");
+    let decimals = split_exponent(&shortest).0.split_once('.').map_or(0, |(_, rest)| rest.len());
+    let rounded = Some(format!("{real:.decimals$e}")).filter(|text| text.parse() == Ok(real));
+    match split_exponent(rounded.as_ref().unwrap_or(&shortest)) {
         (_, -4..16) if real.fract() == 0.0 => format!("{real:.1}"),
+        (_, exponent @ -4..16) if rounded.is_some() => {
+            format!("{real:.*}", decimals.saturating_add_signed(-exponent as isize))
+        }
         (_, -4..16) => real.to_string(),
         (digits, exponent) => format!("{digits}e{exponent:+03}"),
     }

@@ -18,7 +18,7 @@ fn checked_shapes(source: &str, highs: &[u64]) -> Shapes {
     let module = Module::load("rules.py", source, &[], &budget, None).expect(source);
     let mut rules = Compiled::new(Interpreted::new(Arc::new(module), false, budget));
     let fields = highs.iter().map(|high| Field::Int(Axis { low: 0, len: high + 1 })).collect();
-    let layout = Layout { fields, tuple: highs.len() > 1, ..Layout::default() };
+    let layout = Layout { fields, tuple: highs.len() > 1 };
     rules.prepare(&Plan {
         layout: layout.clone(),
         samples: vec![layout.unpack(0)],

@@ -227,6 +227,7 @@ impl Specialiser {
             StmtKind::Assign { targets, value }
                 if let [Target::Var(Var::Local(index))] = targets[..]
                     && scope.is_outermost
+                    && !self.may_stop_early
                     && !frame.is_generator
                     && (self.is_new_list(value, frame)
                         || stream.is_returned && is_empty_set(value)) =>

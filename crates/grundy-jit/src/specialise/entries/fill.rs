@@ -271,12 +271,15 @@ impl Specialiser {
     }
 
     fn outcome_of(&mut self, position: Val, lookup: &Lookup, misere: bool) -> Step<Val> {
-        self.valued(|s, wins| {
+        self.may_stop_early = true;
+        let outcome = self.valued(|s, wins| {
             let with_no_move = s.b.constant(misere.into());
             let (otherwise, parts) =
                 (s.register("otherwise", with_no_move), Slot(s.fresh("parts"), 0));
             s.each_option(position, &FirstWin { lookup, wins, misere, otherwise, parts })?;
             s.release(otherwise).map(Val::Int)
-        })
+        });
+        self.may_stop_early = false;
+        outcome
     }
 }

@@ -43,10 +43,18 @@ pub(crate) enum Need {
     Variable(Slot),
 }
 
+/// The sites that one thing has had, in the order in which a pass meets it.
+#[derive(Default)]
+struct Namings {
+    sites: SmallVec<[Site; 2]>,
+    /// The last pass to meet it, and how often that had before.
+    pass: u32,
+    visits: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct Hints {
-    /// The sites that each thing has had, the pass that last named it, and how often that did.
-    sites: FxHashMap<(Site, usize), (SmallVec<[Site; 2]>, u32, usize)>,
+    sites: FxHashMap<(Site, usize), Namings>,
     site_count: u32,
     pass: u32,
     visits: usize,
@@ -86,7 +94,7 @@ impl Hints {
 
     /// Never gives the same site twice in a pass.
     pub(crate) fn site(&mut self, parent: Site, what: usize) -> Site {
-        let (sites, pass, visits) = self.sites.entry((parent, what)).or_default();
+        let Namings { sites, pass, visits } = self.sites.entry((parent, what)).or_default();
         *visits = if std::mem::replace(pass, self.pass) == self.pass { *visits + 1 } else { 0 };
         if *visits == sites.len() {
             self.site_count += 1;

@@ -71,10 +71,9 @@ impl Specialiser {
                 return Err(Dead);
             }
             let next = self.carry(carried, next)?;
-            if !(is_short || self.b.shrinks_to_its_end(&next)) || self.b.loop_is_heavy() {
-                let exit = self.exit(Cause::Alarm);
-                self.b.poll(exit);
-            }
+            let exit = self.exit(Cause::Alarm);
+            let is_short = is_short || self.b.shrinks_to_its_end(&next);
+            self.b.poll_round(exit, is_short);
             Ok(next)
         });
         self.b.close_loop(next.ok());
