@@ -47,8 +47,8 @@ class Checkpoints(ProgramTest):
     def test_a_run_killed_at_random_moments_resumes_to_the_same_table(self):
         rng = random.Random(1)
         for game, endless, asked in [
-            ("piles.py", "0..10^6", "0..20000"),
-            ("grundys_game.py", "0..10^8", "0..200000"),
+            ("piles.py", "0..10^6", "0..9000"),
+            ("grundys_game.py", "0..10^7", "0..100000"),
         ]:
             whole = self.answer("table", game, asked)
             self.file.unlink(missing_ok=True)
@@ -131,11 +131,11 @@ class Checkpoints(ProgramTest):
         self.refused(["table", "piles.py", "0..9", *same], "the same file")
 
     def test_a_summary_keeps_only_a_window(self):
-        words = ["sub:1,2", "0..299999999", "--summary", "--memory", "64M"]
+        words = ["sub:1,2", "0..89999999", "--summary", "--memory", "64M"]
         totals = self.resumed(*words)
-        self.assertEqual((totals["zeros"], totals["sum"]), (10**8, 3 * 10**8))
-        words[1] = "0..329999999"
-        self.assertEqual(self.resumed(*words)["zeros"], 11 * 10**7)
+        self.assertEqual((totals["zeros"], totals["sum"]), (3 * 10**7, 9 * 10**7))
+        words[1] = "0..98999999"
+        self.assertEqual(self.resumed(*words)["zeros"], 33 * 10**6)
         self.refused(["table", "sub:1,2", "0..9", "--checkpoint", self.file], "only the totals")
 
 

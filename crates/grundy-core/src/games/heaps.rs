@@ -9,8 +9,8 @@ use crate::cells::{Cell, with_cell_type};
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::mex::{mark, mex};
 use crate::{
-    Atom, Budget, Cells, Coordinate, Error, Family, Filled, Goal, Interner, Layout, Limit, Plan,
-    Position, Result, Rules, Shapes, Stop, Term,
+    Atom, Axis, Budget, Cells, Coordinate, Error, Family, Field, Filled, Goal, Interner, Layout,
+    Limit, Plan, Position, Result, Rules, Shapes, Stop, Term,
 };
 
 const CODE_HELP: &str = "write a code such as `0.77`, `4.7` or `0.3F`";
@@ -123,19 +123,21 @@ impl Heaps {
         }
     }
 
-    /// [`Rules::fill`] where no move splits a heap.
+    /// [`Rules::fill`] where no move splits a heap, and the first cell is a heap of `low`.
     fn fill_unsplit<C: Cell>(
         &self,
         cells: &mut [C],
+        low: u64,
         run: Range<u64>,
         goal: Goal,
         max: u32,
     ) -> Result<Filled> {
         let terminal = u32::from(goal == Goal::Outcome { misere: true });
         let mut large = vec![0; self.takes.len() / 64 + 1];
-        for heap in run.clone() {
+        for key in run.clone() {
+            let heap = low + key;
             self.budget.check()?;
-            if cells[heap as usize].value().is_some() {
+            if cells[key as usize].value().is_some() {
                 continue;
             }
             // A bit for each value among the options. The usual small ones stay in a register.
@@ -143,7 +145,9 @@ impl Heaps {
             let mut is_large = false;
             for take in &self.takes {
                 let value = match (heap.checked_sub(take.count), take.heaps) {
-                    (Some(rest), 1) if rest > 0 || self.leaves_zero => cells[rest as usize].value(),
+                    (Some(rest), 1) if rest > 0 || self.leaves_zero => {
+                        rest.checked_sub(low).and_then(|to| cells[to as usize].value())
+                    }
                     (Some(0), 0) => Some(terminal),
                     (Some(_), _) => continue,
                     (None, _) => break,
@@ -154,7 +158,7 @@ impl Heaps {
                         mark(&mut large, value);
                         is_large = true;
                     }
-                    None => return Ok(Filled { next: heap, stop: Stop::Blocked }),
+                    None => return Ok(Filled { next: key, stop: Stop::Blocked }),
                 }
             }
             let value = match goal {
@@ -164,9 +168,9 @@ impl Heaps {
                 Goal::Outcome { .. } => small as u32 & 1,
             };
             if value > max {
-                return Ok(Filled { next: heap, stop: Stop::Widen });
+                return Ok(Filled { next: key, stop: Stop::Widen });
             }
-            cells[heap as usize] = C::of(value);
+            cells[key as usize] = C::of(value);
             if is_large {
                 large.fill(0);
             }
@@ -289,11 +293,16 @@ impl Rules for Heaps {
         let declined = Filled { next: run.start, stop: Stop::Declined };
         let max = cells.width().max_value();
         match &mut self.splitting {
-            _ if !self.keyed_by_size => Ok(declined),
-            None => {
-                with_cell_type!(cells.width(), C => self.fill_unsplit(cells.items_mut::<C>(), run, goal, max))
+            None => match self.layout.fields[..] {
+                [Field::Int(Axis { low: low @ 0.., .. })] if !self.layout.tuple => {
+                    let low = low.unsigned_abs();
+                    with_cell_type!(cells.width(), C => self.fill_unsplit(cells.items_mut::<C>(), low, run, goal, max))
+                }
+                _ => Ok(declined),
+            },
+            Some(_) if !self.keyed_by_size || goal == (Goal::Outcome { misere: true }) => {
+                Ok(declined)
             }
-            Some(_) if goal == Goal::Outcome { misere: true } => Ok(declined),
             Some(splitting) => {
                 for heap in run.clone() {
                     let nimber = splitting.nimber(heap as usize, &self.budget)?;

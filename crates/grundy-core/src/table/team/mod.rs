@@ -15,30 +15,41 @@ const JOINT_BLOCK: f64 = 50e-6;
 /// A thread says how far it has come about this often, and at least so many times a block.
 const PIECE: f64 = 200e-6;
 const PIECES: u64 = 16;
-const LONGEST_FIRST_SHIFT: Duration = Duration::from_millis(500);
-/// After a shift that gained nothing, one thread works so many times as long.
-const REST: u32 = 32;
+/// One thread's speed is measured anew after this long, and then less and less often.
+const FIRST_SHIFT: Duration = Duration::from_millis(500);
+/// After a shift that gained nothing, one thread works so many times as long as it may have cost.
+const REST: f64 = 32.0;
 
 /// Times one thread's work, and decides when to call a shift of several.
 pub(super) struct Foreman {
+    began: Instant,
     /// When one thread began the stretch being timed, and at which cell.
     timed_from: (Instant, u64),
     /// The seconds that a cell took in the stretch before.
     cell_time: Option<f64>,
-    began: Instant,
-    /// How long the next shift must wait.
-    rest: Duration,
+    /// Cells grow dearer or cheaper, so a shift is judged by the stretches on both sides of it.
+    unjudged: Option<Record>,
+    /// The seconds that the next shift must wait, and from when.
+    rest: f64,
     resting_from: Instant,
+}
+
+/// What a shift did.
+struct Record {
+    cells: f64,
+    seconds: f64,
+    cell_time_before: f64,
 }
 
 impl Foreman {
     pub(super) fn new() -> Self {
         let now = Instant::now();
         Self {
+            began: now,
             timed_from: (now, 0),
             cell_time: None,
-            began: now,
-            rest: Duration::ZERO,
+            unjudged: None,
+            rest: 0.0,
             resting_from: now,
         }
     }
@@ -54,51 +65,56 @@ impl Foreman {
         progress: Progress,
     ) -> Result<u64> {
         let (threads, probe) = (engine.settings.threads, engine.tuning.probe);
-        let (taken, cells) = (self.timed_from.0.elapsed(), first - self.timed_from.1);
-        if threads < 2 || taken < probe || cells < rows.slab || !engine.game.fills(goal) {
+        if threads < 2 || !engine.game.fills(goal) {
             return Ok(first);
         }
-        let started = Instant::now();
-        self.timed_from = (started, first);
-        // The quicker of two stretches, since one may have been spent on planning or compiling.
-        let (latest, left) = (taken.as_secs_f64() / cells as f64, rows.count - first);
-        let Some(cell_time) = self.cell_time.replace(latest).map(|before| before.min(latest))
-        else {
-            return Ok(first);
-        };
-        let is_short = cell_time * (left as f64) < 8.0 * probe.as_secs_f64();
-        if is_short || self.resting_from.elapsed() < self.rest {
-            return Ok(first);
-        }
+        let Some(cell_time) = self.time_cells(first, rows.slab, probe) else { return Ok(first) };
+        let left = rows.count - first;
         let cells_in = |time: f64| ((time / cell_time) as u64).clamp(1, left);
         let block = match cells_in(SHORTEST_BLOCK) <= rows.slab || probe.is_zero() {
             true => rows.slab,
             false => cells_in(JOINT_BLOCK).next_multiple_of(rows.slab),
         };
         let threads = threads.min(usize::try_from(left / block / 2).unwrap_or(usize::MAX));
-        if threads < 2 {
+        let is_short = cell_time * (left as f64) < 4.0 * probe.as_secs_f64();
+        if threads < 2 || is_short || self.resting_from.elapsed().as_secs_f64() < self.rest {
             return Ok(first);
         }
-        let piece = cells_in(PIECE).min(block.div_ceil(PIECES));
-        // One thread's speed is measured anew now and then.
-        let until = started + (4 * self.began.elapsed()).max(LONGEST_FIRST_SHIFT);
+
+        let started = Instant::now();
+        let until = started + (4 * self.began.elapsed()).max(FIRST_SHIFT);
         let until = engine.checkpoint.as_ref().map_or(until, |file| file.due().min(until));
+        let piece = cells_in(PIECE).min(block.div_ceil(PIECES));
         let shift = Shift { rows, goal, progress, first, block, piece, cell_time, probe, until };
         let next = engine.team(goal, threads - 1)?.map_or(first, |team| shift.run(team));
-
-        let (now, alone) = (Instant::now(), cell_time * (next - first) as f64);
-        let gained = alone > 1.1 * (now - started).as_secs_f64();
         if next > first {
-            let last = rows.run(next - 1..next);
-            engine.note_filled(rows.run(first..next).start..last.end, goal)?;
+            let keys = rows.run(first..next).start..rows.run(next - 1..next).end;
+            engine.note_filled(keys, goal)?;
             engine.explain_once("threads shared some of the table");
         }
-        self.rest = if gained || probe.is_zero() {
-            Duration::ZERO
-        } else {
-            (2 * self.rest).max(REST * (now - started))
-        };
-        (self.timed_from, self.cell_time, self.resting_from) = ((now, next), None, now);
+        let (cells, seconds) = ((next - first) as f64, started.elapsed().as_secs_f64());
+        self.unjudged = Some(Record { cells, seconds, cell_time_before: cell_time });
+        (self.timed_from, self.cell_time) = ((Instant::now(), next), None);
         Ok(next)
+    }
+
+    /// The seconds that a cell takes one thread, if a stretch ends at `first` that shows it.
+    fn time_cells(&mut self, first: u64, slab: u64, probe: Duration) -> Option<f64> {
+        let (taken, cells) = (self.timed_from.0.elapsed(), first - self.timed_from.1);
+        if taken < probe || cells < slab {
+            return None;
+        }
+        self.timed_from = (Instant::now(), first);
+        // The quicker of two stretches, since one may have been spent on planning or compiling.
+        let latest = taken.as_secs_f64() / cells as f64;
+        let cell_time = self.cell_time.replace(latest)?.min(latest);
+        if let Some(Record { cells, seconds, cell_time_before }) = self.unjudged.take() {
+            let alone = cells * cell_time.midpoint(cell_time_before);
+            let cost = (seconds - alone).max(probe.as_secs_f64() / 4.0);
+            let gained = alone > 1.1 * seconds || probe.is_zero();
+            self.rest = if gained { 0.0 } else { (2.0 * self.rest).max(REST * cost) };
+            self.resting_from = Instant::now();
+        }
+        Some(cell_time)
     }
 }
