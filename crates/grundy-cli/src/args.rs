@@ -11,8 +11,8 @@ use grundy::{Game, GameBuilder, Integer, Options};
 use crate::terminal;
 
 const GAMES: &str = "\
-GAME is a rule file in Python (wythoff.py), an octal or hexadecimal code (0.77), a subtraction set \
-(sub:1,3,4) or a file of edges (graph:edges.txt).";
+GAME is a rule file in Python (wythoff.py), a name from `grundy games` (wythoff), an octal or \
+hexadecimal code (0.77), a subtraction set (sub:1,3,4) or a file of edges (graph:edges.txt).";
 
 /// Solves impartial combinatorial games from their rules.
 #[derive(Parser)]
@@ -36,6 +36,37 @@ pub(crate) enum Command {
         after_help = "Example: grundy table wythoff.py 0..20 0..20"
     )]
     Table(TableArgs),
+    /// A contest problem, in its own input and output format
+    #[command(
+        override_usage = "grundy judge PROBLEM [OPTIONS] < INPUT",
+        after_help = "Example: echo 3 5 | grundy judge poj1067"
+    )]
+    Judge(JudgeArgs),
+    /// The catalogue, or one game's rules, law and rule file
+    #[command(after_help = "Example: grundy games wythoff --rule-file > mine.py")]
+    Games(GamesArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct JudgeArgs {
+    /// An id that `grundy games` lists, such as cf1091h
+    pub(crate) problem: String,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+pub(crate) struct GamesArgs {
+    /// One game to show in full
+    pub(crate) name: Option<String>,
+    /// Write only the game's rule file
+    #[arg(long, requires = "name", conflicts_with_all = ["json", "markdown"])]
+    pub(crate) rule_file: bool,
+    /// Write every game in full, as a Markdown page
+    #[arg(long, conflicts_with_all = ["json", "name"])]
+    pub(crate) markdown: bool,
+    #[command(flatten)]
+    pub(crate) common: Common,
 }
 
 #[derive(Args)]
@@ -124,7 +155,7 @@ pub(crate) struct Common {
     memory: Option<u64>,
     /// Say on standard error which method is used and why, and list one position's moves
     #[arg(long)]
-    explain: bool,
+    pub(crate) explain: bool,
     /// Use the definitions alone, with no compiler or other shortcut
     #[arg(long)]
     plain: bool,
@@ -138,6 +169,8 @@ impl Command {
         match self {
             Command::Solve(args) => &args.common,
             Command::Table(args) => &args.common,
+            Command::Judge(args) => &args.common,
+            Command::Games(args) => &args.common,
         }
     }
 }
@@ -153,6 +186,17 @@ impl Common {
         options = self.time.into_iter().fold(options, Options::time);
         options = self.memory.into_iter().fold(options, Options::memory);
         if self.explain { options.on_explain(|line| terminal::say("note", line)) } else { options }
+    }
+
+    /// A flag that changes the game or the method, if one was given.
+    pub(crate) fn variation(&self) -> Option<&'static str> {
+        let flags = [
+            ("--set", !self.set.is_empty()),
+            ("--misere", self.misere),
+            ("--raw", self.raw),
+            ("--plain", self.plain),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
     pub(crate) fn game(&self, word: &str) -> GameBuilder {

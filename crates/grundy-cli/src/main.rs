@@ -2,7 +2,9 @@
 
 mod args;
 mod failure;
+mod games;
 mod json;
+mod judge;
 mod output;
 mod solve;
 mod supervisor;
@@ -24,6 +26,8 @@ fn main() -> ExitCode {
     let result = supervisor::run(&monitor, time, move || match command {
         Command::Solve(args) => solve::run(&args, options, &watched),
         Command::Table(args) => table::run(&args, &options, &watched),
+        Command::Judge(args) => judge::run(&args, &options, &watched),
+        Command::Games(args) => games::run(&args, &watched),
     });
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

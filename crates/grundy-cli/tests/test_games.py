@@ -1,4 +1,4 @@
-"""Every rule file in testdata/games against the oracle, in normal and misère play."""
+"""Every rule file of the catalogue against the oracle, in normal and misère play."""
 
 import sys
 import unittest

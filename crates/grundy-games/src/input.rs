@@ -56,8 +56,17 @@ impl<'a> Input<'a> {
     ) -> Result<Self> {
         const MARK: &[u8] = "\u{feff}".as_bytes();
         let buffer = vec![0; BUFFER_BYTES];
-        let mut input =
-            Input { name, source, format, budget, buffer, at: 0, end: 0, line: 1, is_drained: false };
+        let mut input = Input {
+            name,
+            source,
+            format,
+            budget,
+            buffer,
+            at: 0,
+            end: 0,
+            line: 1,
+            is_drained: false,
+        };
         while input.end < MARK.len() && input.refill()? {}
         input.at = if input.buffer.starts_with(MARK) { MARK.len() } else { 0 };
         Ok(input)

@@ -83,14 +83,14 @@ impl Nimber {
         }
     }
 
-    fn to_big(&self) -> BigUint {
+    pub(crate) fn to_big(&self) -> BigUint {
         match &self.0 {
             Size::Small(value) => BigUint::from(*value),
             Size::Large(value) => BigUint::clone(value),
         }
     }
 
-    fn from_big(value: BigUint) -> Self {
+    pub(crate) fn from_big(value: BigUint) -> Self {
         Nimber(u64::try_from(&value).map_or_else(|_| Size::Large(Box::new(value)), Size::Small))
     }
 }

@@ -1,8 +1,8 @@
 //! Solves impartial combinatorial games from their rules: who wins, the nimber, the winning moves,
 //! and tables of values.
 //!
-//! A [`Game`] comes from a rule file in plain Python, from a word such as `0.77` or `sub:1,3,4`,
-//! or from a Rust type that implements [`Rules`].
+//! A [`Game`] comes from a rule file in plain Python, from a word such as `wythoff`, `0.77` or
+//! `sub:1,3,4`, or from a Rust type that implements [`Rules`].
 //!
 //! ```
 //! use grundy::{Game, Nimber, Options, Outcome};
@@ -28,6 +28,9 @@
 //! shares its work between them. [`Options`] bound time and memory, and a [`Monitor`] watches and
 //! cancels work from another thread.
 //!
+//! Each [`CatalogueEntry`] is a classic game that is answered from its law, and each [`Problem`] a
+//! contest problem about one. [`theorems`] has the general laws as functions.
+//!
 //! # Stack
 //!
 //! Work runs on the calling thread, and a rule file's recursive functions use its stack. For rules
@@ -46,6 +49,7 @@ macro_rules! for_each_tuple {
     };
 }
 
+mod catalogue;
 mod checkpoint;
 mod error;
 mod games;
@@ -61,8 +65,10 @@ mod solution;
 mod solver;
 mod table;
 mod text;
+pub mod theorems;
 mod words;
 
+pub use catalogue::{CatalogueEntry, Problem};
 pub use error::{Error, ErrorKind, Result};
 pub use games::{Game, GameBuilder};
 pub use integer::{Integer, Nimber};
@@ -78,5 +84,5 @@ pub use table::{Summary, Table};
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
     crosses_threads::<(Game, GameBuilder, Options, Monitor, Position, Range)>();
-    crosses_threads::<(Solution, Table, Summary, Error)>();
+    crosses_threads::<(Solution, Table, Summary, Error, CatalogueEntry, Problem)>();
 };

@@ -140,6 +140,10 @@ type Callback = dyn Fn(&str) + Send + Sync;
 pub(crate) struct Listener(Option<Arc<Callback>>);
 
 impl Listener {
+    pub(crate) fn is_heard(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Makes the lines only if someone listens.
     pub(crate) fn tell<L: IntoIterator<Item = String>>(&self, lines: impl FnOnce() -> L) {
         if let Some(listener) = &self.0 {

@@ -47,9 +47,9 @@ impl fmt::Display for Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// The rules. Every answer of this version is computed.
+    /// The rules.
     Computed,
-    /// A theorem whose conditions hold.
+    /// A theorem whose conditions hold, or a catalogue game's own law or algorithm.
     Proved,
     /// A law that held on the positions where it was tried, and no more.
     Checked,
@@ -68,28 +68,29 @@ impl fmt::Display for Status {
 /// Who wins a position or a sum, and how.
 #[derive(Clone, Debug)]
 pub struct Solution {
-    outcome: Outcome,
-    nimber: Option<Nimber>,
-    status: Status,
-    moves: Vec<Move>,
-    moves_complete: bool,
-    parts: usize,
+    pub(crate) outcome: Outcome,
+    pub(crate) nimber: Option<Nimber>,
+    pub(crate) status: Status,
+    pub(crate) moves: Vec<Move>,
+    pub(crate) moves_complete: bool,
+    pub(crate) move_count: Option<u64>,
+    pub(crate) parts: usize,
 }
 
 /// A winning move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Move {
     part: usize,
-    from: Position,
-    to: Vec<Position>,
+    /// From and to.
+    written: Option<(Position, Vec<Position>)>,
+    text: Option<String>,
 }
 
 impl Solution {
     pub(crate) fn new(answer: Answer, sum: &[Part], status: Status) -> Self {
-        let moves = answer.moves.into_iter().map(|found| Move {
-            part: found.part,
-            from: Position(sum[found.part].position.clone()),
-            to: found.to.into_iter().map(Position).collect(),
+        let moves = answer.moves.into_iter().map(|found| {
+            let from = Some(sum[found.part].position.clone());
+            Move::new(found.part, from, grundy_games::Move { to: Some(found.to), text: None })
         });
         Solution {
             outcome: Outcome::of(answer.outcome),
@@ -97,6 +98,7 @@ impl Solution {
             status,
             moves: moves.collect(),
             moves_complete: answer.moves_complete,
+            move_count: None,
             parts: sum.len(),
         }
     }
@@ -132,6 +134,12 @@ impl Solution {
         self.moves_complete
     }
 
+    /// How many winning moves there are, for one position of a catalogue game whose law counts
+    /// them. Moves that the game's players would not tell apart count once.
+    pub fn move_count(&self) -> Option<crate::Integer> {
+        self.move_count.map(Into::into)
+    }
+
     /// How many parts the sum has, once each game's `start` has been applied.
     pub fn part_count(&self) -> usize {
         self.parts
@@ -139,19 +147,29 @@ impl Solution {
 }
 
 impl Move {
+    pub(crate) fn new(part: usize, from: Option<grundy_core::Position>, found: grundy_games::Move) -> Self {
+        let to = found.to.map(|parts| parts.into_iter().map(Position).collect());
+        Move { part, written: from.map(Position).zip(to), text: found.text }
+    }
+
     /// Which part of the sum to move in, from 0, once each game's `start` has been applied.
     pub fn part(&self) -> usize {
         self.part
     }
 
-    /// That part before the move. `None` is kept for positions too large to write out, and no
-    /// game of this version has one.
+    /// That part before the move. `None` if it or the result is too large to write out, which
+    /// happens only in the catalogue.
     pub fn from(&self) -> Option<&Position> {
-        Some(&self.from)
+        self.written.as_ref().map(|(from, _)| from)
     }
 
     /// The independent parts that the move leaves in its place. `None` as for [`Move::from`].
     pub fn to(&self) -> Option<&[Position]> {
-        Some(&self.to)
+        self.written.as_ref().map(|(_, to)| &to[..])
+    }
+
+    /// The move in a catalogue game's own terms, such as "cut the edge 3–7".
+    pub fn text(&self) -> Option<&str> {
+        self.text.as_deref()
     }
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
+use crate::solver::ProvedCells;
 use crate::{Integer, Nimber, Outcome, Range, Status};
 
 /// The value of every position with one argument from each of some ranges.
@@ -26,19 +28,46 @@ pub struct Table {
     ranges: Vec<Range>,
     names: Vec<String>,
     /// One for each choice of constants, so the innermost index picks one. Never empty.
-    slices: Vec<grundy_core::Table>,
+    slices: Vec<Slice>,
     has_nimbers: bool,
     status: Status,
+}
+
+/// The cells for one choice of constants.
+pub(crate) enum Slice<T = grundy_core::Table> {
+    Computed(T),
+    Proved(Arc<ProvedCells>),
+}
+
+fn status<T>(slices: &[Slice<T>]) -> Status {
+    let is_proved = slices.iter().any(|slice| matches!(slice, Slice::Proved(_)));
+    if is_proved { Status::Proved } else { Status::Computed }
+}
+
+impl Slice {
+    fn count(&self) -> u64 {
+        match self {
+            Slice::Computed(table) => table.count(),
+            Slice::Proved(cells) => cells.count(),
+        }
+    }
+
+    fn has_nimbers(&self) -> bool {
+        match self {
+            Slice::Computed(table) => table.has_nimbers(),
+            Slice::Proved(cells) => cells.has_nimbers,
+        }
+    }
 }
 
 impl Table {
     pub(crate) fn new(
         ranges: &[Range],
         names: Vec<String>,
-        slices: Vec<grundy_core::Table>,
-        status: Status,
+        slices: Vec<Slice>,
     ) -> Self {
-        let has_nimbers = slices.iter().all(grundy_core::Table::has_nimbers);
+        let has_nimbers = slices.iter().all(Slice::has_nimbers);
+        let status = status(&slices);
         Table { ranges: ranges.to_vec(), names, slices, has_nimbers, status }
     }
 
@@ -70,19 +99,25 @@ impl Table {
     /// `None` if there is no such cell, its position is not valid, or the table holds only outcomes.
     #[inline]
     pub fn nimber(&self, cell: u64) -> Option<Nimber> {
-        let (slice, cell) = self.locate(cell);
-        slice.nimber(cell).filter(|_| self.has_nimbers).map(|value| u64::from(value).into())
+        match self.locate(cell) {
+            _ if !self.has_nimbers => None,
+            (Slice::Computed(table), cell) => table.nimber(cell).map(|value| u64::from(value).into()),
+            (Slice::Proved(cells), cell) => cells.get(cell),
+        }
     }
 
     /// `None` if there is no such cell, or its position is not valid.
     #[inline]
     pub fn outcome(&self, cell: u64) -> Option<Outcome> {
-        let (slice, cell) = self.locate(cell);
-        slice.outcome(cell).map(Outcome::of)
+        match self.locate(cell) {
+            (Slice::Computed(table), cell) => table.outcome(cell).map(Outcome::of),
+            (Slice::Proved(cells), cell) if cells.get(cell)? == Nimber::ZERO => Some(Outcome::SecondWins),
+            (Slice::Proved(_), _) => Some(Outcome::FirstWins),
+        }
     }
 
     #[inline]
-    fn locate(&self, cell: u64) -> (&grundy_core::Table, u64) {
+    fn locate(&self, cell: u64) -> (&Slice, u64) {
         match &self.slices[..] {
             [only] => (only, cell),
             slices => (&slices[(cell % slices.len() as u64) as usize], cell / slices.len() as u64),
@@ -91,8 +126,11 @@ impl Table {
 
     /// Counts and totals over the valid cells.
     pub fn summary(&self) -> Summary {
-        let totals: Vec<_> = self.slices.iter().map(grundy_core::Table::totals).collect();
-        Summary::of(&totals, self.status)
+        let totals = |slice: &Slice| match slice {
+            Slice::Computed(table) => Slice::Computed(table.totals()),
+            Slice::Proved(cells) => Slice::Proved(Arc::clone(cells)),
+        };
+        Summary::of(&self.slices.iter().map(totals).collect::<Vec<_>>())
     }
 }
 
@@ -122,31 +160,43 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn of(slices: &[grundy_core::Totals], status: Status) -> Self {
-        let has_nimbers = slices.iter().all(grundy_core::Totals::has_nimbers);
+    pub(crate) fn of(slices: &[Slice<grundy_core::Totals>]) -> Self {
+        let has_nimbers = slices.iter().all(|slice| match slice {
+            Slice::Computed(totals) => totals.has_nimbers(),
+            Slice::Proved(cells) => cells.has_nimbers,
+        });
         let (mut count, mut zeros, mut draws) = (0, 0, 0);
         let mut histogram = BTreeMap::new();
         for slice in slices {
-            if has_nimbers {
-                for (nimber, times) in slice.histogram() {
-                    *histogram.entry(u64::from(nimber)).or_insert(0) += times;
-                    count += times;
-                    zeros += if nimber == 0 { times } else { 0 };
+            let mut add = |nimber: Nimber, times: u64| {
+                count += times;
+                zeros += if nimber == Nimber::ZERO { times } else { 0 };
+                *histogram.entry(nimber).or_insert(0) += times;
+            };
+            match slice {
+                Slice::Proved(cells) => {
+                    (0..cells.count()).filter_map(|cell| cells.get(cell)).for_each(|value| add(value, 1));
                 }
-            } else {
-                let totals = slice.summary();
-                count += totals.count;
-                zeros += totals.zeros;
-                draws += totals.draws;
+                Slice::Computed(totals) if has_nimbers => {
+                    for (nimber, times) in totals.histogram() {
+                        add(u64::from(nimber).into(), times);
+                    }
+                }
+                Slice::Computed(totals) => {
+                    let totals = totals.summary();
+                    count += totals.count;
+                    zeros += totals.zeros;
+                    draws += totals.draws;
+                }
             }
         }
-        let pairs = histogram.into_iter().map(|(nimber, times)| (nimber.into(), times.into()));
+        let pairs = histogram.into_iter().map(|(nimber, times)| (nimber, times.into()));
         Summary {
             count: count.into(),
             zeros: zeros.into(),
             draws: draws.into(),
             histogram: has_nimbers.then(|| pairs.collect()),
-            status,
+            status: status(slices),
         }
     }
 

@@ -152,19 +152,27 @@ fn solve_each(
 
 fn to_json(solution: &Solution) -> Value {
     let move_to_json = |winning: &Move| {
-        json!({
+        let mut value = json!({
             "part": winning.part(),
             "from": winning.from().map(json::position),
             "to": winning.to().map(|parts| parts.iter().map(json::position).collect::<Value>()),
-        })
+        });
+        if let Some(text) = winning.text() {
+            value["text"] = text.into();
+        }
+        value
     };
-    json!({
+    let mut value = json!({
         "outcome": solution.outcome().letter(),
         "nimber": solution.nimber().map(json::number),
         "status": solution.status().to_string(),
         "moves": solution.moves().iter().map(move_to_json).collect::<Value>(),
         "moves_complete": solution.moves_complete(),
-    })
+    });
+    if let Some(count) = solution.move_count() {
+        value["move_count"] = json::number(count);
+    }
+    value
 }
 
 fn unanswered_json(error: &grundy::Error) -> Value {

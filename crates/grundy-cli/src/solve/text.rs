@@ -10,6 +10,9 @@ pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> 
     let verdict = match (solution.outcome(), moves) {
         (Outcome::SecondWins, _) => "The player to move loses".into(),
         (Outcome::Draw, _) => "It is a draw: neither player can force a win".into(),
+        (Outcome::FirstWins, [only]) if only.text().is_some() => {
+            format!("The player to move wins: {}", describe(only, solution))
+        }
         (Outcome::FirstWins, [only]) => {
             format!("The player to move wins by moving {}", describe(only, solution))
         }
@@ -21,6 +24,10 @@ pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> 
     write!(out, "{verdict}.")?;
     if let Some(nimber) = solution.nimber() {
         write!(out, " The nimber is {nimber}.")?;
+    }
+    if let Some(count) = solution.move_count().filter(|_| solution.outcome() == Outcome::FirstWins)
+    {
+        write!(out, " Different winning moves: {count}.")?;
     }
     writeln!(out)?;
     if moves.len() > 1 {
@@ -55,21 +62,18 @@ pub(super) fn write_line(
         write!(out, ", nimber {nimber}")?;
     }
     for (index, winning) in solution.moves().iter().enumerate() {
-        write!(
-            out,
-            ", {} {}",
-            if index == 0 { "move" } else { "or" },
-            describe(winning, solution)
-        )?;
+        let first = if winning.text().is_some() { "" } else { "move " };
+        write!(out, ", {}{}", if index == 0 { first } else { "or " }, describe(winning, solution))?;
     }
     writeln!(out, "{}", if solution.moves_complete() { "" } else { " (moves cut short)" })
 }
 
 fn describe(winning: &Move, solution: &Solution) -> String {
     let part = format!("part {} of {}", winning.part() + 1, solution.part_count());
-    match winning.from().zip(winning.to()) {
-        Some((from, to)) if solution.part_count() == 1 => format!("{from} to {}", added(to)),
-        Some((from, to)) => format!("{from} to {} ({part})", added(to)),
+    let written = || Some(format!("{} to {}", winning.from()?, added(winning.to()?)));
+    match winning.text().map(String::from).or_else(written) {
+        Some(words) if solution.part_count() == 1 => words,
+        Some(words) => format!("{words} ({part})"),
         None => format!("in {part}"),
     }
 }

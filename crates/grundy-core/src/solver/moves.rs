@@ -58,7 +58,7 @@ impl Solver {
     ///
     /// The rules cannot be asked anything while they are listing moves, so the list is started
     /// afresh for batches that grow geometrically.
-    fn each_option(
+    pub fn each_option(
         &mut self,
         part: &Part,
         mut visit: impl FnMut(&mut Self, Vec<Position>) -> Result<bool>,

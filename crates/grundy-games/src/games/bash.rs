@@ -38,7 +38,12 @@ impl Theory for Bash {
         Ok(Value::of(heap % &self.period))
     }
 
-    fn moves_to(&mut self, heap: &BigUint, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        heap: &BigUint,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         if *target < self.period && target < heap {
             let take = (heap - target) % &self.period;
             if !take.is_zero() {

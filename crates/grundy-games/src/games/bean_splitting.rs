@@ -137,7 +137,10 @@ impl Theory for Beans {
     fn describe(&self, from: &Bean, to: &[Bean]) -> String {
         let (j, k) = (&to[0].after, &to[1].after);
         let Some(i) = from.bottle else {
-            return format!("swap a bean with {} bottles after it for two with {j} and {k}", from.after);
+            return format!(
+                "swap a bean with {} bottles after it for two with {j} and {k}",
+                from.after
+            );
         };
         let [j, k] = [j, k].map(|after| &from.after + i - after);
         format!("take a bean from bottle {i}, and add one each to bottles {j} and {k}")
@@ -160,7 +163,8 @@ impl Theory for Beans {
 
 fn luogu_p3185(input: &mut Input, output: &mut String) -> Result<()> {
     for _ in 0..input.count("cases")? {
-        let beans: Vec<u64> = input.naturals("bottles", "a bottle's beans")?.iter().map(reduced).collect();
+        let beans: Vec<u64> =
+            input.naturals("bottles", "a bottle's beans")?.iter().map(reduced).collect();
         *output += &match winning_triples(&beans) {
             (Some([i, j, k]), count) => format!("{i} {j} {k}\n{count}\n"),
             (None, _) => "-1 -1 -1\n0\n".into(),
@@ -177,7 +181,8 @@ mod tests {
     fn splits_are_listed_and_counted_as_a_scan_finds_them() {
         for (after, target) in (0..40usize).flat_map(|a| (0..140usize).map(move |t| (a, t))) {
             let pairs = (0..after).flat_map(|j| (0..=j).map(move |k| [j, k].map(BigUint::from)));
-            let naive: Vec<_> = pairs.filter(|[j, k]| nimber(j) ^ nimber(k) == target.into()).collect();
+            let naive: Vec<_> =
+                pairs.filter(|[j, k]| nimber(j) ^ nimber(k) == target.into()).collect();
             assert_eq!(splits(&after.into(), &target.into()).collect::<Vec<_>>(), naive);
             assert_eq!(count_splits(after, target), naive.len() as u64);
         }

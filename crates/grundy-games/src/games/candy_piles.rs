@@ -59,7 +59,8 @@ impl Theory for CandyPiles {
 
     fn read(&self, raw: &Position) -> Checked<Self::Part> {
         let piles = naturals(raw)?;
-        let is_sorted = piles.is_sorted_by(|a, b| a >= b) && !piles.last().is_some_and(Zero::is_zero);
+        let is_sorted =
+            piles.is_sorted_by(|a, b| a >= b) && !piles.last().is_some_and(Zero::is_zero);
         is_sorted.then_some(piles).ok_or_else(|| "its piles must be positive, largest first".into())
     }
 
@@ -98,7 +99,9 @@ impl Theory for CandyPiles {
     }
 
     fn explain(&mut self, piles: &Self::Part, _: &Budget) -> Result<String> {
-        let Some((side, above, beside)) = square(piles) else { return Ok("no candy is left".into()) };
+        let Some((side, above, beside)) = square(piles) else {
+            return Ok("no candy is left".into());
+        };
         Ok(format!(
             "the largest square in the piles has side {side}, with {above} more above its corner \
              and {beside} beside it; in misère play that loses only if both are even"

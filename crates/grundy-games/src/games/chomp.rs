@@ -84,7 +84,10 @@ impl Theory for Chomp {
         if !rows.is_sorted_by(|a, b| a >= b) || rows.last().is_none_or(Zero::is_zero) {
             return Err("its rows must be positive, longest first".into());
         }
-        Ok(Bar(rows.chunk_by(|a, b| a == b).map(|run| (run[0].clone(), run.len().into())).collect()))
+        Ok(Bar(rows
+            .chunk_by(|a, b| a == b)
+            .map(|run| (run[0].clone(), run.len().into()))
+            .collect()))
     }
 
     fn start(&self, typed: &Position) -> Checked<Option<Parts<Bar>>> {
@@ -142,7 +145,9 @@ impl Theory for Chomp {
             (_, Some((long, short, _))) => {
                 format!("two lines lose only if they differ by 1, and these are {long} and {short}")
             }
-            _ if bar.0.len() == 1 => "the first player wins a rectangle by strategy stealing".into(),
+            _ if bar.0.len() == 1 => {
+                "the first player wins a rectangle by strategy stealing".into()
+            }
             _ => "no law covers this bitten bar".into(),
         })
     }

@@ -20,7 +20,9 @@ pub(super) static ENTRY: Entry = Entry {
         column and the first row can pick up any choice of them.",
     rule_file: include_str!("colouring.py"),
     file: Some(FileForm::Rows("HT")),
-    no_misere: Some("its rule file lets two tails on one cell cancel, which holds only in normal play"),
+    no_misere: Some(
+        "its rule file lets two tails on one cell cancel, which holds only in normal play",
+    ),
     problems: &[Problem {
         id: "luogu-p2594",
         source: "ZJOI 2009, Luogu P2594",
@@ -63,18 +65,21 @@ fn companions(i: usize, j: usize, target: &BigUint) -> BTreeSet<(usize, usize)> 
         let sets: [&[_]; 4] = [&[], &[(1, 1), (1, 2), (2, 1)], &[(1, 2)], &[(1, 1), (1, 2)]];
         return sets[saturated(target)].iter().copied().collect();
     }
-    let mut coins: BTreeSet<_> = (1..i).map(|row| (row, j)).chain((2..j).map(|column| (1, column))).collect();
+    let mut coins: BTreeSet<_> =
+        (1..i).map(|row| (row, j)).chain((2..j).map(|column| (1, column))).collect();
     let mut rest = target.clone();
     coins.iter().for_each(|&(row, column)| flip(&mut rest, exponent(row, column)));
     if saturated(&(&rest % 8u8)) == 2 {
         coins.remove(&(1, 2));
         rest.set_bit(1, false);
     }
-    coins.extend((0..rest.bits() as usize).filter(|&bit| rest.bit(bit as u64)).map(|bit| match bit {
-        0 => (1, 1),
-        _ if bit < j => (2, bit),
-        _ => (bit - j + 3, j - 1),
-    }));
+    coins.extend((0..rest.bits() as usize).filter(|&bit| rest.bit(bit as u64)).map(
+        |bit| match bit {
+            0 => (1, 1),
+            _ if bit < j => (2, bit),
+            _ => (bit - j + 3, j - 1),
+        },
+    ));
     coins
 }
 
@@ -145,7 +150,9 @@ impl Theory for Colouring {
 
     fn explain(&mut self, [row, column]: &Tail, _: &Budget) -> Result<String> {
         Ok(match row.min(column).is_one() {
-            true => format!("on an edge, a tail is worth the lowest set bit of {}", row.max(column)),
+            true => {
+                format!("on an edge, a tail is worth the lowest set bit of {}", row.max(column))
+            }
             false => format!("an inner tail is worth 2^({row} + {column} - 2)"),
         })
     }
@@ -189,7 +196,11 @@ mod tests {
             assert!(coins.iter().all(|&(y, x)| y * x > 0 && y <= i && x <= j && (y, x) != (i, j)));
             let mut stack = vec![(i, j)];
             while let Some((y, x)) = stack.pop() {
-                stack.extend([(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)].iter().filter_map(|c| coins.take(c)));
+                stack.extend(
+                    [(y - 1, x), (y + 1, x), (y, x - 1), (y, x + 1)]
+                        .iter()
+                        .filter_map(|c| coins.take(c)),
+                );
             }
             assert!(coins.is_empty(), "({i}, {j}) to {target}");
         }

@@ -95,7 +95,12 @@ impl Theory for Tokens {
         Ok(Value::of(self.number(name).map_or(0, |vertex| self.dag.nimbers[vertex])))
     }
 
-    fn moves_to(&mut self, name: &Position, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        name: &Position,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         let mut seen = FxHashSet::default();
         for (head, nimber) in self.options(name) {
             if Some(nimber) == target.to_u32() && seen.insert(head) {

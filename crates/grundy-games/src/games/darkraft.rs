@@ -54,13 +54,15 @@ fn directions(letter: u8) -> &'static [(isize, isize)] {
 }
 
 fn live_cells(board: &Board) -> impl Iterator<Item = Cell> + '_ {
-    let cells = (0..board.len()).flat_map(|row| (0..board[row].len()).map(move |column| (row, column)));
+    let cells =
+        (0..board.len()).flat_map(|row| (0..board[row].len()).map(move |column| (row, column)));
     cells.filter(|&(row, column)| board[row][column] != DEAD)
 }
 
 /// The cells that die when `cell` is picked, ascending.
 fn killed(board: &Board, cell: Cell) -> Vec<Cell> {
-    let wave = |&way| std::iter::successors(step(board, cell, way), move |&at| step(board, at, way));
+    let wave =
+        |&way| std::iter::successors(step(board, cell, way), move |&at| step(board, at, way));
     let mut cells: Vec<_> = directions(board[cell.0][cell.1]).iter().flat_map(wave).collect();
     cells.push(cell);
     cells.sort_unstable();
@@ -129,26 +131,36 @@ impl Theory for Darkraft {
     }
 
     fn value(&mut self, board: &Board, budget: &Budget) -> Result<Value> {
-        Ok(self.regions(board, budget)?.map_or(Value::Unknown, |regions| Value::of(nimber(regions))))
+        Ok(self
+            .regions(board, budget)?
+            .map_or(Value::Unknown, |regions| Value::of(nimber(regions))))
     }
 
     fn moves_to(&mut self, board: &Board, target: &BigUint, found: &mut Found) -> Result<Coverage> {
-        let Some(regions) = self.regions(board, &found.budget())? else { return Ok(Coverage::Partial) };
-        let Some(change) = target.to_u16().map(|t| t ^ nimber(regions)) else { return Ok(Coverage::All) };
-        let mut cells: Vec<Cell> = regions.iter().flat_map(|r| r.picks(board, r.nimber() ^ change)).collect();
+        let Some(regions) = self.regions(board, &found.budget())? else {
+            return Ok(Coverage::Partial);
+        };
+        let Some(change) = target.to_u16().map(|t| t ^ nimber(regions)) else {
+            return Ok(Coverage::All);
+        };
+        let mut cells: Vec<Cell> =
+            regions.iter().flat_map(|r| r.picks(board, r.nimber() ^ change)).collect();
         cells.sort_unstable();
         let mut seen = FxHashSet::default();
         for cell in cells {
             let killed = killed(board, cell);
             if seen.insert(killed.clone()) {
-                found.add_told(pick(board, cell), board.len(), || vec![strings(&without(board, &killed))])?;
+                found.add_told(pick(board, cell), board.len(), || {
+                    vec![strings(&without(board, &killed))]
+                })?;
             }
         }
         Ok(Coverage::All)
     }
 
     fn describe(&self, from: &Board, to: &[Board]) -> String {
-        let gone: Vec<Cell> = live_cells(from).filter(|&(row, column)| to[0][row][column] == DEAD).collect();
+        let gone: Vec<Cell> =
+            live_cells(from).filter(|&(row, column)| to[0][row][column] == DEAD).collect();
         pick(from, *gone.iter().find(|&&cell| killed(from, cell) == gone).unwrap_or(&gone[0]))
     }
 
@@ -166,7 +178,8 @@ impl Theory for Darkraft {
 fn cf138d(input: &mut Input, output: &mut String) -> Result<()> {
     let height = input.within("the number of rows", 1..=u64::MAX)?;
     let width = input.within("the number of columns", 1..=u64::MAX)?;
-    let board: Board = (0..height).map(|_| input.row(width, "LRX").map(Vec::from)).collect::<Result<_>>()?;
+    let board: Board =
+        (0..height).map(|_| input.row(width, "LRX").map(Vec::from)).collect::<Result<_>>()?;
     input.finish()?;
     let regions = regions(&board, input.budget())?.expect("a full board has no holes");
     verdict(output, nimber(&regions) != 0, ["WIN", "LOSE"]);

@@ -50,7 +50,8 @@ impl Blocks {
             return Ok(known);
         }
         budget.check()?;
-        let after = (0..10).try_fold(before, |d, digit| self.cross(digits - 1, sum + digit, d, budget))?;
+        let after =
+            (0..10).try_fold(before, |d, digit| self.cross(digits - 1, sum + digit, d, budget))?;
         self.after[digits][usize::from(sum)][usize::from(before)] = after;
         Ok(after)
     }
@@ -59,7 +60,9 @@ impl Blocks {
     fn winning_take(&mut self, heap: &BigUint, budget: &Budget) -> Result<u16> {
         let digits = (heap + 1u8).to_radix_be(10);
         if digits.len() > MAX_DIGITS + 1 {
-            return Err(out_of_reach(format!("a heap of digital-nim may have {MAX_DIGITS} digits")));
+            return Err(out_of_reach(format!(
+                "a heap of digital-nim may have {MAX_DIGITS} digits"
+            )));
         }
         let (mut distance, mut sum) = (1, 0);
         for (&digit, free) in digits.iter().zip((0..digits.len()).rev()) {
@@ -83,7 +86,12 @@ impl Theory for Blocks {
         Ok(Value::of_outcome(self.winning_take(heap, budget)? > 0))
     }
 
-    fn moves_to(&mut self, heap: &BigUint, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        heap: &BigUint,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         if !target.is_zero() {
             return Ok(Coverage::Partial);
         }

@@ -76,7 +76,10 @@ impl Theory for Pairs {
     }
 
     fn explain(&mut self, pair: &Pair, _: &Budget) -> Result<String> {
-        Ok(format!("(a - 1) | (b - 1) is {:b} in binary, and its trailing ones count", reached(pair)))
+        Ok(format!(
+            "(a - 1) | (b - 1) is {:b} in binary, and its trailing ones count",
+            reached(pair)
+        ))
     }
 }
 
@@ -87,7 +90,8 @@ fn luogu_p2148(input: &mut Input, output: &mut String) -> Result<()> {
             return Err(input.fault(format!("expected an even number of heaps, but found {heaps}")));
         }
         for _ in 0..heaps / 2 {
-            sum ^= reached(&[input.natural("a heap", 1)?, input.natural("a heap", 1)?]).trailing_ones();
+            sum ^= reached(&[input.natural("a heap", 1)?, input.natural("a heap", 1)?])
+                .trailing_ones();
         }
         verdict(output, sum != 0, ["YES", "NO"]);
     }

@@ -67,36 +67,50 @@ impl Country {
 
     /// The xor of each level's taxes.
     fn sums<T: Tax>(&self, taxes: &[T]) -> Vec<T> {
-        let mut sums = vec![T::zero(); self.0.nimbers.iter().max().map_or(1, |&top| top as usize + 1)];
+        let mut sums =
+            vec![T::zero(); self.0.nimbers.iter().max().map_or(1, |&top| top as usize + 1)];
         taxes.iter().enumerate().for_each(|(city, tax)| sums[self.level(city)] ^= tax);
         sums
     }
 
     /// For each city that can change every level's xor by `changes`: one such move, and whether it
     /// is that city's only one.
-    fn promises<T: Tax>(&self, taxes: &[T], changes: &[T]) -> impl Iterator<Item = (Promise<T>, bool)> {
+    fn promises<T: Tax>(
+        &self,
+        taxes: &[T],
+        changes: &[T],
+    ) -> impl Iterator<Item = (Promise<T>, bool)> {
         let spoilt = changes.iter().filter(|change| !change.is_zero()).count();
-        (0..taxes.len()).filter(move |&city| self.roads(city).len() + 1 >= spoilt).filter_map(move |city| {
-            let lowered = taxes[city].xor(&changes[self.level(city)]);
-            if lowered >= taxes[city] {
-                return None;
-            }
-            let mut reached: Vec<_> = self.roads(city).iter().map(|&to| (self.level(to as usize), to as usize)).collect();
-            reached.sort_unstable();
-            reached.dedup();
-            let cities = reached.len();
-            reached.dedup_by_key(|&mut (level, _)| level);
-            let reset = reached.iter().filter(|&&(level, _)| !changes[level].is_zero());
-            let reset = reset.map(|&(level, to)| (to, taxes[to].xor(&changes[level])));
-            let promise: Promise<T> = [(city, lowered)].into_iter().chain(reset).collect();
-            (promise.len() == spoilt).then_some((promise, reached.len() == cities))
-        })
+        (0..taxes.len()).filter(move |&city| self.roads(city).len() + 1 >= spoilt).filter_map(
+            move |city| {
+                let lowered = taxes[city].xor(&changes[self.level(city)]);
+                if lowered >= taxes[city] {
+                    return None;
+                }
+                let mut reached: Vec<_> = self
+                    .roads(city)
+                    .iter()
+                    .map(|&to| (self.level(to as usize), to as usize))
+                    .collect();
+                reached.sort_unstable();
+                reached.dedup();
+                let cities = reached.len();
+                reached.dedup_by_key(|&mut (level, _)| level);
+                let reset = reached.iter().filter(|&&(level, _)| !changes[level].is_zero());
+                let reset = reset.map(|&(level, to)| (to, taxes[to].xor(&changes[level])));
+                let promise: Promise<T> = [(city, lowered)].into_iter().chain(reset).collect();
+                (promise.len() == spoilt).then_some((promise, reached.len() == cities))
+            },
+        )
     }
 }
 
 fn in_words(promise: &Promise<BigUint>) -> String {
     let verb = |index| if index == 0 { "lower" } else { "set" };
-    let clauses = promise.iter().enumerate().map(|(i, (city, tax))| format!("{} city {} to {tax}", verb(i), city + 1));
+    let clauses = promise
+        .iter()
+        .enumerate()
+        .map(|(i, (city, tax))| format!("{} city {} to {tax}", verb(i), city + 1));
     clauses.collect::<Vec<_>>().join(", and ")
 }
 
@@ -111,7 +125,9 @@ struct Election {
 }
 
 fn open(constants: &Constants) -> Result<Option<Expert>> {
-    let (Some(Ok(cities)), Some(Ok(cap))) = (constants.get("CITIES").map(natural), constants.get("CAP").map(natural)) else {
+    let (Some(Ok(cities)), Some(Ok(cap))) =
+        (constants.get("CITIES").map(natural), constants.get("CAP").map(natural))
+    else {
         return Ok(None);
     };
     let fault = |cause: String| Fault {
@@ -119,14 +135,20 @@ fn open(constants: &Constants) -> Result<Option<Expert>> {
         help: Some("write them as in `--set 'ROADS=((1,2),(2,3))'`".into()),
         ..Fault::default()
     };
-    let given = constants.get("ROADS").map_or(Err("it holds other values".into()), members).map_err(fault)?;
-    let road = |road: &Position| match pair(road, 1)?.map(|city| city.to_u32().filter(|&c| c <= MAX_CITY)) {
+    let given = constants
+        .get("ROADS")
+        .map_or(Err("it holds other values".into()), members)
+        .map_err(fault)?;
+    let road = |road: &Position| match pair(road, 1)?
+        .map(|city| city.to_u32().filter(|&c| c <= MAX_CITY))
+    {
         [Some(from), Some(to)] => Ok((from - 1, to - 1)),
         _ => Err(format!("it holds {}", road.brief())),
     };
     let roads: Vec<_> = given.iter().map(road).collect::<Checked<_>>().map_err(fault)?;
     let size = roads.iter().map(|&(from, to)| from.max(to) as usize + 1).max().unwrap_or(0);
-    let country = Country(Dag::new(size, &roads).map_err(|index| cycle_in("ROADS", &given[index]))?);
+    let country =
+        Country(Dag::new(size, &roads).map_err(|index| cycle_in("ROADS", &given[index]))?);
     let is_capped = constants.is_set("CAP");
     if is_capped && (&cap + 1u8).count_ones() != 1 {
         return Ok(None);
@@ -155,7 +177,8 @@ impl Theory for Election {
     }
 
     fn write(&self, taxes: &Self::Part) -> Option<Position> {
-        (taxes.len() == self.cities && taxes.iter().all(|tax| *tax <= self.cap)).then(|| ints(taxes))
+        (taxes.len() == self.cities && taxes.iter().all(|tax| *tax <= self.cap))
+            .then(|| ints(taxes))
     }
 
     fn show(&self, taxes: &Self::Part) -> Option<Position> {
@@ -170,7 +193,12 @@ impl Theory for Election {
         Ok(Value::of(sums.iter().rfold(BigUint::ZERO, |high, sum| high << self.cap.bits() | sum)))
     }
 
-    fn moves_to(&mut self, taxes: &Self::Part, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        taxes: &Self::Part,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         let (mut changes, mut digits) = (self.country.sums(taxes), target.clone());
         let bits = if self.is_capped { self.cap.bits() } else { target.bits() };
         for change in &mut changes {
@@ -179,7 +207,9 @@ impl Theory for Election {
         }
         let mut coverage = Coverage::All;
         let mut promises = self.country.promises(taxes, &changes);
-        while let Some((promise, is_only)) = promises.next().filter(|_| digits.is_zero() && !found.is_full()) {
+        while let Some((promise, is_only)) =
+            promises.next().filter(|_| digits.is_zero() && !found.is_full())
+        {
             coverage = if is_only { coverage } else { Coverage::Partial };
             found.add_told(in_words(&promise), taxes.len(), || {
                 let mut after = taxes.clone();
@@ -192,10 +222,13 @@ impl Theory for Election {
 
     fn describe(&self, from: &Self::Part, to: &[Self::Part]) -> String {
         let changed = (0..from.len()).filter(|&city| from[city] != to[0][city]);
-        let mut promise: Promise<BigUint> = changed.map(|city| (city, to[0][city].clone())).collect();
+        let mut promise: Promise<BigUint> =
+            changed.map(|city| (city, to[0][city].clone())).collect();
         // The lowered city is the one that no road from another changed city leads to.
         let cities: Vec<usize> = promise.iter().map(|&(city, _)| city).collect();
-        promise.sort_by_key(|&(city, _)| cities.iter().any(|&c| self.country.roads(c).contains(&(city as u32))));
+        promise.sort_by_key(|&(city, _)| {
+            cities.iter().any(|&c| self.country.roads(c).contains(&(city as u32)))
+        });
         in_words(&promise)
     }
 
@@ -207,7 +240,8 @@ impl Theory for Election {
 
     fn effort(&self, taxes: &Self::Part) -> f64 {
         let choices = |city| (roughly(&self.cap) + 1.0).powf(self.country.roads(city).len() as f64);
-        let moves: f64 = taxes.iter().enumerate().map(|(city, tax)| roughly(tax) * choices(city)).sum();
+        let moves: f64 =
+            taxes.iter().enumerate().map(|(city, tax)| roughly(tax) * choices(city)).sum();
         if self.is_capped { 1000.0 * moves } else { f64::INFINITY }
     }
 

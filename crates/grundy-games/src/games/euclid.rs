@@ -61,7 +61,12 @@ impl Theory for Euclid {
         nimber(a, b, budget).map(Value::Nimber)
     }
 
-    fn moves_to(&mut self, [a, b]: &Self::Part, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        [a, b]: &Self::Part,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         if !a.is_zero() {
             let rest = b % a;
             let left = match target.cmp(&nimber(&rest, a, &found.budget())?) {

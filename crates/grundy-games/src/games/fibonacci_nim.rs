@@ -56,7 +56,12 @@ impl Theory for FibonacciNim {
         Ok(Value::of_outcome(wins(stones, limit)))
     }
 
-    fn moves_to(&mut self, [stones, limit]: &Heap, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        [stones, limit]: &Heap,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         if !target.is_zero() {
             return Ok(Coverage::Partial);
         }

@@ -63,7 +63,8 @@ impl Rooted {
     }
 
     fn cut(&self, vertex: usize) -> String {
-        let name = |vertex: usize| self.names.get(vertex).cloned().unwrap_or_else(|| int(vertex + 1));
+        let name =
+            |vertex: usize| self.names.get(vertex).cloned().unwrap_or_else(|| int(vertex + 1));
         format!("cut the edge {}–{}", name(self.tree.parent(vertex)), name(vertex))
     }
 
@@ -101,7 +102,9 @@ impl Rooted {
             is_gone[vertex] = Some(vertex) == cut || is_gone[self.tree.parent(vertex)];
         }
         let left = self.edges.iter().filter(|&&(a, b)| !is_gone[a] && !is_gone[b]);
-        Position::tuple(left.map(|&(a, b)| Position::tuple([a, b].map(|end| self.names[end].clone()))))
+        Position::tuple(
+            left.map(|&(a, b)| Position::tuple([a, b].map(|end| self.names[end].clone()))),
+        )
     }
 }
 
@@ -142,7 +145,12 @@ impl Theory for TreeGame {
         Ok(Value::of(rooted.tree.nimber(0)))
     }
 
-    fn moves_to(&mut self, rooted: &Rooted, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        rooted: &Rooted,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         let (size, mut seen) = (rooted.tree.size(), FxHashSet::default());
         let mut cuts = rooted.tree.cuts_to(saturated(target).min(size)).into_iter();
         while let Some(vertex) = cuts.next().filter(|_| !found.is_full()) {
@@ -170,7 +178,8 @@ impl Theory for TreeGame {
 
     fn explain(&mut self, Rooted { tree, .. }: &Rooted, _: &Budget) -> Result<String> {
         let children = (1..tree.size()).filter(|&vertex| tree.parent(vertex) == 0);
-        let branches = words::list(children.map(|child| format!("({} + 1)", tree.nimber(child))), " ^ ");
+        let branches =
+            words::list(children.map(|child| format!("({} + 1)", tree.nimber(child))), " ^ ");
         Ok(format!("the root's branches are worth {branches} = {}", tree.nimber(0)))
     }
 }
@@ -180,7 +189,10 @@ fn agc017d(input: &mut Input, output: &mut String) -> Result<()> {
     let list = EdgeList::read(input, vertices - 1, vertices, |vertex| vertex as u32 - 1)?;
     let edges: Vec<_> = list.edges.iter().map(|&(a, b)| (a as usize, b as usize)).collect();
     let tree = Tree::new(vertices as usize, &edges).map_err(|closing| {
-        input.fault_at(list.line(closing.unwrap_or(0)), "expected a tree, but this edge closes a cycle")
+        input.fault_at(
+            list.line(closing.unwrap_or(0)),
+            "expected a tree, but this edge closes a cycle",
+        )
     })?;
     verdict(output, tree.nimber(0) != 0, ["Alice", "Bob"]);
     Ok(())

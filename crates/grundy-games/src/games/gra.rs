@@ -113,18 +113,20 @@ impl Strip {
     fn new(position: &Position) -> Checked<Self> {
         let [end, pawns] = fields(position)?;
         let end = at_least(end, 1)?;
-        let mut pawns = members(pawns)?.iter().map(|p| at_least(p, 1)).collect::<Checked<Vec<_>>>()?;
+        let mut pawns =
+            members(pawns)?.iter().map(|p| at_least(p, 1)).collect::<Checked<Vec<_>>>()?;
         pawns.sort_unstable();
         if let Some(twins) = pawns.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(format!("two pawns are on square {}", twins[0]));
         } else if pawns.last().is_some_and(|last| *last > end) {
             return Err("a pawn is past the end of the strip".into());
         }
-        let gaps = pawns.iter().zip(pawns.iter().skip(1).chain([&end])).map(|(pawn, next)| {
+        let between = |(pawn, next): (&BigUint, &BigUint)| {
             let free = next - pawn - 1u8;
             gap(free.to_u64().unwrap_or(2 + u64::from(free.bit(0))))
-        });
-        let gaps = if pawns.last() == Some(&end) { Vec::new() } else { gaps.collect() };
+        };
+        let playing = if pawns.last() == Some(&end) { &[] } else { &pawns[..] };
+        let gaps = playing.iter().zip(pawns.iter().skip(1).chain([&end])).map(between).collect();
         Ok(Strip { end, pawns, gaps })
     }
 
@@ -175,7 +177,10 @@ impl Theory for Gra {
             }
             let (from, to) = (&strip.pawns[index], &strip.pawns[run_end] + 1u8);
             found.add_told(jump(from, &to), strip.pawns.len(), || {
-                vec![strip.with(strip.pawns.iter().map(|pawn| if pawn == from { &to } else { pawn }))]
+                vec![
+                    strip
+                        .with(strip.pawns.iter().map(|pawn| if pawn == from { &to } else { pawn })),
+                ]
             })?;
         }
         Ok(Coverage::All)
@@ -193,9 +198,14 @@ impl Theory for Gra {
             return Ok("a pawn is next to the last square, and its whole run can jump there".into());
         }
         let mut runs = Vec::new();
-        each_pawn(&strip.gaps, |p| runs.extend((p.ends_run && p.is_on_odd_step()).then_some(p.rank)));
+        each_pawn(&strip.gaps, |p| {
+            runs.extend((p.ends_run && p.is_on_odd_step()).then_some(p.rank))
+        });
         let (runs, sum) = (words::list(runs, " ^ "), odd_steps(&strip.gaps));
-        Ok(format!("the runs on odd steps are {runs} = {sum}, so {}", words::wins_or_loses(sum != 0)))
+        Ok(format!(
+            "the runs on odd steps are {runs} = {sum}, so {}",
+            words::wins_or_loses(sum != 0)
+        ))
     }
 
     fn effort(&self, strip: &Strip) -> f64 {

@@ -43,7 +43,9 @@ impl Layer {
     #[inline]
     fn parse(letters: &[u8]) -> Option<Layer> {
         let letters: &[u8; 3] = letters.try_into().ok()?;
-        let places = |wanted| letters.iter().rfold(0, |bits, &letter| bits << 1 | u8::from(letter == wanted));
+        let places = |wanted| {
+            letters.iter().rfold(0, |bits, &letter| bits << 1 | u8::from(letter == wanted))
+        };
         let layer = Layer(places(b'I'));
         ((layer.0 | places(b'.') == FULL.0) & layer.stands()).then_some(layer)
     }
@@ -67,28 +69,44 @@ fn collapse(tower: &[Layer]) -> Option<usize> {
 }
 
 fn pull(index: usize, block: u32) -> String {
-    format!("pull the {} block out of layer {}", ["left", "middle", "right"][block as usize], index + 1)
+    format!(
+        "pull the {} block out of layer {}",
+        ["left", "middle", "right"][block as usize],
+        index + 1
+    )
 }
 
 struct Gurdurr(Runs);
 
 impl Gurdurr {
     /// Shows `visit` the nimber of each independent stretch.
-    fn each_stretch(&mut self, tower: &[Layer], budget: &Budget, mut visit: impl FnMut(u8)) -> Result<()> {
+    fn each_stretch(
+        &mut self,
+        tower: &[Layer],
+        budget: &Budget,
+        mut visit: impl FnMut(u8),
+    ) -> Result<()> {
         let mut start = 0;
         for mut live in tower.split(|layer| layer.is_dead()) {
             let (above, below) = (tower[..start].last(), tower.get(start + live.len()));
             start += live.len() + 1;
-            if above == Some(&MIDDLE) && let Some(&first) = live.split_off_first() {
+            if above == Some(&MIDDLE)
+                && let Some(&first) = live.split_off_first()
+            {
                 visit(u8::from(first == FULL));
             }
-            if below == Some(&MIDDLE) && let Some(&last) = live.split_off_last() {
+            if below == Some(&MIDDLE)
+                && let Some(&last) = live.split_off_last()
+            {
                 visit(u8::from(last == FULL));
             }
             if live.len() > MAX_LENGTH {
-                return Err(out_of_reach(format!("a run of a tower may have {MAX_LENGTH} live layers")));
+                return Err(out_of_reach(format!(
+                    "a run of a tower may have {MAX_LENGTH} live layers"
+                )));
             } else if !live.is_empty() {
-                let run = live.iter().fold(EMPTY, |run, &layer| run << 1 | u128::from(layer == FULL));
+                let run =
+                    live.iter().fold(EMPTY, |run, &layer| run << 1 | u128::from(layer == FULL));
                 visit(self.0.nimber(run, budget)?);
             }
         }
@@ -106,11 +124,13 @@ impl Theory for Gurdurr {
 
     fn read(&self, raw: &Position) -> Checked<Self::Part> {
         let layer = |(number, item): (usize, &Position)| {
-            let layer = if let Position::Str(text) = item { Layer::parse(text.as_bytes()) } else { None };
+            let layer =
+                if let Position::Str(text) = item { Layer::parse(text.as_bytes()) } else { None };
             layer.ok_or_else(|| format!("item {number}, {}, is not {STANDING}", item.brief()))
         };
         let tower: Vec<Layer> = (1..).zip(items(raw)?).map(layer).collect::<Checked<_>>()?;
-        let fallen = |index| format!("it has fallen, since layers {index} and {} are both `.I.`", index + 1);
+        let fallen =
+            |index| format!("it has fallen, since layers {index} and {} are both `.I.`", index + 1);
         collapse(&tower).map(fallen).map_or(Ok(tower), Err)
     }
 
@@ -127,7 +147,12 @@ impl Theory for Gurdurr {
         self.nimber(tower, budget).map(Value::of)
     }
 
-    fn moves_to(&mut self, tower: &Self::Part, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        tower: &Self::Part,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         let (budget, mut after) = (found.budget(), tower.clone());
         let change = target ^ BigUint::from(self.nimber(tower, &budget)?);
         for index in (0..tower.len()).filter(|&index| !tower[index].is_dead()) {
@@ -142,8 +167,12 @@ impl Theory for Gurdurr {
             for block in (0..3).filter(|block| tower[index].0 >> block & 1 == 1) {
                 after[index] = Layer(tower[index].0 ^ 1 << block);
                 let stands = after[index].stands() && collapse(&after[near.clone()]).is_none();
-                if stands && Some(before ^ self.nimber(&after[near.clone()], &budget)?) == change.to_u8() {
-                    found.add_told(pull(index, block), tower.len(), || Vec::from_iter(self.write(&after)))?;
+                if stands
+                    && Some(before ^ self.nimber(&after[near.clone()], &budget)?) == change.to_u8()
+                {
+                    found.add_told(pull(index, block), tower.len(), || {
+                        Vec::from_iter(self.write(&after))
+                    })?;
                 }
             }
             after[index] = tower[index];

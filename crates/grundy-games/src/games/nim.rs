@@ -36,7 +36,12 @@ impl Theory for Nim {
         Ok(Value::of(heap.clone()))
     }
 
-    fn moves_to(&mut self, heap: &BigUint, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        heap: &BigUint,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         if target < heap {
             found.add([int(target.clone())])?;
         }

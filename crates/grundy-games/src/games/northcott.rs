@@ -39,7 +39,11 @@ impl Theory for Northcott {
 
     fn read(&self, raw: &Position) -> Checked<Row> {
         let row = pair(raw, 1)?;
-        if row[0] == row[1] { Err(format!("both pieces are in column {}", row[0])) } else { Ok(row) }
+        if row[0] == row[1] {
+            Err(format!("both pieces are in column {}", row[0]))
+        } else {
+            Ok(row)
+        }
     }
 
     fn start(&self, typed: &Position) -> Checked<Option<Parts<Row>>> {
@@ -93,7 +97,9 @@ fn hdu1730(input: &mut Input, output: &mut String) -> Result<()> {
         for _ in 0..rows {
             let row = [input.natural("black's column", 1)?, input.natural("white's column", 1)?];
             if row[0] == row[1] || row.iter().any(|column| *column > width) {
-                return Err(input.fault(format!("expected two different columns from 1 to {width}")));
+                return Err(
+                    input.fault(format!("expected two different columns from 1 to {width}"))
+                );
             }
             sum ^= gap(&row);
         }

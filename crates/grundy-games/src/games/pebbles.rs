@@ -53,7 +53,12 @@ impl Theory for Pebbles {
         Ok(Value::of(staircase(&steps(piles))))
     }
 
-    fn moves_to(&mut self, piles: &Self::Part, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        piles: &Self::Part,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         for (step, taken) in staircase_moves(&steps(piles), target).into_iter().rev() {
             let index = piles.len() - 1 - step;
             let left = &piles[index] - taken;
@@ -79,7 +84,8 @@ impl Theory for Pebbles {
 fn luogu_p3480(input: &mut Input, output: &mut String) -> Result<()> {
     for _ in 0..input.count("cases")? {
         let piles = input.naturals("piles", "a pile")?;
-        check_order(&piles).map_err(|cause| input.fault(format!("expected piles in order, but {cause}")))?;
+        check_order(&piles)
+            .map_err(|cause| input.fault(format!("expected piles in order, but {cause}")))?;
         verdict(output, !staircase(&steps(&piles)).is_zero(), ["TAK", "NIE"]);
     }
     Ok(())

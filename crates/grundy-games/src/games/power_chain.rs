@@ -116,7 +116,12 @@ impl Chains {
     }
 
     /// The free exponents whose picking leaves the nimber `target`, with what is left.
-    pub(super) fn picks(&mut self, free: Free, target: &BigUint, budget: &Budget) -> Result<Vec<(u32, Free)>> {
+    pub(super) fn picks(
+        &mut self,
+        free: Free,
+        target: &BigUint,
+        budget: &Budget,
+    ) -> Result<Vec<(u32, Free)>> {
         let mut picks = Vec::new();
         for bit in bits(free) {
             let left = free & !RELATED[bit].0;
@@ -152,7 +157,12 @@ impl Theory for Chains {
         self.nimber(within_reach(*free)?, budget).map(Value::of)
     }
 
-    fn moves_to(&mut self, free: &Self::Part, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        free: &Self::Part,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         for (_, left) in self.picks(within_reach(*free)?, target, &found.budget())? {
             found.add([int(left)])?;
         }
@@ -177,8 +187,8 @@ mod tests {
     fn chains_match_a_search_of_every_mask() {
         let (mut chains, budget) = (Chains::default(), Budget::unlimited());
         let searched = [
-            0, 1, 2, 1, 4, 3, 2, 1, 5, 6, 2, 1, 8, 7, 5, 9, 8, 7, 3, 4, 7, 4, 2, 1, 10, 9, 3, 6, 11,
-            12, 14, 13, 1, 7, 10,
+            0, 1, 2, 1, 4, 3, 2, 1, 5, 6, 2, 1, 8, 7, 5, 9, 8, 7, 3, 4, 7, 4, 2, 1, 10, 9, 3, 6,
+            11, 12, 14, 13, 1, 7, 10,
         ];
         for (length, nimber) in (0..).zip(searched) {
             assert_eq!(chains.nimber(chain(length), &budget).unwrap(), nimber, "{length}");

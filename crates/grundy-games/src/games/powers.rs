@@ -46,7 +46,9 @@ fn bases(top: u64) -> u64 {
 /// Each length with how many chains have it, but for the number 1.
 fn chains(n: u64) -> impl Iterator<Item = (u32, u64)> {
     let count = move |length| bases(n.nth_root(length)) - bases(n.nth_root(length + 1));
-    (1..=n.max(1).ilog2()).map(move |length| (length, count(length))).filter(|&(_, count)| count > 0)
+    (1..=n.max(1).ilog2())
+        .map(move |length| (length, count(length)))
+        .filter(|&(_, count)| count > 0)
 }
 
 fn within_reach(n: &BigUint) -> Result<u64> {
@@ -56,7 +58,9 @@ fn within_reach(n: &BigUint) -> Result<u64> {
 impl Powers {
     fn nimber(&mut self, n: u64, budget: &Budget) -> Result<u8> {
         let mut odd = chains(n).filter(|(_, count)| count % 2 == 1);
-        odd.try_fold(u8::from(n > 0), |sum, (length, _)| Ok(sum ^ self.0.nimber(chain(length), budget)?))
+        odd.try_fold(u8::from(n > 0), |sum, (length, _)| {
+            Ok(sum ^ self.0.nimber(chain(length), budget)?)
+        })
     }
 }
 
@@ -114,7 +118,9 @@ impl Theory for Powers {
         let left = if let [Free::Some(left)] = to { &left[..] } else { &[] };
         let picked = match from {
             Free::Some(free) => free[first_change(free, left)].clone(),
-            Free::UpTo(_) => ((1..).zip(left).take_while(|&(x, y)| saturated(y) == x).count() + 1).into(),
+            Free::UpTo(_) => {
+                ((1..).zip(left).take_while(|&(x, y)| saturated(y) == x).count() + 1).into()
+            }
         };
         format!("pick {picked}")
     }

@@ -35,7 +35,12 @@ impl Theory for PowersOfTwo {
         Ok(Value::of(heap % 3u8))
     }
 
-    fn moves_to(&mut self, heap: &BigUint, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        heap: &BigUint,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         let Some(target @ ..3) = target.to_usize() else { return Ok(Coverage::All) };
         // Even powers leave 1 after division by 3, and odd powers leave 2.
         if let Some(first) = ((saturated(&(heap % 3u8)) + 3 - target) % 3).checked_sub(1) {

@@ -23,7 +23,9 @@ pub(super) static ENTRY: Entry = Entry {
         order, and no side gives the value itself.",
     rule_file: include_str!("sharti.py"),
     file: Some(FileForm::Records(&["top", "left", "bottom", "right"])),
-    no_misere: Some("its rule file lets two white marks on one cell cancel, which holds only in normal play"),
+    no_misere: Some(
+        "its rule file lets two white marks on one cell cancel, which holds only in normal play",
+    ),
     problems: &[Problem {
         id: "cf494e",
         source: "Codeforces 494E",
@@ -53,7 +55,8 @@ enum White {
 }
 
 fn rectangle(position: &Position) -> Checked<Rectangle> {
-    let edge = |edge| at_least(edge, 1)?.to_u64().ok_or("a rectangle must end below 2^64".to_owned());
+    let edge =
+        |edge| at_least(edge, 1)?.to_u64().ok_or("a rectangle must end below 2^64".to_owned());
     let [top, left, bottom, right] = fields(position)?;
     let [top, left, bottom, right] = [edge(top)?, edge(left)?, edge(bottom)?, edge(right)?];
     if top > bottom || left > right {
@@ -103,11 +106,16 @@ impl Sharti {
         let step = |place, state: u8, digit: bool| {
             let borrowed = [1, 2, 4].map(|bit| state & bit != 0);
             let is_odd = (digit ^ borrowed[0]) & (digit ^ borrowed[1]);
-            let next = [i, j, most].into_iter().zip(borrowed).map(|(x, b)| borrows(x.bit(place), digit, b));
+            let next = [i, j, most]
+                .into_iter()
+                .zip(borrowed)
+                .map(|(x, b)| borrows(x.bit(place), digit, b));
             let next = next.rfold(0, |state, borrow| state << 1 | u8::from(borrow));
             (place > self.cap() || is_odd == parities.bit(place)).then_some(next)
         };
-        each_accepted(places, step, |side| invert(corner, side, true, found).map(|()| !found.is_full()))
+        each_accepted(places, step, |side| {
+            invert(corner, side, true, found).map(|()| !found.is_full())
+        })
     }
 
     /// A cell of the rectangle that is worth 2^`exponent`, if there is one.
@@ -117,7 +125,8 @@ impl Sharti {
             let first = first.checked_next_multiple_of(unit).into_iter();
             first.flat_map(move |first| (first..=last).step_by(unit as usize).take(2))
         };
-        let cells = multiples(top, bottom).flat_map(|i| multiples(left, right).map(move |j| [i, j]));
+        let cells =
+            multiples(top, bottom).flat_map(|i| multiples(left, right).map(move |j| [i, j]));
         cells.map(|cell| cell.map(BigUint::from)).find(|cell| self.exponent(cell) == exponent)
     }
 }
@@ -139,7 +148,8 @@ impl Theory for Sharti {
         if rectangles.iter().map(area).fold(0, u128::saturating_add) > MAX_LISTED {
             return Ok(Some(vec![(White::Union(rectangles), 1)]));
         }
-        let cells = |&[a, b, c, d]: &Rectangle| (a..=c).flat_map(move |i| (b..=d).map(move |j| [i, j]));
+        let cells =
+            |&[a, b, c, d]: &Rectangle| (a..=c).flat_map(move |i| (b..=d).map(move |j| [i, j]));
         let cells: BTreeSet<_> = rectangles.iter().flat_map(cells).collect();
         Ok(Some(cells.into_iter().map(|cell| (White::Cell(cell.map(BigUint::from)), 1)).collect()))
     }
@@ -162,7 +172,8 @@ impl Theory for Sharti {
             return Ok(Coverage::All);
         };
         let side = ungray(&(worth ^ power_of_two(top))) + 1u8;
-        let corners: BTreeSet<_> = rectangles.iter().filter_map(|&white| self.witness(white, top)).collect();
+        let corners: BTreeSet<_> =
+            rectangles.iter().filter_map(|&white| self.witness(white, top)).collect();
         corners.iter().try_for_each(|corner| invert(corner, &side, false, found))?;
         Ok(Coverage::Partial)
     }
@@ -175,10 +186,15 @@ impl Theory for Sharti {
     fn explain(&mut self, white: &White, budget: &Budget) -> Result<String> {
         let (cap, nimber) = (power_of_two(self.cap()), self.nimber(white, budget)?);
         Ok(match white {
-            White::Cell([i, j]) => format!("the least of {cap} and the lowest set bits of {i} and {j}"),
+            White::Cell([i, j]) => {
+                format!("the least of {cap} and the lowest set bits of {i} and {j}")
+            }
             White::Union(_) => {
                 let odd = (0..nimber.bits()).filter(|&bit| nimber.bit(bit)).map(power_of_two);
-                format!("the values that an odd number of its cells have: {}", words::list(odd, ", "))
+                format!(
+                    "the values that an odd number of its cells have: {}",
+                    words::list(odd, ", ")
+                )
             }
         })
     }
@@ -197,7 +213,12 @@ fn cf494e(input: &mut Input, output: &mut String) -> Result<()> {
         let top = input.within("a rectangle's first row", 1..=side)?;
         let left = input.within("a rectangle's first column", 1..=side)?;
         let bottom = input.within("a rectangle's last row", top..=side)?;
-        rectangles.push([top, left, bottom, input.within("a rectangle's last column", left..=side)?]);
+        rectangles.push([
+            top,
+            left,
+            bottom,
+            input.within("a rectangle's last column", left..=side)?,
+        ]);
     }
     let nimber = game.nimber(&White::Union(rectangles), input.budget())?;
     verdict(output, !nimber.is_zero(), ["Hamed", "Malek"]);

@@ -60,7 +60,8 @@ impl Splits {
 }
 
 fn split(pile: &BigUint, size: &BigUint) -> String {
-    let rest = if (pile % size).is_zero() { String::new() } else { format!(" and {}", pile % size) };
+    let rest =
+        if (pile % size).is_zero() { String::new() } else { format!(" and {}", pile % size) };
     format!("split the pile of {pile} into {} × {size}{rest}", pile / size)
 }
 
@@ -75,7 +76,12 @@ impl Theory for Splits {
         self.nimber(pile, budget).map(Value::of)
     }
 
-    fn moves_to(&mut self, pile: &BigUint, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        pile: &BigUint,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         self.nimber(pile, &found.budget())?;
         let (n, target, mut sizes) = (saturated(pile), target.to_u32(), Vec::new());
         self.each_split(n, |size, nimber| sizes.extend((Some(nimber) == target).then_some(size)));

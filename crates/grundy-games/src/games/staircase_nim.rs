@@ -44,7 +44,12 @@ impl Theory for Staircase {
         Ok(Value::of(staircase(steps)))
     }
 
-    fn moves_to(&mut self, steps: &Self::Part, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        steps: &Self::Part,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         for (index, stones) in staircase_moves(steps, target) {
             found.add_told(move_down(index, &stones), steps.len(), || {
                 let mut after = steps.clone();

@@ -79,7 +79,12 @@ impl Theory for StrangeNim {
         nimber(heap, budget).map(Value::Nimber)
     }
 
-    fn moves_to(&mut self, [stones, k]: &Heap, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        [stones, k]: &Heap,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         let (most, k1, budget) = (stones / k, k - 1u8, found.budget());
         if *target > most || most.is_zero() {
             return Ok(Coverage::All);

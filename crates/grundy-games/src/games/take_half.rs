@@ -39,7 +39,12 @@ impl Theory for TakeHalf {
         Ok(Value::of(nimber(heap)))
     }
 
-    fn moves_to(&mut self, heap: &BigUint, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        heap: &BigUint,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         // The heaps of that value are one less than (2 * target + 1) times a power of two.
         let (odd, least) = (target * 2u8 + 1u8, heap - (heap >> 1u8));
         let shift = least.bits().saturating_sub(odd.bits());
@@ -55,7 +60,10 @@ impl Theory for TakeHalf {
     }
 
     fn explain(&mut self, heap: &BigUint, _: &Budget) -> Result<String> {
-        Ok(format!("{heap:b} in binary, less its trailing ones and one more digit, is {:b}", nimber(heap)))
+        Ok(format!(
+            "{heap:b} in binary, less its trailing ones and one more digit, is {:b}",
+            nimber(heap)
+        ))
     }
 
     fn is_tame(&self, _: &BigUint) -> bool {

@@ -123,11 +123,19 @@ fn cf1091h(input: &mut Input, output: &mut String) -> Result<()> {
     let mut game = Tricolore::new(saturated(&input.natural("the banned step", 0)?));
     let mut gaps = Vec::new();
     for _ in 0..rows {
-        let row = [input.signed("blue's cell")?, input.signed("white's cell")?, input.signed("red's cell")?];
+        let row = [
+            input.signed("blue's cell")?,
+            input.signed("white's cell")?,
+            input.signed("red's cell")?,
+        ];
         if !row.is_sorted_by(|a, b| a < b) {
-            return Err(input.fault(format!("expected b < w < r, but found {}", words::list(row, " "))));
+            return Err(
+                input.fault(format!("expected b < w < r, but found {}", words::list(row, " ")))
+            );
         }
-        gaps.extend([0, 1].map(|i| u32::try_from(row[i + 1].abs_diff(row[i]) - 1).unwrap_or(u32::MAX)));
+        gaps.extend(
+            [0, 1].map(|i| u32::try_from(row[i + 1].abs_diff(row[i]) - 1).unwrap_or(u32::MAX)),
+        );
     }
     input.finish()?;
     game.nimber(gaps.iter().max().map_or(0, |&gap| gap as usize), input.budget())?;

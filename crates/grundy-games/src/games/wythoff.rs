@@ -105,7 +105,10 @@ impl Theory for Wythoff {
     fn explain(&mut self, heaps: &Heaps, _: &Budget) -> Result<String> {
         let (d, verdict) = (difference(heaps), words::wins_or_loses(wins(heaps)));
         let smaller = golden(&d);
-        Ok(format!("the losing pair that differs by {d} is ({smaller}, {}), so {verdict}", &smaller + &d))
+        Ok(format!(
+            "the losing pair that differs by {d} is ({smaller}, {}), so {verdict}",
+            &smaller + &d
+        ))
     }
 
     fn effort(&self, heaps: &Heaps) -> f64 {

@@ -78,7 +78,12 @@ impl Theory for NumberGame {
         }
     }
 
-    fn moves_to(&mut self, heaps: &Self::Part, target: &BigUint, found: &mut Found) -> Result<Coverage> {
+    fn moves_to(
+        &mut self,
+        heaps: &Self::Part,
+        target: &BigUint,
+        found: &mut Found,
+    ) -> Result<Coverage> {
         if let Some(two) = two(heaps) {
             return Wythoff.moves_to(two, target, found);
         } else if !is_nim(heaps) {

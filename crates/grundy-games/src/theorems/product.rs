@@ -63,7 +63,8 @@ mod tests {
     fn large_products_make_a_field() {
         let mut rng = fastrand::Rng::with_seed(2);
         for words in 1..12 {
-            let [a, b, c] = [words, words, 3].map(|n| BigUint::new((0..n).map(|_| rng.u32(..)).collect()));
+            let [a, b, c] =
+                [words, words, 3].map(|n| BigUint::new((0..n).map(|_| rng.u32(..)).collect()));
             let (ab, bc) = (nim_product(&a, &b), nim_product(&b, &c));
             assert_eq!(nim_product(&ab, &c), nim_product(&a, &bc));
             assert_eq!(nim_product(&b, &(&a ^ &c)), ab ^ bc);

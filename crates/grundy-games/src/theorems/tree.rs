@@ -68,7 +68,8 @@ impl Tree {
         for &vertex in self.upwards.iter().rev() {
             let parent = self.parents[vertex];
             let Some(above) = wanted[parent] else { continue };
-            wanted[vertex] = ((self.nimbers[vertex] + 1) ^ self.nimbers[parent] ^ above).checked_sub(1);
+            wanted[vertex] =
+                ((self.nimbers[vertex] + 1) ^ self.nimbers[parent] ^ above).checked_sub(1);
             cuts.extend(wanted[vertex].is_none().then_some(vertex));
         }
         cuts.sort_unstable();

@@ -8,11 +8,12 @@ use grundy_core::Budget;
 
 use super::graph::GraphFile;
 use super::heaps::HeapGame;
+use super::listed::{Listed, edges_literal};
 use super::rule_file::RuleFile;
 use super::{Game, Source, no_constant};
 use crate::native::Native;
 use crate::words::python_literal;
-use crate::{Error, Options, Position, Result, Rules, Solver, text};
+use crate::{CatalogueEntry, Error, Options, Position, Result, Rules, Solver, text};
 
 /// A game that is yet to be read, and how to play it.
 ///
@@ -56,8 +57,9 @@ impl Game {
         GameBuilder::new("<source>", Origin::Text(text.as_ref().into()))
     }
 
-    /// A word as the command line takes it: a rule file (it ends in `.py` or holds a `/`), an octal
-    /// or hexadecimal code (`0.77`), a subtraction set (`sub:1,3,4`) or a graph (`graph:edges.txt`).
+    /// A word as the command line takes it: a rule file (it ends in `.py` or holds a `/`), a name in
+    /// the catalogue (`wythoff`), an octal or hexadecimal code (`0.77`), a subtraction set
+    /// (`sub:1,3,4`) or a graph (`graph:edges.txt`).
     pub fn named(word: impl AsRef<str>) -> GameBuilder {
         GameBuilder::new(word.as_ref(), Origin::Word(word.as_ref().into()))
     }
@@ -85,6 +87,7 @@ impl GameBuilder {
     }
 
     /// As [`GameBuilder::set`], with any Python literal. Integers may be spelled `10^6` or `1e6`.
+    /// For a catalogue game, `@FILE` reads a tuple of edges from that file.
     pub fn set_literal(mut self, name: &str, literal: &str) -> Self {
         self.settings.retain(|(earlier, _)| earlier != name);
         self.settings.push((name.into(), literal.into()));
@@ -117,7 +120,7 @@ impl GameBuilder {
     }
 
     pub(crate) fn load(self, options: &Options, budget: &Budget) -> Result<Game> {
-        let rule_file = |text: &str| self.rule_file(text, options, budget);
+        let rule_file = |text: &str| -> Result<Arc<dyn Source>> { Ok(Arc::new(self.rule_file(text, options, budget)?)) };
         let read = |path: &Path| text::read_file(path, grundy_rules::MAX_FILE_BYTES as u64);
         let source = match &self.origin {
             Origin::File(path) => rule_file(&read(path)?)?,
@@ -128,6 +131,8 @@ impl GameBuilder {
                     self.without_constants(Arc::new(GraphFile::load(path, options, budget)?))?
                 } else if word.ends_with(".py") || word.contains(std::path::is_separator) {
                     rule_file(&read(word.as_ref())?)?
+                } else if let Some(entry) = CatalogueEntry::all().find(|entry| entry.name() == word) {
+                    Arc::new(self.listed(entry, options, budget)?)
                 } else {
                     let game = HeapGame::read(word, budget).ok_or_else(|| unknown(word))??;
                     self.without_constants(Arc::new(game))?
@@ -137,7 +142,21 @@ impl GameBuilder {
         Ok(Game { name: self.name.into(), source, misere: self.misere })
     }
 
-    fn rule_file(&self, text: &str, options: &Options, budget: &Budget) -> Result<Arc<dyn Source>> {
+    fn listed(&self, CatalogueEntry(entry): CatalogueEntry, options: &Options, budget: &Budget) -> Result<Listed> {
+        if let Some(why) = entry.no_misere.filter(|_| self.misere) {
+            return Err(Error::input(format!("{} cannot be played misère: {why}", entry.name))
+                .help("write a rule file whose position is the whole board"));
+        }
+        let mut builder = self.clone();
+        for (_, word) in &mut builder.settings {
+            if let Some(path) = word.strip_prefix('@') {
+                *word = edges_literal(path, options)?;
+            }
+        }
+        Listed::new(entry, builder.rule_file(entry.rule_file, options, budget)?)
+    }
+
+    fn rule_file(&self, text: &str, options: &Options, budget: &Budget) -> Result<RuleFile> {
         let mut settings = Vec::new();
         for (name, word) in &self.settings {
             let literal = python_literal(word);
@@ -150,7 +169,7 @@ impl GameBuilder {
                 grundy_rules::settable_names(&self.name, text).map_err(Error::from_rules)?;
             settings.retain(|(name, _)| known.contains(name));
         }
-        Ok(Arc::new(RuleFile::load(&self.name, text, settings, self.raw, options.plain, budget)?))
+        RuleFile::load(&self.name, text, settings, self.raw, options.plain, budget)
     }
 
     fn without_constants(&self, source: Arc<dyn Source>) -> Result<Arc<dyn Source>> {
@@ -166,9 +185,11 @@ fn unknown(word: &str) -> Error {
     match [format!("{word}.py"), format!("./{word}")].iter().find(|path| Path::new(path).is_file())
     {
         Some(path) => error.help(format!("for the rule file, write `{path}`")),
-        None => error.help(
-            "a game is a rule file (`nim.py`), a code (`0.77`), `sub:1,3,4` or `graph:edges.txt`",
-        ),
+        None => error.help(CatalogueEntry::suggest(word).unwrap_or_else(|| {
+            "a game is a rule file (`nim.py`), a name from `grundy games`, a code (`0.77`), \
+             `sub:1,3,4` or `graph:edges.txt`"
+                .into()
+        })),
     }
 }
 

@@ -45,7 +45,7 @@ fn not_an_edge(names: &[Range<usize>]) -> Error {
 }
 
 /// Finds the names in `line`. As spreadsheets do, it allows quotes, semicolons and empty cells.
-fn split(line: &str, names: &mut Vec<Range<usize>>) -> Result<()> {
+pub(super) fn split(line: &str, names: &mut Vec<Range<usize>>) -> Result<()> {
     let separates = |c: char| c.is_whitespace() || c == ',' || c == ';';
     names.clear();
     let mut at = 0;

@@ -4,7 +4,9 @@ mod builder;
 mod edges;
 mod graph;
 mod heaps;
+mod listed;
 mod rule_file;
+mod sheet;
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use std::sync::Arc;
 use grundy_core::Budget;
 
 pub use self::builder::GameBuilder;
+use self::listed::Listed;
 use crate::checkpoint::Definition;
 use crate::signature::Signature;
 use crate::words::{read_range, read_sum};
@@ -37,6 +40,11 @@ pub(crate) trait Source: Send + Sync {
 
     /// `None` if the game has no text, and so no checkpoint.
     fn definition(&self) -> Option<Definition> {
+        None
+    }
+
+    /// Only a catalogue name has one: a rule file is never recognised.
+    fn listed(&self) -> Option<&Listed> {
         None
     }
 
@@ -108,6 +116,7 @@ impl Game {
     ///
     /// An argument that is annotated `str` is a string whatever it looks like, and a graph's vertex
     /// goes by its name. A word may take 16 MiB, nest 200 deep, and hold integers of 100,000 digits.
+    /// For a catalogue game, `@FILE` or a path **reads that file**, of up to 64 MiB.
     ///
     /// ```
     /// use grundy::{Game, Position};
@@ -121,6 +130,9 @@ impl Game {
     ///
     /// The word is no position, or has the wrong number of arguments.
     pub fn parse_sum(&self, word: &str) -> Result<Vec<Position>> {
+        if self.listed().is_some_and(Listed::has_forms) {
+            return self.source.read_sum(word);
+        }
         let fit = |part| self.signature().fit(part).map_err(|e| e.in_word(word, 0..word.len()));
         self.source.read_sum(word)?.into_iter().map(fit).collect()
     }
@@ -168,6 +180,10 @@ impl Game {
 
     pub(crate) fn definition(&self) -> Option<Definition> {
         self.source.definition()
+    }
+
+    pub(crate) fn listed(&self) -> Option<&Listed> {
+        self.source.listed()
     }
 
     /// Whether the two are clones, whose positions have the same moves.

@@ -42,6 +42,25 @@ impl RuleFile {
         };
         Ok(RuleFile { module, signature, file: file.into(), text: text.into(), settings, raw })
     }
+
+    /// The same text with further constants replaced.
+    pub(super) fn with(&self, mut settings: Vec<(String, String)>, plain: bool, budget: &Budget) -> Result<Self> {
+        // The last value of a name counts.
+        settings.splice(..0, self.settings.iter().cloned());
+        RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget)
+    }
+
+    pub(super) fn module(&self) -> &Module {
+        &self.module
+    }
+
+    pub(super) fn is_raw(&self) -> bool {
+        self.raw
+    }
+
+    pub(super) fn set_names(&self) -> Vec<String> {
+        self.settings.iter().map(|(name, _)| name.clone()).collect()
+    }
 }
 
 impl Source for RuleFile {
@@ -81,14 +100,11 @@ impl Source for RuleFile {
 
     fn with_constants(
         &self,
-        mut settings: Vec<(String, String)>,
+        settings: Vec<(String, String)>,
         plain: bool,
         budget: &Budget,
     ) -> Option<Result<Arc<dyn Source>>> {
-        // The last value of a name counts.
-        settings.splice(..0, self.settings.iter().cloned());
-        let loaded = RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget);
-        Some(loaded.map(|file| Arc::new(file) as _))
+        Some(self.with(settings, plain, budget).map(|file| Arc::new(file) as _))
     }
 
     fn validity(&self) -> &'static str {

@@ -31,7 +31,7 @@ impl Engine {
         self.settings
     }
 
-    fn number(&mut self, game: &Game) -> Result<usize> {
+    pub(super) fn number(&mut self, game: &Game) -> Result<usize> {
         if let Some(number) = self.games.iter().position(|known| known.is(game)) {
             return Ok(number);
         }

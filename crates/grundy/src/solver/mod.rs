@@ -1,5 +1,6 @@
 //! Answers questions within one budget.
 
+mod catalogue;
 mod engine;
 mod tabulate;
 
@@ -7,10 +8,14 @@ use std::fmt;
 use std::io::Read;
 use std::time::{Duration, Instant};
 
+use grundy_core::Budget;
+
+pub(crate) use self::catalogue::ProvedCells;
+use self::catalogue::{Desk, Experts};
 use self::engine::Engine;
 use crate::monitor::WatchedBudget;
 use crate::planner::plan;
-use crate::{Error, ErrorKind, Game, GameBuilder, Options, Position, Result, Solution, text};
+use crate::{Error, ErrorKind, Game, GameBuilder, Options, Outcome, Position, Result, Solution, text};
 
 const MAX_POSITION_LIST_BYTES: u64 = 256 << 20;
 
@@ -56,13 +61,14 @@ pub struct Solver {
     has_share: bool,
     /// One for each way of playing that has been asked about.
     engines: Vec<Engine>,
+    experts: Experts,
 }
 
 impl Solver {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
         let (started, budget) = (Instant::now(), options.budget(options.time));
-        Solver { options: options.clone(), started, budget, has_share: false, engines: Vec::new() }
+        Solver { options: options.clone(), started, budget, has_share: false, engines: Vec::new(), experts: Experts::default() }
     }
 
     /// As [`GameBuilder::build`], within this solver's limits.
@@ -156,12 +162,25 @@ impl Solver {
         }
         let index = known.unwrap_or(self.engines.len() - 1);
         let engine = &mut self.engines[index];
+        if sum.iter().any(|(game, _)| game.listed().is_some()) {
+            let (experts, options, budget) = (&mut self.experts, &self.options, Budget::clone(&self.budget));
+            return Desk { engine, experts, options, budget, explains: explain }.answer(sum, &plan);
+        }
         let parts = engine.enter(sum)?;
         if explain {
             self.options.explain.tell(|| engine.introduce(&plan, parts.first()));
         }
         let answer = engine.solve(&parts, plan.outcome_only, self.options.moves)?;
         Ok(Solution::new(answer, &parts, plan.status))
+    }
+
+    pub(crate) fn sj_rule(&mut self, sum: &[(&Game, Position)]) -> Result<Option<Outcome>> {
+        let Some(&(first, _)) = sum.first() else { return Ok(Some(Outcome::FirstWins)) };
+        let settings = plan([first].into_iter(), &self.options)?.settings;
+        let engine = &mut Engine::new(first, settings, &self.budget)?;
+        let (experts, options, budget) = (&mut self.experts, &self.options, Budget::clone(&self.budget));
+        let outcome = Desk { engine, experts, options, budget, explains: false }.sj_rule(sum)?;
+        Ok(outcome.map(Outcome::of))
     }
 
     fn explain_engines(&self) {
@@ -178,6 +197,7 @@ impl Solver {
     /// Forgets all that was solved, and goes on with `percent` of the time that is left.
     fn restart(&mut self, percent: u32) {
         self.engines.clear();
+        self.experts = Experts::default();
         let time = self.options.time.map(|time| time.saturating_sub(self.started.elapsed()));
         let is_over = time == Some(Duration::ZERO) || self.options.monitor.is_cancelled();
         if !is_over || self.budget.check().is_ok() {

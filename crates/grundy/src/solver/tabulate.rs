@@ -2,10 +2,12 @@
 
 use grundy_core::{Budget, Domain, Span};
 
+use super::catalogue::prove_table;
 use super::{Engine, Solver};
 use crate::error::counted;
 use crate::planner::plan;
-use crate::{Error, ErrorKind, Game, Position, Range, Result, Status, Summary, Table, checkpoint};
+use crate::table::Slice;
+use crate::{Error, ErrorKind, Game, Position, Range, Result, Summary, Table, checkpoint};
 
 /// The least that a table of the core's takes.
 const BYTES_A_SLICE: u64 = 4096;
@@ -30,7 +32,7 @@ impl Solver {
             Some(constant) => constant.to_owned(),
             None => game.signature().name(index, tuple),
         });
-        Ok(Table::new(ranges, names.collect(), slices, Status::Computed))
+        Ok(Table::new(ranges, names.collect(), slices))
     }
 
     /// Counts and totals over the positions of [`Solver::table`]. Where moves reach a bounded way
@@ -50,7 +52,7 @@ impl Solver {
             fits.clone()?;
         }
         match self.slices(game, arguments, constants, grundy_core::Solver::totals) {
-            Ok(totals) => Ok(Summary::of(&totals, Status::Computed)),
+            Ok(totals) => Ok(Summary::of(&totals)),
             Err(error) if error.kind() == ErrorKind::Memory => fits.and(Err(error)),
             Err(error) => Err(error),
         }
@@ -63,7 +65,7 @@ impl Solver {
         arguments: &[Range],
         constants: &[Range],
         work: Work<T>,
-    ) -> Result<Vec<T>> {
+    ) -> Result<Vec<Slice<T>>> {
         if self.options.checkpoint.is_some() && !constants.is_empty() {
             return Err(Error::input("a checkpoint holds the values for one choice of constants")
                 .help("give each choice a file of its own, with `--set` in place of `--over`"));
@@ -87,8 +89,13 @@ impl Solver {
         Ok(slices)
     }
 
-    fn slice<T>(&self, game: &Game, domain: &Domain, explain: bool, work: Work<T>) -> Result<T> {
+    fn slice<T>(&self, game: &Game, domain: &Domain, explain: bool, work: Work<T>) -> Result<Slice<T>> {
         let plan = plan([game].into_iter(), &self.options)?;
+        if let Some(cells) = prove_table(game, domain, &plan, &self.options, &self.budget)? {
+            let law = game.listed().filter(|_| explain).map(|listed| listed.entry.law);
+            self.options.explain.tell(|| law.map(|law| format!("each cell is from the law: {law}")));
+            return Ok(Slice::Proved(cells.into()));
+        }
         let mut engine = Engine::new(game, plan.settings, &self.budget)?;
         if let Some(path) = &self.options.checkpoint {
             engine.core().keep_in(checkpoint::open(path, game, &plan, &self.budget)?);
@@ -103,7 +110,7 @@ impl Solver {
         if explain {
             self.options.explain.tell(|| engine.explain());
         }
-        table
+        table.map(Slice::Computed)
     }
 }
 

@@ -74,16 +74,24 @@ impl Region {
         let mut halves = vec![0u16; (self.height + 1) * area];
         let own = self.height * area;
         let mut cuts = Cuts::default();
-        for (low, high) in (1..=self.height).flat_map(|high| (0..high).rev().map(move |low| (low, high))) {
+        for (low, high) in
+            (1..=self.height).flat_map(|high| (0..high).rev().map(move |low| (low, high)))
+        {
             budget.check()?;
             for u in low..high {
-                let sides = self.planes[self.plane(low, u)..].iter().zip(&self.planes[self.plane(u + 1, high)..]);
-                halves[u * area..][..area].iter_mut().zip(sides).for_each(|(half, (a, b))| *half = a ^ b);
+                let sides = self.planes[self.plane(low, u)..]
+                    .iter()
+                    .zip(&self.planes[self.plane(u + 1, high)..]);
+                halves[u * area..][..area]
+                    .iter_mut()
+                    .zip(sides)
+                    .for_each(|(half, (a, b))| *half = a ^ b);
             }
             self.list_cuts(board, low..high, &mut cuts);
             for a in (0..side - 1).rev() {
                 for b in a + 1..side {
-                    let ([first, first_along], [last, last_along]) = (cuts.starts[a], cuts.starts[b]);
+                    let ([first, first_along], [last, last_along]) =
+                        (cuts.starts[a], cuts.starts[b]);
                     let is_as_before = cuts.starts[b - 1] == cuts.starts[b];
                     halves[own + a * side + b] = if is_as_before {
                         halves[own + a * side + b - 1]
@@ -113,7 +121,8 @@ impl Region {
         cuts.starts.clear();
         for &(u, v, (row, column)) in self.cells.iter().filter(|(u, ..)| span.contains(u)) {
             cuts.starts.resize(v + 1, [cuts.across.len(), cuts.along.len()]);
-            let across = |plane: usize| [plane + v, plane + (v + 1) * side].map(|place| place as u32);
+            let across =
+                |plane: usize| [plane + v, plane + (v + 1) * side].map(|place| place as u32);
             match board[row][column] {
                 b'L' => cuts.along.push((u * area) as u32),
                 b'R' => cuts.across.push(across(self.height * area)),
@@ -129,7 +138,8 @@ impl Region {
 
     /// The cells whose picking leaves this region with the nimber `target`.
     pub(super) fn picks(&self, board: &Board, target: u16) -> impl Iterator<Item = Cell> {
-        let around = |is_cut, at, end| if is_cut { [(0, at), (at + 1, end)] } else { [(0, end), (0, 0)] };
+        let around =
+            |is_cut, at, end| if is_cut { [(0, at), (at + 1, end)] } else { [(0, end), (0, 0)] };
         let leaves = move |&&(u, v, (row, column)): &&(usize, usize, Cell)| {
             let letter: u8 = board[row][column];
             let mut sum = 0;
@@ -147,7 +157,7 @@ impl Region {
 /// The mex, in a register while the values are small, as they nearly always are.
 #[inline]
 fn least_missing(values: impl Iterator<Item = u16> + Clone) -> u16 {
-    let note = |(seen, all): (u64, u16), value| (seen | 1 << (value & 63), all | value);
+    let note = |(seen, all): (u64, u16), value: u16| (seen | 1 << (value & 63), all | value);
     match values.clone().fold((0, 0), note) {
         (seen, ..64) => seen.trailing_ones() as u16,
         _ => mex(&values.map(usize::from).collect::<Vec<_>>()) as u16,

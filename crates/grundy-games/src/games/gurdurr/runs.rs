@@ -62,7 +62,8 @@ impl Runs {
         let mut seen = 0u128;
         for i in 0..run.ilog2() as usize {
             let ((low, lower), (high, higher)) = (below(run, i), above(run >> i));
-            seen |= 1 << (low ^ high ^ self.search(lower, budget)? ^ self.search(higher, budget)?);
+            seen |=
+                1 << (low ^ high ^ self.search(lower, budget)? ^ self.search(higher, budget)?);
             if run >> i & 1 == 1 {
                 seen |= 1 << self.search(run ^ 1 << i, budget)?;
             }
@@ -87,7 +88,9 @@ impl Runs {
         }
         if self.table.len() < end {
             let below = |low: usize, i| self.worth(below(low as Run, i));
-            let lows = [0, LANES].map(|next| std::array::from_fn(|i| std::array::from_fn(|lane| below(next + lane, i))));
+            let lows = [0, LANES].map(|next| {
+                std::array::from_fn(|i| std::array::from_fn(|lane| below(next + lane, i)))
+            });
             while self.table.len() < end {
                 budget.check()?;
                 let block = self.block(&lows[self.table.len() >> LOW & 1]);
@@ -127,10 +130,13 @@ impl Runs {
         mark(&lows[LOW], [higher(LOW); LANES]);
         for (i, lower) in lows[..LOW].iter().enumerate() {
             let (full, thin) = (&self.table[first >> (i + 1)..], &self.table[first >> (i + 2)..]);
-            mark(lower, std::array::from_fn(|lane| match lane >> i & 1 {
-                1 => full[lane >> (i + 1)],
-                _ => thin[lane >> (i + 2)] ^ ((first | lane) >> (i + 1) & 1) as u8,
-            }));
+            mark(
+                lower,
+                std::array::from_fn(|lane| match lane >> i & 1 {
+                    1 => full[lane >> (i + 1)],
+                    _ => thin[lane >> (i + 2)] ^ ((first | lane) >> (i + 1) & 1) as u8,
+                }),
+            );
         }
         let mut full_layers = first ^ 1 << first.ilog2();
         while full_layers != 0 {
@@ -160,7 +166,10 @@ mod tests {
     fn blocks_agree_with_the_search_and_give_the_known_totals() {
         let (mut tabled, mut searched, budget) = (Runs::new(), Runs::new(), Budget::unlimited());
         for run in EMPTY..1 << 13 {
-            assert_eq!(tabled.nimber(run, &budget).unwrap(), searched.search(run, &budget).unwrap());
+            assert_eq!(
+                tabled.nimber(run, &budget).unwrap(),
+                searched.search(run, &budget).unwrap()
+            );
         }
         tabled.extend(20, &budget).unwrap();
         let longest = &tabled.table[1 << 20..];

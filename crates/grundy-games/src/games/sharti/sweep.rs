@@ -33,7 +33,8 @@ pub(super) fn parities(rectangles: &[Rectangle], top: u64, budget: &Budget) -> R
     budget.afford(200 * rectangles.len())?;
     // The multiples of 2^p in a..=c have the parity of bit p of (a - 1) ^ c.
     let edges = |axis: usize| {
-        let ends = rectangles.iter().flat_map(|rectangle| [rectangle[axis] - 1, rectangle[axis + 2]]);
+        let ends =
+            rectangles.iter().flat_map(|rectangle| [rectangle[axis] - 1, rectangle[axis + 2]]);
         let mut edges: Vec<(u64, u32)> = ends.zip(0..).collect();
         edges.sort_unstable_by_key(|&(line, _)| line);
         edges
@@ -54,7 +55,8 @@ pub(super) fn parities(rectangles: &[Rectangle], top: u64, budget: &Budget) -> R
         for &(line, edge) in &rows {
             budget.check()?;
             sum ^= ((line ^ last) >> shift) as u32 & covered;
-            let [left, right] = [edge & !1, edge | 1].map(|edge| leaves + ranks[edge as usize] as usize);
+            let [left, right] =
+                [edge & !1, edge | 1].map(|edge| leaves + ranks[edge as usize] as usize);
             covered = cover(&mut tree, left - 1, right, if edge & 1 == 0 { 1 } else { -1 });
             last = line;
         }
@@ -113,7 +115,8 @@ mod tests {
                 [top, left, top + rng.u64(..=20), left + rng.u64(..=20)]
             };
             let rectangles: Vec<Rectangle> = (0..1 + round % 8).map(rectangle).collect();
-            let cells = |&[a, b, c, d]: &Rectangle| (a..=c).flat_map(move |i| (b..=d).map(move |j| (i, j)));
+            let cells =
+                |&[a, b, c, d]: &Rectangle| (a..=c).flat_map(move |i| (b..=d).map(move |j| (i, j)));
             let cells: BTreeSet<_> = rectangles.iter().flat_map(cells).collect();
             let naive = cells.iter().fold(0, |sum, (i, j)| sum ^ (i ^ (i - 1)) & (j ^ (j - 1)));
             assert_eq!(parities(&rectangles, 63, &Budget::unlimited()).unwrap(), naive);
