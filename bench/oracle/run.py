@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time grundy beside the oracle on every rule file of testdata/corpus and testdata/games.
+"""Time grundy beside the oracle on every rule file of testdata/corpus and crates/grundy-games/src/games.
 
 A ratio is the oracle's CPU time over grundy's on one thread, whole process against whole process.
 `questions.json` gives each file the ranges of a `table` or a position to `solve`, and perhaps
@@ -25,7 +25,7 @@ TIME_LIMIT_SECONDS = 60
 
 def read_questions() -> dict[str, Any]:
     questions = json.loads((HERE / "questions.json").read_text())
-    files = [*ROOT.glob("testdata/corpus/*.py"), *ROOT.glob("testdata/games/*.py")]
+    files = [*ROOT.glob("testdata/corpus/*.py"), *ROOT.glob("crates/grundy-games/src/games/*.py")]
     names = {f"{file.parent.name}/{file.stem}" for file in files} - {"corpus/run"}
     if missing := names - questions.keys():
         sys.exit(f"questions.json has no question for {', '.join(sorted(missing))}")

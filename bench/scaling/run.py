@@ -31,7 +31,7 @@ class Workload:
 WORKLOADS = [
     Workload(
         "sweep_1d",
-        "table testdata/games/powers_of_two.py 0..{n} --summary",
+        "table crates/grundy-games/src/games/powers_of_two.py 0..{n} --summary",
         (10**7, 10**8),
         positions=lambda n: n + 1,
         moves=lambda n: sum(n + 1 - 2**k for k in range(n.bit_length())),
@@ -45,7 +45,7 @@ WORKLOADS = [
     ),
     Workload(
         "packed",
-        "solve testdata/games/chomp.py {n},12 --moves 0",
+        "solve crates/grundy-games/src/games/chomp.py {n},12 --moves 0",
         (9, 12),
         positions=lambda n: comb(n + 12, n) - 1,
         moves=lambda n: comb(n + 12, n) * (6 * n - 1) + 1,
@@ -66,7 +66,7 @@ WORKLOADS = [
     ),
     Workload(
         "misere",
-        "solve testdata/games/bash.py {n} {n} {n} --misere --moves 0",
+        "solve crates/grundy-games/src/games/bash.py {n} {n} {n} --misere --moves 0",
         (150, 325),
         positions=lambda n: comb(n + 3, 3),
         # For each size of heap, the sums that hold one.

@@ -95,14 +95,14 @@ def raw_outcome(game, parts):
 
 class Games(ProgramTest):
     def test_every_rule_file_has_positions(self):
-        files = {path.stem for path in (ROOT / "testdata/games").glob("*.py")}
+        files = {path.stem for path in (ROOT / "crates/grundy-games/src/games").glob("*.py")}
         self.assertEqual(files, set(POSITIONS))
 
     def test_values_and_moves(self):
         for (name, positions), misere in product(POSITIONS.items(), (False, True)):
             with self.subTest(game=name, misere=misere):
                 few = FEWER_IN_MISERE.get(name) if misere else None
-                self.compare(ROOT / f"testdata/games/{name}.py", positions[:few], misere)
+                self.compare(ROOT / f"crates/grundy-games/src/games/{name}.py", positions[:few], misere)
 
     def compare(self, path, positions, misere):
         game = oracle.Game(path)

@@ -13,7 +13,7 @@ TABLES = {
     "grundys_game": (["grundys_game.py"], None),
     "subtract_a_square": ([ROOT / "bench/subtract_square.py"], None),
     "subtract_a_factorial": ([ROOT / "testdata/published/subtract_a_factorial.py"], None),
-    "take_up_to_half": ([ROOT / "testdata/games/take_half.py"], None),
+    "take_up_to_half": ([ROOT / "crates/grundy-games/src/games/take_half.py"], None),
     "turnips": ([ROOT / "testdata/published/turnips.py"], None),
     "cram 3xn": ([ROOT / "bench/cram.py", 3], 4),
     "cram 4xn": ([ROOT / "bench/cram.py", 4], 2),

@@ -147,7 +147,11 @@ impl Solution {
 }
 
 impl Move {
-    pub(crate) fn new(part: usize, from: Option<grundy_core::Position>, found: grundy_games::Move) -> Self {
+    pub(crate) fn new(
+        part: usize,
+        from: Option<grundy_core::Position>,
+        found: grundy_games::Move,
+    ) -> Self {
         let to = found.to.map(|parts| parts.into_iter().map(Position).collect());
         Move { part, written: from.map(Position).zip(to), text: found.text }
     }

@@ -61,11 +61,7 @@ impl Slice {
 }
 
 impl Table {
-    pub(crate) fn new(
-        ranges: &[Range],
-        names: Vec<String>,
-        slices: Vec<Slice>,
-    ) -> Self {
+    pub(crate) fn new(ranges: &[Range], names: Vec<String>, slices: Vec<Slice>) -> Self {
         let has_nimbers = slices.iter().all(Slice::has_nimbers);
         let status = status(&slices);
         Table { ranges: ranges.to_vec(), names, slices, has_nimbers, status }
@@ -101,7 +97,9 @@ impl Table {
     pub fn nimber(&self, cell: u64) -> Option<Nimber> {
         match self.locate(cell) {
             _ if !self.has_nimbers => None,
-            (Slice::Computed(table), cell) => table.nimber(cell).map(|value| u64::from(value).into()),
+            (Slice::Computed(table), cell) => {
+                table.nimber(cell).map(|value| u64::from(value).into())
+            }
             (Slice::Proved(cells), cell) => cells.get(cell),
         }
     }
@@ -111,7 +109,9 @@ impl Table {
     pub fn outcome(&self, cell: u64) -> Option<Outcome> {
         match self.locate(cell) {
             (Slice::Computed(table), cell) => table.outcome(cell).map(Outcome::of),
-            (Slice::Proved(cells), cell) if cells.get(cell)? == Nimber::ZERO => Some(Outcome::SecondWins),
+            (Slice::Proved(cells), cell) if cells.get(cell)? == Nimber::ZERO => {
+                Some(Outcome::SecondWins)
+            }
             (Slice::Proved(_), _) => Some(Outcome::FirstWins),
         }
     }
@@ -175,7 +175,9 @@ impl Summary {
             };
             match slice {
                 Slice::Proved(cells) => {
-                    (0..cells.count()).filter_map(|cell| cells.get(cell)).for_each(|value| add(value, 1));
+                    (0..cells.count())
+                        .filter_map(|cell| cells.get(cell))
+                        .for_each(|value| add(value, 1));
                 }
                 Slice::Computed(totals) if has_nimbers => {
                     for (nimber, times) in totals.histogram() {

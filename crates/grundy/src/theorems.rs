@@ -109,7 +109,10 @@ pub fn staircase_nim(steps: impl IntoIterator<Item = impl Into<Nimber>>) -> Nimb
 /// # Errors
 ///
 /// A set holds a coin that is not earlier, or holds one twice.
-pub fn coin_turning<Sets, Set>(tails: &[bool], mut turns: impl FnMut(usize) -> Sets) -> Result<Nimber>
+pub fn coin_turning<Sets, Set>(
+    tails: &[bool],
+    mut turns: impl FnMut(usize) -> Sets,
+) -> Result<Nimber>
 where
     Sets: IntoIterator<Item = Set>,
     Set: IntoIterator<Item = usize>,
@@ -152,7 +155,9 @@ pub fn colon_principle(root: usize, edges: &[(usize, usize)]) -> Result<Nimber> 
     let renumbered: Vec<_> = edges.iter().map(|&(a, b)| (number(a), number(b))).collect();
     match inner::Tree::new(numbers.len(), &renumbered) {
         Ok(tree) => Ok(Nimber::from(tree.nimber(0) as u64)),
-        Err(Some(index)) => Err(Error::input(format!("the edge {:?} closes a cycle", edges[index]))),
+        Err(Some(index)) => {
+            Err(Error::input(format!("the edge {:?} closes a cycle", edges[index])))
+        }
         Err(None) => Err(Error::input(format!("the edges do not join every vertex to {root}"))),
     }
 }

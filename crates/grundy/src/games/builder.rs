@@ -120,7 +120,9 @@ impl GameBuilder {
     }
 
     pub(crate) fn load(self, options: &Options, budget: &Budget) -> Result<Game> {
-        let rule_file = |text: &str| -> Result<Arc<dyn Source>> { Ok(Arc::new(self.rule_file(text, options, budget)?)) };
+        let rule_file = |text: &str| -> Result<Arc<dyn Source>> {
+            Ok(Arc::new(self.rule_file(text, options, budget)?))
+        };
         let read = |path: &Path| text::read_file(path, grundy_rules::MAX_FILE_BYTES as u64);
         let source = match &self.origin {
             Origin::File(path) => rule_file(&read(path)?)?,
@@ -131,7 +133,8 @@ impl GameBuilder {
                     self.without_constants(Arc::new(GraphFile::load(path, options, budget)?))?
                 } else if word.ends_with(".py") || word.contains(std::path::is_separator) {
                     rule_file(&read(word.as_ref())?)?
-                } else if let Some(entry) = CatalogueEntry::all().find(|entry| entry.name() == word) {
+                } else if let Some(entry) = CatalogueEntry::all().find(|entry| entry.name() == word)
+                {
                     Arc::new(self.listed(entry, options, budget)?)
                 } else {
                     let game = HeapGame::read(word, budget).ok_or_else(|| unknown(word))??;
@@ -142,7 +145,12 @@ impl GameBuilder {
         Ok(Game { name: self.name.into(), source, misere: self.misere })
     }
 
-    fn listed(&self, CatalogueEntry(entry): CatalogueEntry, options: &Options, budget: &Budget) -> Result<Listed> {
+    fn listed(
+        &self,
+        CatalogueEntry(entry): CatalogueEntry,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Listed> {
         if let Some(why) = entry.no_misere.filter(|_| self.misere) {
             return Err(Error::input(format!("{} cannot be played misère: {why}", entry.name))
                 .help("write a rule file whose position is the whole board"));

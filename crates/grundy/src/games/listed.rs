@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Position as Inner, Rules};
 use grundy_games::{Constants, Entry, Expert, FileForm};
-use grundy_rules::{Datum, Object, Snapshot};
+use grundy_rules::snapshot::{Datum, Object, Snapshot};
 
 use super::rule_file::RuleFile;
 use super::{Source, sheet};
@@ -47,7 +47,8 @@ impl Listed {
     /// The file that a word names: `@FILE`, or a path, which no position looks like.
     fn path<'a>(&self, word: &'a str) -> Option<&'a Path> {
         let is_path = word.contains(['/', '.']) && word.contains(char::is_lowercase);
-        let bare = (is_path && self.entry.file.is_some() && Path::new(word).exists()).then_some(word);
+        let bare =
+            (is_path && self.entry.file.is_some() && Path::new(word).exists()).then_some(word);
         word.strip_prefix('@').or(bare).map(Path::new)
     }
 }
@@ -122,7 +123,8 @@ impl Source for Listed {
         plain: bool,
         budget: &Budget,
     ) -> Option<Result<Arc<dyn Source>>> {
-        let listed = self.file.with(settings, plain, budget).and_then(|f| Listed::new(self.entry, f));
+        let listed =
+            self.file.with(settings, plain, budget).and_then(|f| Listed::new(self.entry, f));
         Some(listed.map(|listed| Arc::new(listed) as _))
     }
 
@@ -131,7 +133,9 @@ impl Source for Listed {
             (Some(path), Some(form)) => Ok(vec![sheet::read(path, form)?]),
             (Some(_), None) => Err(Error::input(format!("{} has no file form", self.entry.name))
                 .help("for one position a line, write `- < FILE`")),
-            (None, _) if self.has_forms => read_sum(word, &Signature::single("position", Hint::Any)),
+            (None, _) if self.has_forms => {
+                read_sum(word, &Signature::single("position", Hint::Any))
+            }
             (None, _) => read_sum(word, self.signature()),
         }
     }

@@ -44,7 +44,12 @@ impl RuleFile {
     }
 
     /// The same text with further constants replaced.
-    pub(super) fn with(&self, mut settings: Vec<(String, String)>, plain: bool, budget: &Budget) -> Result<Self> {
+    pub(super) fn with(
+        &self,
+        mut settings: Vec<(String, String)>,
+        plain: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
         // The last value of a name counts.
         settings.splice(..0, self.settings.iter().cloned());
         RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget)

@@ -30,7 +30,8 @@ impl Sheet<'_> {
         let (mut lines, mut cells) = (Vec::new(), Vec::new());
         for (offset, line) in text::lines(self.text) {
             split(line, &mut cells).map_err(|error| error.moved(self.name, self.text, offset))?;
-            let line: Line = cells.iter().map(|cell| offset + cell.start..offset + cell.end).collect();
+            let line: Line =
+                cells.iter().map(|cell| offset + cell.start..offset + cell.end).collect();
             lines.extend((!line.is_empty()).then_some(line));
         }
         // Among numbers, a leading line with no digit can only be a title.
@@ -59,7 +60,9 @@ impl Sheet<'_> {
 
     /// Whether the line holds just these counts.
     fn states(&self, line: &Line, counts: &[usize]) -> bool {
-        line.iter().map(|cell| self.text[cell.clone()].parse().ok()).eq(counts.iter().copied().map(Some))
+        line.iter()
+            .map(|cell| self.text[cell.clone()].parse().ok())
+            .eq(counts.iter().copied().map(Some))
     }
 
     fn numbers(&self, lines: &[Line]) -> Result<Position> {
@@ -67,7 +70,8 @@ impl Sheet<'_> {
             [count, row] if row.len() > 1 && self.states(count, &[row.len()]) => &lines[1..],
             _ => lines,
         };
-        let numbers: Vec<_> = lines.iter().flatten().map(|cell| self.integer(cell)).collect::<Result<_>>()?;
+        let numbers: Vec<_> =
+            lines.iter().flatten().map(|cell| self.integer(cell)).collect::<Result<_>>()?;
         match lines.iter().find(|line| line.len() > 1 && lines.len() > 1) {
             None => Ok(Position::tuple(numbers)),
             Some(line) => Err(self.fault(
@@ -80,7 +84,8 @@ impl Sheet<'_> {
 
     fn records(&self, lines: &[Line], fields: &[&str]) -> Result<Position> {
         // A tree's count is of its vertices, which are one more than its edges.
-        let is_count = |line| [lines.len() - 1, lines.len()].iter().any(|&n| self.states(line, &[n]));
+        let is_count =
+            |line| [lines.len() - 1, lines.len()].iter().any(|&n| self.states(line, &[n]));
         let record = |line: &Line| {
             if line.len() != fields.len() {
                 let (wanted, has) = (fields.join(" "), counted(line.len(), "value"));
@@ -94,7 +99,8 @@ impl Sheet<'_> {
     }
 
     fn rows(&self, lines: &[Line], letters: &str) -> Result<Position> {
-        let joined = |line: &Line| line.iter().map(|cell| &self.text[cell.clone()]).collect::<String>();
+        let joined =
+            |line: &Line| line.iter().map(|cell| &self.text[cell.clone()]).collect::<String>();
         let size = [lines.len() - 1, lines.get(1).map_or(0, |line| joined(line).len())];
         let has_size = self.states(&lines[0], &size) || self.states(&lines[0], &size[..1]);
         let mut rows: Vec<String> = Vec::new();

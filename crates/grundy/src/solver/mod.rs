@@ -15,7 +15,9 @@ use self::catalogue::{Desk, Experts};
 use self::engine::Engine;
 use crate::monitor::WatchedBudget;
 use crate::planner::plan;
-use crate::{Error, ErrorKind, Game, GameBuilder, Options, Outcome, Position, Result, Solution, text};
+use crate::{
+    Error, ErrorKind, Game, GameBuilder, Options, Outcome, Position, Result, Solution, text,
+};
 
 const MAX_POSITION_LIST_BYTES: u64 = 256 << 20;
 
@@ -68,7 +70,14 @@ impl Solver {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
         let (started, budget) = (Instant::now(), options.budget(options.time));
-        Solver { options: options.clone(), started, budget, has_share: false, engines: Vec::new(), experts: Experts::default() }
+        Solver {
+            options: options.clone(),
+            started,
+            budget,
+            has_share: false,
+            engines: Vec::new(),
+            experts: Experts::default(),
+        }
     }
 
     /// As [`GameBuilder::build`], within this solver's limits.
@@ -163,7 +172,8 @@ impl Solver {
         let index = known.unwrap_or(self.engines.len() - 1);
         let engine = &mut self.engines[index];
         if sum.iter().any(|(game, _)| game.listed().is_some()) {
-            let (experts, options, budget) = (&mut self.experts, &self.options, Budget::clone(&self.budget));
+            let (experts, options, budget) =
+                (&mut self.experts, &self.options, Budget::clone(&self.budget));
             return Desk { engine, experts, options, budget, explains: explain }.answer(sum, &plan);
         }
         let parts = engine.enter(sum)?;
@@ -178,7 +188,8 @@ impl Solver {
         let Some(&(first, _)) = sum.first() else { return Ok(Some(Outcome::FirstWins)) };
         let settings = plan([first].into_iter(), &self.options)?.settings;
         let engine = &mut Engine::new(first, settings, &self.budget)?;
-        let (experts, options, budget) = (&mut self.experts, &self.options, Budget::clone(&self.budget));
+        let (experts, options, budget) =
+            (&mut self.experts, &self.options, Budget::clone(&self.budget));
         let outcome = Desk { engine, experts, options, budget, explains: false }.sj_rule(sum)?;
         Ok(outcome.map(Outcome::of))
     }

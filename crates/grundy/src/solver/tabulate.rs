@@ -89,11 +89,19 @@ impl Solver {
         Ok(slices)
     }
 
-    fn slice<T>(&self, game: &Game, domain: &Domain, explain: bool, work: Work<T>) -> Result<Slice<T>> {
+    fn slice<T>(
+        &self,
+        game: &Game,
+        domain: &Domain,
+        explain: bool,
+        work: Work<T>,
+    ) -> Result<Slice<T>> {
         let plan = plan([game].into_iter(), &self.options)?;
         if let Some(cells) = prove_table(game, domain, &plan, &self.options, &self.budget)? {
             let law = game.listed().filter(|_| explain).map(|listed| listed.entry.law);
-            self.options.explain.tell(|| law.map(|law| format!("each cell is from the law: {law}")));
+            self.options
+                .explain
+                .tell(|| law.map(|law| format!("each cell is from the law: {law}")));
             return Ok(Slice::Proved(cells.into()));
         }
         let mut engine = Engine::new(game, plan.settings, &self.budget)?;

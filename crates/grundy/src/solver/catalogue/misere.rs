@@ -32,7 +32,9 @@ impl Desk<'_> {
             if !terms.is_empty() && !terms.iter().any(|term| self.is_tame(term)) {
                 return Ok(None);
             }
-            let Some(heaps) = self.heaps(terms, MAX_CHECKED, &mut checked)? else { return Ok(None) };
+            let Some(heaps) = self.heaps(terms, MAX_CHECKED, &mut checked)? else {
+                return Ok(None);
+            };
             if self.is_heard() {
                 self.options.explain.tell(|| [sj_in_words(&heaps)]);
             }
@@ -46,10 +48,15 @@ impl Desk<'_> {
         Ok(Some(Verdict { outcome, nimber: None, status: Status::Proved, moves, moves_complete }))
     }
 
-    pub(in crate::solver) fn sj_rule(&mut self, sum: &[(&Game, crate::Position)]) -> crate::Result<Option<Outcome>> {
+    pub(in crate::solver) fn sj_rule(
+        &mut self,
+        sum: &[(&Game, crate::Position)],
+    ) -> crate::Result<Option<Outcome>> {
         let terms = self.enter(sum)?;
-        let is_real = |&(game, _): &(&Game, _)| game.listed().is_none_or(|l| l.entry.no_misere.is_none());
-        let falls_short = |term| self.experts.of(term).is_some_and(|expert| expert.shortfall().is_some());
+        let is_real =
+            |&(game, _): &(&Game, _)| game.listed().is_none_or(|l| l.entry.no_misere.is_none());
+        let falls_short =
+            |term| self.experts.of(term).is_some_and(|expert| expert.shortfall().is_some());
         if !sum.iter().all(is_real) || terms.iter().any(falls_short) {
             return Ok(None);
         }
@@ -62,7 +69,12 @@ impl Desk<'_> {
     }
 
     /// The terms' nimbers, if the condition is found to hold within `allowance` moves.
-    fn heaps(&mut self, terms: &[Term], mut allowance: u64, checked: &mut Checked) -> Result<Option<Vec<BigUint>>> {
+    fn heaps(
+        &mut self,
+        terms: &[Term],
+        mut allowance: u64,
+        checked: &mut Checked,
+    ) -> Result<Option<Vec<BigUint>>> {
         let mut heaps = Vec::with_capacity(terms.len());
         for term in terms {
             if term.copies() > 1 {
@@ -83,7 +95,12 @@ impl Desk<'_> {
         Ok(Some(heaps))
     }
 
-    fn sj_moves(&mut self, terms: &[Term], heaps: &[BigUint], checked: &Checked) -> Result<Vec<TermMoves>> {
+    fn sj_moves(
+        &mut self,
+        terms: &[Term],
+        heaps: &[BigUint],
+        checked: &Checked,
+    ) -> Result<Vec<TermMoves>> {
         let (sum, is_large) = (nim_sum(heaps), |heap: &BigUint| usize::from(heap.bits() > 1));
         let large: usize = heaps.iter().map(is_large).sum();
         let mut room = if misere_nim(heaps) == Outcome::N { self.room() } else { 0 };
@@ -99,14 +116,19 @@ impl Desk<'_> {
             } else {
                 let (from, mut unlimited) = (self.part(term)?.position, u64::MAX);
                 let rules = self.engine.core().rules(term.game);
-                let mut options = options(rules, &from, &mut unlimited, &self.budget)?.unwrap_or_default();
+                let mut options =
+                    options(rules, &from, &mut unlimited, &self.budget)?.unwrap_or_default();
                 let mut seen = HashSet::new();
                 options.retain(|to| {
                     let nimber = to.clone().map_or(Some(0), |to| checked[&(term.game, to)]);
                     nimber.map(BigUint::from).as_ref() == Some(&target) && seen.insert(to.clone())
                 });
-                let in_words = |to: Vec<Position>| Move { text: self.describe(term, &to), to: Some(to) };
-                TermMoves { moves: options.into_iter().map(Vec::from_iter).map(in_words).collect(), is_whole: true }
+                let in_words =
+                    |to: Vec<Position>| Move { text: self.describe(term, &to), to: Some(to) };
+                TermMoves {
+                    moves: options.into_iter().map(Vec::from_iter).map(in_words).collect(),
+                    is_whole: true,
+                }
             };
             room = room.saturating_sub(moves.moves.len());
             found.push(moves);
@@ -147,7 +169,9 @@ fn check(
         if let Some(options) = opened {
             let nimber = |to: Option<Position>| to.map_or(Some(0), |to| checked[&(game, to)]);
             // An unfinished option lies on a cycle.
-            let Some(nimbers) = options.into_iter().map(nimber).collect::<Option<Vec<_>>>() else { return Ok(None) };
+            let Some(nimbers) = options.into_iter().map(nimber).collect::<Option<Vec<_>>>() else {
+                return Ok(None);
+            };
             if !(nimbers.is_empty() || nimbers.contains(&0) || nimbers.contains(&1)) {
                 return Ok(None);
             }
@@ -164,7 +188,8 @@ fn check(
 }
 
 fn sj_in_words(heaps: &[BigUint]) -> String {
-    let (some, losing) = if heaps.iter().any(|heap| heap.bits() > 1) { ("one", 0) } else { ("none", 1) };
+    let (some, losing) =
+        if heaps.iter().any(|heap| heap.bits() > 1) { ("one", 0) } else { ("none", 1) };
     format!(
         "each position of nimber 0 has no move or one to nimber 1, so the SJ rule plays the nimbers \
          as misère Nim: {some} of them exceeds 1, so a xor of {losing} loses, and theirs is {}",

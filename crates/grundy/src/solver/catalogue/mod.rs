@@ -106,7 +106,8 @@ impl Desk<'_> {
         let expert = terms.first().filter(|_| counts).and_then(|term| self.experts.of(term));
         let mut solution = Solution::of_nothing(true);
         solution.outcome = crate::Outcome::of(verdict.outcome);
-        solution.nimber = verdict.nimber.filter(|_| !plan.outcome_only).map(crate::Nimber::from_big);
+        solution.nimber =
+            verdict.nimber.filter(|_| !plan.outcome_only).map(crate::Nimber::from_big);
         solution.status = verdict.status;
         solution.moves = verdict.moves;
         solution.moves_complete = verdict.moves_complete;
@@ -172,7 +173,8 @@ impl Desk<'_> {
     /// The term as its rule file holds it.
     fn part(&mut self, term: &Term) -> CoreResult<Part> {
         let shortfall = self.experts.of(term).and_then(|expert| expert.shortfall());
-        let is_hopeless = !self.options.plain && shortfall.is_none() && self.effort(term) > HOPELESS;
+        let is_hopeless =
+            !self.options.plain && shortfall.is_none() && self.effort(term) > HOPELESS;
         let written = || self.experts.with(term).and_then(|(expert, piece)| expert.write(piece));
         let position = term.position.clone().or_else(written).filter(|_| !is_hopeless);
         let name = self.experts.name(term);
@@ -180,7 +182,9 @@ impl Desk<'_> {
             (Some(position), _) => Ok(Part { game: term.game, position }),
             (None, Some(why)) => Err(grundy_core::Fault {
                 message: format!("the rule file of {name} does not hold this position: {why}"),
-                help: Some("set constants that hold it, or ask in normal play without `--plain`".into()),
+                help: Some(
+                    "set constants that hold it, or ask in normal play without `--plain`".into(),
+                ),
                 ..Default::default()
             }
             .into()),
@@ -229,7 +233,10 @@ impl Desk<'_> {
             // The law has no words for it, but every catalogue move has a text.
             None => self.experts.0[term.expert].0.listed().map(|_| {
                 let parts: Vec<String> = to.iter().map(Inner::to_string).collect();
-                format!("move to {}", if to.is_empty() { "nothing".into() } else { parts.join(" + ") })
+                format!(
+                    "move to {}",
+                    if to.is_empty() { "nothing".into() } else { parts.join(" + ") }
+                )
             }),
         }
     }
@@ -244,7 +251,9 @@ impl Desk<'_> {
             let from = term.position.clone().or_else(shown);
             let copies = (term.first..).take(term.copies() as usize);
             let all = copies.flat_map(|part| found.moves.iter().map(move |found| (part, found)));
-            let new = |(part, found): (_, &grundy_games::Move)| Move::new(part, from.clone(), found.clone());
+            let new = |(part, found): (_, &grundy_games::Move)| {
+                Move::new(part, from.clone(), found.clone())
+            };
             moves.extend(all.take(room - moves.len()).map(new));
         }
         let is_complete = moves.len() == self.options.moves || is_whole && moves.len() < room;
@@ -256,9 +265,11 @@ impl Desk<'_> {
         let mut lines = Vec::new();
         for term in terms.iter().take(PARTS_SHOWN) {
             let game = &self.experts.0[term.expert].0;
-            let law = game.listed().map(|listed| format!("law of {}: {}", game.name(), listed.entry.law));
+            let law =
+                game.listed().map(|listed| format!("law of {}: {}", game.name(), listed.entry.law));
             lines.extend(law.filter(|law| !lines.contains(law)));
-            let reason = self.experts.with(term).map(|(expert, piece)| expert.explain(piece, &self.budget));
+            let reason =
+                self.experts.with(term).map(|(expert, piece)| expert.explain(piece, &self.budget));
             let reason = reason.and_then(CoreResult::ok).unwrap_or_else(|| "from its rules".into());
             lines.push(format!("{}: {reason}", label(term)));
         }

@@ -34,7 +34,8 @@ impl Desk<'_> {
         let mut laws = Vec::with_capacity(terms.len());
         for term in terms {
             self.budget.check()?;
-            let value = self.experts.with(term).map(|(expert, piece)| expert.value(piece, &self.budget));
+            let value =
+                self.experts.with(term).map(|(expert, piece)| expert.value(piece, &self.budget));
             laws.push(value.transpose()?.unwrap_or(Value::Unknown));
         }
         if !terms.is_empty() && laws.iter().all(|law| *law == Value::Unknown) {
@@ -44,7 +45,9 @@ impl Desk<'_> {
             self.explain_terms(terms);
         }
         let values = self.values(terms, &laws)?;
-        let is_by_law = |(law, nimber): (&Value, &Option<BigUint>)| matches!(law, Value::Nimber(_)) || nimber.is_none();
+        let is_by_law = |(law, nimber): (&Value, &Option<BigUint>)| {
+            matches!(law, Value::Nimber(_)) || nimber.is_none()
+        };
         let is_proved = terms.is_empty() || laws.iter().zip(&values.nimbers).any(is_by_law);
         let nimber = values.unpaired.is_empty().then(|| values.known.clone());
         let wins = nimber != Some(BigUint::ZERO);
@@ -100,7 +103,8 @@ impl Desk<'_> {
         for (index, term) in terms.iter().enumerate().filter(|(_, term)| term.copies() % 2 == 1) {
             if let Some(nimber) = &nimbers[index] {
                 known ^= nimber;
-            } else if let Some(twin) = unpaired.iter().position(|&i| self.is_same(&terms[i], term)) {
+            } else if let Some(twin) = unpaired.iter().position(|&i| self.is_same(&terms[i], term))
+            {
                 unpaired.swap_remove(twin);
             } else {
                 unpaired.push(index);
@@ -131,7 +135,9 @@ impl Desk<'_> {
     /// The laws and the quick searches go first, so that a slow one runs only if moves are lacking.
     fn winning_moves(&mut self, terms: &[Term], values: &Values) -> Result<Vec<TermMoves>> {
         let (mut found, mut room) = (Vec::<TermMoves>::new(), self.room());
-        let taken = |term: &Term, found: &TermMoves| found.moves.len().saturating_mul(term.copies() as usize);
+        let taken = |term: &Term, found: &TermMoves| {
+            found.moves.len().saturating_mul(term.copies() as usize)
+        };
         for (index, term) in terms.iter().enumerate() {
             if room == 0 || self.budget.check().is_err() {
                 return Ok(found);
@@ -145,7 +151,10 @@ impl Desk<'_> {
             found.push(moves);
         }
         for ((index, term), moves) in terms.iter().enumerate().zip(&mut found) {
-            if room > 0 && !moves.is_whole && let Some(target) = self.target(terms, index, values) {
+            if room > 0
+                && !moves.is_whole
+                && let Some(target) = self.target(terms, index, values)
+            {
                 let effort = if moves.moves.is_empty() { FOR_A_MOVE } else { FOR_MORE_MOVES };
                 room = room.saturating_add(taken(term, moves));
                 self.complete(term, &target, room, effort, moves)?;
@@ -155,15 +164,29 @@ impl Desk<'_> {
         Ok(found)
     }
 
-    pub(super) fn by_strategy(&mut self, term: &Term, target: &BigUint, room: usize) -> Result<TermMoves> {
-        let Some((expert, piece)) = self.experts.with(term) else { return Ok(TermMoves::default()) };
+    pub(super) fn by_strategy(
+        &mut self,
+        term: &Term,
+        target: &BigUint,
+        room: usize,
+    ) -> Result<TermMoves> {
+        let Some((expert, piece)) = self.experts.with(term) else {
+            return Ok(TermMoves::default());
+        };
         let mut found = Found::new(room, &self.budget);
         let coverage = unless_limited(expert.moves_to(piece, target, &mut found))?;
         Ok(TermMoves { moves: found.into_moves(), is_whole: coverage == Some(Coverage::All) })
     }
 
     /// Lists the moves from the rule file instead, if some are missing and that is within `effort`.
-    fn complete(&mut self, term: &Term, target: &BigUint, room: usize, effort: f64, found: &mut TermMoves) -> Result<()> {
+    fn complete(
+        &mut self,
+        term: &Term,
+        target: &BigUint,
+        room: usize,
+        effort: f64,
+        found: &mut TermMoves,
+    ) -> Result<()> {
         if found.is_whole || found.moves.len() >= room || self.effort(term) > effort {
             return Ok(());
         }
@@ -171,14 +194,17 @@ impl Desk<'_> {
         let (mut expert, budget) = (self.experts.of(term), &self.budget);
         let (mut listed, mut seen) = (Vec::new(), HashSet::new());
         let searched = self.engine.core().each_option(&part, |core, to| {
-            if is_worth(&to, target, part.game, core, expert.as_deref_mut(), budget)? && seen.insert(to.clone()) {
+            if is_worth(&to, target, part.game, core, expert.as_deref_mut(), budget)?
+                && seen.insert(to.clone())
+            {
                 listed.push(to);
             }
             Ok(listed.len() < room)
         });
         found.is_whole = unless_limited(searched)?.is_some();
         if listed.len() >= found.moves.len() {
-            let in_words = |to: Vec<Position>| Move { text: self.describe(term, &to), to: Some(to) };
+            let in_words =
+                |to: Vec<Position>| Move { text: self.describe(term, &to), to: Some(to) };
             found.moves = listed.into_iter().map(in_words).collect();
         }
         Ok(())
@@ -201,7 +227,8 @@ fn is_worth(
 ) -> Result<bool> {
     let (mut sum, needs_outcome) = (BigUint::ZERO, parts.len() == 1 && *target == BigUint::ZERO);
     for position in parts {
-        let law = expert.as_mut().and_then(|e| e.read(position).map(|piece| e.value(&piece, budget)));
+        let law =
+            expert.as_mut().and_then(|e| e.read(position).map(|piece| e.value(&piece, budget)));
         let part = Part { game, position: position.clone() };
         sum ^= match law.transpose()? {
             Some(Value::Nimber(nimber)) => nimber,
@@ -223,11 +250,14 @@ fn in_binary(terms: &[Term], values: &Values) -> Vec<String> {
     let all = shown().filter_map(|(_, nimber)| nimber.as_ref()).chain([&values.known]);
     let width = all.map(BigUint::bits).fold(1, u64::max).min(MAX_WIDTH) as usize;
     let line = |nimber: Option<&BigUint>, name: &str| match nimber {
-        Some(nimber) if nimber.bits() <= MAX_WIDTH => format!("{nimber:0width$b} = {nimber}: {name}"),
+        Some(nimber) if nimber.bits() <= MAX_WIDTH => {
+            format!("{nimber:0width$b} = {nimber}: {name}")
+        }
         Some(nimber) => format!("a nimber of {} bits: {name}", nimber.bits()),
         None => format!("{} not 0, and the law gives no more: {name}", "?".repeat(width)),
     };
-    let mut lines: Vec<_> = shown().map(|(term, nimber)| line(nimber.as_ref(), &label(term))).collect();
+    let mut lines: Vec<_> =
+        shown().map(|(term, nimber)| line(nimber.as_ref(), &label(term))).collect();
     if terms.len() > PARTS_SHOWN {
         lines.push("...".into());
     }

@@ -52,7 +52,8 @@ pub(in crate::solver) fn prove_table(
     let Some(mut expert) = listed.expert()? else { return Ok(None) };
     let mut law = Law { expert: expert.as_mut(), has_forms: listed.has_forms(), plan, budget };
     let is_slower = count >= MANY_CELLS && law.is_slower(domain, count);
-    let fits = usize::try_from(count).is_ok_and(|count| budget.afford(count.saturating_mul(4)).is_ok());
+    let fits =
+        usize::try_from(count).is_ok_and(|count| budget.afford(count.saturating_mul(4)).is_ok());
     let needs_rules = plan.settings.plain || options.checkpoint.is_some() || is_slower || !fits;
     let cells = if needs_rules { Ok(None) } else { law.fill(domain, count) };
     let cells = cells.map_err(Error::from_rules)?;
@@ -69,7 +70,11 @@ struct Law<'a> {
 
 impl Law<'_> {
     fn pieces(&self, typed: &Position) -> Option<Vec<Piece>> {
-        if self.has_forms { self.expert.enter(typed).ok() } else { Some(vec![self.expert.read(typed)?]) }
+        if self.has_forms {
+            self.expert.enter(typed).ok()
+        } else {
+            Some(vec![self.expert.read(typed)?])
+        }
     }
 
     fn is_slower(&self, domain: &Domain, count: u64) -> bool {
@@ -84,7 +89,11 @@ impl Law<'_> {
         let mut cells = ProvedCells { codes: Vec::new(), large: Vec::new(), has_nimbers };
         for cell in (0..count).rev() {
             self.budget.check()?;
-            let code = match self.pieces(&domain.get(cell)).map(|pieces| self.value(&pieces)).transpose()? {
+            let code = match self
+                .pieces(&domain.get(cell))
+                .map(|pieces| self.value(&pieces))
+                .transpose()?
+            {
                 // With `--raw`, only the rule file can say what is a position.
                 None if self.has_forms => INVALID,
                 Some(Value::Nimber(nimber)) if has_nimbers => match u32::try_from(&nimber) {
@@ -108,7 +117,9 @@ impl Law<'_> {
 
     /// In misère play, a loss is the nimber 0.
     fn value(&mut self, pieces: &[Piece]) -> Result<Value> {
-        let of = |outcome| if outcome == Outcome::N { Value::Wins } else { Value::Nimber(BigUint::ZERO) };
+        let of = |outcome| {
+            if outcome == Outcome::N { Value::Wins } else { Value::Nimber(BigUint::ZERO) }
+        };
         let is_misere = self.plan.settings.misere;
         if is_misere && !pieces.iter().all(|piece| self.expert.is_tame(piece)) {
             let [only @ Piece { copies: 1, .. }] = pieces else { return Ok(Value::Unknown) };
