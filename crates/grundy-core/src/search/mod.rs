@@ -2,6 +2,7 @@
 
 mod couples;
 mod cycle;
+mod losers;
 mod scan;
 
 pub(crate) use self::couples::{Couples, Known, NIMBERS, Tally};
@@ -214,7 +215,7 @@ impl Search {
         let value = self.scan.value(memo, &self.budget)?;
         self.effort.sums += u64::from(self.scan.sums);
         match value {
-            Some(value) => memo.set(key, value, &self.budget)?,
+            Some(value) => self.record(key, value, memo)?,
             None => {
                 self.push(key, hold, moves, memo)?;
                 if self.frames.len() >= self.suspect_depth {
@@ -356,6 +357,14 @@ impl Search {
     pub(crate) fn settle(&mut self, value: u32, memo: &mut Memo) -> Result<()> {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
         self.held.truncate(self.held.len() - frame.waiting as usize - frame.words as usize);
-        memo.set(frame.key, value, &self.budget)
+        self.record(frame.key, value, memo)
+    }
+
+    #[inline]
+    fn record(&mut self, key: u64, value: u32, memo: &mut Memo) -> Result<()> {
+        if memo.goal() != Goal::Nimber && value == 0 {
+            self.scan.losers.add(key);
+        }
+        memo.set(key, value, &self.budget)
     }
 }

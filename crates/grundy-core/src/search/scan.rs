@@ -1,5 +1,6 @@
 //! The inner loops of search: looking up a position's options.
 
+use super::losers::Losers;
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::{Lookups, Memo, Packed};
 use crate::mex::bits;
@@ -21,6 +22,8 @@ pub(super) struct Scan {
     pub(super) sums: bool,
     /// How many interned keys all scans have met.
     pub(super) interned: u64,
+    /// Empty in a search for nimbers.
+    pub(super) losers: Losers,
 }
 
 impl Scan {
@@ -132,6 +135,9 @@ impl Scan {
             self.seen.resize((self.options.len() + 2).next_multiple_of(64), 0);
         }
         if flags < INTERNED {
+            if self.losers.among(&self.options).any(|key| memo.get_with(packed, key) == Some(0)) {
+                return Some(1);
+            }
             return self.value_of_packed(packed, memo.goal());
         }
         self.options.iter().for_each(|key| packed.prefetch(key & !MORE));
