@@ -82,9 +82,11 @@ impl Sink for Mex<'_> {
         Ok(())
     }
 
-    fn end(&self, s: &mut Specialiser, _: bool) -> Step<()> {
-        let value = s.release(self.0.value)?;
-        let complement = s.b.with(Binary::Xor, value, self.0.cell.range().high);
+    /// A sum may be worth all ones, which no cell is. That must not look like an unknown cell, and
+    /// needs no mark, as a mex so large widens the cells.
+    fn end(&self, s: &mut Specialiser, is_sum: bool) -> Step<()> {
+        let (value, top) = (s.release(self.0.value)?, self.0.cell.range().high);
+        let complement = s.b.with(Binary::Xor, value, top);
         let mark = |s: &mut Specialiser, marks, index, stamp| {
             let mark = s.address(marks, index, Cell::U32);
             s.b.store(mark, stamp, None);
@@ -93,8 +95,16 @@ impl Sink for Mex<'_> {
             Seen::Bits(bits) => {
                 let (one, before) = (s.b.constant(1), s.read(bits)?);
                 let bit = s.b.binary(Binary::Shl, one, complement);
+                let bit = if is_sum { s.b.with(Binary::And, bit, !1) } else { bit };
                 let after = s.b.binary(Binary::Or, before, bit);
                 s.set(bits, Val::Int(after));
+            }
+            Seen::Marks { marks, stamp } if is_sum => {
+                // The first mark wraps round to the spare one.
+                let before = s.b.with(Binary::Sub, complement, 1);
+                let before = s.b.with(Binary::And, before, top);
+                let index = s.b.with(Binary::Add, before, 1);
+                mark(s, marks, index, stamp);
             }
             Seen::Marks { marks, stamp } => mark(s, marks, complement, stamp),
             Seen::FewMarks { marks, stamp, values } => {
