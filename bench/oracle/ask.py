@@ -30,9 +30,9 @@ def table(game: oracle.Game, words: list[str]) -> dict[str, Any]:
 
 
 def main() -> None:
-    name, question = sys.argv[1], json.loads(sys.argv[2])
+    path, question = sys.argv[1], json.loads(sys.argv[2])
     constants = {key: eval(value) for key, value in question.get("set", {}).items()}
-    game = oracle.Game(TESTDATA / f"{name}.py", constants)
+    game = oracle.Game(path, constants)
     if "solve" in question:
         print(json.dumps(solve(game, question["solve"])))
     else:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time grundy beside the oracle on every rule file of testdata/corpus and crates/grundy-games/src/games.
+"""Time grundy beside the oracle on every rule file of the corpus and the catalogue.
 
 A ratio is the oracle's CPU time over grundy's on one thread, whole process against whole process.
 `questions.json` gives each file the ranges of a `table` or a position to `solve`, and perhaps
@@ -21,19 +21,26 @@ sys.path.insert(0, str(HERE.parent))
 from cost import run  # noqa: E402
 
 TIME_LIMIT_SECONDS = 60
+FOLDERS = {"corpus": ROOT / "testdata/corpus", "games": ROOT / "crates/grundy-games/src/games"}
+
+
+def rule_file(name: str) -> str:
+    folder, stem = name.split("/")
+    return str(FOLDERS[folder] / f"{stem}.py")
 
 
 def read_questions() -> dict[str, Any]:
     questions = json.loads((HERE / "questions.json").read_text())
-    files = [*ROOT.glob("testdata/corpus/*.py"), *ROOT.glob("crates/grundy-games/src/games/*.py")]
-    names = {f"{file.parent.name}/{file.stem}" for file in files} - {"corpus/run"}
-    if missing := names - questions.keys():
+    names = {f"{key}/{file.stem}" for key, path in FOLDERS.items() for file in path.glob("*.py")}
+    if missing := names - questions.keys() - {"corpus/run"}:
         sys.exit(f"questions.json has no question for {', '.join(sorted(missing))}")
     return questions
 
 
 def ask_oracle(name: str, question: dict[str, Any]) -> dict[str, Any]:
-    cost, output = run([sys.executable, "-B", str(HERE / "ask.py"), name, json.dumps(question)])
+    cost, output = run(
+        [sys.executable, "-B", str(HERE / "ask.py"), rule_file(name), json.dumps(question)]
+    )
     return {"question": question, "seconds": cost.seconds, "answer": json.loads(output)}
 
 
@@ -42,7 +49,7 @@ def literal(expression: str) -> str:
 
 
 def grundy_command(binary: Path, name: str, question: dict[str, Any]) -> list[str]:
-    rules = str(ROOT / "testdata" / f"{name}.py")
+    rules = rule_file(name)
     if "solve" in question:
         words = ["solve", rules, literal(question["solve"]), "--moves", "0"]
     else:

@@ -38,10 +38,10 @@ WORKLOADS = [
     ),
     Workload(
         "sweep_2d",
-        "table testdata/corpus/hr_chessboard_game.py 1..{n} 1..{n} --summary",
+        "table testdata/corpus/cf36d_chess_piece.py 1..{n} 1..{n} --summary",
         (4000, 12650),
         positions=lambda n: n * n,
-        moves=lambda n: (4 * n - 2) * (n - 2),
+        moves=lambda n: 2 * n * (n - 1) + (n - 2) ** 2,
     ),
     Workload(
         "packed",
