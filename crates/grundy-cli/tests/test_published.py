@@ -19,7 +19,7 @@ TABLES = {
     "cram 4xn": ([ROOT / "bench/cram.py", 4], 2),
     "node_kayles grid 3xn": ([ROOT / "testdata/published/node_kayles.py", 3], 6),
 }
-OUT_OF_REACH = {"cram 5xn", "cram 7xn"}
+OUT_OF_REACH = {"cram 7xn"}
 
 
 class Published(ProgramTest):
@@ -31,6 +31,10 @@ class Published(ProgramTest):
         if name == "wythoff_antidiagonals":
             grid = self.answer("table", "wythoff.py", "0..12", "0..12")["values"]
             return [grid[a][total - a] for total in range(13) for a in range(total + 1)]
+        if name == "cram 5xn":
+            boards = [f"5,{n}" for n in range(first, 8)]
+            answers = self.answers("solve", "cram.py", *boards, "--each")
+            return [answer["nimber"] for answer in answers]
         if name == "node_kayles queens":
             rules = ROOT / "testdata/published/node_kayles.py"
             boards = [f"{n},{n}" for n in range(7)]
