@@ -64,6 +64,16 @@ impl Encoder {
         }
     }
 
+    /// The same bytes as [`Encoder::big`] writes, with nothing allocated.
+    pub fn wide(&mut self, value: i128) {
+        if let Ok(small) = i64::try_from(value) {
+            return self.int(small);
+        }
+        let digits = value.unsigned_abs().ilog2() as usize / 32 + 1;
+        self.tagged(if value < 0 { NEGATIVE_BIG } else { BIG }, digits as u64);
+        self.bytes.extend_from_slice(&value.unsigned_abs().to_le_bytes()[..4 * digits]);
+    }
+
     pub fn big(&mut self, value: &BigInt) {
         if let Ok(small) = i64::try_from(value) {
             return self.int(small);

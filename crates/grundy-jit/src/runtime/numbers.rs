@@ -20,19 +20,24 @@ pub(super) enum Number {
     Float(f64),
 }
 
+/// An int or a bool of up to 128 bits, which is every bitboard.
+#[inline(always)]
+pub(super) fn as_i128(word: Word) -> Option<i128> {
+    let Some(object) = word.as_object() else { return word.as_index().map(i128::from) };
+    let halves = || i128::from(object.field(field::ITEMS)) << 64 | i128::from(object.field(field::LEN) as u64);
+    (object.kind() == Kind::Wide).then(halves)
+}
+
 impl Number {
     #[inline]
     pub(super) fn of(word: Word) -> Option<Number> {
-        let Some(object) = word.as_object() else {
-            return word.as_index().map(|value| Number::Int(value.into()));
-        };
-        let first = object.field(field::LEN) as u64;
+        if let Some(value) = as_i128(word) {
+            return Some(Number::Int(value));
+        }
+        let object = word.as_object()?;
         match object.kind() {
-            Kind::Float => Some(Number::Float(f64::from_bits(first))),
-            Kind::Wide => {
-                Some(Number::Int(i128::from(object.field(field::ITEMS)) << 64 | i128::from(first)))
-            }
-            Kind::Big => {
+            Kind::Float => Some(Number::Float(f64::from_bits(object.field(field::LEN) as u64))),
+Kind::Big => {
                 let mut raw = object.items().iter().map(Word::bits);
                 let sign = if raw.next()? < 0 { Sign::Minus } else { Sign::Plus };
                 let digits = raw.flat_map(|digit| [digit as u32, (digit >> 32) as u32]).collect();
@@ -121,8 +126,8 @@ pub(super) fn small_gcd(mut a: u64, mut b: u64) -> u64 {
     a << twos
 }
 
-#[inline]
-fn apply_narrow(op: BinaryOp, a: i128, b: i128) -> Option<i128> {
+#[inline(always)]
+pub(super) fn apply_narrow(op: BinaryOp, a: i128, b: i128) -> Option<i128> {
     match op {
         BinaryOp::Add => a.checked_add(b),
         BinaryOp::Sub => a.checked_sub(b),
@@ -177,7 +182,7 @@ fn apply_float(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
 impl Heap {
     #[inline]
     pub(crate) fn int(&mut self, value: i64) -> Option<Word> {
-        Word::small(value).or_else(|| self.number(Number::Int(value.into())))
+        self.wide(value.into())
     }
 
     pub(crate) fn big(&mut self, value: &BigInt) -> Option<Word> {
@@ -193,17 +198,23 @@ impl Heap {
         Some(object.word())
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn wide(&mut self, value: i128) -> Option<Word> {
+        let small = value.try_into().ok().and_then(Word::small);
+        small.or_else(|| self.number_object(Kind::Wide, value as i64, (value >> 64) as i64))
+    }
+
     pub(super) fn number(&mut self, number: Number) -> Option<Word> {
-        let (kind, low, high) = match number {
-            Number::Int(value) if let Some(word) = value.try_into().ok().and_then(Word::small) => {
-                return Some(word);
-            }
-            Number::Int(value) => (Kind::Wide, value as i64, (value >> 64) as i64),
-            Number::Float(value) => (Kind::Float, value.to_bits() as i64, 0),
-            Number::Big(value) => return self.big(&value),
-        };
-        let object = self.object(kind)?;
+        match number {
+            Number::Int(value) => self.wide(value),
+            Number::Float(value) => self.number_object(Kind::Float, value.to_bits() as i64, 0),
+            Number::Big(value) => self.big(&value),
+        }
+    }
+
+    #[inline(always)]
+    fn number_object(&mut self, kind: Kind, low: i64, high: i64) -> Option<Word> {
+let object = self.object(kind)?;
         object.set_field(field::LEN, low);
         object.set_field(field::ITEMS, high);
         Some(object.word())

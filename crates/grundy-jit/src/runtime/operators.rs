@@ -3,7 +3,7 @@
 use grundy_rules::tree::{BinaryOp, CompareOp};
 
 use super::heap::Run;
-use super::numbers::Number;
+use super::numbers::{Number, apply_narrow, as_i128};
 use super::order::{Text, equal, order};
 use super::sequences::place;
 use super::{Heap, Kind, Object, Word};
@@ -20,8 +20,16 @@ fn joinable(object: &Object) -> bool {
 }
 
 impl Heap {
-    #[inline]
+    #[inline(always)]
     pub(super) fn binary(&mut self, op: BinaryOp, a: Word, b: Word) -> Option<Word> {
+        match (as_i128(a), as_i128(b), a.as_bool()) {
+            (Some(x), Some(y), None) if let Some(result) = apply_narrow(op, x, y) => self.wide(result),
+            _ => self.any_binary(op, a, b),
+        }
+    }
+
+    #[inline(never)]
+    fn any_binary(&mut self, op: BinaryOp, a: Word, b: Word) -> Option<Word> {
         let (x, y) = match (Number::of(a), Number::of(b)) {
             (Some(x), Some(y)) => (x, y),
             _ => return self.combine(op, a, b).map(Object::word),
@@ -141,8 +149,10 @@ impl Heap {
 }
 
 pub(super) fn compare(op: CompareOp, a: Word, b: Word) -> Option<bool> {
-    if op == CompareOp::Eq {
-        let is_nan = matches!(a.as_object().map(Object::kind), Some(Kind::Float))
+    if let (Some(x), Some(y)) = (as_i128(a), as_i128(b)) {
+        return Some(if op == CompareOp::Eq { x == y } else { x < y || (op == CompareOp::Le && x == y) });
+    }
+    if op == CompareOp::Eq { let is_nan = matches!(a.as_object().map(Object::kind), Some(Kind::Float))
             && matches!(Number::of(a), Some(Number::Float(value)) if value.is_nan());
         return Some(!is_nan && equal(a, b, 0)?);
     }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use grundy_core::{Decoder, Digits, Encoder, Field, Token, key};
 use num_traits::ToPrimitive;
 
-use super::numbers::Number;
+use super::numbers::{Number, as_i128};
 use super::order::Text;
 use super::word::TAG_BITS;
 use super::{Context, Heap, Kind, MAX_NESTING, Object, Word};
@@ -55,7 +55,7 @@ fn of_kind(word: Word, kind: Kind) -> Option<Object> {
 }
 
 fn offset(item: Word, low: i64, len: u64) -> Option<u64> {
-    let value = item.as_index().or_else(|| Number::of(item)?.as_i128()?.to_i64())?;
+    let value = item.as_index().or_else(|| as_i128(item)?.to_i64())?;
     u64::try_from(value.checked_sub(low)?).ok().filter(|&offset| offset < len)
 }
 
@@ -116,7 +116,8 @@ fn encode(word: Word, encoder: &mut Encoder, stack: &mut Vec<Word>, depth: u32) 
             Kind::Str => {
                 encoder.str(object.items().iter().map(|letter| (letter.bits() >> TAG_BITS) as u32))
             }
-            Kind::Tuple => encode_tuple(object, encoder, stack, depth)?,
+            Kind::Wide => encoder.wide(as_i128(word)?),
+ Kind::Tuple => encode_tuple(object, encoder, stack, depth)?,
             Kind::FrozenSet => {
                 encoder.set(object.len());
                 let base = stack.len();
@@ -126,13 +127,8 @@ fn encode(word: Word, encoder: &mut Encoder, stack: &mut Vec<Word>, depth: u32) 
                     .try_for_each(|at| encode(stack[at], encoder, stack, depth + 1))?;
                 stack.truncate(base);
             }
-            _ => {
-                let value = Number::of(word)?.into_big()?;
-                match value.to_i64() {
-                    Some(value) => encoder.int(value),
-                    None => encoder.big(&value),
-                }
-            }
+            _ => encoder.big(&Number::of(word)?.into_big()?),
+
         }
     }
     Some(())

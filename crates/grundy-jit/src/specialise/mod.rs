@@ -18,12 +18,12 @@ use grundy_rules::Module;
 use grundy_rules::tree::Span;
 pub(crate) use state::exits::{Cause, Reason};
 
-use self::control::outline::Sibling;
+use self::control::outline::{Outer, Sibling};
 use self::entries::Game;
 use self::state::exits::Exits;
 use self::state::flow::Edge;
 use self::state::hints::{Hints, Need, Site};
-use self::state::value::{Env, Slot, Val};
+use self::state::value::{Env, Val};
 use self::values::constants::Constants;
 use crate::ir::{Builder, End, Function, Interval, Value};
 use crate::machine::{Code, Machine};
@@ -77,8 +77,8 @@ struct Body {
     inlining: Vec<usize>,
     /// How many times over the current code may yet be copied.
     copies_left: usize,
-    /// Variables of the caller, which this function cannot change.
-    sealed: Vec<Slot>,
+    outer: Option<Outer>,
+
 }
 
 /// Code, and why it may give up.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::iteration::Consumer;
-use crate::ir::{Builder, Callee, Condition, Effect, End, Exit, Interval};
+use crate::ir::{Address, Builder, Callee, Condition, Effect, End, Exit, Interval};
 use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::hints::{Column, Elements, Need, Site};
@@ -12,6 +12,7 @@ use crate::specialise::state::value::{Closure, Generator, Place, Preset, Shared,
 use crate::specialise::{Body, Specialiser, Step};
 
 const MAX_SIBLINGS: usize = 32;
+pub(super) const ASSIGNS_OUTER: &str = "a recursive function that assigns this outer variable";
 
 /// An argument, or a variable that the function can see. Those that are not static go as words.
 type Inputs = Vec<(Option<Slot>, Val)>;
@@ -21,11 +22,34 @@ pub(crate) struct Sibling {
     statics: Vec<(Option<Slot>, Option<Val>)>,
     /// The guesses at its parameters, and last at its result.
     guesses: Vec<Elements>,
-    /// Absent while it is being compiled.
+    site: Site,
+ /// Where it leaves the outer variables that it assigns, each at its place among the parameters.
+ outputs: i64,
+ /// Absent while it is being compiled.
     pub(crate) builder: Option<Builder>,
 }
 
+/// The caller's variables, as a sibling sees them.
+pub(crate) struct Outer {
+    site: Site,
+    captured: Vec<Slot>,
+    /// Those whose new values can be handed back.
+    assignable: Vec<Slot>,
+}
+
 impl Specialiser {
+    /// Notes that a variable is assigned, and says whether it may be.
+    pub(super) fn note_assigned(&mut self, slot: Slot, is_outer: bool) -> bool {
+        self.changes += usize::from(is_outer);
+        let Some(outer) = self.body.outer.as_ref().filter(|_| is_outer) else { return true };
+        if outer.assignable.contains(&slot) {
+            self.hints.require(outer.site, Need::Variable(slot));
+            return true;
+        }
+        // A variable that was unbound at the call was not handed over, and may be the caller's.
+        !outer.captured.contains(&slot) && self.body.env.contains_key(&slot)
+    }
+
     /// Gives the result, or for a generator the tuple of all that it yields.
     pub(super) fn call_outlined(&mut self, closure: &Shared<Closure>, args: Vec<Val>) -> Step<Val> {
         let inputs = self.inputs(closure, args)?;
@@ -49,10 +73,8 @@ impl Specialiser {
         if let Some(site) = site {
             let sites: Vec<_> = (0..=words.len()).map(|at| self.hints.site(site, at)).collect();
             let guesses = sites.into_iter().map(|site| self.hints.elements_at(site)).collect();
-            self.siblings.push(Sibling {
-                closure: closure.clone(),
-                statics,
-                guesses,
+            let Some(outputs) = self.machine.context().lasting.run(words.len()) else { return self.raise() };
+ self.siblings.push(Sibling { closure: closure.clone(), statics, guesses, site, outputs: outputs.address(),
                 builder: None,
             });
         }
@@ -68,8 +90,23 @@ impl Specialiser {
             self.b.retain_from(0);
         }
         let result = self.b.call(Callee::Sibling(index + 1), &words, Effect::Any, Exit::PASS_ON);
+        for (slot, output, guess) in self.assigned_by(index) {
+            let word = self.b.load(output, Interval::FULL);
+            let value = self.unbox(word, &self.hints.guess(guess, Column::Items))?;
+            if !self.note_assigned(slot, true) { return self.unsupported(ASSIGNS_OUTER); }
+            self.set(slot, value);
+        }
         let guess = self.hints.guess(guesses[words.len()], Column::Items);
         self.unbox(result, &guess)
+    }
+
+    /// The outer variables that a sibling assigns, where it leaves each, and the guess at that.
+    fn assigned_by(&mut self, index: usize) -> Vec<(Slot, Address, Elements)> {
+        let Sibling { statics, guesses, site, outputs, .. } = &self.siblings[index];
+        let outputs = self.b.constant(*outputs);
+        let passed = statics.iter().filter(|(_, fixed)| fixed.is_none()).zip(guesses).zip(0..);
+        let each = passed.filter_map(|(((slot, _), &guess), at)| Some(((*slot)?, Address::word(outputs, 8 * at), guess)));
+        each.filter(|(slot, ..)| self.hints.needs(*site, Need::Variable(*slot))).collect()
     }
 
     fn inputs(&mut self, closure: &Shared<Closure>, args: Vec<Val>) -> Step<Inputs> {
@@ -123,8 +160,10 @@ impl Specialiser {
     fn compile_sibling(&mut self, index: usize, site: Site) {
         let Sibling { closure, statics, guesses, .. } = &self.siblings[index];
         let (closure, statics, guesses) = (closure.clone(), statics.clone(), guesses.clone());
-        let sealed = statics.iter().filter_map(|(slot, _)| *slot).collect();
-        let body = Body { copies_left: self.body.copies_left, sealed, ..Body::default() };
+        let is_plain = !closure.function.is_generator && closure.cache.is_none();
+ let passed = statics.iter().filter(|(_, fixed)| is_plain && fixed.is_none()).filter_map(|(slot, _)| *slot);
+ let outer = Some(Outer { site, captured: statics.iter().filter_map(|(slot, _)| *slot).collect(), assignable: passed.collect() });
+        let body = Body { copies_left: self.body.copies_left, outer, ..Body::default() };
         let outer = (
             std::mem::replace(&mut self.b, Builder::new()),
             std::mem::replace(&mut self.body, body),
@@ -161,8 +200,13 @@ impl Specialiser {
             };
             let ty = s.ty(&result);
             s.hints.note(guesses[guesses.len() - 1], Column::Items, &ty);
-            s.word(result)
-        };
+            for (slot, output, guess) in s.assigned_by(index) {
+                let value = s.get(slot)?;
+                let (ty, word) = (s.ty(&value), s.word(value)?);
+                s.hints.note(guess, Column::Items, &ty);
+                s.b.store(output, word, None);
+            }
+            s.word(result) };
         if let Ok(result) = compile(self) {
             self.b.end(End::Return(result));
         }

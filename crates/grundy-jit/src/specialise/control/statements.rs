@@ -149,15 +149,14 @@ impl Specialiser {
 
     pub(super) fn writable(&mut self, var: Var, frame: &Frame) -> Step<Slot> {
         match self.place(var, frame) {
-            Place::Slot(slot) if !self.body.sealed.contains(&slot) => {
-                self.changes += usize::from(!matches!(var, Var::Local(_)));
+            Place::Slot(slot) if self.note_assigned(slot, !matches!(var, Var::Local(_))) => {
                 if let Some(&Val::Streamed(site, _)) = self.body.env.get(&slot) {
                     self.hints.require(site, Need::Order);
                 }
                 Ok(slot)
             }
             Place::Slot(_) => {
-                self.unsupported("a recursive function that assigns an outer variable")
+                self.unsupported(super::outline::ASSIGNS_OUTER)
             }
             Place::Frozen(_) => self.raise(),
         }
