@@ -1,6 +1,7 @@
 """The published values in testdata/published.json that a quick test can reach."""
 
 import json
+import re
 import unittest
 
 from harness import ROOT, ProgramTest
@@ -63,6 +64,12 @@ class Published(ProgramTest):
                 g = self.values(entry["game"], f"0..{end}")
                 breaks = [n for n in range(end - period) if g[n + period] != g[n] + saltus]
                 self.assertEqual(max(breaks, default=-1) + 1, start)
+
+    def test_totals_of_a_million_heaps(self):
+        pattern = r"(0\.161), heaps (1\.\.1048576): zeros (\d+), max (\d+), sum (\d+)"
+        game, heaps, *totals = re.search(pattern, json.dumps(PUBLISHED["facts"])).groups()
+        summary = self.answer("table", game, heaps, "--summary")
+        self.assertEqual([str(summary[key]) for key in ("zeros", "max", "sum")], totals)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ impl Default for Tuning {
             window: 1 << 24,
             kernel_cells: 64,
             kernel_moves: 8,
-            threaded_cells: 1 << 14,
+            threaded_cells: 1 << 12,
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Values are found one at a time. The heaps that have none yet reach every smaller value, so each
 //! in turn takes this one unless it is a step away from a heap that already has it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::form::{Moves, arg, ends, within};
@@ -21,6 +22,8 @@ const BLOCK: usize = lanes(WORDS);
 const MARGIN: usize = 2 * 64 * WORDS;
 /// Words in the near steps' bitset, shifted by up to a vector.
 const NEAR_WORDS: usize = WORDS + 4;
+/// In how many parts a table is filled when it has a checkpoint.
+const STRETCHES: usize = 32;
 
 /// Any step may be taken that leaves at least the cell `floor`.
 pub(super) struct Subtraction {
@@ -97,10 +100,29 @@ impl Subtraction {
         &self,
         problem: &Problem,
         cells: &mut Cells,
-        known: usize,
+        mut known: usize,
         watch: &mut Watch<'_>,
     ) -> Run<()> {
-        let (size, budget) = (problem.grid.size, &problem.budget);
+        // Only a prefix can be saved, and none is complete until its last value has been sieved.
+        let size = problem.grid.size;
+        let stretch = if watch.saves() { size / STRETCHES + BLOCK } else { size };
+        while known < size {
+            let end = size.min(known + stretch);
+            let filled = self.fill_to(problem, cells, known..end, watch);
+            known = if filled.is_ok() { end } else { known };
+            watch.passed(known, &|key| cells.get(key as u64)).and(filled)?;
+        }
+        Ok(())
+    }
+
+    fn fill_to(
+        &self,
+        problem: &Problem,
+        cells: &mut Cells,
+        Range { start: known, end: size }: Range<usize>,
+        watch: &Watch<'_>,
+    ) -> Run<()> {
+        let budget = &problem.budget;
         // A heap with no move wins in misère play, and is then no class's member.
         let stuck = self.floor + if problem.terminal() == 1 { self.steps[0] } else { 0 };
         let known = (known..stuck.min(size)).try_fold(known, |_, key| {
@@ -131,7 +153,7 @@ impl Subtraction {
             value += 1;
             if problem.goal != Goal::Nimber {
                 with_cell_type!(cells.width(), C => {
-                    let rest = cells.items_mut::<C>()[known..].iter_mut();
+                    let rest = cells.items_mut::<C>()[known..size].iter_mut();
                     rest.for_each(|cell| *cell = C::of(cell.value().unwrap_or(1)));
                 });
                 break;

@@ -26,28 +26,36 @@ pub(super) const fn lanes(words: usize) -> usize {
 /// Bit `i` is set if any source has it, a source being read from the byte that `start` names and
 /// the bit that its list stands for.
 ///
-/// Sources are only ever loaded whole bytes apart. The shifts within a byte are applied to the
-/// union, as in Horner's rule, so one copy of the bitset serves for all eight.
+/// Sources are only ever loaded whole bytes apart. The shifts within a byte are applied to each
+/// list's union, so one copy of the bitset serves for all eight.
 #[inline(always)]
 pub(super) fn gather<T: Copy, const WORDS: usize>(
     bytes: &[u8],
     lists: [&[T]; 8],
     start: impl Fn(T) -> usize,
 ) -> [u64; WORDS] {
-    let mut union = [0; WORDS];
-    for list in lists.into_iter().rev() {
-        let before = union;
-        for i in 0..WORDS {
-            union[i] = before[i] >> 1 | before[(i + 1) % WORDS] << 63;
-        }
+    let mut unions = [[0; WORDS]; 9];
+    for (list, result) in lists.into_iter().zip(&mut unions) {
+        let mut union = [0; WORDS];
         for &entry in list {
-            let source = bytes[start(entry)..][..8 * WORDS].as_chunks().0;
+            let start = start(entry);
+            let source = bytes[start..start + 8 * WORDS].as_chunks().0;
             for i in 0..WORDS {
                 union[i] |= u64::from_le_bytes(source[i]);
             }
         }
+        *result = union;
     }
-    union
+    // Left to itself, the compiler lays the loop above out for the shifts, in broken vectors.
+    let words = std::hint::black_box(&unions).as_flattened();
+    let mut all = unions[0];
+    for by in 1..8 {
+        let union = &words[by * WORDS..][..WORDS + 1];
+        for i in 0..WORDS {
+            all[i] |= union[i] >> by | union[i + 1] << (64 - by);
+        }
+    }
+    all
 }
 
 #[inline]

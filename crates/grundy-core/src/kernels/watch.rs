@@ -73,6 +73,10 @@ impl<'a> Watch<'a> {
         Ok(())
     }
 
+    pub(super) fn saves(&self) -> bool {
+        self.checkpoint.is_some()
+    }
+
     /// Puts the first `done` cells in the checkpoint, if there is one.
     pub(super) fn save(&self, done: usize, value: Lookup<'_>) -> Run<()> {
         let Some(file) = self.checkpoint else { return Ok(()) };

@@ -135,10 +135,10 @@ impl<'a, C: Cell> Mixed<'a, C> {
                 #[inline(always)]
                 || self.batch(&point, key, end),
             )?;
+            watch.passed(key, &|key| self.cells.get(key)?.value())?;
             if key < end {
                 break;
             }
-            watch.passed(key, &|key| self.cells.get(key)?.value())?;
         }
         Ok(key)
     }
@@ -175,9 +175,8 @@ impl<'a, C: Cell> Mixed<'a, C> {
             spans.work_out(row, start, end - start, &self.problem.grid)?;
         }
         for key in start..end {
-            self.problem.budget.check()?;
             let value = self.value(key, key - start)?;
-            if value > self.max {
+            if value > self.max || self.problem.budget.check().is_err() {
                 return Ok(key);
             }
             self.cells[key] = C::of(value);

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::Splitting;
 use super::census::{Census, Mask};
-use super::stage::{BLOCK, Found, Stage, Task};
+use super::stage::{BLOCK, Found, Part, Stage, Task, values};
+use crate::Result;
 use crate::cells::Cell;
 use crate::kernels::Problem;
 use crate::kernels::shifts::Shifts;
@@ -21,7 +22,7 @@ const MAX_WITNESSES: usize = 768;
 /// The most memory for one stage's bitsets.
 const MAX_BYTES: usize = 64 << 20;
 /// The work of a total's mex, as so many heaps split off for one value.
-const SERIAL_WORK: usize = 40_000;
+const SERIAL_WORK: usize = 160_000;
 /// A wait is mostly shorter than it takes to wake a thread.
 const SPIN: Duration = Duration::from_micros(300);
 
@@ -53,10 +54,6 @@ pub(super) struct Evidence<'a, C> {
     pub(super) span: usize,
 }
 
-fn values<C: Cell>(heaps: &[C]) -> Vec<u32> {
-    heaps.iter().map(|heap| heap.value().unwrap_or_default()).collect()
-}
-
 impl Ahead {
     /// Whether the totals of the next heap are large enough, and within a block of each other.
     pub(super) fn suits(game: &Splitting, heap: usize) -> bool {
@@ -68,7 +65,7 @@ impl Ahead {
         game: &Splitting,
         problem: &Problem,
         known: &Evidence<'_, C>,
-    ) -> Self {
+    ) -> Result<Self> {
         let start = known.heaps.len() - game.takes[game.takes.len() - 1];
         let bound = known.census.bound().max((known.cut as usize).next_power_of_two());
         let memory =
@@ -88,24 +85,22 @@ impl Ahead {
             task.witnesses.resize_with(known.cut as usize, Shifts::default);
             task
         };
-        let history = |task: &Task| values(&known.heaps[task.first_heap(start)..start]);
+        let stage = |task| Stage::new(task, &known.heaps[..start], &problem.budget);
 
         let kept = share(&rare, &witnesses, known.cut);
-        let helper = (problem.threads > 1 && known.span >= problem.tuning.threaded_cells)
-            .then(|| task(&rare[kept..], Some(&witnesses)))
-            .and_then(|task| Helper::start(history(&task), task, start));
-        let own = match helper {
+        let helper = match problem.threads > 1 && known.span >= problem.tuning.threaded_cells {
+            true => Helper::start(stage(task(&rare[kept..], Some(&witnesses)))?),
+            false => None,
+        };
+        let stage = stage(match helper {
             Some(_) => task(&rare[..kept], None),
             None => task(&rare, Some(&witnesses)),
-        };
-        let history = history(&own);
-        let mut stage = Stage::new(own, start);
-        stage.add(&history);
+        })?;
         let (found, previous) = Default::default();
         let mut ahead =
             Self { cut: known.cut, covered, bound, start, found, previous, stage, helper };
         ahead.find();
-        ahead
+        Ok(ahead)
     }
 
     /// The first total past the present block.
@@ -150,7 +145,7 @@ fn witnesses<C: Cell>(
     known: &Evidence<'_, C>,
     pool: std::ops::Range<usize>,
     bound: usize,
-) -> Vec<Shifts<super::stage::Part>> {
+) -> Vec<Shifts<Part>> {
     let mut by_value = vec![Vec::new(); bound];
     for (heap, value) in pool.clone().zip(values(&known.heaps[pool])) {
         by_value[value as usize].push(heap);
@@ -194,11 +189,10 @@ struct Helper {
 
 impl Helper {
     /// `None` if no thread can be had.
-    fn start(history: Vec<u32>, task: Task, total: usize) -> Option<Self> {
+    fn start(mut stage: Stage) -> Option<Self> {
         let ((heaps, heaps_in), (found_out, found)) = (channel::<Vec<u32>>(), channel());
         let work = move || {
-            let mut stage = Stage::new(task, total);
-            let first = std::iter::once(history).chain(std::iter::repeat_n(Vec::new(), LEAD - 1));
+            let first = std::iter::repeat_n(Vec::new(), LEAD);
             for values in first.chain(std::iter::from_fn(|| receive(&heaps_in))) {
                 let mut found = Found::new();
                 stage.add(&values);

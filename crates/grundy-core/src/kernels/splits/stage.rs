@@ -4,7 +4,10 @@
 //! `v` wherever the bitset of `v ^ r`, shifted by `i`, is set: one load serves 256 totals.
 
 use super::census::Mask;
+use crate::cells::Cell;
 use crate::kernels::shifts::{Shifts, gather, lanes, set_bit};
+use crate::region::Region;
+use crate::{Budget, Result};
 use crate::simd::with_best_instructions;
 
 const WORDS: usize = 16;
@@ -49,7 +52,7 @@ pub(super) struct Task {
 pub(super) struct Stage {
     task: Task,
     /// A row of `stride` bytes for each value. Rare heaps are left out.
-    bits: Vec<u8>,
+    bits: Region,
     stride: usize,
     /// The next heap to be added, and its bit.
     heap: usize,
@@ -63,29 +66,29 @@ impl Task {
         // An odd number of cache lines, so that rows do not compete for the same sets.
         64 * ((self.window + self.window / 8 + (SLACK + 8) * BLOCK).div_ceil(512) | 1)
     }
+}
 
-    pub(super) fn bytes(&self) -> usize {
-        self.bound * self.stride()
-    }
-
-    /// The first heap that the block at `total` needs.
-    pub(super) fn first_heap(&self, total: usize) -> usize {
-        total.saturating_sub(self.window)
-    }
+pub(super) fn values<C: Cell>(heaps: &[C]) -> Vec<u32> {
+    heaps.iter().map(|heap| heap.value().unwrap_or_default()).collect()
 }
 
 impl Stage {
-    /// For the blocks from `total` on. Heaps are then added from [`Task::first_heap`].
-    pub(super) fn new(task: Task, total: usize) -> Self {
-        let (heap, block_bit) = (task.first_heap(total), task.window.next_multiple_of(8));
-        let (bits, stride) = (vec![0; task.bytes()], task.stride());
-        Self { task, bits, stride, heap, heap_bit: block_bit - (total - heap), block_bit }
+    /// For the blocks from `total` on, given the heaps below it.
+    pub(super) fn new<C: Cell>(task: Task, heaps: &[C], budget: &Budget) -> Result<Self> {
+        let (total, stride) = (heaps.len(), task.stride());
+        let (heap, block_bit) = (total.saturating_sub(task.window), task.window.next_multiple_of(8));
+        let bits = Region::zeroed(task.bound * stride, budget)?;
+        let heap_bit = block_bit - (total - heap);
+        let mut stage = Self { task, bits, stride, heap, heap_bit, block_bit };
+        stage.add(&values(&heaps[heap..]));
+        Ok(stage)
     }
 
     pub(super) fn add(&mut self, values: &[u32]) {
+        let bits = self.bits.items_mut();
         for &value in values {
             if self.heap >= self.task.least && !self.task.mask.is_rare(self.heap, value) {
-                set_bit(&mut self.bits, 8 * value as usize * self.stride + self.heap_bit);
+                set_bit(bits, 8 * value as usize * self.stride + self.heap_bit);
             }
             (self.heap, self.heap_bit) = (self.heap + 1, self.heap_bit + 1);
         }
@@ -101,7 +104,7 @@ impl Stage {
         self.block_bit += BLOCK;
         if self.block_bit + 4 * BLOCK > 8 * self.stride {
             let unused = (self.block_bit - self.task.window) / 8;
-            for row in self.bits.chunks_mut(self.stride) {
+            for row in self.bits.items_mut::<u8>().chunks_mut(self.stride) {
                 row.copy_within(unused.., 0);
                 row[self.stride - unused..].fill(0);
             }
@@ -135,7 +138,7 @@ impl Stage {
         let (stride, origin) = (self.stride, self.block_bit / 8);
         let start =
             |part: Part| (part.value ^ value) as usize * stride + origin - part.back as usize;
-        gather(&self.bits, parts.0.each_ref().map(Vec::as_slice), start)
+        gather(self.bits.items(), parts.0.each_ref().map(Vec::as_slice), start)
     }
 }
 

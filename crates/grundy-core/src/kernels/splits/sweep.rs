@@ -77,7 +77,7 @@ pub(super) fn run<C: Cell>(
     };
     (0..known).for_each(|heap| sweep.record(heap, sweep.heaps[heap].value().unwrap_or_default()));
     while known < sweep.heaps.len() {
-        let end = sweep.prepare(known);
+        let end = sweep.prepare(known)?;
         known = with_best_instructions(
             #[inline(always)]
             || sweep.batch(known, end, max),
@@ -92,10 +92,10 @@ pub(super) fn run<C: Cell>(
 
 impl<C: Cell> Sweep<'_, C> {
     /// Gets ready for a batch that starts at `heap`, and returns its end.
-    fn prepare(&mut self, heap: usize) -> usize {
+    fn prepare(&mut self, heap: usize) -> Run<usize> {
         self.tune_opening();
         if heap >= self.replan_at || self.late_cost > PLAN_COST + heap {
-            self.plan(heap);
+            self.plan(heap)?;
         }
         let mut end = self.heaps.len().min(heap + BATCH).min(self.replan_at);
         if let Some(ahead) = &mut self.ahead {
@@ -105,7 +105,7 @@ impl<C: Cell> Sweep<'_, C> {
             end = end.min(ahead.end() + self.game.takes[0]);
             self.late_cost += (self.rare.len() - self.late_at_plan) * (end - heap);
         }
-        end
+        Ok(end)
     }
 
     /// Lengthens the opening for as long as the searches that it would save cost more.
@@ -119,7 +119,7 @@ impl<C: Cell> Sweep<'_, C> {
         }
     }
 
-    fn plan(&mut self, heap: usize) {
+    fn plan(&mut self, heap: usize) -> Run<()> {
         let (game, size) = (self.game, self.heaps.len());
         self.ahead = None;
         self.replan_at = if heap < 64 * BLOCK { heap + heap / 2 } else { 2 * heap };
@@ -149,11 +149,13 @@ impl<C: Cell> Sweep<'_, C> {
         if cut > 0 && Ahead::suits(game, heap) {
             let (census, rare, span) = (&self.census, &self.rare[..], self.replan_at - heap);
             let known = Evidence { heaps: &self.heaps[..heap], census, mask, rare, cut, span };
-            let ahead = Ahead::new(game, self.problem, &known);
+            let ahead = Ahead::new(game, self.problem, &known)?;
             self.late = rare.partition_point(|&(heap, _)| (heap as usize) < ahead.covered);
             self.ahead = Some(ahead);
         }
         (self.late_at_plan, self.late_cost) = (self.rare.len(), 0);
+        if std::env::var("KD").is_ok() { eprintln!("heap {heap} rare {rare} used {} cut {cut} opening {} t {:?} q {:?}", self.rare.len(), self.opening, std::time::SystemTime::now().duration_since(std::time::UNIX_EPOCH).unwrap().as_millis() % 100000, Q.with(|q| q.replace([0;4]))); } //DBG
+        Ok(())
     }
 
     /// How many values to work out ahead if `rare` heaps are rare, and what a heap then costs.
@@ -266,6 +268,7 @@ impl<C: Cell> Sweep<'_, C> {
             if first < end {
                 let larger = &self.heaps[total + 1 - end..=total - first];
                 let found = scan(larger, &self.reversed[self.reversed.len() - end..], value);
+                Q.with(|q| { let mut v = q.get(); let i = 2 * usize::from(self.mask.is_common(value, total)); v[i] += 1; v[i + 1] += found.unwrap_or(end - first); q.set(v) }); //DBG
                 if found.is_some() {
                     return found;
                 }
@@ -310,3 +313,4 @@ impl<C: Cell> Sweep<'_, C> {
         }
     }
 }
+thread_local! { static Q: std::cell::Cell<[usize; 4]> = const { std::cell::Cell::new([0; 4]) }; } //DBG
