@@ -24,7 +24,9 @@ pub(super) enum Number {
 #[inline(always)]
 pub(super) fn as_i128(word: Word) -> Option<i128> {
     let Some(object) = word.as_object() else { return word.as_index().map(i128::from) };
-    let halves = || i128::from(object.field(field::ITEMS)) << 64 | i128::from(object.field(field::LEN) as u64);
+    let halves = || {
+        i128::from(object.field(field::ITEMS)) << 64 | i128::from(object.field(field::LEN) as u64)
+    };
     (object.kind() == Kind::Wide).then(halves)
 }
 
@@ -37,7 +39,7 @@ impl Number {
         let object = word.as_object()?;
         match object.kind() {
             Kind::Float => Some(Number::Float(f64::from_bits(object.field(field::LEN) as u64))),
-Kind::Big => {
+            Kind::Big => {
                 let mut raw = object.items().iter().map(Word::bits);
                 let sign = if raw.next()? < 0 { Sign::Minus } else { Sign::Plus };
                 let digits = raw.flat_map(|digit| [digit as u32, (digit >> 32) as u32]).collect();
@@ -214,7 +216,7 @@ impl Heap {
 
     #[inline(always)]
     fn number_object(&mut self, kind: Kind, low: i64, high: i64) -> Option<Word> {
-let object = self.object(kind)?;
+        let object = self.object(kind)?;
         object.set_field(field::LEN, low);
         object.set_field(field::ITEMS, high);
         Some(object.word())

@@ -23,7 +23,9 @@ impl Heap {
     #[inline(always)]
     pub(super) fn binary(&mut self, op: BinaryOp, a: Word, b: Word) -> Option<Word> {
         match (as_i128(a), as_i128(b), a.as_bool()) {
-            (Some(x), Some(y), None) if let Some(result) = apply_narrow(op, x, y) => self.wide(result),
+            (Some(x), Some(y), None) if let Some(result) = apply_narrow(op, x, y) => {
+                self.wide(result)
+            }
             _ => self.any_binary(op, a, b),
         }
     }
@@ -150,9 +152,14 @@ impl Heap {
 
 pub(super) fn compare(op: CompareOp, a: Word, b: Word) -> Option<bool> {
     if let (Some(x), Some(y)) = (as_i128(a), as_i128(b)) {
-        return Some(if op == CompareOp::Eq { x == y } else { x < y || (op == CompareOp::Le && x == y) });
+        return Some(if op == CompareOp::Eq {
+            x == y
+        } else {
+            x < y || (op == CompareOp::Le && x == y)
+        });
     }
-    if op == CompareOp::Eq { let is_nan = matches!(a.as_object().map(Object::kind), Some(Kind::Float))
+    if op == CompareOp::Eq {
+        let is_nan = matches!(a.as_object().map(Object::kind), Some(Kind::Float))
             && matches!(Number::of(a), Some(Number::Float(value)) if value.is_nan());
         return Some(!is_nan && equal(a, b, 0)?);
     }

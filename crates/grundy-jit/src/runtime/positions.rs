@@ -117,7 +117,7 @@ fn encode(word: Word, encoder: &mut Encoder, stack: &mut Vec<Word>, depth: u32) 
                 encoder.str(object.items().iter().map(|letter| (letter.bits() >> TAG_BITS) as u32))
             }
             Kind::Wide => encoder.wide(as_i128(word)?),
- Kind::Tuple => encode_tuple(object, encoder, stack, depth)?,
+            Kind::Tuple => encode_tuple(object, encoder, stack, depth)?,
             Kind::FrozenSet => {
                 encoder.set(object.len());
                 let base = stack.len();
@@ -128,7 +128,6 @@ fn encode(word: Word, encoder: &mut Encoder, stack: &mut Vec<Word>, depth: u32) 
                 stack.truncate(base);
             }
             _ => encoder.big(&Number::of(word)?.into_big()?),
-
         }
     }
     Some(())

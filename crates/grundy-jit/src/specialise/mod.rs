@@ -78,7 +78,6 @@ struct Body {
     /// How many times over the current code may yet be copied.
     copies_left: usize,
     outer: Option<Outer>,
-
 }
 
 /// Code, and why it may give up.

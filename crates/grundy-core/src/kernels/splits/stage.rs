@@ -7,8 +7,8 @@ use super::census::Mask;
 use crate::cells::Cell;
 use crate::kernels::shifts::{Shifts, gather, lanes, set_bit};
 use crate::region::Region;
-use crate::{Budget, Result};
 use crate::simd::with_best_instructions;
+use crate::{Budget, Result};
 
 const WORDS: usize = 16;
 /// Totals in a block. No smaller heap can be split off here: the other part may not be known yet.
@@ -76,7 +76,8 @@ impl Stage {
     /// For the blocks from `total` on, given the heaps below it.
     pub(super) fn new<C: Cell>(task: Task, heaps: &[C], budget: &Budget) -> Result<Self> {
         let (total, stride) = (heaps.len(), task.stride());
-        let (heap, block_bit) = (total.saturating_sub(task.window), task.window.next_multiple_of(8));
+        let (heap, block_bit) =
+            (total.saturating_sub(task.window), task.window.next_multiple_of(8));
         let bits = Region::zeroed(task.bound * stride, budget)?;
         let heap_bit = block_bit - (total - heap);
         let mut stage = Self { task, bits, stride, heap, heap_bit, block_bit };

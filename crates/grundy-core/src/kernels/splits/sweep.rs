@@ -154,7 +154,19 @@ impl<C: Cell> Sweep<'_, C> {
             self.ahead = Some(ahead);
         }
         (self.late_at_plan, self.late_cost) = (self.rare.len(), 0);
-        if std::env::var("KD").is_ok() { eprintln!("heap {heap} rare {rare} used {} cut {cut} opening {} t {:?} q {:?}", self.rare.len(), self.opening, std::time::SystemTime::now().duration_since(std::time::UNIX_EPOCH).unwrap().as_millis() % 100000, Q.with(|q| q.replace([0;4]))); } //DBG
+        if std::env::var("KD").is_ok() {
+            eprintln!(
+                "heap {heap} rare {rare} used {} cut {cut} opening {} t {:?} q {:?}",
+                self.rare.len(),
+                self.opening,
+                std::time::SystemTime::now()
+                    .duration_since(std::time::UNIX_EPOCH)
+                    .unwrap()
+                    .as_millis()
+                    % 100000,
+                Q.with(|q| q.replace([0; 4]))
+            );
+        } //DBG
         Ok(())
     }
 
@@ -268,7 +280,13 @@ impl<C: Cell> Sweep<'_, C> {
             if first < end {
                 let larger = &self.heaps[total + 1 - end..=total - first];
                 let found = scan(larger, &self.reversed[self.reversed.len() - end..], value);
-                Q.with(|q| { let mut v = q.get(); let i = 2 * usize::from(self.mask.is_common(value, total)); v[i] += 1; v[i + 1] += found.unwrap_or(end - first); q.set(v) }); //DBG
+                Q.with(|q| {
+                    let mut v = q.get();
+                    let i = 2 * usize::from(self.mask.is_common(value, total));
+                    v[i] += 1;
+                    v[i + 1] += found.unwrap_or(end - first);
+                    q.set(v)
+                }); //DBG
                 if found.is_some() {
                     return found;
                 }

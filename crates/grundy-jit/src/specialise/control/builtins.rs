@@ -15,10 +15,18 @@ use crate::specialise::state::value::{Closure, Piece, Preset, Seq, Shared, Val};
 use crate::specialise::values::classes::{class_of, is_class};
 use crate::specialise::{Specialiser, Step};
 
-static PRELUDE: LazyLock<FxHashMap<Arc<str>, LibraryFunction>> =
-    LazyLock::new(|| {
- let sources = [include_str!("prelude/basics.py"),include_str!("prelude/iteration.py"),include_str!("prelude/slices.py"),include_str!("prelude/numbers.py"),include_str!("prelude/containers.py"),include_str!("prelude/dicts.py"),include_str!("prelude/strings.py")];
- lower_library("prelude", &sources.concat()).into_iter().collect() });
+static PRELUDE: LazyLock<FxHashMap<Arc<str>, LibraryFunction>> = LazyLock::new(|| {
+    let sources = [
+        include_str!("prelude/basics.py"),
+        include_str!("prelude/iteration.py"),
+        include_str!("prelude/slices.py"),
+        include_str!("prelude/numbers.py"),
+        include_str!("prelude/containers.py"),
+        include_str!("prelude/dicts.py"),
+        include_str!("prelude/strings.py"),
+    ];
+    lower_library("prelude", &sources.concat()).into_iter().collect()
+});
 
 /// The interpreter's builtins that change nothing and give no iterator, each with a guess at its
 /// result. They are called on copies of their arguments.

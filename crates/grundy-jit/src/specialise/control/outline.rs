@@ -23,9 +23,9 @@ pub(crate) struct Sibling {
     /// The guesses at its parameters, and last at its result.
     guesses: Vec<Elements>,
     site: Site,
- /// Where it leaves the outer variables that it assigns, each at its place among the parameters.
- outputs: i64,
- /// Absent while it is being compiled.
+    /// Where it leaves the outer variables that it assigns, each at its place among the parameters.
+    outputs: i64,
+    /// Absent while it is being compiled.
     pub(crate) builder: Option<Builder>,
 }
 
@@ -73,8 +73,15 @@ impl Specialiser {
         if let Some(site) = site {
             let sites: Vec<_> = (0..=words.len()).map(|at| self.hints.site(site, at)).collect();
             let guesses = sites.into_iter().map(|site| self.hints.elements_at(site)).collect();
-            let Some(outputs) = self.machine.context().lasting.run(words.len()) else { return self.raise() };
- self.siblings.push(Sibling { closure: closure.clone(), statics, guesses, site, outputs: outputs.address(),
+            let Some(outputs) = self.machine.context().lasting.run(words.len()) else {
+                return self.raise();
+            };
+            self.siblings.push(Sibling {
+                closure: closure.clone(),
+                statics,
+                guesses,
+                site,
+                outputs: outputs.address(),
                 builder: None,
             });
         }
@@ -93,7 +100,9 @@ impl Specialiser {
         for (slot, output, guess) in self.assigned_by(index) {
             let word = self.b.load(output, Interval::FULL);
             let value = self.unbox(word, &self.hints.guess(guess, Column::Items))?;
-            if !self.note_assigned(slot, true) { return self.unsupported(ASSIGNS_OUTER); }
+            if !self.note_assigned(slot, true) {
+                return self.unsupported(ASSIGNS_OUTER);
+            }
             self.set(slot, value);
         }
         let guess = self.hints.guess(guesses[words.len()], Column::Items);
@@ -105,7 +114,9 @@ impl Specialiser {
         let Sibling { statics, guesses, site, outputs, .. } = &self.siblings[index];
         let outputs = self.b.constant(*outputs);
         let passed = statics.iter().filter(|(_, fixed)| fixed.is_none()).zip(guesses).zip(0..);
-        let each = passed.filter_map(|(((slot, _), &guess), at)| Some(((*slot)?, Address::word(outputs, 8 * at), guess)));
+        let each = passed.filter_map(|(((slot, _), &guess), at)| {
+            Some(((*slot)?, Address::word(outputs, 8 * at), guess))
+        });
         each.filter(|(slot, ..)| self.hints.needs(*site, Need::Variable(*slot))).collect()
     }
 
@@ -161,8 +172,15 @@ impl Specialiser {
         let Sibling { closure, statics, guesses, .. } = &self.siblings[index];
         let (closure, statics, guesses) = (closure.clone(), statics.clone(), guesses.clone());
         let is_plain = !closure.function.is_generator && closure.cache.is_none();
- let passed = statics.iter().filter(|(_, fixed)| is_plain && fixed.is_none()).filter_map(|(slot, _)| *slot);
- let outer = Some(Outer { site, captured: statics.iter().filter_map(|(slot, _)| *slot).collect(), assignable: passed.collect() });
+        let passed = statics
+            .iter()
+            .filter(|(_, fixed)| is_plain && fixed.is_none())
+            .filter_map(|(slot, _)| *slot);
+        let outer = Some(Outer {
+            site,
+            captured: statics.iter().filter_map(|(slot, _)| *slot).collect(),
+            assignable: passed.collect(),
+        });
         let body = Body { copies_left: self.body.copies_left, outer, ..Body::default() };
         let outer = (
             std::mem::replace(&mut self.b, Builder::new()),
@@ -206,7 +224,8 @@ impl Specialiser {
                 s.hints.note(guess, Column::Items, &ty);
                 s.b.store(output, word, None);
             }
-            s.word(result) };
+            s.word(result)
+        };
         if let Ok(result) = compile(self) {
             self.b.end(End::Return(result));
         }

@@ -155,9 +155,7 @@ impl Specialiser {
                 }
                 Ok(slot)
             }
-            Place::Slot(_) => {
-                self.unsupported(super::outline::ASSIGNS_OUTER)
-            }
+            Place::Slot(_) => self.unsupported(super::outline::ASSIGNS_OUTER),
             Place::Frozen(_) => self.raise(),
         }
     }

@@ -1,0 +1,60 @@
+//! Computed values over a box of ints, as finders and provers see them.
+
+use grundy_core::Axis;
+
+/// A value for each cell, the first axis outermost. Outcomes are 0 for P and 1 for N.
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub axes: Vec<Axis>,
+    /// [`Grid::BLANK`] where the position is not valid.
+    pub values: Vec<u32>,
+}
+
+impl Grid {
+    pub const BLANK: u32 = u32::MAX;
+
+    pub fn from_fn(axes: &[Axis], mut value: impl FnMut(&[i64]) -> Option<u32>) -> Self {
+        let mut grid = Self { axes: axes.to_vec(), values: Vec::new() };
+        let mut at = vec![0; axes.len()];
+        for cell in 0..axes.iter().map(|axis| axis.len as usize).product() {
+            grid.locate(cell, &mut at);
+            grid.values.push(value(&at).unwrap_or(Self::BLANK));
+        }
+        grid
+    }
+
+    /// `None` outside the box, and where the position is not valid.
+    #[inline]
+    pub fn get(&self, at: &[i64]) -> Option<u32> {
+        let mut cell = 0;
+        for (axis, &at) in self.axes.iter().zip(at) {
+            let offset = u64::try_from(at.checked_sub(axis.low)?).ok().filter(|&o| o < axis.len)?;
+            cell = cell * axis.len + offset;
+        }
+        self.value(cell as usize)
+    }
+
+    #[inline]
+    pub fn value(&self, cell: usize) -> Option<u32> {
+        Some(self.values[cell]).filter(|&value| value != Self::BLANK)
+    }
+
+    /// Writes a cell's arguments to `at`.
+    #[inline]
+    pub fn locate(&self, cell: usize, at: &mut [i64]) {
+        let mut cell = cell as u64;
+        for (at, axis) in at.iter_mut().zip(&self.axes).rev() {
+            *at = axis.low + (cell % axis.len) as i64;
+            cell /= axis.len;
+        }
+    }
+
+    /// The valid cells, in order.
+    pub fn cells(&self) -> impl Iterator<Item = (Vec<i64>, u32)> {
+        (0..self.values.len()).filter_map(|cell| {
+            let (value, mut at) = (self.value(cell)?, vec![0; self.axes.len()]);
+            self.locate(cell, &mut at);
+            Some((at, value))
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! A claim about the value of every position. Whether it is true is for others to say.
+
+use num_bigint::BigInt;
+
+use crate::expr::{Formula, Number};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Law {
+    pub about: About,
+    pub arguments: Vec<Argument>,
+    pub form: Form,
+    /// The positions where the form is wrong, with their values.
+    pub exceptions: Vec<(Point<i64>, i64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum About {
+    Nimbers,
+    /// The value is 0 where the player to move loses, and 1 where they win.
+    Outcomes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Argument {
+    pub name: String,
+    pub kind: ArgumentKind,
+}
+
+/// At most one argument of a law is not an int.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArgumentKind {
+    Int,
+    /// A tuple of ints, of any length.
+    Tuple,
+}
+
+/// A position as a law reads it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Point<N> {
+    /// The arguments that are ints.
+    pub ints: Vec<N>,
+    /// The entries of the one that is not.
+    pub items: Vec<N>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    /// Also a recurrence or a fold, where it holds such a term.
+    Formula(Formula),
+}
+
+impl Law {
+    /// `None` where the law is not defined, or its arithmetic does not fit `N`.
+    pub fn value<N: Number>(&self, at: &Point<N>) -> Option<N> {
+        let same = |ours: &[i64], theirs: &[N]| {
+            ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(|(&a, b)| b.small() == Some(a))
+        };
+        let is_here =
+            |point: &Point<i64>| same(&point.ints, &at.ints) && same(&point.items, &at.items);
+        if let Some(&(_, value)) = self.exceptions.iter().find(|(point, _)| is_here(point)) {
+            return Some(value.into());
+        }
+        match &self.form {
+            Form::Formula(formula) => formula.value(&at.ints, &at.items),
+        }
+    }
+
+    /// As [`Law::value`], in machine integers where they suffice.
+    pub fn exact_value(&self, at: &Point<BigInt>) -> Option<BigInt> {
+        let small = at.try_map(Number::small).and_then(|at| self.value(&at));
+        small.map(BigInt::from).or_else(|| self.value(at))
+    }
+
+    /// The name of its finder, as JSON gives it.
+    pub fn kind(&self) -> &'static str {
+        match &self.form {
+            Form::Formula(formula) => formula.kind(),
+        }
+    }
+
+    /// The names of the arguments that are ints.
+    pub fn int_names(&self) -> Vec<&str> {
+        let ints = self.arguments.iter().filter(|argument| argument.kind == ArgumentKind::Int);
+        ints.map(|argument| &*argument.name).collect()
+    }
+}
+
+impl<N> Point<N> {
+    pub fn of_ints(ints: Vec<N>) -> Self {
+        Self { ints, items: Vec::new() }
+    }
+
+    pub fn try_map<M>(&self, convert: impl Fn(&N) -> Option<M>) -> Option<Point<M>> {
+        let all = |values: &[N]| values.iter().map(&convert).collect::<Option<Vec<M>>>();
+        Some(Point { ints: all(&self.ints)?, items: all(&self.items)? })
+    }
+}
+
+impl Point<i64> {
+    pub fn widen(&self) -> Point<BigInt> {
+        let all = |values: &[i64]| values.iter().copied().map(BigInt::from).collect();
+        Point { ints: all(&self.ints), items: all(&self.items) }
+    }
+}

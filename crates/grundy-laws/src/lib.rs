@@ -1,0 +1,10 @@
+//! Laws of games, as data: found from values, checked, proved, inverted and written as source.
+//!
+//! Not for outside use: the `grundy` crate is the public API.
+
+pub mod expr;
+mod grid;
+mod law;
+
+pub use grid::Grid;
+pub use law::{About, Argument, ArgumentKind, Form, Law, Point};
