@@ -5,6 +5,7 @@
 pub mod expr;
 mod grid;
 mod law;
+pub mod prove;
 
 pub use grid::Grid;
 pub use law::{About, Argument, ArgumentKind, Form, Law, Point};
