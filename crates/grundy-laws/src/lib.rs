@@ -3,8 +3,10 @@
 //! Not for outside use: the `grundy` crate is the public API.
 
 pub mod expr;
+pub mod far;
 mod grid;
 mod law;
+pub mod model;
 pub mod prove;
 
 pub use grid::Grid;
