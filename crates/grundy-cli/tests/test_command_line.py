@@ -15,6 +15,20 @@ def moves(*heaps):
         for left in range(heap):
             yield heaps[:i] + (left,) + heaps[i + 1 :]
 """
+PAIRS = """
+from collections import namedtuple
+from functools import lru_cache
+Pair = namedtuple("Pair", "a b")
+@lru_cache(typed=True)
+def is_bit(x, y):
+    return isinstance(x, bool)
+def start(a, b):
+    return Pair(a, b)
+def moves(pair):
+    yield from (pair._replace(a=a) for a in range(pair.a))
+    if pair.b and is_bit(True, 0) and not is_bit(1, 0):
+        yield Pair(pair.a, pair.b - 1)
+"""
 SHORTEN = "def moves(row: str):\n    return [row[:k] for k in range(len(row))]\n"
 SUBSETS = "def moves(s):\n    return [s - {x} for x in s]\n"
 
@@ -41,6 +55,16 @@ class Solve(ProgramTest):
         self.save("shorten.py", SHORTEN)
         for word, length in [("110", 3), ("1e3", 3), ("(,", 2), ("'11'", 2), ("", 0), ("-+-", 3)]:
             self.assertEqual(self.answer("solve", "shorten.py", word)["nimber"], length, word)
+
+    def test_an_annotation_makes_the_items_of_a_tuple_strings(self):
+        for hint, first in [("tuple[str, ...]", "10"), ("'Tuple[str]'", "10"), ("tuple", 10)]:
+            self.save("rows.py", f"def moves(rows: {hint}):\n    return [()] if rows else []\n")
+            self.assertEqual(self.answer("solve", "rows.py", "10,1")["moves"][0]["from"][0], first)
+
+    def test_named_tuples_and_typed_caches_hold_through_long_work(self):
+        self.save("pairs.py", PAIRS)
+        values = self.answer("table", "pairs.py", "0..99", "0..99")["values"]
+        self.assertEqual(values, [[a ^ b % 2 for b in range(100)] for a in range(100)])
 
     def test_the_empty_sum_is_lost(self):
         self.assertEqual(self.answer("solve", "bash.py", "[]")["outcome"], "P")
@@ -85,7 +109,7 @@ class Solve(ProgramTest):
             (["bash.py", 1, "+"], "a game must follow"),
             (["bash.py", 1, "+", 2], "no position follows `+ 2`"),
             (["bash.py", "-", "-"], "only once"),
-            (["bash", 1], "write `bash.py`"),
+            (["coins", 1], "write `coins.py`"),
             (["./", 1], "cannot read ./"),
             (["bash.py", "1.5"], "not an integer"),
             (["bash.py", "None"], "`None` is not a position"),

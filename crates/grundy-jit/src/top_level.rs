@@ -74,7 +74,11 @@ impl Reader<'_> {
                     captured: Vec::new(),
                 });
                 Some(if *is_cached {
-                    self.exporter.add(Object::Cached { function, results: Vec::new() })
+                    self.exporter.add(Object::Cached {
+                        function,
+                        results: Vec::new(),
+                        typed: false,
+                    })
                 } else {
                     function
                 })

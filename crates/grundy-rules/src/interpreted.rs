@@ -78,7 +78,8 @@ impl Interpreted {
         several: bool,
         position: &Position,
     ) -> Run<(Value, Span)> {
-        let (function, value) = (self.hook(name), positions::to_value(position)?);
+        let (function, value) =
+            (self.hook(name), positions::to_value(position, &self.module.shapes)?);
         let args = if several { spread(&value) } else { std::slice::from_ref(&value) };
         self.vm.returned_at = signature.span;
         let result = match signature.accepts(args.len()) {
@@ -178,9 +179,9 @@ impl Interpreted {
         let (start, span) = match module.start.as_ref().filter(|_| !self.raw) {
             Some(start) => self.call("start", start, start.typed().several, typed)?,
             None if moves.several && !self.raw && !moves.typed().several => {
-                (Value::tuple([positions::to_value(typed)?]), moves.span)
+                (Value::tuple([positions::to_value(typed, &module.shapes)?]), moves.span)
             }
-            None => (positions::to_value(typed)?, moves.span),
+            None => (positions::to_value(typed, &module.shapes)?, moves.span),
         };
         let mut parts = Vec::new();
         self.sum(&start, moves, &mut parts).map_err(|trouble| trouble.at(&module.program, span))?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Result};
 
 use crate::lower::lower;
+use crate::positions::PresumedShapes;
 use crate::signature::Signature;
 use crate::snapshot::{Datum, Snapshot};
 use crate::tree::{Program, Span, StmtKind, Target, Var};
@@ -31,6 +32,7 @@ pub enum TopLevel {
 pub struct Module {
     pub(crate) program: Arc<Program>,
     pub(crate) snapshot: Arc<Snapshot>,
+    pub(crate) shapes: PresumedShapes,
     top_level: TopLevel,
     pub(crate) moves: Signature,
     pub(crate) start: Option<Signature>,
@@ -59,6 +61,7 @@ impl Module {
             canonical: globals.hook("canonical")?,
             misere: globals.flag("MISERE")?,
             loopy: globals.flag("LOOPY")?,
+            shapes: PresumedShapes::of(&snapshot),
             program,
             snapshot: Arc::new(snapshot),
             top_level,

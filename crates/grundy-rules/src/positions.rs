@@ -1,22 +1,52 @@
 //! Positions to values, and back.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
 use grundy_core::Position;
 
 use crate::meter;
+use crate::snapshot::{Object, Shape, Snapshot};
 use crate::trouble::{Run, Trouble, deep, fault};
-use crate::value::{Kind, Table, Value};
+use crate::value::{Kind, Table, Tuple, Value};
 
 /// The engines hash, compare and drop positions by recursion.
 const MAX_DEPTH: usize = 1000;
 
-pub(crate) fn to_value(position: &Position) -> Run<Value> {
+/// The engines keep no types, so a tuple in a position is presumed to be of the module's named tuple
+/// type of its length. A rule file that CPython runs then reads the same fields.
+#[derive(Debug)]
+pub(crate) struct PresumedShapes(BTreeMap<usize, Arc<Shape>>);
+
+impl PresumedShapes {
+    pub(crate) fn of(snapshot: &Snapshot) -> Self {
+        let mut shapes = BTreeMap::new();
+        for object in &snapshot.objects {
+            if let Object::TupleType { shape, .. } | Object::NamedTuple { shape, .. } = object {
+                let (name, fields) = (shape.name.clone(), shape.fields.clone());
+                let presumed = Shape { name, fields, is_presumed: true };
+                let known = shapes.entry(shape.fields.len()).or_insert(presumed);
+                if known.fields != shape.fields {
+                    known.fields.clear();
+                }
+            }
+        }
+        Self(shapes.into_iter().map(|(length, shape)| (length, Arc::new(shape))).collect())
+    }
+}
+
+pub(crate) fn to_value(position: &Position, shapes: &PresumedShapes) -> Run<Value> {
+    let to_value = |item| to_value(item, shapes);
     Ok(match position {
         Position::None => Value::None,
         Position::Int(int) => Value::Int(*int),
         Position::Big(big) => Value::Big(big.clone()),
         Position::Str(text) => text.clone().into(),
         Position::Tuple(items) => {
-            Value::tuple_of(deep(|| items.iter().map(to_value).collect::<Run<_>>())?)
+            let shape = shapes.0.get(&items.len()).cloned();
+            let items = deep(|| items.iter().map(to_value).collect::<Run<_>>())?;
+            Value::Tuple(Rc::new(Tuple { items, shape }))
         }
         Position::Set(items) => {
             let mut table = Table::default();

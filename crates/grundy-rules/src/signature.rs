@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::snapshot::{Datum, Object, Snapshot};
-use crate::tree::{ParamKind, Span};
+use crate::tree::{Annotation, ParamKind, Span};
 use crate::trouble::{Run, fault};
 
 /// The parameters of a function that can be given by position.
@@ -21,8 +21,7 @@ pub struct Signature {
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: Arc<str>,
-    /// It is annotated `str`.
-    pub is_str: bool,
+    pub annotation: Annotation,
     pub default: Option<Datum>,
 }
 
@@ -65,7 +64,8 @@ impl Signature {
             count += 1;
             by_name |= named.contains(&&param.name);
             let default = param.default.map(|index| defaults[index].clone());
-            let parameter = Parameter { name: param.name.clone(), is_str: param.is_str, default };
+            let parameter =
+                Parameter { name: param.name.clone(), annotation: param.annotation, default };
             match param.kind {
                 _ if by_name => {}
                 ParamKind::Rest => signature.variadic = Some(parameter),

@@ -56,6 +56,8 @@ pub enum Object {
     Cached {
         function: Datum,
         results: Vec<(Datum, Datum)>,
+        /// Equal arguments of different types are kept apart, and `results` is empty.
+        typed: bool,
     },
     /// `bytes`, or a `bytearray` if it is mutable. The items are always [`Packed::U8`].
     Bytes {
@@ -127,6 +129,9 @@ pub enum Packed {
 pub struct Shape {
     pub name: Arc<str>,
     pub fields: Vec<Arc<str>>,
+    /// It was given to a tuple in a position for its length alone, so the tuple may be a plain one.
+    /// Where the types of that length disagree, it has no fields.
+    pub is_presumed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -45,8 +45,16 @@ pub struct Param {
     pub kind: ParamKind,
     /// An index into the defaults that the function was made with.
     pub default: Option<usize>,
-    /// It is annotated `str`.
-    pub is_str: bool,
+    pub annotation: Annotation,
+}
+
+/// What a parameter's annotation says of how to read a typed word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Annotation {
+    Other,
+    Str,
+    /// A tuple or frozenset of strings alone.
+    Strs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -69,6 +69,24 @@ fn moves_become_positions() {
 }
 
 #[test]
+fn named_tuples_in_positions_keep_their_fields() {
+    let with = |rules: &str| {
+        let head = "from collections import namedtuple\nP = namedtuple('P', 'a b')\n";
+        options(&format!("{head}def start(n): return P(n, frozenset([P(1, 2)]))\n{rules}"))
+    };
+    let fields = "def moves(p):\n yield p._replace(b=p.a)\n yield min(p.b).b\n yield P(*p).a";
+    assert_eq!(with(fields).unwrap(), "[(3, 3)][2][3]");
+    for (rules, mention) in [
+        ("def moves(p):\n yield isinstance(p, P)", "does not record"),
+        ("def moves(p):\n yield type(p) is tuple", "does not record"),
+        ("Q = namedtuple('Q', 'b a')\ndef moves(p):\n yield p.a", "Name(*position)"),
+        ("Q = namedtuple('Q', 'b a')\ndef moves(p):\n yield p._replace(a=1)", "Name(*position)"),
+    ] {
+        assert!(format!("{:?}", with(rules).unwrap_err()).contains(mention), "{rules}");
+    }
+}
+
+#[test]
 fn hooks_take_what_the_user_types() {
     let text = "def valid(n): return n > 0\ndef start(n): return [(n, n - 1), 1]\ndef moves(n, most=9): pass";
     let entered = |raw, typed| game(text, raw).enter(&typed).unwrap().map(|parts| show(&parts));

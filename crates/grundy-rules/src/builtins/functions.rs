@@ -2,7 +2,6 @@
 //!
 //! A name with a leading underscore is the second half of another, which binds its first arguments.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,16 +12,23 @@ use crate::value::{Cache, Flavour, Kind, Other, Table, Tuple, Value};
 use crate::vm::Vm;
 
 natives! { vm, a;
-    "functools.cache" (1, 1) => cached(&a[0])?;
+    "functools.cache" (1, 1) => cached(&a[0], false)?;
+    "functools._typed_cache" (1, 1) => cached(&a[0], true)?;
     // Results are never evicted, which only speed could show.
-    "functools.lru_cache" (0, 2) "maxsize typed" => match a.first() {
-        _ if a.either(1, "typed").is_some_and(Value::is_true) =>
-            Err(fault!("a cache cannot be `typed`").help("remove the argument"))?,
-        Some(function) if function.kind() == Kind::Function => cached(function)?.into(),
-        _ => Value::Builtin(&BUILTINS["functools.cache"]),
+    "functools.lru_cache" (0, 2) "maxsize typed" => {
+        match (a.first(), a.either(1, "typed").is_some_and(Value::is_true)) {
+            (Some(function), typed) if function.kind() == Kind::Function => cached(function, typed)?.into(),
+            (_, true) => Value::Builtin(&BUILTINS["functools._typed_cache"]),
+            (_, false) => Value::Builtin(&BUILTINS["functools.cache"]),
+        }
+    };
+    "functools._cache_info" (1, 1) => match a[0].other() {
+        Some(Other::Cached(cache)) => cache_info(cache)?,
+        _ => Value::None,
     };
     "functools._cache_clear" (1, 1) => if let Some(Other::Cached(cache)) = a[0].other() {
         cache.results.take();
+        cache.hits.take();
     };
     "functools.partial" (1, ANY) "**" => partial(a[0].clone(), a.skip(1));
     "functools.wraps" (1, 1) => bound("functools._wrap", a);
@@ -67,13 +73,19 @@ natives! { vm, a;
     };
 }
 
-fn cached(function: &Value) -> Run<Other> {
+fn cached(function: &Value, typed: bool) -> Run<Other> {
     match function.kind() {
-        Kind::Function | Kind::Type => {
-            Ok(Other::Cached(Cache { function: function.clone(), results: RefCell::default() }))
-        }
+        Kind::Function | Kind::Type => Ok(Other::Cached(Cache::new(function.clone(), typed))),
         _ => Err(function.is_not("a function")),
     }
+}
+
+/// Nothing is evicted, so each miss is one result.
+fn cache_info(cache: &Cache) -> Run<Value> {
+    let fields = ["hits", "misses", "maxsize", "currsize"].map(Arc::from).into();
+    let shape = Arc::new(Shape { name: "CacheInfo".into(), fields, is_presumed: false });
+    let size = Value::from(cache.results.borrow().len());
+    named_tuple(&shape, &[], Args::of(&[cache.hits.get().into(), size.clone(), Value::None, size]))
 }
 
 fn partial(function: Value, args: Args) -> Value {
@@ -103,17 +115,20 @@ fn tuple_type(vm: &mut Vm, args: Args) -> Run<Other> {
         return Err(fault!("there are more defaults than fields"));
     }
     Ok(Other::TupleType {
-        shape: Arc::new(Shape { name: args[0].text()?.shared(), fields }),
+        shape: Arc::new(Shape { name: args[0].text()?.shared(), fields, is_presumed: false }),
         defaults,
     })
 }
 
 fn fields(value: &Value) -> Run<(&Arc<Shape>, &[Value])> {
     match value {
-        Value::Tuple(tuple) if let Some(shape) = &tuple.shape => Ok((shape, tuple)),
-        _ => Err(value
-            .is_not("a named tuple")
-            .help("a position has no field names: write `Name(*position)`")),
+        Value::Tuple(tuple)
+            if let Some(shape) = &tuple.shape
+                && shape.fields.len() == tuple.len() =>
+        {
+            Ok((shape, tuple))
+        }
+        _ => Err(value.is_not("a named tuple").help("write `Name(*position)` to give it fields")),
     }
 }
 

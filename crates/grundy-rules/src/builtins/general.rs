@@ -1,7 +1,10 @@
 //! The builtins that work on any value or any iterable.
 
+use std::sync::Arc;
+
 use super::{ANY, Args, resolve};
 use crate::meter;
+use crate::snapshot::Shape;
 use crate::tree::BinaryOp;
 use crate::trouble::{Run, fault};
 use crate::value::{Kind, Other, Range, Value, equality, format};
@@ -49,7 +52,7 @@ natives! { vm, a;
     };
     "sum" (1, 2) "start" => fold(vm, BinaryOp::Add, &a[0], a.either(1, "start"))?;
     "math.prod" (1, 1) "start" => fold(vm, BinaryOp::Mul, &a[0], a.keyword("start"))?;
-    "type" (1, 1) => type_of(&a[0]);
+    "type" (1, 1) => type_of(&a[0])?;
     "zip" (0, ANY) "strict" => Cursor::Zip { sources: cursors(&a)?, strict: a.flag("strict") };
 }
 
@@ -116,14 +119,22 @@ fn print(vm: &mut Vm, args: Args) -> Run<()> {
     Ok(())
 }
 
-fn type_of(value: &Value) -> Value {
+fn type_of(value: &Value) -> Run<Value> {
     let name = value.kind().full_name();
-    match value {
+    Ok(match value {
         Value::Tuple(tuple) if let Some(shape) = &tuple.shape => {
-            Other::TupleType { shape: shape.clone(), defaults: Vec::new() }.into()
+            Other::TupleType { shape: certain(shape)?.clone(), defaults: Vec::new() }.into()
         }
         _ => resolve(name).unwrap_or_else(|| Other::Hint(name.into()).into()),
+    })
+}
+
+fn certain(shape: &Arc<Shape>) -> Run<&Arc<Shape>> {
+    if !shape.is_presumed {
+        return Ok(shape);
     }
+    Err(fault!("a position does not record whether its tuples are `{}` or plain", shape.name)
+        .help("tell them apart by a field, or by their length"))
 }
 
 fn is_instance(value: &Value, class: &Value) -> Run<bool> {
@@ -140,9 +151,12 @@ fn is_instance(value: &Value, class: &Value) -> Run<bool> {
         (Value::Builtin(builtin), _) if let Some(kind) = builtin.makes => Ok(value.kind().is(kind)),
         (Value::Tuple(classes), _) => any_of(classes),
         (_, Some(Other::Union(classes))) => any_of(classes),
-        (_, Some(Other::TupleType { shape, .. })) => {
-            Ok(matches!(value, Value::Tuple(tuple) if tuple.shape.as_ref() == Some(shape)))
-        }
+        (_, Some(Other::TupleType { shape, .. })) => match value {
+            Value::Tuple(tuple) if let Some(own) = &tuple.shape => {
+                Ok(tuple.len() == shape.fields.len() && certain(own)? == shape)
+            }
+            _ => Ok(false),
+        },
         (_, Some(Other::Hint(name))) if let Some(answer) = is_abstractly(value, name) => Ok(answer),
         _ => Err(class.is_not("a type such as `int` or `tuple`")),
     }

@@ -19,6 +19,17 @@ natives! { vm, a;
     "math.cos" (1, 1) => real(a, f64::cos)?;
     "math.cosh" (1, 1) => real(a, f64::cosh)?;
     "math.degrees" (1, 1) => a[0].real()?.to_degrees();
+    "math.erf" (1, 1) => real(a, libm::erf)?;
+    "math.erfc" (1, 1) => real(a, libm::erfc)?;
+    "math.gamma" (1, 1) => real(a, libm::tgamma)?;
+    "math.lgamma" (1, 1) => real(a, libm::lgamma)?;
+    "math.ulp" (1, 1) => match a[0].real()?.abs() {
+        x if x.is_infinite() => x,
+        x if x == f64::MAX => x - x.next_down(),
+        x => x.next_up() - x,
+    };
+    "math.nextafter" (2, 2) => libm::nextafter(a[0].real()?, a[1].real()?);
+    "math.remainder" (2, 2) => a[1].real().and_then(|y| real(a, |x| libm::remainder(x, y)))?;
     "math.exp" (1, 1) => real(a, f64::exp)?;
     "math.exp2" (1, 1) => real(a, f64::exp2)?;
     "math.expm1" (1, 1) => real(a, f64::exp_m1)?;

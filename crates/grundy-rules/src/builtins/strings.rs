@@ -4,7 +4,7 @@ use super::lists::absent;
 use super::{ANY, Args, receiver, template};
 use crate::meter;
 use crate::trouble::{Run, fault};
-use crate::value::{Flavour, Items, Kind, Stride, Table, Text, Value, format};
+use crate::value::{Flavour, Items, Kind, Stride, Table, Text, Value, format, is_printable};
 use crate::vm::{Vm, join};
 
 receiver!(text, Str, Text);
@@ -18,6 +18,15 @@ natives! { vm, a;
     "ord" (1, 1) => i64::from(u32::from(letter(&a[0])?));
     "str.join" (2, 2) => join(text(a), &vm.values(&a[1])?)?;
     "str.format" (1, ANY) "**" => template::format(vm, text(a), a.skip(1))?;
+    "str.format_map" (2, 2) => template::format_map(vm, text(a), &a[1])?;
+    "str.expandtabs" (1, 2) "tabsize" => {
+        expand_tabs(text(a), a.either(1, "tabsize").map_or(Ok(8), Value::clamped)?)?
+    };
+    "str.isprintable" (1, 1) => text(a).chars().all(is_printable);
+    "str.isidentifier" (1, 1) => {
+        text(a).starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
+            && text(a).chars().all(unicode_ident::is_xid_continue)
+    };
     "str.encode" (1, 1) => Value::sequence(Kind::Bytes, Items::of_bytes(text(a).as_bytes().to_vec()));
     "str.count" (2, 4) => {
         let part: &str = a[1].text()?;
@@ -115,6 +124,22 @@ fn recase(text: &str, raises: fn(Option<char>, char) -> bool) -> String {
 
 fn title(text: &str) -> String {
     recase(text, |before, _| !before.is_some_and(is_cased))
+}
+
+fn expand_tabs(text: &str, size: i64) -> Run<String> {
+    let (mut out, mut column, size) = (String::new(), 0, usize::try_from(size).unwrap_or(0));
+    for letter in text.chars() {
+        if letter == '\t' {
+            let room = size - usize::checked_rem(column, size).unwrap_or(0);
+            meter::afford::<u8>(out.len().saturating_add(room))?;
+            out.extend(std::iter::repeat_n(' ', room));
+            column = 0;
+        } else {
+            out.push(letter);
+            column = if matches!(letter, '\n' | '\r') { 0 } else { column + 1 };
+        }
+    }
+    Ok(out)
 }
 
 /// A count where a negative one, or none, means no limit.

@@ -7,12 +7,18 @@ use crate::value::{Value, format};
 use crate::vm::Vm;
 
 pub(super) fn format(vm: &mut Vm, template: &str, args: Args) -> Run<String> {
-    Template { vm, args, next: 0 }.expand(template)
+    Template { vm, args, mapping: None, next: 0 }.expand(template)
+}
+
+pub(super) fn format_map(vm: &mut Vm, template: &str, mapping: &Value) -> Run<String> {
+    Template { vm, args: Args::of(&[]), mapping: Some(mapping), next: 0 }.expand(template)
 }
 
 struct Template<'a> {
     vm: &'a mut Vm,
     args: Args<'a>,
+    /// Stands in for the keywords.
+    mapping: Option<&'a Value>,
     /// The argument that the next `{}` takes.
     next: usize,
 }
@@ -67,10 +73,12 @@ impl Template<'_> {
         let name = steps.next().unwrap_or("");
         let index = if name.is_empty() { Ok(self.next) } else { name.parse() };
         self.next += usize::from(name.is_empty());
-        let found =
-            index.map_or_else(|_| self.args.keyword(name), |index| self.args.values.get(index));
-        let first =
-            found.cloned().ok_or_else(|| fault!("the format has no value for `{{{name}}}`"))?;
+        let found = match (index, self.mapping) {
+            (Ok(index), _) => self.args.values.get(index).cloned(),
+            (_, Some(mapping)) => Some(self.vm.index(mapping, &name.into())?),
+            (_, None) => self.args.keyword(name).cloned(),
+        };
+        let first = found.ok_or_else(|| fault!("the format has no value for `{{{name}}}`"))?;
         steps.try_fold(first, |value, step| match step.strip_suffix(']') {
             Some(key) => {
                 self.vm.index(&value, &key.parse().map_or_else(|_| key.into(), Value::Int))

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use ruff_python_ast as ast;
 use ruff_python_ast::visitor::Visitor;
+use ruff_text_size::Ranged;
 
 use super::scope::{Bindings, Names, Scope};
 use super::{Lowering, call};
-use crate::tree::{Collect, Expr, ExprKind, Function, Param, ParamKind, Span, Stmt, StmtKind, Var};
+use crate::tree::{
+    Annotation, Collect, Expr, ExprKind, Function, Param, ParamKind, Span, Stmt, StmtKind, Var,
+};
 use crate::trouble::{Run, fault};
 
 #[derive(Default)]
@@ -18,11 +21,17 @@ struct Header {
     defaults: Vec<Expr>,
 }
 
-fn is_str(annotation: &ast::Expr) -> bool {
-    match annotation {
-        ast::Expr::Name(name) => name.id == "str",
-        ast::Expr::StringLiteral(text) => text.value.to_str() == "str",
-        _ => false,
+/// Reads an annotation from its text, which may be in quotes.
+fn annotation(text: &str) -> Annotation {
+    let text = text.replace([' ', '"', '\''], "").replace("typing.", "").to_lowercase();
+    match text.strip_suffix(']').and_then(|text| text.split_once('[')) {
+        Some(("tuple" | "frozenset", items))
+            if items.split(',').all(|item| matches!(item, "str" | "...")) =>
+        {
+            Annotation::Strs
+        }
+        None if text == "str" => Annotation::Str,
+        _ => Annotation::Other,
     }
 }
 
@@ -80,7 +89,7 @@ impl Lowering<'_> {
             name: ".0".into(),
             kind: ParamKind::PositionalOnly,
             default: None,
-            is_str: false,
+            annotation: Annotation::Other,
         };
         let levels = clauses.iter().map(|clause| 1 + clause.ifs.len()).sum();
         let function = self.nested(whole, levels, |this| {
@@ -142,8 +151,11 @@ impl Lowering<'_> {
             }
             let default = param.default().map(|_| header.defaults.len());
             header.defaults.extend(self.optional(param.default())?);
-            let is_str = param.annotation().is_some_and(is_str);
-            header.params.push(Param { name, kind, default, is_str });
+            let text = param
+                .annotation()
+                .and_then(|written| self.text.get(written.range().to_std_range()));
+            let annotation = text.map_or(Annotation::Other, annotation);
+            header.params.push(Param { name, kind, default, annotation });
         }
         Ok(header)
     }

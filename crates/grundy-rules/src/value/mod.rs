@@ -25,6 +25,7 @@ pub(crate) use self::objects::{
     Cache, Closure, Deque, Dict, Flavour, Guarded, List, Other, Owner, Queue, Set, Tuple, Variable,
 };
 pub(crate) use self::range::{Range, Stride};
+pub(crate) use self::repr::is_printable;
 pub(crate) use self::table::Table;
 pub(crate) use self::text::Text;
 use crate::builtins::Builtin;

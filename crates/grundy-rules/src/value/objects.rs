@@ -1,6 +1,6 @@
 //! What values point to. Each drops its contents through `deep`, as they may nest without end.
 
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::collections::VecDeque;
 use std::mem::take;
 use std::ops::Deref;
@@ -131,6 +131,15 @@ impl Drop for Closure {
 pub(crate) struct Cache {
     pub(crate) function: Value,
     pub(crate) results: RefCell<Table<Value>>,
+    /// Equal arguments of different types are kept apart.
+    pub(crate) typed: bool,
+    pub(crate) hits: Cell<usize>,
+}
+
+impl Cache {
+    pub(crate) fn new(function: Value, typed: bool) -> Self {
+        Cache { function, results: RefCell::default(), typed, hits: Cell::new(0) }
+    }
 }
 
 /// The rarer values. [`crate::snapshot::Object`] describes them.

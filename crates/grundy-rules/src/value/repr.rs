@@ -105,7 +105,7 @@ impl Writer {
             }
             Value::Float(real) => self.put(&float::repr(*real)),
             Value::Str(text) => self.put(&quote(text, is_printable)),
-            Value::Tuple(tuple) => match &tuple.shape {
+            Value::Tuple(tuple) => match tuple.shape.as_ref().filter(|shape| !shape.is_presumed) {
                 None if tuple.len() == 1 => self.all(["(", ",)"], tuple.iter().cloned()),
                 None => self.all(["(", ")"], tuple.iter().cloned()),
                 Some(shape) => {
@@ -201,7 +201,7 @@ impl Writer {
     }
 }
 
-fn is_printable(letter: char) -> bool {
+pub(crate) fn is_printable(letter: char) -> bool {
     // Rust escapes the same letters, but also a combining mark that starts a string.
     let after_a_letter = || format!("a{letter}").escape_debug().count() == 2;
     matches!(letter, ' '..='~') || !letter.is_ascii() && after_a_letter()

@@ -37,7 +37,7 @@ impl Value {
         self.field(name).or_else(method).or_else(|| of_type(kind, name)).ok_or_else(|| {
             let trouble = fault!("{} has no attribute `{name}`", self.describe());
             let trouble = match kind {
-                Kind::Tuple => trouble.help("a tuple cannot change, and a position has no field names: work on `list(...)`, or unpack it"),
+                Kind::Tuple => trouble.help("a tuple cannot change, so work on `list(...)`; for the fields of a position, write `Name(*position)`"),
                 Kind::FrozenSet => trouble.help("make a new one, as in `items - {item}`"),
                 _ => trouble,
             };
@@ -67,7 +67,9 @@ impl Value {
             }
             (Value::Range(range), ..) => part([&range.start, &range.stop, &range.step]),
             (_, Some(Other::Slice(bounds)), _) => part(bounds.each_ref()),
-            (Value::Tuple(tuple), _, "_fields") => tuple.shape.as_deref().map(fields),
+            (Value::Tuple(tuple), _, "_fields") => {
+                tuple.shape.as_deref().filter(|shape| shape.fields.len() == tuple.len()).map(fields)
+            }
             (Value::Tuple(tuple), ..) => Some(
                 tuple[tuple.shape.as_ref()?.fields.iter().position(|field| &**field == name)?]
                     .clone(),
@@ -76,6 +78,7 @@ impl Value {
             (_, Some(Other::TupleType { .. }), "_make") => bound("collections._make"),
             (Value::Deque(deque), _, "maxlen") => Some(deque.kind.map_or(Value::None, Value::from)),
             (_, Some(Other::Cached(_)), "cache_clear") => bound("functools._cache_clear"),
+            (_, Some(Other::Cached(_)), "cache_info") => bound("functools._cache_info"),
             (_, Some(Other::Cached(cache)), "__wrapped__") => Some(cache.function.clone()),
             (_, Some(Other::Wrapper { original, .. }), "__wrapped__") => Some(original.clone()),
             (Value::Function(closure), _, "__name__") => {

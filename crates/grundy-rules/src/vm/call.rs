@@ -83,8 +83,9 @@ impl Vm {
     }
 
     fn enter_cached(&mut self, cached: &Rc<Other>, cache: &Cache, args: Args) -> Run<Entered> {
-        let key = Cache::key(args);
+        let key = if cache.typed { Cache::typed_key(args) } else { Cache::key(args) };
         if let Some(known) = cache.results.borrow().get(&key)? {
+            cache.hits.update(|hits| hits + 1);
             return Ok(Entered::Done(known.copy()));
         }
         match self.enter(&cache.function, args)? {
@@ -128,7 +129,7 @@ impl Vm {
 }
 
 impl Cache {
-    /// The name of the hint that starts the key of a call with keywords.
+    /// The name of the hint that starts the key of a call with keywords, or to a typed cache.
     pub(super) const KEYWORDS: &str = "keywords";
 
     /// As in CPython, a lone int or string is its own key, so `f(1)` and `f(True)` are kept apart.
@@ -146,6 +147,15 @@ impl Cache {
                 )
             }
         }
+    }
+
+    fn typed_key(args: Args) -> Value {
+        let kinds = args.iter().chain(args.named).map(|value| match value {
+            Value::Tuple(tuple) if let Some(shape) = &tuple.shape => shape.name.clone().into(),
+            _ => Value::from(value.kind() as usize),
+        });
+        let mark = Other::Hint(Self::KEYWORDS.into()).into();
+        Value::tuple([mark, Self::key(args)].into_iter().chain(kinds))
     }
 
     pub(super) fn remember(&self, key: Value, result: &Value) -> Run<()> {

@@ -128,6 +128,7 @@ impl Freeze {
             Other::Cached(cache) => Object::Cached {
                 function: self.datum(&cache.function)?,
                 results: self.results(cache)?,
+                typed: cache.typed,
             },
             Other::Partial { function, args, names, named } => Object::Partial {
                 function: self.datum(function)?,

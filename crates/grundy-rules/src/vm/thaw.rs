@@ -138,7 +138,9 @@ impl Job<'_> {
             Object::Function { function, defaults, captured } => {
                 self.function(function, defaults, captured)
             }
-            Object::Cached { function, results } => self.cached(number, function, results),
+            Object::Cached { function, results, typed } => {
+                self.cached(number, function, results, *typed)
+            }
             Object::BigRange(parts) => range(parts.each_ref().map(|part| self.value(part))),
             Object::Slice(bounds) => {
                 Other::Slice(bounds.each_ref().map(|bound| self.value(bound))).into()
@@ -198,12 +200,18 @@ impl Job<'_> {
         }))
     }
 
-    fn cached(&mut self, number: usize, function: &Datum, results: &[(Datum, Datum)]) -> Value {
+    fn cached(
+        &mut self,
+        number: usize,
+        function: &Datum,
+        results: &[(Datum, Datum)],
+        typed: bool,
+    ) -> Value {
         let function = self.value(function);
         if let Some(made) = self.thaw.made.get(&number) {
             return made.clone();
         }
-        let cached = Value::from(Other::Cached(Cache { function, results: RefCell::default() }));
+        let cached = Value::from(Other::Cached(Cache::new(function, typed)));
         self.thaw.made.insert(number, cached.clone());
         let results = table(results.iter().map(|(key, result)| match self.value(key) {
             Value::Tuple(arguments) => (Cache::key(Args::of(&arguments)), self.value(result)),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Rules};
+use grundy_rules::tree::Annotation;
 use grundy_rules::{Module, Parameter};
 
 use super::Source;
@@ -33,7 +34,11 @@ impl RuleFile {
         let module = Arc::new(module.map_err(Error::from_rules)?);
         let argument = |parameter: &Parameter| Argument {
             name: parameter.name.to_string(),
-            hint: if parameter.is_str { Hint::Text } else { Hint::Any },
+            hint: match parameter.annotation {
+                Annotation::Str => Hint::Text,
+                Annotation::Strs => Hint::Texts,
+                Annotation::Other => Hint::Any,
+            },
         };
         let typed = module.typed_signature(raw);
         let signature = Signature {

@@ -253,7 +253,7 @@ impl Specialiser {
         let module = self.module.clone();
         let objects = objects(&module);
         let (plain, results) = match &objects[id] {
-            Object::Cached { function: Datum::Object(inner), results } => {
+            Object::Cached { function: Datum::Object(inner), results, typed: false } => {
                 (&objects[*inner], Some(results))
             }
             plain => (plain, None),
