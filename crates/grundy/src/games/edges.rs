@@ -7,6 +7,9 @@ use grundy_core::Budget;
 use crate::text::lines;
 use crate::{Error, Result};
 
+/// As comments, these would silently drop a value.
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"];
+
 pub(super) type Edge<'a> = (&'a str, &'a str);
 
 /// At least one edge.
@@ -58,6 +61,10 @@ pub(super) fn split(line: &str, names: &mut Vec<Range<usize>>) -> Result<()> {
             })?;
             at = start + length + 2;
             start + 1..at - 1
+        } else if let Some(cell) = SPREADSHEET_ERRORS.iter().find(|cell| rest.starts_with(**cell)) {
+            return Err(Error::input("this is a spreadsheet's error, where a value should be")
+                .in_word(line, start..start + cell.len())
+                .help("correct the cell, or put a space after `#` if it is a comment"));
         } else if rest.is_empty() || rest.starts_with('#') {
             return Ok(());
         } else {

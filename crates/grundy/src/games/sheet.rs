@@ -154,6 +154,7 @@ mod tests {
             ("1 2\nb c\n", EDGES),
             ("1 2\n2 3.5\n", EDGES),
             ("5\n1,000\n", FileForm::Numbers),
+            ("5\n#N/A\n7\n", FileForm::Numbers),
             ("5\n1 2\n3 4\n", FileForm::Numbers),
             ("HT\nht\n", FileForm::Rows("HT")),
             ("HT\nH,,\n", FileForm::Rows("HT")),
