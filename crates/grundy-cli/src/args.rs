@@ -206,8 +206,8 @@ impl Common {
 }
 
 /// Reads the program's arguments, or exits with help or a message.
-pub(crate) fn parse() -> Command {
-    Line::parse_from(words_last(std::env::args_os().collect())).command
+pub(crate) fn parse(words: Vec<OsString>) -> Command {
+    Line::parse_from(words_last(words)).command
 }
 
 /// Moves a command's words behind `--`, so that `-9` and `-12..27` are not taken for flags.

@@ -1,7 +1,6 @@
 //! Why a command ends early, and with which status.
 
 use std::io;
-use std::process::ExitCode;
 
 use grundy::ErrorKind;
 
@@ -31,8 +30,8 @@ impl Failure {
     }
 
     /// Tells the user, and returns the exit status.
-    pub(crate) fn report(&self) -> ExitCode {
-        ExitCode::from(match self {
+    pub(crate) fn report(&self) -> u8 {
+        match self {
             Failure::Solver(error) => {
                 terminal::show_error(error);
                 match error.kind() {
@@ -60,7 +59,7 @@ impl Failure {
                 terminal::say("error", "interrupted");
                 INTERRUPTED
             }
-        })
+        }
     }
 }
 

@@ -1,0 +1,36 @@
+//! The `grundy` program. It reads words and writes answers; the `grundy` crate does the rest.
+//!
+//! It is a library only so that the Python package can carry it. Not for outside use.
+
+mod args;
+mod failure;
+mod games;
+mod json;
+mod judge;
+mod output;
+mod solve;
+mod supervisor;
+mod table;
+mod terminal;
+
+use std::ffi::OsString;
+
+use grundy::Monitor;
+
+use crate::args::Command;
+
+/// Runs the command line `words`, whose first is the program's name, and returns the exit status.
+pub fn run(words: Vec<OsString>) -> u8 {
+    let command = args::parse(words);
+    let monitor = Monitor::new();
+    let options = command.common().options().monitor(&monitor);
+    let time = command.common().time;
+    let watched = monitor.clone();
+    let result = supervisor::run(&monitor, time, move || match command {
+        Command::Solve(args) => solve::run(&args, options, &watched),
+        Command::Table(args) => table::run(&args, &options, &watched),
+        Command::Judge(args) => judge::run(&args, &options, &watched),
+        Command::Games(args) => games::run(&args, &watched),
+    });
+    result.map_or_else(|failure| failure.report(), |()| 0)
+}
