@@ -26,5 +26,7 @@ def is_winning_promise(numbers: list[int], after: list[int]) -> bool:
         levels[city] = next(level for level in count() if level not in reached)
         sums[levels[city]] ^= after[city]
     changed = {city for city in range(cities) if after[city] != taxes[city]}
-    is_legal = any(after[city] < taxes[city] and changed - {city} <= roads[city] for city in changed)
+    is_legal = any(
+        after[city] < taxes[city] and changed - {city} <= roads[city] for city in changed
+    )
     return is_legal and not any(sums)

@@ -37,6 +37,11 @@ fn games_agree_with_the_oracle() {
 }
 
 #[test]
+fn catalogue() {
+    python(&["crates/grundy-cli/tests/test_catalogue.py"]);
+}
+
+#[test]
 fn published_values() {
     python(&["crates/grundy-cli/tests/test_published.py"]);
 }

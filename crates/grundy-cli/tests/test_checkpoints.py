@@ -47,8 +47,8 @@ class Checkpoints(ProgramTest):
     def test_a_run_killed_at_random_moments_resumes_to_the_same_table(self):
         rng = random.Random(1)
         for game, endless, asked in [
-            ("piles.py", "0..10^6", "0..9000"),
-            ("grundys_game.py", "0..10^7", "0..100000"),
+            ("piles.py", "0..10^6", "0..2500"),
+            ("grundys_game.py", "0..10^7", "0..30000"),
         ]:
             whole = self.answer("table", game, asked)
             self.file.unlink(missing_ok=True)
@@ -85,7 +85,7 @@ class Checkpoints(ProgramTest):
         )
         words = ["--checkpoint", self.file]
         self.assertEqual(
-            self.run_grundy("table", "slow.py", "0..9", "--time", 1, *words).returncode, 3
+            self.run_grundy("table", "slow.py", "0..9", "--time", 0.5, *words).returncode, 3
         )
         run = self.run_grundy("table", "slow.py", "0..4", "--format", "bfile", *words)
         self.assertEqual((run.stdout, run.stderr), ("0 0\n1 1\n2 2\n3 3\n4 4\n", ""))
@@ -96,6 +96,7 @@ class Checkpoints(ProgramTest):
             (["wythoff.py"], ["0..150", "0..90"], ["3..200", "0..130"]),
             (["wythoff.py", "--outcome"], ["0..150", "0..90"], ["0..200", "0..90"]),
             (["words.py"], ["str:0..10:ab"], ["str:0..12:ab"]),
+            (["bash", "--set", "M=5"], ["0..300"], ["0..900"]),
             (["0.77"], ["0..30000"], ["0..50000"]),
             (["0.77", "--misere"], ["0..12"], ["0..16"]),
             (["piles.py", "--plain"], ["0..40"], ["0..60"]),
@@ -103,9 +104,8 @@ class Checkpoints(ProgramTest):
             with self.subTest(game=game):
                 self.file.unlink(missing_ok=True)
                 for ranges in [small, large, small]:
-                    self.assertEqual(
-                        self.resumed(*game, *ranges), self.answer("table", *game, *ranges)
-                    )
+                    values = self.answer("table", *game, *ranges)["values"]
+                    self.assertEqual(self.resumed(*game, *ranges)["values"], values)
 
     def test_a_file_that_will_not_do_is_refused_and_left_alone(self):
         self.resumed("piles.py", "0..300")

@@ -102,7 +102,9 @@ class Games(ProgramTest):
         for (name, positions), misere in product(POSITIONS.items(), (False, True)):
             with self.subTest(game=name, misere=misere):
                 few = FEWER_IN_MISERE.get(name) if misere else None
-                self.compare(ROOT / f"crates/grundy-games/src/games/{name}.py", positions[:few], misere)
+                self.compare(
+                    ROOT / f"crates/grundy-games/src/games/{name}.py", positions[:few], misere
+                )
 
     def compare(self, path, positions, misere):
         game = oracle.Game(path)

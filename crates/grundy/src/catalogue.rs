@@ -17,7 +17,7 @@ use crate::{Error, ErrorKind, Options, Result};
 /// let entry = CatalogueEntry::find("wythoff")?;
 /// assert!(entry.rule_file().contains("def moves(a, b)"));
 ///
-/// let heaps: Position = "10^30,10^30".parse()?;
+/// let heaps: Position = "10^31,10^31".parse()?;
 /// let solution = Game::named(entry.name()).build()?.solve(heaps, &Options::new().all_moves())?;
 /// assert_eq!((solution.status(), solution.moves().len()), (Status::Proved, 3));
 /// # Ok::<(), grundy::Error>(())

@@ -254,7 +254,7 @@ fn in_binary(terms: &[Term], values: &Values) -> Vec<String> {
             format!("{nimber:0width$b} = {nimber}: {name}")
         }
         Some(nimber) => format!("a nimber of {} bits: {name}", nimber.bits()),
-        None => format!("{} not 0, and the law gives no more: {name}", "?".repeat(width)),
+        None => format!("{} = a nimber that is not 0: {name}", "?".repeat(width)),
     };
     let mut lines: Vec<_> =
         shown().map(|(term, nimber)| line(nimber.as_ref(), &label(term))).collect();
