@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use crate::expr::{Formula, Number};
+use crate::period::Period;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Law {
@@ -47,6 +48,7 @@ pub struct Point<N> {
 pub enum Form {
     /// Also a recurrence or a fold, where it holds such a term.
     Formula(Formula),
+    Period(Period),
 }
 
 impl Law {
@@ -63,6 +65,7 @@ impl Law {
         }
         match &self.form {
             Form::Formula(formula) => formula.value(&at.ints, &at.items),
+Form::Period(period) => period.value(&at.ints),
         }
     }
 
@@ -76,6 +79,7 @@ impl Law {
     pub fn kind(&self) -> &'static str {
         match &self.form {
             Form::Formula(formula) => formula.kind(),
+Form::Period(_) => "period",
         }
     }
 

@@ -7,6 +7,10 @@ pub mod far;
 mod grid;
 mod law;
 pub mod model;
+pub mod find;
+mod grid;
+mod law;
+pub mod period;
 pub mod prove;
 
 pub use grid::Grid;

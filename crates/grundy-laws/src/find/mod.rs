@@ -1,0 +1,3 @@
+//! Finders propose laws from values. None judges its own guess.
+
+pub mod period;
