@@ -65,7 +65,7 @@ impl Law {
         }
         match &self.form {
             Form::Formula(formula) => formula.value(&at.ints, &at.items),
-Form::Period(period) => period.value(&at.ints),
+            Form::Period(period) => period.value(&at.ints),
         }
     }
 
@@ -79,7 +79,7 @@ Form::Period(period) => period.value(&at.ints),
     pub fn kind(&self) -> &'static str {
         match &self.form {
             Form::Formula(formula) => formula.kind(),
-Form::Period(_) => "period",
+            Form::Period(_) => "period",
         }
     }
 

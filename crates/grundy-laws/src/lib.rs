@@ -4,12 +4,10 @@
 
 pub mod expr;
 pub mod far;
-mod grid;
-mod law;
-pub mod model;
 pub mod find;
 mod grid;
 mod law;
+pub mod model;
 pub mod period;
 pub mod prove;
 

@@ -89,7 +89,8 @@ impl Period {
             [only] => Expr::Int(only),
             _ => Expr::Pick(list.into(), cell.clone().into()),
         };
-        let table = pick((0..self.values.len()).map(|c| self.cell(c).unwrap_or(0).into()).collect());
+        let table =
+            pick((0..self.values.len()).map(|c| self.cell(c).unwrap_or(0).into()).collect());
         self.cycles.iter().zip(all_laps).fold(table, |value, (cycle, laps)| {
             plus(value, times(pick(cycle.saltus.iter().map(|&s| s.into()).collect()), laps))
         })

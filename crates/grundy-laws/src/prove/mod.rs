@@ -1,5 +1,7 @@
 //! Proofs that a law holds at every position.
 
+mod period;
 mod verdict;
 
+pub use self::period::{by_period, period_reach};
 pub use self::verdict::{Proof, Verdict};

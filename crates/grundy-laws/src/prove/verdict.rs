@@ -25,7 +25,6 @@ pub struct Proof {
 
 impl Proof {
     /// Only for a prover that has checked every condition of its theorem.
-    #[allow(dead_code)]
     pub(crate) fn new(method: impl Into<String>, argument: impl Into<String>) -> Self {
         Self { method: method.into(), argument: argument.into() }
     }

@@ -151,7 +151,12 @@ impl<'a> Lines<'a> {
     }
 
     /// The margin and the lag whose sum is least.
-    fn cycle(&self, may_rise: bool, valid: usize, budget: &Budget) -> Result<Option<(usize, usize)>> {
+    fn cycle(
+        &self,
+        may_rise: bool,
+        valid: usize,
+        budget: &Budget,
+    ) -> Result<Option<(usize, usize)>> {
         let count = self.end - self.first;
         let (mut work, most_work) = (0, WORK_PER_CELL * self.values.len() + FREE_WORK);
         let slice = self.values.len() / self.len;

@@ -36,7 +36,8 @@ pub(super) fn find(
         if lag % CHECK_EVERY == 0 {
             budget.check()?;
         }
-        let mut matched = if lag < upto { (upto - lag).min(matches[lag - from] as usize) } else { 0 };
+        let mut matched =
+            if lag < upto { (upto - lag).min(matches[lag - from] as usize) } else { 0 };
         while lag + matched < last && step(matched) == step(lag + matched) {
             matched += 1;
         }
