@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 
 use crate::expr::{Formula, Number};
 use crate::period::Period;
+use crate::{Beatty, Machine};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Law {
@@ -49,6 +50,8 @@ pub enum Form {
     /// Also a recurrence or a fold, where it holds such a term.
     Formula(Formula),
     Period(Period),
+    Automaton(Machine),
+    Beatty(Beatty),
 }
 
 impl Law {
@@ -66,6 +69,8 @@ impl Law {
         match &self.form {
             Form::Formula(formula) => formula.value(&at.ints, &at.items),
             Form::Period(period) => period.value(&at.ints),
+            Form::Automaton(machine) => machine.value(&at.ints),
+            Form::Beatty(pairs) => pairs.value(&at.ints),
         }
     }
 
@@ -80,6 +85,8 @@ impl Law {
         match &self.form {
             Form::Formula(formula) => formula.kind(),
             Form::Period(_) => "period",
+            Form::Automaton(_) => "automaton",
+            Form::Beatty(_) => "beatty",
         }
     }
 

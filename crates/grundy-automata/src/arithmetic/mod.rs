@@ -1,0 +1,10 @@
+//! The automata that all others are made from.
+
+mod adder;
+mod digits;
+mod interval;
+mod surd;
+
+pub(crate) use self::digits::{canonical, comparison, number};
+pub(crate) use self::interval::sum_between;
+pub use self::surd::Surd;
