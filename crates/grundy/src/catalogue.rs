@@ -165,7 +165,7 @@ impl Problem {
     }
 }
 
-fn nearest(word: &str, names: impl Iterator<Item = &'static str>) -> Option<&'static str> {
+pub(crate) fn nearest<'a>(word: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.chars().take(64).flat_map(char::to_lowercase).collect();
     let distances = names.map(|name| (strsim::damerau_levenshtein(&word, name), name));
     distances.filter(|&(distance, name)| distance <= name.len() / 3).min().map(|(_, name)| name)

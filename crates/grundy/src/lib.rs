@@ -78,7 +78,7 @@ pub use options::Options;
 pub use position::{Position, PositionKind};
 pub use range::Range;
 pub use solution::{Move, Outcome, Solution, Status};
-pub use solver::{Solver, solve_sum};
+pub use solver::{Match, Solver, solve_sum};
 pub use table::{Summary, Table};
 
 const _: () = {

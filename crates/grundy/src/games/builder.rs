@@ -11,6 +11,7 @@ use super::heaps::HeapGame;
 use super::listed::{Listed, edges_literal};
 use super::rule_file::RuleFile;
 use super::{Game, Source, no_constant};
+use crate::catalogue::nearest;
 use crate::native::Native;
 use crate::words::python_literal;
 use crate::{CatalogueEntry, Error, Options, Position, Result, Rules, Solver, text};
@@ -123,7 +124,10 @@ impl GameBuilder {
         let rule_file = |text: &str| -> Result<Arc<dyn Source>> {
             Ok(Arc::new(self.rule_file(text, options, budget)?))
         };
-        let read = |path: &Path| text::read_file(path, grundy_rules::MAX_FILE_BYTES as u64);
+        let read = |path: &Path| {
+            let text = text::read_file(path, grundy_rules::MAX_FILE_BYTES as u64);
+            text.map_err(|error| near_miss(path).into_iter().fold(error, Error::help))
+        };
         let source = match &self.origin {
             Origin::File(path) => rule_file(&read(path)?)?,
             Origin::Text(text) => rule_file(text)?,
@@ -185,6 +189,17 @@ impl GameBuilder {
             Some((name, _)) if !self.ignore_unknown => Err(no_constant(&self.name, name)),
             _ => Ok(source),
         }
+    }
+}
+
+/// Help for a rule file that does not exist: a file beside it, or a game of the catalogue.
+fn near_miss(path: &Path) -> Option<String> {
+    let name = path.file_name().filter(|_| !path.exists())?.to_str()?;
+    let beside = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
+    let files: Vec<_> = beside.filter_map(|file| file.file_name().into_string().ok()).collect();
+    match nearest(name, files.iter().map(String::as_str).filter(|file| file.ends_with(".py"))) {
+        Some(file) => Some(format!("did you mean `{}`?", path.with_file_name(file).display())),
+        None => CatalogueEntry::suggest(name.trim_end_matches(".py")),
     }
 }
 

@@ -101,6 +101,11 @@ impl Source for Listed {
         self.file.definition()
     }
 
+    fn to_raw(&self) -> Option<Arc<dyn Source>> {
+        let (file, constants) = (self.file.raw(), self.constants.clone());
+        Some(Arc::new(Listed { entry: self.entry, file, constants, has_forms: false }))
+    }
+
     fn listed(&self) -> Option<&Listed> {
         Some(self)
     }

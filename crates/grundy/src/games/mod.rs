@@ -43,6 +43,11 @@ pub(crate) trait Source: Send + Sync {
         None
     }
 
+    /// The same source with no `start`, `valid` or defaults, if it could have them.
+    fn to_raw(&self) -> Option<Arc<dyn Source>> {
+        None
+    }
+
     /// Only a catalogue name has one: a rule file is never recognised.
     fn listed(&self) -> Option<&Listed> {
         None
@@ -184,6 +189,10 @@ impl Game {
 
     pub(crate) fn listed(&self) -> Option<&Listed> {
         self.source.listed()
+    }
+
+    pub(crate) fn to_raw(&self) -> Game {
+        Game { source: self.source.to_raw().unwrap_or_else(|| self.source.clone()), ..self.clone() }
     }
 
     /// Whether the two are clones, whose positions have the same moves.

@@ -12,6 +12,7 @@ use crate::checkpoint::Definition;
 use crate::signature::{Argument, Hint, Signature};
 use crate::{Error, Result, planner};
 
+#[derive(Clone)]
 pub(super) struct RuleFile {
     module: Arc<Module>,
     signature: Signature,
@@ -32,19 +33,7 @@ impl RuleFile {
     ) -> Result<Self> {
         let module = Module::load(file, text, &settings, budget, planner::accelerator(plain));
         let module = Arc::new(module.map_err(Error::from_rules)?);
-        let argument = |parameter: &Parameter| Argument {
-            name: parameter.name.to_string(),
-            hint: match parameter.annotation {
-                Annotation::Str => Hint::Text,
-                Annotation::Strs => Hint::Texts,
-                Annotation::Other => Hint::Any,
-            },
-        };
-        let typed = module.typed_signature(raw);
-        let signature = Signature {
-            required: typed.parameters.iter().map(argument).collect(),
-            rest: typed.variadic.as_ref().map(argument),
-        };
+        let signature = signature(&module, raw);
         Ok(RuleFile { module, signature, file: file.into(), text: text.into(), settings, raw })
     }
 
@@ -64,6 +53,10 @@ impl RuleFile {
         &self.module
     }
 
+    pub(super) fn raw(&self) -> Self {
+        RuleFile { signature: signature(&self.module, true), raw: true, ..self.clone() }
+    }
+
     pub(super) fn is_raw(&self) -> bool {
         self.raw
     }
@@ -73,7 +66,27 @@ impl RuleFile {
     }
 }
 
+fn signature(module: &Module, raw: bool) -> Signature {
+    let argument = |parameter: &Parameter| Argument {
+        name: parameter.name.to_string(),
+        hint: match parameter.annotation {
+            Annotation::Str => Hint::Text,
+            Annotation::Strs => Hint::Texts,
+            Annotation::Other => Hint::Any,
+        },
+    };
+    let typed = module.typed_signature(raw);
+    Signature {
+        required: typed.parameters.iter().map(argument).collect(),
+        rest: typed.variadic.as_ref().map(argument),
+    }
+}
+
 impl Source for RuleFile {
+    fn to_raw(&self) -> Option<Arc<dyn Source>> {
+        Some(Arc::new(self.raw()))
+    }
+
     fn signature(&self) -> &Signature {
         &self.signature
     }

@@ -89,11 +89,13 @@ mod sealed {
 pub(crate) struct Native<R> {
     rules: Arc<R>,
     signature: Signature,
+    /// `is_valid` is not asked.
+    raw: bool,
 }
 
 impl<R: Rules> Native<R> {
     pub(crate) fn new(rules: R) -> Self {
-        Native { rules: Arc::new(rules), signature: typed::signature::<R::Position>() }
+        Native { rules: Arc::new(rules), signature: typed::signature::<R::Position>(), raw: false }
     }
 }
 
@@ -103,8 +105,13 @@ impl<R: Rules> Source for Native<R> {
     }
 
     fn instantiate(&self, _plain: bool, budget: &Budget) -> Result<Box<dyn grundy_core::Rules>> {
-        let rules = Arc::clone(&self.rules);
-        Ok(Box::new(Adapter { rules, budget: budget.clone(), grid: None, seen: Vec::new() }))
+        let (rules, raw) = (Arc::clone(&self.rules), self.raw);
+        Ok(Box::new(Adapter { rules, raw, budget: budget.clone(), grid: None, seen: Vec::new() }))
+    }
+
+    fn to_raw(&self) -> Option<Arc<dyn Source>> {
+        let (rules, signature) = (Arc::clone(&self.rules), self.signature.clone());
+        Some(Arc::new(Native { rules, signature, raw: true }))
     }
 
     fn is_misere(&self) -> bool {
@@ -123,6 +130,7 @@ impl<R: Rules> Source for Native<R> {
 /// Presents typed rules to the core.
 struct Adapter<R> {
     rules: Arc<R>,
+    raw: bool,
     budget: Budget,
     grid: Option<Grid>,
     /// Scratch space for the mex.
@@ -158,7 +166,8 @@ impl<R: Rules> grundy_core::Rules for Adapter<R> {
         &mut self,
         position: &grundy_core::Position,
     ) -> grundy_core::Result<Option<Vec<grundy_core::Position>>> {
-        let is_valid = typed(position).is_ok_and(|position| self.rules.is_valid(&position));
+        let is_valid =
+            typed(position).is_ok_and(|position| self.raw || self.rules.is_valid(&position));
         Ok(is_valid.then(|| vec![position.clone()]))
     }
 

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod engine;
+mod play;
 mod tabulate;
 
 use std::fmt;
@@ -13,6 +14,7 @@ use grundy_core::Budget;
 pub(crate) use self::catalogue::ProvedCells;
 use self::catalogue::{Desk, Experts};
 use self::engine::Engine;
+pub use self::play::Match;
 use crate::monitor::WatchedBudget;
 use crate::planner::plan;
 use crate::{

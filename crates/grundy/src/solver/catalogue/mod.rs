@@ -3,6 +3,7 @@
 mod misere;
 mod normal;
 mod table;
+mod written;
 
 use grundy_core::{Budget, Limit, Part, Position as Inner, Question, Result as CoreResult};
 use grundy_games::{Expert, Expertise, Piece};
