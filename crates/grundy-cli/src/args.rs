@@ -36,6 +36,12 @@ pub(crate) enum Command {
         after_help = "Example: grundy table wythoff.py 0..20 0..20"
     )]
     Table(TableArgs),
+    /// Play against perfect play, in the terminal
+    #[command(
+        override_usage = "grundy play GAME POSITION... [+ GAME POSITION...] [OPTIONS]",
+        after_help = "Example: grundy play nim 3 4 5"
+    )]
+    Play(PlayArgs),
     /// A contest problem, in its own input and output format
     #[command(
         override_usage = "grundy judge PROBLEM [OPTIONS] < INPUT",
@@ -45,6 +51,31 @@ pub(crate) enum Command {
     /// The catalogue, or one game's rules, law and rule file
     #[command(after_help = "Example: grundy games wythoff --rule-file > mine.py")]
     Games(GamesArgs),
+    /// A script with which a shell completes commands, flags and names
+    #[command(after_help = "Example: source <(grundy completions bash)")]
+    Completions(CompletionsArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct PlayArgs {
+    #[arg(help = GAMES)]
+    pub(crate) game: String,
+    /// 7, 10^18, 3,5, {1,2} or HTTH; several are a sum
+    #[arg(value_name = "POSITION")]
+    pub(crate) words: Vec<String>,
+    /// Let grundy move first
+    #[arg(long)]
+    pub(crate) second: bool,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+pub(crate) struct CompletionsArgs {
+    /// The shell that will read the script
+    pub(crate) shell: clap_complete::Shell,
+    #[command(flatten)]
+    pub(crate) common: Common,
 }
 
 #[derive(Args)]
@@ -108,7 +139,7 @@ pub(crate) struct TableArgs {
     /// How to write the table [default: text, or by the ending of --out]
     #[arg(long)]
     pub(crate) format: Option<Format>,
-    /// Write to FILE, which is replaced only once the table is whole
+    /// Write to FILE, as a picture if it ends in .png or .svg
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
     /// Save the work in FILE as it goes, and go on from what is there
@@ -124,6 +155,8 @@ pub(crate) enum Format {
     Csv,
     Json,
     Bfile,
+    Png,
+    Svg,
 }
 
 #[derive(Args)]
@@ -169,6 +202,8 @@ impl Command {
         match self {
             Command::Solve(args) => &args.common,
             Command::Table(args) => &args.common,
+            Command::Play(args) => &args.common,
+            Command::Completions(args) => &args.common,
             Command::Judge(args) => &args.common,
             Command::Games(args) => &args.common,
         }
@@ -203,6 +238,10 @@ impl Common {
         let game = Game::named(word).misere(self.misere).raw(self.raw);
         self.set.iter().fold(game, |game, (name, value)| game.set_literal(name, value))
     }
+}
+
+pub(crate) fn grammar() -> clap::Command {
+    Line::command()
 }
 
 /// Reads the program's arguments, or exits with help or a message.

@@ -3,11 +3,14 @@
 //! It is a library only so that the Python package can carry it. Not for outside use.
 
 mod args;
+mod completions;
 mod failure;
 mod games;
 mod json;
 mod judge;
 mod output;
+mod picture;
+mod play;
 mod solve;
 mod supervisor;
 mod table;
@@ -18,6 +21,7 @@ use std::ffi::OsString;
 use grundy::Monitor;
 
 use crate::args::Command;
+pub use crate::picture::Picture;
 
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {
@@ -29,6 +33,8 @@ pub fn run(words: Vec<OsString>) -> u8 {
     let result = supervisor::run(&monitor, time, move || match command {
         Command::Solve(args) => solve::run(&args, options, &watched),
         Command::Table(args) => table::run(&args, &options, &watched),
+        Command::Play(args) => play::run(&args, &options, &watched),
+        Command::Completions(args) => completions::run(args.shell, &watched),
         Command::Judge(args) => judge::run(&args, &options, &watched),
         Command::Games(args) => games::run(&args, &watched),
     });

@@ -57,6 +57,16 @@ fn files_pipes_signals_and_terminals() {
 }
 
 #[test]
+fn pictures() {
+    python(&["crates/grundy-cli/tests/test_pictures.py"]);
+}
+
+#[test]
+fn play() {
+    python(&["crates/grundy-cli/tests/test_play.py"]);
+}
+
+#[test]
 fn checkpoints() {
     python(&["crates/grundy-cli/tests/test_checkpoints.py"]);
 }

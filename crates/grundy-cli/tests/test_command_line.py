@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+import subprocess
 import unittest
 from functools import reduce
 from itertools import combinations, product
@@ -249,6 +251,41 @@ class Tables(ProgramTest):
             ["coins.py", "str:0..50:HT"],
         ]:
             self.refused(["table", *words], "cannot fit", status=3)
+
+
+class Help(ProgramTest):
+    def test_every_command_has_an_example(self):
+        commands = re.findall(r"^  (\w+) ", self.text("--help"), re.MULTILINE)
+        self.assertIn("solve", commands)
+        for command in set(commands) - {"help"}:
+            self.assertRegex(self.text(command, "--help"), rf"Examples?:[\s\S]*grundy {command}")
+
+    def test_near_names_are_suggested(self):
+        for words, name in [
+            (["slove"], "solve"),
+            (["solve", "wytoff", "1,2"], "wythoff"),
+            (["solve", "wytoff.py", "1,2"], "wythoff.py"),
+            (["solve", "nim", 1, "--misre"], "--misere"),
+            (["solve", "bash.py", 1, "--set", "m=1"], "`M`"),
+            (["judge", "poj1076"], "poj1067"),
+        ]:
+            self.refused(words, name)
+
+    def test_bash_completes_commands_flags_and_names(self):
+        script = self.text("completions", "bash")
+        for typed, whole in [
+            ("pl", "play"),
+            ("table --wr", "--wrap"),
+            ("solve wyt", "wythoff"),
+            ("judge qo", "qoj7606"),
+        ]:
+            words = ["grundy", *typed.split()]
+            ask = f"COMP_WORDS=({' '.join(words)}); COMP_CWORD={len(words) - 1}; "
+            ask += f"_grundy grundy {words[-1]} {words[-2]}; echo ${{COMPREPLY[@]}}"
+            run = subprocess.run(["bash"], input=script + ask, capture_output=True, text=True)
+            self.assertEqual(run.stdout.strip(), whole)
+        for shell in ["zsh", "fish", "elvish", "powershell"]:
+            self.assertIn("misere", self.text("completions", shell))
 
 
 if __name__ == "__main__":

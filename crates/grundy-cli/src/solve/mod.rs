@@ -7,7 +7,8 @@ use std::io::{self, Write};
 use grundy::{Game, Monitor, Move, Options, Position, Solution, Solver};
 use serde_json::{Value, json};
 
-use crate::args::SolveArgs;
+pub(crate) use self::text::added;
+use crate::args::{Common, SolveArgs};
 use crate::failure::{Failure, Result};
 use crate::output::{Output, Writer};
 use crate::{json, terminal};
@@ -21,9 +22,9 @@ type Sum<'a> = Vec<(&'a Game, Position)>;
 type Term<'a> = (&'a str, &'a [String]);
 
 pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Result<()> {
-    let terms = terms(args)?;
+    let terms = terms(&args.game, &args.words)?;
     let mut solver = Solver::new(&options.moves(args.moves));
-    let games = load(&mut solver, &terms, args)?;
+    let games = load(&mut solver, &terms, &args.common)?;
     let sums = read(&mut solver, &terms, &games)?;
     let result = if args.each {
         solve_each(&mut solver, &sums, args, monitor)
@@ -39,9 +40,9 @@ pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Resu
     result
 }
 
-fn terms(args: &SolveArgs) -> Result<Vec<Term<'_>>> {
-    let mut groups = args.words.split(|word| word == "+");
-    let mut terms = vec![(&*args.game, groups.next().unwrap_or_default())];
+pub(crate) fn terms<'a>(game: &'a str, words: &'a [String]) -> Result<Vec<Term<'a>>> {
+    let mut groups = words.split(|word| word == "+");
+    let mut terms = vec![(game, groups.next().unwrap_or_default())];
     let example = "write a sum of games as `0.77 11 + sub:1,2 7`, and one game's as `0.77 11 7`";
     for group in groups {
         let Some((game, positions)) = group.split_first() else {
@@ -51,11 +52,11 @@ fn terms(args: &SolveArgs) -> Result<Vec<Term<'_>>> {
     }
     match terms.iter().position(|(_, positions)| positions.is_empty()) {
         Some(0) => Err(Failure::usage(
-            format!("no position follows `{}`", args.game),
+            format!("no position follows `{game}`"),
             "add one such as `7` or `3,5`, or `-` to read them from standard input",
         )),
         Some(n) => Err(Failure::usage(format!("no position follows `+ {}`", terms[n].0), example)),
-        None if args.words.iter().filter(|&word| word == "-").count() > 1 => {
+        None if words.iter().filter(|&word| word == "-").count() > 1 => {
             Err(Failure::usage("standard input can be read only once", "give `-` once"))
         }
         None => Ok(terms),
@@ -63,20 +64,20 @@ fn terms(args: &SolveArgs) -> Result<Vec<Term<'_>>> {
 }
 
 /// The game of each term. A game that is named twice is loaded once.
-fn load(solver: &mut Solver, terms: &[Term], args: &SolveArgs) -> Result<Vec<Game>> {
-    let is_mixed = terms.iter().any(|&(word, _)| word != args.game);
+pub(crate) fn load(solver: &mut Solver, terms: &[Term], common: &Common) -> Result<Vec<Game>> {
+    let is_mixed = terms.iter().any(|&(word, _)| word != terms[0].0);
     let mut games: Vec<Game> = Vec::new();
     for &(word, _) in terms {
         games.push(match games.iter().find(|game| game.name() == word) {
             Some(game) => game.clone(),
-            None => solver.load(args.common.game(word).ignore_unknown_settings(is_mixed))?,
+            None => solver.load(common.game(word).ignore_unknown_settings(is_mixed))?,
         });
     }
-    if is_mixed && !args.common.set.is_empty() {
+    if is_mixed && !common.set.is_empty() {
         let mut known: Vec<String> = games.iter().flat_map(Game::constants).collect();
         known.sort();
         known.dedup();
-        if let Some((name, _)) = args.common.set.iter().find(|(name, _)| !known.contains(name)) {
+        if let Some((name, _)) = common.set.iter().find(|(name, _)| !known.contains(name)) {
             let help = match known.is_empty() {
                 true => format!("assign `{name} = ...` at the top level of a rule file"),
                 false => format!("their constants are {}", known.join(", ")),
@@ -88,7 +89,11 @@ fn load(solver: &mut Solver, terms: &[Term], args: &SolveArgs) -> Result<Vec<Gam
 }
 
 /// One sum for each word, and for each line of standard input.
-fn read<'a>(solver: &mut Solver, terms: &[Term], games: &'a [Game]) -> Result<Vec<Sum<'a>>> {
+pub(crate) fn read<'a>(
+    solver: &mut Solver,
+    terms: &[Term],
+    games: &'a [Game],
+) -> Result<Vec<Sum<'a>>> {
     let mut sums: Vec<Sum> = Vec::new();
     for (game, &(_, words)) in games.iter().zip(terms) {
         for word in words {

@@ -78,7 +78,7 @@ fn describe(winning: &Move, solution: &Solution) -> String {
     }
 }
 
-fn added<'a>(parts: impl IntoIterator<Item = &'a Position>) -> String {
+pub(crate) fn added<'a>(parts: impl IntoIterator<Item = &'a Position>) -> String {
     let parts: Vec<String> = parts.into_iter().map(Position::to_string).collect();
     if parts.is_empty() { "nothing".into() } else { parts.join(" + ") }
 }

@@ -4,6 +4,7 @@ mod data;
 mod grid;
 mod summary;
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use grundy::{Game, Monitor, Options, Outcome, Range, Solver, Table};
@@ -11,6 +12,7 @@ use grundy::{Game, Monitor, Options, Outcome, Range, Solver, Table};
 use crate::args::{Format, TableArgs};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
+use crate::picture::Picture;
 use crate::supervisor;
 
 pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Result<()> {
@@ -42,6 +44,8 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
         Format::Csv => data::write_csv(out, &table),
         Format::Json => data::write_json(out, &table),
         Format::Bfile => data::write_bfile(out, &table),
+        Format::Png => Picture::new(&game, &table, args.wrap).write_png(out),
+        Format::Svg => Picture::new(&game, &table, args.wrap).write_svg(out),
     })
 }
 
@@ -55,10 +59,12 @@ fn format(args: &TableArgs) -> Result<Format> {
         (.., None | Some("txt" | "text")) => Ok(Format::Text),
         (.., Some("csv")) => Ok(Format::Csv),
         (.., Some("json")) => Ok(Format::Json),
+        (.., Some("png")) => Ok(Format::Png),
+        (.., Some("svg")) => Ok(Format::Svg),
         (.., Some("b" | "bfile")) => Ok(Format::Bfile),
         (.., Some(other)) => Err(Failure::usage(
             format!("no format has the ending `.{other}`"),
-            "end the name in .txt, .csv, .json or .bfile, or add `--format`",
+            "end the name in .txt, .csv, .json, .bfile, .png or .svg, or add `--format`",
         )),
     }
 }
@@ -66,6 +72,7 @@ fn format(args: &TableArgs) -> Result<Format> {
 /// Refuses, before any work, flags that do not suit the table.
 fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Result<()> {
     let is_sequence = matches!(ranges, [only] if only.bounds().is_some());
+    let is_picture = matches!(format, Format::Png | Format::Svg);
     let has_nimbers = !(args.common.outcome || game.is_misere() || game.is_loopy());
     let is_set = |(name, _): &&(String, String)| args.common.set.iter().any(|(set, _)| set == name);
     let place = |path: &Option<PathBuf>| {
@@ -80,6 +87,12 @@ fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Res
         ("`--wrap` folds only a sequence".into(), "give one range of integers, or drop `--wrap`")
     } else if args.histogram && !has_nimbers {
         ("`--histogram` counts nimbers".into(), no_nimbers)
+    } else if is_picture && (args.summary || args.histogram) {
+        ("a summary cannot be drawn".into(), "drop `--summary` and `--histogram`, or write text")
+    } else if format == Format::Png && args.out.is_none() && io::stdout().is_terminal() {
+        ("a terminal cannot show a PNG".into(), "add `--out table.png`")
+    } else if is_picture && let Some(obstacle) = Picture::obstacle(ranges, args.wrap) {
+        obstacle
     } else if format != Format::Bfile {
         return Ok(());
     } else if !is_sequence || args.summary || args.histogram {
