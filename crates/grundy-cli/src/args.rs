@@ -36,6 +36,12 @@ pub(crate) enum Command {
         after_help = "Example: grundy table wythoff.py 0..20 0..20"
     )]
     Table(TableArgs),
+    /// The pattern in the values, and how sure it is
+    #[command(
+        override_usage = "grundy law GAME [RANGE...] [OPTIONS]",
+        after_help = "Example: grundy law wythoff.py --outcome"
+    )]
+    Law(LawArgs),
     /// Play against perfect play, in the terminal
     #[command(
         override_usage = "grundy play GAME POSITION... [+ GAME POSITION...] [OPTIONS]",
@@ -74,6 +80,20 @@ pub(crate) struct PlayArgs {
 pub(crate) struct CompletionsArgs {
     /// The shell that will read the script
     pub(crate) shell: clap_complete::Shell,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+pub(crate) struct LawArgs {
+    #[arg(help = GAMES)]
+    pub(crate) game: String,
+    /// Where to look, one for each argument: 0..1000 or seq:1..4:0..8 [default: grundy chooses]
+    #[arg(value_name = "RANGE")]
+    pub(crate) ranges: Vec<String>,
+    /// Make a constant a further, last argument, and find one law for all its values
+    #[arg(long, value_name = "NAME=RANGE", value_parser = assignment)]
+    pub(crate) over: Vec<(String, String)>,
     #[command(flatten)]
     pub(crate) common: Common,
 }
@@ -204,6 +224,7 @@ impl Command {
             Command::Table(args) => &args.common,
             Command::Play(args) => &args.common,
             Command::Completions(args) => &args.common,
+            Command::Law(args) => &args.common,
             Command::Judge(args) => &args.common,
             Command::Games(args) => &args.common,
         }

@@ -6,6 +6,7 @@ use grundy::ErrorKind;
 
 use crate::terminal;
 
+const NEGATIVE: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const OUT_OF_REACH: u8 = 3;
 /// As shells report a program that Ctrl-C ended.
@@ -21,6 +22,8 @@ pub(crate) enum Failure {
     /// What was being written, and why that failed.
     Write(String, io::Error),
     Limit(String),
+    /// The answer, which has been given, is no: there is no law, or a claim is false.
+    Negative,
     Interrupted,
 }
 
@@ -55,6 +58,7 @@ impl Failure {
                 terminal::say("error", cause);
                 OUT_OF_REACH
             }
+            Failure::Negative => NEGATIVE,
             Failure::Interrupted => {
                 terminal::say("error", "interrupted");
                 INTERRUPTED

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use grundy::{Position, PositionKind};
+use grundy::{Position, PositionKind, Range};
 use serde_json::{Value, json};
 
 /// An exact number of any size.
@@ -19,4 +19,12 @@ pub(crate) fn position(value: &Position) -> Value {
         PositionKind::Set => json!({ "set": items() }),
         _ => Value::Null,
     }
+}
+
+pub(crate) fn ranges(ranges: &[Range]) -> Value {
+    let range_json = |range: &Range| match range.bounds() {
+        Some((low, high)) => json!([number(low), number(high)]),
+        None => range.to_string().into(),
+    };
+    ranges.iter().map(range_json).collect()
 }

@@ -8,6 +8,7 @@ mod failure;
 mod games;
 mod json;
 mod judge;
+mod law;
 mod output;
 mod picture;
 mod play;
@@ -33,6 +34,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
     let result = supervisor::run(&monitor, time, move || match command {
         Command::Solve(args) => solve::run(&args, options, &watched),
         Command::Table(args) => table::run(&args, &options, &watched),
+        Command::Law(args) => law::run(&args, &options, &watched),
         Command::Play(args) => play::run(&args, &options, &watched),
         Command::Completions(args) => completions::run(args.shell, &watched),
         Command::Judge(args) => judge::run(&args, &options, &watched),

@@ -34,6 +34,13 @@ impl Grid {
         self.value(cell as usize)
     }
 
+    /// As [`Grid::get`], if `at` comes before `later` by the sum of its arguments, and then in the
+    /// order of cells. A recurrence that only looks back in that order ends.
+    pub(crate) fn get_before(&self, at: &[i64], later: &[i64]) -> Option<u32> {
+        let sum = |at: &[i64]| at.iter().map(|&n| i128::from(n)).sum::<i128>();
+        self.get(at).filter(|_| (sum(at), at) < (sum(later), later))
+    }
+
     #[inline]
     pub fn value(&self, cell: usize) -> Option<u32> {
         Some(self.values[cell]).filter(|&value| value != Self::BLANK)

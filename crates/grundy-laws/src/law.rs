@@ -2,6 +2,7 @@
 
 use num_bigint::BigInt;
 
+use crate::Grid;
 use crate::expr::{Formula, Number};
 use crate::period::Period;
 use crate::{Beatty, Machine};
@@ -78,6 +79,23 @@ impl Law {
     pub fn exact_value(&self, at: &Point<BigInt>) -> Option<BigInt> {
         let small = at.try_map(Number::small).and_then(|at| self.value(&at));
         small.map(BigInt::from).or_else(|| self.value(at))
+    }
+
+    /// Whether it gives a computed value. A recurrence takes one step, and looks the rest up in
+    /// `table`: if every cell agrees, so does the whole recurrence, by induction.
+    pub(crate) fn agrees(&self, at: &Point<i64>, value: u32, table: Option<&Grid>) -> bool {
+        let stepped = match (&self.form, table) {
+            (Form::Formula(Formula { named, body }), Some(table))
+                if named.is_empty() && self.exceptions.is_empty() =>
+            {
+                body.step(&at.ints, &at.items, &|to| table.get_before(to, &at.ints).map(i64::from))
+            }
+            _ => self.value(at),
+        };
+        stepped.map_or_else(
+            || self.exact_value(&at.widen()) == Some(value.into()),
+            |v| v == i64::from(value),
+        )
     }
 
     /// The name of its finder, as JSON gives it.

@@ -3,6 +3,9 @@
 //! Not for outside use: the `grundy` crate is the public API.
 
 mod beatty;
+mod check;
+mod describe;
+mod domain;
 pub mod expr;
 pub mod far;
 pub mod find;
@@ -12,8 +15,13 @@ mod machine;
 pub mod model;
 pub mod period;
 pub mod prove;
+mod search;
+mod subject;
 
 pub use beatty::Beatty;
+pub use domain::{Domain, Packing, Span};
 pub use grid::Grid;
 pub use law::{About, Argument, ArgumentKind, Form, Law, Point};
 pub use machine::Machine;
+pub use search::{Brief, Facts, Finding, Miss, Search, Standing};
+pub use subject::{Readable, Subject};

@@ -93,6 +93,16 @@ impl Error {
     }
 
     /// An error of the inner crates that arose while they ran a game's rules.
+    pub(crate) fn into_inner(self) -> grundy_core::Error {
+        match self.kind {
+            ErrorKind::Input | ErrorKind::Rules => grundy_core::Error::Fault(self.report),
+            ErrorKind::Time => Limit::Time.into(),
+            ErrorKind::Memory => Limit::Memory.into(),
+            ErrorKind::Reach => Limit::Reach(self.report.message).into(),
+            ErrorKind::Cancelled => Limit::Interrupted.into(),
+        }
+    }
+
     pub(crate) fn from_rules(error: grundy_core::Error) -> Self {
         Error::inner(error, ErrorKind::Rules)
     }

@@ -129,6 +129,12 @@ impl Options {
         Options { warn: Listener(Some(Arc::new(listener))), ..self }
     }
 
+    /// For work on the side, of which the user hears nothing.
+    pub(crate) fn quiet(&self) -> Self {
+        let (explain, warn) = Default::default();
+        Options { explain, warn, checkpoint: None, ..self.clone() }
+    }
+
     pub(crate) fn budget(&self, time: Option<Duration>) -> WatchedBudget {
         self.monitor.watch(Budget::new(time, self.memory))
     }

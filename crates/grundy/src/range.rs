@@ -132,6 +132,10 @@ impl Range {
         values
     }
 
+    pub(crate) fn shape(&self) -> &Values {
+        &self.values
+    }
+
     pub(crate) fn holds_tuples(&self) -> bool {
         match &self.values {
             Values::One(value) => value.kind() == PositionKind::Tuple,

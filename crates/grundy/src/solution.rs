@@ -156,6 +156,11 @@ impl Move {
         Move { part, written: from.map(Position).zip(to), text: found.text }
     }
 
+    /// The same move in a sum that has so many more parts in front.
+    pub(crate) fn after(self, parts: usize) -> Self {
+        Move { part: parts + self.part, ..self }
+    }
+
     /// Which part of the sum to move in, from 0, once each game's `start` has been applied.
     pub fn part(&self) -> usize {
         self.part

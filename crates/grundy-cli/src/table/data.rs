@@ -3,7 +3,6 @@
 use std::io::{Result, Write};
 
 use grundy::{Position, Range, Table};
-use serde_json::{Value, json};
 
 use super::{Speller, shape};
 use crate::json;
@@ -11,16 +10,8 @@ use crate::json;
 /// The most values of a last range whose text is kept, to be written again on each pass.
 const KEPT_LABELS: u64 = 1 << 16;
 
-pub(super) fn ranges_json(ranges: &[Range]) -> Value {
-    let range_json = |range: &Range| match range.bounds() {
-        Some((low, high)) => json!([json::number(low), json::number(high)]),
-        None => range.to_string().into(),
-    };
-    ranges.iter().map(range_json).collect()
-}
-
 pub(super) fn write_json(out: &mut impl Write, table: &Table) -> Result<()> {
-    let (ranges, status) = (ranges_json(table.ranges()), table.status());
+    let (ranges, status) = (json::ranges(table.ranges()), table.status());
     write!(out, r#"{{"ranges":{ranges},"status":"{status}","values":"#)?;
     write_arrays(out, table, &shape(table), &mut 0, &mut Speller::default())?;
     writeln!(out, "}}")

@@ -5,7 +5,6 @@ use std::io::{Result, Write};
 use grundy::{Integer, Nimber, Range, Summary};
 use serde_json::{Map, Value, json};
 
-use super::data::ranges_json;
 use crate::json;
 
 /// The length of the histogram's longest bar.
@@ -44,7 +43,7 @@ pub(super) fn write_json(
     histogram: bool,
 ) -> Result<()> {
     let mut object = Map::new();
-    object.insert("ranges".into(), ranges_json(ranges));
+    object.insert("ranges".into(), json::ranges(ranges));
     object.insert("status".into(), summary.status().to_string().into());
     for Figure { key, value, .. } in figures(summary) {
         object.insert(key.into(), value.map(json::number).into());

@@ -10,12 +10,11 @@ use super::{Binary, Expr, Fold, Formula, Gather, Number, Series, primes};
 const MOST_CALLS: u32 = 1 << 22;
 const DEEPEST: u32 = 512;
 
-#[derive(Debug)]
 struct Scope<'a, N> {
     vars: &'a [N],
     items: &'a [N],
     member: Option<(&'a N, usize)>,
-    recursion: Option<(&'a Formula, &'a Cell<u32>, u32)>,
+    recur: &'a dyn Fn(&[N]) -> Option<N>,
 }
 
 impl Expr {
@@ -26,7 +25,17 @@ impl Expr {
 
     /// As [`Expr::value`], where folds run over `items`.
     pub fn value_with<N: Number>(&self, vars: &[N], items: &[N]) -> Option<N> {
-        Scope { vars, items, member: None, recursion: None }.value(self)
+        self.step(vars, items, &|_| None)
+    }
+
+    /// As [`Expr::value_with`], where `recur` gives the value at other arguments.
+    pub(crate) fn step<N: Number>(
+        &self,
+        vars: &[N],
+        items: &[N],
+        recur: &dyn Fn(&[N]) -> Option<N>,
+    ) -> Option<N> {
+        Scope { vars, items, member: None, recur }.value(self)
     }
 }
 
@@ -51,8 +60,8 @@ impl Formula {
             for (_, value) in &self.named {
                 vars.push(value.value_with(&vars, items)?);
             }
-            let scope =
-                Scope { vars: &vars, items, member: None, recursion: Some((self, calls, depth)) };
+            let recur = |to: &[N]| self.call(to.to_vec(), items, calls, depth + 1);
+            let scope = Scope { vars: &vars, items, member: None, recur: &recur };
             let mut result = &self.body;
             while let Expr::If(parts) = result {
                 result = &parts[if scope.value(&parts[0])?.is_true() { 1 } else { 2 }];
@@ -83,10 +92,7 @@ impl<N: Number> Scope<'_, N> {
                 let index = usize::try_from(self.value(index)?.small()?).ok()?;
                 list.get(index).map(|&value| value.into())
             }
-            Expr::Recur(arguments) => {
-                let (formula, calls, depth) = self.recursion?;
-                formula.call(self.values(arguments)?, self.items, calls, depth + 1)
-            }
+            Expr::Recur(arguments) => (self.recur)(&self.values(arguments)?),
             Expr::Fold(fold) => self.fold(fold),
         }
     }
@@ -97,6 +103,14 @@ impl<N: Number> Scope<'_, N> {
 
     fn fold(&self, fold: &Fold) -> Option<N> {
         let mut members = self.members(&fold.series)?;
+        // A total within a comparison is the same for every member.
+        if let Expr::Binary(op, item, total) = &fold.term
+            && let (Expr::Item, Expr::Fold(_), false) = (&**item, &**total, members.is_empty())
+        {
+            let total = self.value(total)?;
+            let terms = members.iter().map(|member| N::binary(*op, member, &total));
+            return fold.gather.of(terms.collect::<Option<_>>()?);
+        }
         for (place, member) in members.iter_mut().enumerate() {
             *member = Scope { member: Some((member, place)), ..*self }.value(&fold.term)?;
         }

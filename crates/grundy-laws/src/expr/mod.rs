@@ -1,6 +1,7 @@
 //! Expressions over integers, which mean what they do in Python. A truth is 1 or 0.
 
 mod eval;
+mod logic;
 mod number;
 mod primes;
 mod text;

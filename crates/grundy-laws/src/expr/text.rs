@@ -171,18 +171,6 @@ impl<'a> Names<'a> {
     }
 }
 
-impl Expr {
-    /// Whether it is a comparison, or logic.
-    pub fn is_truth(&self) -> bool {
-        use Binary::{And, AtMost, Equal, Less, Or, Unequal};
-        matches!(
-            self,
-            Expr::Unary(Unary::Not | Unary::IsPrime, _)
-                | Expr::Binary(Less | AtMost | Equal | Unequal | And | Or, ..)
-        )
-    }
-}
-
 impl Unary {
     pub fn name(self) -> &'static str {
         match self {

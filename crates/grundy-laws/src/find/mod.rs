@@ -2,4 +2,11 @@
 
 pub mod automaton;
 pub mod beatty;
+mod comparisons;
+pub(crate) mod fold;
+pub(crate) mod formula;
 pub mod period;
+pub(crate) mod recurrence;
+mod synthesis;
+
+pub(crate) use self::synthesis::{Example, Fit, Task};

@@ -1,6 +1,7 @@
 //! Octal and hexadecimal codes, and subtraction sets.
 
 use grundy_core::{Budget, Heaps, Rules};
+use grundy_laws::model::Model;
 
 use super::Source;
 use crate::checkpoint::Definition;
@@ -70,6 +71,26 @@ impl Source for HeapGame {
             HeapMoves::Subtraction(takes) => Heaps::subtraction(takes, budget.clone()),
         };
         Ok(Box::new(heaps.map_err(|error| Error::inner(error, ErrorKind::Input))?))
+    }
+
+    fn model(&self, _budget: &Budget) -> std::result::Result<Model, String> {
+        Ok(match &self.moves {
+            HeapMoves::Code(code) => {
+                let digits =
+                    code.chars().filter_map(|letter| letter.to_digit(16)).map(|digit| digit as u8);
+                Model::of_code(
+                    &code
+                        .starts_with('.')
+                        .then_some(0)
+                        .into_iter()
+                        .chain(digits)
+                        .collect::<Vec<_>>(),
+                )
+            }
+            HeapMoves::Subtraction(takes) => Model::of_subtraction(
+                &takes.iter().map(|take| take.cast_signed()).collect::<Vec<_>>(),
+            ),
+        })
     }
 
     fn validity(&self) -> &'static str {

@@ -106,6 +106,10 @@ impl Source for Listed {
         Some(Arc::new(Listed { entry: self.entry, file, constants, has_forms: false }))
     }
 
+    fn rule_file(&self) -> Option<&RuleFile> {
+        Some(&self.file)
+    }
+
     fn listed(&self) -> Option<&Listed> {
         Some(self)
     }

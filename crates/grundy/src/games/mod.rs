@@ -12,13 +12,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use grundy_core::Budget;
+use grundy_laws::far::FarRules;
+use grundy_laws::model::Model;
+use grundy_symbolic::Far;
 
 pub use self::builder::GameBuilder;
 use self::listed::Listed;
+use self::rule_file::RuleFile;
 use crate::checkpoint::Definition;
 use crate::signature::Signature;
 use crate::words::{read_range, read_sum};
-use crate::{Error, Options, Position, Range, Result, Solution, Solver, Summary, Table, solve_sum};
+use crate::{
+    Error, LawReport, Options, Position, Range, Result, Solution, Solver, Summary, Table, solve_sum,
+};
 
 /// The rules of an impartial game. Clones are cheap, and threads may share one.
 ///
@@ -85,6 +91,20 @@ pub(crate) trait Source: Send + Sync {
 
     fn read_range(&self, word: &str, argument: usize) -> Result<Range> {
         read_range(word, self.signature().hint(argument))
+    }
+
+    /// The rule file that it was made from.
+    fn rule_file(&self) -> Option<&RuleFile> {
+        None
+    }
+
+    /// Its moves as expressions, or else why it has none.
+    fn model(&self, budget: &Budget) -> std::result::Result<Model, String> {
+        let file = self
+            .rule_file()
+            .ok_or("only rule files, codes and subtraction sets are read by a prover")?;
+        grundy_symbolic::model(file.module(), file.is_raw(), budget)
+            .map_err(|obstacle| obstacle.to_string())
     }
 
     /// Why a position may have been refused.
@@ -179,8 +199,39 @@ impl Game {
         Solver::new(options).summary(self, ranges)
     }
 
+    /// The pattern in its values, and how sure that is.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::law`].
+    pub fn law(&self, ranges: &[Range], options: &Options) -> Result<LawReport> {
+        Solver::new(options).law(self, ranges)
+    }
+
     pub(crate) fn signature(&self) -> &Signature {
         self.source.signature()
+    }
+
+    /// The same game, whose typed positions are those of `moves`.
+    pub(crate) fn raw(&self) -> Game {
+        let file = self.source.rule_file().map(|file| Arc::new(file.raw()) as _);
+        Game { source: file.unwrap_or_else(|| Arc::clone(&self.source)), ..self.clone() }
+    }
+
+    pub(crate) fn model(&self, budget: &Budget) -> std::result::Result<Model, String> {
+        self.source.model(budget)
+    }
+
+    /// Its rules at positions too large for their loops to run.
+    pub(crate) fn far_rules(&self, budget: &Budget) -> Option<Box<dyn FarRules>> {
+        Some(Box::new(match self.source.rule_file() {
+            Some(file) => Far::new(Arc::clone(file.module()), file.is_raw(), budget.clone()),
+            None => Far::of_model(self.model(budget).ok()?, budget.clone()),
+        }))
+    }
+
+    pub(crate) fn int_constants(&self) -> Vec<(String, i64)> {
+        self.source.rule_file().map_or_else(Vec::new, RuleFile::int_constants)
     }
 
     pub(crate) fn definition(&self) -> Option<Definition> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Rules};
+use grundy_rules::snapshot::Datum;
 use grundy_rules::tree::Annotation;
 use grundy_rules::{Module, Parameter};
 
@@ -13,7 +14,7 @@ use crate::signature::{Argument, Hint, Signature};
 use crate::{Error, Result, planner};
 
 #[derive(Clone)]
-pub(super) struct RuleFile {
+pub(crate) struct RuleFile {
     module: Arc<Module>,
     signature: Signature,
     file: String,
@@ -37,6 +38,11 @@ impl RuleFile {
         Ok(RuleFile { module, signature, file: file.into(), text: text.into(), settings, raw })
     }
 
+    /// The same rules, with no `start`, `valid` or defaults.
+    pub(super) fn raw(&self) -> Self {
+        RuleFile { signature: signature(&self.module, true), raw: true, ..self.clone() }
+    }
+
     /// The same text with further constants replaced.
     pub(super) fn with(
         &self,
@@ -49,16 +55,20 @@ impl RuleFile {
         RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget)
     }
 
-    pub(super) fn module(&self) -> &Module {
+    pub(super) fn module(&self) -> &Arc<Module> {
         &self.module
-    }
-
-    pub(super) fn raw(&self) -> Self {
-        RuleFile { signature: signature(&self.module, true), raw: true, ..self.clone() }
     }
 
     pub(super) fn is_raw(&self) -> bool {
         self.raw
+    }
+
+    pub(super) fn int_constants(&self) -> Vec<(String, i64)> {
+        let value = |name: String| match self.module.global(&name)? {
+            Datum::Int(value) => Some((name, *value)),
+            _ => None,
+        };
+        self.constants().into_iter().filter_map(value).collect()
     }
 
     pub(super) fn set_names(&self) -> Vec<String> {
@@ -85,6 +95,10 @@ fn signature(module: &Module, raw: bool) -> Signature {
 impl Source for RuleFile {
     fn to_raw(&self) -> Option<Arc<dyn Source>> {
         Some(Arc::new(self.raw()))
+    }
+
+    fn rule_file(&self) -> Option<&RuleFile> {
+        Some(self)
     }
 
     fn signature(&self) -> &Signature {

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod engine;
+mod far;
 mod play;
 mod tabulate;
 
@@ -14,11 +15,14 @@ use grundy_core::Budget;
 pub(crate) use self::catalogue::ProvedCells;
 use self::catalogue::{Desk, Experts};
 use self::engine::Engine;
+use self::far::Afar;
 pub use self::play::Match;
+pub(crate) use self::tabulate::split as split_ranges;
 use crate::monitor::WatchedBudget;
 use crate::planner::plan;
 use crate::{
-    Error, ErrorKind, Game, GameBuilder, Options, Outcome, Position, Result, Solution, text,
+    Error, ErrorKind, Game, GameBuilder, LawReport, Options, Outcome, Position, Range, Result,
+    Solution, text,
 };
 
 const MAX_POSITION_LIST_BYTES: u64 = 256 << 20;
@@ -66,6 +70,7 @@ pub struct Solver {
     /// One for each way of playing that has been asked about.
     engines: Vec<Engine>,
     experts: Experts,
+    afar: Afar,
 }
 
 impl Solver {
@@ -79,6 +84,7 @@ impl Solver {
             has_share: false,
             engines: Vec::new(),
             experts: Experts::default(),
+            afar: Afar::default(),
         }
     }
 
@@ -123,6 +129,10 @@ impl Solver {
     /// reached.
     pub fn solve(&mut self, sum: &[(&Game, Position)]) -> Result<Solution> {
         self.revive();
+        if self.options.time.is_some() && self.engines.is_empty() && self.is_bulky(sum) {
+            // A law may yet answer where computing fails.
+            self.restart(90);
+        }
         let result = self.answer(sum, true);
         self.explain_engines();
         result
@@ -161,17 +171,48 @@ impl Solver {
         })
     }
 
-    fn answer(&mut self, sum: &[(&Game, Position)], explain: bool) -> Result<Solution> {
+    /// Looks for the law of a game's nimbers, or of its outcomes if only those are asked for.
+    ///
+    /// `ranges` say where to look, one for each argument; with none, the search chooses. Ranges
+    /// [over](Range::over) constants may follow in either case. It takes at most 30 seconds unless
+    /// [`Options::time`] is set.
+    ///
+    /// # Errors
+    ///
+    /// The game is loopy, its positions are not made of integers, the ranges do not suit it, or
+    /// even its smallest positions cannot be computed. To find no law is no error.
+    pub fn law(&mut self, game: &Game, ranges: &[Range]) -> Result<LawReport> {
+        LawReport::seek(game, ranges, &self.options, self.time_left())
+    }
+
+    /// The parts that a typed position stands for.
+    fn parts(
+        &mut self,
+        game: &Game,
+        typed: &grundy_core::Position,
+    ) -> Result<Vec<grundy_core::Position>> {
+        let index = self.engine(game, plan([game].into_iter(), &self.options)?.settings)?;
+        let parts = self.engines[index].enter(&[(game, Position(typed.clone()))])?;
+        Ok(parts.into_iter().map(|part| part.position).collect())
+    }
+
+    /// The index of the engine that plays this way.
+    fn engine(&mut self, first: &Game, settings: grundy_core::Settings) -> Result<usize> {
+        let known = self.engines.iter().position(|engine| engine.settings() == settings);
+        if known.is_none() {
+            self.engines.push(Engine::new(first, settings, &self.budget)?);
+        }
+        Ok(known.unwrap_or(self.engines.len() - 1))
+    }
+
+    /// From the rules, and the catalogue's theorems.
+    fn compute(&mut self, sum: &[(&Game, Position)], explain: bool) -> Result<Solution> {
         let Some(&(first, _)) = sum.first() else {
             return Ok(Solution::of_nothing(self.options.outcome_only));
         };
         self.budget.check().map_err(Error::from_rules)?;
         let plan = plan(sum.iter().map(|&(game, _)| game), &self.options)?;
-        let known = self.engines.iter().position(|engine| engine.settings() == plan.settings);
-        if known.is_none() {
-            self.engines.push(Engine::new(first, plan.settings, &self.budget)?);
-        }
-        let index = known.unwrap_or(self.engines.len() - 1);
+        let index = self.engine(first, plan.settings)?;
         let engine = &mut self.engines[index];
         if sum.iter().any(|(game, _)| game.listed().is_some()) {
             let (experts, options, budget) =

@@ -24,7 +24,7 @@ impl Solver {
     /// fit in memory is refused before any work.
     pub fn table(&mut self, game: &Game, ranges: &[Range]) -> Result<Table> {
         self.revive();
-        let (arguments, constants) = split(game, ranges)?;
+        let (arguments, constants) = split(game, ranges, false)?;
         afford(arguments, constants, &self.budget)?;
         let slices = self.slices(game, arguments, constants, grundy_core::Solver::table)?;
         let tuple = game.signature().spreads(arguments);
@@ -43,7 +43,7 @@ impl Solver {
     /// As [`Solver::table`].
     pub fn summary(&mut self, game: &Game, ranges: &[Range]) -> Result<Summary> {
         self.revive();
-        let (arguments, constants) = split(game, ranges)?;
+        let (arguments, constants) = split(game, ranges, false)?;
         let fits = afford(arguments, constants, &self.budget);
         // A summary over ints may need only a window of its table.
         if !constants.is_empty()
@@ -122,8 +122,12 @@ impl Solver {
     }
 }
 
-/// The ranges of arguments, and those of constants.
-fn split<'a>(game: &Game, ranges: &'a [Range]) -> Result<(&'a [Range], &'a [Range])> {
+/// The ranges of arguments, which may be left out if `is_free`, and those of constants.
+pub(crate) fn split<'a>(
+    game: &Game,
+    ranges: &'a [Range],
+    is_free: bool,
+) -> Result<(&'a [Range], &'a [Range])> {
     let (arguments, constants) =
         ranges.split_at(ranges.iter().take_while(|range| range.constant().is_none()).count());
     for (index, range) in constants.iter().enumerate() {
@@ -137,12 +141,15 @@ fn split<'a>(game: &Game, ranges: &'a [Range]) -> Result<(&'a [Range], &'a [Rang
     if let Some(empty) = ranges.iter().find(|range| range.count() == Some(0)) {
         return Err(Error::input(format!("the range {empty} is empty")));
     }
+    if is_free && arguments.is_empty() {
+        return Ok((arguments, constants));
+    }
     let signature = game.signature();
     if signature.spreads(arguments) && !signature.takes(arguments.len())
         || !signature.is_spread() && arguments.len() != 1
     {
         let (wanted, given) = (signature.describe(), counted(arguments.len(), "range"));
-        return Err(Error::input(format!("the game takes {wanted}, but the table has {given}"))
+        return Err(Error::input(format!("the game takes {wanted}, but is given {given}"))
             .help("give a range such as `0..20` for each argument, or `seq:2:0..9` for a tuple"));
     }
     Ok((arguments, constants))

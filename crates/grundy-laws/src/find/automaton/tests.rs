@@ -74,7 +74,8 @@ fn blanks_and_late_starts_do_no_harm() {
 
 #[test]
 fn a_growing_nimber_is_read_as_a_track() {
-    let turtles = |at: &[i64]| Some((2 * at[0] + i64::from(at[0].count_ones() % 2 == 0)) as u32);
+    let turtles =
+        |at: &[i64]| Some((2 * at[0] + i64::from(at[0].count_ones().is_multiple_of(2))) as u32);
     let machine = is_found(&[(0, 200)], About::Nimbers, turtles);
     assert_eq!(machine.value(&[i64::MAX]), None);
     assert_eq!(machine.value(&[BigInt::from(3) << 99]), Some((BigInt::from(3) << 100) + 1));

@@ -1,0 +1,70 @@
+//! A law in words, and how long it is.
+
+use itertools::Itertools;
+
+use crate::expr::{Expr, Formula, Names};
+use crate::{About, ArgumentKind, Form, Law, Point};
+
+impl Law {
+    /// The shortest law that survives is the one that is shown.
+    pub(crate) fn cost(&self) -> usize {
+        let form = match &self.form {
+            Form::Formula(formula) => formula.inlined(self.int_names().len()).size(),
+            Form::Period(period) => period.cost(),
+            Form::Automaton(machine) => machine.cost(),
+            Form::Beatty(pairs) => pairs.cost(),
+        };
+        form + 2 * self.exceptions.len()
+    }
+
+    pub fn text(&self) -> String {
+        let tuple = self.arguments.iter().find(|argument| argument.kind == ArgumentKind::Tuple);
+        let mut names = Names::of(self.int_names());
+        names.tuple = tuple.map_or(names.tuple, |tuple| &tuple.name);
+        let form = match &self.form {
+            Form::Formula(formula) => self.formula_text(formula, names),
+            Form::Period(period) => period.text(&names, self.about),
+            Form::Automaton(machine) => machine.text(self.about, &names.vars),
+            Form::Beatty(pairs) => pairs.text(&names.vars),
+        };
+        let exception = |(at, value): &(Point<i64>, i64)| match (self.about, self.arguments_at(at))
+        {
+            (About::Nimbers, at) => format!("g({at}) = {value}"),
+            (_, at) if self.arguments.len() > 1 => {
+                format!("({at}) is {}", if *value == 0 { 'P' } else { 'N' })
+            }
+            (_, at) => format!("{at} is {}", if *value == 0 { 'P' } else { 'N' }),
+        };
+        match &self.exceptions[..] {
+            [] => form,
+            exceptions => {
+                format!("{form}, except that {}", exceptions.iter().map(exception).join(", "))
+            }
+        }
+    }
+
+    fn formula_text(&self, formula: &Formula, mut names: Names) -> String {
+        let body = formula.inlined(names.vars.len());
+        let arguments = self.arguments.iter().map(|argument| &argument.name).join(", ");
+        match (self.about, body) {
+            (About::Nimbers, body) => format!("g({arguments}) = {}", names.text(&body)),
+            (_, Expr::Int(0)) => "every position is P".into(),
+            (_, Expr::Int(_)) => "every position is N".into(),
+            (_, body) if body.has(&|expr| matches!(expr, Expr::Recur(_))) => {
+                names.function = "wins";
+                format!("wins({arguments}) = {}", names.text(&body))
+            }
+            (_, body) => format!("P exactly when {}", names.text(&body.negation())),
+        }
+    }
+
+    fn arguments_at(&self, at: &Point<i64>) -> String {
+        let mut ints = at.ints.iter();
+        let mut each = self.arguments.iter().map(|argument| match (argument.kind, &at.items[..]) {
+            (ArgumentKind::Int, _) => ints.next().map(i64::to_string).unwrap_or_default(),
+            (ArgumentKind::Tuple, [only]) => format!("({only},)"),
+            (ArgumentKind::Tuple, items) => format!("({})", items.iter().join(", ")),
+        });
+        each.join(", ")
+    }
+}

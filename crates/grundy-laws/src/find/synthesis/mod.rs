@@ -1,0 +1,211 @@
+//! Builds the shortest formula that fits some examples from given atoms. The finders of formulas,
+//! recurrences and folds differ in their atoms.
+//!
+//! Terms are enumerated on one block of examples. The best are tried on further blocks, alone and
+//! under guards, and each formula's mistakes on the other examples make the next block.
+
+mod bank;
+mod cases;
+mod examples;
+mod lanes;
+mod pool;
+
+use std::ops::ControlFlow;
+
+use fastrand::Rng;
+use grundy_core::{Budget, Result};
+
+use self::bank::{Bank, Node, Onlooker};
+use self::cases::{Cases, MOST_BLOCKS};
+pub(crate) use self::examples::Example;
+use self::examples::{Urn, is_inside};
+use self::lanes::{Lanes, WIDTH, lane};
+use self::pool::Pool;
+use crate::expr::Expr;
+use crate::{About, Grid, Point};
+
+const FIRST_BLOCKS: usize = 4;
+/// Dearer formulas fit by chance, and are no help to a reader.
+const DEAREST: usize = 40;
+const DEAREST_TERM: usize = 10;
+const MOST_EXCEPTIONS: usize = 12;
+const EXCEPTION_COST: usize = 2;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Atom {
+    pub(crate) expr: Expr,
+    /// From 1.
+    pub(crate) cost: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    pub(crate) about: About,
+    pub(crate) examples: &'a [Example],
+    /// Where [`Expr::Recur`] looks values up.
+    pub(crate) grid: Option<&'a Grid>,
+    /// How many terms to try.
+    pub(crate) effort: usize,
+    pub(crate) budget: &'a Budget,
+}
+
+/// An expression that is right on all examples but a few small ones.
+#[derive(Clone, Debug)]
+pub(crate) struct Fit {
+    pub(crate) expr: Expr,
+    pub(crate) exceptions: Vec<(Point<i64>, i64)>,
+    cost: usize,
+}
+
+struct Block {
+    target: Lanes,
+    atoms: Vec<Lanes>,
+}
+
+struct Synthesis<'a> {
+    task: Task<'a>,
+    bank: Bank,
+    blocks: Vec<Block>,
+    urn: Urn,
+    /// Examples up to this size are never drawn, as they may be exceptions.
+    corner: u64,
+    random: Rng,
+}
+
+impl Atom {
+    pub(crate) fn new(expr: Expr, cost: usize) -> Self {
+        Self { expr, cost }
+    }
+}
+
+impl Task<'_> {
+    pub(crate) fn fit(self, atoms: Vec<Atom>) -> Result<Option<Fit>> {
+        let fit = Synthesis::new(self, atoms).and_then(Synthesis::run);
+        self.budget.check().map(|()| fit)
+    }
+
+    /// One step of any recurrence, which must lead to a smaller position.
+    pub(crate) fn value(&self, expr: &Expr, at: &Point<i64>) -> Option<i64> {
+        expr.step(&at.ints, &at.items, &|to| self.grid?.get_before(to, &at.ints).map(i64::from))
+    }
+
+    /// A spread of `count` examples.
+    pub(crate) fn sample(&self, count: usize) -> Vec<&Example> {
+        let mut drawn = Vec::new();
+        if let Some(urn) = Urn::of(self.examples, is_inside(self.examples)) {
+            urn.fill(&mut drawn, count, self.examples, &mut Rng::with_seed(self.effort as u64));
+        }
+        drawn.into_iter().map(|index| &self.examples[index]).collect()
+    }
+
+    /// The terms up to `cost`, one for each vector of values.
+    pub(crate) fn terms(self, atoms: Vec<Atom>, cost: usize) -> Vec<Atom> {
+        struct Nobody;
+        impl Onlooker for Nobody {
+            fn is_promising(&self, _: &[i32], _: usize) -> bool {
+                false
+            }
+            fn see(&mut self, _: Node, _: &Lanes, _: usize) {}
+            fn spend(&mut self, _: usize) -> ControlFlow<()> {
+                ControlFlow::Continue(())
+            }
+        }
+        let Some(Synthesis { mut bank, blocks, .. }) = Synthesis::new(self, atoms) else {
+            return Vec::new();
+        };
+        while bank.cost() < cost && bank.grow(&blocks[0].atoms, &mut Nobody).is_continue() {}
+        bank.terms().map(|(index, _, cost)| Atom::new(bank.expr_at(index), cost)).collect()
+    }
+}
+
+impl<'a> Synthesis<'a> {
+    fn new(task: Task<'a>, atoms: Vec<Atom>) -> Option<Self> {
+        let examples = task.examples;
+        let mut sizes: Vec<u64> = examples.iter().map(Example::size).collect();
+        let few = (examples.len() / 8).min(MOST_EXCEPTIONS);
+        let corner =
+            (few < sizes.len()).then(|| *sizes.select_nth_unstable(few).1)?.saturating_sub(1);
+        let urn = Urn::of(examples, |example| example.size() > corner)?;
+        let is_inside = is_inside(examples);
+        let inner = Urn::of(examples, |example| example.size() > corner && is_inside(example));
+        let (mut random, mut first) = (Rng::with_seed(task.effort as u64), Vec::new());
+        inner.as_ref().unwrap_or(&urn).fill(&mut first, WIDTH, examples, &mut random);
+        let mut synthesis =
+            Self { task, bank: Bank::new(atoms), blocks: Vec::new(), urn, corner, random };
+        synthesis.add_block(first);
+        Some(synthesis)
+    }
+
+    fn add_block(&mut self, mut drawn: Vec<usize>) {
+        let examples = self.task.examples;
+        self.urn.fill(&mut drawn, WIDTH, examples, &mut self.random);
+        let lanes = |value: &dyn Fn(&Example) -> Option<i64>| -> Lanes {
+            std::array::from_fn(|i| lane(value(&examples[drawn[i]])))
+        };
+        let of_atom = |atom: &Atom| lanes(&|example| self.task.value(&atom.expr, &example.at));
+        let atoms = self.bank.atoms.iter().map(of_atom).collect();
+        self.blocks.push(Block { target: lanes(&|example| Some(example.value.into())), atoms });
+    }
+
+    fn run(mut self) -> Option<Fit> {
+        let Task { about, effort, budget, .. } = self.task;
+        let target = self.blocks[0].target;
+        let mut pool = Pool::new(about, target, effort, budget);
+        let mut best: Option<Fit> = None;
+        while self.blocks.len() < FIRST_BLOCKS {
+            self.add_block(Vec::new());
+        }
+        loop {
+            let is_spent = self.bank.grow(&self.blocks[0].atoms, &mut pool).is_break();
+            let (cost, is_last) = (self.bank.cost(), is_spent || self.bank.cost() == DEAREST_TERM);
+            if cost < 3 && !is_last {
+                continue;
+            }
+            if about == About::Nimbers {
+                for (node, cost) in self.bank.meetings(&target).into_iter().take(8) {
+                    pool.see(node, &target, cost);
+                }
+            }
+            // Guards wait until the cheap terms have had their turn alone.
+            let guards = if cost < 5 && !is_last { Vec::new() } else { pool.guards().to_vec() };
+            let limit = best.as_ref().map_or(DEAREST, |best| best.cost);
+            let fit = self.refine(Cases::new(pool.leaves(), guards), limit);
+            best = best.into_iter().chain(fit).min_by_key(|fit| fit.cost);
+            // Each further level takes ten times as long, and must promise a much shorter law.
+            if is_last || best.as_ref().is_some_and(|best| best.cost <= 2 * cost || cost >= 7) {
+                return best;
+            }
+        }
+    }
+
+    fn refine(&mut self, mut cases: Cases, limit: usize) -> Option<Fit> {
+        self.blocks.iter().for_each(|block| cases.add(block, &self.bank));
+        while self.task.budget.check().is_ok() {
+            let (expr, cost) = cases.solve(&self.bank, self.task.about, limit)?;
+            let examples = self.task.examples;
+            let is_wrong = |&index: &usize| {
+                self.task.value(&expr, &examples[index].at) != Some(examples[index].value.into())
+            };
+            let mut wrong: Vec<usize> = (0..examples.len()).filter(is_wrong).collect();
+            if wrong.len() <= MOST_EXCEPTIONS
+                && wrong.iter().all(|&index| examples[index].size() <= self.corner)
+            {
+                let exception =
+                    |&index: &usize| (examples[index].at.clone(), examples[index].value.into());
+                let cost = cost + EXCEPTION_COST * wrong.len();
+                return Some(Fit { expr, exceptions: wrong.iter().map(exception).collect(), cost });
+            }
+            if self.blocks.len() == MOST_BLOCKS {
+                // The next level starts from the latest mistakes.
+                self.blocks.drain(FIRST_BLOCKS..MOST_BLOCKS - FIRST_BLOCKS);
+                break;
+            }
+            wrong.retain(|&index| examples[index].size() > self.corner);
+            self.random.shuffle(&mut wrong);
+            wrong.truncate(WIDTH / 2);
+            self.add_block(wrong);
+            cases.add(&self.blocks[self.blocks.len() - 1], &self.bank);
+        }
+        None
+    }
+}

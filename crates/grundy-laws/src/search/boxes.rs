@@ -1,0 +1,369 @@
+//! Evidence for a law of ints: one table, grown as time allows.
+
+use std::time::{Duration, Instant};
+
+use grundy_core::{Axis, Budget, Error, Fault, Limit, Result};
+
+use super::Brief;
+use super::evidence::{Evidence, FRESH, Seen};
+use crate::far::Checked;
+use crate::find::Example;
+use crate::{About, Grid, Law, Point, Subject};
+
+const MOST_CELLS: f64 = (1_u64 << 27) as f64;
+/// The most that formulas are fitted to.
+const MOST_EXAMPLES: f64 = (1 << 13) as f64;
+const FIRST_SIDE: f64 = 6.0;
+
+pub(super) struct Boxes {
+    sides: Vec<Side>,
+    about: About,
+    /// With the scale that made it, and how long it took.
+    table: Option<(Grid, f64, Duration)>,
+    /// Time grows as this power of the scale.
+    exponent: f64,
+    /// The least scale at which the rules failed or memory ran out.
+    ceiling: f64,
+    /// The least scale that took too long, and how long it was given.
+    too_slow: Option<(f64, Duration)>,
+    /// The scale of the user's ranges.
+    asked: Option<f64>,
+    fault: Option<Fault>,
+    source: Source,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Rules,
+    Given,
+}
+
+#[derive(Clone, Copy)]
+enum Side {
+    /// Its length is its weight times the scale.
+    Growing { low: i64, weight: f64 },
+    /// A constant's range, of which finders see half; or a few values, of which they see all.
+    Fixed(Axis),
+}
+
+impl Boxes {
+    pub(super) fn new(brief: &Brief) -> Self {
+        let lengths: Vec<Option<f64>> = (brief.domain.spans.iter().enumerate())
+            .map(|(index, span)| {
+                Some(brief.asked.as_ref()?.ranges[index].1 as f64 - span.low as f64 + 1.0)
+            })
+            .collect();
+        let is_growing = |index: usize| brief.domain.spans[index].high.is_none();
+        let longest = (0..lengths.len())
+            .filter(|&i| is_growing(i))
+            .filter_map(|i| lengths[i])
+            .reduce(f64::max);
+        let sides = brief.domain.spans.iter().zip(lengths).map(|(span, length)| match span.high {
+            Some(high) => {
+                Side::Fixed(Axis { low: span.low, len: high.abs_diff(span.low).saturating_add(1) })
+            }
+            None => Side::Growing {
+                low: span.low,
+                weight: length.zip(longest).map_or(1.0, |(a, b)| a / b),
+            },
+        });
+        let mut boxes = Self {
+            sides: sides.collect(),
+            about: brief.about,
+            table: None,
+            exponent: 1.0,
+            ceiling: f64::INFINITY,
+            too_slow: None,
+            asked: longest,
+            fault: None,
+            source: Source::Rules,
+        };
+        boxes.exponent = boxes.dimensions();
+        boxes
+    }
+
+    /// Over a table that cannot grow. The brief asks for all of it.
+    pub(super) fn given(brief: &Brief, grid: Grid) -> Self {
+        let boxes = Self::new(brief);
+        let scale = boxes.asked.unwrap_or(1.0);
+        Self {
+            table: Some((grid, scale, Duration::ZERO)),
+            ceiling: scale,
+            source: Source::Given,
+            ..boxes
+        }
+    }
+
+    fn dimensions(&self) -> f64 {
+        self.sides.iter().filter(|side| matches!(side, Side::Growing { .. })).count().max(1) as f64
+    }
+
+    fn axes(&self, scale: f64) -> Vec<Axis> {
+        let axis = |side: &Side| match *side {
+            Side::Fixed(axis) => axis,
+            Side::Growing { low, weight } => {
+                // A short range is not shrunk as much as a long one, or it would show nothing.
+                let len = (weight * scale)
+                    .max(weight.sqrt() * scale.min(self.asked.unwrap_or(0.0) * weight.sqrt()));
+                Axis { low, len: (len.round() as u64).clamp(1, i64::MAX.abs_diff(low).max(1)) }
+            }
+        };
+        self.sides.iter().map(axis).collect()
+    }
+
+    fn cells(&self, scale: f64) -> f64 {
+        self.axes(scale).iter().map(|axis| axis.len as f64).product()
+    }
+
+    /// The largest scale up to `scale` with at most so many cells.
+    fn within(&self, mut scale: f64, cells: f64) -> f64 {
+        while scale > 1.0 && self.cells(scale) > cells {
+            scale = (scale * 0.97).floor();
+        }
+        scale
+    }
+
+    /// The scale that holds a point, unless it is past a side that cannot grow.
+    fn scale_of(&self, at: &[f64]) -> Option<f64> {
+        self.sides.iter().zip(at).try_fold(1.0, |scale: f64, (side, at)| match *side {
+            Side::Growing { low, weight } => Some(scale.max((at - low as f64 + 1.0) / weight)),
+            Side::Fixed(axis) => (*at < axis.low as f64 + axis.len as f64).then_some(scale),
+        })
+    }
+
+    fn top(&self) -> f64 {
+        // Past the user's ranges, only fresh values are wanted.
+        let wanted = self
+            .asked
+            .map_or(1e12, |asked| (asked * (FRESH as f64).powf(1.0 / self.dimensions())).ceil());
+        self.within(wanted.min((self.ceiling - 1.0).ceil()), MOST_CELLS)
+    }
+
+    fn predict(&self, to: f64) -> f64 {
+        let from = |(_, scale, took): &(Grid, f64, Duration)| {
+            took.as_secs_f64() * (to / scale).powf(self.exponent)
+        };
+        self.table.as_ref().map_or(0.0, from)
+    }
+
+    /// Whether the table is now of this scale.
+    fn attempt(
+        &mut self,
+        subject: &mut dyn Subject,
+        scale: f64,
+        patience: Duration,
+    ) -> Result<bool> {
+        let started = Instant::now();
+        match subject.grid(&self.axes(scale), self.about, patience) {
+            Ok(grid) => {
+                let took = started.elapsed();
+                if let Some((_, before, earlier)) = &self.table {
+                    let measured = took.div_duration_f64(*earlier).ln() / (scale / before).ln();
+                    self.exponent = measured.max(self.dimensions()).min(self.dimensions() + 6.0);
+                }
+                self.table = Some((grid, scale, took));
+                self.too_slow = self.too_slow.filter(|&(slow, _)| slow > scale);
+                return Ok(true);
+            }
+            Err(error)
+                if self.table.is_none() || matches!(error, Error::Limit(Limit::Interrupted)) =>
+            {
+                return Err(error);
+            }
+            Err(Error::Limit(Limit::Time)) => self.too_slow = Some((scale, patience)),
+            Err(Error::Limit(_)) => self.ceiling = scale,
+            Err(Error::Fault(fault)) => (self.ceiling, self.fault) = (scale, Some(*fault)),
+        }
+        Ok(false)
+    }
+
+    /// The next scale to try, up to `goal`, with about `seconds` to spend.
+    fn next(&self, goal: f64, seconds: f64) -> Option<f64> {
+        let (_, scale, took) = self.table.as_ref()?;
+        let affordable = (seconds / took.as_secs_f64()).powf(1.0 / self.exponent);
+        let mut next = (scale
+            * affordable.min(FRESH as f64).min(16_f64.powf(1.0 / self.dimensions())))
+        .floor()
+        .min(goal);
+        let slow = self.too_slow.filter(|(_, given)| seconds < 2.0 * given.as_secs_f64());
+        let bound = slow.map_or(self.ceiling, |(slow, _)| slow.min(self.ceiling));
+        if next >= bound - 1.0 {
+            next = ((scale + bound) / 2.0).floor();
+        }
+        let least = if next == goal {
+            1.0
+        } else if self.fault.is_some() {
+            1.002
+        } else {
+            1.4_f64.powf(1.0 / self.exponent)
+        };
+        (next > scale * least && self.cells(next) > self.cells(*scale)).then_some(next)
+    }
+
+    fn grow_to(
+        &mut self,
+        subject: &mut dyn Subject,
+        goal: f64,
+        time: Duration,
+        deadline: Instant,
+    ) -> Result<()> {
+        let left = || deadline.saturating_duration_since(Instant::now());
+        if self.table.is_none() {
+            let scale = self.within(FIRST_SIDE, 1000.0).max(2.0);
+            self.attempt(subject, scale, left().min(Duration::from_secs(2)))?;
+        }
+        let started = Instant::now();
+        // Compiling takes most of a small table's time, so that says little of the next one.
+        let is_tiny = |boxes: &Self| {
+            boxes
+                .table
+                .as_ref()
+                .is_some_and(|&(_, scale, _)| scale < 24.0 && boxes.cells(scale) < 2e4)
+        };
+        loop {
+            let floor = if is_tiny(self) { self.predict(self.scale() * 2.0) } else { 0.0 };
+            let seconds = time
+                .saturating_sub(started.elapsed())
+                .as_secs_f64()
+                .max(floor.min(0.1))
+                .min(left().as_secs_f64() * 0.7);
+            let Some(scale) = self.next(goal, seconds) else { return Ok(()) };
+            let patience = Duration::from_secs_f64(seconds * 3.0 + 0.03).min(left().mul_f64(0.95));
+            if !self.attempt(subject, scale, patience)?
+                && self.too_slow.is_some_and(|(slow, _)| slow == scale)
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    fn scale(&self) -> f64 {
+        self.table.as_ref().map_or(0.0, |&(_, scale, _)| scale)
+    }
+
+    /// The corner of the table that leaves enough fresh values, and has at most `most` cells.
+    fn corner(&self, most: f64) -> Option<Grid> {
+        let (grid, scale, _) = self.table.as_ref()?;
+        let halved = |mut axes: Vec<Axis>| {
+            for (axis, side) in axes.iter_mut().zip(&self.sides) {
+                if matches!(side, Side::Fixed(_)) && axis.len > 8 {
+                    axis.len = axis.len.div_ceil(2);
+                }
+            }
+            axes
+        };
+        let count = |axes: &[Axis]| axes.iter().map(|axis| axis.len as f64).product::<f64>();
+        // A given table may be short, and no more can be had.
+        let share = if self.source == Source::Given { 2.0 } else { FRESH as f64 };
+        let (most, mut scale) =
+            (most.min(grid.values.len() as f64 / share), (scale / share.min(1.5)).floor());
+        while scale > 2.0 && count(&halved(self.axes(scale))) > most {
+            scale = (scale * 0.98).floor();
+        }
+        let axes = halved(self.axes(scale));
+        (count(&axes) <= most.max(grid.values.len() as f64 / share))
+            .then(|| Grid::from_fn(&axes, |at| grid.get(at)))
+    }
+}
+
+impl Evidence for Boxes {
+    fn grow(&mut self, subject: &mut dyn Subject, time: Duration, deadline: Instant) -> Result<()> {
+        // Most laws show well before the end of the user's ranges, and need no more than those.
+        let goal = self
+            .asked
+            .filter(|&asked| self.scale() < asked)
+            .unwrap_or(f64::INFINITY)
+            .min(self.top());
+        self.grow_to(subject, goal, time, deadline)
+    }
+
+    fn reach(&mut self, subject: &mut dyn Subject, at: &[f64], deadline: Instant) -> Result<bool> {
+        let Some(goal) =
+            self.scale_of(at).map(f64::ceil).filter(|&goal| self.cells(goal) <= MOST_CELLS)
+        else {
+            return Ok(false);
+        };
+        let left = || deadline.saturating_duration_since(Instant::now());
+        while self.scale() < goal
+            && goal < self.ceiling
+            && self.predict(goal) < 64.0 * left().as_secs_f64()
+        {
+            let scale = goal.min(self.scale() * 8_f64.powf(1.0 / self.dimensions())).ceil();
+            if self.predict(scale) > 1.5 * left().as_secs_f64()
+                || !self.attempt(subject, scale, left().mul_f64(0.9))?
+            {
+                break;
+            }
+        }
+        Ok(self.scale() >= goal)
+    }
+
+    fn can_grow(&self) -> bool {
+        self.source == Source::Rules && self.next(self.top(), f64::INFINITY).is_some()
+    }
+
+    fn time_to_reach(&self, at: &[f64]) -> Option<f64> {
+        let (grid, _, took) = self.table.as_ref()?;
+        let ratios = grid
+            .axes
+            .iter()
+            .zip(at)
+            .map(|(axis, at)| (at - axis.low as f64 + 1.0).max(1.0) / axis.len as f64);
+        let (cells, longest) =
+            ratios.fold((1.0, 0.0), |(cells, longest): (f64, f64), r| (cells * r, longest.max(r)));
+        Some(took.as_secs_f64() * cells * longest.powf(self.exponent - self.dimensions()))
+    }
+
+    fn count(&self) -> u64 {
+        self.table().map_or(0, |grid| grid.values.len() as u64)
+    }
+
+    fn table(&self) -> Option<&Grid> {
+        self.table.as_ref().map(|(grid, ..)| grid)
+    }
+
+    fn seen(&self) -> Seen {
+        let small = self.corner(MOST_EXAMPLES);
+        Seen {
+            examples: small.as_ref().map_or_else(Vec::new, Example::all_of),
+            grid: self.corner(MOST_CELLS),
+            small,
+        }
+    }
+
+    fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>> {
+        let Some(grid) = self.table() else { return Ok(None) };
+        let mut at = Point::of_ints(vec![0; grid.axes.len()]);
+        for cell in 0..grid.values.len() {
+            let Some(value) = grid.value(cell) else { continue };
+            grid.locate(cell, &mut at.ints);
+            if !law.agrees(&at, value, Some(grid)) {
+                return Ok(Some(at));
+            }
+            budget.check()?;
+        }
+        Ok(None)
+    }
+
+    fn checked(&self) -> Checked {
+        let axes = self.table().map_or(&[][..], |grid| &grid.axes);
+        let ranges =
+            axes.iter().map(|axis| (axis.low, axis.low.wrapping_add_unsigned(axis.len - 1)));
+        Checked { ranges: ranges.collect(), tuple: None }
+    }
+
+    fn each(&self, visit: &mut dyn FnMut(&Point<i64>, u32)) {
+        let Some(grid) = self.table() else { return };
+        let mut at = Point::of_ints(vec![0; grid.axes.len()]);
+        for (cell, value) in
+            (0..grid.values.len()).filter_map(|cell| Some((cell, grid.value(cell)?)))
+        {
+            grid.locate(cell, &mut at.ints);
+            visit(&at, value);
+        }
+    }
+
+    fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref()
+    }
+}

@@ -1,0 +1,147 @@
+//! The finders, each given more effort in every round.
+
+use grundy_core::{Budget, Result};
+
+use super::Brief;
+use super::evidence::Seen;
+use crate::find::{self, Fit, Task};
+use crate::{Form, Grid, Law};
+
+/// How many terms a formula is sought among, round by round.
+const EFFORTS: [usize; 7] =
+    [20_000, 100_000, 500_000, 2_000_000, 8_000_000, 30_000_000, 90_000_000];
+/// A law that costs more is worth trying to shorten, with this much effort.
+const SHORT: usize = 12;
+const SHORTENING_EFFORT: usize = 1_500_000;
+
+type GridFinder = fn(&Grid, crate::About, &Budget) -> Result<Vec<Form>>;
+
+pub(super) struct Finders {
+    constants: Vec<i64>,
+    rounds: usize,
+    /// The cells that the finders of whole tables saw last.
+    cells: usize,
+    tried: Vec<&'static str>,
+}
+
+impl Finders {
+    pub(super) fn new(constants: Vec<i64>) -> Self {
+        Self { constants, rounds: 0, cells: 0, tried: Vec::new() }
+    }
+
+    pub(super) fn are_spent(&self) -> bool {
+        self.rounds >= EFFORTS.len()
+    }
+
+    pub(super) fn skip(&mut self) {
+        self.rounds += 1;
+    }
+
+    pub(super) fn tried(&self) -> Vec<&'static str> {
+        self.tried.clone()
+    }
+
+    pub(super) fn periods(
+        &mut self,
+        seen: &Seen,
+        brief: &Brief,
+        budget: &Budget,
+    ) -> Result<Vec<Law>> {
+        self.in_table("period", find::period::find, seen, brief, budget)
+    }
+
+    /// Ends the round.
+    pub(super) fn others(
+        &mut self,
+        seen: &Seen,
+        brief: &Brief,
+        budget: &Budget,
+    ) -> Result<Vec<Law>> {
+        let effort = EFFORTS.get(self.rounds).copied();
+        self.rounds += 1;
+        let mut laws = self.in_table("Beatty", find::beatty::find, seen, brief, budget)?;
+        laws.extend(self.in_table("automaton", find::automaton::find, seen, brief, budget)?);
+        self.cells = seen.grid.as_ref().map_or(0, |grid| grid.values.len());
+        if let Some(effort) = effort {
+            laws.extend(self.formulas(effort, seen, brief, budget)?);
+        }
+        Ok(laws)
+    }
+
+    /// Formulas that read better than a law that stands, if they are quickly found.
+    pub(super) fn shorter(
+        &mut self,
+        law: &Law,
+        seen: &Seen,
+        brief: &Brief,
+        budget: &Budget,
+    ) -> Result<Vec<Law>> {
+        let is_short = law.cost() <= SHORT && !matches!(law.form, Form::Automaton(_));
+        if is_short
+            || matches!(law.form, Form::Beatty(_))
+            || EFFORTS[..self.rounds.min(EFFORTS.len())].last() > Some(&SHORTENING_EFFORT)
+        {
+            return Ok(Vec::new());
+        }
+        let mut laws = self.formulas(SHORTENING_EFFORT, seen, brief, budget)?;
+        laws.retain(|other| other.cost() < law.cost());
+        laws.sort_by_key(Law::cost);
+        Ok(laws)
+    }
+
+    fn in_table(
+        &mut self,
+        name: &'static str,
+        find: GridFinder,
+        seen: &Seen,
+        brief: &Brief,
+        budget: &Budget,
+    ) -> Result<Vec<Law>> {
+        let Some(grid) = seen.grid.as_ref().filter(|grid| grid.values.len() != self.cells) else {
+            return Ok(Vec::new());
+        };
+        self.note(name);
+        Ok(find(grid, brief.about, budget)?
+            .into_iter()
+            .map(|form| brief.law(form, Vec::new()))
+            .collect())
+    }
+
+    fn formulas(
+        &mut self,
+        effort: usize,
+        seen: &Seen,
+        brief: &Brief,
+        budget: &Budget,
+    ) -> Result<Vec<Law>> {
+        let task = Task {
+            about: brief.about,
+            examples: &seen.examples,
+            grid: seen.small.as_ref(),
+            effort,
+            budget,
+        };
+        let law = |fit: Fit| brief.law(Form::Formula(fit.expr.into()), fit.exceptions);
+        if brief.domain.tuple().is_some() {
+            self.note("fold");
+            return Ok(find::fold::find(task, &self.constants)?.map(law).into_iter().collect());
+        }
+        self.note("formula");
+        let mut laws: Vec<Law> =
+            find::formula::find(task, &self.constants)?.map(law).into_iter().collect();
+        if effort > EFFORTS[0] && laws.iter().all(|law| law.cost() > SHORT) {
+            self.note("recurrence");
+            laws.extend(
+                find::recurrence::find(Task { effort: effort / 2, ..task }, &self.constants)?
+                    .map(law),
+            );
+        }
+        Ok(laws)
+    }
+
+    fn note(&mut self, name: &'static str) {
+        if !self.tried.contains(&name) {
+            self.tried.push(name);
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! Evidence for a law of tuples: all the short ones of small entries, and samples that are longer
+//! or have larger entries.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use grundy_core::{Budget, Error, Fault, Limit, Result};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::Brief;
+use super::evidence::{Evidence, FRESH, Seen};
+use crate::far::Checked;
+use crate::find::Example;
+use crate::{About, Domain, Grid, Law, Point, Subject};
+
+/// The greatest length, and how many values an entry takes.
+const BOXES: [(usize, i64); 9] =
+    [(2, 3), (3, 4), (4, 4), (4, 6), (5, 6), (5, 8), (6, 7), (6, 9), (7, 7)];
+const MOST_POINTS: f64 = 1.2e6;
+/// Of each length, at each size.
+const SAMPLES: usize = 500;
+const MOST_EXAMPLES: usize = 4096;
+/// Finders see all of the first few positions, which may be exceptions.
+const SMALLEST: usize = 24;
+
+pub(super) struct Tuples {
+    domain: Domain,
+    about: About,
+    /// Those still to come, the next one last.
+    boxes: Vec<Checked>,
+    checked: Option<Checked>,
+    whole: Vec<Example>,
+    samples: Vec<Example>,
+    /// How long the next box is likely to take.
+    forecast: Duration,
+    fault: Option<Fault>,
+    random: Rng,
+}
+
+impl Tuples {
+    pub(super) fn new(brief: &Brief, tuple: usize) -> Self {
+        let domain = brief.domain.clone();
+        let sized = |(length, values): (usize, i64)| {
+            let ranges = domain
+                .spans
+                .iter()
+                .map(|span| (span.low, span.high.unwrap_or(span.low.saturating_add(values - 1))));
+            Checked { ranges: ranges.collect(), tuple: Some((tuple, 1, length)) }
+        };
+        let mut boxes: Vec<Checked> =
+            BOXES.into_iter().map(sized).filter(|b| count(b) <= MOST_POINTS).collect();
+        if let Some(asked) = brief.asked.clone().filter(|asked| count(asked) <= 4.0 * MOST_POINTS) {
+            boxes.retain(|checked| count(checked) < count(&asked) || holds(checked, &asked));
+            boxes.insert(boxes.partition_point(|checked| count(checked) < count(&asked)), asked);
+        }
+        boxes.reverse();
+        let (whole, samples, random) = (Vec::new(), Vec::new(), Rng::with_seed(1));
+        Self {
+            domain,
+            about: brief.about,
+            boxes,
+            checked: None,
+            whole,
+            samples,
+            forecast: Duration::ZERO,
+            fault: None,
+            random,
+        }
+    }
+
+    fn all_of(&self, checked: &Checked) -> Vec<Point<i64>> {
+        let (tuple, shortest, longest) = checked.tuple.unwrap_or_default();
+        let mut ranges: Vec<_> = checked.ranges.iter().map(|&(low, high)| low..=high).collect();
+        let entries = ranges.remove(tuple);
+        let rows = (shortest..=longest).flat_map(|length| match self.domain.is_set {
+            true => entries.clone().combinations(length).collect_vec(),
+            false => {
+                std::iter::repeat_n(entries.clone(), length).multi_cartesian_product().collect()
+            }
+        });
+        let ints = ranges.into_iter().multi_cartesian_product();
+        rows.cartesian_product(ints).map(|(items, ints)| Point { ints, items }).collect()
+    }
+
+    /// Tuples of this length, whose play reaches about `positions` others if order does not matter.
+    fn draw(&mut self, length: usize, positions: f64, checked: &Checked) -> Vec<Point<i64>> {
+        let multisets = |values: i64| {
+            (1..=length).map(|i| (values as f64 + i as f64) / i as f64).product::<f64>()
+        };
+        let values =
+            (2..400).take_while(|&values| multisets(values) <= positions).last().unwrap_or(2);
+        let mut ranges = checked.ranges.clone();
+        let (low, _) = ranges.remove(checked.tuple.unwrap_or_default().0);
+        let (random, is_set) = (&mut self.random, self.domain.is_set);
+        let mut one = || {
+            let top = random.i64(1..=values).max(random.i64(1..=values));
+            let (least, factor) =
+                (random.i64(0..top) * i64::from(random.u8(..4) == 0), random.i64(1..=4));
+            let mut items: Vec<i64> = (0..length).map(|_| random.i64(least..top)).collect();
+            match random.u8(..6) {
+                0 => items.sort_unstable(),
+                1 => items.sort_unstable_by(|a, b| b.cmp(a)),
+                2 => {
+                    items = items
+                        .into_iter()
+                        .sorted()
+                        .zip(1..)
+                        .map(|(item, place)| item + place)
+                        .collect()
+                }
+                3 => items
+                    .iter_mut()
+                    .for_each(|item| *item = (*item + low) / factor * factor + factor - low),
+                _ => {}
+            }
+            items.iter_mut().for_each(|item| *item = low.saturating_add((*item).max(0)));
+            if is_set {
+                items = items.into_iter().sorted().dedup().collect();
+            }
+            Point {
+                ints: ranges.iter().map(|&(low, high)| random.i64(low..=high)).collect(),
+                items,
+            }
+        };
+        (0..SAMPLES).map(|_| one()).collect()
+    }
+
+    fn compute(
+        &self,
+        subject: &mut dyn Subject,
+        points: Vec<Point<i64>>,
+        patience: Duration,
+    ) -> Result<Vec<Example>> {
+        let values = subject.values(&points, self.about, patience)?;
+        let examples = points.into_iter().zip(values).map(|(at, value)| Example { at, value });
+        Ok(examples.filter(|example| example.value != Grid::BLANK).collect())
+    }
+
+    fn add_samples(
+        &mut self,
+        subject: &mut dyn Subject,
+        checked: &Checked,
+        patience: Duration,
+    ) -> Result<()> {
+        let longest = checked.tuple.unwrap_or_default().2;
+        let mut known: FxHashSet<Point<i64>> =
+            self.samples.iter().map(|example| example.at.clone()).collect();
+        for lengths in [1..=2, 3..=longest, longest + 1..=longest + 3] {
+            let positions = (count(checked) / 4.0).clamp(200.0, 3e4);
+            let mut points =
+                lengths.flat_map(|length| self.draw(length, positions, checked)).collect_vec();
+            points.retain(|at| !contains(checked, at) && known.insert(at.clone()));
+            match self.compute(subject, points, patience) {
+                Ok(examples) => self.samples.extend(examples),
+                Err(error @ Error::Limit(Limit::Interrupted)) => return Err(error),
+                Err(Error::Limit(_)) => {}
+                Err(Error::Fault(fault)) => self.fault = Some(*fault),
+            }
+        }
+        self.samples.retain(|example| !contains(checked, &example.at));
+        Ok(())
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Example> {
+        self.whole.iter().chain(&self.samples)
+    }
+}
+
+impl Evidence for Tuples {
+    fn grow(&mut self, subject: &mut dyn Subject, time: Duration, deadline: Instant) -> Result<()> {
+        let (began, left) = (Instant::now(), || deadline.saturating_duration_since(Instant::now()));
+        while let Some(next) = self.boxes.last().cloned()
+            && (self.whole.len() < 100 && count(&next) < 2000.0
+                || began.elapsed() + self.forecast < 2 * time)
+        {
+            let (started, patience) =
+                (Instant::now(), (4 * time).max(Duration::from_millis(500)).min(left() / 2));
+            match self.compute(subject, self.all_of(&next), patience) {
+                Ok(whole) => self.whole = whole,
+                Err(error)
+                    if self.checked.is_none()
+                        || matches!(error, Error::Limit(Limit::Interrupted)) =>
+                {
+                    return Err(error);
+                }
+                Err(error) => {
+                    self.forecast = 2 * patience;
+                    match error {
+                        Error::Limit(Limit::Time) => {}
+                        Error::Limit(_) => self.boxes.clear(),
+                        Error::Fault(fault) => {
+                            (self.boxes, self.fault) = (Vec::new(), Some(*fault))
+                        }
+                    }
+                    break;
+                }
+            }
+            let took = started.elapsed();
+            if count(&next) > 50.0 {
+                self.add_samples(subject, &next, (2 * took + time).min(left() / 4))?;
+            }
+            self.boxes.pop();
+            self.forecast =
+                took.mul_f64(self.boxes.last().map_or(0.0, |after| count(after) / count(&next)));
+            self.checked = Some(next);
+        }
+        Ok(())
+    }
+
+    fn can_grow(&self) -> bool {
+        !self.boxes.is_empty()
+    }
+
+    fn count(&self) -> u64 {
+        (self.whole.len() + self.samples.len()) as u64
+    }
+
+    fn seen(&self) -> Seen {
+        // The longest tuples, and the largest entries at each length, are left for the checker.
+        let top = |example: &Example| example.at.items.iter().copied().max().unwrap_or(0);
+        let tops = self
+            .all()
+            .map(|example| (example.at.items.len(), top(example)))
+            .into_grouping_map()
+            .max();
+        let longest = tops.keys().copied().max().unwrap_or(0);
+        let is_inner = |example: &&Example| {
+            let length = example.at.items.len();
+            length < longest
+                && (top(example) < 3 || top(example) < tops[&length] - tops[&length] / 4)
+        };
+        let (mut random, room) =
+            (Rng::with_seed(2), (self.count() as usize / FRESH).min(MOST_EXAMPLES));
+        let mut examples = self.all().filter(is_inner).collect_vec();
+        examples.sort_by_cached_key(|example| example.size());
+        let rest = examples.split_off(SMALLEST.min(room / 4).min(examples.len()));
+        // An equal share for each length, and for P and N, as far as there are enough.
+        let mut kinds = rest
+            .into_iter()
+            .into_group_map_by(|e| (e.at.items.len(), e.value == 0))
+            .into_iter()
+            .collect_vec();
+        kinds.sort_by_key(|(kind, examples)| (examples.len(), *kind));
+        for (done, (_, kind)) in kinds
+            .iter_mut()
+            .enumerate()
+            .map(|(done, kind)| (done, std::mem::take(kind)))
+            .collect_vec()
+        {
+            let share = room.saturating_sub(examples.len()) / (kinds.len() - done);
+            examples.extend(random.choose_multiple(kind, share));
+        }
+        Seen { grid: None, small: None, examples: examples.into_iter().cloned().collect() }
+    }
+
+    fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>> {
+        let is_wrong = |example: &&Example| {
+            budget.check().is_err() || !law.agrees(&example.at, example.value, None)
+        };
+        let mistake = self.all().find(is_wrong);
+        budget.check().map(|()| mistake.map(|example| example.at.clone()))
+    }
+
+    fn checked(&self) -> Checked {
+        self.checked.clone().unwrap_or(Checked { ranges: Vec::new(), tuple: None })
+    }
+
+    fn each(&self, visit: &mut dyn FnMut(&Point<i64>, u32)) {
+        self.whole.iter().for_each(|example| visit(&example.at, example.value));
+    }
+
+    fn fault(&self) -> Option<&Fault> {
+        self.fault.as_ref()
+    }
+}
+
+fn count(checked: &Checked) -> f64 {
+    let (tuple, shortest, longest) = checked.tuple.unwrap_or_default();
+    let sizes = checked.ranges.iter().enumerate().map(|(index, &(low, high))| {
+        let values = high as f64 - low as f64 + 1.0;
+        if index == tuple {
+            (shortest..=longest).map(|length| values.powf(length as f64)).sum()
+        } else {
+            values
+        }
+    });
+    sizes.product()
+}
+
+fn holds(outer: &Checked, inner: &Checked) -> bool {
+    outer.tuple.map(|tuple| tuple.2) >= inner.tuple.map(|tuple| tuple.2)
+        && outer.ranges.iter().zip(&inner.ranges).all(|(outer, inner)| outer.1 >= inner.1)
+}
+
+/// For a point whose ints are within the box.
+fn contains(checked: &Checked, at: &Point<i64>) -> bool {
+    let (tuple, _, longest) = checked.tuple.unwrap_or_default();
+    at.items.len() <= longest && at.items.iter().all(|&item| item <= checked.ranges[tuple].1)
+}

@@ -1,0 +1,156 @@
+//! A game as the search for a law examines it: each piece of work has an engine and a budget of
+//! its own, and so may fail without harm.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use grundy_core::{Axis, Budget, Outcome, Result, Span, Table};
+use grundy_laws::model::Model;
+use grundy_laws::{About, Domain, Grid, Packing, Point, Readable, Subject};
+
+use crate::monitor::WatchedBudget;
+use crate::planner::plan;
+use crate::{Error, Game, Options, Position};
+
+/// So many budgets are kept within the monitor's reach, which is more than are in use at once.
+const BUDGETS_WATCHED: usize = 8;
+
+pub(super) struct Examined {
+    game: Game,
+    domain: Domain,
+    options: Options,
+    /// The game under each choice of constants so far.
+    variants: BTreeMap<Vec<i64>, Game>,
+    budgets: Vec<WatchedBudget>,
+}
+
+impl Examined {
+    pub(super) fn new(game: &Game, domain: &Domain, options: &Options) -> Self {
+        let (game, domain, options) = (game.clone(), domain.clone(), options.clone());
+        Examined { game, domain, options, variants: BTreeMap::new(), budgets: Vec::new() }
+    }
+
+    fn variant(&mut self, constants: &[i64], budget: &Budget) -> Result<Game> {
+        if !self.variants.contains_key(constants) {
+            let names = &self.domain.arguments[self.domain.arguments.len() - constants.len()..];
+            let settings: Vec<(&str, Position)> = names
+                .iter()
+                .zip(constants)
+                .map(|(argument, &value)| (&*argument.name, value.into()))
+                .collect();
+            let game = self
+                .game
+                .with_constants(&settings, &self.options, budget)
+                .map_err(Error::into_inner)?;
+            self.variants.insert(constants.to_vec(), game);
+        }
+        Ok(self.variants[constants].clone())
+    }
+
+    fn table(
+        &self,
+        game: &Game,
+        positions: &grundy_core::Domain,
+        about: About,
+        budget: &Budget,
+    ) -> Result<Table> {
+        let settings = plan([game].into_iter(), &self.options).map_err(Error::into_inner)?.settings;
+        let rules = game.instantiate(settings.plain, budget).map_err(Error::into_inner)?;
+        grundy_core::Solver::new(rules, settings, budget.clone())
+            .table(positions, about == About::Outcomes)
+    }
+}
+
+fn ints(axes: &[Axis], tuple: bool) -> grundy_core::Domain {
+    let spans = axes.iter().map(|axis| Span::Ints { low: axis.low.into(), len: axis.len });
+    grundy_core::Domain { spans: spans.collect(), tuple }
+}
+
+fn cells(table: &Table) -> impl Iterator<Item = u32> {
+    (0..table.count()).map(|cell| match table.has_nimbers() {
+        true => table.nimber(cell).unwrap_or(Grid::BLANK),
+        false => table.outcome(cell).map_or(Grid::BLANK, |outcome| (outcome == Outcome::N).into()),
+    })
+}
+
+impl Subject for Examined {
+    fn is_misere(&self) -> bool {
+        self.game.is_misere()
+    }
+
+    fn budget(&mut self, patience: Duration) -> Budget {
+        self.budgets.truncate(BUDGETS_WATCHED);
+        self.budgets.insert(0, self.options.budget(Some(patience)));
+        Budget::clone(&self.budgets[0])
+    }
+
+    fn grid(&mut self, axes: &[Axis], about: About, patience: Duration) -> Result<Grid> {
+        let budget = self.budget(patience);
+        let (own, constants) = axes.split_at(axes.len() - self.domain.constants);
+        let count =
+            axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.len as usize));
+        let mut values = Vec::new();
+        budget.reserve(&mut values, count)?;
+        let choices = Grid::from_fn(constants, |_| Some(0));
+        for (choice, (constants, _)) in choices.cells().enumerate() {
+            let game = self.variant(&constants, &budget)?;
+            let table = self.table(
+                &game,
+                &ints(own, self.domain.packing != Packing::Lone),
+                about,
+                &budget,
+            )?;
+            values.resize(count, Grid::BLANK);
+            let places = values.iter_mut().skip(choice).step_by(choices.values.len());
+            places.zip(cells(&table)).for_each(|(place, value)| *place = value);
+        }
+        Ok(Grid { axes: axes.to_vec(), values })
+    }
+
+    fn raw_grid(&mut self, axes: &[Axis], about: About, patience: Duration) -> Result<Grid> {
+        let (game, budget) = (self.game.raw(), self.budget(patience));
+        let table = self.table(&game, &ints(axes, game.signature().is_spread()), about, &budget)?;
+        Ok(Grid { axes: axes.to_vec(), values: cells(&table).collect() })
+    }
+
+    fn values(
+        &mut self,
+        points: &[Point<i64>],
+        about: About,
+        patience: Duration,
+    ) -> Result<Vec<u32>> {
+        let (deadline, mut values) = (Instant::now() + patience, vec![Grid::BLANK; points.len()]);
+        let mut groups = BTreeMap::<&[i64], Vec<usize>>::new();
+        for (index, at) in points.iter().enumerate() {
+            groups.entry(self.domain.constants_of(at)).or_default().push(index);
+        }
+        for (constants, indices) in groups {
+            let budget = self.budget(deadline.saturating_duration_since(Instant::now()));
+            let game = self.variant(constants, &budget)?;
+            let positions =
+                indices.iter().map(|&index| self.domain.position(&points[index])).collect();
+            let positions =
+                grundy_core::Domain { spans: vec![Span::List(positions)], tuple: false };
+            let table = self.table(&game, &positions, about, &budget)?;
+            indices.into_iter().zip(cells(&table)).for_each(|(index, value)| values[index] = value);
+        }
+        Ok(values)
+    }
+
+    fn rules(&mut self, constants: &[i64], budget: &Budget) -> Result<Option<Readable>> {
+        let game = self.variant(constants, budget)?;
+        let near = game.instantiate(true, budget).map_err(Error::into_inner)?;
+        Ok(game.far_rules(budget).map(|far| Readable { near, far }))
+    }
+
+    fn model(&mut self, budget: &Budget) -> std::result::Result<Model, String> {
+        self.game.model(budget)
+    }
+
+    fn named_constants(&self) -> Vec<i64> {
+        let is_argument =
+            |name: &str| self.domain.arguments.iter().any(|argument| argument.name == name);
+        let named = self.game.int_constants().into_iter();
+        named.filter_map(|(name, value)| (!is_argument(&name)).then_some(value)).collect()
+    }
+}

@@ -1,0 +1,370 @@
+//! Positions out of reach: seeing that they are, finding a law, and answering from it.
+//!
+//! Computing comes first wherever it may succeed. A proved law is used as soon as it is in hand,
+//! and a checked one only where computing is expected to fail, or has.
+
+mod lawbook;
+mod reach;
+mod terms;
+
+use std::time::{Duration, Instant};
+
+use grundy_core::Position as Inner;
+use grundy_laws::{About, Finding};
+
+pub(super) use self::lawbook::Lawbook;
+use self::reach::{Reach, bulk, gauge};
+use self::terms::{Far, Term, Valuer};
+use super::Solver;
+use crate::laws::{Hunt, caveats, checked_ranges, extent};
+use crate::{Error, ErrorKind, Game, Options, Position, Result, Solution, Status};
+
+/// For the walk that gauges a position, and for a first try at computing one that looks far.
+const GLANCE: Duration = Duration::from_millis(120);
+const GLANCE_MEMORY: u64 = 256 << 20;
+/// The most time that is thought worth computing for, where the user sets no limit.
+const WORTH_WAITING: Duration = Duration::from_secs(120);
+/// The share of the time for which an unproved law is checked further.
+const CONFIRMATION_PARTS: u32 = 20;
+/// How long a law of nimbers is still sought once one of outcomes is in hand, with no time limit.
+const NIMBERS_WANTED_FOR: Duration = Duration::from_secs(4);
+/// Looking for a law takes at most this share of the time that computing would.
+const LAW_SHARE: f64 = 0.1;
+/// More positions than this fit no machine.
+const HOPELESS: f64 = 1e11;
+
+type Sum<'a> = [(&'a Game, Position)];
+
+/// What a solver remembers of far positions.
+#[derive(Default)]
+pub(super) struct Afar {
+    book: Lawbook,
+    hunt: Option<Hunt>,
+    /// For each game, the bulk of the largest position that was computed.
+    computed: Vec<(Game, f64)>,
+    /// The warnings and explanations that have been given.
+    told: Vec<String>,
+}
+
+impl Solver {
+    /// Whether a law could be of use for this sum.
+    pub(super) fn is_bulky(&self, sum: &Sum) -> bool {
+        !self.options.plain
+            && sum.iter().all(|(game, _)| !game.is_loopy())
+            && sum.iter().any(|(game, typed)| game.listed().is_none() && bulk(&typed.0).is_some())
+    }
+
+    pub(super) fn answer(&mut self, sum: &Sum, explain: bool) -> Result<Solution> {
+        if !self.is_bulky(sum) {
+            return self.compute(sum, explain);
+        }
+        crate::planner::plan(sum.iter().map(|&(game, _)| game), &self.options)?;
+        let terms = self.terms(sum, false)?;
+        if terms.iter().all(|term| term.far.is_none()) {
+            let computed = self.compute_and_note(sum, explain);
+            return computed.or_else(|error| self.after_failure(sum, error));
+        }
+        if let Some(solution) = self.by_laws(&terms, self.patience().as_secs_f64())? {
+            return Ok(solution);
+        }
+        let positions =
+            terms.iter().filter_map(|term| Some(term.far.as_ref()?.positions)).fold(0.0, f64::max);
+        self.tell(format!("play may reach about {positions:.0e} positions, so a law is sought"));
+        if let Ok(solution) = self.briefly(sum, GLANCE, GLANCE_MEMORY) {
+            return Ok(solution);
+        }
+        let fits = positions < self.budget.memory() as f64;
+        self.seek_laws(&terms, fits)?;
+        if let Some(solution) =
+            self.by_laws(&terms, if fits { self.patience().as_secs_f64() } else { 0.0 })?
+        {
+            return Ok(solution);
+        }
+        let computed = if positions < HOPELESS {
+            self.compute_and_note(sum, explain)
+        } else {
+            // The walk may have been wrong.
+            self.briefly(sum, 8 * GLANCE, 4 * GLANCE_MEMORY).map_err(|error| match error.kind() {
+                ErrorKind::Time | ErrorKind::Memory => {
+                    Error::new(ErrorKind::Reach, "this position is too large to compute")
+                }
+                _ => error,
+            })
+        };
+        computed.or_else(|error| self.after_failure(sum, error))
+    }
+
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        self.options.time.map(|time| time.saturating_sub(self.started.elapsed()))
+    }
+
+    fn patience(&self) -> Duration {
+        self.time_left().unwrap_or(WORTH_WAITING)
+    }
+
+    /// The options, with the time that is left.
+    fn present_options(&self) -> Options {
+        self.time_left().into_iter().fold(self.options.clone(), Options::time)
+    }
+
+    fn compute_and_note(&mut self, sum: &Sum, explain: bool) -> Result<Solution> {
+        let solution = self.compute(sum, explain)?;
+        for (game, size) in sum.iter().filter_map(|(game, typed)| Some((*game, bulk(&typed.0)?))) {
+            match self.afar.computed.iter_mut().find(|(known, _)| known.is(game)) {
+                Some((_, largest)) => *largest = largest.max(size),
+                None => self.afar.computed.push((game.clone(), size)),
+            }
+        }
+        Ok(solution)
+    }
+
+    fn briefly(&self, sum: &Sum, time: Duration, memory: u64) -> Result<Solution> {
+        let options = self
+            .options
+            .quiet()
+            .time(time.min(self.patience() / 8))
+            .memory(memory.min(self.budget.memory()));
+        Solver::new(&options).compute(sum, false)
+    }
+
+    /// The terms of a sum. With `all`, every one that a law could serve counts as far.
+    fn terms(&mut self, sum: &Sum, all: bool) -> Result<Vec<Term>> {
+        let mut entrance = Solver::new(&self.present_options().plain(true));
+        let mut terms: Vec<Term> = Vec::new();
+        for &(game, ref typed) in sum {
+            let size = bulk(&typed.0).filter(|_| game.listed().is_none());
+            let is_known = |size| {
+                self.afar.computed.iter().any(|(known, most)| known.is(game) && size <= *most)
+            };
+            let Some(size) = size.filter(|&size| all || !is_known(size)) else {
+                terms.push(Term { game: game.clone(), typed: typed.0.clone(), far: None });
+                continue;
+            };
+            let typed = game.signature().fit(typed.clone())?.0;
+            let parts = entrance.parts(game, &typed)?;
+            let of_parts =
+                if parts == [typed.clone()] { game.clone() } else { self.afar.book.raw(game) };
+            let positions = if all { Some(size) } else { self.gauge(game, &of_parts, &parts)? };
+            let far = positions.map(|positions| Far { of_parts, parts, positions });
+            terms.push(Term { game: game.clone(), typed, far });
+        }
+        Ok(terms)
+    }
+
+    /// About how many positions play can reach from the parts, if that is far.
+    fn gauge(&self, game: &Game, of_parts: &Game, parts: &[Inner]) -> Result<Option<f64>> {
+        let Some((part, size)) = parts
+            .iter()
+            .filter_map(|part| Some((part, bulk(part)?)))
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+        else {
+            return Ok(None);
+        };
+        let law = self.afar.book.read(of_parts, part, About::Outcomes);
+        if law.as_ref().is_some_and(|law| law.finding.proof().is_some() || size > HOPELESS) {
+            return Ok(Some(size));
+        }
+        let budget = self
+            .options
+            .budget(Some(if law.is_some() { GLANCE / 8 } else { GLANCE }.min(self.patience() / 8)));
+        Ok(match game.instantiate(true, &budget).map(|mut rules| gauge(&mut *rules, part)) {
+            Ok(Reach::Far(positions)) => Some(positions),
+            _ => None,
+        })
+    }
+
+    /// A limit or a fault at this size may still leave a law to answer from.
+    fn after_failure(&mut self, sum: &Sum, error: Error) -> Result<Solution> {
+        let is_hopeful =
+            matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Reach);
+        if !is_hopeful || self.patience().is_zero() {
+            return Err(error);
+        }
+        self.engines.clear();
+        let Ok(terms) = self.terms(sum, true) else { return Err(error) };
+        self.seek_laws(&terms, false)?;
+        if let Some(solution) = self.by_laws(&terms, 0.0)? {
+            return Ok(solution);
+        }
+        let games: Vec<Game> = terms
+            .iter()
+            .flat_map(|term| Some([term.game.clone(), term.far.as_ref()?.of_parts.clone()]))
+            .flatten()
+            .collect();
+        let Some(finding) = self.afar.book.findings(&games).next() else {
+            return Err(
+                error.note("no law was found to answer from; `grundy law` says what was tried")
+            );
+        };
+        let why = match caveats(finding).into_iter().next() {
+            Some(caveat) if !finding.may_answer() => caveat,
+            _ if self.options.proved && finding.proof().is_none() => {
+                "it is not proved, as `--proved` asks".into()
+            }
+            _ => "it does not settle this question".into(),
+        };
+        Err(error.note(format!("a law was found: {}", finding.law.text())).note(why))
+    }
+
+    /// What would settle the question, the most wanted first.
+    fn abouts(&self, terms: &[Term]) -> &'static [About] {
+        match terms[0].game.is_misere() {
+            true => &[About::Outcomes],
+            false => &[About::Nimbers, About::Outcomes],
+        }
+    }
+
+    /// Seeks laws until they settle the terms, time is up, or computing looks quicker.
+    fn seek_laws(&mut self, terms: &[Term], may_compute: bool) -> Result<()> {
+        let (started, options) = (Instant::now(), self.present_options());
+        let hunt = self
+            .afar
+            .hunt
+            .get_or_insert_with(|| Hunt::new(&options.quiet(), options.time, CONFIRMATION_PARTS))
+            .clone();
+        let (mut until, mut settled_at) = (hunt.deadline, None);
+        loop {
+            let settles = |about| {
+                Valuer::new(&self.afar.book, about, &options)
+                    .solve(terms)
+                    .map(|settled| settled.is_some())
+            };
+            let (by_nimbers, by_outcomes) =
+                (!terms[0].game.is_misere() && settles(About::Nimbers)?, settles(About::Outcomes)?);
+            let wants_nimbers = !(options.outcome_only || terms[0].game.is_misere());
+            let is_settled = by_nimbers || by_outcomes && !wants_nimbers;
+            if by_outcomes || by_nimbers {
+                let left = hunt.deadline.saturating_duration_since(started);
+                let more = if is_settled {
+                    GLANCE * 8
+                } else {
+                    options.time.map_or(NIMBERS_WANTED_FOR, |_| left.mul_f64(0.7))
+                };
+                until = hunt.deadline.min(*settled_at.get_or_insert_with(Instant::now) + more);
+            }
+            let mut wanted = Vec::new();
+            for &about in self.abouts(terms) {
+                let is_second = (about == About::Nimbers) != wants_nimbers && terms.len() == 1;
+                if is_settled && by_nimbers != (about == About::Nimbers)
+                    || !is_settled && by_outcomes && about == About::Outcomes
+                {
+                    continue;
+                }
+                for (game, position) in self.unread(terms, about, is_settled, &options) {
+                    let crowd = if game.signature().required.len()
+                        > terms[0].game.signature().required.len()
+                    {
+                        2
+                    } else {
+                        0
+                    };
+                    self.afar.book.open(
+                        &hunt,
+                        &game,
+                        &position,
+                        about,
+                        GLANCE * (crowd + if is_second { 8 } else { 0 }),
+                    );
+                    wanted.push((game, position, about));
+                }
+            }
+            let forecast = wanted
+                .iter()
+                .map(|(game, position, _)| self.afar.book.time_to_reach(game, position));
+            let forecast = forecast
+                .flatten()
+                .reduce(f64::min)
+                .filter(|&seconds| may_compute && seconds < self.patience().as_secs_f64());
+            if forecast.is_some_and(|seconds| started.elapsed().as_secs_f64() > LAW_SHARE * seconds)
+                || !self.afar.book.advance(&wanted, until)?
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The positions that a law is still wanted for: of terms with no value, or else of the parts
+    /// whose moves are to be found.
+    fn unread(
+        &self,
+        terms: &[Term],
+        about: About,
+        is_settled: bool,
+        options: &Options,
+    ) -> Vec<(Game, Inner)> {
+        let (valuer, mut unread) = (Valuer::new(&self.afar.book, about, options), Vec::new());
+        for (term, far) in terms.iter().filter_map(|term| Some((term, term.far.as_ref()?))) {
+            if valuer.far(term, far).is_some() && !(is_settled && options.moves > 0) {
+                continue;
+            }
+            let typed =
+                (!is_settled && !far.of_parts.is(&term.game)).then_some((&term.game, &term.typed));
+            let parts = far
+                .parts
+                .iter()
+                .filter(|part| bulk(part).is_some())
+                .map(|part| (&far.of_parts, part));
+            let all = parts
+                .take(64)
+                .chain(typed)
+                .filter(|(game, position)| self.afar.book.read(game, position, about).is_none());
+            unread.extend(all.map(|(game, position)| (game.clone(), position.clone())));
+        }
+        unread
+    }
+
+    /// The answer by the laws in hand. A checked law is passed over if computing is expected to
+    /// take under `seconds`.
+    fn by_laws(&mut self, terms: &[Term], seconds: f64) -> Result<Option<Solution>> {
+        let options = self.present_options();
+        for &about in self.abouts(terms) {
+            let valuer = Valuer::new(&self.afar.book, about, &options);
+            let Some(settled) = valuer.solve(terms)? else { continue };
+            let is_proved = settled.total.laws.iter().all(|law| law.proof().is_some());
+            let is_second_best =
+                about == About::Outcomes && !options.outcome_only && !terms[0].game.is_misere();
+            if settled.total.laws.is_empty()
+                || !is_proved && options.proved
+                || (!is_proved || is_second_best) && settled.total.seconds < seconds
+            {
+                continue;
+            }
+            let solution = valuer.solution(terms, &settled)?;
+            let lines: Vec<_> = settled.total.laws.iter().flat_map(|law| lines(law)).collect();
+            drop(valuer);
+            for (status, line) in lines {
+                match status {
+                    Status::Checked if !self.afar.told.contains(&line) => {
+                        self.options.warn.tell(|| [line.clone()]);
+                        self.afar.told.push(line);
+                    }
+                    _ => self.tell(line),
+                }
+            }
+            return Ok(Some(solution));
+        }
+        Ok(None)
+    }
+
+    fn tell(&mut self, line: String) {
+        if self.options.explain.is_heard() && !self.afar.told.contains(&line) {
+            self.options.explain.tell(|| [line.clone()]);
+            self.afar.told.push(line);
+        }
+    }
+}
+
+/// What to say of a law that is used. Those of a checked law are warnings.
+fn lines(finding: &Finding) -> Vec<(Status, String)> {
+    let text = finding.law.text();
+    if let Some(proof) = finding.proof() {
+        return vec![(
+            Status::Proved,
+            format!("method: a law, proved by {}: {text}", proof.method()),
+        )];
+    }
+    let extent = extent(&checked_ranges(&finding.checked, &finding.domain), &finding.domain);
+    let warning =
+        format!("the answer rests on a law that is checked for {extent}, and not proved: {text}");
+    [warning].into_iter().chain(caveats(finding)).map(|line| (Status::Checked, line)).collect()
+}
