@@ -227,8 +227,8 @@ class Tables(ProgramTest):
 
     def test_bad_ranges_and_flags(self):
         for words, mention in [
-            (["bash.py"], "the table has 0 ranges"),
-            (["bash.py", "0..3", "0..3"], "the table has 2 ranges"),
+            (["bash.py"], "is given 0 ranges"),
+            (["bash.py", "0..3", "0..3"], "is given 2 ranges"),
             (["wythoff.py", "0..3"], "takes 2 arguments"),
             (["bash.py", "5..3"], "`3..5`"),
             (["coins.py", "0..3"], "str:0..10:HT"),
