@@ -78,6 +78,23 @@ impl Domain {
         if self.packing == Packing::Lone { values.swap_remove(0) } else { Position::tuple(values) }
     }
 
+    /// The position whose ints `number` gives, by the index of their argument. A tuple has `length`
+    /// entries.
+    pub fn position_from(&self, length: usize, number: &mut dyn FnMut(usize) -> i64) -> Position {
+        let (mut at, own) = (Point::default(), self.arguments.len() - self.constants);
+        for index in 0..self.arguments.len() {
+            match self.arguments[index].kind {
+                ArgumentKind::Int => at.ints.push(if index < own { number(index) } else { 0 }),
+                ArgumentKind::Tuple => at.items = (0..length).map(|_| number(index)).collect(),
+            }
+        }
+        // Many games take only ascending tuples.
+        if at.items.iter().fold(0, |parity, item| parity ^ item) & 1 == 0 {
+            at.items.sort_unstable();
+        }
+        self.position(&at)
+    }
+
     /// `None` outside the domain.
     pub fn point(&self, position: &Position, constants: &[BigInt]) -> Option<Point<BigInt>> {
         let own = self.arguments.len() - self.constants;

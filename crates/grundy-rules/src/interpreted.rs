@@ -10,7 +10,7 @@ use crate::signature::Signature;
 use crate::tree::Span;
 use crate::trouble::{Run, Trouble, fault};
 use crate::value::{Kind, Other, Value};
-use crate::vm::{Cursor, Vm};
+use crate::vm::{Cursor, SharedTap, Vm};
 use crate::{meter, positions};
 
 type Visit<'a> = dyn FnMut(&[Position]) -> ControlFlow<()> + 'a;
@@ -23,13 +23,25 @@ pub struct Interpreted {
     /// `moves`, `start`, `valid` and `canonical`, once they have been needed.
     hooks: Vec<(&'static str, Value)>,
     vm: Vm,
+    /// The most steps of one call, after which it fails as if out of time.
+    fuel: i64,
 }
 
 impl Interpreted {
     /// With `raw`, the user types all the arguments of `moves`, and `start` and `valid` are unused.
     pub fn new(module: Arc<Module>, raw: bool, budget: Budget) -> Self {
         let vm = Vm::frozen(&module.program, &module.snapshot);
-        Self { module, raw, budget, hooks: Vec::new(), vm }
+        Self { module, raw, budget, hooks: Vec::new(), vm, fuel: i64::MAX }
+    }
+
+    /// The same rules under a tap, with nothing printed.
+    pub fn tapped(mut self, tap: SharedTap) -> Self {
+        self.vm.tap = Some(tap);
+        self
+    }
+
+    pub fn limit_steps(&mut self, steps: i64) {
+        self.fuel = steps;
     }
 
     pub fn module(&self) -> &Arc<Module> {
@@ -51,8 +63,11 @@ impl Interpreted {
         work: impl FnOnce(&mut Self, &Module) -> Run<T>,
     ) -> Result<T> {
         let (module, budget) = (self.module.clone(), self.budget.clone());
-        meter::within(Some(&budget), || work(self, &module))
-            .map_err(|trouble| trouble.note(format!("at the position {}", position.brief())).into())
+        meter::within(Some(&budget), || {
+            meter::refuel(self.fuel);
+            work(self, &module)
+        })
+        .map_err(|trouble| trouble.note(format!("at the position {}", position.brief())).into())
     }
 
     fn hook(&mut self, name: &'static str) -> Value {

@@ -27,4 +27,4 @@ pub use lower::{MAX_FILE_BYTES, lower, settable_names};
 pub use module::{Accelerator, Module, TopLevel};
 pub use names::builtin_constant;
 pub use signature::{Parameter, Signature};
-pub use vm::call_builtin;
+pub use vm::{Operation, Sight, Tap, call_builtin};

@@ -31,6 +31,11 @@ pub(crate) fn within<T>(budget: Option<&Budget>, work: impl FnOnce() -> T) -> T 
     result
 }
 
+/// Fails after about so many more steps of the present work.
+pub(crate) fn refuel(steps: i64) {
+    FUEL.set(steps);
+}
+
 /// Does `work`, unless it takes more than `steps`.
 pub(crate) fn attempt<T>(steps: i64, work: impl FnOnce() -> T) -> Option<T> {
     let outer = FUEL.replace(steps);

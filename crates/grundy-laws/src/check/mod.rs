@@ -38,7 +38,7 @@ pub(crate) fn look_beyond(
     for constants in ends.into_iter().dedup() {
         let budget = subject.budget(GUARD_PATIENCE);
         let Some(mut rules) = subject.rules(&constants, &budget)? else { continue };
-        let doubts = rules.far.doubts(&own)?;
+        let doubts = rules.far.doubts(domain, &own)?;
         let witnesses = doubts.guards.iter().flat_map(|guard| guard.witnesses.iter().take(8));
         let suspects = witnesses.cloned().collect_vec();
         beyond.guards.extend(doubts.guards);
@@ -60,9 +60,10 @@ pub(crate) fn look_beyond(
             misere,
             rules: &mut rules,
             random,
+            budget: &budget,
             fault: None,
         };
-        beyond.refuted_at = probes.refute(&own, &suspects, &budget)?;
+        beyond.refuted_at = probes.refute(&own, &suspects)?;
         beyond.fault = beyond.fault.or(probes.fault);
         if beyond.refuted_at.is_some() {
             break;

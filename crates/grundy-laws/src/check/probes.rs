@@ -3,10 +3,12 @@
 
 use fastrand::Rng;
 use grundy_core::{Budget, Error, Fault, Limit, Position, Result};
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::Zero;
+use rustc_hash::FxHashMap;
 
-use crate::far::{Checked, Values};
+use crate::far::{Checked, Effort, Values, move_to, sample_moves};
 use crate::{About, Domain, Law, Point, Readable};
 
 const RANDOM_POINTS: usize = 160;
@@ -20,6 +22,7 @@ pub(super) struct Probes<'a> {
     pub(super) misere: bool,
     pub(super) rules: &'a mut Readable,
     pub(super) random: Rng,
+    pub(super) budget: &'a Budget,
     /// The first that the rules raised.
     pub(super) fault: Option<Fault>,
 }
@@ -30,7 +33,6 @@ impl Probes<'_> {
         &mut self,
         checked: &Checked,
         suspects: &[Position],
-        budget: &Budget,
     ) -> Result<Option<Point<BigInt>>> {
         let suspects =
             suspects.iter().filter_map(|suspect| self.domain.point(suspect, self.constants));
@@ -48,8 +50,9 @@ impl Probes<'_> {
             (least + 1 + (index as u32 % 40) * 60_u32.saturating_sub(least) / 39).min(60)
         };
         points.extend((0..RANDOM_POINTS).map(|index| self.point(None, bits(index))));
-        for at in points {
-            match self.probe(&at, true).and_then(|found| budget.check().map(|()| found)) {
+        // To follow a winning move takes far longer, so that waits for the second pass.
+        for (follows, at) in [false, true].into_iter().cartesian_product(&points) {
+            match self.probe(at, follows).and_then(|found| self.budget.check().map(|()| found)) {
                 Ok(None) => {}
                 Err(Error::Fault(fault)) => drop(self.fault.get_or_insert(*fault)),
                 Err(Error::Limit(limit)) if limit != Limit::Interrupted => break,
@@ -106,26 +109,20 @@ impl Probes<'_> {
         Ok(is_itself.then(|| self.law.exact_value(&at)).flatten())
     }
 
-    fn worth(&mut self, sum: &[Position]) -> Result<Option<BigInt>> {
-        let values: Option<Vec<BigInt>> =
-            sum.iter().map(|part| self.value(part)).collect::<Result<_>>()?;
-        Ok(values.and_then(|values| match (self.law.about, self.misere, &values[..]) {
-            (About::Nimbers, ..) => {
-                Some(values.iter().fold(BigInt::ZERO, |total, value| total ^ value))
-            }
-            (_, true, []) => Some(1.into()),
-            (_, true, [only]) => Some(only.clone()),
-            (_, true, _) => None,
-            (_, false, _) => Some(values.iter().sum()).filter(|wins| *wins <= 1.into()),
-        }))
-    }
-
     fn probe(&mut self, at: &Point<BigInt>, follows: bool) -> Result<Option<Point<BigInt>>> {
         let position = self.domain.position(at);
         let Some(value) = self.value(&position)? else { return Ok(None) };
-        let moves = self.rules.far.sample_moves(&position, &mut self.random, MOVES)?;
-        let worths: Vec<Option<BigInt>> =
-            moves.moves.iter().map(|sum| self.worth(sum)).collect::<Result<_>>()?;
+        let moves = sample_moves(&mut *self.rules.far, &position, &mut self.random, MOVES)?;
+        let mut known = FxHashMap::default();
+        for part in moves.moves.iter().flatten() {
+            known.insert(part, self.value(part)?);
+        }
+        let (law, misere) = (self.law, self.misere);
+        let point = |position: &Position| self.domain.point(position, self.constants);
+        let value_of = |position: &Position| known[position].clone();
+        let values =
+            Values { about: law.about, misere, value: &value_of, law: Some(law), point: &point };
+        let worths: Vec<Option<BigInt>> = moves.moves.iter().map(|sum| values.worth(sum)).collect();
         let has = |worth: &BigInt| worths.iter().flatten().any(|other| other == worth);
         let is_whole = moves.complete && worths.iter().all(Option::is_some);
         let is_wrong = match self.law.about {
@@ -142,16 +139,10 @@ impl Probes<'_> {
             return Ok(is_wrong.then(|| at.clone()));
         }
         // P-positions are too rare to be met by chance, and say most.
-        let by_law = |position: &Position| {
-            self.law.exact_value(&self.domain.point(position, self.constants)?)
-        };
-        let values = Values {
-            about: self.law.about,
-            misere: self.misere,
-            value: &by_law,
-            law: Some(self.law),
-        };
-        let found = self.rules.far.move_to(&position, &BigInt::ZERO, &values, 1)?;
+        let by_law = |position: &Position| law.exact_value(&point(position)?);
+        let wanted = (&BigInt::ZERO, &Values { value: &by_law, ..values });
+        let found =
+            move_to(&mut *self.rules.far, &position, wanted, (1, Effort::Glance), self.budget)?;
         match found.moves.iter().flatten().find_map(|part| self.domain.point(part, self.constants))
         {
             Some(next) => self.probe(&next, false),

@@ -9,6 +9,7 @@ mod text;
 use std::sync::Arc;
 
 pub use self::number::Number;
+pub(crate) use self::primes::factors;
 pub use self::text::Names;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

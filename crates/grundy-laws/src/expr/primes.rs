@@ -32,7 +32,7 @@ pub(super) fn measure(op: Unary, n: u128) -> Option<u128> {
 }
 
 /// Each prime with its exponent. 0 has none.
-pub(super) fn factors(n: u128) -> Option<BTreeMap<u128, usize>> {
+pub(crate) fn factors(n: u128) -> Option<BTreeMap<u128, usize>> {
     match u64::try_from(n) {
         Ok(0 | 1) => Some(BTreeMap::new()),
         Ok(n) => Some(factorize64(n).into_iter().map(|(p, e)| (p.into(), e)).collect()),

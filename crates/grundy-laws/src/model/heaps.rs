@@ -78,7 +78,7 @@ mod tests {
                     ControlFlow::Continue(())
                 };
                 rules.options(&heap.into(), &mut visit).unwrap();
-                assert_eq!(model.options(&[heap]), Some(real), "at {heap}");
+                assert_eq!(model.small_options(&[heap]), Some(real), "at {heap}");
             }
         }
     }

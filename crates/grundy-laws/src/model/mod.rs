@@ -8,6 +8,7 @@ mod walk;
 
 use std::fmt;
 
+pub use self::walk::Sum;
 use crate::expr::{Binary, Expr};
 
 #[derive(Clone, Debug, PartialEq)]

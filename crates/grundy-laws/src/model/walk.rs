@@ -1,75 +1,168 @@
-//! A model's moves at one small position, by running its loops.
+//! A model's moves at one position, by running its loops.
 
-use super::{Family, Model, Region, Step};
+use grundy_core::Budget;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::{Counter, Family, Model, Region, Step};
 use crate::expr::{Expr, Number};
+use crate::far::{Helm, Loop};
+
+/// A move that leaves more parts than this is not written out.
+const MOST_PARTS: usize = 1 << 12;
+/// How many turns may be run for each move that is wanted.
+const TURNS_A_MOVE: usize = 16;
 
 /// The parts of a sum, each as its arguments.
-type Sum = Vec<Vec<i64>>;
+pub type Sum = Vec<Vec<BigInt>>;
 
 impl Model {
-    /// `None` at a fault, or where the arithmetic does not fit.
-    pub fn options(&self, at: &[i64]) -> Option<Vec<Sum>> {
-        sums(&self.moves, &self.faults, at)
+    /// The moves of the turns that the helm keeps, and whether those were few enough to list.
+    /// `None` where the rules may have a fault.
+    pub fn options(
+        &self,
+        at: &[BigInt],
+        helm: &mut Helm,
+        most: usize,
+        budget: &Budget,
+    ) -> Option<(Vec<Sum>, bool)> {
+        sums((&self.moves, &self.faults), at, helm, most, budget)
     }
 
-    /// The sum that a typed position stands for. `None` if it is not valid, or as above.
-    pub fn enter(&self, typed: &[i64]) -> Option<Sum> {
-        self.entry.valid.value(typed).filter(Number::is_true)?;
-        sums(&self.entry.starts, &self.entry.faults, typed)?.pop()
+    /// The sum that a typed position stands for, or `Some(None)` if it is not valid.
+    /// `None` where the rules may have a fault.
+    pub fn enter(&self, typed: &[BigInt], budget: &Budget) -> Option<Option<Sum>> {
+        let regions = (&self.entry.starts[..], &self.entry.faults[..]);
+        let (mut sums, is_whole) = sums(regions, typed, &mut Helm::whole(), MOST_PARTS, budget)?;
+        let is_valid = self.entry.valid.value(typed)?.is_true();
+        is_whole.then(|| sums.pop().filter(|_| is_valid))
     }
 }
 
-impl Region {
-    /// Shows `visit` the arguments and counters of each of its points, until that gives `None`.
-    pub fn walk(&self, at: &[i64], visit: &mut dyn FnMut(&[i64]) -> Option<()>) -> Option<()> {
-        walk(&self.steps, &mut at.to_vec(), visit)
+fn sums(
+    (families, faults): (&[Family], &[Region]),
+    at: &[BigInt],
+    helm: &mut Helm,
+    most: usize,
+    budget: &Budget,
+) -> Option<(Vec<Sum>, bool)> {
+    let fuel = most.saturating_mul(TURNS_A_MOVE);
+    let mut ends = Helm::sampling(&mut fastrand::Rng::with_seed(0), 8);
+    let mut walker = Walker { helm: &mut ends, fuel, budget };
+    for fault in faults {
+        if walker.walk(&fault.steps, &mut at.to_vec(), &mut |_| Err(Halt::Fault))
+            == Err(Halt::Fault)
+        {
+            return None;
+        }
     }
-}
-
-fn sums(families: &[Family], faults: &[Region], at: &[i64]) -> Option<Vec<Sum>> {
-    faults.iter().try_for_each(|fault| fault.walk(at, &mut |_| None))?;
-    let mut sums = Vec::new();
-    for family in families {
-        family.region.walk(at, &mut |vars| {
+    let (mut sums, mut is_whole, mut walker) = (Vec::new(), true, Walker { helm, fuel, budget });
+    let walked = families.iter().try_for_each(|family| {
+        walker.walk(&family.region.steps, &mut at.to_vec(), &mut |vars| {
             let mut sum = Vec::new();
             for part in &family.parts {
-                for _ in 0..part.copies.value(vars)? {
-                    sum.push(part.arguments.iter().map(|a| a.value(vars)).collect::<Option<_>>()?);
+                let copies = value(&part.copies, vars)?.to_usize();
+                let Some(copies) = copies.filter(|&copies| copies <= MOST_PARTS) else {
+                    is_whole = false;
+                    return Ok(());
+                };
+                for _ in 0..copies {
+                    sum.push(
+                        part.arguments.iter().map(|a| value(a, vars)).collect::<Result<_, _>>()?,
+                    );
                 }
             }
             sums.push(sum);
-            Some(())
-        })?;
-    }
-    Some(sums)
+            if sums.len() > most { Err(Halt::Enough) } else { Ok(()) }
+        })
+    });
+    (walked != Err(Halt::Fault)).then_some((sums, is_whole && walked.is_ok()))
 }
 
-fn walk(
-    steps: &[Step],
-    vars: &mut Vec<i64>,
-    visit: &mut dyn FnMut(&[i64]) -> Option<()>,
-) -> Option<()> {
-    let holds = |test: &Expr, vars: &[i64]| Some(test.value(vars)? != 0);
-    match steps {
-        [] => return visit(vars),
-        [Step::Test(test), rest @ ..] => {
-            if holds(test, vars)? {
-                walk(rest, vars, visit)?;
-            }
+#[derive(PartialEq)]
+enum Halt {
+    Fault,
+    Enough,
+}
+
+fn value(expr: &Expr, vars: &[BigInt]) -> Result<BigInt, Halt> {
+    expr.value(vars).ok_or(Halt::Fault)
+}
+
+struct Walker<'a> {
+    helm: &'a mut Helm,
+    fuel: usize,
+    budget: &'a Budget,
+}
+
+type Visit<'a> = dyn FnMut(&[BigInt]) -> Result<(), Halt> + 'a;
+
+impl Walker<'_> {
+    fn walk(
+        &mut self,
+        steps: &[Step],
+        vars: &mut Vec<BigInt>,
+        visit: &mut Visit,
+    ) -> Result<(), Halt> {
+        let (counter, rest) = match steps {
+            [] => return visit(vars),
+            [Step::Test(test), ..] if !value(test, vars)?.is_true() => return Ok(()),
+            [Step::Test(_), rest @ ..] => return self.walk(rest, vars, visit),
+            [Step::Count(counter), rest @ ..] => (counter, rest),
+        };
+        let (first, turns) = (value(&counter.low, vars)?, turns(counter, vars)?);
+        let chosen =
+            self.helm.turns(Loop { first: first.clone(), stride: 1.into(), turns: turns.clone() });
+        let all = if chosen.is_some() { 0 } else { turns.to_u64().unwrap_or(u64::MAX) };
+        for turn in chosen.into_iter().flatten().chain((0..all).map(BigInt::from)) {
+            self.fuel = self
+                .fuel
+                .checked_sub(1)
+                .filter(|_| self.budget.check().is_ok())
+                .ok_or(Halt::Enough)?;
+            vars.truncate(counter.var);
+            vars.push(&first + turn);
+            self.walk(rest, vars, visit)?;
         }
-        [Step::Count(counter), rest @ ..] => {
-            let high = counter.high.as_ref().map_or(Some(i64::MAX), |high| high.value(vars))?;
-            'turns: for value in counter.low.value(vars)?..=high {
-                vars.truncate(counter.var);
-                vars.push(value);
-                for test in &counter.within {
-                    if !holds(test, vars)? {
-                        break 'turns;
-                    }
-                }
-                walk(rest, vars, visit)?;
-            }
-        }
+        Ok(())
     }
-    Some(())
+}
+
+/// Where the count has no closed form, it is found by doubling and bisection.
+fn turns(counter: &Counter, vars: &[BigInt]) -> Result<BigInt, Halt> {
+    let (low, mut vars) = (value(&counter.low, vars)?, vars[..counter.var].to_vec());
+    let high = counter.high.as_ref().map(|high| value(high, &vars)).transpose()?;
+    if let (Some(high), []) = (&high, &counter.within[..]) {
+        return Ok((high - low + 1_u8).max(BigInt::ZERO));
+    }
+    let mut has = |turns: &BigInt| {
+        let last: BigInt = &low + turns - 1;
+        let mut holds = high.as_ref().is_none_or(|high| last <= *high);
+        vars.truncate(counter.var);
+        vars.push(last);
+        for test in &counter.within {
+            holds = holds && value(test, &vars)?.is_true();
+        }
+        if turns.bits() > 1 << 12 { Err(Halt::Fault) } else { Ok(holds) }
+    };
+    let (mut enough, mut too_many) = (BigInt::ZERO, BigInt::from(1));
+    while has(&too_many)? {
+        enough = too_many.clone();
+        too_many <<= 1;
+    }
+    while &too_many - &enough > 1.into() {
+        let middle: BigInt = (&enough + &too_many) >> 1;
+        *(if has(&middle)? { &mut enough } else { &mut too_many }) = middle.clone();
+    }
+    Ok(enough)
+}
+
+#[cfg(test)]
+impl Model {
+    pub(crate) fn small_options(&self, at: &[i64]) -> Option<Vec<Vec<Vec<i64>>>> {
+        let at: Vec<BigInt> = at.iter().map(|&n| n.into()).collect();
+        let (sums, _) = self.options(&at, &mut Helm::whole(), 1 << 30, &Budget::unlimited())?;
+        let small = |part: &Vec<BigInt>| part.iter().map(|n| n.to_i64().unwrap()).collect();
+        Some(sums.iter().map(|sum| sum.iter().map(small).collect()).collect())
+    }
 }

@@ -14,6 +14,7 @@ mod operators;
 mod order;
 mod run;
 mod subscript;
+mod tap;
 mod thaw;
 
 use std::io::Write;
@@ -28,6 +29,8 @@ use self::frames::Frame;
 use self::knots::Knots;
 pub(crate) use self::operators::join;
 pub(crate) use self::subscript::{missing_key, position};
+pub(crate) use self::tap::SharedTap;
+pub use self::tap::{Operation, Sight, Tap};
 use self::thaw::Thaw;
 pub(crate) use self::thaw::library_closure;
 use crate::snapshot::{Datum, Snapshot};
@@ -53,6 +56,7 @@ pub(crate) struct Vm {
     held_output: Option<String>,
     /// Where the function that was last called from outside returned.
     pub(crate) returned_at: Span,
+    pub(crate) tap: Option<SharedTap>,
 }
 
 impl Vm {
@@ -116,6 +120,7 @@ impl Vm {
 
     pub(crate) fn print(&mut self, text: &str) {
         match &mut self.held_output {
+            _ if self.tap.is_some() => {}
             Some(held) => held.push_str(text),
             // A closed stream is no reason to stop solving.
             None => drop(std::io::stderr().write_all(text.as_bytes())),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::call::Entered;
 use super::code::{CONSTANT, Code, Op, Operand, Reg, Site};
 use super::frames::{Exit, Frame};
+use super::tap::Pending;
 use super::{Cursor, Vm, operators};
 use crate::builtins::{self, Args};
 use crate::meter;
@@ -13,7 +14,7 @@ use crate::trouble::{Run, Trouble, fault};
 use crate::value::{Closure, Flavour, Items, Kind, Range, Table, Value, Variable, int};
 
 #[inline(always)]
-fn read<'a>(registers: &'a [Value], code: &'a Code, operand: Operand) -> &'a Value {
+pub(super) fn read<'a>(registers: &'a [Value], code: &'a Code, operand: Operand) -> &'a Value {
     match registers.get(operand as usize) {
         Some(value) => value,
         None => &code.constants[(operand - CONSTANT) as usize],
@@ -80,8 +81,13 @@ impl Vm {
         })
     }
 
-    /// Runs the common ops, which are worth keeping in one small function.
+    #[inline]
     pub(super) fn run(&mut self, frame: &mut Frame) -> Run<Exit> {
+        if self.tap.is_some() { self.run_ops::<true>(frame) } else { self.run_ops::<false>(frame) }
+    }
+
+    /// Runs the common ops, which are worth keeping in one small function.
+    fn run_ops<const TAPPED: bool>(&mut self, frame: &mut Frame) -> Run<Exit> {
         let (code, registers) = (&*frame.code, &mut frame.registers[..]);
         let (ops, mut next) = (&code.ops[..], frame.next);
         macro_rules! get {
@@ -107,7 +113,14 @@ impl Vm {
                 }
             }};
         }
+        let mut pending = None;
         loop {
+            if TAPPED {
+                if let Some(done) = pending.take() {
+                    self.report(done, code, next, registers)?;
+                }
+                pending = Pending::of(code, next, registers);
+            }
             let op = &ops[next];
             next += 1;
             frame.next = next;

@@ -73,7 +73,7 @@ impl Source for HeapGame {
         Ok(Box::new(heaps.map_err(|error| Error::inner(error, ErrorKind::Input))?))
     }
 
-    fn model(&self, _budget: &Budget) -> std::result::Result<Model, String> {
+    fn model(&self, _: Option<usize>, _: &Budget) -> std::result::Result<Model, String> {
         Ok(match &self.moves {
             HeapMoves::Code(code) => {
                 let digits =

@@ -99,11 +99,11 @@ pub(crate) trait Source: Send + Sync {
     }
 
     /// Its moves as expressions, or else why it has none.
-    fn model(&self, budget: &Budget) -> std::result::Result<Model, String> {
+    fn model(&self, length: Option<usize>, budget: &Budget) -> std::result::Result<Model, String> {
         let file = self
             .rule_file()
             .ok_or("only rule files, codes and subtraction sets are read by a prover")?;
-        grundy_symbolic::model(file.module(), file.is_raw(), budget)
+        grundy_symbolic::model(file.module(), file.is_raw(), length, budget)
             .map_err(|obstacle| obstacle.to_string())
     }
 
@@ -218,15 +218,20 @@ impl Game {
         Game { source: file.unwrap_or_else(|| Arc::clone(&self.source)), ..self.clone() }
     }
 
-    pub(crate) fn model(&self, budget: &Budget) -> std::result::Result<Model, String> {
-        self.source.model(budget)
+    /// `length` is that of the tuple of ints that a lone argument holds, if it holds one.
+    pub(crate) fn model(
+        &self,
+        length: Option<usize>,
+        budget: &Budget,
+    ) -> std::result::Result<Model, String> {
+        self.source.model(length, budget)
     }
 
     /// Its rules at positions too large for their loops to run.
     pub(crate) fn far_rules(&self, budget: &Budget) -> Option<Box<dyn FarRules>> {
         Some(Box::new(match self.source.rule_file() {
             Some(file) => Far::new(Arc::clone(file.module()), file.is_raw(), budget.clone()),
-            None => Far::of_model(self.model(budget).ok()?, budget.clone()),
+            None => Far::of_model(self.model(None, budget).ok()?, budget.clone()),
         }))
     }
 

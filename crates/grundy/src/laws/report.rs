@@ -177,7 +177,12 @@ pub(crate) fn caveats(finding: &Finding) -> Vec<String> {
     let guards = guards.iter().map(|guard| {
         let place = guard.witnesses.first().map(|at| format!(", as at {}", at.brief())).unwrap_or_default();
         let (text, line) = (&guard.text, guard.line);
-        format!("`{text}` on line {line} went only one way where the law was checked, and may go the other{place}; so the law answers nothing past that range")
+        let doubt = match (guard.is_constant, line) {
+            (true, 0) => format!("the rules name {text}, which is past most of where the law was checked"),
+            (true, _) => format!("`{text}` on line {line} is past most of where the law was checked"),
+            _ => format!("`{text}` on line {line} went only one way where the law was checked, and may go another{place}"),
+        };
+        format!("{doubt}; so the law answers nothing past that range")
     });
     let fault = fault.iter().map(|fault| {
         format!("the law was checked where the rules work; past that they fail: {}", brief(fault))

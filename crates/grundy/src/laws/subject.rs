@@ -30,6 +30,12 @@ impl Examined {
         Examined { game, domain, options, variants: BTreeMap::new(), budgets: Vec::new() }
     }
 
+    /// Where one argument is a tuple of a fixed number of ints, that number.
+    fn length(&self) -> Option<usize> {
+        let is_packed = self.domain.packing == Packing::Tuple && !self.game.signature().is_spread();
+        is_packed.then_some(self.domain.arguments.len())
+    }
+
     fn variant(&mut self, constants: &[i64], budget: &Budget) -> Result<Game> {
         if !self.variants.contains_key(constants) {
             let names = &self.domain.arguments[self.domain.arguments.len() - constants.len()..];
@@ -109,7 +115,12 @@ impl Subject for Examined {
 
     fn raw_grid(&mut self, axes: &[Axis], about: About, patience: Duration) -> Result<Grid> {
         let (game, budget) = (self.game.raw(), self.budget(patience));
-        let table = self.table(&game, &ints(axes, game.signature().is_spread()), about, &budget)?;
+        let table = self.table(
+            &game,
+            &ints(axes, game.signature().is_spread() || self.length().is_some()),
+            about,
+            &budget,
+        )?;
         Ok(Grid { axes: axes.to_vec(), values: cells(&table).collect() })
     }
 
@@ -144,7 +155,7 @@ impl Subject for Examined {
     }
 
     fn model(&mut self, budget: &Budget) -> std::result::Result<Model, String> {
-        self.game.model(budget)
+        self.game.model(self.length(), budget)
     }
 
     fn named_constants(&self) -> Vec<i64> {

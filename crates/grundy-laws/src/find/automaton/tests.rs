@@ -50,14 +50,13 @@ fn wythoffs_games_are_read_in_their_own_systems() {
 #[test]
 fn each_base_is_tried() {
     for base in [2, 3, 5, 6, 7, 10] {
-        let last_digit = |at: &[i64]| {
-            let mut rest = std::iter::successors(Some(at[0]), |n| Some(n / base)).take(64);
-            Some(
-                rest.find(|n| n % base != 0)
-                    .map_or(0, |n| (n % base + rest.filter(|n| n % base == 1).count() as i64) % 2)
-                    as u32,
-            )
-        };
+        let last_digit =
+            |at: &[i64]| {
+                let mut rest = std::iter::successors(Some(at[0]), |n| Some(n / base)).take(64);
+                Some(rest.find(|n| n % base != 0).map_or(0, |n| {
+                    u32::from(n % base == 1 && rest.next().unwrap_or(0) % base == 0)
+                }))
+            };
         let machine = is_found(&[(0, 20_000)], About::Nimbers, last_digit);
         assert_eq!(machine.numeration().as_base(), Some(base as u8));
     }

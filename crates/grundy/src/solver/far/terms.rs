@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use grundy_core::Position as Inner;
-use grundy_laws::far::Values;
+use grundy_laws::far::{Effort, Values, move_to};
 use grundy_laws::{About, Finding};
 use num_bigint::BigInt;
 
@@ -228,11 +228,14 @@ impl<'a> Valuer<'a> {
                 is_whole = false;
                 continue;
             };
-            let law = worth.laws.first().map(|finding| &finding.law);
-            let values = Values { about: self.about, misere: game.is_misere(), value: &value, law };
-            let found = rules
-                .move_to(part, &(&worth.value ^ change), &values, room - moves.len())
-                .map_err(Error::from_rules)?;
+            let finding = worth.laws.first();
+            let point = |position: &Inner| finding?.domain.point(position, &[]);
+            let (law, misere) = (finding.map(|finding| &finding.law), game.is_misere());
+            let values = Values { about: self.about, misere, value: &value, law, point: &point };
+            let (target, most) = (&worth.value ^ change, room - moves.len());
+            let found =
+                move_to(&mut *rules, part, (&target, &values), (most, Effort::Full), &budget)
+                    .map_err(Error::from_rules)?;
             is_whole &= found.complete;
             let written = |to| {
                 Move::new(

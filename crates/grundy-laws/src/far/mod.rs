@@ -2,32 +2,25 @@
 //!
 //! Positions here are those that `moves` takes, unless they are called typed.
 
+mod gauges;
+mod helm;
+mod landmarks;
+mod seek;
+
 use grundy_core::{Fault, Position, Result};
 use num_bigint::BigInt;
 
-use crate::law::{About, Law};
+pub use self::helm::{Helm, Loop};
+pub use self::seek::{Effort, move_to, sample_moves};
+use crate::{About, Domain, Law, Point};
 
 pub trait FarRules {
-    /// About `most` real moves: at the ends of loops, near powers of two, and at random.
+    /// About `most` real moves, from those turns of each loop that the helm keeps.
     /// An error is the budget's, or a fault that the rules have at this position.
-    fn sample_moves(
-        &mut self,
-        position: &Position,
-        rng: &mut fastrand::Rng,
-        most: usize,
-    ) -> Result<Moves>;
-
-    /// At most `most` real moves that leave a sum worth `target`.
-    fn move_to(
-        &mut self,
-        position: &Position,
-        target: &BigInt,
-        values: &Values,
-        most: usize,
-    ) -> Result<Moves>;
+    fn moves(&mut self, position: &Position, helm: &mut Helm, most: usize) -> Result<Moves>;
 
     /// What the rules could do outside the checked positions that they never did inside.
-    fn doubts(&mut self, checked: &Checked) -> Result<Doubts>;
+    fn doubts(&mut self, domain: &Domain, checked: &Checked) -> Result<Doubts>;
 
     /// The ints that the rules mention, ascending.
     fn constants(&self) -> Vec<BigInt>;
@@ -35,7 +28,7 @@ pub trait FarRules {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Moves {
-    /// Each as the parts that it leaves, without repeats.
+    /// Each as the parts that it leaves.
     pub moves: Vec<Vec<Position>>,
     /// There are no others.
     pub complete: bool,
@@ -48,8 +41,32 @@ pub struct Values<'a> {
     pub misere: bool,
     /// `None` where it is not known.
     pub value: &'a dyn Fn(&Position) -> Option<BigInt>,
-    /// Only for hints on where to look.
+    /// Only for hints on where to look: a law, and how it reads a position.
     pub law: Option<&'a Law>,
+    pub point: &'a dyn Fn(&Position) -> Option<Point<BigInt>>,
+}
+
+impl Values<'_> {
+    /// What a sum is worth, if its parts settle that.
+    pub(crate) fn worth(&self, sum: &[Position]) -> Option<BigInt> {
+        let values: Vec<BigInt> = sum.iter().map(self.value).collect::<Option<_>>()?;
+        match (self.about, self.misere, &values[..]) {
+            (About::Nimbers, ..) => Some(values.iter().fold(BigInt::ZERO, |all, one| all ^ one)),
+            (_, true, []) => Some(1.into()),
+            (_, true, [only]) => Some(only.clone()),
+            (_, true, _) => None,
+            (_, false, _) => Some(values.iter().sum()).filter(|wins| *wins <= 1.into()),
+        }
+    }
+}
+
+/// The ints of a sum, in order.
+fn ints(sum: &[Position]) -> Vec<BigInt> {
+    let of = |position: &Position| match position {
+        Position::Tuple(items) | Position::Set(items) => ints(items),
+        _ => position.to_big().into_iter().collect(),
+    };
+    sum.iter().flat_map(of).collect()
 }
 
 /// The positions at which a law was compared with computed values.
@@ -75,6 +92,8 @@ pub struct Guard {
     pub line: u32,
     /// As the rule file has it.
     pub text: String,
+    /// It is a number that the checked positions do not reach.
+    pub is_constant: bool,
     /// Typed positions at which it does go another way, smallest first. There may be none.
     pub witnesses: Vec<Position>,
 }

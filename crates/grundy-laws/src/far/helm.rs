@@ -1,0 +1,87 @@
+//! Which turns of the long loops to run.
+
+use fastrand::Rng;
+use num_bigint::BigInt;
+
+/// A loop whose turns do not depend on each other, so that any of them gives real moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loop {
+    /// Its counter, and what each turn adds to that.
+    pub first: BigInt,
+    pub stride: BigInt,
+    pub turns: BigInt,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Helm {
+    /// A loop of up to so many turns is run whole.
+    pub(super) short: u64,
+    /// Which long loop, in the order that they are met, and its turns from 0.
+    pub(super) focus: Option<(usize, Vec<BigInt>)>,
+    pub(super) others: Others,
+    /// The long loops so far.
+    pub(super) met: Vec<Loop>,
+}
+
+/// The turns of the long loops that are not in focus.
+#[derive(Clone, Debug, Default)]
+pub(super) enum Others {
+    #[default]
+    Skipped,
+    First,
+    Last,
+    /// Both ends, and so many more.
+    Sample(Rng, usize),
+}
+
+impl Helm {
+    pub(super) fn new(short: u64, others: Others) -> Self {
+        Self { short, others, ..Self::default() }
+    }
+
+    /// Runs every turn.
+    pub fn whole() -> Self {
+        Self::new(u64::MAX, Others::Skipped)
+    }
+
+    /// Runs the ends of each long loop, and `more` turns between.
+    pub fn sampling(random: &mut Rng, more: usize) -> Self {
+        Self::new(4 * more as u64 + 8, Others::Sample(random.fork(), more))
+    }
+
+    /// Whether no turn has been left out.
+    pub fn was_whole(&self) -> bool {
+        self.met.is_empty()
+    }
+
+    /// The turns to run, from 0, or `None` for all.
+    pub fn turns(&mut self, long: Loop) -> Option<Vec<BigInt>> {
+        if long.turns <= self.short.into() {
+            return None;
+        }
+        let last: BigInt = &long.turns - 1;
+        let mut turns = match (&self.focus, &mut self.others) {
+            (Some((index, turns)), _) if *index == self.met.len() => turns.clone(),
+            (_, Others::Skipped) => Vec::new(),
+            (_, Others::First) => vec![BigInt::ZERO],
+            (_, Others::Last) => vec![last.clone()],
+            (_, Others::Sample(random, more)) => {
+                let between = (0..*more).map(|_| somewhere(random, &last));
+                [BigInt::ZERO, last.clone()].into_iter().chain(between).collect()
+            }
+        };
+        turns.retain(|turn| (&BigInt::ZERO..=&last).contains(&turn));
+        self.met.push(long);
+        Some(turns)
+    }
+}
+
+/// Near an end, near a power of two from one, or anywhere.
+fn somewhere(random: &mut Rng, last: &BigInt) -> BigInt {
+    let offset = match random.u8(..3) {
+        0 => BigInt::from(random.u8(1..12)),
+        1 => (BigInt::from(1) << random.u64(0..last.bits().max(1))) + random.i8(-2..=1),
+        _ => (last * random.u64(..)) >> 64,
+    };
+    if random.bool() { offset } else { last - offset }
+}

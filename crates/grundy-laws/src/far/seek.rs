@@ -1,0 +1,267 @@
+//! The search for a move to a given value, among more moves than can be listed.
+//!
+//! The law only suggests which turns of a loop to try. Each move comes from running the rules at
+//! such a turn, and is then valued in full.
+
+use fastrand::Rng;
+use grundy_core::{Budget, Error, Limit, Position, Result};
+use itertools::Itertools;
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
+use rustc_hash::FxHashSet;
+
+use super::helm::Others;
+use super::landmarks::Landmarks;
+use super::{FarRules, Helm, Loop, Moves, Values, gauges, ints};
+use crate::Form;
+
+/// Loops of up to so many turns are run whole: at first, and while another is in focus.
+const LISTED: u64 = 1 << 10;
+const SHORT: u64 = 12;
+const MOST_MOVES: usize = 1 << 15;
+/// If all loops together have no more turns than this, the last resort is to run them all.
+const WHOLE: usize = 1 << 20;
+const BATCH: usize = 256;
+/// A guard may pass only some turns, so the next few are tried too.
+const SLACK: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Only where a move is likeliest.
+    Glance,
+    Full,
+}
+
+type Sum = Vec<Position>;
+
+/// Real moves: at the ends of loops, near powers of two, and at random.
+pub fn sample_moves(
+    rules: &mut dyn FarRules,
+    position: &Position,
+    random: &mut Rng,
+    most: usize,
+) -> Result<Moves> {
+    rules.moves(position, &mut Helm::sampling(random, most / 4), 8 * most)
+}
+
+/// At most `most` real moves that leave a sum worth `target`: those found within the budget.
+pub fn move_to(
+    rules: &mut dyn FarRules,
+    position: &Position,
+    (target, values): (&BigInt, &Values),
+    (most, effort): (usize, Effort),
+    budget: &Budget,
+) -> Result<Moves> {
+    let (found, seen) = Default::default();
+    let mut seeker =
+        Seeker { rules, position, target, values, most, budget, found, seen, is_sure: true };
+    let complete = match seeker.seek(effort) {
+        Err(Error::Limit(limit)) if limit != Limit::Interrupted => false,
+        Err(Error::Fault(_)) if !seeker.found.is_empty() => false,
+        listed => listed? && seeker.is_sure,
+    };
+    Ok(Moves { moves: seeker.found, complete })
+}
+
+struct Seeker<'a> {
+    rules: &'a mut dyn FarRules,
+    position: &'a Position,
+    target: &'a BigInt,
+    values: &'a Values<'a>,
+    most: usize,
+    budget: &'a Budget,
+    found: Vec<Sum>,
+    seen: FxHashSet<Sum>,
+    /// Every move so far has had a worth.
+    is_sure: bool,
+}
+
+/// One long loop, with a way to run the others.
+struct Line {
+    index: usize,
+    others: Others,
+    long: Loop,
+    /// The moves that do not depend on it.
+    fixed: FxHashSet<Sum>,
+}
+
+/// An int that goes up by `slope` a turn, and starts at `value`.
+#[derive(PartialEq, Eq, Hash, Clone)]
+struct Axis {
+    value: BigInt,
+    slope: BigInt,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Ends,
+    Gauges,
+    Landmarks,
+    Window,
+}
+
+impl Seeker<'_> {
+    /// Whether it saw every move.
+    fn seek(&mut self, effort: Effort) -> Result<bool> {
+        let (short, stages): (_, &[Stage]) = match effort {
+            Effort::Glance => (SHORT, &[Stage::Ends, Stage::Gauges]),
+            Effort::Full => {
+                (LISTED, &[Stage::Ends, Stage::Gauges, Stage::Landmarks, Stage::Window])
+            }
+        };
+        if self.weigh(Helm::new(short, Others::Skipped), MOST_MOVES)? {
+            return Ok(true);
+        }
+        let (lines, landmarks) =
+            (self.lines()?, Landmarks::new(self.position, self.target, self.values));
+        let turns: BigInt = lines.iter().map(|line| &line.long.turns).sum();
+        for (&stage, line) in stages.iter().cartesian_product(&lines) {
+            if self.is_done() {
+                return Ok(false);
+            }
+            let turns = self.turns(stage, line, &landmarks)?;
+            let turns =
+                turns.into_iter().filter(|turn| (&BigInt::ZERO..&line.long.turns).contains(&turn));
+            for batch in turns.unique().collect_vec().chunks(BATCH) {
+                if !self.is_done() {
+                    self.weigh(line.helm(batch.to_vec()), MOST_MOVES)?;
+                }
+            }
+        }
+        let is_small = effort == Effort::Full && turns <= WHOLE.into() && !self.is_done();
+        Ok(is_small && self.weigh(Helm::whole(), WHOLE)?)
+    }
+
+    fn is_done(&self) -> bool {
+        self.found.len() >= self.most
+    }
+
+    /// Keeps the moves that hit the target, and says whether these were all the moves.
+    fn weigh(&mut self, mut helm: Helm, most: usize) -> Result<bool> {
+        let Moves { moves, complete } = self.rules.moves(self.position, &mut helm, most)?;
+        for sum in moves {
+            self.budget.check()?;
+            if self.is_done() {
+                return Ok(false);
+            } else if self.seen.insert(sum.clone()) {
+                let worth = self.values.worth(&sum);
+                self.is_sure &= worth.is_some();
+                self.found.extend((worth.as_ref() == Some(self.target)).then_some(sum));
+            }
+        }
+        Ok(complete)
+    }
+
+    /// Each outermost loop alone. Where loops nest, also each with the rest at one end.
+    fn lines(&mut self) -> Result<Vec<Line>> {
+        let mut lines: Vec<Line> = Vec::new();
+        for others in [Others::Skipped, Others::First, Others::Last] {
+            let mut helm = Helm::new(SHORT, others.clone());
+            let moves = self.rules.moves(self.position, &mut helm, MOST_MOVES)?.moves;
+            let fixed = if matches!(others, Others::Skipped) { moves } else { Vec::new() };
+            for (index, long) in helm.met.into_iter().enumerate() {
+                self.budget.check()?;
+                let fixed = fixed.iter().take(BATCH).cloned().collect();
+                lines.push(Line { index, others: others.clone(), long, fixed });
+            }
+            if matches!(others, Others::Skipped) && !self.nests(&lines)? {
+                break;
+            }
+        }
+        Ok(lines)
+    }
+
+    fn nests(&mut self, outermost: &[Line]) -> Result<bool> {
+        let mut helm = Helm::new(SHORT, Others::Last);
+        self.rules.moves(self.position, &mut helm, MOST_MOVES)?;
+        let Some(first) = outermost.first() else { return Ok(false) };
+        Ok(helm.met.len() > outermost.len() || self.at(first, &BigInt::ZERO)?.is_none())
+    }
+
+    /// The first turn from this one that makes moves of its own, with those moves.
+    fn at(&mut self, line: &Line, turn: &BigInt) -> Result<Option<(BigInt, Vec<Sum>)>> {
+        for turn in (0..SLACK).map(|later| turn + later) {
+            self.budget.check()?;
+            let mut moves = self
+                .rules
+                .moves(self.position, &mut line.helm(vec![turn.clone()]), MOST_MOVES)?
+                .moves;
+            moves.retain(|sum| !line.fixed.contains(sum));
+            if !moves.is_empty() {
+                return Ok(Some((turn, moves)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The counter, and each int of a move that changes evenly near one end.
+    fn axes(&mut self, line: &Line) -> Result<Vec<Axis>> {
+        let Loop { first, stride, turns } = line.long.clone();
+        let mut axes = vec![Axis { value: first, slope: stride }];
+        for near in [BigInt::from(1), turns - 2 * SLACK] {
+            let Some((turn, before)) = self.at(line, &near)? else { continue };
+            let Some((later, after)) = self.at(line, &(&turn + 1))? else { continue };
+            for (value, next) in ints(&before.concat()).into_iter().zip(ints(&after.concat())) {
+                let slope = (next - &value) / (&later - &turn);
+                if !slope.is_zero() {
+                    axes.push(Axis { value: value - &slope * &turn, slope });
+                }
+            }
+        }
+        Ok(axes.into_iter().unique().take(8).collect())
+    }
+
+    fn turns(&mut self, stage: Stage, line: &Line, landmarks: &Landmarks) -> Result<Vec<BigInt>> {
+        let last: BigInt = &line.long.turns - 1;
+        let from_ends = |offset: BigInt| [&last - &offset, offset];
+        let near = |turn: BigInt| (-2..=1).map(move |offset| &turn + offset);
+        Ok(match stage {
+            Stage::Ends => {
+                let slopes =
+                    self.axes(line)?.into_iter().map(|axis| axis.slope).unique().collect_vec();
+                let steps = landmarks
+                    .steps()
+                    .cartesian_product(&slopes)
+                    .map(|(step, slope)| step / slope.magnitude());
+                let steps = steps.flat_map(|step| near(step.into()));
+                (0..24).map(BigInt::from).chain(steps).flat_map(from_ends).collect()
+            }
+            Stage::Gauges if matches!(line.others, Others::Skipped) => {
+                let (values, target, position) = (self.values, self.target, self.position);
+                let mut point_at = |turn: &BigInt| -> Result<_> {
+                    let moves = self.at(line, turn)?.map(|(_, moves)| moves).unwrap_or_default();
+                    Ok(moves.iter().flatten().find_map(values.point))
+                };
+                let crossings = gauges::crossings(values, position, target, &last, &mut point_at)?;
+                crossings.into_iter().flat_map(|turn| near(turn + 1)).collect()
+            }
+            Stage::Gauges => Vec::new(),
+            Stage::Landmarks => {
+                let reaching =
+                    |(value, axis): (&BigInt, &Axis)| (value - &axis.value).div_floor(&axis.slope);
+                let axes = self.axes(line)?;
+                landmarks
+                    .values(self.budget)
+                    .iter()
+                    .cartesian_product(&axes)
+                    .map(reaching)
+                    .collect()
+            }
+            Stage::Window => {
+                let table = match self.values.law.map(|law| &law.form) {
+                    Some(Form::Period(period)) => period.values().len().min(1 << 22),
+                    _ => 0,
+                };
+                let width = (2 * table).max(2048).min(last.to_usize().unwrap_or(usize::MAX));
+                (0..=width).map(BigInt::from).flat_map(from_ends).collect()
+            }
+        })
+    }
+}
+
+impl Line {
+    fn helm(&self, turns: Vec<BigInt>) -> Helm {
+        Helm { focus: Some((self.index, turns)), ..Helm::new(SHORT, self.others.clone()) }
+    }
+}

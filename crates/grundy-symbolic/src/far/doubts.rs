@@ -1,0 +1,223 @@
+//! What the rules could do past the checked positions that they never did there.
+//!
+//! Three things raise a doubt: a number in the rules that the checked positions do not reach; an
+//! operation that went one way there, and goes another at a far position; and one that went one way
+//! for no plain reason.
+
+use fastrand::Rng;
+use grundy_core::{Error, Fault, Position, Result};
+use grundy_laws::Domain;
+use grundy_laws::far::{Checked, Doubts, Guard, Helm};
+use grundy_rules::tree::Span;
+use itertools::Itertools;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
+
+use super::reachable::Reachable;
+use super::sites::{Phase, Sites};
+use super::steered::Steered;
+use crate::tree::line;
+
+const SMALLEST: usize = 150;
+const CHECKED: usize = 150;
+const BEYOND: usize = 240;
+/// How many times as many checked positions are tried before a doubt stands.
+const SECOND_LOOK: usize = 8;
+const MOVES: usize = 48;
+const FARTHEST_BITS: u32 = 61;
+
+pub(super) fn is_beyond(constant: &BigInt, checked: &Checked) -> bool {
+    let highest = checked.ranges.iter().map(|&(_, high)| high).max().unwrap_or(0);
+    // A table of tuples has small entries, but they are sampled further.
+    *constant > if checked.tuple.is_some() { highest.max(16) } else { highest - highest / 4 }.into()
+}
+
+pub(super) fn of_constant(line: u32, text: String, value: &BigInt, domain: &Domain) -> Guard {
+    let witness = value.to_i64().filter(|_| domain.tuple().is_none());
+    let at = |value: i64| {
+        domain.position_from(0, &mut |index| domain.spans[index].high.unwrap_or(value))
+    };
+    let witnesses = witness.map(at).into_iter().collect();
+    Guard { line, text, is_constant: true, witnesses }
+}
+
+pub(super) fn of_rules(
+    steered: &mut Steered,
+    reachable: &Reachable,
+    domain: &Domain,
+    checked: &Checked,
+) -> Result<Doubts> {
+    let module = steered.rules.module().clone();
+    let text = |span: Span| {
+        let whole =
+            module.program().text.get(span.start as usize..span.end as usize).unwrap_or_default();
+        whole.lines().next().unwrap_or_default().to_owned()
+    };
+    let constants = reachable
+        .constants
+        .iter()
+        .filter_map(|(value, _)| value.to_i64())
+        .sorted()
+        .dedup()
+        .collect();
+    steered.tap.borrow_mut().sites = Some(Sites::default());
+    let random = Rng::with_seed(7);
+    let mut tour = Tour {
+        steered,
+        domain,
+        checked,
+        constants,
+        random,
+        witnesses: FxHashMap::default(),
+        fault: None,
+    };
+    let suspects = tour.suspects(reachable);
+    tour.steered.tap.borrow_mut().sites = None;
+    let guard = |(span, witnesses)| Guard {
+        line: line(&module, span),
+        text: text(span),
+        is_constant: false,
+        witnesses,
+    };
+    let mut guards: Vec<Guard> = suspects?.into_iter().map(guard).collect();
+    let large = reachable.constants.iter().filter(|(value, _)| is_beyond(value, checked));
+    if let Some((value, span)) = large.min_by_key(|(value, _)| value) {
+        guards.insert(0, of_constant(line(&module, *span), text(*span), value, domain));
+    }
+    Ok(Doubts { guards, fault: tour.fault })
+}
+
+struct Tour<'a> {
+    steered: &'a mut Steered,
+    domain: &'a Domain,
+    checked: &'a Checked,
+    constants: Vec<i64>,
+    random: Rng,
+    witnesses: FxHashMap<(Span, usize), Vec<Position>>,
+    fault: Option<(Position, Fault)>,
+}
+
+impl Tour<'_> {
+    fn sites<T>(&self, work: impl FnOnce(&mut Sites) -> T) -> T {
+        work(self.steered.tap.borrow_mut().sites.get_or_insert_default())
+    }
+
+    fn suspects(&mut self, reachable: &Reachable) -> Result<Vec<(Span, Vec<Position>)>> {
+        (0..SMALLEST).try_for_each(|turn| self.near(Phase::Smallest, turn * 12 / SMALLEST))?;
+        (0..CHECKED).try_for_each(|_| self.near(Phase::Checked, usize::MAX))?;
+        let bounds = self.sites(|sites| sites.bounds());
+        self.constants
+            .extend(bounds.into_iter().map(|bound| bound.abs() as i64).filter(|&bound| bound > 2));
+        (0..BEYOND).try_for_each(|turn| self.beyond(turn))?;
+        let standing = |tour: &Self| {
+            let sites = tour.sites(|sites| sites.one_way()).into_iter();
+            let open = sites.filter(|(key, is_suspect)| {
+                reachable.holds(key.0) && (*is_suspect || tour.witnesses.contains_key(key))
+            });
+            open.map(|(key, _)| (key.0, tour.witnesses.get(&key).cloned().unwrap_or_default()))
+                .collect_vec()
+        };
+        for _ in 0..SECOND_LOOK {
+            if !standing(self).is_empty() {
+                (0..CHECKED).try_for_each(|_| self.near(Phase::Checked, usize::MAX))?;
+            }
+        }
+        Ok(standing(self).into_iter().unique_by(|(span, _)| *span).collect())
+    }
+
+    /// Visits a checked position whose ints are at most `reach` above their least.
+    fn near(&mut self, phase: Phase, reach: usize) -> Result<()> {
+        let (shortest, longest) =
+            self.checked.tuple.map_or((0, 0), |(_, shortest, longest)| (shortest, longest));
+        let length = self.random.usize(shortest..=longest.min(shortest.saturating_add(reach)));
+        let mut numbers = Numbers { random: &mut self.random, constants: &self.constants, last: 0 };
+        let mut number = |index: usize| {
+            let (low, high) = self.checked.ranges[index];
+            numbers.next(low, high.min(low.saturating_add_unsigned(reach as u64)))
+        };
+        let typed = self.domain.position_from(length, &mut number);
+        self.sites(|sites| sites.phase = phase);
+        self.play(&typed, if phase == Phase::Smallest { 16 } else { 2 })
+    }
+
+    /// Later turns go further.
+    fn beyond(&mut self, turn: usize) -> Result<()> {
+        let length = self.random.usize(1..4 + turn / 8);
+        let mut numbers = Numbers { random: &mut self.random, constants: &self.constants, last: 0 };
+        let mut number = |index: usize| {
+            let (low, high) = self.checked.ranges[index];
+            if self.domain.spans[index].high.is_some() {
+                return numbers.next(low, high);
+            }
+            let least = high.max(1).ilog2() + 1;
+            let bits = least
+                + FARTHEST_BITS.saturating_sub(least) * (turn * turn) as u32
+                    / (BEYOND * BEYOND) as u32;
+            let largest = numbers.constants.iter().copied().max().unwrap_or(0).saturating_add(2);
+            numbers.next(
+                low,
+                (1 << bits.min(62)).max(if turn.is_multiple_of(4) { largest } else { low }),
+            )
+        };
+        let typed = self.domain.position_from(length, &mut number);
+        self.sites(|sites| sites.phase = Phase::Beyond);
+        self.play(&typed, 1)?;
+        for key in self.sites(|sites| std::mem::take(&mut sites.turned)) {
+            let witnesses = self.witnesses.entry(key).or_default();
+            witnesses.push(typed.clone());
+            witnesses.sort();
+            witnesses.truncate(8);
+        }
+        Ok(())
+    }
+
+    /// Lists moves along a random line of play.
+    fn play(&mut self, typed: &Position, turns: usize) -> Result<()> {
+        let mut play = || {
+            let mut sum = self.steered.enter(typed, MOVES)?;
+            for _ in 0..turns {
+                let Some(part) = self.random.choice(&sum) else { break };
+                let moves =
+                    self.steered.moves(part, &mut Helm::sampling(&mut self.random, 3), MOVES)?;
+                sum = self.random.choice(moves.moves).unwrap_or_default();
+            }
+            Ok(())
+        };
+        match play() {
+            Err(Error::Fault(fault)) => {
+                self.fault.get_or_insert((typed.clone(), *fault));
+                Ok(())
+            }
+            played => played,
+        }
+    }
+}
+
+struct Numbers<'a> {
+    random: &'a mut Rng,
+    constants: &'a [i64],
+    last: i64,
+}
+
+impl Numbers<'_> {
+    /// Often round, at an end, near a constant of the rules or near the number before.
+    fn next(&mut self, low: i64, high: i64) -> i64 {
+        let (any, nudge) = (self.random.i64(low..=high.max(low)), self.random.i64(-1..=1));
+        let zeros = self.random.u32(0..=any.max(1).ilog2());
+        let wanted = match self.random.u8(..10) {
+            0 => low,
+            1 => high,
+            2 => (any >> zeros << zeros) + nudge,
+            3 => any >> zeros,
+            4 => self.last.saturating_add(nudge),
+            5 | 6 => self
+                .random
+                .choice(self.constants)
+                .map_or(any, |constant| constant.saturating_add(nudge)),
+            _ => any,
+        };
+        self.last = if (low..=high).contains(&wanted) { wanted } else { any };
+        self.last
+    }
+}

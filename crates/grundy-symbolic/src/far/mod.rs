@@ -1,0 +1,111 @@
+//! The rules at positions too large for their loops to run.
+
+mod doubts;
+mod flow;
+mod independence;
+mod reachable;
+mod sites;
+mod steered;
+
+use std::sync::Arc;
+
+use grundy_core::{Budget, Position, Result};
+use grundy_laws::Domain;
+use grundy_laws::far::{Checked, Doubts, FarRules, Helm, Moves};
+use grundy_laws::model::Model;
+use grundy_rules::Module;
+use num_bigint::BigInt;
+
+use self::reachable::Reachable;
+use self::steered::Steered;
+
+pub struct Far {
+    /// It can skip turns of more kinds of loop than the interpreter can.
+    model: Option<Model>,
+    file: Option<(Steered, Reachable)>,
+    /// A position is the tuple of the arguments.
+    is_spread: bool,
+    budget: Budget,
+}
+
+impl Far {
+    pub fn new(module: Arc<Module>, raw: bool, budget: Budget) -> Self {
+        let reachable = Reachable::of(&module, raw);
+        Self {
+            model: crate::model(&module, true, None, &budget).ok(),
+            is_spread: module.moves_signature().several,
+            file: Some((Steered::new(module, raw, &reachable, budget.clone()), reachable)),
+            budget,
+        }
+    }
+
+    /// For a game on one heap that has no source.
+    pub fn of_model(model: Model, budget: Budget) -> Self {
+        Self { model: Some(model), file: None, is_spread: false, budget }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn without_model(self) -> Self {
+        Self { model: None, ..self }
+    }
+
+    fn by_model(&self, position: &Position, helm: &mut Helm, most: usize) -> Option<Moves> {
+        let model = self.model.as_ref()?;
+        let at: Vec<BigInt> = match position {
+            Position::Tuple(items) if self.is_spread => {
+                items.iter().map(Position::to_big).collect::<Option<_>>()?
+            }
+            _ => vec![position.to_big()?],
+        };
+        let mut own = (at.len() == model.arguments.len()).then(|| helm.clone())?;
+        let (sums, is_whole) = model.options(&at, &mut own, most, &self.budget)?;
+        *helm = own;
+        let moves =
+            sums.into_iter().map(|sum| crate::model::positions(sum, self.is_spread)).collect();
+        Some(Moves { moves, complete: is_whole && helm.was_whole() })
+    }
+}
+
+impl FarRules for Far {
+    fn moves(&mut self, position: &Position, helm: &mut Helm, most: usize) -> Result<Moves> {
+        let moves = match (self.by_model(position, helm, most), &mut self.file) {
+            (None, Some((steered, _))) => steered.moves(position, helm, most)?,
+            (moves, _) => moves.unwrap_or_default(),
+        };
+        self.budget.check().map(|()| moves)
+    }
+
+    fn doubts(&mut self, domain: &Domain, checked: &Checked) -> Result<Doubts> {
+        let constants = self.constants();
+        if let Some((steered, reachable)) = &mut self.file {
+            return doubts::of_rules(steered, reachable, domain, checked);
+        }
+        let large = constants.iter().filter(|constant| doubts::is_beyond(constant, checked));
+        let guards = large.map(|take| doubts::of_constant(0, take.to_string(), take, domain));
+        Ok(Doubts { guards: guards.take(1).collect(), fault: None })
+    }
+
+    fn constants(&self) -> Vec<BigInt> {
+        let mut constants: Vec<BigInt> = match (&self.file, &self.model) {
+            (Some((_, reachable)), _) => {
+                reachable.constants.iter().map(|(value, _)| value.clone()).collect()
+            }
+            (_, model) => {
+                let tests = model
+                    .iter()
+                    .flat_map(|model| &model.moves)
+                    .flat_map(|family| family.region.conditions());
+                let sides = |test: grundy_laws::expr::Expr| {
+                    test.operands()
+                        .into_iter()
+                        .filter_map(|side| side.value::<BigInt>(&[]))
+                        .collect::<Vec<_>>()
+                };
+                tests.flat_map(sides).collect()
+            }
+        };
+        constants.sort();
+        constants.dedup();
+        constants
+    }
+}

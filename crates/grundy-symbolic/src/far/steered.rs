@@ -1,0 +1,94 @@
+//! The interpreter, with a helm on the loops that only make moves.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use grundy_core::{Budget, Error, Position, Result, Rules};
+use grundy_laws::far::{Helm, Loop, Moves};
+use grundy_rules::tree::Span;
+use grundy_rules::{Interpreted, Module, Sight, Tap};
+use num_bigint::BigInt;
+use rustc_hash::FxHashSet;
+
+use super::flow::thinnable_ranges;
+use super::reachable::Reachable;
+use super::sites::Sites;
+
+const STEPS_A_MOVE: i64 = 64;
+
+pub(super) struct Steered {
+    pub(super) rules: Interpreted,
+    pub(super) tap: Rc<RefCell<Controls>>,
+}
+
+#[derive(Default)]
+pub(super) struct Controls {
+    ranges: FxHashSet<Span>,
+    helm: Helm,
+    pub(super) sites: Option<Sites>,
+}
+
+impl Tap for Controls {
+    fn turns(
+        &mut self,
+        span: Span,
+        first: BigInt,
+        stride: BigInt,
+        turns: BigInt,
+    ) -> Option<Vec<BigInt>> {
+        self.ranges.contains(&span).then(|| self.helm.turns(Loop { first, stride, turns }))?
+    }
+
+    fn observe(&mut self, sight: Sight) {
+        self.sites.iter_mut().for_each(|sites| sites.note(sight));
+    }
+}
+
+impl Steered {
+    pub(super) fn new(
+        module: Arc<Module>,
+        raw: bool,
+        reachable: &Reachable,
+        budget: Budget,
+    ) -> Self {
+        let ranges = thinnable_ranges(&module, reachable);
+        let tap = Rc::new(RefCell::new(Controls { ranges, ..Controls::default() }));
+        Self { rules: Interpreted::new(module, raw, budget).tapped(tap.clone()), tap }
+    }
+
+    /// Work that is too long for so few moves ends with those made so far.
+    pub(super) fn moves(
+        &mut self,
+        position: &Position,
+        helm: &mut Helm,
+        most: usize,
+    ) -> Result<Moves> {
+        self.rules.limit_steps(STEPS_A_MOVE * most as i64);
+        std::mem::swap(helm, &mut self.tap.borrow_mut().helm);
+        let mut moves = Vec::new();
+        let listed = self.rules.options(position, &mut |sum| {
+            moves.push(sum.to_vec());
+            if moves.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        std::mem::swap(helm, &mut self.tap.borrow_mut().helm);
+        let is_listed = self.unless_cut_short(listed)?.is_some();
+        Ok(Moves { complete: is_listed && moves.len() <= most && helm.was_whole(), moves })
+    }
+
+    /// Nothing for a position that is not valid, or takes long to start from.
+    pub(super) fn enter(&mut self, typed: &Position, most: usize) -> Result<Vec<Position>> {
+        self.rules.limit_steps(STEPS_A_MOVE * most as i64);
+        self.tap.borrow_mut().helm = Helm::whole();
+        let parts = self.rules.enter(typed);
+        Ok(self.unless_cut_short(parts)?.flatten().unwrap_or_default())
+    }
+
+    fn unless_cut_short<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(Error::Limit(_)) => self.rules.budget().check().map(|()| None),
+            result => result.map(Some),
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! Loops: unrolled where their items are known, and else run once under a counter.
+//!
+//! A rehearsal first runs the body on unknowns, to learn how each variable changes from turn to
+//! turn and when the loop is left. A variable may go up by a fixed step or factor. The loop may be
+//! left on a test that, once true, stays true.
+
+use grundy_laws::expr::{Binary, Expr};
+use grundy_laws::model::{Counter, Step};
+use grundy_rules::tree::{self, ExprKind, Stmt, Target, Var};
+
+use super::algebra::{
+    FALSE, Sum, TRUE, add, and, binary, conjuncts, less, mentions, mul, not, or, replace, sub,
+};
+use super::runner::{JumpKind, Run, Runner};
+use super::value::{Piece, Value};
+use crate::tree::{Node, nodes};
+
+const MOST_UNROLLED: usize = 1 << 9;
+
+struct Loop<'a> {
+    target: Option<(&'a Target, Value)>,
+    test: Option<&'a tree::Expr>,
+    body: &'a [Stmt],
+    /// The variables that a turn may assign.
+    assigned: Vec<usize>,
+}
+
+/// What a rehearsal shows, in terms of the counter.
+struct Course {
+    /// The variables at the start of a turn.
+    locals: Vec<Value>,
+    /// That the turn begins, and that it leaves the loop.
+    begins: Expr,
+    leaves: Expr,
+}
+
+fn assigned<'a>(head: Node<'a>, body: &'a [Stmt]) -> Vec<usize> {
+    let vars = head.descendants().chain(nodes(body)).filter_map(Node::assigned);
+    let mut locals: Vec<usize> = vars
+        .filter_map(|var| if let Var::Local(local) = var { Some(local as usize) } else { None })
+        .collect();
+    locals.sort_unstable();
+    locals.dedup();
+    locals
+}
+
+impl Runner<'_> {
+    pub(super) fn for_loop(
+        &mut self,
+        target: &Target,
+        iterable: &tree::Expr,
+        body: &[Stmt],
+        otherwise: &[Stmt],
+    ) -> Run<()> {
+        let (span, assigned) = (self.span, assigned(Node::Target(target), body));
+        let items = self.expr(iterable)?;
+        if items.is_lazy() && self.call().shared.iter().any(|local| assigned.contains(local)) {
+            return self.refuse("a generator whose variables change while it runs");
+        }
+        let (pieces, is_loose) = self.pieces(&items)?;
+        let is_counted = pieces.iter().any(|piece| piece.counters().next().is_some());
+        let turn = |piece: &Piece| Loop {
+            target: Some((target, piece.value.clone())),
+            test: None,
+            body,
+            assigned: assigned.clone(),
+        };
+        self.span = span;
+        if !is_loose && !is_counted {
+            let unrolled = |this: &mut Self| {
+                for piece in &pieces {
+                    let test = Self::condition(&piece.steps, 0).unwrap_or(TRUE);
+                    this.where_holds(test, &mut |this| this.turn(&turn(piece)))?;
+                }
+                this.block(otherwise)
+            };
+            return self.landing(JumpKind::Break, unrolled).map(drop);
+        } else if !otherwise.is_empty() {
+            return self.refuse("a long loop with an `else`");
+        }
+        match &pieces[..] {
+            [only]
+                if !is_loose
+                    && let [tests @ .., Step::Count(counter)] = &only.steps[..]
+                    && let Some(test) = Self::condition(tests, 0) =>
+            {
+                self.where_holds(test, &mut |this| this.counted(counter.clone(), &turn(only)))
+            }
+            _ => pieces.iter().try_for_each(|piece| self.unordered(piece, is_loose, &turn(piece))),
+        }
+    }
+
+    pub(super) fn while_loop(
+        &mut self,
+        test: &tree::Expr,
+        body: &[Stmt],
+        otherwise: &[Stmt],
+    ) -> Run<()> {
+        let (span, assigned) = (self.span, assigned(Node::Expr(test), body));
+        let turn = Loop { target: None, test: Some(test), body, assigned };
+        let is_literal = matches!(test.kind, ExprKind::Bool(_) | ExprKind::Int(_));
+        if Node::Expr(test).descendants().any(|node| node.assigned().is_some()) {
+            return self.refuse("an assignment in a loop's test");
+        }
+        let run = |this: &mut Self| {
+            for _ in 0..MOST_UNROLLED {
+                match this.test(test)? {
+                    _ if this.is_dead => return Ok(()),
+                    Expr::Int(0) => return this.block(otherwise),
+                    Expr::Int(_) if !is_literal => this.turn(&turn)?,
+                    _ => break,
+                }
+            }
+            this.span = span;
+            if !otherwise.is_empty() {
+                return this.refuse("a long loop with an `else`");
+            }
+            let counter = Counter { var: this.fresh(), low: FALSE, high: None, within: Vec::new() };
+            this.counted(counter, &turn)
+        };
+        self.landing(JumpKind::Break, run).map(drop)
+    }
+
+    fn where_holds(&mut self, test: Expr, work: &mut dyn FnMut(&mut Self) -> Run<()>) -> Run<()> {
+        let mut side = |this: &mut Self, holds: bool| {
+            if holds { work(this) } else { Ok(()) }.map(|()| Value::None)
+        };
+        if self.is_dead { Ok(()) } else { self.branch(test, &mut side).map(drop) }
+    }
+
+    fn turn(&mut self, turn: &Loop) -> Run<()> {
+        if let Some((target, item)) = &turn.target {
+            self.assign(target, item.clone())?;
+        }
+        self.landing(JumpKind::Continue, |this| this.block(turn.body)).map(drop)
+    }
+
+    /// What an earlier turn may have left in a variable is not known. A list that is only added to
+    /// stays the same list.
+    fn forget(&mut self, turn: &Loop) {
+        let (names, body) = (self.call().closure.function.clone(), turn.body);
+        let is_rebound = |local: usize| {
+            let is_it = |node: &Node| node.assigned() == Some(Var::Local(local as u32));
+            let updates = |node: &Node| matches!(node, Node::Stmt(Stmt { kind: tree::StmtKind::Update { target, .. }, .. }) if is_it(&Node::Target(target)));
+            turn.target.as_ref().is_some_and(|(target, _)| {
+                Node::Target(target).descendants().any(|node| is_it(&node))
+            }) || nodes(body).filter(is_it).count() > nodes(body).filter(updates).count()
+        };
+        for &local in &turn.assigned {
+            if !matches!(self.locals()[local], Value::Many(_)) || is_rebound(local) {
+                let name = &names.locals[local];
+                self.locals()[local] = Value::unknown(format!(
+                    "a loop that carries `{name}` from one turn to the next"
+                ));
+            }
+        }
+    }
+
+    /// Turns that know nothing of each other.
+    fn unordered(&mut self, piece: &Piece, is_loose: bool, turn: &Loop) -> Run<()> {
+        let (depth, jumps, span) = (self.steps.len(), self.call().jumps.len(), self.span);
+        self.forget(turn);
+        let before = self.locals().clone();
+        self.steps.extend(piece.steps.iter().cloned());
+        self.loose += usize::from(is_loose);
+        self.turn(turn)?;
+        self.loose -= usize::from(is_loose);
+        self.steps.truncate(depth);
+        (self.is_dead, self.span) = (false, span);
+        *self.locals() = before;
+        if self.call().jumps.len() > jumps {
+            self.refuse("a loop that is left at a turn of no known place")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn counted(&mut self, mut counter: Counter, turn: &Loop) -> Run<()> {
+        let (depth, jumps, span) = (self.steps.len(), self.call().jumps.len(), self.span);
+        let Course { locals, begins, leaves } = self.rehearse(&counter, turn)?;
+        self.span = span;
+        self.bound(&mut counter, begins)?;
+        let stays = not(leaves.clone());
+        let mut until_left = Counter { within: Vec::new(), high: None, ..counter.clone() };
+        self.bound(&mut until_left, stays.clone())?;
+        let (var, bounds) = (counter.var, counter.clone());
+        if leaves != FALSE {
+            // The turn that leaves is begun too.
+            let before =
+                |test: &Expr| replace(test, &|v| (v == var).then(|| sub(Expr::Var(var), TRUE)));
+            let is_first = binary(Binary::AtMost, Expr::Var(var), counter.low.clone());
+            let last = until_left
+                .high
+                .clone()
+                .map(|high| binary(Binary::Max, counter.low.clone(), add(high, TRUE)));
+            counter.high =
+                [counter.high, last].into_iter().flatten().reduce(|a, b| binary(Binary::Min, a, b));
+            counter
+                .within
+                .extend(until_left.within.iter().map(|test| or(is_first.clone(), before(test))));
+        }
+        if counter.high.is_none() && !counter.within.iter().any(|test| mentions(test, var)) {
+            return self.refuse("a loop that may never end");
+        }
+        self.forget(turn);
+        let after = std::mem::replace(self.locals(), locals);
+        self.steps.push(Step::Count(counter));
+        turn.test.map(|test| self.test(test)).transpose()?;
+        self.turn(turn)?;
+        self.steps.truncate(depth);
+        (self.is_dead, self.span) = (false, span);
+        *self.locals() = after;
+        let exits = self.call().jumps.split_off(jumps);
+        let Some(first) = exits.iter().find(|jump| jump.kind == JumpKind::Return) else {
+            return Ok(());
+        };
+        let is_same = |value: &Value| match (value, &first.value) {
+            (Value::Many(a), Value::Many(b)) => {
+                std::rc::Rc::ptr_eq(a, b) && a.made_in.len() <= depth
+            }
+            (Value::None, Value::None) => true,
+            _ => false,
+        };
+        if !bounds.within.is_empty()
+            || !exits.iter().all(|jump| jump.kind == JumpKind::Return && is_same(&jump.value))
+        {
+            return self.refuse("a `return` from within a long loop");
+        }
+        // If any turn returns, the last one would.
+        let returns = bounds.high.map_or(TRUE, |high| {
+            and(
+                binary(Binary::AtMost, bounds.low, high.clone()),
+                replace(&leaves, &|v| (v == var).then(|| high.clone())),
+            )
+        });
+        self.where_holds(returns, &mut |this| this.jump(JumpKind::Return, first.value.clone()))
+    }
+
+    fn rehearse(&mut self, counter: &Counter, turn: &Loop) -> Run<Course> {
+        let (before, faults, jumps) =
+            (self.locals().clone(), self.faults.len(), self.call().jumps.len());
+        self.forget(turn);
+        let mut locals = self.locals().clone();
+        let mut unknowns = Vec::new();
+        for &local in &turn.assigned {
+            if let Value::Int(first) = &before[local] {
+                unknowns.push((local, self.fresh(), first.clone()));
+                self.locals()[local] = Value::Int(Expr::Var(self.vars - 1));
+            }
+        }
+        self.rehearsals += 1;
+        self.steps.push(Step::Count(counter.clone()));
+        let depth = self.steps.len();
+        let begins = turn.test.map_or(Ok(TRUE), |test| self.test(test))?;
+        self.turn(turn)?;
+        self.rehearsals -= 1;
+        self.faults.truncate(faults);
+        self.steps.truncate(depth - 1);
+        self.is_dead = false;
+        let exits = self.call().jumps.split_off(jumps).into_iter();
+        let exits = exits.map(|jump| {
+            Self::condition(&jump.steps, depth).expect("a loop settles the jumps out of it")
+        });
+        // A later exit's steps say again that the earlier ones were not taken.
+        let leaves = exits.fold(FALSE, |earlier, exit| {
+            let known = conjuncts(not(earlier.clone()));
+            or(
+                earlier,
+                conjuncts(exit).into_iter().filter(|test| !known.contains(test)).fold(TRUE, and),
+            )
+        });
+        let after = std::mem::replace(self.locals(), before);
+        let varies = |expr: &Expr| {
+            mentions(expr, counter.var) || unknowns.iter().any(|&(_, var, _)| mentions(expr, var))
+        };
+        let (turns, mut known) = (sub(Expr::Var(counter.var), counter.low.clone()), Vec::new());
+        for (local, var, first) in &unknowns {
+            let Value::Int(next) = &after[*local] else { continue };
+            let step = sub(next.clone(), Expr::Var(*var));
+            let value = match next {
+                _ if !varies(&step) => add(first.clone(), mul(step, turns.clone())),
+                Expr::Binary(Binary::Mul, factor, old)
+                    if matches!(**factor, Expr::Int(2..)) && **old == Expr::Var(*var) =>
+                {
+                    mul(first.clone(), binary(Binary::Pow, (**factor).clone(), turns.clone()))
+                }
+                _ => continue,
+            };
+            locals[*local] = Value::Int(value.clone());
+            known.push((*var, value));
+        }
+        let settled = |expr: &Expr| {
+            replace(expr, &|var| {
+                known.iter().find(|(v, _)| *v == var).map(|(_, value)| value.clone())
+            })
+        };
+        let (begins, leaves) = (settled(&begins), settled(&leaves));
+        match unknowns.iter().find(|&&(_, var, _)| mentions(&begins, var) || mentions(&leaves, var))
+        {
+            Some(&(local, ..)) if let Value::Unknown(construct) = &locals[local] => {
+                self.refuse(&**construct)
+            }
+            _ => Ok(Course { locals, begins, leaves }),
+        }
+    }
+
+    /// Adds to a counter a test that, once false, must stay false.
+    fn bound(&mut self, counter: &mut Counter, test: Expr) -> Run<()> {
+        for test in conjuncts(test.truth()) {
+            let slack = match &test {
+                _ if !mentions(&test, counter.var) => {
+                    counter.within.push(test);
+                    continue;
+                }
+                Expr::Binary(Binary::AtMost, a, b) => sub((**b).clone(), (**a).clone()),
+                Expr::Binary(Binary::Less, a, b) => sub(sub((**b).clone(), (**a).clone()), TRUE),
+                _ => return self.refuse("a loop whose test may fail and then hold again"),
+            };
+            let mut terms = Sum::of(&slack).map_or(vec![(slack.clone(), 1)], |sum| sum.terms);
+            terms.retain(|(term, _)| mentions(term, counter.var));
+            if let [(Expr::Var(_), factor @ ..0)] = terms[..] {
+                let rest = replace(&slack, &|var| (var == counter.var).then_some(FALSE));
+                let last = binary(Binary::Div, rest, sub(FALSE, Expr::Int(factor)));
+                counter.high = Some(
+                    counter.high.take().into_iter().fold(last, |a, b| binary(Binary::Min, b, a)),
+                );
+                continue;
+            }
+            let mut needs = Vec::new();
+            if !terms.iter().all(|(term, factor)| *factor < 0 && grows(term, counter, &mut needs)) {
+                return self.refuse("a loop whose test may fail and then hold again");
+            }
+            self.fault_if(not(needs.into_iter().fold(TRUE, and)))?;
+            counter.within.push(test);
+        }
+        Ok(())
+    }
+}
+
+/// Whether it rises without bound as the counter does, where `needs` hold.
+fn grows(expr: &Expr, counter: &Counter, needs: &mut Vec<Expr>) -> bool {
+    let is_fixed = |part: &Expr| !mentions(part, counter.var);
+    let mut least = |part: &Expr, bound: i64| {
+        let first = replace(part, &|var| (var == counter.var).then(|| counter.low.clone()));
+        needs.push(less(Expr::Int(bound - 1), first));
+    };
+    match expr {
+        Expr::Var(var) => *var == counter.var,
+        Expr::Binary(Binary::Mul | Binary::Shl, a, b) => {
+            [a, b].into_iter().for_each(|part| least(part, is_fixed(part).into()));
+            [a, b].into_iter().all(|part| is_fixed(part) || grows(part, counter, needs))
+        }
+        Expr::Binary(Binary::Pow, base, exponent) if is_fixed(base) != is_fixed(exponent) => {
+            least(base, 2 * i64::from(is_fixed(base)));
+            least(exponent, is_fixed(exponent).into());
+            grows(if is_fixed(base) { exponent } else { base }, counter, needs)
+        }
+        Expr::Binary(Binary::Div, a, b) if matches!(**b, Expr::Int(1..)) => {
+            grows(a, counter, needs)
+        }
+        Expr::Binary(Binary::Add | Binary::Sub, ..) => Sum::of(expr).is_some_and(|sum| {
+            sum.terms
+                .iter()
+                .all(|(term, factor)| is_fixed(term) || *factor > 0 && grows(term, counter, needs))
+        }),
+        _ => false,
+    }
+}

@@ -1,0 +1,220 @@
+//! Rules on ints, as expressions: the rule file is run with its arguments unknown.
+
+mod algebra;
+mod builtins;
+mod collections;
+mod expressions;
+mod loops;
+mod runner;
+mod statements;
+mod value;
+mod verify;
+
+use std::sync::Arc;
+
+use grundy_core::Budget;
+use grundy_laws::expr::{Binary, Expr};
+use grundy_laws::model::{Counter, Entry, Family, Model, Obstacle, Part, Region, Step};
+use grundy_rules::tree::Span;
+use grundy_rules::{Module, Signature};
+
+use self::algebra::{FALSE, TRUE, add, binary, choice, mentions, sub};
+use self::runner::{Run, Runner};
+use self::value::{Kind, Piece, Value, counters, rename, renamed};
+pub(crate) use self::verify::positions;
+
+/// With `raw`, the user types the arguments of `moves`. With a `length`, its one argument is a
+/// tuple of so many ints.
+pub fn model(
+    module: &Arc<Module>,
+    raw: bool,
+    length: Option<usize>,
+    budget: &Budget,
+) -> Result<Model, Obstacle> {
+    let reader = Reader { module, length, budget };
+    let arguments = reader.names(module.moves_signature())?;
+    let mut runner = reader.runner(arguments.len());
+    let options = reader.hook(&mut runner, "moves", arguments.len())?;
+    let mut moves = Vec::new();
+    for (steps, options) in options.cases() {
+        if matches!(options, Value::None) {
+            continue;
+        } else if collections::kind(options).is_none_or(|kind| kind == Kind::Tuple) {
+            return runner.refuse("a `return` of what is not a list of moves");
+        }
+        for piece in runner.pieces(options)?.0 {
+            let piece = Piece { steps: [steps.clone(), piece.steps].concat(), ..piece };
+            moves.extend(reader.families(&mut runner, piece, arguments.len())?);
+        }
+    }
+    let faults = reader.faults(&runner, arguments.len());
+    let entry = if raw { Entry::plain(arguments.clone()) } else { reader.entry()? };
+    let model = Model { arguments, moves, faults, entry };
+    verify::agrees(&model, module, raw, length, budget).map(|()| model)
+}
+
+struct Reader<'a> {
+    module: &'a Module,
+    length: Option<usize>,
+    budget: &'a Budget,
+}
+
+impl<'a> Reader<'a> {
+    fn runner(&self, arity: usize) -> Runner<'a> {
+        let (steps, frames, calls, faults, objects) = Default::default();
+        let (module, budget, span) = (self.module, self.budget, self.module.moves_signature().span);
+        Runner {
+            module,
+            budget,
+            steps,
+            is_dead: false,
+            frames,
+            calls,
+            faults,
+            objects,
+            vars: arity,
+            loose: 0,
+            rehearsals: 0,
+            span,
+            work: 0,
+        }
+    }
+
+    fn names(&self, signature: &Signature) -> Run<Vec<String>> {
+        let refuse = |construct: &str| Obstacle {
+            line: crate::tree::line(self.module, signature.span),
+            construct: construct.into(),
+        };
+        match (self.length, &signature.parameters[..]) {
+            _ if signature.variadic.is_some() => Err(refuse("a tuple of any length")),
+            (None, all) => Ok(all.iter().map(|parameter| parameter.name.to_string()).collect()),
+            (Some(length), [only]) if !self.module.has_start() => {
+                Ok((0..length).map(|index| format!("{}{index}", only.name)).collect())
+            }
+            _ => Err(refuse("a tuple among its arguments")),
+        }
+    }
+
+    fn hook(&self, runner: &mut Runner, name: &str, arity: usize) -> Run<Value> {
+        let Some(Value::Function(closure)) =
+            self.module.global(name).map(|datum| runner.datum(datum))
+        else {
+            return runner.refuse(format!("a `{name}` that is no plain function"));
+        };
+        let ints = (0..arity).map(|var| Value::Int(Expr::Var(var))).collect();
+        runner.enter(
+            &closure,
+            if self.length.is_some() { vec![Value::Tuple(ints)] } else { ints },
+            Kind::Lazy,
+        )
+    }
+
+    fn entry(&self) -> Run<Entry> {
+        let arguments = self.names(&self.module.typed_signature(false))?;
+        let (arity, mut runner) = (arguments.len(), self.runner(arguments.len()));
+        let valid = match self.module.has_valid() {
+            true => {
+                self.hook(&mut runner, "valid", arity).and_then(|valid| runner.truth(&valid))?
+            }
+            false => TRUE,
+        };
+        runner.assume(valid.clone());
+        let start = match self.module.has_start() {
+            true => self.hook(&mut runner, "start", arity)?,
+            false if self.module.moves_signature().several || self.length.is_some() => {
+                Value::Tuple((0..arity).map(|var| Value::Int(Expr::Var(var))).collect())
+            }
+            false => Value::Int(Expr::Var(0)),
+        };
+        let starts = self.families(&mut runner, Piece::of(start, 0), arity)?;
+        Ok(Entry { arguments, valid, starts, faults: self.faults(&runner, arity) })
+    }
+
+    fn faults(&self, runner: &Runner, arity: usize) -> Vec<Region> {
+        let mut faults: Vec<Region> = runner
+            .faults
+            .iter()
+            .map(|fault| self.family(fault, Vec::new(), arity).region)
+            .collect();
+        faults.dedup();
+        faults
+    }
+
+    /// One for each kind of value that the piece may be.
+    fn families(&self, runner: &mut Runner, piece: Piece, arity: usize) -> Run<Vec<Family>> {
+        let (mut families, depth) = (Vec::new(), runner.steps.len());
+        runner.span = Span { start: piece.offset, end: piece.offset };
+        for (tests, value) in piece.value.cases() {
+            let case = Piece { steps: [piece.steps.clone(), tests].concat(), ..piece.clone() };
+            runner.steps.extend(case.steps.iter().cloned());
+            let parts = match (value, collections::kind(value)) {
+                (Value::Many(_), Some(Kind::List)) => match runner.pieces(value)? {
+                    (parts, false) => {
+                        parts.iter().map(|part| self.part(runner, part)).collect::<Run<_>>()?
+                    }
+                    _ => return runner.refuse("a sum whose parts are not known one by one"),
+                },
+                _ => vec![Part::one(self.position(runner, value)?)],
+            };
+            runner.steps.truncate(depth);
+            families.push(self.family(&case, parts, arity));
+        }
+        Ok(families)
+    }
+
+    fn part(&self, runner: &mut Runner, part: &Piece) -> Run<Part> {
+        let arguments = self.position(runner, &part.value)?;
+        let (tests, copies) = match &part.steps[..] {
+            [tests @ .., Step::Count(Counter { var, low, high: Some(high), within })]
+                if within.is_empty()
+                    && !arguments.iter().any(|argument| mentions(argument, *var)) =>
+            {
+                (tests, binary(Binary::Max, FALSE, add(sub(high.clone(), low.clone()), TRUE)))
+            }
+            tests => (tests, TRUE),
+        };
+        let test = Runner::condition(tests, 0)
+            .ok_or_else(|| runner.obstacle("a sum of any number of different parts"))?;
+        Ok(Part { arguments, copies: choice(test, copies, FALSE) })
+    }
+
+    /// The arguments of `moves`, with its defaults filled in.
+    fn position(&self, runner: &mut Runner, value: &Value) -> Run<Vec<Expr>> {
+        let signature = self.module.moves_signature();
+        let mut values = match value {
+            Value::Tuple(items) if signature.several || self.length.is_some() => items.clone(),
+            _ if self.length.is_some() => Vec::new(),
+            _ => vec![value.clone()],
+        };
+        let defaults = signature
+            .parameters
+            .iter()
+            .skip(values.len())
+            .map_while(|parameter| parameter.default.as_ref());
+        values.extend(defaults.map(|default| runner.datum(default)).collect::<Vec<_>>());
+        let ints: Option<Vec<Expr>> = values.iter().map(|value| runner.int(value).ok()).collect();
+        let fits =
+            |ints: &Vec<Expr>| ints.len() == self.length.unwrap_or(signature.parameters.len());
+        ints.filter(fits)
+            .ok_or_else(|| runner.obstacle("a position that is not a fixed number of ints"))
+    }
+
+    /// With its counters numbered in order, after the arguments.
+    fn family(&self, piece: &Piece, parts: Vec<Part>, arity: usize) -> Family {
+        let name =
+            |var| Some(arity + counters(&piece.steps).position(|counter| counter.var == var)?);
+        let steps = piece
+            .steps
+            .iter()
+            .map(|step| renamed(step, &name))
+            .filter(|step| *step != Step::Test(TRUE))
+            .collect();
+        let part = |part: &Part| Part {
+            arguments: part.arguments.iter().map(|argument| rename(argument, &name)).collect(),
+            copies: rename(&part.copies, &name),
+        };
+        let span = Span { start: piece.offset, end: piece.offset };
+        let line = if piece.offset == 0 { 0 } else { crate::tree::line(self.module, span) };
+        Family { region: Region { line, steps }, parts: parts.iter().map(part).collect() }
+    }
+}

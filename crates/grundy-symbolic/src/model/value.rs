@@ -1,0 +1,204 @@
+//! What a variable holds while the arguments are unknown.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use grundy_laws::expr::Expr;
+use grundy_laws::model::{Counter, Step};
+use grundy_rules::tree::Function;
+
+use super::algebra::{choice, not, replace};
+
+#[derive(Clone)]
+pub(super) enum Value {
+    Int(Expr),
+    None,
+    Tuple(Vec<Value>),
+    Many(Rc<Many>),
+    /// The first where the test holds, and else the second.
+    Either(Expr, Rc<[Value; 2]>),
+    Function(Rc<Closure>),
+    /// A builtin, a library member or a module.
+    Named(Arc<str>),
+    /// To use it is an obstacle, which this names.
+    Unknown(Rc<str>),
+}
+
+pub(super) struct Closure {
+    pub(super) function: Arc<Function>,
+    pub(super) defaults: Vec<Value>,
+    /// For each capture, a frame and one of its variables.
+    pub(super) captured: Vec<(usize, usize)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    List,
+    Set,
+    Range,
+    /// A generator or an iterator, which is run here sooner than Python would run it.
+    Lazy,
+    /// A tuple whose length varies.
+    Tuple,
+}
+
+pub(super) struct Many {
+    pub(super) kind: Kind,
+    pub(super) pieces: RefCell<Vec<Piece>>,
+    /// The order of its items, or how often each comes, is not that of the pieces.
+    pub(super) is_loose: Cell<bool>,
+    /// What has been made from it would not show a change to it.
+    pub(super) is_sealed: Cell<bool>,
+    /// The loops and tests around the place that made it.
+    pub(super) made_in: Vec<Step>,
+    /// How many rehearsals, and loops in no known order, were under way there.
+    pub(super) rehearsal: usize,
+    pub(super) loose_loops: usize,
+}
+
+/// One item for each choice of counters that passes the steps. Steps that are also around the
+/// reader are met already.
+#[derive(Clone)]
+pub(super) struct Piece {
+    pub(super) steps: Vec<Step>,
+    pub(super) value: Value,
+    /// Where in the rule file it was made.
+    pub(super) offset: u32,
+}
+
+impl Many {
+    pub(super) fn sealed(kind: Kind, pieces: Vec<Piece>, is_loose: bool) -> Value {
+        let (pieces, is_loose, is_sealed) = (pieces.into(), is_loose.into(), true.into());
+        Value::Many(Rc::new(Many {
+            kind,
+            pieces,
+            is_loose,
+            is_sealed,
+            made_in: Vec::new(),
+            rehearsal: 0,
+            loose_loops: 0,
+        }))
+    }
+}
+
+impl Piece {
+    pub(super) fn of(value: Value, offset: u32) -> Self {
+        Self { steps: Vec::new(), value, offset }
+    }
+
+    pub(super) fn counters(&self) -> impl Iterator<Item = &Counter> {
+        counters(&self.steps)
+    }
+
+    /// With new numbers for variables.
+    pub(super) fn renamed(&self, name: &impl Fn(usize) -> Option<usize>) -> Self {
+        let steps = self.steps.iter().map(|step| renamed(step, name)).collect();
+        Self { steps, value: self.value.renamed(name), offset: self.offset }
+    }
+}
+
+pub(super) fn counters(steps: &[Step]) -> impl Iterator<Item = &Counter> {
+    steps
+        .iter()
+        .filter_map(|step| if let Step::Count(counter) = step { Some(counter) } else { None })
+}
+
+pub(super) fn rename(expr: &Expr, name: &impl Fn(usize) -> Option<usize>) -> Expr {
+    replace(expr, &|var| name(var).map(Expr::Var))
+}
+
+pub(super) fn renamed(step: &Step, name: &impl Fn(usize) -> Option<usize>) -> Step {
+    let each = |expr: &Expr| rename(expr, name);
+    match step {
+        Step::Test(test) => Step::Test(each(test)),
+        Step::Count(Counter { var, low, high, within }) => Step::Count(Counter {
+            var: name(*var).unwrap_or(*var),
+            low: each(low),
+            high: high.as_ref().map(each),
+            within: within.iter().map(each).collect(),
+        }),
+    }
+}
+
+impl Value {
+    pub(super) fn unknown(construct: impl Into<Rc<str>>) -> Self {
+        Self::Unknown(construct.into())
+    }
+
+    fn renamed(&self, name: &impl Fn(usize) -> Option<usize>) -> Self {
+        match self {
+            Self::Int(expr) => Self::Int(rename(expr, name)),
+            Self::Tuple(items) => {
+                Self::Tuple(items.iter().map(|item| item.renamed(name)).collect())
+            }
+            Self::Many(many) => {
+                many.is_sealed.set(true);
+                let pieces = many.pieces.borrow().iter().map(|piece| piece.renamed(name)).collect();
+                Many::sealed(many.kind, pieces, many.is_loose.get())
+            }
+            Self::Either(test, sides) => Self::Either(
+                rename(test, name),
+                sides.each_ref().map(|side| side.renamed(name)).into(),
+            ),
+            Self::Function(_) => Self::unknown("a function that is made in a loop"),
+            _ => self.clone(),
+        }
+    }
+
+    /// Forbids changes to the lists in it, which has been put where they would not be followed.
+    pub(super) fn seal(&self) {
+        match self {
+            Self::Many(many) => many.is_sealed.set(true),
+            Self::Tuple(items) => items.iter().for_each(Self::seal),
+            Self::Either(_, sides) => sides.iter().for_each(Self::seal),
+            _ => {}
+        }
+    }
+
+    pub(super) fn is_lazy(&self) -> bool {
+        match self {
+            Self::Many(many) => many.kind == Kind::Lazy,
+            Self::Either(_, sides) => sides.iter().any(Self::is_lazy),
+            _ => false,
+        }
+    }
+
+    pub(super) fn merged(test: &Expr, then: Self, otherwise: Self) -> Self {
+        match (test, then, otherwise) {
+            (Expr::Int(0), _, only) | (Expr::Int(_), only, _) => only,
+            (_, unknown @ Self::Unknown(_), _) | (_, _, unknown @ Self::Unknown(_)) => unknown,
+            (_, Self::Int(a), Self::Int(b)) => Self::Int(choice(test.clone(), a, b)),
+            (_, Self::None, Self::None) => Self::None,
+            (_, Self::Tuple(a), Self::Tuple(b)) if a.len() == b.len() => {
+                Self::Tuple(a.into_iter().zip(b).map(|(a, b)| Self::merged(test, a, b)).collect())
+            }
+            (_, Self::Named(a), Self::Named(b)) if a == b => Self::Named(a),
+            (_, Self::Function(a), Self::Function(b)) if Rc::ptr_eq(&a, &b) => Self::Function(a),
+            (_, Self::Either(own, a), Self::Either(_, b)) if Rc::ptr_eq(&a, &b) => {
+                Self::Either(own, a)
+            }
+            (_, Self::Many(a), Self::Many(b)) if Rc::ptr_eq(&a, &b) => Self::Many(a),
+            (_, a, b) => {
+                let either = Self::Either(test.clone(), [a, b].into());
+                either.seal();
+                either
+            }
+        }
+    }
+
+    /// Each value that it may be, with the tests that lead there.
+    pub(super) fn cases(&self) -> Vec<(Vec<Step>, &Value)> {
+        let Self::Either(test, sides) = self else { return vec![(Vec::new(), self)] };
+        let tests = [test.clone(), not(test.clone())].map(Step::Test);
+        let mut cases = Vec::new();
+        for (test, side) in tests.iter().zip(&**sides) {
+            cases.extend(
+                side.cases()
+                    .into_iter()
+                    .map(|(steps, value)| ([vec![test.clone()], steps].concat(), value)),
+            );
+        }
+        cases
+    }
+}

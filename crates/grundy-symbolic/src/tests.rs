@@ -1,0 +1,191 @@
+//! Models, thinned loops and doubts, each against the plain interpreter.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use grundy_core::{Budget, Position, Rules};
+use grundy_laws::far::{Checked, FarRules, Helm};
+use grundy_laws::{Argument, ArgumentKind, Domain, Packing, Span};
+use grundy_rules::{Interpreted, Module};
+use itertools::Itertools;
+use num_bigint::BigInt;
+
+use crate::model::positions;
+use crate::{Far, model};
+
+/// The body of `moves(a, b)`, with `;` and spaces for a line break and its indent.
+fn load(body: &str) -> Arc<Module> {
+    let (top, body) = body.rsplit_once("\n").unwrap_or(("", body));
+    let text =
+        format!("import itertools, math\n{top}\ndef moves(a, b):\n {}\n", body.replace(';', "\n"));
+    Arc::new(Module::load("test.py", &text, &[], &Budget::unlimited(), None).expect(&text))
+}
+
+fn real_moves(module: &Arc<Module>, position: &Position) -> Option<BTreeSet<Vec<Position>>> {
+    let mut moves = BTreeSet::new();
+    let listed =
+        Interpreted::new(module.clone(), true, Budget::unlimited()).options(position, &mut |sum| {
+            moves.insert(sum.iter().cloned().sorted().collect());
+            ControlFlow::Continue(())
+        });
+    listed.ok().map(|()| moves)
+}
+
+fn pair(a: i64, b: i64) -> Position {
+    Position::tuple([a.into(), b.into()])
+}
+
+const MODELLED: &[&str] = &[
+    "for k in range(1, min(a, b) + 1): yield a - k, b - k",
+    "return [(i, b) for i in range(a - 1, -1, -3) if i % 2] + [(a, b // 2)] * (b > 0)",
+    "k = 1; while k <= a:;  yield a - k, b;  k *= 2",
+    "k = 1; while k * k <= a:;  yield a - k * k, b;  k += 1",
+    "k = 0; while True:;  k += 2;  if k > a: break;  yield a - k, b",
+    "for k in range(1, 100):;  yield a // k, b;  if k > a or k + 3 > b: break",
+    "for k in range(1, a):;  if k > b: return;  yield k, b; yield 0, 0",
+    "if a > b: a, b = b, a; if a == 0: return; while b >= a:;  b -= a;  yield a, b",
+    "step = 1 if a < b else -1; for c in range(a + step, b, step): yield c, b",
+    "for k in range(1, a):;  count, rest = divmod(a, k);  yield [(k, b)] * count + ([(rest, b)] if rest else [])",
+    "out = []; for k in range(a):;  if k == b: continue;  out.append((k, b)); if b: out += [(a, 0)]; return out",
+    "for i, j in itertools.product(range(a), range(min(b, 3))): yield tuple(sorted((i, j)))",
+    "for d in (1, 2, 5):;  if d > a: break;  yield a - d, b; else:;  yield 0, 0",
+    "STEPS = {(1, 0), (2, 3)}\nreturn {(a - x, b - y) for x, y in STEPS if x <= a and y <= b}",
+    "def less(n):\n for k in range(n): yield k\nyield from ((x, b) for x in less(a)); yield from [(a, y) for y in less(b)]",
+    "p = [a, b]; for i in range(2):;  for k in range(1, p[i] + 1):;   q = list(p);   q[i] -= k;   yield tuple(q)",
+    "def cap(n):\n if n > 9: return 9\n return n or 1\nfor k in range(cap(a)): yield k, [3, 1, 2][b % 3]",
+    "if a in (3, 4) or b not in range(2, a): yield a >> 1, b & 3",
+    "yield (a // b, 0) if a < 7 else [(1, 1), (2, 2)]",
+    "assert a != 5; for k in range(0, a, b): yield k, b",
+];
+
+const UNMODELLED: &[&str] = &[
+    "t = 0; for k in range(a):;  t += k;  yield t % 5, b",
+    "for k in range(a):;  if k % 7 == b: break;  yield k, b",
+    "out = []; for k in range(a):;  out.append((len(out) // 2, b)); return out",
+    "out = [(0, 0)]; for k in range(a):;  if (k, 0) not in out: out.append((k + 1, 0)); return out",
+    "k = 0; for k in range(a): pass; yield k, b",
+    "yield sum(range(a)) % 3, b",
+    "yield [(k, b) for k in range(a)]",
+    "all = [(k, b) for k in range(a)]; return all[::2]",
+    "for i, k in enumerate(range(b, a)): yield i, k",
+    "seen = set(); for k in range(a):;  if k // 2 not in seen: yield k, b;  seen.add(k // 2)",
+    "def f(n, out):\n for k in range(n): out.append((k, 0))\n return out\nx = []; yield from f(a, x); yield len(x), b",
+    "g = ((k, b) for k in range(a)); b = 0; yield from g",
+    "t = 0; def bump():;  nonlocal t;  t += 1; for k in range(a):;  bump();  yield t // 2, b",
+];
+
+/// The interpreter must thin these, as they have no model.
+const THINNED: &[&str] = &[
+    "for k in range(a):;  if str(k)[-1] != '3': yield k, b",
+    "return sorted({(k, len(str(b))) for k in range(a)} - {(1, 1)})",
+    "def less(n):\n return list(range(n))\nout = set(); for k in less(a): out.add((k, len(str(k)))); return out",
+    "for c in itertools.product(*[range(n + 1) for n in (a, int(str(b)))]): yield c",
+];
+
+#[test]
+fn a_model_has_the_moves_and_covers_the_faults_of_its_rules() {
+    let budget = Budget::unlimited();
+    for body in MODELLED {
+        let module = load(body);
+        let model = model(&module, true, None, &budget).unwrap_or_else(|e| panic!("{body}: {e}"));
+        for (a, b) in (0..40).chain([70, 131]).cartesian_product((0..14).chain([66, 120])) {
+            let at = [a, b].map(BigInt::from);
+            let sums =
+                model.options(&at, &mut Helm::whole(), 1 << 20, &budget).map(|(sums, _)| sums);
+            let written = |sum| positions(sum, true).into_iter().sorted().collect();
+            let moves = sums.map(|sums| sums.into_iter().map(written).collect());
+            assert_eq!(moves, real_moves(&module, &pair(a, b)), "{body} at {a}, {b}");
+        }
+    }
+}
+
+#[test]
+fn state_that_passes_between_turns_is_an_obstacle() {
+    for body in UNMODELLED {
+        let obstacle = model(&load(body), true, None, &Budget::unlimited()).expect_err(body);
+        assert!(obstacle.line > 0, "{body} was misread");
+    }
+}
+
+#[test]
+fn thinned_loops_make_only_real_moves() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for body in [MODELLED, UNMODELLED, THINNED].concat() {
+        let module = load(body);
+        // With and without the model.
+        for mut far in [
+            Far::new(module.clone(), true, Budget::unlimited()),
+            Far::new(module.clone(), true, Budget::unlimited()).without_model(),
+        ] {
+            for position in
+                (0..6).map(|_| pair(random.i64(40..90), random.i64(1..50))).collect_vec()
+            {
+                let real = real_moves(&module, &position).unwrap();
+                let found =
+                    far.moves(&position, &mut Helm::sampling(&mut random, 3), 1 << 14).unwrap();
+                let moves: BTreeSet<_> =
+                    found.moves.into_iter().map(|sum| sum.into_iter().sorted().collect()).collect();
+                assert!(
+                    moves.is_subset(&real) && (moves == real || !found.complete),
+                    "{body} at {position}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_last_turn_of_a_huge_loop_is_reached() {
+    for body in THINNED {
+        let mut far = Far::new(load(body), true, Budget::unlimited());
+        let helm = &mut Helm::sampling(&mut fastrand::Rng::with_seed(1), 3);
+        let moves = far.moves(&pair(10_i64.pow(18), 5), helm, 200).unwrap().moves;
+        assert!(moves.iter().any(|sum| sum[0] >= pair(10_i64.pow(18) - 1, 0)), "{body}");
+    }
+}
+
+fn doubts(body: &str) -> Vec<String> {
+    let arguments =
+        ["a", "b"].map(|name| Argument { name: name.into(), kind: ArgumentKind::Int }).to_vec();
+    let domain = Domain {
+        arguments,
+        spans: vec![Span::from(0); 2],
+        constants: 0,
+        packing: Packing::Tuple,
+        is_set: false,
+    };
+    let checked = Checked { ranges: vec![(0, 3000); 2], tuple: None };
+    let doubts =
+        Far::new(load(body), false, Budget::unlimited()).doubts(&domain, &checked).unwrap();
+    doubts.guards.into_iter().map(|guard| guard.text).collect()
+}
+
+#[test]
+fn a_choice_that_may_go_another_way_is_doubted() {
+    for body in [
+        "if a and a != 100001: yield a - 1, b",
+        "x = 100; if a and a != x * x * x + 7: yield a - 1, b",
+        "if a > 0 and a.bit_length() < 40: yield a - 1, b",
+        "for k in range(1 + (a >> 20)):;  if k < a: yield a - k - 1, b",
+        "BAD = {3, 10 ** 9}\nif a and a not in BAD: yield a - 1, b",
+        "BAD = {10 ** 7 + i for i in range(3)}\nif a and a not in BAD: yield a - 1, b",
+        "for k in range(math.gcd(a ** 5 + 5, (a + 1) ** 5 + 5)):;  if k < a: yield a - k - 1, b",
+        "x = 1000; for k in range(1, min(a, x * x) + 1): yield a - k, b",
+        "x = 100; for k in range(x * x * x, a): yield k, b",
+    ] {
+        assert_ne!(doubts(body), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_bound_of_the_domain_is_not_doubted() {
+    for body in [
+        "if a < 0: return; for k in range(1, min(a, b) + 1): yield a - k, b - k",
+        "POWERS = [2 ** i for i in range(61)]\nreturn [(a - p, b) for p in POWERS if p <= a]",
+        "def prime(k):\n return k >= 2 and all(k % d for d in range(2, math.isqrt(k) + 1))\nfor k in range(2, a + 1):;  if prime(k): yield a - k, b",
+        "for d in range(1, a):;  if a % d == 0 and math.gcd(d, b) == 1: yield a - d, b",
+    ] {
+        assert_eq!(doubts(body), [""; 0], "{body}");
+    }
+}
