@@ -11,6 +11,9 @@ use zerocopy::FromBytes;
 use crate::region::Region;
 use crate::{Budget, Layout, Limit, Result};
 
+/// So many cells are passed over at once if none is known.
+const BLOCK: usize = 256;
+
 /// How large a cell's value may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
@@ -207,13 +210,17 @@ impl Cells {
     fn widen_to(&mut self, width: Width, budget: &Budget) -> Result<()> {
         if width.bytes() != self.width.bytes() {
             let mut wider = Self::new(self.count(), width, budget)?;
-            with_cell_type!(width, C => {
-                let cells = wider.items_mut::<C>();
-                self.try_for_each(budget, |key, value| {
-                    cells[key as usize] = C::of(value);
-                    Ok(())
-                })?;
-            });
+            with_cell_type!(width, To => with_cell_type!(self.width, From => {
+                let wide = wider.items_mut::<To>().chunks_mut(BLOCK);
+                for (to, from) in wide.zip(self.items::<From>().chunks(BLOCK)) {
+                    budget.check()?;
+                    if from.iter().fold(0, |any, cell| any | cell) != 0 {
+                        for (to, from) in to.iter_mut().zip(from) {
+                            *to = from.value().map_or(0, To::of);
+                        }
+                    }
+                }
+            }));
             *self = wider;
         }
         self.width = width;
@@ -226,7 +233,6 @@ impl Cells {
         budget: &Budget,
         mut visit: impl FnMut(u64, u32) -> Result<()>,
     ) -> Result<()> {
-        const BLOCK: usize = 256;
         with_cell_type!(self.width, C => {
             for (block, cells) in self.items::<C>().chunks(BLOCK).enumerate() {
                 budget.check()?;

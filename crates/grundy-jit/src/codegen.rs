@@ -9,7 +9,7 @@ use cranelift_module::{FuncId, Module, ModuleError};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{
-    Address, Binary, Callee, Cell, Condition, End, Exit, Function, Inst, Unary, Value,
+    Address, Binary, Callee, Cell, Condition, End, Exit, Function, Inst, Unary, Value, opposite,
 };
 use crate::runtime::heap::field;
 use crate::runtime::{Routine, Word};
@@ -79,6 +79,7 @@ struct Lowering<'a> {
 
 impl Lowering<'_> {
     fn function(&mut self, may_recurse: bool) {
+        let depths = self.function.staying_depths();
         let blocks: Vec<_> =
             self.function.blocks.iter().map(|_| self.builder.create_block()).collect();
         for (data, &block) in self.function.blocks.iter().zip(&blocks) {
@@ -106,14 +107,12 @@ impl Lowering<'_> {
                     self.builder.ins().jump(blocks[target.index()], &args)
                 }
                 End::Branch(test, then, otherwise) => {
-                    let test = self.test(*test);
-                    self.builder.ins().brif(
-                        test,
-                        blocks[then.index()],
-                        &[],
-                        blocks[otherwise.index()],
-                        &[],
-                    )
+                    // Cranelift lays out a branch's second target first.
+                    let stays = depths[then.index()] > depths[otherwise.index()];
+                    let test = if stays { self.opposite_test(*test) } else { self.test(*test) };
+                    let targets = if stays { [otherwise, then] } else { [then, otherwise] };
+                    let [first, second] = targets.map(|target| blocks[target.index()]);
+                    self.builder.ins().brif(test, first, &[], second, &[])
                 }
                 End::Return(value) => {
                     let value = self.value(*value);
@@ -160,9 +159,23 @@ impl Lowering<'_> {
     }
 
     fn test(&mut self, value: Value) -> clif::Value {
-        let Inst::Compare(condition, a, b) = self.function.insts[value.index()] else {
-            return self.value(value);
-        };
+        match self.function.insts[value.index()] {
+            Inst::Compare(condition, a, b) => self.compare(condition, a, b),
+            _ => self.value(value),
+        }
+    }
+
+    fn opposite_test(&mut self, value: Value) -> clif::Value {
+        if let Inst::Compare(condition, a, b) = self.function.insts[value.index()]
+            && let Some((condition, a, b)) = opposite(condition, a, b)
+        {
+            return self.compare(condition, a, b);
+        }
+        let test = self.test(value);
+        self.builder.ins().icmp_imm_s(IntCC::Equal, test, 0)
+    }
+
+    fn compare(&mut self, condition: Condition, a: Value, b: Value) -> clif::Value {
         let on_ints = match condition {
             Condition::Eq => Ok(IntCC::Equal),
             Condition::Ne => Ok(IntCC::NotEqual),

@@ -7,15 +7,14 @@ use grundy_core::{
     Width, key,
 };
 use grundy_rules::Interpreted;
-use rustc_hash::FxHashMap;
 
+use crate::lister::Lister;
 use crate::runner::{Ended, Lazy};
 use crate::shapes;
-use crate::specialise::{Cause, Keys, Reason, Specialiser, Unit, fill_arg};
+use crate::specialise::{Cause, Reason, Specialiser, fill_arg};
 
 /// The most cells in one call, so that their stamps fit a mark.
 const MAX_RUN: u64 = 1 << 30;
-const MIN_BUFFER: usize = 256;
 
 pub struct Compiled {
     interpreted: Interpreted,
@@ -36,12 +35,10 @@ struct Fast {
     /// What was found for an earlier box, if that was no family at all.
     shapeless: Option<Shapes>,
     args: Vec<i64>,
-    buffer: Vec<u64>,
+    lister: Lister,
     marks: Vec<u32>,
     /// No mark is as large.
     next_stamp: u64,
-    /// How many positions went to the interpreter, and why.
-    declined: FxHashMap<Reason, u64>,
 }
 
 impl Compiled {
@@ -112,11 +109,11 @@ impl Rules for Compiled {
 
     fn prepare(&mut self, plan: &Plan) {
         let (module, budget) = (self.interpreted.module(), self.interpreted.budget());
-        let (mut specialiser, declined, [_, general], shapeless) = match self.fast.take() {
-            Some(old) => (old.specialiser, old.declined, old.expanders, old.shapeless),
+        let (mut specialiser, lister, [_, general], shapeless) = match self.fast.take() {
+            Some(old) => (old.specialiser, old.lister, old.expanders, old.shapeless),
             None => (
                 Specialiser::new(Some(module.clone()), budget.clone()),
-                FxHashMap::default(),
+                Lister::default(),
                 Default::default(),
                 None,
             ),
@@ -135,10 +132,9 @@ impl Rules for Compiled {
             filler: Default::default(),
             rest: None,
             args: Vec::new(),
-            buffer: vec![0; MIN_BUFFER],
+            lister,
             marks: Vec::new(),
             next_stamp: 1,
-            declined,
         }));
     }
 
@@ -151,17 +147,15 @@ impl Rules for Compiled {
         let Some(fast) = &mut self.fast else { return Ok(false) };
         let is_packed = key < fast.packed_keys;
         assert!(is_packed || key & key::INTERNED != 0);
-        let mut code = std::mem::take(&mut fast.expanders);
-        let done = fast.append(
-            &mut code,
+        let Fast { expanders, lister, specialiser, .. } = &mut **fast;
+        lister.append(
+            (specialiser, expanders),
             is_packed,
             &[key.cast_signed()],
             interner,
             options,
             Specialiser::expander,
-        );
-        fast.expanders = code;
-        done
+        )
     }
 
     fn enter_ints(
@@ -179,11 +173,10 @@ impl Rules for Compiled {
         if fast.enterers.0 != axes {
             fast.enterers = (axes.to_vec(), Default::default());
         }
-        let (mut code, raw) = (std::mem::take(&mut fast.enterers.1), self.interpreted.is_raw());
+        let raw = self.interpreted.is_raw();
         let build = |specialiser: &mut Specialiser, keys| specialiser.enterer(keys, axes, raw);
-        let done = fast.append(&mut code, fast.packed_keys > 0, ints, interner, options, build);
-        fast.enterers.1 = code;
-        done
+        let code = (&mut fast.specialiser, &mut fast.enterers.1);
+        fast.lister.append(code, fast.packed_keys > 0, ints, interner, options, build)
     }
 
     fn twin(&self) -> Option<Twin> {
@@ -209,7 +202,7 @@ impl Rules for Compiled {
             Some(why) => lines.push(format!("the interpreter ran the rules, as {why}")),
             None => lines.push("the rules were compiled to machine code".into()),
         }
-        let mut declined: Vec<_> = (fast.declined.iter())
+        let mut declined: Vec<_> = (fast.lister.declined.iter())
             .map(|(reason, count)| {
                 let line = 1 + program.text[..reason.span.start as usize].matches('\n').count();
                 let why = match &reason.cause {
@@ -234,63 +227,6 @@ impl Rules for Compiled {
 }
 
 impl Fast {
-    /// Tries the code for packed keys if it may do, and then the general code.
-    #[inline]
-    fn append(
-        &mut self,
-        code: &mut [Lazy; 2],
-        may_pack: bool,
-        input: &[i64],
-        interner: &mut Interner,
-        options: &mut Vec<u64>,
-        build: impl Fn(&mut Specialiser, Keys) -> std::result::Result<Unit, String>,
-    ) -> Result<bool> {
-        let mut keys = if may_pack { Keys::Packed } else { Keys::General };
-        loop {
-            let room = self.buffer.as_mut_ptr_range();
-            self.args.clear();
-            self.args.extend([room.start as i64, room.end as i64].iter().chain(input));
-            let mut lend = |specialiser: &mut Specialiser| {
-                if keys == Keys::General {
-                    std::mem::swap(&mut specialiser.machine.context().interner, interner);
-                }
-            };
-            lend(&mut self.specialiser);
-            let ended =
-                code[keys as usize].run(&mut self.specialiser, &mut self.args, |specialiser| {
-                    build(specialiser, keys)
-                });
-            lend(&mut self.specialiser);
-            let budget = &self.specialiser.machine.context().budget;
-            match ended? {
-                Ended::Returned(next) => {
-                    options
-                        .extend_from_slice(&self.buffer[..(next - room.start as i64) as usize / 8]);
-                    return Ok(true);
-                }
-                Ended::Retry | Ended::GaveUp(Reason { cause: Cause::Alarm, .. }) => {}
-                Ended::GaveUp(Reason { cause: Cause::BufferFull, .. }) => {
-                    // The engine will want a copy of it too.
-                    budget.afford(2 * 4 * size_of_val(&self.buffer[..]))?;
-                    self.buffer = vec![0; 4 * self.buffer.len()];
-                }
-                Ended::GaveUp(Reason { cause: Cause::Miss, .. }) | Ended::NoCode
-                    if keys == Keys::Packed =>
-                {
-                    keys = Keys::General
-                }
-                Ended::GaveUp(reason) => {
-                    match self.declined.get_mut(reason) {
-                        Some(count) => *count += 1,
-                        None => drop(self.declined.insert(reason.clone(), 1)),
-                    }
-                    return Ok(false);
-                }
-                Ended::NoCode => return Ok(false),
-            }
-        }
-    }
-
     fn fill(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         let width = cells.width();
         assert!(run.end <= self.packed_keys && cells.count() == self.packed_keys);

@@ -9,6 +9,7 @@
 mod codegen;
 mod compiled;
 mod ir;
+mod lister;
 mod machine;
 mod runner;
 mod runtime;

@@ -166,18 +166,20 @@ impl Summary {
             Slice::Proved(cells) => cells.has_nimbers,
         });
         let (mut count, mut zeros, mut draws) = (0, 0, 0);
-        let mut histogram = BTreeMap::new();
+        let mut histogram = Vec::new();
         for slice in slices {
             let mut add = |nimber: Nimber, times: u64| {
                 count += times;
                 zeros += if nimber == Nimber::ZERO { times } else { 0 };
-                *histogram.entry(nimber).or_insert(0) += times;
+                histogram.push((nimber, times));
             };
             match slice {
                 Slice::Proved(cells) => {
-                    (0..cells.count())
-                        .filter_map(|cell| cells.get(cell))
-                        .for_each(|value| add(value, 1));
+                    let mut counts = BTreeMap::new();
+                    for value in (0..cells.count()).filter_map(|cell| cells.get(cell)) {
+                        *counts.entry(value).or_insert(0) += 1;
+                    }
+                    counts.into_iter().for_each(|(value, times)| add(value, times));
                 }
                 Slice::Computed(totals) if has_nimbers => {
                     for (nimber, times) in totals.histogram() {
@@ -192,6 +194,11 @@ impl Summary {
                 }
             }
         }
+        histogram.sort();
+        histogram.dedup_by(|(nimber, times), (earlier, total)| {
+            *total += if nimber == earlier { *times } else { 0 };
+            nimber == earlier
+        });
         let pairs = histogram.into_iter().map(|(nimber, times)| (nimber, times.into()));
         Summary {
             count: count.into(),

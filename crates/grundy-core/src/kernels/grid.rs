@@ -1,6 +1,6 @@
 //! The box that a kernel fills.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::{Axis, Term, shape};
 
@@ -48,11 +48,20 @@ impl Grid {
         outer.all(|(((axis, at), back), &floor)| (floor..=axis.high()).contains(&(at - back)))
     }
 
-    /// As [`Self::row_lands`], with no floor.
-    #[inline(always)]
-    pub(super) fn has_row(&self, point: &[i64], back: &[i64]) -> bool {
-        let mut outer = self.axes[..self.axes.len() - 1].iter().zip(point).zip(back);
-        outer.all(|((axis, at), back)| axis.code(at - back).is_some())
+    /// The values of the last axis but one for which the same holds, in the plane of `point`.
+    pub(super) fn rows_landing(
+        &self,
+        point: &[i64],
+        back: &[i64],
+        floor: impl Fn(usize) -> i64,
+    ) -> RangeInclusive<i64> {
+        let landing = |axis: usize| {
+            floor(axis).saturating_add(back[axis])
+                ..=self.axes[axis].high().saturating_add(back[axis])
+        };
+        let rows = self.axes.len() - 2;
+        let plane_lands = (0..rows).all(|axis| landing(axis).contains(&point[axis]));
+        if plane_lands { landing(rows) } else { RangeInclusive::new(1, 0) }
     }
 
     /// The columns in the row of `point` from which going `back` lands likewise.

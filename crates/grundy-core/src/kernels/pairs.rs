@@ -3,7 +3,7 @@
 use crate::cells::Cell;
 
 /// Bytes compared between two branches.
-const STRIDE: usize = 128;
+const STRIDE: usize = 256;
 const VECTOR: usize = 32;
 
 /// If some `a[i] ^ b[i]` is `value`, about how many pairs it took to find, from the end.

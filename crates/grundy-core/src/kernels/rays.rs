@@ -3,6 +3,8 @@
 //! Each line has a bitset of the values on it so far, and a cell takes the first value that none of
 //! its lines has.
 
+use std::hint::select_unpredictable;
+
 use super::form::Form;
 use super::grid::Grid;
 use super::watch::Watch;
@@ -18,6 +20,16 @@ const MAX_RAYS: usize = 8;
 const PLANE: usize = 256;
 
 type Vector = [u64; PLANE / 64];
+
+/// The set of each value alone.
+static ALONE: [Vector; PLANE] = {
+    let (mut sets, mut value) = ([[0; _]; _], 0);
+    while value < PLANE {
+        sets[value][value / 64] = 1 << (value % 64);
+        value += 1;
+    }
+    sets
+};
 
 pub(super) struct Rays {
     rays: Vec<Ray>,
@@ -178,32 +190,30 @@ impl Lines {
 
     #[inline(always)]
     fn mex<const RAYS: usize>(&self, slots: [usize; RAYS]) -> usize {
-        let mut plane = 0;
-        loop {
-            let lines = &self.bits[plane * self.slots..];
+        for (plane, lines) in self.bits.chunks_exact(self.slots).enumerate() {
             let mut union: Vector = [0; _];
             for slot in slots {
                 union = std::array::from_fn(|i| union[i] | lines[slot][i]);
             }
-            let open =
-                (0..union.len()).fold(0u32, |open, i| open | u32::from(union[i] != u64::MAX) << i);
-            if open != 0 {
-                let word = open.trailing_zeros() as usize % union.len();
-                return PLANE * plane + 64 * word + union[word].trailing_ones() as usize;
+            if union != [u64::MAX; _] {
+                // Read back from memory, so that the loop above stays in whole vectors.
+                let words = std::hint::black_box(&union).iter().rev();
+                let ones = words.map(|word| word.trailing_ones() as usize);
+                let free = |after, ones| select_unpredictable(ones == 64, 64 + after, ones);
+                return PLANE * plane + ones.fold(0, free);
             }
-            plane += 1;
         }
+        unreachable!("a cell's lines hold fewer values than the planes do")
     }
 
     #[inline(always)]
     fn insert<const RAYS: usize>(&mut self, slots: [usize; RAYS], value: usize) {
         self.used = self.used.max(value / PLANE + 1);
         // Whole vectors are stored, since the next cell's load of one would wait for a part.
-        let bit =
-            |i: usize| 1u64.checked_shl((value % PLANE).wrapping_sub(64 * i) as u32).unwrap_or(0);
+        let bit = ALONE[value % PLANE];
         let lines = &mut self.bits[value / PLANE * self.slots..];
         for slot in slots {
-            lines[slot] = std::array::from_fn(|i| lines[slot][i] | bit(i));
+            lines[slot] = std::array::from_fn(|i| lines[slot][i] | bit[i]);
         }
     }
 }

@@ -12,7 +12,7 @@ use super::shifts::{Shifts, gather, lanes, set_bit};
 use super::watch::Watch;
 use super::{Problem, Run};
 use crate::cells::{Cell, with_cell_type};
-use crate::simd::with_best_instructions;
+use crate::simd::with_widest_vectors;
 use crate::{Atom, Cells, Goal, Term};
 
 const WORDS: usize = 32;
@@ -139,7 +139,7 @@ impl Subtraction {
                 recent.filter(|(_, cell)| cell.value() == Some(value)).for_each(|(key, _)| sieve.admit(key));
             });
             for block in sieve.first_block(known)..size.div_ceil(BLOCK) {
-                let found = with_best_instructions(
+                let found = with_widest_vectors(
                     #[inline(always)]
                     || sieve.sift(block),
                 );

@@ -38,8 +38,7 @@ pub(super) fn gather<T: Copy, const WORDS: usize>(
     for (list, result) in lists.into_iter().zip(&mut unions) {
         let mut union = [0; WORDS];
         for &entry in list {
-            let start = start(entry);
-            let source = bytes[start..start + 8 * WORDS].as_chunks().0;
+            let source = bytes[start(entry)..][..8 * WORDS].as_chunks().0;
             for i in 0..WORDS {
                 union[i] |= u64::from_le_bytes(source[i]);
             }

@@ -3,9 +3,10 @@
 //! Each ray keeps, for the latest rows, the bits of the cells from which it meets a P-position. A
 //! row's bits are those of the row one step back, shifted, with that row's P-positions added.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::form::{Form, Shift};
+use super::grid::Grid;
 use super::watch::Watch;
 use super::{Problem, Run};
 use crate::Goal;
@@ -38,6 +39,10 @@ struct Across<'a> {
     slant: i64,
     ring: Vec<u64>,
     at: usize,
+    /// In the plane in hand, the rows from which the first step lands, and those with a row one
+    /// step of the ray back.
+    landing: RangeInclusive<i64>,
+    continuing: RangeInclusive<i64>,
 }
 
 impl Sieve {
@@ -132,6 +137,8 @@ impl<'a> Work<'a> {
                 slant: step.direction.as_ref().map_or(0, |by| by[last]),
                 ring: vec![0; ring],
                 at: 0,
+                landing: 0..=0,
+                continuing: 0..=0,
             });
         }
         let pattern = |step: &Step| {
@@ -155,8 +162,12 @@ impl<'a> Work<'a> {
         if self.problem.terminal() == 1 {
             self.mark_terminals();
         }
+        let row = self.point[last - 1];
+        if row == grid.axes[last - 1].low {
+            self.across.iter_mut().for_each(|across| across.enter_plane(grid, &self.point));
+        }
         for across in &mut self.across {
-            across.mark(&mut self.wins, &self.point, self.problem, &self.losses);
+            across.mark(&mut self.wins, row, row_len, &self.losses);
         }
         set_bits(&mut self.wins, row_len..row_len.next_multiple_of(64));
         for word in 0..self.wins.len() {
@@ -193,12 +204,18 @@ impl<'a> Work<'a> {
 }
 
 impl Across<'_> {
-    /// Adds the cells of the row at `point` that this step takes to a P-position.
-    #[inline(always)]
-    fn mark(&mut self, wins: &mut [u64], point: &[i64], problem: &Problem, losses: &Losses) {
-        let (grid, row_len) = (&problem.grid, problem.grid.row_len());
+    fn enter_plane(&mut self, grid: &Grid, point: &[i64]) {
         let Step { shift, direction } = self.step;
-        let lands = grid.row_lands(point, &shift.offset, &shift.floor);
+        self.landing = grid.rows_landing(point, &shift.offset, |axis| shift.floor[axis]);
+        if let Some(direction) = direction {
+            self.continuing = grid.rows_landing(point, direction, |axis| grid.axes[axis].low);
+        }
+    }
+
+    /// Adds the cells of a row of the plane that this step takes to a P-position.
+    #[inline(always)]
+    fn mark(&mut self, wins: &mut [u64], row: i64, row_len: usize, losses: &Losses) {
+        let lands = self.landing.contains(&row);
         let sources = if lands { losses.row(losses.rows() - self.rows_back) } else { &[] };
         let add = |bits: &mut [u64]| {
             for &source in sources {
@@ -208,9 +225,11 @@ impl Across<'_> {
                 }
             }
         };
-        let Some(direction) = direction else { return add(wins) };
+        if self.step.direction.is_none() {
+            return add(wins);
+        }
         let bits = &mut self.ring[self.at..][..wins.len()];
-        if lands && grid.has_row(point, direction) {
+        if lands && self.continuing.contains(&row) {
             shift_bits(bits, self.slant);
         } else {
             bits.fill(0);

@@ -11,7 +11,9 @@ use super::Packed;
 use crate::region::Region;
 use crate::{Budget, Result};
 
-const RECENT: usize = 1 << 15;
+const RECENT: usize = 1 << 17;
+
+const MAX_BUCKET: usize = <u64 as Slot>::BUCKET;
 
 /// One more than a key, above a value. Zero is an empty slot.
 pub(crate) trait Slot:
@@ -57,6 +59,9 @@ struct Shape<S> {
     bucket_bits: u32,
     value_bits: u32,
     max_value: S,
+    k1: bool,
+    k2: u32,
+    k3: usize,
 }
 
 /// A table borrowed for a run of lookups.
@@ -97,12 +102,16 @@ impl<S: Slot> Packed for Reader<'_, S> {
     #[inline(always)]
     fn prefetch(self, key: u64) {
         // The line is wanted once, and should not push the recent slots out of the cache.
-        prefetch_index_nta(self.slots, self.shape.home(key) * S::BUCKET);
+        if self.shape.k1 {
+            prefetch_index_nta(self.slots, self.shape.home(key) * S::BUCKET);
+        } else {
+            prefetch_index::prefetch_index(self.slots, self.shape.home(key) * S::BUCKET);
+        }
     }
 
     #[inline(always)]
     fn peek(self, key: u64) -> u32 {
-        let rest = self.recent[recent_index(key)].get() ^ self.shape.tag(key);
+        let rest = self.recent[recent_index(key, self.shape.k2)].get() ^ self.shape.tag(key);
         select_unpredictable(rest <= self.shape.max_value, rest.low() as u32, u32::MAX)
     }
 
@@ -122,7 +131,7 @@ impl<S: Slot> Packed for Reader<'_, S> {
             };
             let slot = bucket.iter().fold(S::zeroed(), |found, &slot| found | kept(slot));
             if slot != S::zeroed() {
-                self.recent[recent_index(key)].set(slot);
+                self.recent[recent_index(key, self.shape.k2)].set(slot);
                 return Some((slot ^ tag).low() as u32);
             }
             if bucket[S::BUCKET - 1] == S::zeroed() {
@@ -137,7 +146,14 @@ impl<S: Slot> Hashed<S> {
     /// A table with room for `count` values of `value_bits` bits.
     pub(crate) fn new(value_bits: u32, count: usize, budget: &Budget) -> Result<Self> {
         let bucket_bits = (2 * count / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
-        let shape = Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits) - 1) };
+        let shape = Shape {
+            bucket_bits,
+            value_bits,
+            max_value: S::from((1 << value_bits) - 1),
+            k1: crate::knob(1) == 1,
+            k2: 64 - [15, 13, 16, 17][crate::knob(2)],
+            k3: 4 + crate::knob(3),
+        };
         let region = Region::zeroed(shape.slots() * size_of::<S>(), budget)?;
         let recent =
             vec![Cell::new(S::zeroed()); RECENT].try_into().ok().expect("the lengths agree");
@@ -163,7 +179,7 @@ impl<S: Slot> Hashed<S> {
         }
         self.count += 1;
         let slot = self.shape.tag(key) | S::from(value.into());
-        self.recent[recent_index(key)].set(slot);
+        self.recent[recent_index(key, self.shape.k2)].set(slot);
         self.place(slot, key);
         Ok(())
     }
@@ -177,7 +193,7 @@ impl<S: Slot> Hashed<S> {
             let bucket = &mut slots[index * S::BUCKET..][..S::BUCKET];
             if let Some(slot) = bucket.iter_mut().find(|slot| **slot ^ tag <= shape.max_value) {
                 *slot = tag | S::from(value.into());
-                self.recent[recent_index(key)].set(*slot);
+                self.recent[recent_index(key, self.shape.k2)].set(*slot);
                 return true;
             }
             if bucket[S::BUCKET - 1] == S::zeroed() {
@@ -209,7 +225,7 @@ impl<S: Slot> Hashed<S> {
     fn make_room(&mut self, budget: &Budget) -> Result<()> {
         let fullest = self.shape.slots() / 8 * 7;
         match self.double(budget) {
-            Ok(()) => self.crowded = self.shape.slots() / 2,
+            Ok(()) => self.crowded = self.shape.slots() / 8 * self.shape.k3,
             Err(_) if self.count < fullest => self.crowded = fullest,
             Err(limit) => return Err(limit),
         }
@@ -223,16 +239,22 @@ impl<S: Slot> Hashed<S> {
         self.region.grow(2 * self.shape.slots() * size_of::<S>(), budget)?;
         self.shape.bucket_bits += 1;
         let (shape, slots) = (self.shape, self.region.items_mut::<S>());
-        let mut moving = vec![S::zeroed(); S::BUCKET];
         // The few that would land among unmoved buckets, at the bottom or by wrapping round.
         let mut late = Vec::new();
         for index in (0..old_buckets).rev() {
-            moving.fill(S::zeroed());
-            slots[index * S::BUCKET..][..S::BUCKET].swap_with_slice(&mut moving);
+            let mut moving = [S::zeroed(); MAX_BUCKET];
+            slots[index * S::BUCKET..][..S::BUCKET].swap_with_slice(&mut moving[..S::BUCKET]);
+            // Only slots from full buckets can have got to these two already.
+            let mut used = [0, 1].map(|half| used_in(slots, 2 * index + half));
             for &slot in moving.iter().take_while(|&&slot| slot != S::zeroed()) {
                 let home = shape.home(shape.key(slot));
-                if home < index || !(home..2 * old_buckets).any(|to| push(slots, to, slot)) {
+                if home / 2 == index && used[home % 2] < S::BUCKET {
+                    slots[home * S::BUCKET + used[home % 2]] = slot;
+                    used[home % 2] += 1;
+                } else if home < index || !(home..2 * old_buckets).any(|to| push(slots, to, slot)) {
                     late.push(slot);
+                } else {
+                    used = [0, 1].map(|half| used_in(slots, 2 * index + half));
                 }
             }
         }
@@ -247,14 +269,19 @@ fn hash(key: u64) -> u64 {
 }
 
 #[inline]
-fn recent_index(key: u64) -> usize {
-    (hash(key) >> (64 - RECENT.ilog2())) as usize
+fn recent_index(key: u64, k: u32) -> usize {
+    (hash(key) >> k) as usize % RECENT
+}
+
+#[inline]
+fn used_in<S: Slot>(slots: &[S], index: usize) -> usize {
+    slots[index * S::BUCKET..][..S::BUCKET].iter().filter(|&&slot| slot != S::zeroed()).count()
 }
 
 /// Adds to a bucket, unless it is full.
 #[inline]
 fn push<S: Slot>(slots: &mut [S], index: usize, slot: S) -> bool {
+    let used = used_in(slots, index);
     let bucket = &mut slots[index * S::BUCKET..][..S::BUCKET];
-    let used = bucket.iter().filter(|&&slot| slot != S::zeroed()).count();
     bucket.get_mut(used).map(|free| *free = slot).is_some()
 }

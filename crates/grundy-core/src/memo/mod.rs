@@ -160,6 +160,18 @@ impl Memo {
         self.look_up(One(key))
     }
 
+    /// The mex of some options, if there is a quick way to it. All must have values.
+    #[inline]
+    pub(crate) fn quick_mex(&self, options: &[u64]) -> Option<u32> {
+        let Store::Ranked(ranks, cells) = &self.store else { return None };
+        let cells =
+            (self.goal == Goal::Nimber && cells.width().bytes() == 1).then(|| cells.bytes())?;
+        with_best_instructions(
+            #[inline(always)]
+            || ranks.mex(cells, options),
+        )
+    }
+
     /// Appends the value of each part of a list of options, or zero where it has none.
     #[inline]
     pub(crate) fn get_parts(&self, options: &[u64], values: &mut Vec<u32>) {

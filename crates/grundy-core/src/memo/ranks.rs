@@ -6,6 +6,7 @@
 
 use super::Packed;
 use crate::cells::Cell;
+use crate::mex::mex_of_flags;
 
 /// The terms of a rank are summed ahead of time for as many digits as fit these bits.
 const GROUP_BITS: u32 = 12;
@@ -152,24 +153,46 @@ impl Ranks {
         key
     }
 
-    /// Peeks at sorted rows whose digits all end at bit `end`.
+    /// The bit at which the digits of all `keys` end, if they are sorted rows of one length.
     #[inline(always)]
-    fn peek_alike<const GROUPS: usize, C: Cell>(
+    fn common_end(&self, keys: &[u64]) -> Option<u32> {
+        let (form, end) = (self.form, (keys.first()? | 1).ilog2());
+        let mut disorder = 0;
+        for &key in keys {
+            disorder |= form.disorder(key, end);
+        }
+        (disorder == 0 && end <= form.bits * form.max_len).then_some(end)
+    }
+
+    /// The mex of some options in one pass, if all are rows of one length that have values.
+    #[inline(always)]
+    pub(super) fn mex(&self, cells: &[u8], options: &[u64]) -> Option<u32> {
+        let (end, mut seen) = (self.common_end(options)?, [0; 256]);
+        let mark = |_, cell: u8| seen[usize::from(!cell)] = 1;
+        self.read_alike(cells, end, options, mark);
+        // An unknown cell leaves the last mark.
+        (seen[255] == 0).then(|| mex_of_flags(&seen))
+    }
+
+    /// Shows `visit` the index and the cell of each of some sorted rows whose digits end at `end`.
+    #[inline(always)]
+    fn read_alike<C: Cell>(
         &self,
         cells: &[C],
         end: u32,
         keys: &[u64],
-        values: &mut [u32],
+        mut visit: impl FnMut(usize, C),
     ) {
         let (form, groups, (first, rows)) = (self.form, &*self.groups, self.lengths[end as usize]);
         let cells = &cells[first as usize..][..=rows as usize];
-        for (&key, value) in keys.iter().zip(&mut *values) {
-            *value = cells[form.rank::<GROUPS>(groups, key, end).min(rows) as usize].into();
-        }
-        // Apart from the loads, so that it is done several at a time.
-        let ones = C::of(0).into();
-        for value in values {
-            *value = if *value == 0 { u32::MAX } else { *value ^ ones };
+        if form.bits * form.max_len <= 4 * form.group_bits {
+            for (index, &key) in keys.iter().enumerate() {
+                visit(index, cells[form.rank::<4>(groups, key, end).min(rows) as usize]);
+            }
+        } else {
+            for (index, &key) in keys.iter().enumerate() {
+                visit(index, cells[form.rank::<MAX_GROUPS>(groups, key, end).min(rows) as usize]);
+            }
         }
     }
 }
@@ -183,19 +206,14 @@ impl<C: Cell> Packed for (&Ranks, &[C]) {
     #[inline(always)]
     fn peek_all(self, keys: &[u64], values: &mut [u32]) {
         let (ranks, cells) = self;
-        let (form, end) = (ranks.form, keys.first().map_or(0, |key| (key | 1).ilog2()));
-        let mut disorder = 0;
-        for &key in keys {
-            disorder |= form.disorder(key, end);
-        }
-        if disorder != 0 {
-            for (&key, value) in keys.iter().zip(values) {
-                *value = self.peek(key);
-            }
-        } else if form.bits * form.max_len <= 4 * form.group_bits {
-            ranks.peek_alike::<4, C>(cells, end, keys, values);
-        } else {
-            ranks.peek_alike::<MAX_GROUPS, C>(cells, end, keys, values);
+        let Some(end) = ranks.common_end(keys) else {
+            return keys.iter().zip(values).for_each(|(&key, value)| *value = self.peek(key));
+        };
+        ranks.read_alike(cells, end, keys, |index, cell| values[index] = cell.into());
+        // Apart from the loads, so that it is done several at a time.
+        let ones = C::of(0).into();
+        for value in values {
+            *value = if *value == 0 { u32::MAX } else { *value ^ ones };
         }
     }
 }

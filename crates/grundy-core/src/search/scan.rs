@@ -3,7 +3,7 @@
 use super::losers::Losers;
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::{Lookups, Memo, Packed};
-use crate::mex::bits;
+use crate::mex::mex_of_flags;
 use crate::simd::with_best_instructions;
 use crate::{Budget, Goal, Result};
 
@@ -71,7 +71,7 @@ impl Scan {
         for &value in &*values {
             seen[last.min(value as usize)] = 1;
         }
-        self.missing.is_empty().then(|| self.mex())
+        self.missing.is_empty().then(|| mex_of_flags(&self.seen))
     }
 
     /// Marks the values of options of any kind.
@@ -113,14 +113,6 @@ impl Scan {
     }
 
     #[inline(always)]
-    fn mex(&self) -> u32 {
-        let mut ones = self.seen.as_chunks().0.iter().map(|flags| bits(flags).trailing_ones());
-        let mut mex = 0;
-        while ones.next().inspect(|count| mex += count) == Some(64) {}
-        mex
-    }
-
-    #[inline(always)]
     fn value_with(&mut self, packed: impl Packed, memo: &Memo) -> Option<u32> {
         let flags = self.options.iter().fold(0, |flags, key| flags | key);
         self.sums = flags & MORE != 0;
@@ -143,7 +135,7 @@ impl Scan {
         self.options.iter().for_each(|key| packed.prefetch(key & !MORE));
         if memo.goal() == Goal::Nimber {
             self.mark_sums(|key| memo.get_with(packed, key));
-            self.missing.is_empty().then(|| self.mex())
+            self.missing.is_empty().then(|| mex_of_flags(&self.seen))
         } else if self.wins(packed, memo) {
             Some(1)
         } else {

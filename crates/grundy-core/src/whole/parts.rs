@@ -53,7 +53,7 @@ impl Parts {
             return Ok(());
         };
         let (engine, start) = (&mut engines[game], self.options.len());
-        let mut keys = Vec::new();
+        let mut keys = Vec::with_capacity(64);
         loop {
             self.follow_plan(game, engine, budget)?;
             if engine.expand(self.entries[number as usize].key, &mut keys)? {

@@ -116,7 +116,7 @@ impl Builder {
 }
 
 /// The comparison that holds exactly when this one does not.
-pub(super) fn opposite(
+pub(crate) fn opposite(
     condition: Condition,
     a: Value,
     b: Value,

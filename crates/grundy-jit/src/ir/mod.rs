@@ -8,6 +8,7 @@ mod prune;
 mod skip;
 
 pub(crate) use builder::{Builder, Point};
+pub(crate) use facts::opposite;
 pub(crate) use interval::Interval;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -39,6 +40,21 @@ impl Function {
     pub(crate) fn is_inside(&self, block: Block, id: usize) -> bool {
         std::iter::successors(self.block(block).inside, |&inner| self.loops[inner].parent)
             .any(|around| around == id)
+    }
+
+    /// For each block, how deep a loop it can go round without leaving it. Code is quickest, and
+    /// its registers best chosen, with each loop in one piece and the ways out of it after.
+    pub(crate) fn staying_depths(&self) -> Vec<usize> {
+        let depth = |block: Block| {
+            std::iter::successors(self.block(block).inside, |&id| self.loops[id].parent).count()
+        };
+        let mut depths = vec![0; self.blocks.len()];
+        for block in (0..self.blocks.len() as u32).rev().map(Block) {
+            let onward = |to: Block| if to > block { depths[to.index()] } else { depth(to) };
+            let deepest = self.block(block).end.targets().into_iter().map(onward).max();
+            depths[block.index()] = deepest.unwrap_or(0).min(depth(block));
+        }
+        depths
     }
 }
 

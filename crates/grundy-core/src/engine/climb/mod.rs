@@ -118,6 +118,18 @@ fn find_order(game: &mut Game, memo: &Memo, search: &Search) -> Result<Option<Or
     Ok(order.filter(is_useful))
 }
 
+/// Gives a sorted row its value without a search, as nearly all can be. Says whether it did.
+#[inline]
+fn settle(game: &mut Game, memo: &mut Memo, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+    options.clear();
+    // A search from here will meet the same fault, and count it.
+    let is_expanded = memo.ranks().is_some() && game.expand_fast(key, options).unwrap_or(false);
+    let Some(value) = is_expanded.then(|| memo.quick_mex(options)).flatten() else {
+        return Ok(false);
+    };
+    memo.set(key, value, &game.budget).map(|()| true)
+}
+
 impl Climb {
     fn run(&mut self, game: &mut Game, memo: &mut Memo) -> Result<()> {
         let budget = game.budget.clone();
@@ -152,6 +164,7 @@ impl Climb {
         search: &mut Search,
         until: Instant,
     ) -> Result<()> {
+        let mut options = Vec::new();
         for step in 1u64.. {
             if self.has_failed() || (step.is_multiple_of(64) && Instant::now() >= until) {
                 break;
@@ -165,7 +178,7 @@ impl Climb {
             let run = run.start..run.end.min(run.start + 256);
             let mut next = game.fill_run(memo, run.clone())?;
             if next < run.end {
-                if memo.get(next).is_none() {
+                if memo.get(next).is_none() && !settle(game, memo, next, &mut options)? {
                     search.start(next);
                     let found =
                         search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);

@@ -36,6 +36,8 @@ struct Wheel {
 #[derive(Debug)]
 pub(super) struct Order {
     base: u64,
+    /// The next key.
+    key: u64,
     wheels: Vec<Wheel>,
     is_sorted: bool,
     is_over: bool,
@@ -65,7 +67,8 @@ impl Order {
             wheels.push(Wheel { axis, origin, is_reversed, stride, at: 0, last });
             open.retain(|[from, to]| from[axis] == to[axis]);
         }
-        Some(Self { base: lattice.base, wheels, is_sorted: lattice.is_sorted, is_over: false })
+        let key = lattice.base + wheels.iter().map(|wheel| wheel.offset(0)).sum::<u64>();
+        Some(Self { base: lattice.base, key, wheels, is_sorted: lattice.is_sorted, is_over: false })
     }
 
     /// Whether keys come in ascending order.
@@ -89,21 +92,21 @@ impl Order {
     #[inline]
     pub(super) fn run(&self) -> Option<Range<u64>> {
         let inner = self.wheels.last().filter(|_| !self.is_over)?;
-        let key = self.base + self.wheels.iter().map(|wheel| wheel.offset(wheel.at)).sum::<u64>();
         let is_run = inner.stride == 1 && !inner.is_reversed;
-        Some(key..key + 1 + if is_run { self.room(self.wheels.len() - 1) } else { 0 })
+        Some(self.key..self.key + 1 + if is_run { self.room(self.wheels.len() - 1) } else { 0 })
     }
 
     /// Passes some keys of the present run, and at least one.
     #[inline]
     pub(super) fn pass(&mut self, count: u64) {
         if let Some(inner) = self.wheels.last_mut() {
-            inner.at += count - 1;
+            inner.turn_to(inner.at + count - 1, &mut self.key);
         }
         match (0..self.wheels.len()).rfind(|&index| self.room(index) > 0) {
             Some(index) => {
-                self.wheels[index].at += 1;
-                self.wheels[index + 1..].iter_mut().for_each(|wheel| wheel.at = 0);
+                let (outer, inner) = self.wheels.split_at_mut(index + 1);
+                outer[index].turn_to(outer[index].at + 1, &mut self.key);
+                inner.iter_mut().for_each(|wheel| wheel.turn_to(0, &mut self.key));
             }
             None => self.is_over = true,
         }
@@ -119,6 +122,12 @@ impl Order {
 }
 
 impl Wheel {
+    #[inline]
+    fn turn_to(&mut self, at: u64, key: &mut u64) {
+        *key = *key - self.offset(self.at) + self.offset(at);
+        self.at = at;
+    }
+
     #[inline]
     fn offset(&self, at: u64) -> u64 {
         self.stride * if self.is_reversed { self.origin - at } else { at }

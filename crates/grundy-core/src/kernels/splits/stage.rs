@@ -7,7 +7,7 @@ use super::census::Mask;
 use crate::cells::Cell;
 use crate::kernels::shifts::{Shifts, gather, lanes, set_bit};
 use crate::region::Region;
-use crate::simd::with_best_instructions;
+use crate::simd::with_widest_vectors;
 use crate::{Budget, Result};
 
 const WORDS: usize = 16;
@@ -98,7 +98,7 @@ impl Stage {
     /// Works out the next block.
     pub(super) fn advance(&mut self, found: &mut Found) {
         found.clear();
-        with_best_instructions(
+        with_widest_vectors(
             #[inline(always)]
             || self.search(found),
         );

@@ -11,7 +11,7 @@ use crate::cells::Cell;
 use crate::kernels::pairs::scan;
 use crate::kernels::watch::Watch;
 use crate::kernels::{Problem, Run};
-use crate::simd::with_best_instructions;
+use crate::simd::with_widest_vectors;
 
 /// Heaps between two looks at the budget, and at the costs that tune a plan.
 const BATCH: usize = 64;
@@ -78,7 +78,7 @@ pub(super) fn run<C: Cell>(
     (0..known).for_each(|heap| sweep.record(heap, sweep.heaps[heap].value().unwrap_or_default()));
     while known < sweep.heaps.len() {
         let end = sweep.prepare(known)?;
-        known = with_best_instructions(
+        known = with_widest_vectors(
             #[inline(always)]
             || sweep.batch(known, end, max),
         );
@@ -154,19 +154,6 @@ impl<C: Cell> Sweep<'_, C> {
             self.ahead = Some(ahead);
         }
         (self.late_at_plan, self.late_cost) = (self.rare.len(), 0);
-        if std::env::var("KD").is_ok() {
-            eprintln!(
-                "heap {heap} rare {rare} used {} cut {cut} opening {} t {:?} q {:?}",
-                self.rare.len(),
-                self.opening,
-                std::time::SystemTime::now()
-                    .duration_since(std::time::UNIX_EPOCH)
-                    .unwrap()
-                    .as_millis()
-                    % 100000,
-                Q.with(|q| q.replace([0; 4]))
-            );
-        } //DBG
         Ok(())
     }
 
@@ -280,13 +267,6 @@ impl<C: Cell> Sweep<'_, C> {
             if first < end {
                 let larger = &self.heaps[total + 1 - end..=total - first];
                 let found = scan(larger, &self.reversed[self.reversed.len() - end..], value);
-                Q.with(|q| {
-                    let mut v = q.get();
-                    let i = 2 * usize::from(self.mask.is_common(value, total));
-                    v[i] += 1;
-                    v[i + 1] += found.unwrap_or(end - first);
-                    q.set(v)
-                }); //DBG
                 if found.is_some() {
                     return found;
                 }
@@ -331,4 +311,3 @@ impl<C: Cell> Sweep<'_, C> {
         }
     }
 }
-thread_local! { static Q: std::cell::Cell<[usize; 4]> = const { std::cell::Cell::new([0; 4]) }; } //DBG

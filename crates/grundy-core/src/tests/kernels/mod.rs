@@ -9,7 +9,7 @@ mod splits;
 use fastrand::Rng;
 
 use self::shaped::{Shaped, position, respell};
-use crate::simd::PORTABLE;
+use crate::simd::{Level, MOST};
 use crate::{Budget, Domain, Goal, Outcome, Part, Question, Settings, Solver, Span, Tuning};
 
 const GOALS: [Goal; 3] =
@@ -35,7 +35,7 @@ fn check(game: &Shaped, top: &[i64], goal: Goal, kernel: &str, rng: &mut Rng) {
     let outcome_only = goal != Goal::Nimber;
     let value = |outcome, nimber: Option<u32>| nimber.unwrap_or((outcome == Outcome::N).into());
     let respelled = |rng: &mut Rng| {
-        PORTABLE.set(rng.bool());
+        MOST.set([Level::Portable, Level::Avx2, Level::Avx512][rng.usize(..3)]);
         let families = game.families.iter().map(|family| respell(family.clone(), rng)).collect();
         Shaped { families, ..game.clone() }
     };

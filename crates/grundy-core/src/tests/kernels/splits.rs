@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::shaped::{Shaped, arg, line, split};
 use super::{check, domain};
-use crate::simd::PORTABLE;
+use crate::simd::{Level, MOST};
 use crate::{Budget, Family, Goal, Heaps, Part, Question, Rules, Settings, Solver, Tuning};
 
 /// The first `count` heaps of an octal game. With `unequal`, a split's parts must differ.
@@ -31,7 +31,7 @@ fn naive(digits: &[u8], unequal: bool, count: usize) -> Vec<u32> {
 fn check_heaps(rules: impl Fn() -> Box<dyn Rules>, expected: &[u32], name: &str) {
     let top = expected.len() as i64 - 1;
     for (kernel_moves, threads) in [(0, 1), (0, 2), (8, 1), (8, 3)] {
-        PORTABLE.set(threads == 3);
+        MOST.set([Level::Avx512, Level::Avx2, Level::Portable][threads - 1]);
         let tuning = Tuning { kernel_moves, threaded_cells: 0, ..Tuning::default() };
         let settings = Settings { threads, ..Settings::default() };
         let mut solver = Solver::tuned(rules(), settings, tuning, Budget::unlimited());

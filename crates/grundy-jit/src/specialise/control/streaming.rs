@@ -181,7 +181,8 @@ impl Specialiser {
 
     fn is_new_list(&self, expr: &Expr, frame: &Frame) -> bool {
         match &expr.kind {
-            ExprKind::Binary(BinaryOp::Add, a, b) => {
+            ExprKind::Binary(BinaryOp::Add, a, b)
+            | ExprKind::IfElse { then: a, otherwise: b, .. } => {
                 self.is_new_list(a, frame) && self.is_new_list(b, frame)
             }
             ExprKind::List(_) | ExprKind::Comprehension { kind: Collect::List, .. } => true,

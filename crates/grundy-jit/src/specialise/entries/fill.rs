@@ -1,5 +1,7 @@
 //! Code that works out a run of dense cells along the last axis, looking options up as they come.
 
+use std::cell::OnceCell;
+
 use grundy_core::{Axis, Goal, Width};
 
 use super::Sink;
@@ -65,41 +67,50 @@ enum Seen {
     },
 }
 
-struct Mex<'a>(&'a Lookup, Seen);
+struct Mex<'a> {
+    lookup: &'a Lookup,
+    seen: Seen,
+    /// Whether every lookup is checked, so that the first mark means nothing. It is if the first
+    /// yield leaves a sum, as the parts of sums are checked anyway.
+    checks_all: OnceCell<bool>,
+}
 
 impl Sink for Mex<'_> {
-    fn begin(&self, s: &mut Specialiser, _: bool) -> Step<()> {
+    fn begin(&self, s: &mut Specialiser, is_sum: bool) -> Step<()> {
+        self.checks_all.get_or_init(|| is_sum);
         let zero = s.b.constant(0);
-        s.set(self.0.value, Val::Int(zero));
+        s.set(self.lookup.value, Val::Int(zero));
         Ok(())
     }
 
     fn part(&self, s: &mut Specialiser, position: Val, is_sum: bool) -> Step<()> {
-        let checks = is_sum || matches!(self.1, Seen::FewMarks { .. });
-        let (value, total) = (self.0.value_of(s, position, checks)?, s.read(self.0.value)?);
+        let checks = is_sum || self.checks_all() || matches!(self.seen, Seen::FewMarks { .. });
+        let (value, total) =
+            (self.lookup.value_of(s, position, checks)?, s.read(self.lookup.value)?);
         let total = s.b.binary(Binary::Xor, total, value);
-        s.set(self.0.value, Val::Int(total));
+        s.set(self.lookup.value, Val::Int(total));
         Ok(())
     }
 
     /// A sum may be worth all ones, which no cell is. That must not look like an unknown cell, and
     /// needs no mark, as a mex so large widens the cells.
     fn end(&self, s: &mut Specialiser, is_sum: bool) -> Step<()> {
-        let (value, top) = (s.release(self.0.value)?, self.0.cell.range().high);
+        let (value, top) = (s.release(self.lookup.value)?, self.lookup.cell.range().high);
         let complement = s.b.with(Binary::Xor, value, top);
+        let spares_first = is_sum && !self.checks_all();
         let mark = |s: &mut Specialiser, marks, index, stamp| {
             let mark = s.address(marks, index, Cell::U32);
             s.b.store(mark, stamp, None);
         };
-        match self.1 {
+        match self.seen {
             Seen::Bits(bits) => {
                 let (one, before) = (s.b.constant(1), s.read(bits)?);
                 let bit = s.b.binary(Binary::Shl, one, complement);
-                let bit = if is_sum { s.b.with(Binary::And, bit, !1) } else { bit };
+                let bit = if spares_first { s.b.with(Binary::And, bit, !1) } else { bit };
                 let after = s.b.binary(Binary::Or, before, bit);
                 s.set(bits, Val::Int(after));
             }
-            Seen::Marks { marks, stamp } if is_sum => {
+            Seen::Marks { marks, stamp } if spares_first => {
                 // The first mark wraps round to the spare one.
                 let before = s.b.with(Binary::Sub, complement, 1);
                 let before = s.b.with(Binary::And, before, top);
@@ -118,20 +129,32 @@ impl Sink for Mex<'_> {
 }
 
 impl Mex<'_> {
+    fn checks_all(&self) -> bool {
+        self.checks_all.get() == Some(&true)
+    }
+
     fn least_unseen(&self, s: &mut Specialiser) -> Step<Val> {
-        let (zero, top) = (s.b.constant(0), self.0.cell.range().high);
+        let (zero, top) = (s.b.constant(0), self.lookup.cell.range().high);
         let is_unmarked = |s: &mut Specialiser, marks, index, stamp| {
             let mark = s.address(marks, index, Cell::U32);
             let mark = s.b.load(mark, Cell::U32.range());
             s.b.compare(Condition::Ne, mark, stamp)
         };
-        let (marks, stamp, flip) = match self.1 {
+        let (marks, stamp, flip) = match self.seen {
             Seen::Bits(bits) => {
                 let seen = s.release(bits)?;
-                let are_known = s.has_tag(seen, 1, 0);
-                s.guard(are_known, Cause::Miss)?;
+                if !self.checks_all() {
+                    let are_known = s.has_tag(seen, 1, 0);
+                    s.guard(are_known, Cause::Miss)?;
+                }
                 let unseen = s.b.with(Binary::Xor, seen, -1);
                 return Ok(Val::Int(s.b.unary(Unary::LeadingZeros, unseen)));
+            }
+            Seen::Marks { marks, stamp } if self.checks_all() => {
+                // No stamp is zero, so the scan ends there at the latest.
+                let first = s.address(marks, zero, Cell::U32);
+                s.b.store(first, zero, None);
+                (marks, stamp, top)
             }
             Seen::Marks { marks, stamp } => {
                 let are_known = is_unmarked(s, marks, zero, stamp);
@@ -275,7 +298,7 @@ impl Specialiser {
                 Seen::Marks { marks, stamp }
             }
         };
-        let mex = Mex(lookup, seen);
+        let mex = Mex { lookup, seen, checks_all: OnceCell::new() };
         self.each_option(position, &mex)?;
         mex.least_unseen(self)
     }

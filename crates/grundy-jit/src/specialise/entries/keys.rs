@@ -238,6 +238,32 @@ impl Specialiser {
         view.digits.filter(|&(field, _)| matches!(self.game.layout.fields[field], Field::Row { max_len, .. } if longest <= max_len.into()))
     }
 
+    /// An item read from the view's digits, if it can be, so that it may never be laid out.
+    pub(in crate::specialise) fn item_of_digits(
+        &mut self,
+        view: &View,
+        index: Value,
+    ) -> Option<Val> {
+        let (field, packed) = self.whole_digits(view)?;
+        let Field::Row { ref digits, bits, .. } = self.game.layout.fields[field] else {
+            return None;
+        };
+        let all = items_of(digits, bits).1;
+        let (wrap, range): (fn(Value) -> Val, _) = match (digits, &view.item) {
+            (Digits::Ints { .. }, Ty::Int(range)) => (Val::Int, *range),
+            (Digits::Letters(alphabet), Ty::Letter(range))
+                if alphabet.len() as i64 == all.high - all.low + 1 =>
+            {
+                (Val::Letter, *range)
+            }
+            _ => return None,
+        };
+        let rest = self.slice_digits(field, packed, index, None);
+        let digit = self.b.with(Binary::And, rest, (1 << bits) - 1);
+        let item = self.b.with(Binary::Add, digit, all.low);
+        Some(wrap(self.b.narrow(item, range)))
+    }
+
     /// The least or greatest of each of `count` digits and `limit`, all at once.
     pub(in crate::specialise) fn clamp_digits(
         &mut self,
@@ -252,27 +278,27 @@ impl Specialiser {
             return None;
         };
         self.b.range(limit).is_within(items_of(digits, bits).1).then_some(())?;
-        // Every other digit is taken, so that each has a free bit above it to borrow from.
-        let ones: i64 = (0..max_len).step_by(2).map(|at| 1 << (bits * at)).sum();
+        let ones: i64 = (0..max_len).map(|at| 1 << (bits * at)).sum();
+        let tops = ones << (bits - 1);
         let limit = self.b.with(Binary::Sub, limit, low);
-        let (limits, mut all) = (self.b.with(Binary::Mul, limit, ones), self.b.constant(0));
-        for shift in [0, i64::from(bits)] {
-            let shifted = self.b.with(Binary::Shr, packed, shift);
-            let items = self.b.with(Binary::And, shifted, (ones << bits) - ones);
-            let raised = self.b.with(Binary::Or, items, ones << bits);
-            let excess = self.b.binary(Binary::Sub, raised, limits);
-            let is_above = self.b.with(Binary::And, excess, ones << bits);
-            let lowest = self.b.with(Binary::Shr, is_above, bits.into());
-            let mask = self.b.binary(Binary::Sub, is_above, lowest);
-            let excess = self.b.binary(Binary::And, excess, mask);
-            let clamped = if op == Binary::Min {
-                self.b.binary(Binary::Sub, items, excess)
-            } else {
-                self.b.binary(Binary::Add, limits, excess)
-            };
-            let placed = self.b.with(Binary::Shl, clamped, shift);
-            all = self.b.binary(Binary::Or, all, placed);
-        }
+        let limits = self.b.with(Binary::Mul, limit, ones);
+        // Digits are compared by their top bits, or if those agree, by a borrow from the top bit.
+        let (raised, lowered) =
+            (self.b.with(Binary::Or, packed, tops), self.b.with(Binary::And, limits, !tops));
+        let by_rest = self.b.binary(Binary::Sub, raised, lowered);
+        let differing = self.b.binary(Binary::Xor, packed, limits);
+        let overruled = self.b.binary(Binary::Xor, packed, by_rest);
+        let overruled = self.b.binary(Binary::And, overruled, differing);
+        let reaches = self.b.binary(Binary::Xor, by_rest, overruled);
+        let reaches = self.b.with(Binary::And, reaches, tops);
+        let (next, lowest) = (
+            self.b.with(Binary::Shl, reaches, 1),
+            self.b.with(Binary::Shr, reaches, (bits - 1).into()),
+        );
+        let mask = self.b.binary(Binary::Sub, next, lowest);
+        let changes = self.b.binary(Binary::And, differing, mask);
+        let all =
+            self.b.binary(Binary::Xor, if op == Binary::Min { packed } else { limits }, changes);
         // Past the end, the least of zero and the limit is still zero.
         let zero = self.b.constant(0);
         Some(if op == Binary::Min { all } else { self.slice_digits(field, all, zero, Some(count)) })

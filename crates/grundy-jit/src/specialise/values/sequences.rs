@@ -175,6 +175,9 @@ impl Specialiser {
 
     /// The index must be within the view.
     pub(in crate::specialise) fn view_item(&mut self, view: &View, index: Value) -> Step<Val> {
+        if let Some(item) = self.item_of_digits(view, index) {
+            return Ok(item);
+        }
         let from = self.address(view.items, index, view.narrow.unwrap_or(Cell::I64));
         match (view.narrow, &view.item) {
             (Some(_), Ty::Int(range)) => Ok(Val::Int(self.b.load_fixed(from, *range))),

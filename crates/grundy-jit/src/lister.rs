@@ -1,0 +1,76 @@
+//! Runs the code that lists keys, straight into the engine's vector.
+
+use grundy_core::{Interner, Result};
+use rustc_hash::FxHashMap;
+
+use crate::runner::{Ended, Lazy};
+use crate::specialise::{Cause, Keys, Reason, Specialiser, Unit};
+
+const MIN_ROOM: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Lister {
+    args: Vec<i64>,
+    /// How many positions went to the interpreter, and why.
+    pub(crate) declined: FxHashMap<Reason, u64>,
+}
+
+impl Lister {
+    /// Tries the code for packed keys if it may do, and then the general code.
+    #[inline]
+    pub(crate) fn append(
+        &mut self,
+        (specialiser, code): (&mut Specialiser, &mut [Lazy; 2]),
+        may_pack: bool,
+        input: &[i64],
+        interner: &mut Interner,
+        options: &mut Vec<u64>,
+        build: impl Fn(&mut Specialiser, Keys) -> std::result::Result<Unit, String>,
+    ) -> Result<bool> {
+        let mut keys = if may_pack { Keys::Packed } else { Keys::General };
+        self.args.resize(2 + input.len(), 0);
+        self.args[2..].copy_from_slice(input);
+        loop {
+            let room = options.spare_capacity_mut().as_mut_ptr_range();
+            (self.args[0], self.args[1]) = (room.start as i64, room.end as i64);
+            let mut lend = |specialiser: &mut Specialiser| {
+                if keys == Keys::General {
+                    std::mem::swap(&mut specialiser.machine.context().interner, interner);
+                }
+            };
+            lend(specialiser);
+            let ended = code[keys as usize]
+                .run(specialiser, &mut self.args, |specialiser| build(specialiser, keys));
+            lend(specialiser);
+            match ended? {
+                Ended::Returned(next) => {
+                    let count = (next - room.start as i64) as usize / size_of::<u64>();
+                    #[allow(unsafe_code)]
+                    // SAFETY: the code wrote every key up to `next`, and never passes the room's end.
+                    unsafe {
+                        options.set_len(options.len() + count)
+                    };
+                    return Ok(true);
+                }
+                Ended::Retry | Ended::GaveUp(Reason { cause: Cause::Alarm, .. }) => {}
+                Ended::GaveUp(Reason { cause: Cause::BufferFull, .. }) => {
+                    let more = MIN_ROOM.max(4 * (options.capacity() - options.len()));
+                    specialiser.machine.context().budget.reserve(options, more)?;
+                }
+                Ended::GaveUp(Reason { cause: Cause::Miss, .. }) | Ended::NoCode
+                    if keys == Keys::Packed =>
+                {
+                    keys = Keys::General
+                }
+                Ended::GaveUp(reason) => {
+                    match self.declined.get_mut(reason) {
+                        Some(count) => *count += 1,
+                        None => drop(self.declined.insert(reason.clone(), 1)),
+                    }
+                    return Ok(false);
+                }
+                Ended::NoCode => return Ok(false),
+            }
+        }
+    }
+}
