@@ -26,7 +26,7 @@ mod numeration;
 pub use arithmetic::Surd;
 pub use automaton::{Automaton, Tally};
 pub use limits::{Limits, Result, Stop};
-pub use logic::{Claim, Decider, Interval, Linear, Relation};
+pub use logic::{Claim, Decider, Definition, Interval, Linear, Relation};
 pub use numeration::Numeration;
 
 /// A variable over the natural numbers, and the track that holds its digits.

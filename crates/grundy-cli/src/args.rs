@@ -42,6 +42,12 @@ pub(crate) enum Command {
         after_help = "Example: grundy law wythoff.py --outcome"
     )]
     Law(LawArgs),
+    /// A formula or a program against the rules
+    #[command(
+        override_usage = "grundy check GAME RANGE... <--formula F|--program P> [OPTIONS]",
+        after_help = "Example: grundy check sub:1,2,4 0..1000 --formula 'n % 3'"
+    )]
+    Check(CheckArgs),
     /// Play against perfect play, in the terminal
     #[command(
         override_usage = "grundy play GAME POSITION... [+ GAME POSITION...] [OPTIONS]",
@@ -86,12 +92,51 @@ pub(crate) struct CompletionsArgs {
 
 #[derive(Args)]
 pub(crate) struct LawArgs {
-    #[arg(help = GAMES)]
-    pub(crate) game: String,
+    #[arg(help = GAMES, required_unless_present = "values")]
+    pub(crate) game: Option<String>,
     /// Where to look, one for each argument: 0..1000 or seq:1..4:0..8 [default: grundy chooses]
     #[arg(value_name = "RANGE")]
     pub(crate) ranges: Vec<String>,
     /// Make a constant a further, last argument, and find one law for all its values
+    #[arg(long, value_name = "NAME=RANGE", value_parser = assignment)]
+    pub(crate) over: Vec<(String, String)>,
+    /// In place of GAME, a table: pasted numbers, a CSV grid or a b-file; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "over", "save", "set", "raw"])]
+    pub(crate) values: Option<PathBuf>,
+    /// Print the law as source that stands alone
+    #[arg(long, value_name = "LANGUAGE", conflicts_with = "proof")]
+    pub(crate) emit: Option<Language>,
+    /// Store the law, for `solve --law`
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+    /// Write out the proof
+    #[arg(long)]
+    pub(crate) proof: bool,
+    /// Write into Walnut's folder a script that repeats a proof by automata
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) walnut: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("claim").required(true))]
+pub(crate) struct CheckArgs {
+    #[arg(help = GAMES)]
+    pub(crate) game: String,
+    /// One for each argument: 0..20, one value, seq:1..4:0..8, str:0..10:HT or set:1..12
+    #[arg(value_name = "RANGE")]
+    pub(crate) ranges: Vec<String>,
+    /// A Python expression: an int claims the nimber, and a bool that the player to move wins
+    #[arg(long, value_name = "F", group = "claim")]
+    pub(crate) formula: Option<String>,
+    /// A command that reads one position a line, and prints a nimber or N or P for each
+    #[arg(long, value_name = "P", group = "claim")]
+    pub(crate) program: Option<String>,
+    /// Decide the formula for every position, with no RANGE
+    #[arg(long, requires = "formula", conflicts_with_all = ["ranges", "over", "program", "plain"])]
+    pub(crate) prove: bool,
+    /// Make a constant a further, last argument
     #[arg(long, value_name = "NAME=RANGE", value_parser = assignment)]
     pub(crate) over: Vec<(String, String)>,
     #[command(flatten)]
@@ -133,6 +178,9 @@ pub(crate) struct SolveArgs {
     /// Answer each position on a line of its own, not their sum
     #[arg(long)]
     pub(crate) each: bool,
+    /// Use a law that `grundy law --save` stored
+    #[arg(long, value_name = "FILE", conflicts_with = "plain")]
+    pub(crate) law: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) common: Common,
 }
@@ -167,6 +215,13 @@ pub(crate) struct TableArgs {
     pub(crate) checkpoint: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) common: Common,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Language {
+    Python,
+    Cpp,
+    Rust,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -225,6 +280,7 @@ impl Command {
             Command::Play(args) => &args.common,
             Command::Completions(args) => &args.common,
             Command::Law(args) => &args.common,
+            Command::Check(args) => &args.common,
             Command::Judge(args) => &args.common,
             Command::Games(args) => &args.common,
         }

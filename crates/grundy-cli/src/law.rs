@@ -1,31 +1,102 @@
 //! `grundy law`.
 
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
 
 use grundy::{Law, LawReport, Monitor, Options, Range, Solver};
 use serde_json::{Value, json};
 
-use crate::args::LawArgs;
+use crate::args::{Language, LawArgs};
 use crate::failure::{Failure, Result};
-use crate::json;
 use crate::output::Output;
+use crate::{json, terminal};
 
 pub(crate) fn run(args: &LawArgs, options: &Options, monitor: &Monitor) -> Result<()> {
-    let mut solver = Solver::new(options);
-    let game = solver.load(args.common.game(&args.game))?;
+    let file = args.save.as_deref().map(Output::file).transpose()?;
+    let report = seek(args, &mut Solver::new(options))?;
+    let law = report.law();
+    if let Some((law, file)) = law.zip(file) {
+        let text = law.saved()?;
+        file.write(monitor, |out| out.write_all(text.as_bytes()))?;
+    }
+    let source =
+        law.zip(args.emit).map(|(law, language)| law.source(language.into())).transpose()?;
+    let proof = law.and_then(Law::proof).filter(|_| args.proof);
+    Output::Standard.write(monitor, |out| match (&source, proof) {
+        _ if args.common.json => {
+            let mut value = to_json(&report);
+            for (key, text, is_wanted) in
+                [("source", source.as_deref(), args.emit.is_some()), ("proof", proof, args.proof)]
+            {
+                if is_wanted {
+                    value[key] = text.into();
+                }
+            }
+            writeln!(out, "{value}")
+        }
+        (Some(source), _) => write!(out, "{source}"),
+        // What is piped to a compiler must be source.
+        _ if args.emit.is_some() => {
+            terminal::say("note", &report.to_string());
+            Ok(())
+        }
+        (_, Some(proof)) => writeln!(out, "{report}\n\n{proof}"),
+        _ => writeln!(out, "{report}"),
+    })?;
+    let law = law.ok_or(Failure::Negative)?;
+    args.walnut.iter().try_for_each(|folder| write_walnut(law, folder, monitor))
+}
+
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    let unreadable = |cause| {
+        Failure::usage(
+            format!("cannot read {}: {cause}", path.display()),
+            "give the path of a file",
+        )
+    };
+    Ok(Box::new(File::open(path).map_err(unreadable)?))
+}
+
+fn seek(args: &LawArgs, solver: &mut Solver) -> Result<LawReport> {
+    if let Some(path) = &args.values {
+        return Ok(solver.law_of_values(&path.to_string_lossy(), open(path)?)?);
+    }
+    let game = solver.load(args.common.game(args.game.as_deref().unwrap_or_default()))?;
     let mut ranges = game.parse_ranges(&args.ranges)?;
     for (name, word) in &args.over {
         ranges.push(word.parse::<Range>()?.over(name));
     }
-    let report = solver.law(&game, &ranges)?;
-    Output::Standard.write(monitor, |out| match args.common.json {
-        true => writeln!(out, "{}", to_json(&report)),
-        false => writeln!(out, "{report}"),
-    })?;
-    report.law().map(drop).ok_or(Failure::Negative)
+    Ok(solver.law(&game, &ranges)?)
 }
 
-fn to_json(report: &LawReport) -> Value {
+fn write_walnut(law: &Law, folder: &Path, monitor: &Monitor) -> Result<()> {
+    let files = law
+        .walnut()
+        .ok_or_else(|| Failure::Limit("only a proof by automata has a script for Walnut".into()))?;
+    for (name, text) in files {
+        let path = folder.join(name);
+        let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+        made.map_err(|cause| Failure::Write(path.display().to_string(), cause))?;
+        Output::file(&path)?.write(monitor, |out| out.write_all(text.as_bytes()))?;
+    }
+    Ok(())
+}
+
+impl From<Language> for grundy::Language {
+    fn from(language: Language) -> Self {
+        match language {
+            Language::Python => Self::Python,
+            Language::Cpp => Self::Cpp,
+            Language::Rust => Self::Rust,
+        }
+    }
+}
+
+pub(crate) fn to_json(report: &LawReport) -> Value {
     let law = report.law();
     let mut value = json!({
         "kind": law.map(Law::kind),

@@ -3,6 +3,7 @@
 //! It is a library only so that the Python package can carry it. Not for outside use.
 
 mod args;
+mod check;
 mod completions;
 mod failure;
 mod games;
@@ -35,6 +36,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Solve(args) => solve::run(&args, options, &watched),
         Command::Table(args) => table::run(&args, &options, &watched),
         Command::Law(args) => law::run(&args, &options, &watched),
+        Command::Check(args) => check::run(&args, &options, &watched),
         Command::Play(args) => play::run(&args, &options, &watched),
         Command::Completions(args) => completions::run(args.shell, &watched),
         Command::Judge(args) => judge::run(&args, &options, &watched),

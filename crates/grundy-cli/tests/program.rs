@@ -67,6 +67,31 @@ fn play() {
 }
 
 #[test]
+fn laws() {
+    python(&["crates/grundy-cli/tests/test_laws.py"]);
+}
+
+#[test]
+fn proofs() {
+    python(&["crates/grundy-cli/tests/test_proofs.py"]);
+}
+
+#[test]
+fn spellings() {
+    python(&["crates/grundy-cli/tests/test_spellings.py"]);
+}
+
+#[test]
+fn random_laws() {
+    python(&["testdata/laws/random_games.py", PROGRAM, "affine", "--count=12"]);
+}
+
+#[test]
+fn claims() {
+    python(&["crates/grundy-cli/tests/test_check.py"]);
+}
+
+#[test]
 fn checkpoints() {
     python(&["crates/grundy-cli/tests/test_checkpoints.py"]);
 }

@@ -2,10 +2,11 @@
 
 use grundy_core::Position;
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 
 use crate::{Argument, ArgumentKind, Point};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Domain {
     pub arguments: Vec<Argument>,
     /// For each argument; for a tuple, of its entries.
@@ -17,14 +18,15 @@ pub struct Domain {
     pub is_set: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub low: i64,
     pub high: Option<i64>,
 }
 
 /// How the arguments make a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Packing {
     /// It is the only argument.
     Lone,

@@ -1,6 +1,10 @@
 //! Computed values over a box of ints, as finders and provers see them.
 
+use std::ops::ControlFlow;
+
 use grundy_core::Axis;
+
+use crate::Point;
 
 /// A value for each cell, the first axis outermost. Outcomes are 0 for P and 1 for N.
 #[derive(Clone, Debug)]
@@ -54,6 +58,26 @@ impl Grid {
             *at = axis.low + (cell % axis.len) as i64;
             cell /= axis.len;
         }
+    }
+
+    /// Shows `visit` each valid cell in order, far quicker than [`Grid::cells`] would.
+    pub(crate) fn try_each<B>(
+        &self,
+        mut visit: impl FnMut(&Point<i64>, u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let mut at = Point::of_ints(self.axes.iter().map(|axis| axis.low).collect());
+        for &value in &self.values {
+            if value != Self::BLANK {
+                visit(&at, value)?;
+            }
+            for (at, axis) in at.ints.iter_mut().zip(&self.axes).rev() {
+                *at = if at.abs_diff(axis.low) + 1 < axis.len { *at + 1 } else { axis.low };
+                if *at != axis.low {
+                    break;
+                }
+            }
+        }
+        ControlFlow::Continue(())
     }
 
     /// The valid cells, in order.

@@ -1,13 +1,14 @@
 //! A claim about the value of every position. Whether it is true is for others to say.
 
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 
 use crate::Grid;
 use crate::expr::{Formula, Number};
 use crate::period::Period;
 use crate::{Beatty, Machine};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Law {
     pub about: About,
     pub arguments: Vec<Argument>,
@@ -16,21 +17,23 @@ pub struct Law {
     pub exceptions: Vec<(Point<i64>, i64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum About {
     Nimbers,
     /// The value is 0 where the player to move loses, and 1 where they win.
     Outcomes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Argument {
     pub name: String,
     pub kind: ArgumentKind,
 }
 
 /// At most one argument of a law is not an int.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ArgumentKind {
     Int,
     /// A tuple of ints, of any length.
@@ -38,7 +41,7 @@ pub enum ArgumentKind {
 }
 
 /// A position as a law reads it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Point<N> {
     /// The arguments that are ints.
     pub ints: Vec<N>,
@@ -46,7 +49,8 @@ pub struct Point<N> {
     pub items: Vec<N>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Form {
     /// Also a recurrence or a fold, where it holds such a term.
     Formula(Formula),

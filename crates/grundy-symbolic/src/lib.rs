@@ -12,4 +12,4 @@ mod tests;
 mod tree;
 
 pub use far::Far;
-pub use model::model;
+pub use model::{formula, model};

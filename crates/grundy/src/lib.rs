@@ -50,8 +50,10 @@ macro_rules! for_each_tuple {
 }
 
 mod catalogue;
+mod check;
 mod checkpoint;
 mod error;
+mod expression;
 mod games;
 mod integer;
 mod laws;
@@ -70,10 +72,11 @@ pub mod theorems;
 mod words;
 
 pub use catalogue::{CatalogueEntry, Problem};
+pub use check::{CheckReport, Claim, Counterexample, Value};
 pub use error::{Error, ErrorKind, Result};
 pub use games::{Game, GameBuilder};
 pub use integer::{Integer, Nimber};
-pub use laws::{Law, LawReport};
+pub use laws::{Language, Law, LawReport};
 pub use monitor::{Monitor, Progress};
 pub use native::{Moves, Rules, TypedPosition};
 pub use options::Options;

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use grundy_laws::Totals;
+use num_bigint::BigUint;
+
 use crate::solver::ProvedCells;
 use crate::{Integer, Nimber, Outcome, Range, Status};
 
@@ -155,6 +158,8 @@ pub struct Summary {
     count: Integer,
     zeros: Integer,
     draws: Integer,
+    max: Option<Nimber>,
+    sum: Option<Integer>,
     histogram: Option<Vec<(Nimber, Integer)>>,
     status: Status,
 }
@@ -199,13 +204,33 @@ impl Summary {
             *total += if nimber == earlier { *times } else { 0 };
             nimber == earlier
         });
-        let pairs = histogram.into_iter().map(|(nimber, times)| (nimber, times.into()));
+        let pairs: Vec<(Nimber, Integer)> =
+            histogram.into_iter().map(|(nimber, times)| (nimber, times.into())).collect();
+        let total =
+            |(nimber, times): &(Nimber, Integer)| Integer::from(nimber.clone()).0 * &times.0;
         Summary {
             count: count.into(),
             zeros: zeros.into(),
             draws: draws.into(),
-            histogram: has_nimbers.then(|| pairs.collect()),
+            max: pairs.last().filter(|_| has_nimbers).map(|(nimber, _)| nimber.clone()),
+            sum: has_nimbers.then(|| Integer(pairs.iter().map(total).sum())),
+            histogram: has_nimbers.then_some(pairs),
             status: status(slices),
+        }
+    }
+
+    pub(crate) fn of_law(Totals { count, zeros, nimbers }: Totals, status: Status) -> Self {
+        let pair =
+            |(nimber, times): (BigUint, BigUint)| (Nimber::from_big(nimber), Integer(times.into()));
+        Summary {
+            count: Integer(count.into()),
+            zeros: Integer(zeros.into()),
+            draws: Integer::default(),
+            max: nimbers.as_ref().and_then(|nimbers| nimbers.max.clone()).map(Nimber::from_big),
+            sum: nimbers.as_ref().map(|nimbers| Integer(nimbers.sum.clone().into())),
+            histogram: nimbers
+                .and_then(|nimbers| Some(nimbers.histogram?.into_iter().map(pair).collect())),
+            status,
         }
     }
 
@@ -226,17 +251,16 @@ impl Summary {
 
     /// The largest nimber, if there are nimbers and a valid position.
     pub fn max(&self) -> Option<Nimber> {
-        self.histogram()?.last().map(|(nimber, _)| nimber.clone())
+        self.max.clone()
     }
 
     /// The ordinary sum of the nimbers, if there are nimbers.
     pub fn sum(&self) -> Option<Integer> {
-        let total =
-            |(nimber, times): &(Nimber, Integer)| Integer::from(nimber.clone()).0 * &times.0;
-        Some(Integer(self.histogram()?.iter().map(total).sum()))
+        self.sum.clone()
     }
 
-    /// Each nimber that occurs, ascending, with how often; `None` if only outcomes were found.
+    /// Each nimber that occurs, ascending, with how often; `None` if only outcomes were found,
+    /// or a law counted the box and its nimbers are too many to list.
     pub fn histogram(&self) -> Option<&[(Nimber, Integer)]> {
         self.histogram.as_deref()
     }

@@ -25,7 +25,14 @@ pub struct Relation {
     pub arity: usize,
     pub automaton: Automaton,
     /// `None` if it was given as an automaton.
-    pub definition: Option<Claim>,
+    pub definition: Option<Definition>,
+}
+
+/// A claim whose free variables are among the parameters.
+#[derive(Debug, PartialEq)]
+pub struct Definition {
+    pub parameters: Vec<Var>,
+    pub claim: Claim,
 }
 
 impl Relation {
@@ -113,6 +120,30 @@ impl Claim {
             Self::Exists(bound, _) if bound.contains(&var) => false,
             _ => self.parts().iter().any(|part| part.mentions(var)),
         }
+    }
+
+    /// Ascending.
+    pub fn free_vars(&self) -> Vec<Var> {
+        let mut vars: Vec<Var> = match self {
+            Self::Between(interval) => interval.sum.vars().collect(),
+            Self::Holds(_, arguments) => arguments.clone(),
+            _ => self.parts().iter().flat_map(Self::free_vars).collect(),
+        };
+        if let Self::Exists(bound, _) = self {
+            vars.retain(|var| !bound.contains(var));
+        }
+        vars.sort_unstable();
+        vars.dedup();
+        vars
+    }
+
+    /// That it holds for some values of all its free variables but those to `keep`.
+    pub fn keeping(self, keep: impl Fn(Var) -> bool) -> Self {
+        Self::exists(self.free_vars().into_iter().filter(|&var| !keep(var)).collect(), self)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self::all([self, other])
     }
 
     pub fn parts(&self) -> &[Self] {

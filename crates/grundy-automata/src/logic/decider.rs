@@ -4,12 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 use std::sync::Arc;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 use rustc_hash::FxHashMap;
 
 use crate::arithmetic::{canonical, comparison, number, sum_between};
-use crate::{Automaton, Claim, Interval, Limits, Linear, Numeration, Relation, Result, Stop, Var};
+use crate::{
+    Automaton, Claim, Definition, Interval, Limits, Linear, Numeration, Relation, Result, Stop, Var,
+};
 
 /// A sum's automaton grows with its bounds, so a larger bound gets a track of its own.
 const LARGEST_BOUND: i64 = 32;
@@ -48,10 +50,38 @@ impl<'a> Decider<'a> {
 
     /// The relation that a claim about the first `arity` variables defines.
     pub fn relation(&self, name: &str, arity: usize, claim: &Claim) -> Result<Arc<Relation>> {
-        let automaton = self.automaton(claim)?;
-        assert!(automaton.tracks().iter().all(|&var| var < arity), "{name} has a free variable");
-        let definition = Some(claim.clone());
-        Ok(Arc::new(Relation { name: name.into(), arity, automaton, definition }))
+        self.relation_over(name, &(0..arity).collect::<Vec<Var>>(), claim)
+    }
+
+    /// The relation between these variables that holds where some values of the others make the
+    /// claim true.
+    pub fn relation_over(&self, name: &str, vars: &[Var], claim: &Claim) -> Result<Arc<Relation>> {
+        let claim = claim.clone().keeping(|var| vars.contains(&var));
+        let mut places = vec![0; vars.iter().max().map_or(0, |last| last + 1)];
+        vars.iter().enumerate().for_each(|(place, &var)| places[var] = place);
+        let automaton = self.automaton(&claim)?.renamed(&places, &self.limits)?;
+        let definition = Some(Definition { parameters: vars.to_vec(), claim });
+        Ok(Arc::new(Relation { name: name.into(), arity: vars.len(), automaton, definition }))
+    }
+
+    /// Whether some values of its free variables make the claim true.
+    pub fn is_possible(&self, claim: &Claim) -> Result<bool> {
+        Ok(!self.automaton(&claim.clone().keeping(|_| false))?.is_empty())
+    }
+
+    /// Values of `vars` with which the claim can be true, as [`Automaton::least`] picks them.
+    pub fn witness(&self, claim: &Claim, vars: &[Var]) -> Result<Option<Vec<BigUint>>> {
+        Ok(self.relation_over("witness", vars, claim)?.automaton.least(vars.len()))
+    }
+
+    /// Every value of `var` with which the claim can be true, unless there are more than `most`.
+    pub fn values(&self, claim: &Claim, var: Var, most: usize) -> Result<Option<Vec<BigUint>>> {
+        let automaton = &self.relation_over("values", &[var], claim)?.automaton;
+        let is_free = automaton.tracks().is_empty() && !automaton.is_empty();
+        if is_free || automaton.tally(None, &self.limits)?.is_none_or(|t| t.count > most.into()) {
+            return Ok(None);
+        }
+        Ok(Some(automaton.completions(&[], 1, most, &self.limits)?.concat()))
     }
 
     /// The relation of a machine whose `step` gets a track's number and digit, track after track.

@@ -5,6 +5,6 @@ mod decider;
 mod eliminate;
 mod linear;
 
-pub use self::claim::{Claim, Relation};
+pub use self::claim::{Claim, Definition, Relation};
 pub use self::decider::Decider;
 pub use self::linear::{Interval, Linear};

@@ -3,8 +3,9 @@
 mod text;
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use grundy::{Game, Monitor, Move, Options, Position, Solution, Solver};
+use grundy::{ErrorKind, Game, Monitor, Move, Options, Position, Solution, Solver};
 use serde_json::{Value, json};
 
 pub(crate) use self::text::added;
@@ -25,6 +26,9 @@ pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Resu
     let terms = terms(&args.game, &args.words)?;
     let mut solver = Solver::new(&options.moves(args.moves));
     let games = load(&mut solver, &terms, &args.common)?;
+    if let Some(path) = &args.law {
+        load_law(&mut solver, &games, path)?;
+    }
     let sums = read(&mut solver, &terms, &games)?;
     let result = if args.each {
         solve_each(&mut solver, &sums, args, monitor)
@@ -86,6 +90,18 @@ pub(crate) fn load(solver: &mut Solver, terms: &[Term], common: &Common) -> Resu
         }
     }
     Ok(games)
+}
+
+/// In a sum of games, the law must be that of one of them.
+fn load_law(solver: &mut Solver, games: &[Game], path: &Path) -> Result<()> {
+    let mut refusal = None;
+    for game in games {
+        match solver.load_law(game, &path.to_string_lossy(), crate::law::open(path)?) {
+            Err(error) if error.kind() == ErrorKind::Input => drop(refusal.get_or_insert(error)),
+            loaded => return Ok(loaded.map(drop)?),
+        }
+    }
+    refusal.map_or(Ok(()), |error| Err(error.into()))
 }
 
 /// One sum for each word, and for each line of standard input.

@@ -32,6 +32,11 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
 
     if args.summary || args.histogram {
         let summary = supervisor::patiently(saves, || solver.summary(&game, &ranges))?;
+        if args.histogram && summary.sum().is_some() && summary.histogram().is_none() {
+            return Err(Failure::Limit(
+                "this box has too many nimbers to list; ask for `--summary`".into(),
+            ));
+        }
         return output.write(monitor, |out| match format {
             Format::Json => summary::write_json(out, &summary, &ranges, args.histogram),
             Format::Csv => summary::write_csv(out, &summary, args.histogram),

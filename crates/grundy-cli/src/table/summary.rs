@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::json;
 
 /// The length of the histogram's longest bar.
-const BAR: u128 = 40;
+const BAR: f64 = 40.0;
 
 struct Figure {
     key: &'static str,
@@ -82,10 +82,10 @@ pub(super) fn write_text(out: &mut impl Write, summary: &Summary, histogram: boo
     };
     let left = summary.max().map_or(0, |max| max.to_string().len()).max("nimber".len());
     let right = most.to_string().len().max("count".len());
-    let size = |count: &Integer| u128::from(count.to_u64().unwrap_or(u64::MAX));
+    let size = |count: &Integer| count.to_string().parse::<f64>().unwrap_or(f64::MAX);
     writeln!(out, "\n{:>left$}  {:>right$}", "nimber", "count")?;
     for (nimber, count) in pairs(summary) {
-        let bar = "#".repeat((size(count) * BAR).div_ceil(size(most)) as usize);
+        let bar = "#".repeat((size(count) / size(most) * BAR).ceil() as usize);
         writeln!(out, "{nimber:>left$}  {count:>right$}  {bar}")?;
     }
     Ok(())

@@ -115,6 +115,7 @@ impl Probes<'_> {
         let moves = sample_moves(&mut *self.rules.far, &position, &mut self.random, MOVES)?;
         let mut known = FxHashMap::default();
         for part in moves.moves.iter().flatten() {
+            self.budget.check()?;
             known.insert(part, self.value(part)?);
         }
         let (law, misere) = (self.law, self.misere);

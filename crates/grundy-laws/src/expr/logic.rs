@@ -24,7 +24,14 @@ impl Expr {
             Expr::Int(value) => Expr::Int((value == 0).into()),
             Expr::Unary(Unary::Not, operand) => operand.truth(),
             Expr::Unary(Unary::IsPrime, _) => Expr::unary(Unary::Not, self),
-            Expr::Unary(Unary::Abs, operand) => operand.negation(),
+            Expr::Unary(
+                Unary::Abs | Unary::Lowbit | Unary::Popcount | Unary::BitLength,
+                operand,
+            ) => operand.negation(),
+            Expr::Unary(
+                Unary::PrimeFactors | Unary::DistinctPrimes | Unary::PrimesUpTo,
+                operand,
+            ) => Expr::binary(Binary::AtMost, *operand, Expr::Int(1)),
             Expr::Binary(Binary::Less, a, b) => Expr::Binary(Binary::AtMost, b, a),
             Expr::Binary(Binary::AtMost, a, b) => Expr::Binary(Binary::Less, b, a),
             Expr::Binary(Binary::Equal, a, b) => Expr::Binary(Binary::Unequal, a, b),

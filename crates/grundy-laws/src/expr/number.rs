@@ -46,6 +46,8 @@ impl Number for i64 {
             Unary::BitLength => (a.ilog2() + 1).into(),
             Unary::TrailingZeros => a.trailing_zeros().into(),
             Unary::Isqrt => a.isqrt(),
+            // Finders try every operator on machine integers, and could not wait for this one.
+            Unary::PrimesUpTo if a >= primes::LISTED_BELOW as i64 => return None,
             _ => primes::measure(op, a as u128)? as i64,
         })
     }

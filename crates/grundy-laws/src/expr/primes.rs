@@ -10,7 +10,7 @@ use super::Unary;
 /// Past these, factoring and counting primes could take more than a moment.
 const FACTORED_BELOW: u128 = 1 << 80;
 const COUNTED_BELOW: u128 = 1 << 36;
-const LISTED_BELOW: u64 = 1 << 22;
+pub(super) const LISTED_BELOW: u64 = 1 << 22;
 
 static LISTED: LazyLock<Vec<u64>> = LazyLock::new(|| primes(LISTED_BELOW));
 

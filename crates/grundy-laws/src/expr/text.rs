@@ -89,6 +89,9 @@ impl<'a> Names<'a> {
     }
 
     fn binary(&self, op: Binary, a: &Expr, b: &Expr) -> (String, Level) {
+        if op == Binary::Add && a == b {
+            return self.binary(Binary::Mul, &Expr::Int(2), a);
+        }
         let chains = matches!(a, Expr::Binary(left, ..) if *left == op);
         let (level, left, right) = match op {
             Binary::Add | Binary::Sub => (Level::Sum, Level::Sum, Level::Product),

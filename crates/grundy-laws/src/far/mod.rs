@@ -9,6 +9,7 @@ mod seek;
 
 use grundy_core::{Fault, Position, Result};
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 
 pub use self::helm::{Helm, Loop};
 pub use self::seek::{Effort, move_to, sample_moves};
@@ -70,7 +71,7 @@ fn ints(sum: &[Position]) -> Vec<BigInt> {
 }
 
 /// The positions at which a law was compared with computed values.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checked {
     /// The least and greatest value of each typed argument; for a tuple, of its entries.
     pub ranges: Vec<(i64, i64)>,

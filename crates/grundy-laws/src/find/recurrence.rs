@@ -20,6 +20,15 @@ pub(crate) fn find(task: Task, constants: &[i64]) -> Result<Option<Fit>> {
     if let Some(fit) =
         fit.as_mut().filter(|fit| fit.expr.has(&|expr| matches!(expr, Expr::Recur(_))))
     {
+        if let Some(first) = first_values(&task, fit) {
+            let is_early = Expr::binary(Binary::Less, Expr::Var(0), Expr::Int(first.len() as i64));
+            fit.expr = Expr::choice(
+                is_early,
+                Expr::Pick(first.into(), Expr::Var(0).into()),
+                fit.expr.clone(),
+            );
+            fit.exceptions.clear();
+        }
         for (at, value) in fit.exceptions.drain(..).rev() {
             let equal = |(axis, n)| Expr::binary(Binary::Equal, Expr::Var(axis), Expr::Int(n));
             let here = at
@@ -33,6 +42,15 @@ pub(crate) fn find(task: Task, constants: &[i64]) -> Result<Option<Fit>> {
         }
     }
     Ok(fit)
+}
+
+/// On one heap, several exceptions read better as a list of the first values.
+fn first_values(task: &Task, fit: &Fit) -> Option<Vec<i64>> {
+    let grid = task
+        .grid
+        .filter(|grid| grid.axes.len() == 1 && grid.axes[0].low >= 0 && fit.exceptions.len() > 2)?;
+    let last = fit.exceptions.iter().map(|(at, _)| at.ints[0]).max().filter(|&last| last < 32)?;
+    Some((0..=last).map(|heap| grid.get(&[heap]).unwrap_or(0).into()).collect())
 }
 
 /// The value where the arguments are divided, or after a step of Euclid's algorithm.

@@ -19,8 +19,12 @@ impl Machine {
             _ if self.reads_value() => {
                 format!("the nimber is the g for which ({names}, g) ends in yes")
             }
-            About::Outcomes => format!("the outcome is that of the state where ({names}) ends"),
-            About::Nimbers => format!("the nimber is that of the state where ({names}) ends"),
+            About::Outcomes => {
+                format!("the outcome is that of the last state on the digits of {names}")
+            }
+            About::Nimbers => {
+                format!("the nimber is that of the last state on the digits of {names}")
+            }
         };
         let _ = write!(text, ", read from state 0 in {system}, leading digits first");
         let width = (self.outputs().len() - 1).to_string().len();

@@ -64,6 +64,11 @@ impl Period {
         }
         let bases: Vec<_> = residues.iter().map(|residue| residue.map(|r| r.0)).collect();
         let rises: Vec<_> = residues.iter().map(|residue| residue.map(|r| r.1)).collect();
+        if cycle.length > 1 && rises.iter().flatten().all(|&rise| rise == cycle.length as i64) {
+            let offsets: Vec<_> =
+                (0..).zip(&bases).map(|(residue, base)| Some((*base)? - residue)).collect();
+            return plus(Expr::Var(0), by_residue(&offsets));
+        }
         let laps = quotient(Expr::Var(0), cycle.length);
         plus(times(by_residue(&rises), laps), by_residue(&bases))
     }

@@ -4,6 +4,7 @@ mod automata;
 mod period;
 mod verdict;
 
-pub use self::automata::by_automata;
+pub(crate) use self::automata::totals;
+pub use self::automata::{Certificate, by_automata};
 pub use self::period::{by_period, period_reach};
 pub use self::verdict::{Proof, Verdict};

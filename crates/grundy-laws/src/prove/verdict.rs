@@ -1,8 +1,12 @@
 //! What a prover says of a law.
 
+use std::sync::Arc;
+
 use num_bigint::BigInt;
 
-use crate::Point;
+use super::Certificate;
+use crate::model::Model;
+use crate::{Law, Point};
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -21,12 +25,23 @@ pub enum Verdict {
 pub struct Proof {
     method: String,
     argument: String,
+    certificate: Option<Arc<Certificate>>,
 }
 
 impl Proof {
     /// Only for a prover that has checked every condition of its theorem.
     pub(crate) fn new(method: impl Into<String>, argument: impl Into<String>) -> Self {
-        Self { method: method.into(), argument: argument.into() }
+        Self { method: method.into(), argument: argument.into(), certificate: None }
+    }
+
+    pub(super) fn of_automata(certificate: Certificate, law: &Law, model: &Model) -> Self {
+        let proof = Self::new(certificate.method(), certificate.argument(law, model));
+        Self { certificate: Some(Arc::new(certificate)), ..proof }
+    }
+
+    /// What a proof by automata established.
+    pub fn certificate(&self) -> Option<&Certificate> {
+        self.certificate.as_deref()
     }
 
     /// The words that follow "proved by".

@@ -1,5 +1,6 @@
 //! Evidence for a law of ints: one table, grown as time allows.
 
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use grundy_core::{Axis, Budget, Error, Fault, Limit, Result};
@@ -11,6 +12,7 @@ use crate::find::Example;
 use crate::{About, Grid, Law, Point, Subject};
 
 const MOST_CELLS: f64 = (1_u64 << 27) as f64;
+const CELLS_A_SECOND: f64 = 4e6;
 /// The most that formulas are fitted to.
 const MOST_EXAMPLES: f64 = (1 << 13) as f64;
 const FIRST_SIDE: f64 = 6.0;
@@ -30,6 +32,8 @@ pub(super) struct Boxes {
     asked: Option<f64>,
     fault: Option<Fault>,
     source: Source,
+    /// Each round goes over the table a few times, in steps that the deadline cannot stop.
+    most_cells: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +81,12 @@ impl Boxes {
             asked: longest,
             fault: None,
             source: Source::Rules,
+            most_cells: MOST_CELLS
+                .min(
+                    CELLS_A_SECOND
+                        * brief.deadline.saturating_duration_since(Instant::now()).as_secs_f64(),
+                )
+                .max(1e4),
         };
         boxes.exponent = boxes.dimensions();
         boxes
@@ -136,7 +146,7 @@ impl Boxes {
         let wanted = self
             .asked
             .map_or(1e12, |asked| (asked * (FRESH as f64).powf(1.0 / self.dimensions())).ceil());
-        self.within(wanted.min((self.ceiling - 1.0).ceil()), MOST_CELLS)
+        self.within(wanted.min((self.ceiling - 1.0).ceil()), self.most_cells)
     }
 
     fn predict(&self, to: f64) -> f64 {
@@ -333,16 +343,13 @@ impl Evidence for Boxes {
 
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>> {
         let Some(grid) = self.table() else { return Ok(None) };
-        let mut at = Point::of_ints(vec![0; grid.axes.len()]);
-        for cell in 0..grid.values.len() {
-            let Some(value) = grid.value(cell) else { continue };
-            grid.locate(cell, &mut at.ints);
-            if !law.agrees(&at, value, Some(grid)) {
-                return Ok(Some(at));
+        let mistake = grid.try_each(|at, value| {
+            match budget.check().is_ok() && law.agrees(at, value, Some(grid)) {
+                true => ControlFlow::Continue(()),
+                false => ControlFlow::Break(at.clone()),
             }
-            budget.check()?;
-        }
-        Ok(None)
+        });
+        budget.check().map(|()| mistake.break_value())
     }
 
     fn checked(&self) -> Checked {
@@ -354,13 +361,10 @@ impl Evidence for Boxes {
 
     fn each(&self, visit: &mut dyn FnMut(&Point<i64>, u32)) {
         let Some(grid) = self.table() else { return };
-        let mut at = Point::of_ints(vec![0; grid.axes.len()]);
-        for (cell, value) in
-            (0..grid.values.len()).filter_map(|cell| Some((cell, grid.value(cell)?)))
-        {
-            grid.locate(cell, &mut at.ints);
-            visit(&at, value);
-        }
+        let _: ControlFlow<()> = grid.try_each(|at, value| {
+            visit(at, value);
+            ControlFlow::Continue(())
+        });
     }
 
     fn fault(&self) -> Option<&Fault> {

@@ -17,6 +17,8 @@ pub struct Finding {
     pub domain: Domain,
     pub checked: Checked,
     pub standing: Standing,
+    /// The values of the domain's constants, where it has been loaded for one choice of them.
+    pub constants: Vec<BigInt>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +69,9 @@ impl Finding {
 
     /// The value of a valid typed position, if the law speaks of it.
     pub fn value(&self, typed: &Position, constants: &[BigInt]) -> Option<BigInt> {
-        let at = self.domain.point(typed, constants)?;
+        let at = self
+            .domain
+            .point(typed, if constants.is_empty() { &self.constants } else { constants })?;
         let is_trusted = self.may_answer() || self.was_checked(&at);
         self.law.exact_value(&at).filter(|value| is_trusted && *value >= BigInt::ZERO)
     }

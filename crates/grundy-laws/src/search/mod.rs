@@ -10,7 +10,7 @@ mod tuples;
 
 use std::time::{Duration, Instant};
 
-use grundy_core::{Error, Limit, Result};
+use grundy_core::{Budget, Error, Limit, Result};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -20,12 +20,15 @@ pub use self::finding::{Facts, Finding, Miss, Standing};
 use self::proposals::Finders;
 use self::provers::Provers;
 use self::tuples::Tuples;
-use crate::check::look_beyond;
+use crate::check::{Beyond, look_beyond};
 use crate::far::Checked;
 use crate::prove::Verdict;
-use crate::{About, Domain, Form, Grid, Law, Point, Subject};
+use crate::{About, Domain, Form, Grid, Law, Point, Subject, find};
 
 const FIRST_ROUND: Duration = Duration::from_millis(10);
+const PROOF_PATIENCE: Duration = Duration::from_secs(4);
+const SHORTENING_PATIENCE: Duration = Duration::from_millis(1500);
+const MOST_GUESSED_FROM: usize = 1 << 21;
 /// Fewer valid positions than this vouch for nothing.
 const FEWEST_CHECKED: u64 = 12;
 /// How many of one round's laws are tried.
@@ -52,6 +55,10 @@ pub struct Search<'a> {
     rounds: u32,
     /// Laws that are known to be wrong somewhere outside the evidence.
     refuted: Vec<Law>,
+    /// Laws that no prover took, and why.
+    unproved: Vec<(Law, String)>,
+    /// This round's laws that were found in all the evidence, and so stand only by a proof.
+    unfresh: Vec<Law>,
     /// True values that provers gave.
     counterexamples: Vec<(Point<BigInt>, BigInt)>,
     best_miss: Option<Miss>,
@@ -83,6 +90,8 @@ impl<'a> Search<'a> {
             provers,
             rounds: 0,
             refuted,
+            unproved: Vec::new(),
+            unfresh: Vec::new(),
             counterexamples,
             best_miss: None,
         }
@@ -119,6 +128,47 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Takes a law that once held on `checked`, compares it with some fresh values, and proves or
+    /// probes it again. If it fails, this gives the place.
+    pub fn adopt(
+        &mut self,
+        law: &Law,
+        checked: Checked,
+    ) -> Result<std::result::Result<Finding, Option<Miss>>> {
+        self.evidence.grow(&mut *self.subject, FIRST_ROUND, self.brief.deadline)?;
+        if !self.holds(law)? {
+            return Ok(Err(self.best_miss.take()));
+        }
+        // A period's theorem may need far more values than a search would risk.
+        let left = self.left();
+        self.provers.has_model(&self.brief, &mut *self.subject, left);
+        if let Some(needed) = self.provers.period_reach(law) {
+            self.evidence.reach(&mut *self.subject, &[needed as f64], self.brief.deadline)?;
+        }
+        let standing = match self.prove(law)? {
+            Verdict::Proved(proof) => Standing::Proved(proof),
+            Verdict::Refuted { at, .. } => return Ok(Err(Some(Miss { law: law.clone(), at }))),
+            Verdict::Unproved(why_unproved) => {
+                match look_beyond(law, &self.brief.domain, &checked, &mut *self.subject)? {
+                    Beyond { refuted_at: Some(at), .. } => {
+                        return Ok(Err(Some(Miss { law: law.clone(), at })));
+                    }
+                    Beyond { guards, fault, .. } => {
+                        Standing::Checked { why_unproved, guards, fault }
+                    }
+                }
+            }
+        };
+        Ok(Ok(Finding { checked, ..self.finding(law.clone(), standing) }))
+    }
+
+    /// Decides a law for the whole domain, with no values to go by.
+    pub fn decide(&mut self, law: &Law) -> Result<Verdict> {
+        let left = self.left();
+        self.provers.has_model(&self.brief, &mut *self.subject, left);
+        self.provers.by_automata(law, &mut *self.subject, left)
+    }
+
     fn left(&self) -> Duration {
         self.brief.deadline.saturating_duration_since(Instant::now())
     }
@@ -139,20 +189,69 @@ impl<'a> Search<'a> {
         {
             return Ok(Some(finding));
         }
-        let mut laws = [periods, self.finders.others(&seen, &self.brief, &budget)?].concat();
+        let mut laws = [periods, self.finders.in_tables(&seen, &self.brief, &budget)?].concat();
+        laws.extend(self.guesses_to_prove(&laws, &budget)?);
         laws.sort_by_key(Law::cost);
-        let Some(finding) = self.first_to_stand(laws)? else { return Ok(None) };
-        let shorter =
-            self.finders.shorter(&finding.law, &self.evidence.seen(), &self.brief, &budget);
-        Ok(Some(match shorter.and_then(|laws| self.first_to_stand(laws)) {
-            Ok(Some(other))
-                if other.proof().is_some() || finding.proof().is_none() && other.may_answer() =>
+        let finding = match self.first_proved(&mut laws)? {
+            Some(proved) => Some(proved),
+            // No formula reads better.
+            None if laws
+                .iter()
+                .any(|law| matches!(law.form, Form::Beatty(_)) && !self.unfresh.contains(law)) =>
             {
-                other
+                self.finders.skip();
+                self.first_confirmed(laws)?
             }
-            Err(error @ Error::Limit(Limit::Interrupted)) => return Err(error),
-            _ => finding,
-        }))
+            None => {
+                let mut formulas = self.finders.formulas(&seen, &self.brief, &budget)?;
+                match self.first_proved(&mut formulas)? {
+                    None => self.first_confirmed([laws, formulas].concat())?,
+                    proved => proved,
+                }
+            }
+        };
+        finding.map(|finding| self.shortened(finding)).transpose()
+    }
+
+    /// A formula that reads better and is as sure, if one is quickly found.
+    fn shortened(&mut self, finding: Finding) -> Result<Finding> {
+        let budget = self.subject.budget((self.left() / 2).min(SHORTENING_PATIENCE));
+        let is_proved = finding.proof().is_some();
+        let laws = self.finders.shorter(
+            &finding.law,
+            is_proved,
+            &self.evidence.seen(),
+            &self.brief,
+            &budget,
+        );
+        let shorter = laws.and_then(|mut laws| {
+            if is_proved { self.first_proved(&mut laws) } else { self.first_to_stand(laws) }
+        });
+        match shorter {
+            Ok(Some(other)) if other.may_answer() => Ok(other),
+            Err(error @ Error::Limit(Limit::Interrupted)) => Err(error),
+            _ => Ok(finding),
+        }
+    }
+
+    /// A proof needs no fresh values, so it may have a law from the whole table.
+    fn guesses_to_prove(&mut self, known: &[Law], budget: &Budget) -> Result<Vec<Law>> {
+        let (left, about) = (self.left(), self.brief.about);
+        let table = self.evidence.table().filter(|table| table.values.len() <= MOST_GUESSED_FROM);
+        let Some(table) = table.filter(|_| {
+            known.is_empty() && self.provers.has_model(&self.brief, &mut *self.subject, left)
+        }) else {
+            return Ok(Vec::new());
+        };
+        let forms = [
+            find::beatty::find(table, about, budget)?,
+            find::automaton::find(table, about, budget)?,
+        ]
+        .concat();
+        let laws: Vec<Law> =
+            forms.into_iter().map(|form| self.brief.law(form, Vec::new())).collect();
+        self.unfresh.extend(laws.iter().cloned());
+        Ok(laws)
     }
 
     /// A theorem needs no fresh values, so it may have a period from the whole table.
@@ -164,7 +263,7 @@ impl<'a> Search<'a> {
         if !self.provers.has_model(&self.brief, &mut *self.subject, left) {
             return Ok(None);
         }
-        for form in crate::find::period::find(table, self.brief.about, &budget)? {
+        for form in find::period::find(table, self.brief.about, &budget)? {
             let law = self.brief.law(form, Vec::new());
             if let Some(Verdict::Proved(proof)) = self.prove_period(&law)? {
                 return Ok(Some(self.finding(law, Standing::Proved(proof))));
@@ -187,26 +286,48 @@ impl<'a> Search<'a> {
             .and_then(|table| self.provers.by_period(law, self.subject.is_misere(), table)))
     }
 
-    fn first_to_stand(&mut self, laws: Vec<Law>) -> Result<Option<Finding>> {
-        let mut unproved: Option<Finding> = None;
-        for law in laws.into_iter().take(MOST_TRIED) {
+    fn first_to_stand(&mut self, mut laws: Vec<Law>) -> Result<Option<Finding>> {
+        match self.first_proved(&mut laws)? {
+            None => self.first_confirmed(laws),
+            proved => Ok(proved),
+        }
+    }
+
+    /// If none is proved, those that may be true are left.
+    fn first_proved(&mut self, laws: &mut Vec<Law>) -> Result<Option<Finding>> {
+        for law in std::mem::take(laws).into_iter().take(MOST_TRIED) {
             if !self.holds(&law)? {
                 continue;
+            } else if !self.unproved.iter().any(|(known, _)| *known == law) {
+                match self.prove(&law)? {
+                    Verdict::Proved(proof) => {
+                        return Ok(Some(self.finding(law, Standing::Proved(proof))));
+                    }
+                    Verdict::Refuted { at, value } => {
+                        self.counterexamples.push((at.clone(), value));
+                        self.refute(law, at);
+                        continue;
+                    }
+                    Verdict::Unproved(why) => self.unproved.push((law.clone(), why)),
+                }
             }
-            match self.prove(&law)? {
-                Verdict::Proved(proof) => {
-                    return Ok(Some(self.finding(law, Standing::Proved(proof))));
-                }
-                Verdict::Refuted { at, value } => {
-                    self.counterexamples.push((at.clone(), value));
-                    self.refute(law, at);
-                }
-                // A longer law may be one that the prover takes.
-                Verdict::Unproved(_) if unproved.is_some() => {}
-                Verdict::Unproved(why) => unproved = self.confirm(law, why)?,
+            laws.push(law);
+        }
+        Ok(None)
+    }
+
+    /// The shortest of some laws that no prover took.
+    fn first_confirmed(&mut self, mut laws: Vec<Law>) -> Result<Option<Finding>> {
+        laws.sort_by_key(Law::cost);
+        let unfresh = std::mem::take(&mut self.unfresh);
+        for law in laws.into_iter().filter(|law| !unfresh.contains(law)) {
+            let why =
+                self.unproved.iter().find(|(known, _)| *known == law).map(|(_, why)| why.clone());
+            if let Some(finding) = self.confirm(law, why.unwrap_or_default())? {
+                return Ok(Some(finding));
             }
         }
-        Ok(unproved)
+        Ok(None)
     }
 
     fn holds(&mut self, law: &Law) -> Result<bool> {
@@ -231,8 +352,8 @@ impl<'a> Search<'a> {
         {
             return Ok(verdict);
         }
-        let domain = &self.brief.domain;
-        Ok(match self.provers.by_automata(law, &mut *self.subject, left)? {
+        let (domain, patience) = (&self.brief.domain, (left / 2).min(PROOF_PATIENCE));
+        Ok(match self.provers.by_automata(law, &mut *self.subject, patience)? {
             Verdict::Refuted { at, .. } if domain.point(&domain.position(&at), &[]).is_none() => {
                 Verdict::Unproved(format!(
                     "it fails at {}, outside its ranges",
@@ -313,6 +434,7 @@ impl<'a> Search<'a> {
             domain: self.brief.domain.clone(),
             checked: self.evidence.checked(),
             standing,
+            constants: Vec::new(),
         }
     }
 }

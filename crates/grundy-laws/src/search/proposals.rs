@@ -50,28 +50,36 @@ impl Finders {
         self.in_table("period", find::period::find, seen, brief, budget)
     }
 
-    /// Ends the round.
-    pub(super) fn others(
+    pub(super) fn in_tables(
         &mut self,
         seen: &Seen,
         brief: &Brief,
         budget: &Budget,
     ) -> Result<Vec<Law>> {
-        let effort = EFFORTS.get(self.rounds).copied();
-        self.rounds += 1;
         let mut laws = self.in_table("Beatty", find::beatty::find, seen, brief, budget)?;
         laws.extend(self.in_table("automaton", find::automaton::find, seen, brief, budget)?);
         self.cells = seen.grid.as_ref().map_or(0, |grid| grid.values.len());
-        if let Some(effort) = effort {
-            laws.extend(self.formulas(effort, seen, brief, budget)?);
-        }
         Ok(laws)
     }
 
-    /// Formulas that read better than a law that stands, if they are quickly found.
+    /// Ends the round.
+    pub(super) fn formulas(
+        &mut self,
+        seen: &Seen,
+        brief: &Brief,
+        budget: &Budget,
+    ) -> Result<Vec<Law>> {
+        self.rounds += 1;
+        EFFORTS
+            .get(self.rounds - 1)
+            .map_or(Ok(Vec::new()), |&effort| self.fit(effort, true, seen, brief, budget))
+    }
+
+    /// Formulas that read better than a law that stands. No prover takes a recurrence.
     pub(super) fn shorter(
         &mut self,
         law: &Law,
+        is_proved: bool,
         seen: &Seen,
         brief: &Brief,
         budget: &Budget,
@@ -79,11 +87,12 @@ impl Finders {
         let is_short = law.cost() <= SHORT && !matches!(law.form, Form::Automaton(_));
         if is_short
             || matches!(law.form, Form::Beatty(_))
-            || EFFORTS[..self.rounds.min(EFFORTS.len())].last() > Some(&SHORTENING_EFFORT)
+            || !is_proved
+                && EFFORTS[..self.rounds.min(EFFORTS.len())].last() > Some(&SHORTENING_EFFORT)
         {
             return Ok(Vec::new());
         }
-        let mut laws = self.formulas(SHORTENING_EFFORT, seen, brief, budget)?;
+        let mut laws = self.fit(SHORTENING_EFFORT, !is_proved, seen, brief, budget)?;
         laws.retain(|other| other.cost() < law.cost());
         laws.sort_by_key(Law::cost);
         Ok(laws)
@@ -107,9 +116,10 @@ impl Finders {
             .collect())
     }
 
-    fn formulas(
+    fn fit(
         &mut self,
         effort: usize,
+        may_recur: bool,
         seen: &Seen,
         brief: &Brief,
         budget: &Budget,
@@ -129,7 +139,7 @@ impl Finders {
         self.note("formula");
         let mut laws: Vec<Law> =
             find::formula::find(task, &self.constants)?.map(law).into_iter().collect();
-        if effort > EFFORTS[0] && laws.iter().all(|law| law.cost() > SHORT) {
+        if may_recur && effort > EFFORTS[0] && laws.iter().all(|law| law.cost() > SHORT) {
             self.note("recurrence");
             laws.extend(
                 find::recurrence::find(Task { effort: effort / 2, ..task }, &self.constants)?

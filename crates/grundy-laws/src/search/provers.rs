@@ -1,6 +1,6 @@
 //! The provers, with the model of the rules that they share.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use grundy_core::{Error, Limit, Result};
 
@@ -10,7 +10,6 @@ use crate::prove::{self, Verdict};
 use crate::{Grid, Law, Subject};
 
 const MODEL_PATIENCE: Duration = Duration::from_secs(1);
-const PROOF_PATIENCE: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 pub(super) struct Provers {
@@ -59,16 +58,18 @@ impl Provers {
         &self,
         law: &Law,
         subject: &mut dyn Subject,
-        left: Duration,
+        patience: Duration,
     ) -> Result<Verdict> {
         let Some(model) = self.model() else {
             return Ok(Verdict::Unproved(
                 self.model.clone().and_then(|model| model.err()).unwrap_or_default(),
             ));
         };
-        let patience = (left / 2).min(PROOF_PATIENCE);
+        let started = Instant::now();
         let (budget, misere) = (subject.budget(patience), subject.is_misere());
-        let mut raw_values = |axes: &[_], about| subject.raw_grid(axes, about, patience);
+        let mut raw_values = |axes: &[_], about| {
+            subject.raw_grid(axes, about, patience.saturating_sub(started.elapsed()))
+        };
         match prove::by_automata(law, model, misere, &mut raw_values, &budget) {
             Err(Error::Limit(limit)) if limit != Limit::Interrupted => {
                 Ok(Verdict::Unproved("the proof outgrew its time or memory".into()))

@@ -224,7 +224,8 @@ impl Evidence for Tuples {
             .map(|example| (example.at.items.len(), top(example)))
             .into_grouping_map()
             .max();
-        let longest = tops.keys().copied().max().unwrap_or(0);
+        // Where few lengths are valid, none can be spared.
+        let longest = tops.keys().copied().max().filter(|_| tops.len() > 2).unwrap_or(usize::MAX);
         let is_inner = |example: &&Example| {
             let length = example.at.items.len();
             length < longest

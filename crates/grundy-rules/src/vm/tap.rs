@@ -94,6 +94,7 @@ impl Pending {
                 let (operands, count) = row(first, site);
                 match &*builtin.name {
                     "min" | "max" if count == 2 => (Operation::Extreme, operands),
+                    "min" | "max" => return None,
                     "range" => (Operation::Range, operands),
                     _ => (Operation::Value, operands),
                 }

@@ -28,7 +28,7 @@ struct Site {
     first: Sight,
     /// Bits, as [`ways`] gives them.
     seen: u8,
-    operands_vary: bool,
+    varies: [bool; 2],
     /// The least distance between its operands.
     gap: f64,
     /// It came closer than at the smallest positions, or from both sides.
@@ -63,11 +63,12 @@ impl Sites {
             return;
         }
         let gap = difference(&sight).map_or(f64::INFINITY, f64::abs);
-        let new = Site { first: sight, seen: 0, operands_vary: false, gap, is_closing: false };
+        let new = Site { first: sight, seen: 0, varies: [false; 2], gap, is_closing: false };
         let site = self.all.entry(key).or_insert(new);
         let sides = difference(&sight).zip(difference(&site.first));
         site.seen |= ways(&sight, &site.first).0;
-        site.operands_vary |= sight.operands != site.first.operands;
+        site.varies = [0, 1]
+            .map(|side| site.varies[side] || sight.operands[side] != site.first.operands[side]);
         site.is_closing |= gap < site.gap && self.phase != Phase::Smallest
             || sides.is_some_and(|(a, b)| a * b < 0.0);
         site.gap = site.gap.min(gap);
@@ -94,12 +95,16 @@ impl Sites {
 impl Site {
     fn is_suspect(&self) -> bool {
         let are_numbers = difference(&self.first).is_some();
+        // A remainder by 1, or a gcd with it, hides nothing.
+        let is_trivial =
+            (0..2).any(|side| !self.varies[side] && self.first.operands[side] == Some(1.0));
+        let operands_vary = self.varies.contains(&true) && !is_trivial;
         match self.first.operation {
             Operation::Compare(CompareOp::Is | CompareOp::IsNot) => false,
             Operation::Compare(_) if !are_numbers => true,
             // A result that stays the same while its operands vary, as a gcd may for a long time.
-            Operation::Value => self.operands_vary,
-            Operation::Reduce if self.seen & 1 == 0 => self.operands_vary,
+            Operation::Value => operands_vary,
+            Operation::Reduce if self.seen & 1 == 0 => operands_vary,
             _ => self.is_closing,
         }
     }

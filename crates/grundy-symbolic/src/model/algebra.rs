@@ -113,17 +113,14 @@ pub(super) fn binary(op: Binary, a: Expr, b: Expr) -> Expr {
         (Mul, test, other) | (Mul, other, test) if test.is_truth() && !is_constant(&other) => {
             choice(test, other, FALSE)
         }
+        (Mul, Expr::Unary(Unary::Neg, a), b) if !is_constant(&b) => sub(FALSE, mul(*a, b)),
         (Add | Sub | Mul, a, b) => {
             let whole = Expr::binary(op, a, b);
             Sum::of(&whole).and_then(Sum::expr).unwrap_or(whole)
         }
         (Div, a, Expr::Int(1)) => a,
         (Min | Max, a, b) if let Expr::Int(gap) = sub(a.clone(), b.clone()) => {
-            if (gap < 0) == (op == Min) {
-                a
-            } else {
-                b
-            }
+            if (gap < 0) == (op == Min) { a } else { b }
         }
         (Less | AtMost | Equal | Unequal, a, b)
             if let gap @ Expr::Int(_) = sub(a.clone(), b.clone()) =>

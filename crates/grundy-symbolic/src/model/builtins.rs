@@ -14,6 +14,10 @@ use super::value::{Kind, Many, Piece, Value};
 const LONGEST_SORTED: usize = 4;
 const MOST_COMBINED: usize = 10;
 
+/// No builtin has these names.
+pub(super) const OF_LAWS: [&str; 7] =
+    ["xor", "popcount", "bit_length", "trailing_zeros", "digit_sum", "digit_count", "valuation"];
+
 impl Runner<'_> {
     pub(super) fn call_of(
         &mut self,
@@ -93,6 +97,13 @@ impl Runner<'_> {
             ("math.isqrt", [a]) => {
                 self.fault_if(less(a.clone(), FALSE)).map(|()| unary(Unary::Isqrt, a.clone()))?
             }
+            ("xor" | "operator.xor", ints @ [_, _, ..]) => fold(Binary::Xor, ints),
+            ("popcount", [a]) => unary(Unary::Popcount, a.clone()),
+            ("bit_length", [a]) => unary(Unary::BitLength, a.clone()),
+            ("trailing_zeros", [a]) => unary(Unary::TrailingZeros, a.clone()),
+            ("digit_sum", ints @ [_, _]) => fold(Binary::DigitSum, ints),
+            ("digit_count", ints @ [_, _]) => fold(Binary::DigitCount, ints),
+            ("valuation", ints @ [_, _]) => fold(Binary::Valuation, ints),
             ("math.gcd", ints @ [_, _, ..]) => fold(Binary::Gcd, ints),
             ("min", ints @ [_, _, ..]) => fold(Binary::Min, ints),
             ("max", ints @ [_, _, ..]) => fold(Binary::Max, ints),
@@ -107,7 +118,7 @@ impl Runner<'_> {
             ("all", [items]) => {
                 Value::Int(not(self.some(items, &mut |this, item| this.truth(item).map(not))?))
             }
-            ("min" | "max", [items]) => match &self.row(items)?[..] {
+            ("min" | "max" | "xor", [items]) => match &self.row(items)?[..] {
                 [only] => only.clone(),
                 items => self.builtin(name, items)?,
             },

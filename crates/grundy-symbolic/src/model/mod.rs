@@ -15,6 +15,7 @@ use std::sync::Arc;
 use grundy_core::Budget;
 use grundy_laws::expr::{Binary, Expr};
 use grundy_laws::model::{Counter, Entry, Family, Model, Obstacle, Part, Region, Step};
+use grundy_rules::snapshot::Datum;
 use grundy_rules::tree::Span;
 use grundy_rules::{Module, Signature};
 
@@ -51,6 +52,30 @@ pub fn model(
     let entry = if raw { Entry::plain(arguments.clone()) } else { reader.entry()? };
     let model = Model { arguments, moves, faults, entry };
     verify::agrees(&model, module, raw, length, budget).map(|()| model)
+}
+
+/// The module's function `name` of so many ints, as an expression that has no value where it may
+/// raise. Functions that are named as in a law's text are taken to be those.
+pub fn formula(
+    module: &Module,
+    name: &str,
+    arity: usize,
+    length: Option<usize>,
+    budget: &Budget,
+) -> Result<Expr, Obstacle> {
+    let reader = Reader { module, length, budget };
+    let mut runner = reader.runner(arity);
+    for name in builtins::OF_LAWS {
+        if let Some(Datum::Object(index)) = module.global(name) {
+            runner.objects.insert(*index, Value::Named(name.into()));
+        }
+    }
+    let value = reader.hook(&mut runner, name, arity).and_then(|value| runner.int(&value))?;
+    let undefined = Expr::binary(Binary::Div, TRUE, FALSE);
+    runner.faults.iter().try_fold(value, |value, fault| {
+        let fails = Runner::condition(&fault.steps, 0).ok_or_else(|| runner.obstacle("a loop"))?;
+        Ok(choice(fails, undefined.clone(), value))
+    })
 }
 
 struct Reader<'a> {

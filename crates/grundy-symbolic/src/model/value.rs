@@ -135,7 +135,15 @@ impl Value {
             Self::Many(many) => {
                 many.is_sealed.set(true);
                 let pieces = many.pieces.borrow().iter().map(|piece| piece.renamed(name)).collect();
-                Many::sealed(many.kind, pieces, many.is_loose.get())
+                let made_in = many.made_in.iter().map(|step| renamed(step, name)).collect();
+                let (is_loose, is_sealed) = (many.is_loose.clone(), true.into());
+                Self::Many(Rc::new(Many {
+                    pieces: RefCell::new(pieces),
+                    is_loose,
+                    is_sealed,
+                    made_in,
+                    ..**many
+                }))
             }
             Self::Either(test, sides) => Self::Either(
                 rename(test, name),

@@ -70,7 +70,7 @@ pub(super) fn edges_literal(path: &str, options: &Options) -> Result<String> {
 }
 
 /// A constant as a position, in which lists are tuples. The literal's nesting bounds the recursion.
-fn position(datum: &Datum, snapshot: &Snapshot) -> Option<Inner> {
+pub(super) fn position(datum: &Datum, snapshot: &Snapshot) -> Option<Inner> {
     let all = |items: &[Datum]| -> Option<Vec<Inner>> {
         items.iter().map(|item| position(item, snapshot)).collect()
     };

@@ -208,6 +208,39 @@ impl Game {
         Solver::new(options).law(self, ranges)
     }
 
+    /// Whether a claim agrees with the rules, and if not, where it first fails.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::check`].
+    pub fn check(
+        &self,
+        claim: &crate::Claim,
+        ranges: &[Range],
+        options: &Options,
+    ) -> Result<crate::CheckReport> {
+        Solver::new(options).check(self, claim, ranges)
+    }
+
+    /// Whether a formula holds for every position, and if not, where it first fails.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::prove`].
+    pub fn prove(&self, claim: &crate::Claim, options: &Options) -> Result<crate::CheckReport> {
+        Solver::new(options).prove(self, claim)
+    }
+
+    pub(crate) fn is_always_valid(&self) -> bool {
+        self.source.rule_file().is_some_and(|file| file.is_raw() || !file.module().has_valid())
+    }
+
+    /// A constant's value, if a position could hold it. Lists are tuples.
+    pub(crate) fn constant(&self, name: &str) -> Option<Position> {
+        let module = self.source.rule_file()?.module();
+        listed::position(module.global(name)?, module.snapshot()).map(Position)
+    }
+
     pub(crate) fn signature(&self) -> &Signature {
         self.source.signature()
     }

@@ -75,7 +75,7 @@ fn from_each_low(signature: &Signature, kinds: &[Kind], packing: Packing) -> Vec
 }
 
 /// What the rules may take, the likeliest first.
-pub(super) fn guesses(signature: &Signature) -> Vec<Domain> {
+pub(crate) fn guesses(signature: &Signature) -> Vec<Domain> {
     let (count, packing) = (signature.required.len(), packing(signature));
     let ints = vec![Kind::Int; count];
     if packing == Packing::Flattened {
@@ -138,6 +138,24 @@ pub(crate) fn slice_through(domain: &Domain, position: &Inner) -> Option<Domain>
 
 /// The domain that ranges begin, and the box that they ask for.
 pub(super) fn of_ranges(signature: &Signature, ranges: &[Range]) -> Result<(Domain, Checked)> {
+    // A short tuple of one length is so many ints, of which more can be found and proved.
+    if let [only] = ranges
+        && let Values::Tuples(lengths, entries) = only.shape()
+        && let (length @ 2..=4, true) = (*lengths.start(), lengths.start() == lengths.end())
+        && (packing(signature) == Packing::Lone || signature.required.is_empty())
+    {
+        let (low, high) = ends(entries, only)?;
+        let ints = domain(
+            signature,
+            &vec![Kind::Int; length],
+            vec![Span::from(low); length],
+            Packing::Tuple,
+        );
+        return Ok((
+            ints.ok_or_else(unsuitable)?,
+            Checked { ranges: vec![(low, high); length], tuple: None },
+        ));
+    }
     let (mut kinds, mut spans, mut asked) =
         (Vec::new(), Vec::new(), Checked { ranges: Vec::new(), tuple: None });
     for (index, range) in ranges.iter().enumerate() {

@@ -45,6 +45,10 @@ impl Hunt {
         Hunt { options: options.clone(), deadline, confirmation: (time / parts).min(PATIENCE) }
     }
 
+    pub(crate) fn brief(&self, domain: Domain, about: About, asked: Option<Checked>) -> Brief {
+        Brief { domain, about, asked, confirmation: self.confirmation, deadline: self.deadline }
+    }
+
     pub(crate) fn lead(
         &self,
         game: &Game,
@@ -52,8 +56,7 @@ impl Hunt {
         domains: Vec<Domain>,
         asked: Option<Checked>,
     ) -> Lead {
-        let Hunt { deadline, confirmation, .. } = *self;
-        let brief = |domain| Brief { domain, about, asked: asked.clone(), confirmation, deadline };
+        let brief = |domain| self.brief(domain, about, asked.clone());
         Lead {
             game: game.clone(),
             about,

@@ -1,9 +1,13 @@
 //! Laws: the search for one, and what comes of it.
 
 mod domains;
+mod export;
 mod hunt;
+mod pasted;
 mod report;
+mod saved;
 mod subject;
+mod values;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,11 +15,15 @@ use std::sync::Arc;
 use grundy_laws::{About, Finding, Form};
 use num_bigint::BigInt;
 
-pub(crate) use self::domains::{around, checked_ranges, slice_through};
+pub(crate) use self::domains::{around, checked_ranges, guesses, slice_through};
+pub use self::export::Language;
 pub(crate) use self::hunt::{Hunt, Lead};
 pub use self::report::LawReport;
 pub(crate) use self::report::{caveats, extent};
-use crate::{Integer, Nimber, Outcome, Position, Range, Status};
+pub(crate) use self::saved::load;
+pub(crate) use self::subject::Examined;
+pub(crate) use self::values::in_values;
+use crate::{Game, Integer, Nimber, Outcome, Position, Range, Status};
 
 /// A pattern in a game's values that has been proved, or checked on fresh values. It gives the
 /// value of a position of any size. `Display` writes it for people.
@@ -33,11 +41,13 @@ use crate::{Integer, Nimber, Outcome, Position, Range, Status};
 #[derive(Clone)]
 pub struct Law {
     pub(crate) finding: Arc<Finding>,
+    /// `None` for a law of given values.
+    game: Option<Game>,
 }
 
 impl Law {
-    pub(crate) fn new(finding: Finding) -> Self {
-        Law { finding: Arc::new(finding) }
+    pub(crate) fn new(finding: Finding, game: Option<&Game>) -> Self {
+        Law { finding: Arc::new(finding), game: game.cloned() }
     }
 
     /// `period`, `formula`, `automaton`, `beatty`, `recurrence` or `fold`. More may come.

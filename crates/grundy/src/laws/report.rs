@@ -91,7 +91,7 @@ impl LawReport {
                 );
             }
             options.warn.tell(|| caveats(&finding));
-            return Ok(Self::of_finding(finding));
+            return Ok(Self::of_law(Law::new(finding, Some(game))));
         }
         let Lead { search, failure, .. } = leads.swap_remove(0);
         match (search, failure) {
@@ -103,8 +103,7 @@ impl LawReport {
         }
     }
 
-    pub(crate) fn of_finding(finding: Finding) -> Self {
-        let law = Law::new(finding);
+    pub(crate) fn of_law(law: Law) -> Self {
         let (finding, checked) = (&law.finding, law.checked());
         let extent = extent(&checked, &finding.domain);
         let standing = match &finding.standing {

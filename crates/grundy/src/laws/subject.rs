@@ -13,9 +13,9 @@ use crate::planner::plan;
 use crate::{Error, Game, Options, Position};
 
 /// So many budgets are kept within the monitor's reach, which is more than are in use at once.
-const BUDGETS_WATCHED: usize = 8;
+pub(super) const BUDGETS_WATCHED: usize = 8;
 
-pub(super) struct Examined {
+pub(crate) struct Examined {
     game: Game,
     domain: Domain,
     options: Options,
@@ -25,7 +25,7 @@ pub(super) struct Examined {
 }
 
 impl Examined {
-    pub(super) fn new(game: &Game, domain: &Domain, options: &Options) -> Self {
+    pub(crate) fn new(game: &Game, domain: &Domain, options: &Options) -> Self {
         let (game, domain, options) = (game.clone(), domain.clone(), options.clone());
         Examined { game, domain, options, variants: BTreeMap::new(), budgets: Vec::new() }
     }

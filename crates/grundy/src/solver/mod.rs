@@ -21,7 +21,7 @@ pub(crate) use self::tabulate::split as split_ranges;
 use crate::monitor::WatchedBudget;
 use crate::planner::plan;
 use crate::{
-    Error, ErrorKind, Game, GameBuilder, LawReport, Options, Outcome, Position, Range, Result,
+    Error, ErrorKind, Game, GameBuilder, Law, LawReport, Options, Outcome, Position, Range, Result,
     Solution, text,
 };
 
@@ -183,6 +183,54 @@ impl Solver {
     /// even its smallest positions cannot be computed. To find no law is no error.
     pub fn law(&mut self, game: &Game, ranges: &[Range]) -> Result<LawReport> {
         LawReport::seek(game, ranges, &self.options, self.time_left())
+    }
+
+    /// Compares a claim with the rules at every valid position of [`Solver::table`]. Where only
+    /// outcomes are found, a claimed nimber stands for its outcome.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::table`]; no position is valid; a formula is no expression, or raises; or a
+    /// program crashes, hangs, or prints too little, too much or nonsense. A false claim is no error.
+    pub fn check(
+        &mut self,
+        game: &Game,
+        claim: &crate::Claim,
+        ranges: &[Range],
+    ) -> Result<crate::CheckReport> {
+        crate::check::check(game, claim, ranges, &|| self.present_options())
+    }
+
+    /// Decides a formula for every valid position whose integers are at least 0.
+    ///
+    /// # Errors
+    ///
+    /// The claim is a program, or no expression; or no prover applies and no small counterexample
+    /// is found, which is [`ErrorKind::Reach`]. A false claim is no error.
+    pub fn prove(&mut self, game: &Game, claim: &crate::Claim) -> Result<crate::CheckReport> {
+        crate::check::prove(game, claim, &|| self.present_options())
+    }
+
+    /// Looks for the law of a table that has no rules: a list of numbers, a grid, or an OEIS
+    /// b-file. Errors call the input `name`.
+    ///
+    /// # Errors
+    ///
+    /// The input is no such table, or is over 64 MiB.
+    pub fn law_of_values(&mut self, name: &str, input: impl Read) -> Result<LawReport> {
+        crate::laws::in_values(name, input, &self.present_options())
+    }
+
+    /// Reads what [`Law::saved`] wrote, and proves or probes it again. This solver then answers
+    /// from it where it would have looked for a law. Errors call the input `name`.
+    ///
+    /// # Errors
+    ///
+    /// The input is damaged, or is the law of other rules, constants or convention.
+    pub fn load_law(&mut self, game: &Game, name: &str, input: impl Read) -> Result<Law> {
+        let law = crate::laws::load(game, name, input, &self.present_options())?;
+        self.afar.give(game, &law.finding);
+        Ok(law)
     }
 
     /// The parts that a typed position stands for.

@@ -36,7 +36,7 @@ impl Solver {
     }
 
     /// Counts and totals over the positions of [`Solver::table`]. Where moves reach a bounded way
-    /// back, only that much of the table is kept.
+    /// back, only that much of the table is kept. A box too large to fill is counted by a law.
     ///
     /// # Errors
     ///
@@ -44,6 +44,9 @@ impl Solver {
     pub fn summary(&mut self, game: &Game, ranges: &[Range]) -> Result<Summary> {
         self.revive();
         let (arguments, constants) = split(game, ranges, false)?;
+        if let Some(summary) = self.summary_by_law(game, ranges)? {
+            return Ok(summary);
+        }
         let fits = afford(arguments, constants, &self.budget);
         // A summary over ints may need only a window of its table.
         if !constants.is_empty()

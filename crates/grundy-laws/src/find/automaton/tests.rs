@@ -102,7 +102,7 @@ fn the_text_lists_each_state() {
     let power = |at: &[i64]| Some((at[0].count_ones() != 1).into());
     assert_eq!(
         is_found(&[(0, 100)], About::Outcomes, power).text(About::Outcomes, &["n"]),
-        "the outcome is that of the state where (n) ends, read from state 0 in base 2, leading digits first
+        "the outcome is that of the last state on the digits of n, read from state 0 in base 2, leading digits first
   0: N  0 -> 0  1 -> 1
   1: P  0 -> 1
   2: N  on any digits not listed, and from then on"

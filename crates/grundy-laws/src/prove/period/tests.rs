@@ -27,7 +27,7 @@ fn values_naive(model: &Model, heaps: usize) -> Vec<u32> {
     let mut values: Vec<u32> = Vec::new();
     for heap in 0..heaps {
         let mut seen = vec![false; 4 * heaps];
-        for sum in model.options(&[heap as i64]).unwrap() {
+        for sum in model.small_options(&[heap as i64]).unwrap() {
             seen[sum.iter().fold(0, |xor, part| xor ^ values[part[0] as usize]) as usize] = true;
         }
         values.push(seen.iter().position(|&seen| !seen).unwrap() as u32);

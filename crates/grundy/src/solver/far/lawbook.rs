@@ -20,7 +20,7 @@ pub(in crate::solver) struct Lawbook {
     /// Each game with its twin that takes the arguments of `moves`.
     raw: Vec<(Game, Game)>,
     /// Laws that the caller gave.
-    given: Vec<(Game, Finding)>,
+    pub(super) given: Vec<(Game, Finding)>,
 }
 
 struct Page {

@@ -3,9 +3,11 @@
 //! Computing comes first wherever it may succeed. A proved law is used as soon as it is in hand,
 //! and a checked one only where computing is expected to fail, or has.
 
+mod certified;
 mod lawbook;
 mod reach;
 mod terms;
+mod totals;
 
 use std::time::{Duration, Instant};
 
@@ -44,6 +46,12 @@ pub(super) struct Afar {
     computed: Vec<(Game, f64)>,
     /// The warnings and explanations that have been given.
     told: Vec<String>,
+}
+
+impl Afar {
+    pub(super) fn give(&mut self, game: &Game, finding: &Finding) {
+        self.book.given.push((game.clone(), finding.clone()));
+    }
 }
 
 impl Solver {
@@ -103,7 +111,7 @@ impl Solver {
     }
 
     /// The options, with the time that is left.
-    fn present_options(&self) -> Options {
+    pub(super) fn present_options(&self) -> Options {
         self.time_left().into_iter().fold(self.options.clone(), Options::time)
     }
 
@@ -332,18 +340,23 @@ impl Solver {
             let solution = valuer.solution(terms, &settled)?;
             let lines: Vec<_> = settled.total.laws.iter().flat_map(|law| lines(law)).collect();
             drop(valuer);
-            for (status, line) in lines {
-                match status {
-                    Status::Checked if !self.afar.told.contains(&line) => {
-                        self.options.warn.tell(|| [line.clone()]);
-                        self.afar.told.push(line);
-                    }
-                    _ => self.tell(line),
-                }
-            }
+            self.disclose(lines);
             return Ok(Some(solution));
         }
         Ok(None)
+    }
+
+    /// Says once what is to be said of the laws behind an answer.
+    fn disclose(&mut self, lines: Vec<(Status, String)>) {
+        for (status, line) in lines {
+            match status {
+                Status::Checked if !self.afar.told.contains(&line) => {
+                    self.options.warn.tell(|| [line.clone()]);
+                    self.afar.told.push(line);
+                }
+                _ => self.tell(line),
+            }
+        }
     }
 
     fn tell(&mut self, line: String) {

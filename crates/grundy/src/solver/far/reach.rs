@@ -8,8 +8,8 @@ use num_traits::ToPrimitive;
 /// Even with a move from each of so many positions to each other, computing is quick.
 const SMALL: f64 = 1e5;
 /// What is computed without first looking for a law.
-const NEAR_POSITIONS: f64 = (1 << 28) as f64;
-const NEAR_MOVES: f64 = 2e10;
+const NEAR_POSITIONS: f64 = (1 << 25) as f64;
+const NEAR_MOVES: f64 = 4e9;
 /// Play that ends this soon seldom reaches all the positions that it might.
 const SHORT_PLAY: f64 = 4096.0;
 const SHORT_PLAY_POSITIONS: f64 = 1e13;

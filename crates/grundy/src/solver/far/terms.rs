@@ -8,8 +8,10 @@ use grundy_laws::far::{Effort, Values, move_to};
 use grundy_laws::{About, Finding};
 use num_bigint::BigInt;
 
+use super::certified;
 use super::lawbook::Lawbook;
 use super::reach::bulk;
+use crate::monitor::WatchedBudget;
 use crate::{
     Error, ErrorKind, Game, Integer, Move, Nimber, Options, Outcome, Position, Result, Solution,
     Solver, Status,
@@ -176,7 +178,10 @@ impl<'a> Valuer<'a> {
                 _ if self.about == About::Outcomes && target != BigInt::ZERO => {
                     Ok((Vec::new(), false))
                 }
-                Some(far) => self.far_moves(far, &settled.total.value, room),
+                Some(far) => match self.certified_moves(term, far, &settled.total.value, room) {
+                    Some(found) => Ok(found),
+                    None => self.far_moves(far, &settled.total.value, room),
+                },
                 None => self.near_moves(term, target, *count, room),
             };
             match found {
@@ -211,14 +216,32 @@ impl<'a> Valuer<'a> {
         Ok((solution.moves, solution.moves_complete))
     }
 
+    /// As [`Valuer::far_moves`], by the automata of a proof, which miss none.
+    fn certified_moves(
+        &self,
+        term: &Term,
+        far: &Far,
+        change: &BigInt,
+        room: usize,
+    ) -> Option<(Vec<Move>, bool)> {
+        let (laws, budget) = (self.far(term, far)?.laws, self.move_budget());
+        let certificate = laws.iter().find_map(|law| law.proof()?.certificate())?;
+        let change = (self.about == About::Nimbers).then_some(change);
+        certified::moves(certificate, &far.parts, change, room, &budget).map(|moves| (moves, true))
+    }
+
+    fn move_budget(&self) -> WatchedBudget {
+        self.options.budget(Some(
+            self.options.time.map_or(MOVE_PATIENCE, |time| MOVE_PATIENCE.min(time / 2)),
+        ))
+    }
+
     /// The moves that change the term's value by `change`, under xor.
     fn far_moves(&self, far: &Far, change: &BigInt, room: usize) -> Result<(Vec<Move>, bool)> {
         let (mut moves, mut is_whole, game) = (Vec::new(), true, &far.of_parts);
         let value = |position: &Inner| self.part(game, position).map(|worth| worth.value);
         for (index, part) in far.parts.iter().enumerate() {
-            let budget = self.options.budget(Some(
-                self.options.time.map_or(MOVE_PATIENCE, |time| MOVE_PATIENCE.min(time / 2)),
-            ));
+            let budget = self.move_budget();
             let worth = self
                 .part(game, part)
                 .filter(|worth| self.about == About::Nimbers || worth.value == *change);
@@ -229,7 +252,7 @@ impl<'a> Valuer<'a> {
                 continue;
             };
             let finding = worth.laws.first();
-            let point = |position: &Inner| finding?.domain.point(position, &[]);
+            let point = |position: &Inner| finding?.domain.point(position, &finding?.constants);
             let (law, misere) = (finding.map(|finding| &finding.law), game.is_misere());
             let values = Values { about: self.about, misere, value: &value, law, point: &point };
             let (target, most) = (&worth.value ^ change, room - moves.len());

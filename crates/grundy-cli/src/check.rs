@@ -1,0 +1,53 @@
+//! `grundy check`.
+
+use std::io::Write;
+
+use grundy::{CheckReport, Claim, Counterexample, Monitor, Options, Range, Solver};
+use serde_json::{Value, json};
+
+use crate::args::CheckArgs;
+use crate::failure::{Failure, Result};
+use crate::json;
+use crate::output::Output;
+
+pub(crate) fn run(args: &CheckArgs, options: &Options, monitor: &Monitor) -> Result<()> {
+    let claim =
+        args.formula.as_ref().map(Claim::formula).or(args.program.as_ref().map(Claim::program));
+    let claim = claim.expect("the parser asks for one of the two");
+    let mut solver = Solver::new(options);
+    let game = solver.load(args.common.game(&args.game))?;
+    let mut ranges = game.parse_ranges(&args.ranges)?;
+    for (name, word) in &args.over {
+        ranges.push(word.parse::<Range>()?.over(name));
+    }
+    let report = if args.prove {
+        solver.prove(&game, &claim)
+    } else {
+        solver.check(&game, &claim, &ranges)
+    }?;
+    Output::Standard.write(monitor, |out| match args.common.json {
+        true => writeln!(out, "{}", to_json(&report)),
+        false => writeln!(out, "{report}"),
+    })?;
+    if report.holds() { Ok(()) } else { Err(Failure::Negative) }
+}
+
+fn to_json(report: &CheckReport) -> Value {
+    let value = |value: &grundy::Value| match value {
+        grundy::Value::Nimber(nimber) => json::number(nimber),
+        other => other.to_string().into(),
+    };
+    let counterexample = |wrong: &Counterexample| {
+        json!({
+            "position": json::position(wrong.position()),
+            "expected": value(wrong.expected()),
+            "got": value(wrong.got()),
+        })
+    };
+    json!({
+        "holds": report.holds(),
+        "count": report.count(),
+        "status": if report.count().is_some() { "computed" } else { "proved" },
+        "counterexample": report.counterexample().map(counterexample),
+    })
+}

@@ -1,0 +1,106 @@
+//! A law as source that stands alone, in Python, C++ or Rust.
+
+mod automaton;
+mod bounds;
+mod expression;
+mod function;
+mod helpers;
+mod names;
+mod operators;
+#[cfg(test)]
+mod tests;
+
+use grundy_core::{Limit, Result};
+
+use self::bounds::Bounds;
+use self::expression::{Writer, table_name};
+use self::function::Functions;
+use crate::expr::Expr;
+use crate::{Form, Law};
+
+/// Compilers slow to a crawl past this.
+const MOST_TABLE_ENTRIES: usize = 1 << 22;
+const LINE_WIDTH: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Python,
+    /// C++11 with `__int128`, as GCC and Clang have it.
+    Cpp,
+    Rust,
+}
+
+/// Defines `grundy`, or for outcomes `first_wins`, over 64-bit arguments that are at least 0
+/// unless `negatives`. `comment` may be any text.
+pub fn source(law: &Law, language: Language, negatives: bool, comment: &str) -> Result<String> {
+    let formula = match &law.form {
+        Form::Formula(formula) => formula.clone(),
+        Form::Period(period) if period.values().len() > MOST_TABLE_ENTRIES => {
+            let count = period.values().len();
+            return Err(Limit::Reach(format!(
+                "the law has a table of {count} values, and source may hold {MOST_TABLE_ENTRIES}"
+            ))
+            .into());
+        }
+        Form::Period(period) => period.formula(),
+        Form::Beatty(pairs) => pairs.formula(),
+        Form::Automaton(_) => Expr::Int(0).into(),
+    };
+    let negatives = negatives && !matches!(law.form, Form::Automaton(_));
+    let arguments = if negatives { Bounds::signed(64) } else { Bounds::unsigned(63) };
+    let mut functions = Functions::new(law, &formula, language, &arguments);
+    if let Form::Automaton(machine) = &law.form {
+        functions = functions.calling(machine);
+    }
+    let (writer, texts) = (&functions.writer, functions.texts());
+    let code = texts.join("\n");
+    let range = if negatives { "-2^63" } else { "0" };
+    let range = match language {
+        Language::Python => String::new(),
+        _ if code.contains("checked_") => {
+            format!("Takes arguments from {range} to 2^63 - 1, and stops rather than overflow.")
+        }
+        _ => format!("Its arithmetic is exact for arguments from {range} to 2^63 - 1."),
+    };
+    let mut pieces = helpers::needed_by(&code, language, writer.int_type());
+    let tables = writer.tables.borrow();
+    let tables = tables.iter().enumerate().map(|(index, list)| (table_name(index), list));
+    pieces.extend(
+        tables
+            .filter(|(name, _)| {
+                code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+            })
+            .map(|(name, list)| table(&name, list, writer)),
+    );
+    pieces.extend(texts);
+    let comment = names::comment(format!("{}\n{range}", comment.trim_end()).trim(), language);
+    let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
+    Ok(format!("{comment}\n\n{}\n", pieces.join(gap)).trim_start().to_owned())
+}
+
+/// Python that defines the functions of a law's text which `expression` calls.
+pub fn python_helpers(expression: &str) -> String {
+    helpers::needed_by(expression, Language::Python, "int").join("\n")
+}
+
+fn table(name: &str, list: &[i64], writer: &Writer) -> String {
+    let (head, end) = match (writer.language, writer.int_type()) {
+        (Language::Python, _) => (format!("{name} = ["), "]"),
+        (Language::Cpp, int) => (format!("const {int} {name}[] = {{"), "};"),
+        (Language::Rust, int) => (format!("static {name}: [{int}; {}] = [", list.len()), "];"),
+    };
+    let mut lines = vec![String::new()];
+    for &value in list {
+        let entry = format!(" {},", writer.literal(value).text);
+        match lines.last_mut().filter(|line| line.len() + entry.len() + 3 <= LINE_WIDTH) {
+            Some(line) => *line += &entry,
+            None => lines.push(entry),
+        }
+    }
+    match &lines[..] {
+        [only] if head.len() + only.len() <= LINE_WIDTH => {
+            format!("{head}{}{end}", only.trim_matches([' ', ',']))
+        }
+        _ => format!("{head}\n   {}\n{end}", lines.join("\n   ")),
+    }
+}
