@@ -55,6 +55,3 @@ pub use shape::{Atom, Coordinate, Family, Shapes, Term};
 pub use solver::Solver;
 pub use table::{Domain, Span, Summary, Table, Totals};
 use tuning::Tuning;
-pub(crate) fn knob(i: usize) -> usize {
-    std::env::var(format!("K{i}")).map_or(0, |v| v.parse().unwrap())
-} //DBG

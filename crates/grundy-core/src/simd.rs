@@ -54,7 +54,7 @@ mod x86 {
     static LEVEL: LazyLock<Level> = LazyLock::new(|| {
         if !has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt") {
             Level::Portable
-        } else if has!("avx512f", "avx512bw", "avx512vl", "avx512vbmi2") && crate::knob(0) == 0 {
+        } else if has!("avx512f", "avx512bw", "avx512vl", "avx512vbmi2") {
             // The processors from before VBMI2 lower their clocks for wide vectors.
             Level::Avx512
         } else {

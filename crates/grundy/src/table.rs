@@ -160,12 +160,33 @@ pub struct Summary {
     draws: Integer,
     max: Option<Nimber>,
     sum: Option<Integer>,
-    histogram: Option<Vec<(Nimber, Integer)>>,
+    histogram: Option<Histogram>,
     status: Status,
+}
+
+/// A large table has many nimbers, and few callers want them listed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Histogram {
+    Small(Vec<(u32, u64)>),
+    Large(Vec<(Nimber, Integer)>),
 }
 
 impl Summary {
     pub(crate) fn of(slices: &[Slice<grundy_core::Totals>]) -> Self {
+        if let [Slice::Computed(totals)] = slices
+            && totals.has_nimbers()
+        {
+            let grundy_core::Summary { count, zeros, max, sum, .. } = totals.summary();
+            return Summary {
+                count: count.into(),
+                zeros: zeros.into(),
+                draws: Integer::default(),
+                max: (count > 0).then(|| u64::from(max).into()),
+                sum: Some(Integer(sum.into())),
+                histogram: Some(Histogram::Small(totals.histogram())),
+                status: Status::Computed,
+            };
+        }
         let has_nimbers = slices.iter().all(|slice| match slice {
             Slice::Computed(totals) => totals.has_nimbers(),
             Slice::Proved(cells) => cells.has_nimbers,
@@ -214,7 +235,7 @@ impl Summary {
             draws: draws.into(),
             max: pairs.last().filter(|_| has_nimbers).map(|(nimber, _)| nimber.clone()),
             sum: has_nimbers.then(|| Integer(pairs.iter().map(total).sum())),
-            histogram: has_nimbers.then_some(pairs),
+            histogram: has_nimbers.then_some(Histogram::Large(pairs)),
             status: status(slices),
         }
     }
@@ -228,8 +249,9 @@ impl Summary {
             draws: Integer::default(),
             max: nimbers.as_ref().and_then(|nimbers| nimbers.max.clone()).map(Nimber::from_big),
             sum: nimbers.as_ref().map(|nimbers| Integer(nimbers.sum.clone().into())),
-            histogram: nimbers
-                .and_then(|nimbers| Some(nimbers.histogram?.into_iter().map(pair).collect())),
+            histogram: nimbers.and_then(|nimbers| {
+                Some(Histogram::Large(nimbers.histogram?.into_iter().map(pair).collect()))
+            }),
             status,
         }
     }
@@ -261,8 +283,14 @@ impl Summary {
 
     /// Each nimber that occurs, ascending, with how often; `None` if only outcomes were found,
     /// or a law counted the box and its nimbers are too many to list.
-    pub fn histogram(&self) -> Option<&[(Nimber, Integer)]> {
-        self.histogram.as_deref()
+    pub fn histogram(&self) -> Option<Vec<(Nimber, Integer)>> {
+        Some(match self.histogram.as_ref()? {
+            Histogram::Small(pairs) => pairs
+                .iter()
+                .map(|&(nimber, times)| (u64::from(nimber).into(), times.into()))
+                .collect(),
+            Histogram::Large(pairs) => pairs.clone(),
+        })
     }
 
     /// What the figures rest on.

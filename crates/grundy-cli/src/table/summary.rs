@@ -32,7 +32,7 @@ fn figures(summary: &Summary) -> Vec<Figure> {
     figures
 }
 
-fn pairs(summary: &Summary) -> &[(Nimber, Integer)] {
+fn pairs(summary: &Summary) -> Vec<(Nimber, Integer)> {
     summary.histogram().unwrap_or_default()
 }
 
@@ -76,15 +76,15 @@ pub(super) fn write_text(out: &mut impl Write, summary: &Summary, histogram: boo
     for Figure { label, value, .. } in &figures {
         value.iter().try_for_each(|value| writeln!(out, "{label:14}  {value:>width$}"))?;
     }
-    let Some(most) = pairs(summary).iter().map(|(_, count)| count).max().filter(|_| histogram)
-    else {
+    let pairs = if histogram { pairs(summary) } else { Vec::new() };
+    let Some(most) = pairs.iter().map(|(_, count)| count).max() else {
         return Ok(());
     };
     let left = summary.max().map_or(0, |max| max.to_string().len()).max("nimber".len());
     let right = most.to_string().len().max("count".len());
     let size = |count: &Integer| count.to_string().parse::<f64>().unwrap_or(f64::MAX);
     writeln!(out, "\n{:>left$}  {:>right$}", "nimber", "count")?;
-    for (nimber, count) in pairs(summary) {
+    for (nimber, count) in &pairs {
         let bar = "#".repeat((size(count) / size(most) * BAR).ceil() as usize);
         writeln!(out, "{nimber:>left$}  {count:>right$}  {bar}")?;
     }

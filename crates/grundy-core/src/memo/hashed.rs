@@ -5,13 +5,13 @@ use std::hint::select_unpredictable;
 use std::ops::{BitOr, BitXor, Shl, Shr};
 
 use bytemuck::Pod;
-use prefetch_index::prefetch_index_nta;
+use prefetch_index::prefetch_index;
 
 use super::Packed;
 use crate::region::Region;
 use crate::{Budget, Result};
 
-const RECENT: usize = 1 << 17;
+const RECENT: usize = 1 << 13;
 
 const MAX_BUCKET: usize = <u64 as Slot>::BUCKET;
 
@@ -59,9 +59,6 @@ struct Shape<S> {
     bucket_bits: u32,
     value_bits: u32,
     max_value: S,
-    k1: bool,
-    k2: u32,
-    k3: usize,
 }
 
 /// A table borrowed for a run of lookups.
@@ -101,17 +98,12 @@ impl<S: Slot> Shape<S> {
 impl<S: Slot> Packed for Reader<'_, S> {
     #[inline(always)]
     fn prefetch(self, key: u64) {
-        // The line is wanted once, and should not push the recent slots out of the cache.
-        if self.shape.k1 {
-            prefetch_index_nta(self.slots, self.shape.home(key) * S::BUCKET);
-        } else {
-            prefetch_index::prefetch_index(self.slots, self.shape.home(key) * S::BUCKET);
-        }
+        prefetch_index(self.slots, self.shape.home(key) * S::BUCKET);
     }
 
     #[inline(always)]
     fn peek(self, key: u64) -> u32 {
-        let rest = self.recent[recent_index(key, self.shape.k2)].get() ^ self.shape.tag(key);
+        let rest = self.recent[recent_index(key)].get() ^ self.shape.tag(key);
         select_unpredictable(rest <= self.shape.max_value, rest.low() as u32, u32::MAX)
     }
 
@@ -131,7 +123,7 @@ impl<S: Slot> Packed for Reader<'_, S> {
             };
             let slot = bucket.iter().fold(S::zeroed(), |found, &slot| found | kept(slot));
             if slot != S::zeroed() {
-                self.recent[recent_index(key, self.shape.k2)].set(slot);
+                self.recent[recent_index(key)].set(slot);
                 return Some((slot ^ tag).low() as u32);
             }
             if bucket[S::BUCKET - 1] == S::zeroed() {
@@ -146,14 +138,7 @@ impl<S: Slot> Hashed<S> {
     /// A table with room for `count` values of `value_bits` bits.
     pub(crate) fn new(value_bits: u32, count: usize, budget: &Budget) -> Result<Self> {
         let bucket_bits = (2 * count / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
-        let shape = Shape {
-            bucket_bits,
-            value_bits,
-            max_value: S::from((1 << value_bits) - 1),
-            k1: crate::knob(1) == 1,
-            k2: 64 - [15, 13, 16, 17][crate::knob(2)],
-            k3: 4 + crate::knob(3),
-        };
+        let shape = Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits) - 1) };
         let region = Region::zeroed(shape.slots() * size_of::<S>(), budget)?;
         let recent =
             vec![Cell::new(S::zeroed()); RECENT].try_into().ok().expect("the lengths agree");
@@ -179,7 +164,7 @@ impl<S: Slot> Hashed<S> {
         }
         self.count += 1;
         let slot = self.shape.tag(key) | S::from(value.into());
-        self.recent[recent_index(key, self.shape.k2)].set(slot);
+        self.recent[recent_index(key)].set(slot);
         self.place(slot, key);
         Ok(())
     }
@@ -193,7 +178,7 @@ impl<S: Slot> Hashed<S> {
             let bucket = &mut slots[index * S::BUCKET..][..S::BUCKET];
             if let Some(slot) = bucket.iter_mut().find(|slot| **slot ^ tag <= shape.max_value) {
                 *slot = tag | S::from(value.into());
-                self.recent[recent_index(key, self.shape.k2)].set(*slot);
+                self.recent[recent_index(key)].set(*slot);
                 return true;
             }
             if bucket[S::BUCKET - 1] == S::zeroed() {
@@ -225,7 +210,7 @@ impl<S: Slot> Hashed<S> {
     fn make_room(&mut self, budget: &Budget) -> Result<()> {
         let fullest = self.shape.slots() / 8 * 7;
         match self.double(budget) {
-            Ok(()) => self.crowded = self.shape.slots() / 8 * self.shape.k3,
+            Ok(()) => self.crowded = self.shape.slots() / 2,
             Err(_) if self.count < fullest => self.crowded = fullest,
             Err(limit) => return Err(limit),
         }
@@ -269,8 +254,8 @@ fn hash(key: u64) -> u64 {
 }
 
 #[inline]
-fn recent_index(key: u64, k: u32) -> usize {
-    (hash(key) >> k) as usize % RECENT
+fn recent_index(key: u64) -> usize {
+    (hash(key) >> (64 - RECENT.ilog2())) as usize
 }
 
 #[inline]

@@ -105,7 +105,8 @@ fn find_order(game: &mut Game, memo: &Memo, search: &Search) -> Result<Option<Or
             moves.push([from.clone(), to]);
         }
     }
-    let order = lattice.codes(root).and_then(|root| Order::of(&lattice, &root, &moves));
+    let nested = |wish: &[usize]| Order::of(&lattice, &lattice.codes(root)?, &moves, wish);
+    let order = nested(&Vec::from_iter(0..lattice.axes.len()));
     let is_useful = |order: &Order| {
         let random = |i: usize| (i as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15).swap_bytes();
         let tries = 0..if solved.is_empty() { 0 } else { 8 * SAMPLE };
@@ -115,7 +116,30 @@ fn find_order(game: &mut Game, memo: &Memo, search: &Search) -> Result<Option<Or
         // A plain sweep does for keys that ascend.
         is_dense && strays < moves.len() && (lattice.is_sorted || !order.ascends())
     };
-    Ok(order.filter(is_useful))
+    let Some(order) = order.filter(is_useful) else { return Ok(None) };
+    options.clear();
+    game.expand_fast(root, &mut options)?;
+    let is_in_runs = |order: &Order| !lattice.is_sorted && order.has_runs();
+    Ok(nested(&steadiest_first(&lattice, &options)).filter(is_in_runs).or(Some(order)))
+}
+
+/// The axes that change least from one option to the next, and then the last. With the steady ones
+/// outermost, the cells that neighbouring positions read stay in the processor's cache.
+fn steadiest_first(lattice: &Lattice, options: &[u64]) -> Vec<usize> {
+    let sums: Vec<&[u64]> =
+        options.split_inclusive(|part| part & MORE == 0).take(8 * SAMPLE).collect();
+    let mut changes = vec![0; lattice.axes.len()];
+    for parts in sums.windows(2).flat_map(|two| two[0].iter().zip(two[1])) {
+        let [before, after] =
+            [parts.0, parts.1].map(|part| lattice.codes(part & !MORE).unwrap_or_default());
+        changes
+            .iter_mut()
+            .zip(before.iter().zip(after))
+            .for_each(|(count, (a, b))| *count += u32::from(*a != b));
+    }
+    let mut axes = Vec::from_iter(0..changes.len());
+    axes.sort_by_key(|&axis| (axis + 1 == changes.len(), changes[axis]));
+    axes
 }
 
 /// Gives a sorted row its value without a search, as nearly all can be. Says whether it did.

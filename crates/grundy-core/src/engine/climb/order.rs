@@ -44,8 +44,14 @@ pub(super) struct Order {
 }
 
 impl Order {
-    /// One in which each of `moves`, from some codes to others, leads backwards.
-    pub(super) fn of(lattice: &Lattice, root: &[u64], moves: &[[Vec<u64>; 2]]) -> Option<Self> {
+    /// One in which each of `moves`, from some codes to others, leads backwards. The axes
+    /// are nested as in `wish`, outermost first, as far as the moves allow.
+    pub(super) fn of(
+        lattice: &Lattice,
+        root: &[u64],
+        moves: &[[Vec<u64>; 2]],
+        wish: &[usize],
+    ) -> Option<Self> {
         let never = |moves: &[&[Vec<u64>; 2]], axis: usize, falls: bool| {
             moves
                 .iter()
@@ -54,7 +60,8 @@ impl Order {
         let all: Vec<_> = moves.iter().collect();
         let (mut open, mut wheels) = (all.clone(), Vec::<Wheel>::new());
         while wheels.len() < root.len() {
-            let free = (0..root.len()).filter(|&axis| wheels.iter().all(|used| used.axis != axis));
+            let free =
+                wish.iter().copied().filter(|&axis| wheels.iter().all(|used| used.axis != axis));
             let mut choices = free.flat_map(|axis| [(axis, false), (axis, true)]);
             let (axis, is_reversed) = choices.find(|&(axis, falls)| never(&open, axis, falls))?;
             if lattice.is_sorted && (is_reversed || axis != wheels.len()) {
@@ -76,6 +83,10 @@ impl Order {
         self.wheels.iter().enumerate().all(|(i, wheel)| wheel.axis == i && !wheel.is_reversed)
     }
 
+    pub(super) fn has_runs(&self) -> bool {
+        self.wheels.last().is_some_and(|inner| inner.stride == 1 && !inner.is_reversed)
+    }
+
     /// A key a little nearer the end of play than `codes`, chosen by the bits of `random`.
     pub(super) fn near(&self, codes: &[u64], mut random: u64) -> u64 {
         let (mut key, mut most) = (self.base, u64::MAX);
@@ -91,9 +102,8 @@ impl Order {
     /// The next keys, as far as they are consecutive.
     #[inline]
     pub(super) fn run(&self) -> Option<Range<u64>> {
-        let inner = self.wheels.last().filter(|_| !self.is_over)?;
-        let is_run = inner.stride == 1 && !inner.is_reversed;
-        Some(self.key..self.key + 1 + if is_run { self.room(self.wheels.len() - 1) } else { 0 })
+        let more = if self.has_runs() { self.room(self.wheels.len() - 1) } else { 0 };
+        (!self.is_over && !self.wheels.is_empty()).then(|| self.key..self.key + 1 + more)
     }
 
     /// Passes some keys of the present run, and at least one.
