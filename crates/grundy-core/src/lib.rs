@@ -52,6 +52,7 @@ pub use position::Position;
 pub use question::{Answer, Move, Outcome, Part, Question, Settings};
 pub use seam::{Filled, Goal, Plan, Rules, Stop, Twin};
 pub use shape::{Atom, Coordinate, Family, Shapes, Term};
+pub use simd::with_best_instructions;
 pub use solver::Solver;
 pub use table::{Domain, Span, Summary, Table, Totals};
 use tuning::Tuning;

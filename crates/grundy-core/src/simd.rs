@@ -19,7 +19,7 @@ thread_local! {
 
 /// Runs `work`, compiled for AVX2 and the newer bit instructions if they are here.
 #[inline]
-pub(crate) fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if x86::level() >= Level::Avx2 {
         #[allow(unsafe_code)]

@@ -158,7 +158,7 @@ fn doubts(body: &str) -> Vec<String> {
     };
     let checked = Checked { ranges: vec![(0, 3000); 2], tuple: None };
     let doubts =
-        Far::new(load(body), false, Budget::unlimited()).doubts(&domain, &checked).unwrap();
+        Far::new(load(body), false, Budget::unlimited()).doubts(&domain, &checked, &[]).unwrap();
     doubts.guards.into_iter().map(|guard| guard.text).collect()
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct Beyond {
 pub(crate) fn look_beyond(
     law: &Law,
     domain: &Domain,
-    checked: &Checked,
+    (checked, samples): (&Checked, &[Point<i64>]),
     subject: &mut dyn Subject,
 ) -> Result<Beyond> {
     let mut beyond = Beyond::default();
@@ -38,7 +38,8 @@ pub(crate) fn look_beyond(
     for constants in ends.into_iter().dedup() {
         let budget = subject.budget(GUARD_PATIENCE);
         let Some(mut rules) = subject.rules(&constants, &budget)? else { continue };
-        let doubts = rules.far.doubts(domain, &own)?;
+        let samples = samples.iter().map(|at| domain.position(at)).collect_vec();
+        let doubts = rules.far.doubts(domain, &own, &samples)?;
         let witnesses = doubts.guards.iter().flat_map(|guard| guard.witnesses.iter().take(8));
         let suspects = witnesses.cloned().collect_vec();
         beyond.guards.extend(doubts.guards);

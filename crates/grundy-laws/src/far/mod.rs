@@ -21,7 +21,13 @@ pub trait FarRules {
     fn moves(&mut self, position: &Position, helm: &mut Helm, most: usize) -> Result<Moves>;
 
     /// What the rules could do outside the checked positions that they never did inside.
-    fn doubts(&mut self, domain: &Domain, checked: &Checked) -> Result<Doubts>;
+    /// `samples` are further typed positions at which the law held.
+    fn doubts(
+        &mut self,
+        domain: &Domain,
+        checked: &Checked,
+        samples: &[Position],
+    ) -> Result<Doubts>;
 
     /// The ints that the rules mention, ascending.
     fn constants(&self) -> Vec<BigInt>;

@@ -52,6 +52,11 @@ pub(super) trait Evidence {
     /// A box, all of which has been computed.
     fn checked(&self) -> Checked;
 
+    /// Some of the positions that were computed outside that box.
+    fn samples(&self) -> Vec<Point<i64>> {
+        Vec::new()
+    }
+
     /// The valid positions, in a table's order.
     fn each(&self, visit: &mut dyn FnMut(&Point<i64>, u32));
 

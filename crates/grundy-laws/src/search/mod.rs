@@ -135,7 +135,9 @@ impl<'a> Search<'a> {
         law: &Law,
         checked: Checked,
     ) -> Result<std::result::Result<Finding, Option<Miss>>> {
-        self.evidence.grow(&mut *self.subject, FIRST_ROUND, self.brief.deadline)?;
+        // Of tuples, only the box is known to have been checked, so the samples are drawn again.
+        let time = FIRST_ROUND * if checked.tuple.is_some() { 30 } else { 1 };
+        self.evidence.grow(&mut *self.subject, time, self.brief.deadline)?;
         if !self.holds(law)? {
             return Ok(Err(self.best_miss.take()));
         }
@@ -149,7 +151,12 @@ impl<'a> Search<'a> {
             Verdict::Proved(proof) => Standing::Proved(proof),
             Verdict::Refuted { at, .. } => return Ok(Err(Some(Miss { law: law.clone(), at }))),
             Verdict::Unproved(why_unproved) => {
-                match look_beyond(law, &self.brief.domain, &checked, &mut *self.subject)? {
+                match look_beyond(
+                    law,
+                    &self.brief.domain,
+                    (&checked, &self.evidence.samples()),
+                    &mut *self.subject,
+                )? {
                     Beyond { refuted_at: Some(at), .. } => {
                         return Ok(Err(Some(Miss { law: law.clone(), at })));
                     }
@@ -379,7 +386,12 @@ impl<'a> Search<'a> {
                 return Ok(None);
             }
             let checked = self.evidence.checked();
-            let beyond = look_beyond(&law, &self.brief.domain, &checked, &mut *self.subject)?;
+            let beyond = look_beyond(
+                &law,
+                &self.brief.domain,
+                (&checked, &self.evidence.samples()),
+                &mut *self.subject,
+            )?;
             if let Some(at) = beyond.refuted_at {
                 self.refute(law, at);
                 return Ok(None);

@@ -267,6 +267,11 @@ impl Evidence for Tuples {
         self.checked.clone().unwrap_or(Checked { ranges: Vec::new(), tuple: None })
     }
 
+    fn samples(&self) -> Vec<Point<i64>> {
+        let spread = self.samples.iter().step_by(self.samples.len() / SAMPLES + 1);
+        spread.map(|example| example.at.clone()).collect()
+    }
+
     fn each(&self, visit: &mut dyn FnMut(&Point<i64>, u32)) {
         self.whole.iter().for_each(|example| visit(&example.at, example.value));
     }

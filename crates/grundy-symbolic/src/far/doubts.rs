@@ -24,13 +24,22 @@ const CHECKED: usize = 150;
 const BEYOND: usize = 240;
 /// How many times as many checked positions are tried before a doubt stands.
 const SECOND_LOOK: usize = 8;
+/// Such numbers are bases and small steps, which the far positions would show at work.
+const SMALL_CONSTANT: i64 = 16;
 const MOVES: usize = 48;
 const FARTHEST_BITS: u32 = 61;
 
-pub(super) fn is_beyond(constant: &BigInt, checked: &Checked) -> bool {
-    let highest = checked.ranges.iter().map(|&(_, high)| high).max().unwrap_or(0);
-    // A table of tuples has small entries, but they are sampled further.
-    *constant > if checked.tuple.is_some() { highest.max(16) } else { highest - highest / 4 }.into()
+/// The largest number in the rules that these positions leave well behind.
+pub(super) fn reach(checked: &Checked, samples: &[Position]) -> BigInt {
+    fn largest(position: &Position) -> Option<i64> {
+        match position {
+            Position::Tuple(items) | Position::Set(items) => items.iter().filter_map(largest).max(),
+            _ => position.as_int(),
+        }
+    }
+    let highs =
+        checked.ranges.iter().map(|&(_, high)| high).chain(samples.iter().filter_map(largest));
+    highs.max().map_or(0, |highest| (highest - highest / 4).max(SMALL_CONSTANT)).into()
 }
 
 pub(super) fn of_constant(line: u32, text: String, value: &BigInt, domain: &Domain) -> Guard {
@@ -47,6 +56,7 @@ pub(super) fn of_rules(
     reachable: &Reachable,
     domain: &Domain,
     checked: &Checked,
+    samples: &[Position],
 ) -> Result<Doubts> {
     let module = steered.rules.module().clone();
     let text = |span: Span| {
@@ -72,7 +82,7 @@ pub(super) fn of_rules(
         witnesses: FxHashMap::default(),
         fault: None,
     };
-    let suspects = tour.suspects(reachable);
+    let suspects = tour.suspects(reachable, samples);
     tour.steered.tap.borrow_mut().sites = None;
     let guard = |(span, witnesses)| Guard {
         line: line(&module, span),
@@ -81,7 +91,8 @@ pub(super) fn of_rules(
         witnesses,
     };
     let mut guards: Vec<Guard> = suspects?.into_iter().map(guard).collect();
-    let large = reachable.constants.iter().filter(|(value, _)| is_beyond(value, checked));
+    let reach = reach(checked, samples);
+    let large = reachable.constants.iter().filter(|(value, _)| *value > reach);
     if let Some((value, span)) = large.min_by_key(|(value, _)| value) {
         guards.insert(0, of_constant(line(&module, *span), text(*span), value, domain));
     }
@@ -103,9 +114,14 @@ impl Tour<'_> {
         work(self.steered.tap.borrow_mut().sites.get_or_insert_default())
     }
 
-    fn suspects(&mut self, reachable: &Reachable) -> Result<Vec<(Span, Vec<Position>)>> {
+    fn suspects(
+        &mut self,
+        reachable: &Reachable,
+        samples: &[Position],
+    ) -> Result<Vec<(Span, Vec<Position>)>> {
         (0..SMALLEST).try_for_each(|turn| self.near(Phase::Smallest, turn * 12 / SMALLEST))?;
         (0..CHECKED).try_for_each(|_| self.near(Phase::Checked, usize::MAX))?;
+        samples.iter().try_for_each(|typed| self.play(typed, 1))?;
         let bounds = self.sites(|sites| sites.bounds());
         self.constants
             .extend(bounds.into_iter().map(|bound| bound.abs() as i64).filter(|&bound| bound > 2));

@@ -75,12 +75,18 @@ impl FarRules for Far {
         self.budget.check().map(|()| moves)
     }
 
-    fn doubts(&mut self, domain: &Domain, checked: &Checked) -> Result<Doubts> {
+    fn doubts(
+        &mut self,
+        domain: &Domain,
+        checked: &Checked,
+        samples: &[Position],
+    ) -> Result<Doubts> {
         let constants = self.constants();
         if let Some((steered, reachable)) = &mut self.file {
-            return doubts::of_rules(steered, reachable, domain, checked);
+            return doubts::of_rules(steered, reachable, domain, checked, samples);
         }
-        let large = constants.iter().filter(|constant| doubts::is_beyond(constant, checked));
+        let large =
+            constants.iter().filter(|constant| **constant > doubts::reach(checked, samples));
         let guards = large.map(|take| doubts::of_constant(0, take.to_string(), take, domain));
         Ok(Doubts { guards: guards.take(1).collect(), fault: None })
     }

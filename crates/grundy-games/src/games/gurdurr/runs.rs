@@ -1,6 +1,6 @@
 //! The nimbers of runs of full and two-block layers.
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, with_best_instructions};
 use rustc_hash::FxHashMap;
 
 use crate::support::out_of_reach;
@@ -87,13 +87,13 @@ impl Runs {
             self.table.push(nimber);
         }
         if self.table.len() < end {
-            let below = |low: usize, i| self.worth(below(low as Run, i));
-            let lows = [0, LANES].map(|next| {
-                std::array::from_fn(|i| std::array::from_fn(|lane| below(next + lane, i)))
-            });
+            let lows = [0, LANES].map(|next| self.lows(next));
             while self.table.len() < end {
                 budget.check()?;
-                let block = self.block(&lows[self.table.len() >> LOW & 1]);
+                let block = with_best_instructions(
+                    #[inline(always)]
+                    || self.block(&lows[self.table.len() >> LOW & 1]),
+                );
                 checked(block.iter().fold(0, |all, nimber| all | nimber).into())?;
                 self.table.extend_from_slice(&block);
             }
@@ -111,7 +111,15 @@ impl Runs {
         self.table[first..].first_chunk().expect("the table holds whole blocks")
     }
 
-    /// The next block. `lows` holds what a cut at each low layer leaves below it, in each lane.
+    /// What a cut at each low layer leaves below it, in each lane from `first`.
+    fn lows(&self, first: usize) -> [[u8; LANES]; LOW + 1] {
+        std::array::from_fn(|i| {
+            std::array::from_fn(|lane| self.worth(below((first + lane) as Run, i)))
+        })
+    }
+
+    /// The next block, given its [`Runs::lows`].
+    #[inline(always)]
     fn block(&self, lows: &[[u8; LANES]; LOW + 1]) -> [u8; LANES] {
         let first = self.table.len();
         let mut seen = [0u32; LANES];
@@ -171,7 +179,9 @@ mod tests {
                 searched.search(run, &budget).unwrap()
             );
         }
+        let portable = tabled.block(&tabled.lows(0));
         tabled.extend(20, &budget).unwrap();
+        assert_eq!(&portable, tabled.lanes(1 << 13));
         let longest = &tabled.table[1 << 20..];
         assert_eq!(longest.iter().filter(|&&nimber| nimber == 0).count(), 201_451);
         assert_eq!(longest.iter().map(|&nimber| u32::from(nimber)).sum::<u32>(), 2_535_182);
