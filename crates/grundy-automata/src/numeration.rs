@@ -109,6 +109,11 @@ impl Numeration {
 
     /// Of digits given least significant first.
     pub fn value(&self, digits: &[u8]) -> BigUint {
+        if let Some(value) =
+            self.as_base().and_then(|base| BigUint::from_radix_le(digits, base.into()))
+        {
+            return value;
+        }
         digits.iter().zip(self.weights()).map(|(&digit, weight)| weight * digit).sum()
     }
 }

@@ -79,6 +79,14 @@ class Solving(LawTest):
         self.save("late.py", f"import math\ndef moves(n): return range(max(0, n - {most}), n)")
         self.refused(["solve", "late.py", HUGE + 1, "--time", 2], "only one way", 3)
 
+    def test_rules_that_change_for_long_tuples_get_no_answer(self):
+        lower = "yield from (h[:i] + (k,) + h[i + 1 :] for i, x in enumerate(%s) for k in range(x))"
+        both = "if len(h) > 12 and h[0] and h[1]: yield (h[0] - 1, h[1] - 1) + h[2:]"
+        for body in [lower % "h[:20]", lower % "h" + f"\n    {both}"]:
+            self.save("long.py", f"def moves(h):\n    {body}")
+            heaps = ",".join(map(str, [HUGE, HUGE, *[0] * 21, 5]))
+            self.refused(["solve", "long.py", heaps, "--time", 2], "", 3)
+
 
 class Saving(LawTest):
     def test_a_saved_law_serves_its_own_game_alone(self):
@@ -132,6 +140,9 @@ class Values(LawTest):
             "wrapped.txt": "\n".join(" ".join(map(str, row)) for row in rows),
             "column.txt": "\ufeffMy nimbers\r\n\r\n" + "\r\n".join(map(str, values)),
             "b.txt": "# A000000\n" + "".join(f"{n} {value}\n" for n, value in enumerate(values)),
+            "ours.txt": self.text("table", "sub:1,3,4", "0..99", "--wrap", 12),
+            "dict.txt": str(dict(enumerate(values))),
+            "printed.txt": "".join(f"sg[{n}] = {value}\n" for n, value in enumerate(values)),
             "ours.csv": self.text("table", "sub:1,3,4", "0..99", "--format", "csv"),
             "sheet.csv": '"n";"g(n)"\n' + "".join(f'"{n}";"{v}"\n' for n, v in enumerate(values)),
         }.items():
@@ -165,6 +176,13 @@ class Values(LawTest):
         )
         for name in ["headed.csv", "bare.csv", "long.csv"]:
             self.assertEqual(self.answer("law", "--values", name)["text"], "g(a, b) = a ^ b")
+
+    def test_our_own_tables_with_blanks(self):
+        rules = "def valid(a, b): return a < b\ndef moves(a, b): return [(k, b) for k in range(a + 1, b)]"
+        self.save("gap.py", rules)
+        for form in ["text", "csv"]:
+            self.save("gap.txt", self.text("table", "gap.py", "0..30", "0..30", "--format", form))
+            self.assertEqual(self.function("--values", "gap.txt")(5, HUGE), HUGE - 6)
 
     def test_a_slip_is_shown(self):
         for text, mention in [

@@ -55,6 +55,10 @@ class Proofs(ProgramTest):
         self.assertEqual(self.counterexample("two.py", "--formula", "a | b"), ([1, 1], 0, 1))
         late = self.counterexample("late.py", "--formula", "n % 2 == 1", "--misere")
         self.assertEqual(late, (0, "N", "P"))
+        mixed = "n % 4 != 0 if n < 1500 else n % 4 and 1"
+        self.assertIn(
+            self.run_grundy("check", "bash.py", "--prove", "--formula", mixed).returncode, (1, 3)
+        )
         far = f"n % 4 + (n == {10**15})"
         self.assertEqual(self.counterexample("bash.py", "--formula", far), (10**15, 0, 1))
         self.save("late.py", LATE.replace("**15", "**15 + 1"))

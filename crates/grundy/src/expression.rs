@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Position as Inner, Rules};
 use grundy_laws::expr::Expr;
+use grundy_rules::snapshot::{Datum, Object};
+use grundy_rules::tree::{self, BinaryOp, ExprKind, Stmt, StmtKind, UnaryOp};
 use grundy_rules::{Interpreted, Module};
 
 use crate::signature::Signature;
@@ -90,6 +92,16 @@ def __formula({parameters}):
         formula.map_err(|obstacle| format!("the formula has {}", obstacle.construct))
     }
 
+    /// Whether it is sure to give a bool, or else the 0 that says the same as False.
+    pub(crate) fn is_truth(&self) -> bool {
+        let module = self.rules.module();
+        let Some(Datum::Object(index)) = module.global("__formula") else { return false };
+        let Object::Function { function, .. } = &module.snapshot().objects[*index] else {
+            return false;
+        };
+        matches!(&function.body[..], [Stmt { kind: StmtKind::Return(Some(value)), .. }] if is_truth(value))
+    }
+
     pub(crate) fn value(&mut self, position: &Position) -> Result<Evaluated> {
         let parts = self.rules.enter(&position.0);
         let parts = parts.map_err(|error| placed(error, &self.text, self.offset))?;
@@ -108,6 +120,25 @@ def __formula({parameters}):
                     .help("`//` divides and rounds down, and `==` compares"))
             }
         }
+    }
+}
+
+fn is_truth(expr: &tree::Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Bool(_)
+        | ExprKind::Int(0)
+        | ExprKind::Compare { .. }
+        | ExprKind::Unary(UnaryOp::Not, _) => true,
+        ExprKind::And(_, last) => is_truth(last),
+        ExprKind::Or(a, b)
+        | ExprKind::IfElse { then: a, otherwise: b, .. }
+        | ExprKind::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, a, b) => {
+            is_truth(a) && is_truth(b)
+        }
+        ExprKind::Call { callee, .. } => {
+            matches!(&callee.kind, ExprKind::Builtin(name) if matches!(&**name, "bool" | "any" | "all"))
+        }
+        _ => false,
     }
 }
 

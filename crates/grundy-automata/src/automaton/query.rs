@@ -61,11 +61,12 @@ impl Automaton {
     ) -> Result<Vec<Vec<BigUint>>> {
         let words = self.words(given, most, limits)?;
         let complete = |word: Vec<u8>| {
+            limits.spend(word.len())?;
             let mut values = self.values(&word, arity);
             values[..given.len()].clone_from_slice(given);
-            values
+            Ok(values)
         };
-        Ok(words.into_iter().map(complete).collect())
+        words.into_iter().map(complete).collect()
     }
 
     fn words(&self, given: &[BigUint], most: usize, limits: &Limits) -> Result<Vec<Vec<u8>>> {

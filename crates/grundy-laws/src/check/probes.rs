@@ -38,6 +38,7 @@ impl Probes<'_> {
             suspects.iter().filter_map(|suspect| self.domain.point(suspect, self.constants));
         let mut points: Vec<Point<BigInt>> = suspects.collect();
         let mentioned = self.rules.far.constants();
+        points.extend(self.long_tuples(&mentioned));
         let nearest = checked.ranges.iter().map(|&(_, high)| high).min().unwrap_or(0);
         for constant in mentioned.iter().filter(|&constant| *constant > nearest.into()).take(24) {
             for offset in [0, 1, -1, 2] {
@@ -60,6 +61,35 @@ impl Probes<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Longer than any that was computed, but so nearly empty that all their moves can be listed.
+    fn long_tuples(&mut self, constants: &[BigInt]) -> Vec<Point<BigInt>> {
+        let Some(tuple) = self.domain.tuple().filter(|_| !self.domain.is_set) else {
+            return Vec::new();
+        };
+        let named = constants
+            .iter()
+            .filter_map(|constant| usize::try_from(constant).ok())
+            .filter(|c| (4..64).contains(c));
+        let lengths =
+            named.flat_map(|length| [length, length + 1, length + 3]).chain([9, 12, 17, 33]);
+        let (low, mut points) = (self.domain.spans[tuple].low, Vec::new());
+        for (length, turn) in lengths.cartesian_product(0..6) {
+            let mut items = vec![low; length];
+            for place in [length - 1, self.random.usize(..length), 0]
+                .into_iter()
+                .skip(turn % 2)
+                .take(1 + turn / 2)
+            {
+                items[place] = low + self.random.i64(1..=3);
+            }
+            points.push(Point {
+                items: items.into_iter().map(BigInt::from).collect(),
+                ..self.point(None, 2)
+            });
+        }
+        points
     }
 
     /// With numbers of up to `bits` bits, some of them round, equal or `special`.

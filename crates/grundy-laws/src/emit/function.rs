@@ -257,6 +257,9 @@ impl<'a> Functions<'a> {
             return self.writer.test(expr, true, scope);
         }
         let code = self.writer.int(expr, scope);
+        // Rust refuses a negative literal of an unsigned type, even where no position reaches it.
+        let is_refused = self.writer.language == Rust && !code.bounds.is_natural();
+        let code = if is_refused { self.writer.typed(code) } else { code };
         if self.writer.language != Rust || returns == Returns::Int || !code.is_typed {
             return code;
         }

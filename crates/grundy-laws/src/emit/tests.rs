@@ -353,10 +353,11 @@ fn cpp_agrees_with_the_law() {
 
 #[test]
 fn rust_agrees_with_the_law() {
-    // A random law may divide by 0 in a branch that is never taken.
+    // A random law may divide by 0, or shift by -1, in a branch that is never taken.
     let flags = [
         "--edition=2021",
         "-Aunconditional_panic",
+        "-Aarithmetic_overflow",
         "-Adead_code",
         "-Dunused_mut",
         "-Dunused_parens",

@@ -26,6 +26,8 @@ const BEYOND: usize = 240;
 const SECOND_LOOK: usize = 8;
 /// Such numbers are bases and small steps, which the far positions would show at work.
 const SMALL_CONSTANT: i64 = 16;
+/// A number may bound a tuple's length, and far tuples are about this long.
+const LONGEST_TUPLE: i64 = 48;
 const MOVES: usize = 48;
 const FARTHEST_BITS: u32 = 61;
 
@@ -39,7 +41,8 @@ pub(super) fn reach(checked: &Checked, samples: &[Position]) -> BigInt {
     }
     let highs =
         checked.ranges.iter().map(|&(_, high)| high).chain(samples.iter().filter_map(largest));
-    highs.max().map_or(0, |highest| (highest - highest / 4).max(SMALL_CONSTANT)).into()
+    let reach = highs.max().map_or(0, |highest| (highest - highest / 4).max(SMALL_CONSTANT));
+    (if checked.tuple.is_some() { reach.min(LONGEST_TUPLE) } else { reach }).into()
 }
 
 pub(super) fn of_constant(line: u32, text: String, value: &BigInt, domain: &Domain) -> Guard {
@@ -159,12 +162,17 @@ impl Tour<'_> {
 
     /// Later turns go further.
     fn beyond(&mut self, turn: usize) -> Result<()> {
-        let length = self.random.usize(1..4 + turn / 8);
+        let length = self.random.usize(1..4 + turn / 4);
+        // A tuple with few moves gets to the end of the rules.
+        let is_sparse = |index| turn % 3 == 2 && self.domain.tuple() == Some(index);
         let mut numbers = Numbers { random: &mut self.random, constants: &self.constants, last: 0 };
         let mut number = |index: usize| {
             let (low, high) = self.checked.ranges[index];
             if self.domain.spans[index].high.is_some() {
                 return numbers.next(low, high);
+            } else if is_sparse(index) {
+                return low
+                    + i64::from(numbers.random.usize(..length) < 2) * numbers.random.i64(1..4);
             }
             let least = high.max(1).ilog2() + 1;
             let bits = least

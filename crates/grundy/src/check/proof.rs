@@ -9,8 +9,7 @@ use super::{CheckReport, Claim, Claimant, Counterexample, Value};
 use crate::laws::{Examined, Hunt, guesses};
 use crate::{Error, ErrorKind, Game, Integer, Options, Outcome, Position, Range, Result};
 
-/// About so many small positions are looked at, for what kind of claim it is and, where there is no
-/// proof, for a counterexample.
+/// About so many small positions are looked at, for a counterexample where there is no proof.
 const SMALL: f64 = 4096.0;
 
 pub(crate) fn prove(
@@ -52,10 +51,8 @@ pub(crate) fn prove(
     let small = super::check(game, claim, &ranges, &brief);
     let verdict = match formula.expression(&[])?.symbolic(arity, &budget) {
         Ok(body) => {
-            let has_nimbers = !(present.outcome_only || game.is_misere())
-                && small.as_ref().map_or(!body.is_truth(), |small| {
-                    small.has_nimbers || !small.holds() && !body.is_truth()
-                });
+            let has_nimbers =
+                !(present.outcome_only || game.is_misere() || formula.expression(&[])?.is_truth());
             let about = if has_nimbers { About::Nimbers } else { About::Outcomes };
             let body = if has_nimbers { body } else { body.truth() };
             let law = Law {

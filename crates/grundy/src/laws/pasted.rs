@@ -8,7 +8,7 @@ use grundy_laws::Grid;
 use crate::{Error, Result, text};
 
 const MOST_CELLS: u64 = 1 << 26;
-const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
+const SEPARATORS: [char; 6] = [';', '\t', '|', ',', ':', '='];
 const BLANKS: [&str; 6] = ["", "_", ".", "-", "null", "None"];
 
 pub(super) struct Pasted {
@@ -48,7 +48,7 @@ impl Cell<'_> {
     }
 
     fn is_letter(self) -> bool {
-        matches!(self.text, "N" | "P")
+        matches!(self.text, "N" | "P" | "True" | "False")
     }
 
     fn is_value(self) -> bool {
@@ -63,6 +63,16 @@ impl Cell<'_> {
     }
 }
 
+/// A printed dict has a row for each entry.
+fn records(line: &str) -> impl Iterator<Item = &str> {
+    let entries = line
+        .trim()
+        .strip_prefix('{')
+        .and_then(|rest| rest.strip_suffix('}'))
+        .filter(|inner| inner.contains(':'));
+    entries.unwrap_or(line).split(move |c| c == ',' && entries.is_some())
+}
+
 /// The first of some cells that count up by one.
 fn counts_up<'a>(mut cells: impl Iterator<Item = Cell<'a>>) -> Option<i64> {
     let first = cells.next()?.int()?;
@@ -72,13 +82,27 @@ fn counts_up<'a>(mut cells: impl Iterator<Item = Cell<'a>>) -> Option<i64> {
 impl Pasted {
     pub(super) fn read(name: &str, text: &str) -> Result<Self> {
         let reader = Reader { name, text };
-        let mut rows: Vec<Row> =
-            text::lines(text).filter_map(|(_, line)| reader.row(line)).collect();
+        if let Some(drawn) = reader.drawn()? {
+            return Ok(drawn);
+        }
+        let mut rows: Vec<Row> = text::lines(text)
+            .flat_map(|(_, line)| records(line))
+            .filter_map(|line| reader.row(line))
+            .collect();
         let is_data = |row: &Row| {
             row.cells.iter().all(|cell| cell.is_value()) && !row.cells[0].text.is_empty()
         };
         let titles = rows.iter().take_while(|row| !is_data(row)).count();
         let header = rows.drain(..titles).next_back().map(|row| row.cells);
+        if rows.first().is_some_and(|row| {
+            row.runs_on && header.as_ref().is_none_or(|cells| cells.len() != row.cells.len())
+        }) {
+            rows.iter_mut()
+                .filter(|row| row.runs_on)
+                .for_each(|row| row.cells.truncate(row.cells.len() - 1));
+        } else {
+            rows.iter_mut().for_each(|row| row.runs_on = false);
+        }
         let Some(width) = rows.first().map(|row| row.cells.len()) else {
             return Err(Error::input(format!("{name} holds no row of values"))
                 .help("give nimbers, or N and P, with spaces or commas between them"));
@@ -167,13 +191,15 @@ impl<'a> Reader<'a> {
         let inner =
             line.trim_start_matches(['[', '(', '{']).trim_end_matches([']', ')', '}', ',', ' ']);
         let is_bracketed = line.trim_end_matches(',').ends_with([']', ')', '}']);
-        let body = if is_bracketed || line.starts_with(['[', '(', '{']) {
-            inner
-        } else {
-            line.strip_suffix(',').unwrap_or(line)
-        };
+        let body = if is_bracketed || line.starts_with(['[', '(', '{']) { inner } else { line };
         let cell = |text: &'a str| {
             let text = text.trim().trim_matches(['"', '\'']);
+            // As in `sg[7] = 3`.
+            let index = text.strip_suffix([']', ')']).and_then(|call| call.split_once(['[', '(']));
+            let text = index
+                .map(|(_, index)| index)
+                .filter(|index| index.parse::<i64>().is_ok())
+                .unwrap_or(text);
             Cell { text, offset: text.as_ptr() as usize - self.text.as_ptr() as usize }
         };
         let words = |field: &'a str| {
@@ -192,14 +218,65 @@ impl<'a> Reader<'a> {
         (!is_empty).then_some(Row { cells, runs_on: line.ends_with(',') && !is_bracketed })
     }
 
+    /// What `grundy table` prints, if that is what it is: columns stand under their headings.
+    fn drawn(&self) -> Result<Option<Pasted>> {
+        let mut lines =
+            text::lines(self.text).map(|(_, line)| line).filter(|line| !line.trim().is_empty());
+        let (Some((corner, tops)), Some(rule)) =
+            (lines.next().and_then(|line| line.split_once('|')), lines.next())
+        else {
+            return Ok(None);
+        };
+        let cell = |text: &'a str| Cell {
+            text: text.trim(),
+            offset: text.trim().as_ptr() as usize - self.text.as_ptr() as usize,
+        };
+        let headings: Vec<Cell> = tops.split_whitespace().map(cell).collect();
+        let Some(top) = counts_up(headings.iter().copied()).filter(|_| rule.contains("-+-")) else {
+            return Ok(None);
+        };
+        let names: Vec<String> = corner.trim().split('\\').map(String::from).collect();
+        let (step, start) = (
+            if names.len() == 1 { headings.len() as i64 } else { 1 },
+            tops.as_ptr() as usize - self.text.as_ptr() as usize,
+        );
+        let (mut first, mut cells) = (None, Vec::new());
+        for (index, line) in (0..).zip(lines) {
+            let (side, values) = line.split_once('|').unwrap_or((line, &line[line.len()..]));
+            let label = cell(side)
+                .int()
+                .filter(|&label| label == *first.get_or_insert(label) + index * step);
+            label
+                .ok_or_else(|| self.error(cell(side), "this row does not follow the one before"))?;
+            let mut from = 0;
+            for end in headings.iter().map(|heading| (heading.span().end - start).min(values.len()))
+            {
+                cells.push(cell(values.get(from..end).unwrap_or(values)));
+                from = end;
+            }
+        }
+        let (side, rows) = (first.unwrap_or(0), cells.len() / headings.len());
+        while names.len() == 1 && cells.pop_if(|cell| cell.text.is_empty()).is_some() {}
+        let axes = [(side, rows), (top, headings.len())];
+        let axes = if names.len() == 1 { &[(side + top, cells.len())][..] } else { &axes };
+        let (grid, has_letters) =
+            (self.grid(axes, cells.iter().copied())?, cells.iter().any(|cell| cell.is_letter()));
+        Ok((names.len() <= 2 && !cells.is_empty()).then_some(Pasted {
+            grid,
+            names,
+            has_letters,
+            doubt: None,
+        }))
+    }
+
     fn error(&self, cell: Cell, message: impl Into<String>) -> Error {
         Error::input(message).in_file(self.name, self.text, cell.span())
     }
 
     fn value(&self, cell: Cell) -> Result<u32> {
         match (cell.text, cell.int().map(u32::try_from)) {
-            ("P", _) => Ok(0),
-            ("N", _) => Ok(1),
+            ("P" | "False", _) => Ok(0),
+            ("N" | "True", _) => Ok(1),
             (text, _) if BLANKS.contains(&text) => Ok(Grid::BLANK),
             (_, Some(Ok(value))) if value < Grid::BLANK => Ok(value),
             _ => Err(self

@@ -108,6 +108,12 @@ pub(crate) fn load(game: &Game, name: &str, input: impl Read, options: &Options)
             Error::input(format!("the law in {name} disagrees with the rules{place}")).help(renew)
         })?;
     finding.constants = constants.into_iter().map(Into::into).collect();
-    options.warn.tell(|| if finding.may_answer() { Vec::new() } else { caveats(&finding) });
+    options.warn.tell(|| {
+        if finding.may_answer() {
+            Vec::new()
+        } else {
+            caveats(&finding).into_iter().take(1).collect()
+        }
+    });
     Ok(Law::new(finding, Some(game)))
 }

@@ -3,7 +3,7 @@
 //! A cell has the coordinates u, which an L keeps, and v, which an R keeps. A plane holds the
 //! nimbers of all the rectangles with one span of u.
 
-use grundy_core::{Budget, Limit, Result};
+use grundy_core::{Budget, Limit, Result, with_best_instructions};
 
 use super::{Board, Cell};
 use crate::theorems::mex;
@@ -59,7 +59,10 @@ impl Region {
         budget.reserve(&mut planes, size)?;
         planes.resize(size, 0);
         let mut region = Region { cells, height, side, planes };
-        region.fill(board, budget)?;
+        with_best_instructions(
+            #[inline(always)]
+            || region.fill(board, budget),
+        )?;
         Ok(Some(region))
     }
 
@@ -68,6 +71,7 @@ impl Region {
         (high * (high + 1) / 2 + low) * self.side * self.side
     }
 
+    #[inline(always)]
     fn fill(&mut self, board: &Board, budget: &Budget) -> Result<()> {
         let (side, area) = (self.side, self.side * self.side);
         // For each u, the xor of the planes on its two sides; and last, the plane being filled.
@@ -102,8 +106,8 @@ impl Region {
                         let across = cuts.across[first..last].iter();
                         let along = cuts.along[first_along..last_along].iter();
                         least_missing(
-                            (across.map(|&[l, r]| left[l as usize] ^ right[r as usize]))
-                                .chain(along.map(|&plane| left[plane as usize + b])),
+                            across.map(|&[l, r]| left[l as usize] ^ right[r as usize]),
+                            along.map(|&plane| left[plane as usize + b]),
                         )
                     };
                 }
@@ -155,11 +159,14 @@ impl Region {
 }
 
 /// The mex, in a register while the values are small, as they nearly always are.
-#[inline]
-fn least_missing(values: impl Iterator<Item = u16> + Clone) -> u16 {
+#[inline(always)]
+fn least_missing(
+    some: impl Iterator<Item = u16> + Clone,
+    more: impl Iterator<Item = u16> + Clone,
+) -> u16 {
     let note = |(seen, all): (u64, u16), value: u16| (seen | 1 << (value & 63), all | value);
-    match values.clone().fold((0, 0), note) {
+    match more.clone().fold(some.clone().fold((0, 0), note), note) {
         (seen, ..64) => seen.trailing_ones() as u16,
-        _ => mex(&values.map(usize::from).collect::<Vec<_>>()) as u16,
+        _ => mex(&some.chain(more).map(usize::from).collect::<Vec<_>>()) as u16,
     }
 }

@@ -123,42 +123,60 @@ impl Runs {
     fn block(&self, lows: &[[u8; LANES]; LOW + 1]) -> [u8; LANES] {
         let first = self.table.len();
         let mut seen = [0u32; LANES];
-        let mut mark = |lower: &[u8; LANES], rest: [u8; LANES]| {
-            for lane in 0..LANES {
-                seen[lane] |= 1 << ((lower[lane] ^ rest[lane]) & 31);
-            }
-        };
         // A cut at a high layer leaves the same above in every lane, and a block of runs below.
         let higher = |i: usize| self.worth(above((first >> i) as Run));
         for i in LOW + 1..first.ilog2() as usize {
             let kept = i - 1 + (first >> i & 1);
             let neighbour = ((first & ((1 << i) - 1)) >> kept) as u8;
-            mark(self.lanes(1 << kept | first & ((1 << kept) - 1)), [neighbour ^ higher(i); LANES]);
-        }
-        mark(&lows[LOW], [higher(LOW); LANES]);
-        for (i, lower) in lows[..LOW].iter().enumerate() {
-            let (full, thin) = (&self.table[first >> (i + 1)..], &self.table[first >> (i + 2)..]);
             mark(
-                lower,
-                std::array::from_fn(|lane| match lane >> i & 1 {
+                &mut seen,
+                self.lanes(1 << kept | first & ((1 << kept) - 1)),
+                [neighbour ^ higher(i); LANES],
+            );
+        }
+        mark(&mut seen, &lows[LOW], [higher(LOW); LANES]);
+        for (i, lower) in lows[..LOW].iter().enumerate() {
+            let (full, thin) = (self.lanes(first >> (i + 1)), self.lanes(first >> (i + 2)));
+            let mut rest = [0; LANES];
+            for (lane, rest) in rest.iter_mut().enumerate() {
+                *rest = match lane >> i & 1 {
                     1 => full[lane >> (i + 1)],
                     _ => thin[lane >> (i + 2)] ^ ((first | lane) >> (i + 1) & 1) as u8,
-                }),
-            );
+                };
+            }
+            mark(&mut seen, lower, rest);
         }
         let mut full_layers = first ^ 1 << first.ilog2();
         while full_layers != 0 {
-            mark(self.lanes(first ^ (full_layers & full_layers.wrapping_neg())), [0; LANES]);
+            mark(
+                &mut seen,
+                self.lanes(first ^ (full_layers & full_layers.wrapping_neg())),
+                [0; LANES],
+            );
             full_layers &= full_layers - 1;
         }
         // Thinning a low layer leads to an earlier lane. Each lane's set becomes its mex's bit.
+        let mut nimbers = [0; LANES];
         for lane in 0..LANES {
-            let thinned = (0..LOW).filter(|i| lane >> i & 1 == 1).map(|i| seen[lane ^ 1 << i]);
-            let all = thinned.fold(seen[lane], |all, bit| all | bit);
+            let mut all = seen[lane];
+            for i in 0..LOW {
+                all |= if lane >> i & 1 == 1 { seen[lane ^ 1 << i] } else { 0 };
+            }
             seen[lane] = all.wrapping_add(1) & !all;
+            nimbers[lane] = seen[lane].trailing_zeros() as u8;
         }
-        seen.map(|bit| bit.trailing_zeros() as u8)
+        nimbers
     }
+}
+
+/// Adds one option to each lane's set.
+#[inline(always)]
+fn mark(seen: &mut [u32; LANES], lower: &[u8; LANES], rest: [u8; LANES]) {
+    for lane in 0..LANES {
+        seen[lane] |= 1 << ((lower[lane] ^ rest[lane]) & 31);
+    }
+    // Kept in memory, the sets are worked on as vectors, and not lane by lane in registers.
+    std::hint::black_box(seen);
 }
 
 /// The sets of options have 32 bits. No run that has been looked at comes near that.

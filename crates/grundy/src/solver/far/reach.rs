@@ -124,7 +124,9 @@ enum End {
 impl Walk {
     fn run(&mut self, rules: &mut dyn Rules) -> End {
         let mut direction = None;
-        while self.steps < STEPS.start || self.steps < STEPS.end && self.moves < MOVES_SEEN {
+        while self.steps < STEPS.start
+            || self.steps < STEPS.end && self.moves * self.moving.len().div_ceil(8) < MOVES_SEEN
+        {
             let (mut count, mut nearest) = (0, None::<(f64, Position)>);
             let listed = rules.options(&self.at, &mut |parts| {
                 count += 1;

@@ -34,7 +34,7 @@ fn system_of(expr: &Expr) -> Option<Numeration> {
         Expr::Unary(Unary::Lowbit, _) | Expr::Binary(Binary::BitOr | Binary::Xor, ..) => base(2),
         Expr::Binary(Binary::BitAnd, a, b) if !is_low_mask(a) && !is_low_mask(b) => base(2),
         Expr::Binary(Binary::Shl, _, by) if !matches!(**by, Expr::Int(_)) => base(2),
-        Expr::Binary(Binary::Pow, a, _) => {
+        Expr::Binary(Binary::Pow, a, exponent) if !matches!(**exponent, Expr::Int(_)) => {
             if let Expr::Int(a) = **a {
                 base(a)
             } else {
