@@ -261,7 +261,15 @@ impl<'a> Input<'a> {
     #[inline]
     pub(crate) fn signed(&mut self, what: &str) -> Result<i64> {
         let word = self.word()?;
-        let value = str::from_utf8(&self.buffer[word.clone()]).ok().and_then(|t| t.parse().ok());
+        let (sign, digits) = match &self.buffer[word.clone()] {
+            [b'-', digits @ ..] => (-1, digits),
+            [b'+', digits @ ..] | digits => (1, digits),
+        };
+        let append = |value: i64, &byte: &u8| {
+            let digit = byte.is_ascii_digit().then(|| i64::from(byte - b'0'))?;
+            value.checked_mul(10)?.checked_add(sign * digit)
+        };
+        let value = digits.iter().try_fold(0, append).filter(|_| !digits.is_empty());
         value.ok_or_else(|| self.unexpected(format!("{what}, an integer of 64 bits"), word))
     }
 

@@ -63,6 +63,31 @@ impl Cell<'_> {
     }
 }
 
+/// Under a header, a comma at the end of a row leaves a cell empty, and runs on to nothing.
+fn drop_empty_columns(header: &mut Vec<Cell>, rows: &mut [Row]) {
+    for column in (1..header.len()).rev() {
+        if header[column].text.is_empty()
+            && rows.iter().all(|row| row.cells.get(column).is_some_and(|cell| cell.text.is_empty()))
+        {
+            header.remove(column);
+            for row in &mut *rows {
+                row.cells.remove(column);
+            }
+        }
+    }
+    rows.iter_mut().for_each(|row| row.runs_on = false);
+}
+
+/// Without its comment. A spreadsheet's error, such as `#REF!`, is none.
+fn uncommented(line: &str) -> &str {
+    let is_error = |rest: &str| {
+        let word = rest.split([' ', ',', ';', '\t']).next().unwrap_or_default();
+        word == "#N/A" || word.ends_with(['!', '?']) && !word.contains(char::is_lowercase)
+    };
+    let starts = line.match_indices('#').map(|(at, _)| at).find(|&at| !is_error(&line[at..]));
+    if line.starts_with("```") { "" } else { &line[..starts.unwrap_or(line.len())] }
+}
+
 /// A printed dict has a row for each entry.
 fn records(line: &str) -> impl Iterator<Item = &str> {
     let entries = line
@@ -93,38 +118,32 @@ impl Pasted {
             row.cells.iter().all(|cell| cell.is_value()) && !row.cells[0].text.is_empty()
         };
         let titles = rows.iter().take_while(|row| !is_data(row)).count();
-        let header = rows.drain(..titles).next_back().map(|row| row.cells);
-        if rows.first().is_some_and(|row| {
-            row.runs_on && header.as_ref().is_none_or(|cells| cells.len() != row.cells.len())
-        }) {
-            rows.iter_mut()
-                .filter(|row| row.runs_on)
-                .for_each(|row| row.cells.truncate(row.cells.len() - 1));
-        } else {
-            rows.iter_mut().for_each(|row| row.runs_on = false);
+        let mut header = None;
+        for Row { cells, .. } in rows.drain(..titles) {
+            reader.refuse_values(&cells)?;
+            header = Some(cells);
+        }
+        let is_as_wide =
+            |cells: &&mut Vec<Cell>| rows.first().is_some_and(|row| row.cells.len() == cells.len());
+        if let Some(header) = header.as_mut().filter(is_as_wide) {
+            drop_empty_columns(header, &mut rows);
+        } else if rows.first().is_some_and(|row| row.runs_on) {
+            for row in &mut rows {
+                row.cells.truncate(
+                    row.cells.len() - usize::from(std::mem::replace(&mut row.runs_on, true)),
+                );
+            }
         }
         let Some(width) = rows.first().map(|row| row.cells.len()) else {
             return Err(Error::input(format!("{name} holds no row of values"))
                 .help("give nimbers, or N and P, with spaces or commas between them"));
         };
         let all = || rows.iter().flat_map(|row| &row.cells).copied();
-        // A line of values with a slip in it is no title.
-        let slip = header
-            .iter()
-            .filter(|cells| cells.len() > 3 && counts_up(cells[1..].iter().copied()).is_none());
-        if let Some(cell) = slip
-            .filter(|cells| {
-                4 * cells.iter().filter(|cell| cell.int().is_some()).count() >= 3 * cells.len()
-            })
-            .flatten()
-            .find(|cell| !cell.is_value())
-        {
-            reader.value(*cell)?;
-        }
         let (mut doubt, mut names) = (None, Vec::new());
         let is_ragged = rows.iter().any(|row| row.cells.len() != width);
         let columns = header.as_ref().filter(|cells| cells.len() == width && width > 1);
-        let tops = columns.and_then(|cells| counts_up(cells[1..].iter().copied()));
+        let tops =
+            columns.filter(|_| width > 2).and_then(|cells| counts_up(cells[1..].iter().copied()));
         let grid =
             if rows.len() == 1 && tops.is_none() || width == 1 && !is_ragged || rows[0].runs_on {
                 reader.grid(&[(0, all().count())], all())?
@@ -151,7 +170,7 @@ impl Pasted {
                 );
                 grid
             } else {
-                let is_plain = header.is_none() && !name.ends_with(".csv");
+                let is_plain = width == 2 || header.is_none() && !name.ends_with(".csv");
                 doubt = is_plain.then(|| {
                 format!(
                     "{name} is read as a grid of {} rows; if it is one list, put it on one line",
@@ -180,9 +199,7 @@ impl Pasted {
 
 impl<'a> Reader<'a> {
     fn row(&self, line: &'a str) -> Option<Row<'a>> {
-        let line = line
-            .split('#')
-            .next()?
+        let line = uncommented(line)
             .trim_matches(' ')
             .trim_end_matches(['…'])
             .trim_end_matches("...")
@@ -273,6 +290,21 @@ impl<'a> Reader<'a> {
         Error::input(message).in_file(self.name, self.text, cell.span())
     }
 
+    /// A row of values with a slip in it is no title.
+    fn refuse_values(&self, cells: &[Cell]) -> Result<()> {
+        let ints = cells.iter().filter(|cell| cell.int().is_some()).count();
+        let filled = cells[1..].iter().take_while(|cell| !cell.text.is_empty());
+        let is_headings = cells.len() > 2
+            && filled.clone().count() + 1 == ints + usize::from(cells[0].int().is_none())
+            && counts_up(filled.copied()).is_some();
+        match cells.iter().find(|cell| !cell.is_value()).or(cells.first()) {
+            Some(&slip) if 2 * ints >= cells.len() && !is_headings => {
+                Err(self.error(slip, "expected a number").help("start a line of words with `#`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn value(&self, cell: Cell) -> Result<u32> {
         match (cell.text, cell.int().map(u32::try_from)) {
             ("P" | "False", _) => Ok(0),
@@ -319,7 +351,7 @@ impl<'a> Reader<'a> {
             positions[index].is_none() || index > 0 && positions[index - 1] >= positions[index]
         });
         match disorder {
-            Some(index) if arity == 1 && index > 3 => {
+            Some(index) if arity == 1 && (index > 3 || positions[index].is_none()) => {
                 return Err(self.error(
                     rows[index].cells[0],
                     "the first column is the position, and must go up",
