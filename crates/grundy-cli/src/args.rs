@@ -382,7 +382,8 @@ fn seconds(word: &str) -> Result<Duration, &'static str> {
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
-fn size(word: &str) -> Result<u64, &'static str> {
+/// Reads `512M` or `4G`, or says what to write.
+pub fn size(word: &str) -> Result<u64, &'static str> {
     let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let unit = word[number.len()..].to_ascii_uppercase();
     let unit = unit.strip_suffix("IB").or_else(|| unit.strip_suffix('B')).unwrap_or(&unit);

@@ -23,7 +23,9 @@ use std::ffi::OsString;
 use grundy::Monitor;
 
 use crate::args::Command;
+pub use crate::args::size as parse_size;
 pub use crate::picture::Picture;
+pub use crate::solve::describe;
 
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {

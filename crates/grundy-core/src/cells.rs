@@ -127,6 +127,10 @@ impl Cells {
         self.region.items()
     }
 
+    pub(crate) fn into_region(self) -> Region {
+        self.region
+    }
+
     /// Lends the cells to any number of threads.
     #[inline]
     pub fn share(&mut self) -> SharedCells<'_> {

@@ -54,5 +54,5 @@ pub use seam::{Filled, Goal, Plan, Rules, Stop, Twin};
 pub use shape::{Atom, Coordinate, Family, Shapes, Term};
 pub use simd::with_best_instructions;
 pub use solver::Solver;
-pub use table::{Domain, Span, Summary, Table, Totals};
+pub use table::{Array, Domain, Span, Summary, Table, Totals};
 use tuning::Tuning;

@@ -49,6 +49,7 @@ macro_rules! for_each_tuple {
     };
 }
 
+mod array;
 mod catalogue;
 mod check;
 mod checkpoint;
@@ -71,6 +72,7 @@ mod text;
 pub mod theorems;
 mod words;
 
+pub use array::Array;
 pub use catalogue::{CatalogueEntry, Problem};
 pub use check::{CheckReport, Claim, Counterexample, Value};
 pub use error::{Error, ErrorKind, Result};

@@ -8,7 +8,7 @@ use grundy_laws::Totals;
 use num_bigint::BigUint;
 
 use crate::solver::ProvedCells;
-use crate::{Integer, Nimber, Outcome, Range, Status};
+use crate::{Array, Error, Integer, Nimber, Options, Outcome, Range, Result, Status};
 
 /// The value of every position with one argument from each of some ranges.
 ///
@@ -125,6 +125,36 @@ impl Table {
             [only] => (only, cell),
             slices => (&slices[(cell % slices.len() as u64) as usize], cell / slices.len() as u64),
         }
+    }
+
+    /// The cells as plain numbers. Those that were computed from the rules stay in the memory that
+    /// they were computed in, unless a range is over a constant.
+    ///
+    /// # Errors
+    ///
+    /// They must be laid out anew, and that reaches a limit of `options`.
+    pub fn into_array(mut self, options: &Options) -> Result<Array> {
+        let budget = options.budget(options.time);
+        if let [Slice::Computed(_)] = self.slices[..]
+            && let Some(Slice::Computed(only)) = self.slices.pop()
+        {
+            let cells = only.into_array(&budget).map_err(Error::from_rules)?;
+            return Ok(Array { cells, large: Vec::new() });
+        }
+        let fitted = |nimber: &Nimber| nimber.to_u64().filter(|&value| value < u64::MAX);
+        let value = |cell| match self.has_nimbers {
+            true => Some(fitted(&self.nimber(cell)?).unwrap_or(u64::MAX - 1)),
+            false => Some(match self.outcome(cell)? {
+                Outcome::SecondWins => 0,
+                Outcome::FirstWins => 1,
+                Outcome::Draw => 2,
+            }),
+        };
+        let cells = grundy_core::Array::gather(self.cell_count(), &budget, value);
+        let cells = cells.map_err(Error::from_rules)?;
+        let suspects = if cells.cell_size == size_of::<u64>() { self.cell_count() } else { 0 };
+        let nimbers = (0..suspects).filter_map(|cell| Some((cell, self.nimber(cell)?)));
+        Ok(Array { cells, large: nimbers.filter(|(_, nimber)| fitted(nimber).is_none()).collect() })
     }
 
     /// Counts and totals over the valid cells.

@@ -44,6 +44,13 @@ pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Resu
     result
 }
 
+/// A solution in the program's words, where up to `asked` moves were looked for.
+pub fn describe(solution: &Solution, asked: usize) -> String {
+    let mut words = Vec::new();
+    text::write(&mut words, solution, asked).expect("memory takes every write");
+    String::from_utf8_lossy(&words).trim_end().into()
+}
+
 pub(crate) fn terms<'a>(game: &'a str, words: &'a [String]) -> Result<Vec<Term<'a>>> {
     let mut groups = words.split(|word| word == "+");
     let mut terms = vec![(game, groups.next().unwrap_or_default())];

@@ -1,5 +1,6 @@
 //! Values over a box of typed positions.
 
+mod array;
 mod build;
 mod domain;
 mod rows;
@@ -7,6 +8,7 @@ mod team;
 mod totals;
 mod windows;
 
+pub use array::Array;
 pub(crate) use build::build;
 pub use domain::{Domain, Span};
 pub use totals::{Summary, Totals};

@@ -122,6 +122,11 @@ impl Game {
         self.source.description()
     }
 
+    /// The text of the rule file, as it was when it was read, if the game has one.
+    pub fn rule_file(&self) -> Option<&str> {
+        self.source.rule_file().map(RuleFile::text)
+    }
+
     /// Whether the player with no move wins.
     pub fn is_misere(&self) -> bool {
         self.misere || self.source.is_misere()

@@ -55,6 +55,10 @@ impl RuleFile {
         RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget)
     }
 
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(super) fn module(&self) -> &Arc<Module> {
         &self.module
     }

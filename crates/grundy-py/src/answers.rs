@@ -1,0 +1,65 @@
+//! Solving positions and sums.
+
+use grundy::{Position, Solution, Solver};
+use pyo3::prelude::*;
+
+use crate::game::Game;
+use crate::values::{Object, Value, read_position};
+use crate::work::Work;
+
+type Sum<'py> = Vec<(Bound<'py, Game>, Object<'py>)>;
+/// Part, from, to and text.
+type Move = (usize, Option<Value>, Option<Vec<Value>>, Option<String>);
+
+#[derive(IntoPyObject)]
+pub(crate) struct Answer {
+    outcome: char,
+    nimber: Option<Value>,
+    status: String,
+    moves: Vec<Move>,
+    moves_complete: bool,
+    text: String,
+}
+
+impl Answer {
+    fn new(solution: &Solution, asked: usize) -> Self {
+        let value = |position: &Position| Value(position.clone());
+        let moves = solution.moves().iter().map(|winning| {
+            let to = winning.to().map(|parts| parts.iter().map(value).collect());
+            (winning.part(), winning.from().map(value), to, winning.text().map(String::from))
+        });
+        Answer {
+            outcome: solution.outcome().letter(),
+            nimber: solution.nimber().map(Value::from),
+            status: solution.status().to_string(),
+            moves: moves.collect(),
+            moves_complete: solution.moves_complete(),
+            text: grundy_cli::describe(solution, asked),
+        }
+    }
+}
+
+fn read(sum: &Sum) -> PyResult<Vec<(grundy::Game, Position)>> {
+    sum.iter().map(|(game, part)| Ok((game.get().0.clone(), read_position(part)?))).collect()
+}
+
+fn lend(sum: &[(grundy::Game, Position)]) -> Vec<(&grundy::Game, Position)> {
+    sum.iter().map(|(game, part)| (game, part.clone())).collect()
+}
+
+#[pyfunction]
+pub(crate) fn solve(sum: Sum, moves: usize, work: Work) -> PyResult<Answer> {
+    let sum = read(&sum)?;
+    work.run(move |options| {
+        Ok(Answer::new(&grundy::solve_sum(&lend(&sum), &options.moves(moves))?, moves))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn solve_each(sums: Vec<Sum>, moves: usize, work: Work) -> PyResult<Vec<Answer>> {
+    let sums: Vec<_> = sums.iter().map(read).collect::<PyResult<_>>()?;
+    work.run(move |options| {
+        let mut solver = Solver::new(&options.moves(moves));
+        sums.iter().map(|sum| Ok(Answer::new(&solver.solve(&lend(sum))?, moves))).collect()
+    })
+}

@@ -1,0 +1,41 @@
+//! `grundy._native`, on which the Python package is built. Not for outside use.
+//!
+//! It converts values and runs the `grundy` crate. Names, defaults and display are in Python.
+
+mod answers;
+mod errors;
+mod game;
+mod law;
+mod table;
+mod values;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::answers::{solve, solve_each};
+    #[pymodule_export]
+    use crate::game::{Game, catalogue};
+    #[pymodule_export]
+    use crate::law::{Law, find_law};
+    #[pymodule_export]
+    use crate::table::{Cells, Picture, expand, plot, summary, table};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `grundy` program, and returns its exit status.
+    #[pyfunction]
+    fn run_program(py: Python<'_>, words: Vec<OsString>) -> u8 {
+        py.detach(|| grundy_cli::run(words))
+    }
+
+    #[pyfunction]
+    fn parse_size(word: &str) -> PyResult<u64> {
+        grundy_cli::parse_size(word).map_err(|help| crate::errors::input("bad `memory`", help))
+    }
+}

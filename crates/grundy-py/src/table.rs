@@ -1,0 +1,132 @@
+//! Tables: their cells, totals and pictures.
+
+use std::num::NonZeroU64;
+
+use grundy::Array;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors;
+use crate::game::Game;
+use crate::values::{Object, Ranges, Value, read_range};
+use crate::work::Work;
+
+/// The most values that `expand` lists.
+const MAX_EXPANDED: u64 = 1 << 24;
+
+/// The memory of a NumPy array, which keeps this object as its base.
+#[pyclass(frozen, module = "grundy._native")]
+pub(crate) struct Cells {
+    array: Array,
+    /// Of the array's bytes, which never move, and which Rust does not touch again.
+    address: usize,
+    shape: Vec<u64>,
+}
+
+#[pymethods]
+impl Cells {
+    #[getter]
+    fn __array_interface__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let order = if cfg!(target_endian = "little") { '<' } else { '>' };
+        let interface = PyDict::new(py);
+        interface.set_item("version", 3)?;
+        interface.set_item("shape", pyo3::types::PyTuple::new(py, &self.shape)?)?;
+        interface.set_item("typestr", format!("{order}u{}", self.array.cell_size()))?;
+        interface.set_item("data", (self.address, false))?;
+        Ok(interface)
+    }
+
+    #[getter]
+    fn has_gaps(&self) -> bool {
+        self.array.has_gaps()
+    }
+
+    #[getter]
+    fn large(&self) -> Vec<(u64, Value)> {
+        self.array.large().iter().map(|(cell, nimber)| (*cell, nimber.clone().into())).collect()
+    }
+}
+
+#[pyfunction]
+pub(crate) fn table(game: &Game, ranges: Ranges, work: Work) -> PyResult<Cells> {
+    let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
+    work.run(move |options| {
+        let mut array = game.table(&ranges, &options)?.into_array(&options)?;
+        let address = array.bytes_mut().as_mut_ptr().expose_provenance();
+        let count = |range: &grundy::Range| range.count().expect("a table's ranges were counted");
+        Ok(Cells { array, address, shape: ranges.iter().map(count).collect() })
+    })
+}
+
+#[derive(IntoPyObject)]
+pub(crate) struct Totals {
+    count: Value,
+    zeros: Value,
+    draws: Value,
+    max: Option<Value>,
+    sum: Option<Value>,
+    histogram: Option<Vec<(Value, Value)>>,
+    status: String,
+}
+
+#[pyfunction]
+pub(crate) fn summary(game: &Game, ranges: Ranges, work: Work) -> PyResult<Totals> {
+    let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
+    let summary = work.run(move |options| game.summary(&ranges, &options))?;
+    let histogram = summary.histogram().map(|pairs| {
+        pairs.iter().cloned().map(|(nimber, times)| (nimber.into(), times.into())).collect()
+    });
+    Ok(Totals {
+        count: summary.count().into(),
+        zeros: summary.zeros().into(),
+        draws: summary.draws().into(),
+        max: summary.max().map(Value::from),
+        sum: summary.sum().map(Value::from),
+        histogram,
+        status: summary.status().to_string(),
+    })
+}
+
+#[pyclass(frozen, module = "grundy._native")]
+pub(crate) struct Picture(grundy_cli::Picture);
+
+#[pymethods]
+impl Picture {
+    fn png(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        py.detach(|| self.0.write_png(&mut bytes))?;
+        Ok(bytes)
+    }
+
+    fn svg(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        py.detach(|| self.0.write_svg(&mut bytes))?;
+        Ok(bytes)
+    }
+}
+
+#[pyfunction]
+pub(crate) fn plot(
+    game: &Game,
+    ranges: Ranges,
+    wrap: Option<NonZeroU64>,
+    work: Work,
+) -> PyResult<Picture> {
+    let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
+    if let Some((cause, help)) = grundy_cli::Picture::obstacle(&ranges, wrap) {
+        return Err(errors::input(&cause, help));
+    }
+    work.run(move |options| {
+        Ok(Picture(grundy_cli::Picture::new(&game, &game.table(&ranges, &options)?, wrap)))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn expand(range: &Object) -> PyResult<Vec<Value>> {
+    let range = read_range(range)?;
+    if range.count().is_none_or(|count| count > MAX_EXPANDED) {
+        let cause = format!("{range} has too many values to list");
+        return Err(errors::input(&cause, "give a range of at most 2**24"));
+    }
+    Ok(range.values().map(Value).collect())
+}

@@ -1,0 +1,12 @@
+"""Puts the package, with the given native library, into this Python's environment."""
+
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+package = Path(sysconfig.get_path("platlib"), "grundy")
+shutil.rmtree(package, ignore_errors=True)
+shutil.copytree(Path(__file__).resolve().parents[1] / "python/grundy", package)
+(package / "_native.abi3.so").unlink(missing_ok=True)
+(package / "_native.abi3.so").symlink_to(Path(sys.argv[1]).resolve())

@@ -1,0 +1,48 @@
+"""What the package's tests share."""
+
+import contextlib
+import functools
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+PATIENCE = 120
+
+
+def naive(moves):
+    """The nimber of a tuple of arguments, with `moves` run by CPython."""
+
+    @functools.cache
+    def nimber(*position):
+        seen = set()
+        for move in moves(*position):
+            total = 0
+            for part in move if isinstance(move, list) else [move]:
+                total ^= nimber(*part) if isinstance(part, tuple) else nimber(part)
+            seen.add(total)
+        return min(set(range(len(seen) + 1)) - seen)
+
+    return nimber
+
+
+class FolderTest(unittest.TestCase):
+    """Runs in a scratch folder."""
+
+    maxDiff = None
+
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.enterContext(contextlib.chdir(self.folder))
+
+    def python(self, *words, **options):
+        options = {"capture_output": True, "text": True, "timeout": PATIENCE} | options
+        return subprocess.run([sys.executable, *words], **options)
+
+    def refused(self, kind, mention, function, *arguments, **keywords):
+        with self.subTest(mention=mention), self.assertRaises(kind) as caught:
+            function(*arguments, **keywords)
+        with self.subTest(mention=mention):
+            self.assertIn(mention, str(caught.exception))

@@ -1,0 +1,205 @@
+"""Solving, tables, pictures, laws and pickles."""
+
+import gc
+import itertools
+import pickle
+import runpy
+import tracemalloc
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy
+from support import ROOT, FolderTest, naive
+
+import grundy
+from grundy import Game, InputError, LimitError, RuleError
+
+WYTHOFF = ROOT / "examples/wythoff.py"
+BASH = "M = 3\ndef moves(n): return range(max(0, n - M), n)\n"
+HOSTILE = "<script>alert(1)</script> */ =1+1"
+
+
+class Solving(FolderTest):
+    def test_a_position_and_its_moves(self):
+        solution = Game(WYTHOFF).solve((3, 4), moves="all")
+        self.assertEqual((solution.outcome, solution.nimber, solution.status), ("N", 2, "computed"))
+        self.assertEqual(solution.moves, [grundy.Move(part=0, from_=(3, 4), to=[(1, 2)], text=None)])
+        self.assertTrue(solution.moves_complete)
+        self.assertIn("wins by moving (3, 4) to (1, 2)", str(solution))
+        self.assertIsNone(Game(WYTHOFF).solve((3, 4), outcome=True).nimber)
+
+    def test_sums(self):
+        nim, wythoff = Game("nim"), Game(str(WYTHOFF))
+        self.assertEqual(nim.solve([3, 4, 9]).nimber, 3 ^ 4 ^ 9)
+        self.assertEqual(nim.solve([]).outcome, "P")
+        solution = grundy.solve([(wythoff, (3, 5)), (nim, [7, 1])])
+        self.assertEqual((solution.nimber, solution.moves[0].part), (6, 1))
+        each = Game("0.77").solve_each([7, [7, 7], numpy.int64(11)])
+        self.assertEqual([solution.nimber for solution in each], [2, 0, 6])
+
+    def test_positions_of_every_kind_come_back(self):
+        game = Game.from_source("def moves(p):\n    if p != 0: yield 0")
+        for position in [-5, 2**63, -(10**5000), "é'", ((), (None, "a")), frozenset({1, (2,)})]:
+            self.assertEqual(game.solve(position).moves[0].from_, position)
+        self.assertEqual(Game("nim").solve(10**5000).nimber, 10**5000)
+        heaps = Game.from_source("def moves(*heaps):\n    if heaps: yield heaps[1:]")
+        self.assertEqual(heaps.solve(5).nimber, 1)
+
+    def test_constants_and_conventions(self):
+        game = Game.from_source(BASH, set={"M": numpy.int64(4)})
+        self.assertEqual(game.solve(9).nimber, 4)
+        misere = game.replace(misere=True)
+        self.assertEqual((misere.misere, misere.solve(6).outcome), (True, "P"))
+        self.assertEqual(misere.replace(misere=False, set={"M": 9}).solve(9).nimber, 9)
+        for value in [(1,), [1.5, None], {"a": {1, 2}}, set(), "1e3 '", -(10**30), True]:
+            text = f"K = 0\ndef moves(n): return [0] * (n and K == {value!r})"
+            self.assertEqual(Game.from_source(text, set={"K": value}).solve(1).nimber, 1, value)
+
+    def test_errors(self):
+        game, endless = Game(WYTHOFF), Game.from_source("def moves(n): yield n + 1")
+        self.refused(InputError, "did you mean `wythoff`", Game, "wytoff")
+        self.refused(InputError, "missing.py", Game, Path("missing.py"))
+        self.refused(InputError, "cannot be set", Game, "bash", set={"M": object()})
+        self.refused(RuleError, "<source>:1", Game.from_source, "def moves(n) pass")
+        self.refused(InputError, "10**18", game.solve, (1e18, 1))
+        self.refused(InputError, "a list is a sum", game.solve, (1, [2]))
+        self.refused(InputError, "as a tuple, `(a,b)`", game.solve, [3, 5])
+        self.refused(InputError, "`moves`", game.solve, (1, 1), moves=-1)
+        self.refused(InputError, "`time`", game.solve, (1, 1), time=float("nan"))
+        self.refused(InputError, "`threads`", game.solve, (1, 1), threads=0)
+        self.refused(InputError, "512M", game.solve, (1, 1), memory="lots")
+        self.refused(TypeError, "did you mean 'threads'", game.solve, (1, 1), thread=1)
+        self.refused(TypeError, "replace", game.solve, (1, 1), misere=True)
+        self.refused(TypeError, "pairs", grundy.solve, (game, (1, 1)))
+        self.refused(InputError, "misère", grundy.solve, [(game.replace(misere=True), (1, 1)), (game, (1, 1))])
+        for options, limit in [({"time": 0.1}, "time"), ({"memory": "16M"}, "memory")]:
+            with self.assertRaises(LimitError) as caught:
+                endless.table(range(1), **options)
+            copy = pickle.loads(pickle.dumps(caught.exception))
+            self.assertEqual(copy.limit, limit)
+            self.assertIn(f"`{limit}=`", str(copy))
+        for kind in (RuleError, InputError, LimitError):
+            self.assertTrue(issubclass(kind, grundy.GrundyError))
+
+    def test_warnings_blame_the_caller(self):
+        Path("edges.txt").write_text("1 2.0\n")
+        with self.assertWarns(grundy.GrundyWarning) as caught:
+            Game("graph:edges.txt")
+        self.assertEqual(caught.filename, __file__)
+
+
+class Tables(FolderTest):
+    def test_grids_agree_with_cpython_at_every_width(self):
+        nimber = naive(runpy.run_path(str(WYTHOFF))["moves"])
+        for game, (rows, columns) in itertools.product(
+            [Game(WYTHOFF), Game("wythoff")], [(range(9), range(3, 20)), (range(3), range(300))]
+        ):
+            expected = numpy.array([[nimber(a, b) for b in columns] for a in rows])
+            table = game.table(rows, columns)
+            self.assertIs(type(table), numpy.ndarray)
+            numpy.testing.assert_array_equal(table, expected)
+            numpy.testing.assert_array_equal(game.table(rows, columns, outcome=True), expected > 0)
+
+    def test_nimbers_at_the_edge_of_each_type(self):
+        for edge in (2**8, 2**16, 2**32, 2**64, 2**100):
+            for heaps in (range(edge - 3, stop) for stop in (edge - 1, edge, edge + 1)):
+                table = Game("nim").table(heaps)
+                self.assertEqual((type(table), table.tolist()), (numpy.ndarray, list(heaps)))
+
+    def test_cells_that_are_not_valid_are_masked(self):
+        game = Game.from_source(BASH + "def valid(n): return n != 2")
+        self.assertEqual(game.table(range(5)).tolist(), [0, 1, None, 3, 0])
+        self.assertEqual(game.table(range(5), outcome=True).tolist(), [0, 1, None, 1, 0])
+        table = game.table(range(1, 4), over={"M": range(1, 3)})
+        self.assertEqual(table.tolist(), [[1, 1], [None, None], [1, 0]])
+
+    def test_draws(self):
+        Path("edges.txt").write_text("1 0\n2 2\n")
+        self.assertEqual(Game("graph:edges.txt").table(range(4)).tolist(), [0, 1, 2, None])
+
+    def test_other_ranges(self):
+        game = Game.from_source("def moves(row, n): return [(row[:i], n) for i in range(len(row))]")
+        rows = grundy.expand("str:0..2:HT")
+        self.assertEqual(rows, ["", "H", "T", "HH", "HT", "TH", "TT"])
+        self.assertEqual(game.table("str:0..2:HT", 5).tolist(), [[len(row)] for row in rows])
+        self.assertEqual(game.table((1, 2, 3), "-1..0").tolist(), [[3, 3]])
+        for given, mention in [(range(0), "empty"), (range(0, 9, 2), "by 1"), ([1], "not a range")]:
+            self.refused(InputError, mention, game.table, "H", given)
+        self.refused(InputError, "range", game.table, range(3))
+        self.refused(LimitError, "", Game("0.77").table, range(10**30))
+
+    def test_numpy_takes_the_solvers_memory(self):
+        game = Game.from_source(BASH)
+        game.table(range(4))
+        tracemalloc.start()
+        table = game.table(range(10**7))
+        _, allocated = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        self.assertLess(allocated, 10**5)
+        self.assertFalse(table.flags.owndata)
+        view = table[-4:]
+        del game, table
+        gc.collect()
+        view += 1
+        self.assertEqual(view.tolist(), [1, 2, 3, 4])
+
+    def test_summary_and_checkpoint(self):
+        summary = Game("sub:1,2").summary(range(9))
+        self.assertEqual((summary.count, summary.zeros, summary.max, summary.sum), (9, 3, 2, 9))
+        self.assertEqual(summary.histogram, {0: 3, 1: 3, 2: 3})
+        Game.from_source(BASH).table(range(100), checkpoint="work.bin")
+        self.refused(InputError, "work.bin", Game("0.77").table, range(9), checkpoint="work.bin")
+
+
+class Display(FolderTest):
+    def test_pictures(self):
+        picture = Game(WYTHOFF).plot(range(30), range(40))
+        picture.save("a.PNG")
+        self.assertEqual(Path("a.PNG").read_bytes(), picture._repr_png_())
+        self.assertTrue(picture.png().startswith(b"\x89PNG"))
+        self.assertIn("Wythoff", picture.svg())
+        self.refused(InputError, ".png", picture.save, "a.jpg")
+        self.refused(InputError, "folded", Game(WYTHOFF).plot, range(3), range(3), wrap=2)
+
+    def test_users_text_stays_text(self):
+        game = Game.from_source(f"'''{HOSTILE}'''\ndef moves(s): return [s[1:]] * (s != '')")
+        self.assertIn(HOSTILE, "".join(ElementTree.fromstring(game.plot("H").svg()).itertext()))
+        for shown in (game, game.solve(HOSTILE)):
+            self.assertNotIn("<script", shown._repr_html_())
+            self.assertIn(HOSTILE, ElementTree.fromstring(shown._repr_html_()).text)
+
+
+class Laws(FolderTest):
+    def test_a_period(self):
+        law = Game("0.77").law()
+        self.assertEqual((law.kind, law.status), ("period", "proved"))
+        self.assertEqual((law.preperiod, law.period, law.saltus), (71, 12, 0))
+        self.assertEqual((law.nimber(10**18), law.outcome(0)), (1, "P"))
+        self.assertIsInstance(law.checked[0], range)
+
+    def test_no_law_is_an_answer(self):
+        law = Game("0.007").law(range(300), time=1)
+        self.assertEqual((bool(law), law.kind, law.period), (False, None, None))
+        self.assertIn("No law", str(law))
+        self.refused(LimitError, "No law", law.nimber, 5)
+
+
+class Pickles(FolderTest):
+    def test_a_game_carries_its_rules_to_another_process(self):
+        Path("bash.py").write_text(BASH)
+        Path("edges.txt").write_text("9 8\n")
+        most = 2
+        games = [
+            Game("bash.py", set={"M": 4}),
+            Game("graph:edges.txt"),
+            Game("nim"),
+            Game("0.77", misere=True),
+            grundy.game(lambda n: range(max(0, n - most), n)),
+        ]
+        expected = [game.solve(9) for game in games]
+        Path("games.pickle").write_bytes(pickle.dumps((games, expected)))
+        Path("bash.py").unlink()
+        script = "import pickle, sys\ngames, expected = pickle.load(open(sys.argv[1], 'rb'))\n"
+        script += "assert [game.solve(9) for game in games] == expected"
+        run = self.python("-c", script, self.folder / "games.pickle", cwd="/")
+        self.assertEqual((run.returncode, run.stderr), (0, ""))
