@@ -48,6 +48,12 @@ pub(crate) enum Command {
         after_help = "Example: grundy check sub:1,2,4 0..1000 --formula 'n % 3'"
     )]
     Check(CheckArgs),
+    /// Laws across a family of games, one row a game
+    #[command(
+        override_usage = "grundy survey GAME [RANGE...] --over NAME=VALUES... [OPTIONS]",
+        after_help = "Example: grundy survey '0.{a}{b}' 0..2000 --over a=0..7 --over b=0..7"
+    )]
+    Survey(SurveyArgs),
     /// Play against perfect play, in the terminal
     #[command(
         override_usage = "grundy play GAME POSITION... [+ GAME POSITION...] [OPTIONS]",
@@ -66,6 +72,43 @@ pub(crate) enum Command {
     /// A script with which a shell completes commands, flags and names
     #[command(after_help = "Example: source <(grundy completions bash)")]
     Completions(CompletionsArgs),
+}
+
+#[derive(Args)]
+pub(crate) struct SurveyArgs {
+    /// A template such as '0.{a}{b}' or 'sub:{a},{b}', or a rule file or name with constants
+    pub(crate) game: String,
+    /// The values to compute for each game, such as 0..10000 [default: search as `law` does]
+    #[arg(value_name = "RANGE")]
+    pub(crate) ranges: Vec<String>,
+    /// The values of a name in the template, or of a constant: 0..7, set:1..5 or a list 2,3,5
+    #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
+    pub(crate) over: Vec<(String, String)>,
+    /// Take only the games in which each name's value is above the one before
+    #[arg(long)]
+    pub(crate) increasing: bool,
+    /// The time for each game
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    pub(crate) budget: Duration,
+    /// How to write the rows [default: text, or by the ending of --out]
+    #[arg(long)]
+    pub(crate) format: Option<RowFormat>,
+    /// Write the rows to FILE, once they are all known
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+    /// Save each finished game in FILE, and go on from what is there
+    #[arg(long, value_name = "FILE")]
+    pub(crate) checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum RowFormat {
+    Text,
+    Csv,
+    #[value(alias = "jsonl")]
+    Json,
 }
 
 #[derive(Args)]
@@ -254,13 +297,13 @@ pub(crate) struct Common {
     pub(crate) json: bool,
     /// Use at most N threads [default: all cores]
     #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    pub(crate) threads: Option<NonZeroUsize>,
     /// Give up after this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub(crate) time: Option<Duration>,
     /// Give up rather than use more, such as 512M or 4G [default: half of what is allowed]
     #[arg(long, value_name = "SIZE", value_parser = size)]
-    memory: Option<u64>,
+    pub(crate) memory: Option<u64>,
     /// Say on standard error which method is used and why, and list one position's moves
     #[arg(long)]
     pub(crate) explain: bool,
@@ -277,6 +320,7 @@ impl Command {
         match self {
             Command::Solve(args) => &args.common,
             Command::Table(args) => &args.common,
+            Command::Survey(args) => &args.common,
             Command::Play(args) => &args.common,
             Command::Completions(args) => &args.common,
             Command::Law(args) => &args.common,
@@ -312,7 +356,23 @@ impl Common {
     }
 
     pub(crate) fn game(&self, word: &str) -> GameBuilder {
-        let game = Game::named(word).misere(self.misere).raw(self.raw);
+        self.vary(Game::named(word))
+    }
+
+    /// The switches that are on, of those that can change an answer.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let flags = [
+            ("misere", self.misere),
+            ("outcome", self.outcome),
+            ("plain", self.plain),
+            ("proved", self.proved),
+            ("raw", self.raw),
+        ];
+        flags.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.into()).collect()
+    }
+
+    pub(crate) fn vary(&self, game: GameBuilder) -> GameBuilder {
+        let game = game.misere(self.misere).raw(self.raw);
         self.set.iter().fold(game, |game, (name, value)| game.set_literal(name, value))
     }
 }
@@ -350,11 +410,21 @@ fn words_last(given: Vec<OsString>) -> Vec<OsString> {
                 }
                 flags.push(argument);
             }
+            // In a survey, one `--over` may lead several assignments.
+            _ if command.get_name() == "survey" && continues_over(&flags, &text) => {
+                flags.push(format!("--over={text}").into());
+            }
             _ => words.push(argument),
         }
     }
     flags.extend(words);
     flags
+}
+
+fn continues_over(flags: &[OsString], word: &str) -> bool {
+    let is_name = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    flags.last().is_some_and(|flag| flag.as_encoded_bytes().starts_with(b"--over="))
+        && assignment(word).is_ok_and(|(name, _)| is_name(&name))
 }
 
 fn assignment(word: &str) -> Result<(String, String), &'static str> {

@@ -15,7 +15,7 @@ const INTERRUPTED: u8 = 130;
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
 #[derive(Debug)]
-pub(crate) enum Failure {
+pub enum Failure {
     Solver(grundy::Error),
     /// A cause, and what to type instead.
     Usage(String, String),

@@ -15,6 +15,7 @@ mod picture;
 mod play;
 mod solve;
 mod supervisor;
+mod survey;
 mod table;
 mod terminal;
 
@@ -24,8 +25,10 @@ use grundy::Monitor;
 
 use crate::args::Command;
 pub use crate::args::size as parse_size;
+pub use crate::failure::Failure;
 pub use crate::picture::Picture;
 pub use crate::solve::describe;
+pub use crate::survey::{Question, Survey, examine, is_template};
 
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {
@@ -39,6 +42,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Table(args) => table::run(&args, &options, &watched),
         Command::Law(args) => law::run(&args, &options, &watched),
         Command::Check(args) => check::run(&args, &options, &watched),
+        Command::Survey(args) => survey::run(&args, &options, &watched),
         Command::Play(args) => play::run(&args, &options, &watched),
         Command::Completions(args) => completions::run(args.shell, &watched),
         Command::Judge(args) => judge::run(&args, &options, &watched),

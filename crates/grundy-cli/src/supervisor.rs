@@ -12,7 +12,7 @@ use crate::failure::{Failure, Result};
 use crate::terminal;
 
 /// Compiled rules recurse on the stack. Only the pages that they touch cost memory.
-const STACK_BYTES: usize = 256 << 20;
+pub(crate) const STACK_BYTES: usize = 256 << 20;
 const TICK: Duration = Duration::from_millis(50);
 /// Quick work shows no bar.
 const QUIET: Duration = Duration::from_millis(500);

@@ -12,6 +12,7 @@ pub(crate) const RESET: &str = "\x1b[0m";
 
 const COUNTED: &str = "{elapsed:>4} {wide_bar} {human_pos} of {human_len} positions";
 const OPEN_ENDED: &str = "{elapsed:>4} {spinner} {human_pos} positions";
+const GAMES: &str = "{elapsed:>4} {wide_bar} {human_pos} of {human_len} games";
 
 enum Bar {
     NotYet,
@@ -21,6 +22,13 @@ enum Bar {
 }
 
 static BAR: Mutex<Bar> = Mutex::new(Bar::NotYet);
+
+/// A survey's finished games and all its games, which the bar shows in place of positions.
+static SURVEYED: Mutex<Option<(u64, u64)>> = Mutex::new(None);
+
+pub(crate) fn count_games(done: usize, total: usize) {
+    *SURVEYED.lock().unwrap_or_else(PoisonError::into_inner) = Some((done as u64, total as u64));
+}
 
 fn bar() -> MutexGuard<'static, Bar> {
     BAR.lock().unwrap_or_else(PoisonError::into_inner)
@@ -64,11 +72,16 @@ pub(crate) fn show_progress(progress: Progress, elapsed: Duration) {
         *bar = Bar::Shown(ProgressBar::no_length().with_elapsed(elapsed));
     }
     let Bar::Shown(bar) = &*bar else { return };
-    let template = if progress.total.is_some() { COUNTED } else { OPEN_ENDED };
-    bar.set_style(ProgressStyle::with_template(template).expect("both templates are well formed"));
+    let surveyed = *SURVEYED.lock().unwrap_or_else(PoisonError::into_inner);
+    let (template, done, total) = match (surveyed, progress.total) {
+        (Some((done, total)), _) => (GAMES, done, total),
+        (None, Some(total)) => (COUNTED, progress.done, total),
+        (None, None) => (OPEN_ENDED, progress.done, 0),
+    };
+    bar.set_style(ProgressStyle::with_template(template).expect("the templates are well formed"));
     bar.update(|state| {
-        state.set_len(progress.total.unwrap_or(0));
-        state.set_pos(progress.done);
+        state.set_len(total);
+        state.set_pos(done);
     });
 }
 

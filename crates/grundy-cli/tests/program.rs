@@ -97,6 +97,11 @@ fn checkpoints() {
 }
 
 #[test]
+fn surveys() {
+    python(&["crates/grundy-cli/tests/test_survey.py"]);
+}
+
+#[test]
 fn documents() {
     python(&["crates/grundy-cli/tests/test_documents.py"]);
 }

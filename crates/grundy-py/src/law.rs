@@ -1,8 +1,9 @@
 //! Laws.
 
-use grundy::LawReport;
+use grundy::{Language, Range, Solver};
 use pyo3::prelude::*;
 
+use crate::errors;
 use crate::game::Game;
 use crate::values::{Extent, Object, Ranges, Value, read_position};
 use crate::work::Work;
@@ -21,6 +22,27 @@ impl Law {
         let (py, position) = (position.py(), read_position(position)?);
         Ok(py.detach(|| self.0.outcome(position)).map(grundy::Outcome::letter))
     }
+
+    fn source(&self, py: Python<'_>, language: &str) -> PyResult<String> {
+        let language = match language {
+            "python" => Language::Python,
+            "cpp" => Language::Cpp,
+            "rust" => Language::Rust,
+            other => {
+                let cause = format!("a law cannot be written in {other:?}");
+                return Err(errors::input(&cause, r#"use "python", "cpp" or "rust""#));
+            }
+        };
+        py.detach(|| self.0.source(language)).map_err(errors::raise)
+    }
+
+    fn proof(&self) -> Option<&str> {
+        self.0.proof()
+    }
+
+    fn saved(&self) -> PyResult<String> {
+        self.0.saved().map_err(errors::raise)
+    }
 }
 
 /// What a search for a law found.
@@ -38,16 +60,15 @@ pub(crate) struct Findings {
     saltus: Option<Value>,
 }
 
-impl From<LawReport> for Findings {
-    fn from(report: LawReport) -> Self {
-        let law = report.law();
+impl Findings {
+    fn new(law: Option<&grundy::Law>, checked: &[Range], report: String) -> Self {
         Findings {
             native: law.cloned().map(Law),
             kind: law.map(|law| law.kind().into()),
             status: law.map(|law| law.status().to_string()),
-            text: law.map_or_else(|| report.to_string(), grundy::Law::to_string),
-            report: report.to_string(),
-            checked: report.checked().iter().map(Extent::from).collect(),
+            text: law.map_or_else(|| report.clone(), grundy::Law::to_string),
+            report,
+            checked: checked.iter().map(Extent::from).collect(),
             has_nimbers: law.is_some_and(grundy::Law::has_nimbers),
             preperiod: law.and_then(grundy::Law::preperiod).map(Value::from),
             period: law.and_then(grundy::Law::period).map(Value::from),
@@ -59,5 +80,28 @@ impl From<LawReport> for Findings {
 #[pyfunction]
 pub(crate) fn find_law(game: &Game, ranges: Ranges, work: Work) -> PyResult<Findings> {
     let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
-    work.run(move |options| game.law(&ranges, &options).map(Findings::from))
+    work.run(move |options| {
+        let report = game.law(&ranges, &options)?;
+        Ok(Findings::new(report.law(), report.checked(), report.to_string()))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn load_law(
+    game: &Game,
+    name: String,
+    saved: Vec<u8>,
+    work: Work,
+) -> PyResult<Findings> {
+    let game = game.0.clone();
+    work.run(move |options| {
+        let law = Solver::new(&options).load_law(&game, &name, &saved[..])?;
+        let checked = law.checked();
+        let ranges: Vec<String> = checked.iter().map(Range::to_string).collect();
+        let standing = match law.proof() {
+            Some(_) => "Proved.".into(),
+            None => format!("Checked for {}. Not proved.", ranges.join(", ")),
+        };
+        Ok(Findings::new(Some(&law), &checked, format!("{law}\n{standing}")))
+    })
 }

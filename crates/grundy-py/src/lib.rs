@@ -3,9 +3,11 @@
 //! It converts values and runs the `grundy` crate. Names, defaults and display are in Python.
 
 mod answers;
+mod check;
 mod errors;
 mod game;
 mod law;
+mod survey;
 mod table;
 mod values;
 mod work;
@@ -19,9 +21,13 @@ mod _native {
     #[pymodule_export]
     use crate::answers::{solve, solve_each};
     #[pymodule_export]
+    use crate::check::{check, prove};
+    #[pymodule_export]
     use crate::game::{Game, catalogue};
     #[pymodule_export]
-    use crate::law::{Law, find_law};
+    use crate::law::{Law, find_law, load_law};
+    #[pymodule_export]
+    use crate::survey::{Survey, examine, is_template, spell_range};
     #[pymodule_export]
     use crate::table::{Cells, Picture, expand, plot, summary, table};
 

@@ -146,7 +146,7 @@ fn is_range(given: &Object) -> bool {
 }
 
 /// A `range`, a word or one value, as the command line would take it.
-fn range_word(given: &Object) -> PyResult<String> {
+pub(crate) fn range_word(given: &Object) -> PyResult<String> {
     if given.is_instance_of::<PyString>() {
         given.extract()
     } else if given.is_instance_of::<PyList>() || given.hasattr("tolist")? && given.len().is_ok() {

@@ -105,7 +105,8 @@ impl Work<'_> {
         let cancelled = Instant::now();
         while self.checkpoint.is_some() || cancelled.elapsed() < GRACE {
             let event = self.next(events);
-            let has_ended = matches!(event, Ok(Event::Done(_)) | Err(RecvTimeoutError::Disconnected));
+            let has_ended =
+                matches!(event, Ok(Event::Done(_)) | Err(RecvTimeoutError::Disconnected));
             if has_ended || self.on_note.py().check_signals().is_err() {
                 return;
             }

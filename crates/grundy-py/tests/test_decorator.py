@@ -59,7 +59,7 @@ class Decorator(FolderTest):
 
         self.assertEqual(squares.table(range(8)).tolist(), [0, 1, 0, 1, 2, 0, 1, 0])
         self.assertEqual(squares.name, "squares")
-        described = "Take a square.\n\nWith 'quotes', a backslash \\ and \"\"\" in it."
+        described = 'Take a square.\n\nWith \'quotes\', a backslash \\ and """ in it.'
         self.assertEqual(squares.description, described)
 
     def test_helpers_constants_and_imports(self):
@@ -164,7 +164,9 @@ class Decorator(FolderTest):
             return [(n - k, 2 * k) for k in range(1, min(n, most) + 1)]
 
         table = fibonacci_nim.table(range(30))
-        self.assertEqual(numpy.flatnonzero((table == 0).filled(False)).tolist(), [2, 3, 5, 8, 13, 21])
+        self.assertEqual(
+            numpy.flatnonzero((table == 0).filled(False)).tolist(), [2, 3, 5, 8, 13, 21]
+        )
         self.assertEqual(grundy.game(misere=True)(bash(2)).solve(4).outcome, "P")
         self.assertEqual(grundy.game(lambda n: [n], loopy=True).solve(1).outcome, "D")
         rook = grundy.game(

@@ -15,6 +15,9 @@ class Documents(FolderTest):
         runner, said = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS), []
         for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
             session = "\n".join(BLOCK.findall(page.read_text()))
-            runner.run(doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0), out=said.append)
+            runner.run(
+                doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0),
+                out=said.append,
+            )
         self.assertFalse(said, "".join(said))
         self.assertGreater(runner.tries, 10)

@@ -38,7 +38,9 @@ class Notebook(FolderTest):
             elif kind == "display_data":
                 on_display(content["data"])
 
-        self.client.execute_interactive(code, output_hook=hear, timeout=PATIENCE, stop_on_error=False)
+        self.client.execute_interactive(
+            code, output_hook=hear, timeout=PATIENCE, stop_on_error=False
+        )
         return shown
 
     def test_a_session(self):

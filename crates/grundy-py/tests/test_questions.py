@@ -23,7 +23,9 @@ class Solving(FolderTest):
     def test_a_position_and_its_moves(self):
         solution = Game(WYTHOFF).solve((3, 4), moves="all")
         self.assertEqual((solution.outcome, solution.nimber, solution.status), ("N", 2, "computed"))
-        self.assertEqual(solution.moves, [grundy.Move(part=0, from_=(3, 4), to=[(1, 2)], text=None)])
+        self.assertEqual(
+            solution.moves, [grundy.Move(part=0, from_=(3, 4), to=[(1, 2)], text=None)]
+        )
         self.assertTrue(solution.moves_complete)
         self.assertIn("wins by moving (3, 4) to (1, 2)", str(solution))
         self.assertIsNone(Game(WYTHOFF).solve((3, 4), outcome=True).nimber)
@@ -71,7 +73,12 @@ class Solving(FolderTest):
         self.refused(TypeError, "did you mean 'threads'", game.solve, (1, 1), thread=1)
         self.refused(TypeError, "replace", game.solve, (1, 1), misere=True)
         self.refused(TypeError, "pairs", grundy.solve, (game, (1, 1)))
-        self.refused(InputError, "misère", grundy.solve, [(game.replace(misere=True), (1, 1)), (game, (1, 1))])
+        self.refused(
+            InputError,
+            "misère",
+            grundy.solve,
+            [(game.replace(misere=True), (1, 1)), (game, (1, 1))],
+        )
         for options, limit in [({"time": 0.1}, "time"), ({"memory": "16M"}, "memory")]:
             with self.assertRaises(LimitError) as caught:
                 endless.table(range(1), **options)
@@ -183,8 +190,52 @@ class Laws(FolderTest):
         self.assertIn("No law", str(law))
         self.refused(LimitError, "No law", law.nimber, 5)
 
+    def test_source_proof_and_files(self):
+        game = Game.from_source(BASH)
+        law, emitted = game.law(), {}
+        exec(law.source(), emitted)
+        self.assertEqual(emitted["grundy"](10**18 + 3), 3)
+        self.assertIn("long long grundy", law.source("cpp"))
+        self.assertIn("agrees with the rules", law.proof)
+        self.refused(InputError, "cpp", law.source, "c")
+        law.save("bash.law")
+        again = game.load_law("bash.law")
+        self.assertEqual((again.status, again.period, again.nimber(10**30 + 1)), ("proved", 4, 1))
+        self.refused(InputError, "other rules", Game("0.77").load_law, "bash.law")
+        self.refused(InputError, "missing.law", game.load_law, "missing.law")
+
+    def test_claims(self):
+        game = Game.from_source(BASH)
+        check = game.check(range(50), over={"M": range(1, 5)}, formula="n % (M + 1)")
+        self.assertEqual((bool(check), check.count, check.counterexample), (True, 200, None))
+        wrong = game.check(range(50), formula="n % 5")
+        self.assertFalse(wrong)
+        self.assertEqual(wrong.counterexample, grundy.Counterexample(position=4, expected=0, got=4))
+        self.assertEqual(game.check(range(9), program="cat").counterexample.position, 4)
+        self.assertEqual((game.prove("n % 4").holds, game.prove("n % 4").count), (True, None))
+        self.assertEqual(game.prove("n % 4 != 0 or n == 10**6").counterexample.got, "N")
+        self.refused(TypeError, "either", game.check, range(9))
+
 
 class Pickles(FolderTest):
+    def test_laws(self):
+        game = Game.from_source(BASH)
+        over = game.law(range(200), over={"M": range(1, 20)})
+        for law, positions in [
+            (Game("0.77").law(), [5, 10**18]),
+            (Game(WYTHOFF).law(outcome=True), [(3, 5), (10**18, 7)]),
+            (over, [(10**18, 2), (10**18, 6), (50, 19), (50, 20), 7]),
+            (Game("0.007").law(range(300), time=0.5), []),
+        ]:
+            copy = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(law))))
+            for ask in (str, bool, lambda law: (law.status, law.checked, law.period)):
+                self.assertEqual(ask(copy), ask(law))
+            for at in positions:
+                self.assertEqual(
+                    (copy.nimber(at), copy.outcome(at)), (law.nimber(at), law.outcome(at))
+                )
+        self.assertEqual(over.nimber((10**18, 6)), 10**18 % 7)
+
     def test_a_game_carries_its_rules_to_another_process(self):
         Path("bash.py").write_text(BASH)
         Path("edges.txt").write_text("9 8\n")

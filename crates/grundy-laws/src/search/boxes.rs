@@ -104,6 +104,11 @@ impl Boxes {
         }
     }
 
+    /// As [`Boxes::given`], but finders see as little of it as of a table that grew.
+    pub(super) fn computed(brief: &Brief, grid: Grid) -> Self {
+        Self { source: Source::Rules, ..Self::given(brief, grid) }
+    }
+
     fn dimensions(&self) -> f64 {
         self.sides.iter().filter(|side| matches!(side, Side::Growing { .. })).count().max(1) as f64
     }

@@ -6,6 +6,7 @@ mod evidence;
 mod finding;
 mod proposals;
 mod provers;
+mod single;
 mod tuples;
 
 use std::time::{Duration, Instant};
@@ -177,7 +178,7 @@ impl<'a> Search<'a> {
     }
 
     fn left(&self) -> Duration {
-        self.brief.deadline.saturating_duration_since(Instant::now())
+        self.brief.left()
     }
 
     fn look(&mut self) -> Result<Option<Finding>> {
@@ -452,6 +453,10 @@ impl<'a> Search<'a> {
 }
 
 impl Brief {
+    fn left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
     fn law(&self, form: Form, exceptions: Vec<(Point<i64>, i64)>) -> Law {
         Law { about: self.about, arguments: self.domain.arguments.clone(), form, exceptions }
     }

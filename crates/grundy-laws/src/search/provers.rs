@@ -24,6 +24,16 @@ impl Provers {
         subject: &mut dyn Subject,
         left: Duration,
     ) -> bool {
+        self.read_model(brief, subject, left.min(MODEL_PATIENCE))
+    }
+
+    /// Only the first call reads it.
+    pub(super) fn read_model(
+        &mut self,
+        brief: &Brief,
+        subject: &mut dyn Subject,
+        patience: Duration,
+    ) -> bool {
         let read = || {
             if brief.domain.constants > 0 {
                 return Err("a proof holds for one value of each constant".into());
@@ -34,7 +44,7 @@ impl Provers {
             if brief.domain.tuple().is_some() {
                 return Err("no prover takes a tuple of any length".into());
             }
-            let budget = subject.budget(left.min(MODEL_PATIENCE));
+            let budget = subject.budget(patience);
             let model = subject.model(&budget)?;
             let is_same = model.entry.arguments.len() == brief.domain.arguments.len();
             is_same.then_some(model).ok_or_else(|| "no prover takes a tuple".into())

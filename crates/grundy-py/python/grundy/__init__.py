@@ -10,16 +10,19 @@
 `game` makes a `Game` from a function that yields the moves, and `solve` adds different games.
 """
 
-from ._answers import Move, Solution, Summary
+from ._answers import Check, Counterexample, Move, Solution, Summary
 from ._errors import GrundyError, GrundyWarning, InputError, LimitError, RuleError
 from ._game import Game, expand, game, games, solve
 from ._law import Law
 from ._native import VERSION as _VERSION
 from ._picture import Picture
+from ._survey import survey
 from ._work import Options
 
 __version__ = _VERSION
 __all__ = [
+    "Check",
+    "Counterexample",
     "Game",
     "GrundyError",
     "GrundyWarning",
@@ -36,6 +39,7 @@ __all__ = [
     "game",
     "games",
     "solve",
+    "survey",
 ]
 
 # Tracebacks and pickles then name no private module.

@@ -68,3 +68,42 @@ class Summary:
     histogram: dict[int, int] | None = field(repr=False)
     """How often each nimber occurs."""
     status: Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    """A position at which a claim is wrong. Each value is a nimber or an outcome."""
+
+    position: Any
+    expected: int | Outcome
+    """By the rules."""
+    got: int | str
+    """By the claim."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """Whether a claim agrees with the rules. It is true if so, and `str` says it in words."""
+
+    holds: bool
+    count: int | None
+    """How many positions were compared, or None if a prover decided."""
+    counterexample: Counterexample | None
+    _text: str = field(repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def __str__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return as_html(self._text)
+
+
+def checked(count: int | None, counterexample: tuple[Any, Any, Any] | None, text: str) -> Check:
+    wrong = None
+    if counterexample:
+        position, expected, got = counterexample
+        wrong = Counterexample(position=position, expected=expected, got=got)
+    return Check(holds=wrong is None, count=count, counterexample=wrong, _text=text)

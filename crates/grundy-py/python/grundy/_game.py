@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from . import _native
-from ._answers import Solution, Summary, as_html, solution
+from ._answers import Check, Solution, Summary, as_html, checked, solution
 from ._errors import InputError
 from ._law import Law
 from ._picture import Picture
@@ -21,6 +21,7 @@ Function = Callable[..., Any]
 Constants = Mapping[str, Any] | None
 
 PICKLE_VERSION = 1
+MAX_LAW_BYTES = 2**30
 
 
 class Game:
@@ -162,7 +163,42 @@ class Game:
     def law(self, *ranges: Range, over: Over = None, **options: Unpack[Options]) -> Law:
         """Looks for the pattern in the values, within `ranges` if any, for 30 s or `time`."""
         with Work(options, [self._recipe]) as work:
-            return Law(_native.find_law(self._native, box(ranges, over), work))
+            findings = _native.find_law(self._native, box(ranges, over), work)
+        return Law(self, findings, list(over or {}))
+
+    def load_law(self, path: str | os.PathLike[str], /, **options: Unpack[Options]) -> Law:
+        """Reads what `Law.save` wrote for these rules, and proves or probes it again."""
+        try:
+            with open(path, "rb") as file:
+                saved = file.read(MAX_LAW_BYTES + 1)
+        except OSError as cause:
+            raise InputError(f"cannot read {os.fspath(path)}: {cause.strerror}") from None
+        return Law(self, self._read_law(os.fspath(path), saved, options), [])
+
+    def check(
+        self,
+        *ranges: Range,
+        formula: str | None = None,
+        program: str | None = None,
+        over: Over = None,
+        **options: Unpack[Options],
+    ) -> Check:
+        """Compares a claim with the rules at each valid position of `table`.
+
+        `formula` is a Python expression over the arguments: an int claims the nimber, and a bool
+        that the player to move wins. `program` is a shell command that answers one position a line.
+        """
+        claim = program if formula is None else formula
+        if not isinstance(claim, str) or None not in (formula, program):
+            raise TypeError("give either `formula` or `program`, as a str")
+        with Work(options, [self._recipe]) as work:
+            found = _native.check(self._native, claim, formula is None, box(ranges, over), work)
+        return checked(**found)
+
+    def prove(self, formula: str, /, **options: Unpack[Options]) -> Check:
+        """Decides a formula, as `check` takes it, for every position, or raises `LimitError`."""
+        with Work(options, [self._recipe]) as work:
+            return checked(**_native.prove(self._native, formula, work))
 
     def __repr__(self) -> str:
         settings = "".join(f", {name}={value}" for name, value in self._recipe.settings)
@@ -196,6 +232,10 @@ class Game:
             recipe = recipe._replace(origin="source", text=self.source)
         self._recipe = recipe
 
+    def _read_law(self, name: str, saved: bytes, options: Mapping[str, Any]) -> dict[str, Any]:
+        with Work(options, [self._recipe]) as work:
+            return _native.load_law(self._native, name, saved, work)
+
     def _parts(self, position: Sum) -> list[tuple[_native.Game, Any]]:
         parts = position if isinstance(position, list) else [position]
         if not parts and self.misere:
@@ -208,7 +248,9 @@ def solve(
 ) -> Solution:
     """Solves a sum of different games, given as `[(wythoff, (3, 5)), (nim, 7)]`."""
     terms = list(terms)
-    if not all(isinstance(t, tuple | list) and len(t) == 2 and isinstance(t[0], Game) for t in terms):
+    if not all(
+        isinstance(t, tuple | list) and len(t) == 2 and isinstance(t[0], Game) for t in terms
+    ):
         raise TypeError("a sum is a list of pairs of a Game and a position: [(nim, 7), (nim, 9)]")
     parts = [part for game, position in terms for part in game._parts(position)]
     with Work(options, [game._recipe for game, _ in terms]) as work:

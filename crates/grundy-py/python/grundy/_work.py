@@ -24,6 +24,8 @@ KEYWORDS = {
     "`--misere`": "`misere=True`",
     "`--raw`": "`raw=True`",
     "`--set`": "`set=`",
+    "`--over`": "`over=`",
+    "`grundy law --save`": "`Law.save`",
     "`grundy games`": "`grundy.games()`",
     "`grundy table`": "`table` or `plot`",
 }
@@ -115,9 +117,9 @@ def unknown_option(name: str) -> str:
     return f"unexpected keyword argument {name!r}{hint}"
 
 
-def seconds(value: Any) -> float:
+def seconds(value: Any, name: str = "time") -> float:
     if not isinstance(value, Real) or not float(value) > 0:
-        raise InputError(f"`time` must be a positive number of seconds, not {value!r}")
+        raise InputError(f"`{name}` must be a positive number of seconds, not {value!r}")
     return float(value)
 
 

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use grundy_core::Fault;
-use grundy_laws::{About, Domain, Facts, Finding, Standing};
+use grundy_core::{Axis, Fault};
+use grundy_laws::{About, Domain, Facts, Finding, Search, Standing};
 
 use super::domains::{add_constants, checked_ranges, guesses, of_ranges, unsuitable};
-use super::{Hunt, Law, Lead};
+use super::{Examined, Hunt, Law, Lead};
 use crate::error::counted;
 use crate::signature::Hint;
 use crate::solver::split_ranges;
@@ -51,15 +51,8 @@ impl LawReport {
         options: &Options,
         time_left: Option<Duration>,
     ) -> Result<Self> {
-        if game.is_loopy() {
-            return Err(Error::input(
-                "no law is sought for a loopy game, whose positions may be draws",
-            )
-            .help("look for the pattern in `grundy table`"));
-        }
+        let about = subject_matter(game, options)?;
         let hunt = Hunt::new(options, time_left, CONFIRMATION_PARTS);
-        let about =
-            if options.outcome_only || game.is_misere() { About::Outcomes } else { About::Nimbers };
         let lead = |about| -> Result<Lead> {
             let (domains, asked) = domains(game, ranges)?;
             Ok(hunt.lead(game, about, domains, asked))
@@ -84,14 +77,7 @@ impl LawReport {
             next.round()?;
         }
         if let Some(finding) = leads.iter_mut().find_map(|lead| lead.finding.take()) {
-            if options.proved && finding.proof().is_none() {
-                let cause = format!("this law is checked, and not proved: {}", finding.law.text());
-                return Err(
-                    Error::new(ErrorKind::Reach, cause).help("leave out `--proved` to accept it")
-                );
-            }
-            options.warn.tell(|| caveats(&finding));
-            return Ok(Self::of_law(Law::new(finding, Some(game))));
+            return Self::of_finding(finding, game, options);
         }
         let Lead { search, failure, .. } = leads.swap_remove(0);
         match (search, failure) {
@@ -101,6 +87,44 @@ impl LawReport {
             }
             (None, failure) => Err(failure.unwrap_or_else(unsuitable)),
         }
+    }
+
+    pub(crate) fn within(
+        game: &Game,
+        ranges: &[Range],
+        options: &Options,
+        time_left: Option<Duration>,
+    ) -> Result<Self> {
+        let about = subject_matter(game, options)?;
+        let (mut domains, asked) = domains(game, ranges)?;
+        let Some((domain, asked)) = domains.pop().zip(asked.filter(|asked| asked.tuple.is_none()))
+        else {
+            return Err(Error::input("a search within fixed ranges needs ranges of integers")
+                .help(
+                    "give one such as `0..1000` for each argument, or for tuples and sets none",
+                ));
+        };
+        let axis = |&(low, high): &(i64, i64)| Axis { low, len: high.abs_diff(low) + 1 };
+        let axes: Vec<Axis> = asked.ranges.iter().map(axis).collect();
+        let subject = Box::new(Examined::new(game, &domain, options));
+        let brief = Hunt::new(options, time_left, 1).brief(domain, about, Some(asked));
+        match Search::once(brief, subject, &axes).map_err(Error::from_rules)? {
+            (_, Some(finding)) => Self::of_finding(finding, game, options),
+            (search, None) => {
+                Ok(Self::of_facts(&search.facts(), &search.brief().domain, about, None))
+            }
+        }
+    }
+
+    fn of_finding(finding: Finding, game: &Game, options: &Options) -> Result<Self> {
+        if options.proved && finding.proof().is_none() {
+            let cause = format!("this law is checked, and not proved: {}", finding.law.text());
+            return Err(
+                Error::new(ErrorKind::Reach, cause).help("leave out `--proved` to accept it")
+            );
+        }
+        options.warn.tell(|| caveats(&finding));
+        Ok(Self::of_law(Law::new(finding, Some(game))))
     }
 
     pub(crate) fn of_law(law: Law) -> Self {
@@ -168,6 +192,16 @@ impl fmt::Display for LawReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
+}
+
+fn subject_matter(game: &Game, options: &Options) -> Result<About> {
+    if game.is_loopy() {
+        return Err(Error::input(
+            "no law is sought for a loopy game, whose positions may be draws",
+        )
+        .help("look for the pattern in `grundy table`"));
+    }
+    Ok(if options.outcome_only || game.is_misere() { About::Outcomes } else { About::Nimbers })
 }
 
 /// What a user should know before trusting a law past what was checked.

@@ -185,6 +185,17 @@ impl Solver {
         LawReport::seek(game, ranges, &self.options, self.time_left())
     }
 
+    /// As [`Solver::law`], from all the values in `ranges` and no others, and with a fixed effort.
+    /// The answer is thus the same on any machine. Only a period can be proved, and a law that is
+    /// not has met no probe past the ranges.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::law`]; a range is not of integers; or the work does not fit the limits.
+    pub fn law_within(&mut self, game: &Game, ranges: &[Range]) -> Result<LawReport> {
+        LawReport::within(game, ranges, &self.options, self.time_left())
+    }
+
     /// Compares a claim with the rules at every valid position of [`Solver::table`]. Where only
     /// outcomes are found, a claimed nimber stands for its outcome.
     ///

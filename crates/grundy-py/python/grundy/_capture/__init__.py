@@ -29,7 +29,9 @@ def capture(hooks: Mapping[str, Callable[..., Any]], loopy: bool) -> Recipe:
         if not isinstance(hook, FunctionType | CACHED):
             raise TypeError(f"`{role}` must be a function or a lambda, not {type(hook).__name__}")
     description = inspect.getdoc(hooks["moves"])
-    head = [ast.unparse(ast.Module([ast.Expr(ast.Constant(description))], []))] if description else []
+    head = (
+        [ast.unparse(ast.Module([ast.Expr(ast.Constant(description))], []))] if description else []
+    )
     lines = [(line, "") for text in head + ["LOOPY = True"] * loopy for line in text.split("\n")]
     for block in Writer(hooks).blocks():
         lines += [("", "")] * bool(lines) + block
@@ -66,7 +68,9 @@ class Writer:
                 cause = error if isinstance(error, NotCapturable) else "a value that holds itself"
                 raise RuleError(f"{binding.place}: `{binding.name}` holds {cause}") from None
         # Imports, then constants, then functions, so far as what they need allows.
-        names = sorted(written, key=lambda name: (len(written[name]) > 1, "=" in written[name][0][0]))
+        names = sorted(
+            written, key=lambda name: (len(written[name]) > 1, "=" in written[name][0][0])
+        )
         order = TopologicalSorter({name: self._bindings[name].needs for name in names})
         return [written[name] for name in order.static_order()]
 
@@ -93,7 +97,11 @@ class Writer:
             text = f"import {renamed(value.__name__, name)}"
         elif home := library_home(value):
             own = value.__name__
-            text = f"{name} = {own}" if home == "builtins" else f"from {home} import {renamed(own, name)}"
+            text = (
+                f"{name} = {own}"
+                if home == "builtins"
+                else f"from {home} import {renamed(own, name)}"
+            )
         elif isinstance(value, FunctionType):
             return self._function(binding, value, [], refer)
         elif isinstance(value, CACHED) and isinstance(value.__wrapped__, FunctionType):

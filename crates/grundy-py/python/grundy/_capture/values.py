@@ -72,7 +72,9 @@ def expression(value: Any, refer: Refer) -> str:
         return refer(value.__name__, value)
     if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
         return expression(value.item(), refer)
-    raise NotCapturable(f"a value of type `{kind.__name__}`, which rules cannot use\n{advice(value)}")
+    raise NotCapturable(
+        f"a value of type `{kind.__name__}`, which rules cannot use\n{advice(value)}"
+    )
 
 
 def advice(value: Any) -> str:

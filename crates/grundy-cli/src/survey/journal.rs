@@ -1,0 +1,103 @@
+//! A survey's checkpoint: a line that says which survey it is, and then one for each finished game.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Result};
+
+const FORMAT: &str = "grundy survey";
+const VERSION: u64 = 1;
+/// No line that was written is so long, so a file of another kind is not read whole.
+const MAX_LINE_BYTES: u64 = 1 << 28;
+
+pub(super) struct Journal {
+    file: File,
+    name: String,
+}
+
+impl Journal {
+    /// Fills in the `verdicts` that the file holds. Only a last line that a kill cut short is
+    /// dropped; a file with any other fault is left as it is.
+    pub(super) fn open(
+        path: &Path,
+        survey: &Value,
+        verdicts: &mut [Option<String>],
+    ) -> Result<Self> {
+        let name = path.display().to_string();
+        let unusable = |cause| Failure::Write(name.clone(), cause);
+        let refuse = |what: &str| {
+            Failure::usage(
+                format!("{name} {what}"),
+                "name another file, or remove it to start again",
+            )
+        };
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(refuse("is not a plain file"));
+        }
+        let file =
+            File::options().read(true).append(true).create(true).open(path).map_err(unusable)?;
+        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
+            return Err(Failure::usage(
+                format!("{name} is in use by another survey"),
+                "wait for it",
+            ));
+        }
+        let head =
+            format!("{}\n", json!({ "format": FORMAT, "version": VERSION, "survey": survey }));
+        let mut reader = BufReader::new(&file);
+        let mut next = || {
+            let mut line = Vec::new();
+            let read = reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
+            read.map(|_| line).map_err(unusable)
+        };
+        let first = next()?;
+        if !head.as_bytes().starts_with(&first) {
+            let theirs: Value = serde_json::from_slice(&first).unwrap_or_default();
+            return Err(refuse(match () {
+                () if theirs["format"] != FORMAT => "is not the checkpoint of a survey",
+                () if theirs["version"] != VERSION => "was written by a later version of grundy",
+                () => "is the checkpoint of a survey with other games, ranges, options or limits",
+            }));
+        }
+        let mut kept = if first.ends_with(b"\n") { first.len() } else { 0 };
+        loop {
+            let line = next()?;
+            let Some(whole) = line.strip_suffix(b"\n") else { break };
+            let entry =
+                read_entry(whole).and_then(|(at, text)| Some((verdicts.get_mut(at)?, text)));
+            let (place, verdict) = entry.ok_or_else(|| refuse("is damaged"))?;
+            *place = Some(verdict.into());
+            kept += line.len();
+        }
+        file.set_len(kept as u64).map_err(unusable)?;
+        let mut journal = Journal { file, name };
+        if kept == 0 {
+            journal.append(&head)?;
+        }
+        Ok(journal)
+    }
+
+    pub(super) fn record(&mut self, member: usize, verdict: &str) -> Result<()> {
+        let entry = format!("{member} {verdict}");
+        self.append(&format!("{} {entry}\n", checksum(&entry)))
+    }
+
+    fn append(&mut self, line: &str) -> Result<()> {
+        let failure = |cause: io::Error| Failure::Write(self.name.clone(), cause);
+        (&self.file).write_all(line.as_bytes()).map_err(failure)
+    }
+}
+
+pub(super) fn checksum(text: &str) -> String {
+    format!("{:08x}", crc32fast::hash(text.as_bytes()))
+}
+
+fn read_entry(line: &[u8]) -> Option<(usize, &str)> {
+    let (sum, entry) = str::from_utf8(line).ok()?.split_once(' ')?;
+    let (member, verdict) = entry.split_once(' ').filter(|_| sum == checksum(entry))?;
+    serde_json::from_str::<Value>(verdict).ok().filter(Value::is_object)?;
+    Some((member.parse().ok()?, verdict))
+}

@@ -1,0 +1,148 @@
+//! Laws across a family of games. The Python package shares all but the command and its formats.
+
+mod command;
+mod family;
+mod journal;
+mod rows;
+mod verdict;
+
+use std::path::Path;
+use std::time::Duration;
+
+use grundy::{ErrorKind, Game, Monitor, Options, Position, Solver};
+use serde_json::{Value, json};
+
+pub(crate) use self::command::run;
+use self::family::Family;
+pub use self::family::is_template;
+use self::journal::{Journal, checksum};
+pub use self::verdict::examine;
+use crate::failure::{Failure, Result};
+use crate::json;
+
+/// What a survey asks.
+pub struct Question {
+    /// A template, or else the name of `rules`.
+    pub word: String,
+    /// The game whose constants vary, unless `word` is a template.
+    pub rules: Option<Game>,
+    pub over: Vec<(String, Vec<Position>)>,
+    pub increasing: bool,
+    pub ranges: Vec<String>,
+    pub settings: Vec<(String, String)>,
+    /// Which of `misere`, `outcome`, `plain`, `proved` and `raw` are on, in that order.
+    pub flags: Vec<String>,
+    /// For each game.
+    pub budget: Duration,
+    pub memory: Option<u64>,
+}
+
+/// A family, and the verdicts on it so far.
+pub struct Survey {
+    family: Family,
+    verdicts: Vec<Option<String>>,
+    journal: Option<Journal>,
+}
+
+impl Survey {
+    /// Goes on from what `checkpoint` holds. It fails where every game would.
+    pub fn open(question: Question, checkpoint: Option<&Path>) -> Result<Self> {
+        question.check()?;
+        let identity = question.identity();
+        let family = Family::new(&question.word, question.over, question.increasing)?;
+        if checkpoint.is_some() && question.settings.iter().any(|(_, word)| word.starts_with('@')) {
+            let cause = "a survey's checkpoint cannot tell whether an `@FILE` has changed";
+            return Err(Failure::usage(cause, "write the value out"));
+        }
+        let mut verdicts = vec![None; family.len()];
+        let journal = checkpoint.map(|path| Journal::open(path, &identity, &mut verdicts));
+        Ok(Survey { family, journal: journal.transpose()?, verdicts })
+    }
+
+    /// How many games there are.
+    pub fn count(&self) -> usize {
+        self.family.len()
+    }
+
+    /// The games that have no verdict yet.
+    pub fn pending(&self) -> Vec<usize> {
+        (0..self.count()).filter(|&member| self.verdicts[member].is_none()).collect()
+    }
+
+    /// A game's word, and the literals that replace its constants.
+    pub fn member(&self, member: usize) -> (String, Vec<(String, String)>) {
+        (self.family.word(member), self.family.settings(member))
+    }
+
+    /// Keeps what [`examine`] said of a game.
+    pub fn record(&mut self, member: usize, verdict: String) -> Result<()> {
+        self.journal.iter_mut().try_for_each(|journal| journal.record(member, &verdict))?;
+        self.verdicts[member] = Some(verdict);
+        Ok(())
+    }
+
+    /// A game's row, once it has a verdict.
+    pub fn row(&self, member: usize) -> Option<Value> {
+        let mut verdict = serde_json::from_str(self.verdicts.get(member)?.as_ref()?).ok()?;
+        let values = self.family.values(member).into_iter();
+        let over: Value = values.map(|(name, value)| (name, json::position(value))).collect();
+        let mut row = json!({ "game": self.family.word(member), "over": over });
+        row.as_object_mut()?.append(&mut verdict);
+        Some(row)
+    }
+}
+
+impl Question {
+    fn check(&self) -> Result<()> {
+        if self.over.is_empty() {
+            return Err(Failure::usage("a survey needs a name to vary", "give one with `--over`"));
+        }
+        let game = match &self.rules {
+            Some(game) => game.clone(),
+            None if self.settings.is_empty() => Game::named("sub:1").name(&self.word).build()?,
+            None => {
+                let cause = format!("{} has no constants", self.word);
+                return Err(Failure::usage(cause, "leave out `--set`"));
+            }
+        };
+        let constants = game.constants();
+        let is_unknown = |name: &&String| self.rules.is_some() && !constants.contains(name);
+        if let Some(name) = self.over.iter().map(|(name, _)| name).find(is_unknown) {
+            let help = match &constants[..] {
+                [] => "for codes and sets, write a template such as `0.{a}7` or `sub:1,{a}`".into(),
+                known => format!("it has {}", known.join(", ")),
+            };
+            return Err(Failure::usage(format!("{} has no constant `{name}`", self.word), help));
+        }
+        // Work that is cancelled beforehand gets just far enough to refuse its ranges.
+        let cancelled = Monitor::new();
+        cancelled.cancel();
+        let mut solver = Solver::new(&Options::new().monitor(&cancelled));
+        match verdict::seek(&mut solver, &game, &self.ranges) {
+            Err(error) if error.kind() == ErrorKind::Input => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// All that the rows depend on.
+    fn identity(&self) -> Value {
+        let rules = self.rules.as_ref().and_then(Game::rule_file);
+        let over = self.over.iter().map(|(name, values)| {
+            json!([
+                name,
+                checksum(&values.iter().map(json::position).collect::<Value>().to_string())
+            ])
+        });
+        json!({
+            "game": self.word,
+            "rules": rules.map(|text| checksum(&text.replace("\r\n", "\n"))),
+            "over": over.collect::<Value>(),
+            "increasing": self.increasing,
+            "ranges": self.ranges,
+            "set": self.settings,
+            "flags": self.flags,
+            "milliseconds": json::number(self.budget.as_millis()),
+            "memory": self.memory,
+        })
+    }
+}

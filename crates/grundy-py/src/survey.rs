@@ -1,0 +1,104 @@
+//! Surveys. Python hands out the games, and the program's own code does the rest.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use grundy_cli::{Failure, Question};
+use pyo3::prelude::*;
+
+use crate::errors;
+use crate::game::{Game, Recipe};
+use crate::values::{Object, range_word, read_position};
+use crate::work::Work;
+
+/// `grundy._survey.Question`.
+#[derive(FromPyObject)]
+pub(crate) struct Asked<'py> {
+    word: String,
+    rules: Option<Bound<'py, Game>>,
+    over: Vec<(String, Vec<Object<'py>>)>,
+    increasing: bool,
+    ranges: Vec<String>,
+    settings: Vec<(String, String)>,
+    flags: Vec<String>,
+    budget: f64,
+    memory: Option<u64>,
+}
+
+/// Empty once it has been finished, which frees its checkpoint.
+#[pyclass(module = "grundy._native")]
+pub(crate) struct Survey(Option<grundy_cli::Survey>);
+
+#[pymethods]
+impl Survey {
+    #[new]
+    fn new(py: Python<'_>, asked: Asked, checkpoint: Option<PathBuf>) -> PyResult<Self> {
+        let over = asked.over.into_iter().map(|(name, values)| {
+            Ok((name, values.iter().map(read_position).collect::<PyResult<_>>()?))
+        });
+        let question = Question {
+            word: asked.word,
+            rules: asked.rules.map(|game| game.get().0.clone()),
+            over: over.collect::<PyResult<_>>()?,
+            increasing: asked.increasing,
+            ranges: asked.ranges,
+            settings: asked.settings,
+            flags: asked.flags,
+            budget: Duration::try_from_secs_f64(asked.budget).unwrap_or(Duration::MAX),
+            memory: asked.memory,
+        };
+        let survey = py.detach(|| grundy_cli::Survey::open(question, checkpoint.as_deref()));
+        Ok(Survey(Some(survey.map_err(raise)?)))
+    }
+
+    fn count(&self) -> usize {
+        self.0.as_ref().map_or(0, grundy_cli::Survey::count)
+    }
+
+    fn pending(&self) -> Vec<usize> {
+        self.0.iter().flat_map(grundy_cli::Survey::pending).collect()
+    }
+
+    fn member(&self, member: usize) -> Option<(String, Vec<(String, String)>)> {
+        Some(self.0.as_ref()?.member(member))
+    }
+
+    fn record(&mut self, member: usize, verdict: String) -> PyResult<()> {
+        self.0.as_mut().map_or(Ok(()), |survey| survey.record(member, verdict).map_err(raise))
+    }
+
+    fn rows(&self) -> Vec<String> {
+        let row = |member| Some(self.0.as_ref()?.row(member)?.to_string());
+        (0..self.count()).filter_map(row).collect()
+    }
+
+    fn close(&mut self) {
+        self.0 = None;
+    }
+}
+
+fn raise(failure: Failure) -> PyErr {
+    match failure {
+        Failure::Solver(error) => errors::raise(error),
+        Failure::Usage(cause, help) => errors::input(&cause, &help),
+        Failure::Write(file, cause) => {
+            errors::input(&format!("cannot write {file}: {cause}"), "name another file")
+        }
+        other => errors::input(&format!("{other:?}"), "run the survey again"),
+    }
+}
+
+#[pyfunction]
+pub(crate) fn examine(recipe: Recipe, ranges: Vec<String>, work: Work) -> PyResult<String> {
+    work.run(move |options| grundy_cli::examine(&recipe.builder(), &ranges, &options))
+}
+
+#[pyfunction]
+pub(crate) fn is_template(word: &str) -> bool {
+    grundy_cli::is_template(word)
+}
+
+#[pyfunction]
+pub(crate) fn spell_range(range: &Object) -> PyResult<String> {
+    range_word(range)
+}
