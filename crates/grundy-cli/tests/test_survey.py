@@ -81,8 +81,7 @@ class Rows(ProgramTest):
             """K = 1
 def moves(n):
     while K == 2: pass
-    if K == 3: yield n + 1
-    yield from range(max(0, n - 4 // K), n)
+    yield from [n + 1] if K == 3 else range(max(0, n - 4 // K), n)
 """,
         )
         words = ["survey", "odd.py", "0..99", "--over"]

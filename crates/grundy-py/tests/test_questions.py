@@ -35,7 +35,7 @@ class Solving(FolderTest):
         self.assertEqual(nim.solve([3, 4, 9]).nimber, 3 ^ 4 ^ 9)
         self.assertEqual(nim.solve([]).outcome, "P")
         solution = grundy.solve([(wythoff, (3, 5)), (nim, [7, 1])])
-        self.assertEqual((solution.nimber, solution.moves[0].part), (6, 1))
+        self.assertEqual((solution.nimber, solution.moves[0].to), (6, [(3, 3)]))
         each = Game("0.77").solve_each([7, [7, 7], numpy.int64(11)])
         self.assertEqual([solution.nimber for solution in each], [2, 0, 6])
 

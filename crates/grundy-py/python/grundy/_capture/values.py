@@ -11,7 +11,8 @@ from typing import Any
 Refer = Callable[[str, Any], str]
 """Binds a value at the top level, under the given name if it can, and returns the name."""
 
-LIBRARY = ["builtins", "math", "itertools", "bisect", "operator", "functools", "collections"]
+# `functools` comes last, as it imports a name from `collections`.
+LIBRARY = ["builtins", "math", "itertools", "bisect", "operator", "collections", "functools"]
 # From this length on, a sieve is written as a string, so that a large one fits in a rule file.
 LONG = 1000
 
