@@ -73,7 +73,9 @@ def survey(binary: Path, runs: int, heaps: int, dask: bool) -> None:
         sys.exit("the rows differ between runs")
     rows = list(map(json.loads, outputs.pop().splitlines()))
     one, two = (min(seconds for seconds, _ in each) for each in zip(*rounds, strict=True))
-    print(f"512 codes to {heaps} heaps: {one:.2f} s on one thread, {two:.2f} s on two: {one / two:.2f}")
+    print(
+        f"512 codes to {heaps} heaps: {one:.2f} s on one thread, {two:.2f} s on two: {one / two:.2f}"
+    )
     print(dict(Counter(row["error"] or row["status"] or "no law" for row in rows)))
     print(f"{agreements(rows, heaps)} published periods agree")
     if dask:

@@ -157,6 +157,14 @@ class Checkpoints(ProgramTest):
         self.assertEqual(self.text(*words, "--checkpoint", kept), self.text(*words))
         self.assertEqual(self.members(), list(range(9)))
 
+    def test_version_1_is_read(self):
+        sample = (ROOT / "testdata/surveys/checkpoint-1.survey").read_bytes()
+        self.save("kept", sample)
+        words = ["survey", "sub:2,{b},7", "0..200", "--over", "b=0,4,5", "--checkpoint", "kept"]
+        self.assertEqual([row["period"] for row in self.answers(*words)], [None, 3, 22])
+        self.assertTrue((self.folder / "kept").read_bytes().startswith(sample))
+        self.assertEqual(self.members(), [0, 1, 2])
+
     def test_a_file_cut_anywhere_is_finished(self):
         rows = self.text(*SETS, "--checkpoint", "kept")
         whole = (self.folder / "kept").read_bytes()

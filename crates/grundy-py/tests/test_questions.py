@@ -218,6 +218,14 @@ class Laws(FolderTest):
 
 
 class Pickles(FolderTest):
+    def test_version_1_is_read_and_a_later_one_refused(self):
+        kept = pickle.loads((ROOT / "testdata/pickles/version-1.pickle").read_bytes())
+        self.assertEqual((kept["game"].solve(9).nimber, kept["misere"].misere), (4, True))
+        self.assertEqual((kept["law"].status, kept["law"].nimber(10**18)), ("proved", 1))
+        self.assertEqual(kept["over"].nimber((10**18, 6)), 10**18 % 7)
+        for thing in (kept["game"], kept["law"]):
+            self.refused(InputError, "later version", thing.__setstate__, (2, {}))
+
     def test_laws(self):
         game = Game.from_source(BASH)
         over = game.law(range(200), over={"M": range(1, 20)})
