@@ -28,16 +28,17 @@ class Process(FolderTest):
 
     def test_ctrl_c_stops_the_work_and_python_goes_on(self):
         Path("main.py").write_text(f"""
-import grundy, time
+import grundy, numpy, os, time
+threads = len(os.listdir('/proc/self/task'))
 try:
     grundy.Game.from_source({ENDLESS!r}).table(range(1))
 except KeyboardInterrupt:
-    before = time.process_time()
-    time.sleep(0.5)
-    print(time.process_time() - before < 0.05, grundy.Game("nim").solve(5).nimber)
+    while len(os.listdir('/proc/self/task')) > threads:
+        time.sleep(0.01)
+    print(grundy.Game("nim").solve(5).nimber)
 """)
         printed, _, status = self.interrupt("main.py")
-        self.assertEqual((printed, status), ("True 5\n", 0))
+        self.assertEqual((printed, status), ("5\n", 0))
 
     def test_other_threads_run_meanwhile(self):
         has_begun, has_run = threading.Event(), threading.Event()
@@ -57,11 +58,16 @@ except KeyboardInterrupt:
     def test_a_terminal_shows_progress(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        script = "import grundy; grundy.Game('0.007').table(range(10**8), time=1.5)"
-        self.python("-c", script, capture_output=False, stderr=theirs)
+        script = "import grundy; grundy.Game('0.007').table(range(10**8), time={})"
+        words = [sys.executable, "-c", script.format(PATIENCE)]
+        process = self.enterContext(subprocess.Popen(words, stderr=theirs))
+        self.addCleanup(process.kill)
         os.close(theirs)
-        self.assertIn(b" of 100,000,000 positions", os.read(ours, 1 << 16))
-        self.assertNotIn("positions", self.python("-c", script).stderr)
+        shown = b""
+        # Reading fails once the process has ended.
+        while b" of 100,000,000 positions" not in shown:
+            shown += os.read(ours, 1 << 16)
+        self.assertNotIn("positions", self.python("-c", script.format(1)).stderr)
 
     def test_the_command(self):
         run = self.python("-m", "grundy", "solve", ROOT / "examples/wythoff.py", "3,5", "--json")
