@@ -1,0 +1,227 @@
+//! What becomes of a proposed law: it is compared with the evidence, and then proved or checked.
+
+use std::time::{Duration, Instant};
+
+use grundy_core::Result;
+use num_bigint::BigInt;
+
+use super::{FIRST_ROUND, Finding, Miss, Search, Standing, roughly};
+use crate::check::{Beyond, look_beyond};
+use crate::far::Checked;
+use crate::prove::Verdict;
+use crate::{Form, Law, Point};
+
+const PROOF_PATIENCE: Duration = Duration::from_secs(4);
+/// How many of one round's laws are tried.
+const MOST_TRIED: usize = 6;
+
+impl Search<'_> {
+    /// Takes a law that once held on `checked`, compares it with some fresh values, and proves or
+    /// probes it again. If it fails, this gives the place.
+    pub fn adopt(
+        &mut self,
+        law: &Law,
+        checked: Checked,
+    ) -> Result<std::result::Result<Finding, Option<Miss>>> {
+        // Of tuples, only the box is known to have been checked, so the samples are drawn again.
+        let time = FIRST_ROUND * if checked.tuple.is_some() { 30 } else { 1 };
+        self.evidence.grow(&mut *self.subject, time, self.brief.deadline)?;
+        if !self.holds(law)? {
+            return Ok(Err(self.best_miss.take()));
+        }
+        // A period's theorem may need far more values than a search would risk.
+        let left = self.left();
+        self.provers.has_model(&self.brief, &mut *self.subject, left);
+        if let Some(needed) = self.provers.period_reach(law) {
+            self.evidence.reach(&mut *self.subject, &[needed as f64], self.brief.deadline)?;
+        }
+        let standing = match self.prove(law)? {
+            Verdict::Proved(proof) => Standing::Proved(proof),
+            Verdict::Refuted { at, .. } => return Ok(Err(Some(Miss { law: law.clone(), at }))),
+            Verdict::Unproved(why_unproved) => {
+                match look_beyond(
+                    law,
+                    &self.brief.domain,
+                    (&checked, &self.evidence.samples()),
+                    &mut *self.subject,
+                )? {
+                    Beyond { refuted_at: Some(at), .. } => {
+                        return Ok(Err(Some(Miss { law: law.clone(), at })));
+                    }
+                    Beyond { guards, fault, .. } => {
+                        Standing::Checked { why_unproved, guards, fault }
+                    }
+                }
+            }
+        };
+        Ok(Ok(Finding { checked, ..self.finding(law.clone(), standing) }))
+    }
+
+    /// Decides a law for the whole domain, with no values to go by.
+    pub fn decide(&mut self, law: &Law) -> Result<Verdict> {
+        let left = self.left();
+        self.provers.has_model(&self.brief, &mut *self.subject, left);
+        self.provers.by_automata(law, &mut *self.subject, left)
+    }
+
+    pub(super) fn prove_period(&mut self, law: &Law) -> Result<Option<Verdict>> {
+        let Some(needed) = self.provers.period_reach(law) else { return Ok(None) };
+        let is_near = needed <= (8 * self.evidence.count()).max(1 << 12);
+        if !is_near
+            || !self.evidence.reach(&mut *self.subject, &[needed as f64], self.brief.deadline)?
+        {
+            return Ok(None);
+        }
+        Ok(self
+            .evidence
+            .table()
+            .and_then(|table| self.provers.by_period(law, self.subject.is_misere(), table)))
+    }
+
+    pub(super) fn first_to_stand(&mut self, mut laws: Vec<Law>) -> Result<Option<Finding>> {
+        match self.first_proved(&mut laws)? {
+            None => self.first_confirmed(laws),
+            proved => Ok(proved),
+        }
+    }
+
+    /// If none is proved, those that may be true are left.
+    pub(super) fn first_proved(&mut self, laws: &mut Vec<Law>) -> Result<Option<Finding>> {
+        for law in std::mem::take(laws).into_iter().take(MOST_TRIED) {
+            if !self.holds(&law)? {
+                continue;
+            } else if !self.unproved.iter().any(|(known, _)| *known == law) {
+                match self.prove(&law)? {
+                    Verdict::Proved(proof) => {
+                        return Ok(Some(self.finding(law, Standing::Proved(proof))));
+                    }
+                    Verdict::Refuted { at, value } => {
+                        self.counterexamples.push((at.clone(), value));
+                        self.refute(law, at);
+                        continue;
+                    }
+                    Verdict::Unproved(why) => self.unproved.push((law.clone(), why)),
+                }
+            }
+            laws.push(law);
+        }
+        Ok(None)
+    }
+
+    /// The shortest of some laws that no prover took.
+    pub(super) fn first_confirmed(&mut self, mut laws: Vec<Law>) -> Result<Option<Finding>> {
+        laws.sort_by_key(Law::cost);
+        let unfresh = std::mem::take(&mut self.unfresh);
+        for law in laws.into_iter().filter(|law| !unfresh.contains(law)) {
+            let why =
+                self.unproved.iter().find(|(known, _)| *known == law).map(|(_, why)| why.clone());
+            if let Some(finding) = self.confirm(law, why.unwrap_or_default())? {
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn holds(&mut self, law: &Law) -> Result<bool> {
+        let is_met =
+            |(at, value): &(Point<BigInt>, BigInt)| law.exact_value(at).as_ref() == Some(value);
+        if self.refuted.contains(law) || !self.counterexamples.iter().all(is_met) {
+            return Ok(false);
+        }
+        let mistake = self.evidence.first_mistake(law, &self.subject.budget(self.left()))?;
+        if let Some(at) = &mistake {
+            self.note_miss(law, at.widen());
+        }
+        Ok(mistake.is_none())
+    }
+
+    fn prove(&mut self, law: &Law) -> Result<Verdict> {
+        let left = self.left();
+        if self.provers.has_model(&self.brief, &mut *self.subject, left)
+            && matches!(law.form, Form::Period(_))
+            && let Some(verdict @ (Verdict::Proved(_) | Verdict::Refuted { .. })) =
+                self.prove_period(law)?
+        {
+            return Ok(verdict);
+        }
+        let (domain, patience) = (&self.brief.domain, (left / 2).min(PROOF_PATIENCE));
+        Ok(match self.provers.by_automata(law, &mut *self.subject, patience)? {
+            Verdict::Refuted { at, .. } if domain.point(&domain.position(&at), &[]).is_none() => {
+                Verdict::Unproved(format!(
+                    "it fails at {}, outside its ranges",
+                    domain.describe(&at)
+                ))
+            }
+            verdict => verdict,
+        })
+    }
+
+    /// Checks a law on all that time allows, and past that.
+    fn confirm(&mut self, law: Law, why_unproved: String) -> Result<Option<Finding>> {
+        let deadline = Instant::now() + self.left().mul_f64(0.8);
+        match &self.brief.asked {
+            Some(asked) if asked.tuple.is_none() => {
+                let corner: Vec<f64> = asked.ranges.iter().map(|&(_, high)| high as f64).collect();
+                self.evidence.reach(&mut *self.subject, &corner, deadline)?;
+            }
+            _ => self.confirm_for(self.brief.confirmation, &law, deadline)?,
+        }
+        loop {
+            if !self.holds(&law)? {
+                return Ok(None);
+            }
+            let checked = self.evidence.checked();
+            let beyond = look_beyond(
+                &law,
+                &self.brief.domain,
+                (&checked, &self.evidence.samples()),
+                &mut *self.subject,
+            )?;
+            if let Some(at) = beyond.refuted_at {
+                self.refute(law, at);
+                return Ok(None);
+            }
+            // A guard that goes the other way within reach can be seen to do so.
+            let witness = beyond.guards.iter().filter_map(|guard| guard.witnesses.first()).next();
+            let witness = witness.and_then(|typed| self.brief.domain.point(typed, &[]));
+            let past = witness.map(|at| roughly(&at).iter().map(|n| 2.0 * n).collect::<Vec<_>>());
+            let count = self.evidence.count();
+            if let Some(past) = past.filter(|_| self.brief.asked.is_none())
+                && self.evidence.reach(&mut *self.subject, &past, deadline)?
+                && self.evidence.count() > count
+            {
+                continue;
+            }
+            let fault = self.evidence.fault().cloned().or(beyond.fault);
+            let standing = Standing::Checked { why_unproved, guards: beyond.guards, fault };
+            return Ok(Some(Finding { checked, ..self.finding(law, standing) }));
+        }
+    }
+
+    /// Grows the evidence for about `time`, counting what it takes to compare the law with it.
+    fn confirm_for(&mut self, time: Duration, law: &Law, deadline: Instant) -> Result<()> {
+        let (started, mut step) = (Instant::now(), time / 16);
+        while started.elapsed() + step < time && self.evidence.can_grow() {
+            let count = self.evidence.count();
+            self.evidence.grow(&mut *self.subject, step, deadline)?;
+            if self.evidence.count() > count && !self.holds(law)? {
+                break;
+            }
+            step *= 3;
+        }
+        Ok(())
+    }
+
+    fn refute(&mut self, law: Law, at: Point<BigInt>) {
+        self.note_miss(&law, at);
+        self.refuted.push(law);
+    }
+
+    /// The best guess is the one that held longest.
+    fn note_miss(&mut self, law: &Law, at: Point<BigInt>) {
+        let size = |at: &Point<BigInt>| at.ints.iter().chain(&at.items).sum::<BigInt>();
+        if self.best_miss.as_ref().is_none_or(|best| size(&best.at) < size(&at)) {
+            self.best_miss = Some(Miss { law: law.clone(), at });
+        }
+    }
+}
