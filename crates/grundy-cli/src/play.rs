@@ -106,6 +106,12 @@ impl Session<'_> {
             match (&*line.to_lowercase(), listed) {
                 (_, Some(chosen)) => return Ok(Turn::Moved(chosen.clone())),
                 ("", _) => {}
+                // A slip of one key must not make a move.
+                (word, _) if word == "to" || word.bytes().all(|byte| byte.is_ascii_digit()) => {
+                    let cause = format!("`{line}` is not in the list");
+                    let help = format!("choose from 1 to {}, or type a move as `to 4`", menu.len());
+                    Failure::usage(cause, help).report();
+                }
                 ("quit" | "exit" | "q", _) => return Ok(Turn::Quit),
                 ("help" | "?", _) => self.say(HELP)?,
                 ("hint", _) => self.hint()?,

@@ -45,6 +45,7 @@ class Play(ProgramTest):
         )
         self.assertRegex(self.type("to 1"), r"(?s)7 has no move to 1.*it can move to 4; 5; 6")
         self.assertIn("never closed", self.type("to (4"))
+        self.assertIn("choose from 1 to 3", self.type("4"))
         self.assertIn("no move to undo", self.type("undo"))
         self.assertIn("You: 7 to 6\ngrundy: 6 to 4\n\nPosition: 4", self.type("3"))
         self.assertIn("Every move loses", self.type("hint"))

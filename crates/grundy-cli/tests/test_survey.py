@@ -122,6 +122,7 @@ def moves(n):
             ("sub:{a},{b} --over a=1..10^4 b=1..10^4", "too many"),
             ("sub:{a},{b} --over a=5 b=1..5 --increasing", "no game"),
             ("0.{a} --over a=1 --json --format csv", "disagree"),
+            ("0.{a} --over a=1 --out rows.png", "the ending `.png`"),
             ("0.{a} --over a=1 --checkpoint .", "plain file"),
             ("0.{a} --over a=1 --checkpoint same --out same", "replace the checkpoint"),
         ]:

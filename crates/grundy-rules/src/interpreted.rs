@@ -242,6 +242,9 @@ fn wrong_count(name: &str, signature: &Signature, given: &[Value]) -> Trouble {
     let (count, names) = (given.len(), signature.names());
     let trouble = fault!("the position {shown} is {count} {values}, but `{name}` takes ({names})");
     match signature.typed().several {
+        _ if name == "valid" => {
+            trouble.help("`valid` gets a position as typed, before any `start`")
+        }
         true => trouble.help(format!("write a tuple with a value for each of {names}")),
         false => trouble.help("a tuple is always the arguments: write a lone tuple as `(items,)`"),
     }

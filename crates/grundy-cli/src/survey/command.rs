@@ -154,10 +154,14 @@ fn format(args: &SurveyArgs) -> Result<RowFormat> {
         }
         (Some(format), _) => Ok(format),
         (None, true) => Ok(RowFormat::Json),
-        (None, false) => Ok(match ending.as_ref().and_then(|ending| ending.to_str()) {
-            Some("csv") => RowFormat::Csv,
-            Some("json" | "jsonl") => RowFormat::Json,
-            _ => RowFormat::Text,
-        }),
+        (None, false) => match ending.as_ref().and_then(|ending| ending.to_str()) {
+            Some("csv") => Ok(RowFormat::Csv),
+            Some("json" | "jsonl") => Ok(RowFormat::Json),
+            None | Some("txt" | "text") => Ok(RowFormat::Text),
+            Some(other) => Err(Failure::usage(
+                format!("no format of a survey has the ending `.{other}`"),
+                "end the name in .txt, .csv, .json or .jsonl, or add `--format`",
+            )),
+        },
     }
 }
