@@ -9,7 +9,7 @@ use std::ops::Range;
 use self::hashed::Hashed;
 pub(crate) use self::ranks::Ranks;
 use crate::cells::{Cell, with_cell_type};
-use crate::simd::with_best_instructions;
+use crate::simd::{with_best_instructions, with_widest_vectors};
 use crate::{Budget, Cells, Goal, Result, Width, key};
 
 /// Reads the values of packed keys, in two steps so that waits for memory can overlap.
@@ -166,7 +166,7 @@ impl Memo {
         let Store::Ranked(ranks, cells) = &self.store else { return None };
         let cells =
             (self.goal == Goal::Nimber && cells.width().bytes() == 1).then(|| cells.bytes())?;
-        with_best_instructions(
+        with_widest_vectors(
             #[inline(always)]
             || ranks.mex(cells, options),
         )

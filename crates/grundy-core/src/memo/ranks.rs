@@ -7,6 +7,7 @@
 use super::Packed;
 use crate::cells::Cell;
 use crate::mex::mex_of_flags;
+use crate::simd::DigitSums;
 
 /// The terms of a rank are summed ahead of time for as many digits as fit these bits.
 const GROUP_BITS: u32 = 12;
@@ -25,6 +26,8 @@ pub(crate) struct Ranks {
     /// `i + 1` digits are below `d`.
     terms: Vec<Vec<u64>>,
     groups: Box<Groups>,
+    /// The terms by place and not by order, for vectors. Empty unless they suit those.
+    places: Vec<[u32; 32]>,
     /// The first rank and the number of rows, by the place of the one that ends a key.
     lengths: [(u32, u32); 64],
 }
@@ -55,9 +58,7 @@ impl Form {
     /// A sorted row's rank among those as long, or more than any if a digit is too large.
     #[inline(always)]
     fn rank<const GROUPS: usize>(self, groups: &Groups, key: u64, end: u32) -> u32 {
-        // The smallest digit goes to the same place whatever the length.
-        let shift = if self.descending { self.bits * self.max_len - end } else { 0 };
-        let (mut row, mut rank) = ((key ^ 1 << end) << shift, 0);
+        let (mut row, mut rank) = ((key ^ 1 << end) << self.shift(end), 0);
         for group in &groups[..GROUPS] {
             rank += group[row as usize % group.len()];
             row >>= self.group_bits;
@@ -65,9 +66,15 @@ impl Form {
         rank
     }
 
-    /// What the digits from place `first` on add to a rank.
-    fn group(self, terms: &[Vec<u64>], first: u32, digits: usize) -> u32 {
-        let places = first..self.max_len.min(first + self.group_bits / self.bits);
+    /// What takes the smallest digit to the same place, whatever the length.
+    #[inline(always)]
+    fn shift(self, end: u32) -> u32 {
+        if self.descending { self.bits * self.max_len - end } else { 0 }
+    }
+
+    /// What `count` digits from place `first` on add to a rank.
+    fn group(self, terms: &[Vec<u64>], first: u32, count: u32, digits: usize) -> u32 {
+        let places = first..self.max_len.min(first + count);
         let terms = places.map(|place| {
             let digit = digits >> (self.bits * (place - first)) & ((1 << self.bits) - 1);
             let order = if self.descending { self.max_len - 1 - place } else { place };
@@ -105,10 +112,15 @@ impl Ranks {
         let form =
             Form { bits, max_len, descending, boundaries, group_bits: GROUP_BITS / bits * bits };
         let firsts = (0..).step_by((GROUP_BITS / bits) as usize).take(MAX_GROUPS);
-        let groups =
-            firsts.map(|first| std::array::from_fn(|digits| form.group(&terms, first, digits)));
+        let group = |first, digits| form.group(&terms, first, GROUP_BITS / bits, digits);
+        let groups = firsts.map(|first| std::array::from_fn(|digits| group(first, digits)));
         let groups = groups.collect::<Vec<_>>().try_into().ok()?;
-        Some(Self { form, terms, groups, lengths })
+        // A digit that is too large must still outweigh every rank, with no sum wrapping.
+        let most = u32::MAX / max_len.max(1);
+        let place = |at| std::array::from_fn(|digit| form.group(&terms, at, 1, digit).min(most));
+        let suits = bits <= 5 && count <= most.into();
+        let places = (0..if suits { max_len } else { 0 }).map(place).collect();
+        Some(Self { form, terms, groups, places, lengths })
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -164,36 +176,43 @@ impl Ranks {
         (disorder == 0 && end <= form.bits * form.max_len).then_some(end)
     }
 
-    /// The mex of some options in one pass, if all are rows of one length that have values.
+    /// The mex of some options, if all are rows of one length that have values.
     #[inline(always)]
     pub(super) fn mex(&self, cells: &[u8], options: &[u64]) -> Option<u32> {
-        let (end, mut seen) = (self.common_end(options)?, [0; 256]);
-        let mark = |_, cell: u8| seen[usize::from(!cell)] = 1;
-        self.read_alike(cells, end, options, mark);
-        // An unknown cell leaves the last mark.
+        let (end, mut ranks, mut seen) = (self.common_end(options)?, [0; 256], [0; 256]);
+        for options in options.chunks(ranks.len()) {
+            let ranks = &mut ranks[..options.len()];
+            let cells = self.rank_alike(cells, end, options, ranks);
+            ranks.iter().for_each(|&rank| seen[usize::from(cells[rank as usize])] = 1);
+        }
+        // Cells hold complements, and zero where there is no value.
+        seen.reverse();
         (seen[255] == 0).then(|| mex_of_flags(&seen))
     }
 
-    /// Shows `visit` the index and the cell of each of some sorted rows whose digits end at `end`.
+    /// Places some sorted rows whose digits end at `end`, among the cells that it returns.
     #[inline(always)]
-    fn read_alike<C: Cell>(
+    fn rank_alike<'a, C>(
         &self,
-        cells: &[C],
+        cells: &'a [C],
         end: u32,
         keys: &[u64],
-        mut visit: impl FnMut(usize, C),
-    ) {
-        let (form, groups, (first, rows)) = (self.form, &*self.groups, self.lengths[end as usize]);
-        let cells = &cells[first as usize..][..=rows as usize];
-        if form.bits * form.max_len <= 4 * form.group_bits {
-            for (index, &key) in keys.iter().enumerate() {
-                visit(index, cells[form.rank::<4>(groups, key, end).min(rows) as usize]);
-            }
-        } else {
-            for (index, &key) in keys.iter().enumerate() {
-                visit(index, cells[form.rank::<MAX_GROUPS>(groups, key, end).min(rows) as usize]);
+        ranks: &mut [u32],
+    ) -> &'a [C] {
+        let (form, groups, (first, most)) = (self.form, &*self.groups, self.lengths[end as usize]);
+        let (flip, shift) = (1 << end, form.shift(end));
+        let sums = DigitSums { terms: &self.places, bits: form.bits, flip, shift, most };
+        if self.places.is_empty() || !sums.fill(keys, ranks) {
+            let pairs = ranks.iter_mut().zip(keys);
+            if form.bits * form.max_len <= 4 * form.group_bits {
+                pairs.for_each(|(rank, &key)| *rank = form.rank::<4>(groups, key, end).min(most));
+            } else {
+                pairs.for_each(|(rank, &key)| {
+                    *rank = form.rank::<MAX_GROUPS>(groups, key, end).min(most)
+                });
             }
         }
+        &cells[first as usize..][..=most as usize]
     }
 }
 
@@ -209,7 +228,8 @@ impl<C: Cell> Packed for (&Ranks, &[C]) {
         let Some(end) = ranks.common_end(keys) else {
             return keys.iter().zip(values).for_each(|(&key, value)| *value = self.peek(key));
         };
-        ranks.read_alike(cells, end, keys, |index, cell| values[index] = cell.into());
+        let cells = ranks.rank_alike(cells, end, keys, values);
+        values.iter_mut().for_each(|value| *value = cells[*value as usize].into());
         // Apart from the loads, so that it is done several at a time.
         let ones = C::of(0).into();
         for value in values {

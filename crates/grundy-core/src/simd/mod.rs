@@ -1,0 +1,120 @@
+//! Letting the compiler use the instructions that this processor has.
+//!
+//! Only code that is inlined into the work gains, so mark it and the closure `#[inline(always)]`.
+
+#[cfg(target_arch = "x86_64")]
+mod digit_sums;
+
+/// What a processor has, each level with all before it.
+#[cfg(any(test, target_arch = "x86_64"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Tests lower this to run the code that other processors would.
+    pub(crate) static MOST: std::cell::Cell<Level> = const { std::cell::Cell::new(Level::Avx512) };
+}
+
+/// Runs `work`, compiled for AVX2 and the newer bit instructions if they are here.
+#[inline]
+pub fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if x86::level() >= Level::Avx2 {
+        #[allow(unsafe_code)]
+        // SAFETY: the processor has every feature that the function is compiled for.
+        return unsafe { x86::with_avx2(work) };
+    }
+    work()
+}
+
+/// As [`with_best_instructions`], and with AVX-512 too, for loops that fill vectors so wide.
+#[inline]
+pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if x86::level() >= Level::Avx512 {
+        #[allow(unsafe_code)]
+        // SAFETY: the processor has every feature that the function is compiled for.
+        return unsafe { x86::with_avx512(work) };
+    }
+    with_best_instructions(work)
+}
+
+/// How many words [`DigitSums`] takes at once.
+#[cfg(target_arch = "x86_64")]
+const LANES: usize = 32;
+
+/// For the digits of `(word ^ flip) << shift`, the sum of a term each.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub(crate) struct DigitSums<'a> {
+    /// For each digit from the lowest, by the five bits that start there.
+    pub(crate) terms: &'a [[u32; 32]],
+    /// From 1 to 5.
+    pub(crate) bits: u32,
+    pub(crate) flip: u64,
+    pub(crate) shift: u32,
+    /// Larger sums are cut to this.
+    pub(crate) most: u32,
+}
+
+impl DigitSums<'_> {
+    /// Writes each word's sum, and says so, if vectors make that quick here.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(crate) fn fill(&self, words: &[u64], totals: &mut [u32]) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if words.len() >= LANES && x86::level() >= Level::Avx512 {
+            #[allow(unsafe_code)]
+            // SAFETY: the processor has every feature that the function is compiled for.
+            unsafe {
+                digit_sums::fill(self, words, totals)
+            };
+            return true;
+        }
+        false
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::sync::LazyLock;
+
+    use super::Level;
+
+    macro_rules! has {
+        ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+    }
+
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        if !has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt") {
+            Level::Portable
+        } else if has!("avx512f", "avx512bw", "avx512vl", "avx512vbmi2") {
+            // The processors from before VBMI2 lower their clocks for wide vectors.
+            Level::Avx512
+        } else {
+            Level::Avx2
+        }
+    });
+
+    #[inline]
+    pub(super) fn level() -> Level {
+        let level = *LEVEL;
+        #[cfg(test)]
+        let level = level.min(super::MOST.get());
+        level
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    pub(super) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi2,bmi1,bmi2,lzcnt,popcnt")]
+    pub(super) fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
