@@ -7,6 +7,7 @@
 
 mod ahead;
 mod census;
+mod helper;
 mod stage;
 mod sweep;
 

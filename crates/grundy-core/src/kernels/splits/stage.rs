@@ -3,6 +3,8 @@
 //! Each value has a bitset of the heaps that have it. Splitting off a heap `i` of value `r` gives
 //! `v` wherever the bitset of `v ^ r`, shifted by `i`, is set: one load serves 256 totals.
 
+use std::ops::Range;
+
 use super::census::Mask;
 use crate::cells::Cell;
 use crate::kernels::shifts::{Shifts, gather, lanes, set_bit};
@@ -39,6 +41,8 @@ pub(super) struct Task {
     pub(super) mask: Mask,
     /// Split off for every value that can be common.
     pub(super) rare: Shifts<Part>,
+    /// More of those, which no other stage has.
+    pub(super) unshared: Shifts<Part>,
     /// For each value wanted, heaps that are likely to give it.
     pub(super) witnesses: Vec<Shifts<Part>>,
     /// Above every heap that is split off.
@@ -95,12 +99,12 @@ impl Stage {
         }
     }
 
-    /// Works out the next block.
-    pub(super) fn advance(&mut self, found: &mut Found) {
+    /// Works out the next block for the values of `share`. Lower ones are another stage's.
+    pub(super) fn advance(&mut self, share: Range<u32>, found: &mut Found) {
         found.clear();
         with_widest_vectors(
             #[inline(always)]
-            || self.search(found),
+            || self.search(share, found),
         );
         self.block_bit += BLOCK;
         if self.block_bit + 4 * BLOCK > 8 * self.stride {
@@ -115,13 +119,16 @@ impl Stage {
     }
 
     #[inline(always)]
-    fn search(&self, found: &mut Found) {
-        let Task { mask, rare, witnesses, .. } = &self.task;
-        for (value, witnesses) in (0..).zip(witnesses) {
+    fn search(&self, share: Range<u32>, found: &mut Found) {
+        let Task { mask, rare, unshared, witnesses, .. } = &self.task;
+        for (value, witnesses) in (0..share.end).zip(witnesses) {
             let can_be_common = mask.is_common(value, 0) || mask.is_common(value, 1);
             let mut totals = [0; WORDS];
-            for parts in [witnesses, rare].into_iter().take(1 + usize::from(can_be_common)) {
-                if parts.0.iter().any(|list| !list.is_empty()) {
+            let is_own = share.contains(&value);
+            for (parts, is_needed) in
+                [(witnesses, is_own), (rare, is_own && can_be_common), (unshared, can_be_common)]
+            {
+                if is_needed && parts.0.iter().any(|list| !list.is_empty()) {
                     let more = self.totals_giving(value, parts);
                     totals = std::array::from_fn(|i| totals[i] | more[i]);
                 }

@@ -19,7 +19,7 @@ const BATCH: usize = 64;
 const SEARCH_COST: usize = 24;
 const PLAN_COST: usize = 1 << 20;
 /// A heap and a value, in the work done ahead, cost one over this.
-const AHEAD_GAIN: f64 = 200.0;
+const AHEAD_GAIN: f64 = 400.0;
 
 struct Sweep<'a, C> {
     game: &'a Splitting,
