@@ -305,6 +305,11 @@ impl<'a> Input<'a> {
     }
 }
 
+/// Room for `count` items that are yet to be read, as far as that costs nothing if they never come.
+pub(crate) fn room_for<T>(count: u64) -> Vec<T> {
+    Vec::with_capacity(count.min(1 << 20) as usize)
+}
+
 /// Writes the first word if the player to move wins, else the second.
 pub(crate) fn verdict(output: &mut String, wins: bool, [win, loss]: [&str; 2]) {
     output.push_str(if wins { win } else { loss });

@@ -256,7 +256,7 @@ impl Theory for Election {
 fn cf1149e(input: &mut Input, output: &mut String) -> Result<()> {
     let cities = input.within("the number of cities", 0..=MAX_SIZE)?;
     let roads = input.within("the number of roads", 0..=MAX_SIZE)?;
-    let mut taxes = Vec::new();
+    let mut taxes = room_for(cities);
     for _ in 0..cities {
         taxes.push(input.within("a tax", 0..=u64::MAX)?);
     }
@@ -267,6 +267,7 @@ fn cf1149e(input: &mut Input, output: &mut String) -> Result<()> {
     verdict(output, promise.is_some(), ["WIN", "LOSE"]);
     if let Some((promise, _)) = promise {
         promise.into_iter().for_each(|(city, tax)| taxes[city] = tax);
+        output.reserve(21 * taxes.len());
         let mut digits = itoa::Buffer::new();
         for &tax in &taxes {
             output.push_str(digits.format(tax));

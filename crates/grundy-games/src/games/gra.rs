@@ -223,7 +223,7 @@ impl Theory for Gra {
 fn luogu_p8382(input: &mut Input, output: &mut String) -> Result<()> {
     let end = input.within("the length of the strip", 2..=u64::MAX)?;
     let pawns = input.within("the number of pawns", 0..=end - 1)?;
-    let (mut gaps, mut last) = (Vec::new(), 0);
+    let (mut gaps, mut last) = (room_for(pawns + 1), 0);
     for waiting in (0..pawns).rev() {
         let square = input.within("the next pawn's square", last + 1..=end - 1 - waiting)?;
         gaps.push(gap(square - last - 1));

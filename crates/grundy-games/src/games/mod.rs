@@ -39,7 +39,7 @@ mod prelude {
     pub(super) use num_traits::{One, ToPrimitive, Zero};
 
     pub(super) use crate::expert::expert;
-    pub(super) use crate::input::{Input, verdict};
+    pub(super) use crate::input::{Input, room_for, verdict};
     pub(super) use crate::support::positions::*;
     pub(super) use crate::support::{out_of_reach, words};
     pub(super) use crate::theory::{Checked, Parts, Theory};

@@ -208,7 +208,7 @@ fn cf494e(input: &mut Input, output: &mut String) -> Result<()> {
     let side = input.within("the side of the board", 1..=u64::MAX)?;
     let count = input.count("rectangles")?;
     let game = Sharti { most: input.natural("the largest side of a square", 1)? };
-    let mut rectangles = Vec::new();
+    let mut rectangles = room_for(count);
     for _ in 0..count {
         let top = input.within("a rectangle's first row", 1..=side)?;
         let left = input.within("a rectangle's first column", 1..=side)?;

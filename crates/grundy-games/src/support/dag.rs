@@ -2,7 +2,7 @@
 
 use grundy_core::{Error, Fault, Position, Result};
 
-use crate::input::Input;
+use crate::input::{Input, room_for};
 
 /// Vertices count from 0.
 pub(crate) type Edge = (u32, u32);
@@ -101,7 +101,7 @@ impl EdgeList {
         vertices: u64,
         mut number: impl FnMut(u64) -> u32,
     ) -> Result<Self> {
-        let (mut list, mut next_line) = (EdgeList::default(), 0);
+        let (mut list, mut next_line) = (EdgeList { edges: room_for(count), jumps: Vec::new() }, 0);
         for _ in 0..count {
             let tail = number(input.within("the first vertex of an edge", 1..=vertices)?);
             let head = number(input.within("the second vertex of an edge", 1..=vertices)?);

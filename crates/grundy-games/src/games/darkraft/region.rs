@@ -3,10 +3,15 @@
 //! A cell has the coordinates u, which an L keeps, and v, which an R keeps. A plane holds the
 //! nimbers of all the rectangles with one span of u.
 
+use std::ops::Range;
+
 use grundy_core::{Budget, Limit, Result, with_best_instructions};
 
 use super::{Board, Cell};
 use crate::theorems::mex;
+
+/// How many spans take a move at once.
+const LANES: usize = 8;
 
 pub(super) struct Region {
     /// With their u and v, ascending by v.
@@ -75,9 +80,9 @@ impl Region {
     fn fill(&mut self, board: &Board, budget: &Budget) -> Result<()> {
         let (side, area) = (self.side, self.side * self.side);
         // For each u, the xor of the planes on its two sides; and last, the plane being filled.
-        let mut halves = vec![0u16; (self.height + 1) * area];
+        let mut halves = vec![0u16; (self.height + 1) * area + LANES];
         let own = self.height * area;
-        let mut cuts = Cuts::default();
+        let (mut cuts, mut seen) = (Cuts::default(), vec![[0; LANES]; side.div_ceil(LANES)]);
         for (low, high) in
             (1..=self.height).flat_map(|high| (0..high).rev().map(move |low| (low, high)))
         {
@@ -93,32 +98,22 @@ impl Region {
             }
             self.list_cuts(board, low..high, &mut cuts);
             for a in (0..side - 1).rev() {
+                seen.fill([0; LANES]);
                 for b in a + 1..side {
-                    let ([first, first_along], [last, last_along]) =
-                        (cuts.starts[a], cuts.starts[b]);
-                    let is_as_before = cuts.starts[b - 1] == cuts.starts[b];
-                    halves[own + a * side + b] = if is_as_before {
-                        halves[own + a * side + b - 1]
-                    } else if cuts.starts[a] == cuts.starts[a + 1] {
-                        halves[own + (a + 1) * side + b]
-                    } else {
-                        let (left, right) = (&halves[a * side..], &halves[b..]);
-                        let across = cuts.across[first..last].iter();
-                        let along = cuts.along[first_along..last_along].iter();
-                        least_missing(
-                            across.map(|&[l, r]| left[l as usize] ^ right[r as usize]),
-                            along.map(|&plane| left[plane as usize + b]),
-                        )
+                    cuts.note(&halves, a * side, b, &mut seen);
+                    halves[own + a * side + b] = match seen[b / LANES][b % LANES] {
+                        u64::MAX => cuts.least_missing(&halves, a * side, a..b),
+                        small => small.trailing_ones() as u16,
                     };
                 }
             }
             let plane = self.plane(low, high);
-            self.planes[plane..][..area].copy_from_slice(&halves[own..]);
+            self.planes[plane..][..area].copy_from_slice(&halves[own..][..area]);
         }
         Ok(())
     }
 
-    fn list_cuts(&self, board: &Board, span: std::ops::Range<usize>, cuts: &mut Cuts) {
+    fn list_cuts(&self, board: &Board, span: Range<usize>, cuts: &mut Cuts) {
         let (side, area) = (self.side, self.side * self.side);
         cuts.across.clear();
         cuts.along.clear();
@@ -158,15 +153,82 @@ impl Region {
     }
 }
 
-/// The mex, in a register while the values are small, as they nearly always are.
-#[inline(always)]
-fn least_missing(
-    some: impl Iterator<Item = u16> + Clone,
-    more: impl Iterator<Item = u16> + Clone,
-) -> u16 {
-    let note = |(seen, all): (u64, u16), value: u16| (seen | 1 << (value & 63), all | value);
-    match more.clone().fold(some.clone().fold((0, 0), note), note) {
-        (seen, ..64) => seen.trailing_ones() as u16,
-        _ => mex(&some.chain(more).map(usize::from).collect::<Vec<_>>()) as u16,
+impl Cuts {
+    /// Adds the values below 64 of the moves just before `b`, for the spans that end there or later.
+    /// They start at the row `start` of each plane.
+    #[inline(always)]
+    fn note(&self, halves: &[u16], start: usize, b: usize, seen: &mut [[u64; LANES]]) {
+        let ([first, first_along], [last, last_along]) = (self.starts[b - 1], self.starts[b]);
+        for (index, words) in seen.iter_mut().enumerate().skip(b / LANES) {
+            let mut found = *words;
+            let mut add = |left: u16, right: usize| {
+                let rights = &halves[right + index * LANES..][..LANES];
+                for lane in 0..LANES {
+                    found[lane] |= 1u64.unbounded_shl((left ^ rights[lane]).into());
+                }
+            };
+            for &[left, right] in &self.across[first..last] {
+                add(halves[start + left as usize], right as usize);
+            }
+            self.along[first_along..last_along].iter().for_each(|&at| add(0, start + at as usize));
+            *words = found;
+        }
+    }
+
+    /// The mex of one span of v, however large.
+    fn least_missing(&self, halves: &[u16], start: usize, span: Range<usize>) -> u16 {
+        let ([first, first_along], [last, last_along]) =
+            (self.starts[span.start], self.starts[span.end]);
+        let (left, right) = (&halves[start..], &halves[span.end..]);
+        let across = self.across[first..last].iter();
+        let across = across.map(|&[l, r]| left[l as usize] ^ right[r as usize]);
+        let along = self.along[first_along..last_along].iter();
+        let along = along.map(|&plane| right[start + plane as usize]);
+        mex(&across.chain(along).map(usize::from).collect::<Vec<_>>()) as u16
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIDE: usize = 34;
+
+    /// The nimber of the even cells within these bounds on u and v.
+    fn naive(board: &Board, bounds: [usize; 4], known: &mut [Option<u16>]) -> u16 {
+        let place = bounds.iter().fold(0, |place, bound| place * (SIDE + 1) + bound);
+        if let Some(nimber) = known[place] {
+            return nimber;
+        }
+        let ([low, high, a, b], mut seen) = (bounds, [false; 512]);
+        for (u, v) in (low..high).flat_map(|u| (a..b).map(move |v| (u, v))) {
+            let [row, column] = [(u + v).wrapping_sub(SIDE / 2), (u + SIDE / 2).wrapping_sub(v)];
+            let mut worth = |bounds| naive(board, bounds, known);
+            let sum = match board.get(row).and_then(|row| row.get(column)) {
+                None => continue,
+                Some(b'L') => worth([low, u, a, b]) ^ worth([u + 1, high, a, b]),
+                Some(b'R') => worth([low, high, a, v]) ^ worth([low, high, v + 1, b]),
+                Some(_) => {
+                    let before = worth([low, u, a, v]) ^ worth([low, u, v + 1, b]);
+                    before ^ worth([u + 1, high, a, v]) ^ worth([u + 1, high, v + 1, b])
+                }
+            };
+            seen[usize::from(sum)] = true;
+        }
+        *known[place].insert(seen.iter().take_while(|&&is_seen| is_seen).count() as u16)
+    }
+
+    #[test]
+    fn nimbers_past_one_word_agree_with_the_definition() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let row = |_| (0..SIDE).map(|_| b"LRXX"[rng.usize(..4)]).collect();
+        let board: Board = (0..SIDE).map(row).collect();
+        let cells = (0..SIDE * SIDE).map(|cell| (cell / SIDE, cell % SIDE));
+        let cells = cells.filter(|(row, column)| (row + column) % 2 == 0).collect();
+        let region = Region::new(&board, cells, &Budget::unlimited()).unwrap().unwrap();
+        let mut known = vec![None; (SIDE + 1).pow(4)];
+        assert_eq!(region.nimber(), naive(&board, [0, SIDE, 0, SIDE], &mut known));
+        let most = known.into_iter().flatten().max();
+        assert!(most > Some(64) && most == region.planes.into_iter().max());
     }
 }

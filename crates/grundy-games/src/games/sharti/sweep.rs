@@ -1,6 +1,7 @@
 //! Counts the cells of a union of rectangles, by how many times 2 divides both coordinates.
 
 use grundy_core::{Budget, Result};
+use prefetch_index::prefetch_index;
 
 use crate::support::out_of_reach;
 
@@ -47,16 +48,21 @@ pub(super) fn parities(rectangles: &[Rectangle], top: u64, budget: &Budget) -> R
         ranks[edge as usize] = columns.len() as u32;
     }
     let (rows, wanted) = (edges(0), u64::MAX >> (63 - top.min(63)));
+    let spans: Vec<[u32; 2]> =
+        rows.iter().map(|&(_, edge)| ranks.as_chunks().0[edge as usize / 2]).collect();
     let mut parities = 0;
     // Bits are independent, and words of 32 keep the tree in the cache.
     for shift in [0, 32].into_iter().filter(|&shift| wanted >> shift != 0) {
         let mut tree = tree(&columns, shift);
         let (leaves, mut sum, mut last, mut covered) = (tree.len() / 2, 0, 0, 0);
-        for &(line, edge) in &rows {
+        for (index, &(line, edge)) in rows.iter().enumerate() {
             budget.check()?;
+            // The levels near the leaves are too large to stay in the cache.
+            for &rank in spans.get(index + 2).into_iter().flatten() {
+                (0..6).for_each(|level| prefetch_index(&tree, (leaves + rank as usize) >> level));
+            }
             sum ^= ((line ^ last) >> shift) as u32 & covered;
-            let [left, right] =
-                [edge & !1, edge | 1].map(|edge| leaves + ranks[edge as usize] as usize);
+            let [left, right] = spans[index].map(|rank| leaves + rank as usize);
             covered = cover(&mut tree, left - 1, right, if edge & 1 == 0 { 1 } else { -1 });
             last = line;
         }
