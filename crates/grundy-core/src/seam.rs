@@ -99,7 +99,8 @@ pub struct Plan {
     pub layout: Layout,
     /// Some real positions, never none, which show what types to expect.
     pub samples: Vec<Position>,
-    /// Equal parts of a sum may be dropped in pairs, as in normal play without loops.
+    /// Equal parts of a sum may be dropped in pairs, as in normal play without loops. One of each
+    /// must stay, so that its faults are met.
     pub pairs_cancel: bool,
 }
 

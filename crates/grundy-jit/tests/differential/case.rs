@@ -116,10 +116,9 @@ impl fmt::Display for Shown<'_> {
     }
 }
 
-/// The parts that occur an odd number of times, in ascending order.
-pub(crate) fn without_pairs(parts: &Sum) -> Sum {
+/// Each part once if it occurs an odd number of times and else twice, in ascending order.
+pub(crate) fn without_spare_pairs(parts: &Sum) -> Sum {
     let mut parts = parts.clone();
     parts.sort();
-    let odd_runs = parts.chunk_by(|a, b| a == b).filter(|run| run.len() % 2 == 1);
-    odd_runs.map(|run| run[0].clone()).collect()
+    parts.chunk_by(|a, b| a == b).flat_map(|run| run[..2 - run.len() % 2].to_vec()).collect()
 }

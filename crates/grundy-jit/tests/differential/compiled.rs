@@ -5,7 +5,7 @@ use grundy_jit::Compiled;
 use grundy_rules::Interpreted;
 
 use crate::Verdict;
-use crate::case::{Case, Probe, Sum, same_options, without_pairs};
+use crate::case::{Case, Probe, Sum, same_options, without_spare_pairs};
 use crate::plans::{box_around, ints, plans};
 use crate::tally::{FastPath, Tally};
 
@@ -108,7 +108,7 @@ impl Trial<'_> {
         if !self.plan.pairs_cancel {
             return same_options(&found, expected);
         }
-        let cancelled = |sums: &[Sum]| sums.iter().map(without_pairs).collect::<Vec<_>>();
+        let cancelled = |sums: &[Sum]| sums.iter().map(without_spare_pairs).collect::<Vec<_>>();
         same_options(&cancelled(&found), &cancelled(expected))
     }
 }

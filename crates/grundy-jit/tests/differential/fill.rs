@@ -11,7 +11,7 @@ use grundy_jit::Compiled;
 use grundy_rules::Interpreted;
 
 use crate::Verdict;
-use crate::case::{Case, Run, Sum, without_pairs};
+use crate::case::{Case, Run, Sum, without_spare_pairs};
 use crate::plans::box_around;
 use crate::tally::{FastPath, Tally};
 
@@ -142,7 +142,7 @@ impl Sweep<'_> {
     }
 
     fn value_of_sum(&self, parts: &Sum) -> Option<u32> {
-        let parts = if self.plan.pairs_cancel { without_pairs(parts) } else { parts.clone() };
+        let parts = if self.plan.pairs_cancel { without_spare_pairs(parts) } else { parts.clone() };
         let value = |part: &Position| self.cells.get(self.plan.layout.pack(part)?);
         match (self.goal, &parts[..]) {
             (Goal::Nimber, _) => parts.iter().try_fold(0, |total, part| Some(total ^ value(part)?)),

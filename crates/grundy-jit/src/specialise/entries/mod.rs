@@ -149,9 +149,9 @@ impl Specialiser {
                     let mut pieces = s.sequence(option.clone())?.pieces.clone();
                     for piece in &mut pieces {
                         if let Piece::Repeat(_, count) = piece
-                            && s.b.range(*count).high > 1
+                            && s.b.range(*count).high > 2
                         {
-                            *count = s.b.with(Binary::And, *count, 1);
+                            *count = s.without_spare_pairs(*count);
                         }
                     }
                     s.for_each_in_seq(&Seq::new(Kind::List, pieces), &part)
@@ -164,6 +164,15 @@ impl Specialiser {
             sink.end(s, is_sum).map(|()| Val::None)
         };
         self.choose(is_sum, |s| pass(s, true), |s| pass(s, false)).map(drop)
+    }
+
+    /// How many of so many equal parts to keep. The last pair stays, since a part that cancels may
+    /// still be no position, or have a fault or endless play below it.
+    fn without_spare_pairs(&mut self, count: Value) -> Value {
+        let (two, odd) = (self.b.constant(2), self.b.with(Binary::And, count, 1));
+        let is_few = self.b.compare(Condition::Le, count, two);
+        let one_or_two = self.b.binary(Binary::Sub, two, odd);
+        self.b.select(is_few, count, one_or_two)
     }
 
     /// The canonical position for one part of a move.
