@@ -74,6 +74,16 @@ class Solving(LawTest):
         self.assertEqual((answer["nimber"], answer["status"]), (1 ^ 3, "proved"))
         self.assertTrue(answer["moves"])
 
+    def test_many_ints_that_move_in_step_are_searched(self):
+        body = "return [p[1:], tuple(x - 1 for x in p if x > 1)] if p else []"
+        self.save("edges.py", f"def moves(p):\n    {body}")
+        row = [0] * 302
+        for _ in range(200):
+            for width in range(1, len(row)):
+                row[width] = min({0, 1, 2} - {row[width], row[width - 1]})
+        answer = self.answer("solve", "edges.py", ",".join(["301"] * 200), "--time=40")
+        self.assertEqual((answer["nimber"], answer["status"]), (row[301], "computed"))
+
     def test_a_one_way_guard_keeps_a_law_within_its_range(self):
         most = "math.gcd(n**17 + 9, (n + 1) ** 17 + 9)"
         self.save("late.py", f"import math\ndef moves(n): return range(max(0, n - {most}), n)")

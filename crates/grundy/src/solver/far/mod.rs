@@ -15,7 +15,7 @@ use grundy_core::Position as Inner;
 use grundy_laws::{About, Finding};
 
 pub(super) use self::lawbook::Lawbook;
-use self::reach::{Reach, bulk, gauge};
+use self::reach::{Reach, bulk, gauge, may_be_near};
 use self::terms::{Far, Term, Valuer};
 use super::Solver;
 use crate::laws::{Hunt, caveats, checked_ranges, extent};
@@ -24,6 +24,10 @@ use crate::{Error, ErrorKind, Game, Options, Position, Result, Solution, Status}
 /// For the walk that gauges a position, and for a first try at computing one that looks far.
 const GLANCE: Duration = Duration::from_millis(120);
 const GLANCE_MEMORY: u64 = 256 << 20;
+/// Where the gauge is in doubt: how long a law is sought before a second try, and that try's time.
+const FIRST_LOOK: Duration = Duration::from_secs(1);
+const SECOND_TRY: Duration = Duration::from_secs(10);
+const TRY_MEMORY: u64 = 1 << 30;
 /// The most time that is thought worth computing for, where the user sets no limit.
 const WORTH_WAITING: Duration = Duration::from_secs(120);
 /// The share of the time for which an unproved law is checked further.
@@ -78,28 +82,42 @@ impl Solver {
         let positions =
             terms.iter().filter_map(|term| Some(term.far.as_ref()?.positions)).fold(0.0, f64::max);
         self.tell(format!("play may reach about {positions:.0e} positions, so a law is sought"));
-        if let Ok(solution) = self.briefly(sum, GLANCE, GLANCE_MEMORY) {
+        if let Ok(solution) = self.briefly(sum, self.share(GLANCE), GLANCE_MEMORY) {
             return Ok(solution);
         }
         let fits = positions < self.budget.memory() as f64;
-        self.seek_laws(&terms, fits)?;
-        if let Some(solution) =
-            self.by_laws(&terms, if fits { self.patience().as_secs_f64() } else { 0.0 })?
-        {
+        if !fits && let Some(solution) = self.second_try(sum, &terms)? {
+            return Ok(solution);
+        }
+        if let Some(solution) = self.by_new_laws(&terms, fits, None)? {
             return Ok(solution);
         }
         let computed = if positions < HOPELESS {
             self.compute_and_note(sum, explain)
         } else {
             // The walk may have been wrong.
-            self.briefly(sum, 8 * GLANCE, 4 * GLANCE_MEMORY).map_err(|error| match error.kind() {
-                ErrorKind::Time | ErrorKind::Memory => {
-                    Error::new(ErrorKind::Reach, "this position is too large to compute")
+            self.briefly(sum, self.share(8 * GLANCE), TRY_MEMORY).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::Time | ErrorKind::Memory => {
+                        Error::new(ErrorKind::Reach, "this position is too large to compute")
+                    }
+                    _ => error,
                 }
-                _ => error,
             })
         };
         computed.or_else(|error| self.after_failure(sum, error))
+    }
+
+    /// A fruitless hunt takes all the time there is, so where the gauge is in doubt, computing has
+    /// its share early.
+    fn second_try(&mut self, sum: &Sum, terms: &[Term]) -> Result<Option<Solution>> {
+        let far = terms.iter().filter_map(|term| term.far.as_ref());
+        if !far.flat_map(|far| &far.parts).all(may_be_near) {
+            return Ok(None);
+        }
+        let by_law = self.by_new_laws(terms, false, Some(self.share(FIRST_LOOK)))?;
+        let time = SECOND_TRY.min(self.patience() / 3);
+        Ok(by_law.or_else(|| self.briefly(sum, time, TRY_MEMORY).ok()))
     }
 
     pub(super) fn time_left(&self) -> Option<Duration> {
@@ -108,6 +126,11 @@ impl Solver {
 
     fn patience(&self) -> Duration {
         self.time_left().unwrap_or(WORTH_WAITING)
+    }
+
+    /// At most `time`, and a small part of what is left.
+    fn share(&self, time: Duration) -> Duration {
+        time.min(self.patience() / 8)
     }
 
     /// The options, with the time that is left.
@@ -127,11 +150,7 @@ impl Solver {
     }
 
     fn briefly(&self, sum: &Sum, time: Duration, memory: u64) -> Result<Solution> {
-        let options = self
-            .options
-            .quiet()
-            .time(time.min(self.patience() / 8))
-            .memory(memory.min(self.budget.memory()));
+        let options = self.options.quiet().time(time).memory(memory.min(self.budget.memory()));
         Solver::new(&options).compute(sum, false)
     }
 
@@ -172,9 +191,8 @@ impl Solver {
         if law.as_ref().is_some_and(|law| law.finding.proof().is_some() || size > HOPELESS) {
             return Ok(Some(size));
         }
-        let budget = self
-            .options
-            .budget(Some(if law.is_some() { GLANCE / 8 } else { GLANCE }.min(self.patience() / 8)));
+        let budget =
+            self.options.budget(Some(self.share(if law.is_some() { GLANCE / 8 } else { GLANCE })));
         Ok(match game.instantiate(true, &budget).map(|mut rules| gauge(&mut *rules, part)) {
             Ok(Reach::Far(positions)) => Some(positions),
             _ => None,
@@ -190,8 +208,7 @@ impl Solver {
         }
         self.engines.clear();
         let Ok(terms) = self.terms(sum, true) else { return Err(error) };
-        self.seek_laws(&terms, false)?;
-        if let Some(solution) = self.by_laws(&terms, 0.0)? {
+        if let Some(solution) = self.by_new_laws(&terms, false, None)? {
             return Ok(solution);
         }
         let games: Vec<Game> = terms
@@ -222,15 +239,32 @@ impl Solver {
         }
     }
 
-    /// Seeks laws until they settle the terms, time is up, or computing looks quicker.
-    fn seek_laws(&mut self, terms: &[Term], may_compute: bool) -> Result<()> {
+    fn by_new_laws(
+        &mut self,
+        terms: &[Term],
+        may_compute: bool,
+        look: Option<Duration>,
+    ) -> Result<Option<Solution>> {
+        self.seek_laws(terms, may_compute, look)?;
+        self.by_laws(terms, if may_compute { self.patience().as_secs_f64() } else { 0.0 })
+    }
+
+    /// Seeks laws until they settle the terms, time is up, or computing looks quicker. It also stops
+    /// after `look`, unless a law gives the outcome by then.
+    fn seek_laws(
+        &mut self,
+        terms: &[Term],
+        may_compute: bool,
+        look: Option<Duration>,
+    ) -> Result<()> {
         let (started, options) = (Instant::now(), self.present_options());
         let hunt = self
             .afar
             .hunt
             .get_or_insert_with(|| Hunt::new(&options.quiet(), options.time, CONFIRMATION_PARTS))
             .clone();
-        let (mut until, mut settled_at) = (hunt.deadline, None);
+        let mut until = look.map_or(hunt.deadline, |look| hunt.deadline.min(started + look));
+        let mut settled_at = None;
         loop {
             let settles = |about| {
                 Valuer::new(&self.afar.book, about, &options)

@@ -52,6 +52,12 @@ pub(super) fn bulk(position: &Position) -> Option<f64> {
     numbers(position).map(|numbers| below(&numbers)).filter(|&count| count > SMALL)
 }
 
+/// Whether the gauge may be far too high: many small ints that move in step reach few of the
+/// positions below them.
+pub(super) fn may_be_near(position: &Position) -> bool {
+    numbers(position).is_some_and(|ints| ints.len() > 4 && ints.iter().all(|&int| int <= SMALL))
+}
+
 fn ones(position: &Position) -> u64 {
     match position {
         Position::Tuple(items) | Position::Set(items) => items.iter().map(ones).sum(),
