@@ -7,6 +7,8 @@ use num_traits::ToPrimitive;
 
 /// Even with a move from each of so many positions to each other, computing is quick.
 const SMALL: f64 = 1e5;
+/// A position with more ints is taken for a row of heaps, and not for a point in a grid.
+const FEW_INTS: usize = 4;
 /// What is computed without first looking for a law.
 const NEAR_POSITIONS: f64 = (1 << 25) as f64;
 const NEAR_MOVES: f64 = 4e9;
@@ -44,7 +46,7 @@ fn below(numbers: &[f64]) -> f64 {
     let all = numbers.iter().map(|n| n + 1.0).product();
     let largest = numbers.iter().copied().fold(0.0, f64::max);
     let ordered = (1..=numbers.len()).map(|i| (largest + i as f64) / i as f64).product::<f64>();
-    if numbers.len() > 4 { ordered.min(all) } else { all }
+    if numbers.len() > FEW_INTS { ordered.min(all) } else { all }
 }
 
 /// How many positions lie below this one, if that is enough for a law to be of use.
@@ -55,7 +57,8 @@ pub(super) fn bulk(position: &Position) -> Option<f64> {
 /// Whether the gauge may be far too high: many small ints that move in step reach few of the
 /// positions below them.
 pub(super) fn may_be_near(position: &Position) -> bool {
-    numbers(position).is_some_and(|ints| ints.len() > 4 && ints.iter().all(|&int| int <= SMALL))
+    numbers(position)
+        .is_some_and(|ints| ints.len() > FEW_INTS && ints.iter().all(|&int| int <= SMALL))
 }
 
 fn ones(position: &Position) -> u64 {
@@ -93,7 +96,7 @@ pub(super) fn gauge(rules: &mut dyn Rules, root: &Position) -> Reach {
             let positions = below(&moving)
                 .max(depth.min(below(&first)))
                 .min(depth.powi(moving.len().max(1) as i32));
-            if depth < SHORT_PLAY && positions < SHORT_PLAY_POSITIONS && first.len() > 4 {
+            if depth < SHORT_PLAY && positions < SHORT_PLAY_POSITIONS && first.len() > FEW_INTS {
                 return Reach::Near;
             }
             // Rules that take long to list few moves are mostly trying divisors.
