@@ -310,9 +310,12 @@ pub(crate) struct Common {
     /// Use the definitions alone, with no compiler or other shortcut
     #[arg(long)]
     plain: bool,
-    /// Refuse an answer that rests on an unproved law
+    /// Seek no conjecture: use a law only if it is proved
     #[arg(long)]
     proved: bool,
+    /// Take a conjecture as the answer, with the status `checked`
+    #[arg(long, conflicts_with = "proved")]
+    unproved: bool,
 }
 
 impl Command {
@@ -337,6 +340,7 @@ impl Common {
             .outcome_only(self.outcome)
             .plain(self.plain)
             .proved(self.proved)
+            .unproved(self.unproved)
             .on_warning(|line| terminal::say("warning", line));
         options = self.threads.into_iter().fold(options, Options::threads);
         options = self.time.into_iter().fold(options, Options::time);

@@ -24,6 +24,8 @@ pub enum Failure {
     Limit(String),
     /// The answer, which has been given, is no: there is no law, or a claim is false.
     Negative,
+    /// What has been given is a conjecture, and no answer.
+    Unsettled,
     Interrupted,
 }
 
@@ -59,6 +61,7 @@ impl Failure {
                 OUT_OF_REACH
             }
             Failure::Negative => NEGATIVE,
+            Failure::Unsettled => OUT_OF_REACH,
             Failure::Interrupted => {
                 terminal::say("error", "interrupted");
                 INTERRUPTED

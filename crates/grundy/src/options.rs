@@ -31,6 +31,7 @@ pub struct Options {
     pub(crate) time: Option<Duration>,
     pub(crate) plain: bool,
     pub(crate) proved: bool,
+    pub(crate) unproved: bool,
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) explain: Listener,
@@ -47,6 +48,7 @@ impl Default for Options {
             time: None,
             plain: false,
             proved: false,
+            unproved: false,
             threads: None,
             checkpoint: None,
             explain: Listener::default(),
@@ -109,9 +111,15 @@ impl Options {
         Options { plain, ..self }
     }
 
-    /// Fails rather than answer with [`Status::Checked`](crate::Status::Checked).
+    /// Seeks no conjecture: a law is used only if it is proved.
     pub fn proved(self, proved: bool) -> Self {
         Options { proved, ..self }
+    }
+
+    /// Takes a conjecture as the answer, with [`Status::Checked`](crate::Status::Checked), in
+    /// place of an error that carries it. [`Options::proved`] overrides it.
+    pub fn unproved(self, unproved: bool) -> Self {
+        Options { unproved, ..self }
     }
 
     /// Lets `monitor` watch and cancel the work.

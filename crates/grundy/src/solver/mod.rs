@@ -4,10 +4,10 @@ mod catalogue;
 mod engine;
 mod far;
 mod play;
+mod read;
 mod tabulate;
 
 use std::fmt;
-use std::io::Read;
 use std::time::{Duration, Instant};
 
 use grundy_core::Budget;
@@ -21,11 +21,9 @@ pub(crate) use self::tabulate::split as split_ranges;
 use crate::monitor::WatchedBudget;
 use crate::planner::plan;
 use crate::{
-    Error, ErrorKind, Game, GameBuilder, Law, LawReport, Options, Outcome, Position, Range, Result,
-    Solution, text,
+    Error, ErrorKind, Game, GameBuilder, LawReport, Options, Outcome, Position, Range, Result,
+    Solution,
 };
-
-const MAX_POSITION_LIST_BYTES: u64 = 256 << 20;
 
 /// Solves the sum of positions, each in its own game.
 ///
@@ -96,29 +94,6 @@ impl Solver {
     pub fn load(&mut self, game: GameBuilder) -> Result<Game> {
         self.revive();
         game.load(&self.options, &self.budget)
-    }
-
-    /// Reads one word a line, as [`Game::parse_sum`] does. Blank lines are skipped.
-    ///
-    /// # Errors
-    ///
-    /// A line is wrong, and the error shows it under `name`; or a limit is reached.
-    pub fn read_sums(
-        &mut self,
-        game: &Game,
-        name: &str,
-        input: impl Read,
-    ) -> Result<Vec<Vec<Position>>> {
-        self.revive();
-        let text = text::read(name, input, MAX_POSITION_LIST_BYTES)?;
-        let mut sums = Vec::new();
-        for (offset, line) in text::lines(&text).filter(|(_, line)| !line.trim().is_empty()) {
-            self.budget.check().map_err(Error::from_rules)?;
-            let indent = line.len() - line.trim_start().len();
-            let sum = game.parse_sum(line.trim());
-            sums.push(sum.map_err(|error| error.moved(name, &text, offset + indent))?);
-        }
-        Ok(sums)
     }
 
     /// Solves the sum of positions, each in its own game. The sum of none is lost, as in normal play.
@@ -220,28 +195,6 @@ impl Solver {
     /// is found, which is [`ErrorKind::Reach`]. A false claim is no error.
     pub fn prove(&mut self, game: &Game, claim: &crate::Claim) -> Result<crate::CheckReport> {
         crate::check::prove(game, claim, &|| self.present_options())
-    }
-
-    /// Looks for the law of a table that has no rules: a list of numbers, a grid, or an OEIS
-    /// b-file. Errors call the input `name`.
-    ///
-    /// # Errors
-    ///
-    /// The input is no such table, or is over 64 MiB.
-    pub fn law_of_values(&mut self, name: &str, input: impl Read) -> Result<LawReport> {
-        crate::laws::in_values(name, input, &self.present_options())
-    }
-
-    /// Reads what [`Law::saved`] wrote, and proves or probes it again. This solver then answers
-    /// from it where it would have looked for a law. Errors call the input `name`.
-    ///
-    /// # Errors
-    ///
-    /// The input is damaged, or is the law of other rules, constants or convention.
-    pub fn load_law(&mut self, game: &Game, name: &str, input: impl Read) -> Result<Law> {
-        let law = crate::laws::load(game, name, input, &self.present_options())?;
-        self.afar.give(game, &law.finding);
-        Ok(law)
     }
 
     /// The parts that a typed position stands for.
