@@ -8,7 +8,7 @@ use grundy_automata::{Claim, Linear};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::certificate::{Certificate, Check};
+use super::certificate::Certificate;
 use super::domain::{Domain, next, some_part};
 use super::halt::{Halt, Result};
 use super::measure::Measure;
@@ -34,7 +34,7 @@ pub(super) struct Attempt<'a> {
     rules: Rules,
     domain: Domain,
     measure: Measure,
-    checks: Vec<Check>,
+    raises: Vec<Claim>,
     /// The law, over the typed tracks, and where it has a value.
     law: Values,
     is_defined: Claim,
@@ -53,7 +53,7 @@ impl<'a> Attempt<'a> {
                 "in misère play, the outcomes of parts do not give that of their sum".into(),
             ));
         }
-        let mut checks = vec![no_faults(reader, &rules, &domain)?];
+        let raises = no_faults(reader, &rules, &domain)?;
         let (law, is_defined) = Values::of_law(reader, law, tracks(rules.typed))?;
         let measure = Measure::propose(reader, model, &rules, &domain)?;
         let starts = Claim::any(rules.starts.iter().map(|start| start.guard.clone()));
@@ -67,9 +67,8 @@ impl<'a> Attempt<'a> {
             if reader.decider.is_possible(&fault)? {
                 return Err(Halt::Unproved(format!("the condition of {name} fails")));
             }
-            checks.push(Check { name, fault });
         }
-        Ok(Self { reader, misere, rules, domain, measure, checks, law, is_defined })
+        Ok(Self { reader, misere, rules, domain, measure, raises, law, is_defined })
     }
 
     /// What the values of positions must be about.
@@ -186,7 +185,7 @@ impl<'a> Attempt<'a> {
 
     /// Compares the law with values that satisfy the recursion, and so are true.
     fn conclude(self, values: Values, is_wrong: Claim) -> Result<Decision> {
-        let Self { reader, misere, rules, domain, measure, mut checks, law, is_defined } = self;
+        let Self { reader, misere, rules, domain, measure, raises, law, is_defined } = self;
         let starts: Result<Vec<Claim>> =
             rules.starts.iter().map(|start| values.left_by(reader, start, misere)).collect();
         let wanted = if values.about == law.about { Claim::Is(true) } else { is(VALUE, 0) };
@@ -202,12 +201,23 @@ impl<'a> Attempt<'a> {
                 .ok_or_else(|| Halt::Unproved(format!("no value at {}", position_text(&typed))))?;
             return Ok(Decision::failure(typed, value));
         }
-        checks.push(Check { name: "recursion", fault: is_wrong });
-        checks.push(Check { name: "agreement", fault: disagrees });
+        let falls = measure.falls(reader, rules.arity())?;
         let (fresh, largest) = (reader.mark(), reader.decider.largest());
         let finders = vec![Default::default(); rules.moves.len()];
-        let certificate =
-            Certificate { misere, rules, domain, measure, values, checks, fresh, largest, finders };
+        let certificate = Certificate {
+            misere,
+            rules,
+            domain,
+            measure,
+            values,
+            falls,
+            raises,
+            is_wrong,
+            disagrees,
+            fresh,
+            largest,
+            finders,
+        };
         Ok(Decision::Holds(Box::new(certificate)))
     }
 }
@@ -241,7 +251,7 @@ fn rules_with_domain(reader: &Reader, model: &Model) -> Result<(Rules, Domain)> 
     }
 }
 
-fn no_faults(reader: &Reader, rules: &Rules, domain: &Domain) -> Result<Check> {
+fn no_faults(reader: &Reader, rules: &Rules, domain: &Domain) -> Result<Vec<Claim>> {
     let typed = rules.entry_faults.iter().map(|(line, fault)| (line, fault.clone(), true));
     let inner = rules
         .faults
@@ -258,5 +268,5 @@ fn no_faults(reader: &Reader, rules: &Rules, domain: &Domain) -> Result<Check> {
         }
         faults.push(fault);
     }
-    Ok(Check { name: "exactness", fault: Claim::any(faults) })
+    Ok(faults)
 }

@@ -86,6 +86,17 @@ impl Measure {
         Ok(Claim::any(lapses.into_iter().chain(level.edges.into_iter().map(|edge| edge.guard))))
     }
 
+    /// That it is less at the position in the tracks from [`NEXT`] than at that in the first.
+    pub(super) fn falls(&self, reader: &Reader, arity: usize) -> Result<Claim> {
+        let scope = reader.scope(vars(arity).into_iter().chain(next(arity)).map(Linear::var));
+        self.0.iter().rev().try_fold(Claim::Is(false), |later, step| {
+            let is = |op| scope.truth(&comparison(op, step, arity));
+            let level =
+                if later == Claim::Is(false) { later } else { is(Binary::Equal)?.and(later) };
+            Ok(Claim::any([!is(Binary::AtMost)?, level]))
+        })
+    }
+
     /// The position in a set with the least measure, and of those the first in a table.
     pub(super) fn least(
         &self,
@@ -118,14 +129,8 @@ impl<'a> Level<'a> {
         Self { reader, arity: rules.arity(), edges: edges.collect(), samples: Vec::new() }
     }
 
-    /// Compares the step before a move with the step after it, over the tracks of both.
-    fn comparison(&self, op: Binary, step: &Expr) -> Expr {
-        let after: Vec<Expr> = (self.arity..2 * self.arity).map(Expr::Var).collect();
-        Expr::binary(op, step.clone(), step.substitute(&after))
-    }
-
     fn where_it_is(&self, op: Binary, step: &Expr) -> Result<Vec<Edge>> {
-        let (comparison, mut edges) = (self.comparison(op, step), Vec::new());
+        let (comparison, mut edges) = (comparison(op, step, self.arity), Vec::new());
         for Edge { guard, to } in &self.edges {
             let scope = self.reader.scope(tracks(self.arity).into_iter().chain(to.iter().cloned()));
             let guard = guard.clone().and(scope.assuming(guard.clone()).truth(&comparison)?);
@@ -136,7 +141,7 @@ impl<'a> Level<'a> {
 
     /// Whether the step before some move is so related to the step after it.
     fn has_edge(&mut self, op: Binary, step: &Expr) -> Result<bool> {
-        let comparison = self.comparison(op, step);
+        let comparison = comparison(op, step, self.arity);
         if self.samples.iter().any(|ends| comparison.value(&ends.concat()) != Some(0.into())) {
             return Ok(true);
         }
@@ -167,11 +172,17 @@ impl<'a> Level<'a> {
     }
 
     fn along(mut self, step: &Expr) -> Result<Self> {
-        let is_level = self.comparison(Binary::Equal, step);
+        let is_level = comparison(Binary::Equal, step, self.arity);
         self.samples.retain(|ends| is_level.value(&ends.concat()) == Some(1.into()));
         self.edges = self.where_it_is(Binary::Equal, step)?;
         Ok(self)
     }
+}
+
+/// Compares the step before a move with the step after it, over the tracks of both.
+fn comparison(op: Binary, step: &Expr, arity: usize) -> Expr {
+    let after: Vec<Expr> = (arity..2 * arity).map(Expr::Var).collect();
+    Expr::binary(op, step.clone(), step.substitute(&after))
 }
 
 /// The plainest first.

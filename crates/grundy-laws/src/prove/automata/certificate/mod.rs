@@ -1,8 +1,10 @@
 //! What a proof by automata established, kept for writing it out and for finding moves.
 
-mod export;
+mod conditions;
+mod dot;
 mod moves;
 mod text;
+mod walnut;
 
 use std::sync::{Arc, OnceLock};
 
@@ -21,20 +23,19 @@ pub struct Certificate {
     pub(super) measure: Measure,
     /// True on the domain.
     pub(super) values: Values,
-    pub(super) checks: Vec<Check>,
+    /// That the measure falls from the position in the first tracks to the next.
+    pub(super) falls: Claim,
+    /// No numbers satisfy these: that the rules raise, that a value is not the one that its options
+    /// demand, and that the law differs from the values.
+    pub(super) raises: Vec<Claim>,
+    pub(super) is_wrong: Claim,
+    pub(super) disagrees: Claim,
     /// No claim here has a variable from this one up.
     pub(super) fresh: Var,
     /// The most states of any automaton on the way.
     pub(super) largest: usize,
     /// For each branch of the moves, once it has been asked for one.
     pub(super) finders: Vec<OnceLock<Arc<Relation>>>,
-}
-
-/// A condition of the proof, as a claim that no numbers satisfy.
-#[derive(Debug)]
-pub(super) struct Check {
-    pub(super) name: &'static str,
-    pub(super) fault: Claim,
 }
 
 impl Certificate {
