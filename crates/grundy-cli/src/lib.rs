@@ -7,12 +7,14 @@ mod check;
 mod completions;
 mod failure;
 mod games;
+mod guard;
 mod json;
 mod judge;
 mod law;
 mod output;
 mod picture;
 mod play;
+mod signals;
 mod solve;
 mod supervisor;
 mod survey;
@@ -26,13 +28,18 @@ use grundy::Monitor;
 use crate::args::Command;
 pub use crate::args::size as parse_size;
 pub use crate::failure::Failure;
+pub use crate::output::{save_law, save_picture};
 pub use crate::picture::Picture;
 pub use crate::solve::describe;
-pub use crate::survey::{Question, Survey, examine, is_template};
+pub use crate::survey::{Allowance, Question, Survey, examine, is_template, resident};
 
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {
     let command = args::parse(words);
+    if let Err(refusal) = guard::check(&command) {
+        return refusal.report();
+    }
+    output::prepare(&command);
     let monitor = Monitor::new();
     let options = command.common().options().monitor(&monitor);
     let time = command.common().time;

@@ -1,6 +1,5 @@
-//! Runs a command on a thread of its own, while this one watches the clock, Ctrl-C and progress.
+//! Runs a command on a thread of its own, while this one watches the clock, signals and progress.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -9,7 +8,8 @@ use std::time::{Duration, Instant};
 use grundy::Monitor;
 
 use crate::failure::{Failure, Result};
-use crate::terminal;
+use crate::signals::Signals;
+use crate::{output, terminal};
 
 /// Compiled rules recurse on the stack. Only the pages that they touch cost memory.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
@@ -35,10 +35,7 @@ pub(crate) fn run(
     time: Option<Duration>,
     work: impl FnOnce() -> Result<()> + Send + 'static,
 ) -> Result<()> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    // Without the handler, Ctrl-C still ends the program.
-    drop(signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&interrupted)));
-
+    let signals = Signals::catch();
     let started = Instant::now();
     let (sender, receiver) = mpsc::channel();
     let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()));
@@ -54,7 +51,7 @@ pub(crate) fn run(
             }
         }
         let elapsed = started.elapsed();
-        let failure = if interrupted.swap(false, Ordering::Relaxed) {
+        let failure = if signals.ask_to_stop() {
             Failure::Interrupted
         } else if time.is_some_and(|time| elapsed.saturating_sub(GRACE) > time) {
             Failure::Limit("out of time".into())
@@ -65,13 +62,14 @@ pub(crate) fn run(
             continue;
         };
         monitor.cancel();
-        while MUST_SAVE.load(Ordering::Relaxed) && !interrupted.load(Ordering::Relaxed) {
+        while MUST_SAVE.load(Ordering::Relaxed) && !signals.insist() {
             if !matches!(receiver.recv_timeout(TICK), Err(RecvTimeoutError::Timeout)) {
                 break;
             }
         }
-        // The work takes away a half-written file as it ends.
+        // The work ends any program that it runs.
         drop(receiver.recv_timeout(GRACE));
+        output::discard_draft();
         break Err(failure);
     };
     terminal::pause_progress();

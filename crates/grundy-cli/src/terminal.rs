@@ -1,4 +1,6 @@
 //! Standard error, which messages share with the progress bar; and when to use colour.
+//!
+//! A message may quote the user, so its control characters are escaped here.
 
 use std::env::var_os;
 use std::io::{IsTerminal, Write, stderr};
@@ -6,8 +8,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use grundy::Progress;
+use grundy_io::printable;
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// The colour of a table's zeros.
+pub(crate) const ZERO: &str = "\x1b[1;30;43m";
 pub(crate) const RESET: &str = "\x1b[0m";
 
 const COUNTED: &str = "{elapsed:>4} {wide_bar} {human_pos} of {human_len} positions";
@@ -48,11 +53,23 @@ pub(crate) fn say(label: &str, text: &str) {
         _ => "\x1b[1;96m",
     };
     let (on, off) = if has_colour(&stderr()) { (colour, RESET) } else { ("", "") };
-    write_line(&format!("{on}{label}{off}: {text}"));
+    write_line(&format!("{on}{label}{off}: {}", printable(text)));
 }
 
 pub(crate) fn show_error(error: &grundy::Error) {
-    write_line(&if has_colour(&stderr()) { error.to_ansi() } else { error.to_string() });
+    let plain = error.to_string();
+    let shown = printable(&plain);
+    if has_colour(&stderr()) && shown == plain {
+        write_line(&error.to_ansi());
+    } else {
+        write_line(&shown);
+    }
+}
+
+/// Escapes all control characters but those of a table's colours.
+pub(crate) fn printable_but_colours(text: &str) -> String {
+    let restore = |shown: String, colour| shown.replace(&*printable(colour), colour);
+    [ZERO, RESET].into_iter().fold(printable(text).into_owned(), restore)
 }
 
 fn write_line(line: &str) {

@@ -128,7 +128,7 @@ class Checkpoints(ProgramTest):
         for path in [".", "missing/run.ckpt"]:
             self.refused(["table", "piles.py", "0..9", "--checkpoint", path], "cannot use")
         same = ["--checkpoint", "t.txt", "--out", "t.txt"]
-        self.refused(["table", "piles.py", "0..9", *same], "the same file")
+        self.refused(["table", "piles.py", "0..9", *same], "replace the checkpoint")
 
     def test_a_summary_keeps_only_a_window(self):
         words = ["sub:1,2", "0..89999999", "--summary", "--memory", "64M"]

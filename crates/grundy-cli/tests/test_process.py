@@ -9,16 +9,28 @@ import signal
 import stat
 import subprocess
 import termios
+import time
 import unittest
 
 from harness import GRUNDY, PATIENCE, ProgramTest
 
 SPIN = "def moves(n):\n    print('begun')\n    while True:\n        pass\n"
+STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# A title for the window, a C1 control, and an override of direction.
+ODD = "\x1b]0;x\x07\x9b\u202e"
+
+
+def size_of(path):
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
 
 
 class Process(ProgramTest):
     def start(self, *words, **how):
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | how
+        how.setdefault("preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
         process = self.enterContext(subprocess.Popen([GRUNDY, *words], cwd=self.folder, **how))
         self.addCleanup(process.kill)
         return process
@@ -82,6 +94,22 @@ class Process(ProgramTest):
         process.stdout.close()
         self.assertEqual((process.wait(PATIENCE), process.stderr.read()), (0, b""))
 
+    def test_a_closed_pipe_changes_no_status(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        for words, status in [
+            ("check bash.py 0..9 --formula n", 1),
+            ("check bash.py 0..9 --formula n --json", 1),
+            ("check bash.py 0..9 --formula n%4", 0),
+            ("law 0.06 0..300 --time 3", 1),
+            ("law wythoff.py --outcome --proof --walnut w", 0),
+            ("survey sub:{a} 0..99 --over a=1..10^6", 0),
+        ]:
+            with self.subTest(words):
+                self.assertEqual(self.start(*words.split(), stdout=writer).wait(PATIENCE), status)
+        self.assertTrue((self.folder / "w/Command Files/grundy.txt").exists())
+
     def test_time_bounds_waiting_for_input(self):
         process = self.start("solve", "bash.py", "-", "--time", "0.1", stdin=subprocess.PIPE)
         self.assertEqual(process.wait(PATIENCE), 3)
@@ -93,6 +121,72 @@ class Process(ProgramTest):
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(PATIENCE), 130)
         self.assertIn(b"interrupted", process.stderr.read())
+
+    def test_each_signal_saves_the_checkpoint(self):
+        rules = "def moves(n):\n    if n == 9: print('begun')\n    while n == 9: pass\n    return range(n)"
+        self.save("stuck.py", rules)
+        for stop in STOPS:
+            words = ["table", "stuck.py", "--plain", "--checkpoint", stop.name]
+            process = self.start(*words, "0..99")
+            self.assertEqual(process.stderr.readline(), b"begun\n")
+            begun = (self.folder / stop.name).read_bytes()
+            process.send_signal(stop)
+            self.assertEqual(process.wait(PATIENCE), 130)
+            self.assertNotEqual((self.folder / stop.name).read_bytes(), begun)
+            self.assertEqual(self.answer(*words, "0..8")["values"], list(range(9)))
+
+    def test_each_signal_removes_the_draft(self):
+        for stop in STOPS:
+            process = self.start("table", "sub:1", "0..10^8", "--out", "t.csv")
+            while not any(size_of(draft) for draft in self.folder.glob(".grundy-*")):
+                self.assertIsNone(process.poll())
+                time.sleep(0.001)
+            process.send_signal(stop)
+            self.assertEqual(process.wait(PATIENCE), 130)
+            self.assertEqual([*self.folder.glob(".*"), *self.folder.glob("t.csv")], [])
+
+    def test_each_signal_ends_a_checked_program(self):
+        for stop in STOPS:
+            process = self.start("check", "bash.py", "0..9", "--program", "echo $$ >&2; sleep 99")
+            child = int(process.stderr.readline())
+            process.send_signal(stop)
+            self.assertEqual(process.wait(PATIENCE), 130)
+            self.assertRaises(ProcessLookupError, os.kill, child, 0)
+
+    def test_a_hangup_that_was_ignored_stays_ignored(self):
+        def nohup():
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+        self.save("spin.py", SPIN)
+        process = self.start("solve", "spin.py", "1", "--time", "1", preexec_fn=nohup)
+        self.assertEqual(process.stderr.readline(), b"begun\n")
+        process.send_signal(signal.SIGHUP)
+        self.assertEqual(process.wait(PATIENCE), 3)
+
+    def test_control_characters_are_escaped(self):
+        self.save(f"{ODD}.py", "K = 1\ndef moves(n): return range(n // K % 3)")
+        self.save("words.py", "def moves(word):\n    if word: yield word[1:]")
+        for words in [
+            ["solve", f"{ODD}.py", "1", "--set", "K=0"],
+            ["solve", f"no{ODD}.py", "1"],
+            ["table", "words.py", f"str:0..1:{ODD[-2:]}"],
+            ["table", "bash.py", "0..1", "--out", f"{ODD}/t.csv"],
+            ["survey", f"{ODD}.py", "0..9", "--over", "K=0"],
+            ["survey", f"{ODD}.py", "0..9", "--over", "K=0", "--json"],
+            ["survey", f"{ODD}.py", "0..9", "--over", "K=0", "--format", "csv"],
+            ["check", "bash.py", "0..1", "--program", f"echo '{ODD}' >&2; echo '{ODD}'"],
+        ]:
+            with self.subTest(words):
+                shown, _ = self.on_terminal(*words)
+                self.assertNotRegex(shown, "\x1b]|[\x07\x9b\u202e]")
+                self.assertIn("9b", shown)
+        self.assertNotRegex(self.text("play", "nim", "1", stdin=f"{ODD}\n"), "[\x1b\x9b\u202e]")
+
+    def test_data_keeps_control_characters(self):
+        self.save(f"{ODD}.py", "K = 1\ndef moves(n): return range(n)")
+        words = ["survey", f"{ODD}.py", "0..9", "--over", "K=1"]
+        self.assertEqual(self.answer(*words)["game"], f"{ODD}.py")
+        self.assertIn(f"{ODD}.py", self.text(*words, "--format", "csv"))
 
     def test_long_work_shows_progress_and_clears_it(self):
         self.save("spin.py", SPIN)

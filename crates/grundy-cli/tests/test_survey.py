@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import time
 import unittest
@@ -91,6 +92,33 @@ def moves(n):
         self.assertEqual(rows[2]["period"], 2)
         self.assertEqual(self.text(*words, "K=2", "--budget", 0.3), "K=2  failed   out of time\n")
         self.refused([*words, "K=2", "--time", 0.3], "out of time", status=3)
+
+    def test_memory_holds_across_games(self):
+        def peak(values):
+            words = ["survey", "hungry.py", "0..99", "--over", values, "--memory", "40M", "--json"]
+            with subprocess.Popen([GRUNDY, *words], cwd=self.folder, stdout=subprocess.PIPE) as run:
+                periods = [json.loads(line)["period"] for line in run.stdout]
+                return periods, os.wait4(run.pid, 0)[2].ru_maxrss
+
+        self.save(
+            "hungry.py",
+            """K = 0
+def moves(n):
+    kept = []
+    while K % 4 == 1: kept.append((str(len(kept)), [K]))
+    return [n + 1] if K % 4 == 3 else range(max(0, n - 3), n)
+""",
+        )
+        (_, one), (periods, many) = peak("K=1"), peak("K=1..16")
+        self.assertEqual(periods, [None, 4] * 8)
+        self.assertLess(many, 1.5 * one)
+
+    def test_columns_have_distinct_names(self):
+        over = ["--over", "status=1", "game=2", "a=3"]
+        text = self.text("survey", "sub:{status},{game},{a}", "0..99", *over, "--format", "csv")
+        (row,) = csv.DictReader(text.splitlines())
+        cells = [row[name] for name in ("game", "status", "over.status", "over.game", "a")]
+        self.assertEqual(cells, ["sub:1,2,3", "proved", "1", "2", "3"])
 
     def test_text_stays_text_in_csv(self):
         self.save(

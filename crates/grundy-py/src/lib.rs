@@ -5,6 +5,7 @@
 mod answers;
 mod check;
 mod errors;
+mod files;
 mod game;
 mod law;
 mod survey;
@@ -23,11 +24,13 @@ mod _native {
     #[pymodule_export]
     use crate::check::{check, prove};
     #[pymodule_export]
+    use crate::files::{save_law, save_picture};
+    #[pymodule_export]
     use crate::game::{Game, catalogue};
     #[pymodule_export]
     use crate::law::{Law, find_law, load_law};
     #[pymodule_export]
-    use crate::survey::{Survey, examine, is_template, spell_range};
+    use crate::survey::{Survey, examine, is_template, resident, spell_range};
     #[pymodule_export]
     use crate::table::{Cells, Picture, expand, plot, summary, table};
 

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use grundy_cli::{Failure, Question};
+use grundy_cli::{Allowance, Failure, Question};
+use grundy_io::printable;
 use pyo3::prelude::*;
 
 use crate::errors;
@@ -63,8 +64,14 @@ impl Survey {
         Some(self.0.as_ref()?.member(member))
     }
 
-    fn record(&mut self, member: usize, verdict: String) -> PyResult<()> {
-        self.0.as_mut().map_or(Ok(()), |survey| survey.record(member, verdict).map_err(raise))
+    fn record(&mut self, member: usize, reply: &Object) -> PyResult<()> {
+        // What is no text is refused by its type's name.
+        let reply = reply.extract().unwrap_or_else(|_| reply.get_type().to_string());
+        self.0.as_mut().map_or(Ok(()), |survey| survey.record(member, &reply).map_err(raise))
+    }
+
+    fn sync(&mut self) -> PyResult<()> {
+        self.0.as_mut().map_or(Ok(()), |survey| survey.sync().map_err(raise))
     }
 
     fn rows(&self) -> Vec<String> {
@@ -77,20 +84,33 @@ impl Survey {
     }
 }
 
-fn raise(failure: Failure) -> PyErr {
+pub(crate) fn raise(failure: Failure) -> PyErr {
     match failure {
         Failure::Solver(error) => errors::raise(error),
-        Failure::Usage(cause, help) => errors::input(&cause, &help),
-        Failure::Write(file, cause) => {
-            errors::input(&format!("cannot write {file}: {cause}"), "name another file")
-        }
+        Failure::Usage(cause, help) => errors::input(&printable(&cause), &printable(&help)),
+        Failure::Write(file, cause) => errors::input(
+            &format!("cannot write {}: {cause}", printable(&file)),
+            "name another file",
+        ),
         other => errors::input(&format!("{other:?}"), "run the survey again"),
     }
 }
 
+/// `allowance` is what the process held at first, and how much more it may.
 #[pyfunction]
-pub(crate) fn examine(recipe: Recipe, ranges: Vec<String>, work: Work) -> PyResult<String> {
-    work.run(move |options| grundy_cli::examine(&recipe.builder(), &ranges, &options))
+pub(crate) fn examine(
+    recipe: Recipe,
+    ranges: Vec<String>,
+    allowance: Option<(u64, u64)>,
+    work: Work,
+) -> PyResult<String> {
+    let allowance = allowance.map(|(base, bytes)| Allowance { base, bytes });
+    work.run(move |options| grundy_cli::examine(&recipe.builder(), &ranges, &options, allowance))
+}
+
+#[pyfunction]
+pub(crate) fn resident() -> u64 {
+    grundy_cli::resident()
 }
 
 #[pyfunction]

@@ -5,7 +5,7 @@ import logging
 import multiprocessing
 import os
 import signal
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from itertools import count
 from pathlib import Path
 
@@ -25,6 +25,18 @@ def codes(**options):
 
 def bash(n):
     return range(max(0, n - 12 // MOST), n)
+
+
+class Garbling(Executor):
+    """Passes the third reply through `garble`."""
+
+    def __init__(self, garble):
+        self.garble, self.calls = garble, count(1)
+
+    def submit(self, function, /, *arguments):
+        future, reply = Future(), function(*arguments)
+        future.set_result(self.garble(reply) if next(self.calls) == 3 else reply)
+        return future
 
 
 class Survey(FolderTest):
@@ -76,6 +88,36 @@ class Survey(FolderTest):
         self.assertIn(seen[0], (20, 21))
         self.assertEqual(len(Path("kept").read_text().splitlines()), 1 + 64)
         self.refused(InputError, "other games", codes, checkpoint="kept", misere=True)
+
+    def test_a_bad_reply_is_an_error_and_spares_the_checkpoint(self):
+        def sets(**options):
+            return grundy.survey("sub:{a}", range(99), over={"a": [1, 2, 3, 4]}, **options)
+
+        def changed(**fields):
+            return lambda reply: json.dumps(json.loads(reply) | fields)
+
+        junk = [None, 7, b"{}", "", "{}", "[]", "\ud800"]
+        garbles = [lambda _, reply=reply: reply for reply in junk] + [lambda reply: reply[:-1]]
+        garbles += [changed(period="2"), changed(status="sure"), changed(game="nim")]
+        for garble in garbles:
+            options = {"checkpoint": "kept", "executor": Garbling(garble)}
+            self.refused(InputError, "reply for sub:3", sets, **options)
+            self.assertEqual(len(Path("kept").read_text().splitlines()), 1 + 2)
+            self.assertEqual(sets(checkpoint="kept"), sets())
+            os.remove("kept")
+        spread = Garbling(lambda reply: json.dumps(json.loads(reply), indent=1))
+        self.assertEqual(sets(checkpoint="kept", executor=spread), sets(checkpoint="kept"))
+
+    def test_a_dask_worker_stays_within_its_own_limit(self):
+        rules = "K = 0\ndef moves(n):\n    return [n + 1] if K else range(max(0, n - 3), n)"
+        shape = {"n_workers": 1, "threads_per_worker": 1, "memory_limit": "300MB"}
+        quiet = {"dashboard_address": None, "silence_logs": logging.CRITICAL}
+        with LocalCluster(host="127.0.0.1", **shape, **quiet) as cluster, Client(cluster) as client:
+            workers, game = client.run(os.getpid), grundy.Game.from_source(rules)
+            options = {"budget": 600, "executor": client.get_executor()}
+            rows = grundy.survey(game, range(99), over={"K": [1, 0]}, **options)
+            self.assertEqual(client.run(os.getpid), workers)
+        self.assertEqual([row["error"] for row in rows], ["out of memory", None])
 
     def test_bad_input(self):
         for mention, game, over in [

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 use grundy::{CatalogueEntry, Game, GameBuilder, Monitor, Options, Solver};
 
 use super::rows::Rows;
-use super::{Question, Survey, examine, family, is_template};
+use super::{Allowance, Question, Survey, examine, family, is_template, resident};
 use crate::args::{RowFormat, SurveyArgs};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
@@ -22,13 +22,10 @@ pub(crate) fn run(args: &SurveyArgs, options: &Options, monitor: &Monitor) -> Re
     let question = question(args, options)?;
     let rules = question.rules.clone();
     let survey = Survey::open(question, args.checkpoint.as_deref())?;
-    let place = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
-    if place(&args.checkpoint).is_some_and(|kept| Some(kept) == place(&args.out)) {
-        return Err(Failure::usage("`--out` would replace the checkpoint", "name two files"));
-    }
+    let allowance = args.common.memory.map(|bytes| Allowance { base: resident(), bytes });
     let (rows, options) = (Rows::new(format, &survey), options.clone().time(args.budget));
     let judge = |word: &str, settings: &[(String, String)]| {
-        examine(&member(args, rules.as_ref(), word, settings), &args.ranges, &options)
+        examine(&member(args, rules.as_ref(), word, settings), &args.ranges, &options, allowance)
     };
     let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     // More threads than cores would only spend each game's budget on waiting.
@@ -88,13 +85,14 @@ fn finish(
                     return Ok(());
                 }
                 let (member, verdict) = finished.recv().map_err(|_| Failure::Interrupted)?;
-                lock(&survey).record(member, verdict?)?;
+                lock(&survey).record(member, &verdict?)?;
                 done += 1;
             }
         };
         lead().inspect_err(|_| monitor.cancel())
     })?;
-    Ok(survey.into_inner().unwrap_or_else(PoisonError::into_inner))
+    let mut survey = survey.into_inner().unwrap_or_else(PoisonError::into_inner);
+    survey.sync().map(|()| survey)
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -112,7 +110,8 @@ fn write(
         rows.write_head(out, survey)?;
     }
     let mut ready = members.filter_map(|member| Some((member, survey.row(member)?)));
-    ready.try_for_each(|(member, row)| rows.write(out, survey, member, &row))
+    ready.try_for_each(|(member, row)| rows.write(out, survey, member, &row))?;
+    out.flush()
 }
 
 fn question(args: &SurveyArgs, options: &Options) -> Result<Question> {

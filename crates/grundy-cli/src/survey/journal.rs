@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
+use std::time::Instant;
 
+use grundy_io::{destination, sync_folder};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
@@ -12,10 +14,14 @@ const FORMAT: &str = "grundy survey";
 const VERSION: u64 = 1;
 /// No line that was written is so long, so a file of another kind is not read whole.
 const MAX_LINE_BYTES: u64 = 1 << 28;
+/// Waiting for the disk takes at most one part in so many of the time.
+const SHARE: u32 = 10;
 
 pub(super) struct Journal {
     file: File,
     name: String,
+    /// A line written before this is synced with a later one.
+    due: Instant,
 }
 
 impl Journal {
@@ -73,9 +79,10 @@ impl Journal {
             kept += line.len();
         }
         file.set_len(kept as u64).map_err(unusable)?;
-        let mut journal = Journal { file, name };
+        let mut journal = Journal { file, name: name.clone(), due: Instant::now() };
         if kept == 0 {
             journal.append(&head)?;
+            sync_folder(&destination(path)).map_err(unusable)?;
         }
         Ok(journal)
     }
@@ -85,9 +92,27 @@ impl Journal {
         self.append(&format!("{} {entry}\n", checksum(&entry)))
     }
 
+    pub(super) fn sync(&mut self) -> Result<()> {
+        let started = Instant::now();
+        self.file.sync_data().map_err(|cause| self.failure(cause))?;
+        self.due = started + started.elapsed() * SHARE;
+        Ok(())
+    }
+
     fn append(&mut self, line: &str) -> Result<()> {
-        let failure = |cause: io::Error| Failure::Write(self.name.clone(), cause);
-        (&self.file).write_all(line.as_bytes()).map_err(failure)
+        (&self.file).write_all(line.as_bytes()).map_err(|cause| self.failure(cause))?;
+        if Instant::now() >= self.due { self.sync() } else { Ok(()) }
+    }
+
+    fn failure(&self, cause: io::Error) -> Failure {
+        Failure::Write(self.name.clone(), cause)
+    }
+}
+
+impl Drop for Journal {
+    /// A survey that ends early already has a failure to report.
+    fn drop(&mut self) {
+        drop(self.sync());
     }
 }
 

@@ -1,5 +1,6 @@
 //! Laws across a family of games. The Python package shares all but the command and its formats.
 
+mod allowance;
 mod command;
 mod family;
 mod journal;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use grundy::{ErrorKind, Game, Monitor, Options, Position, Solver};
 use serde_json::{Value, json};
 
+pub use self::allowance::{Allowance, resident};
 pub(crate) use self::command::run;
 use self::family::Family;
 pub use self::family::is_template;
@@ -74,11 +76,24 @@ impl Survey {
         (self.family.word(member), self.family.settings(member))
     }
 
-    /// Keeps what [`examine`] said of a game.
-    pub fn record(&mut self, member: usize, verdict: String) -> Result<()> {
+    /// Keeps what [`examine`] said of a game. A worker's `reply` that is anything else is refused.
+    pub fn record(&mut self, member: usize, reply: &str) -> Result<()> {
+        let verdict = verdict::read(reply).ok_or_else(|| {
+            let (game, start) = (self.family.word(member), reply.chars().take(60));
+            let start: String = start.collect();
+            Failure::usage(
+                format!("a worker's reply for {game} is not a survey's row: {start:?}"),
+                "give every worker this version of grundy, and run the survey again",
+            )
+        })?;
         self.journal.iter_mut().try_for_each(|journal| journal.record(member, &verdict))?;
         self.verdicts[member] = Some(verdict);
         Ok(())
+    }
+
+    /// Puts all that has been recorded on the disk.
+    pub fn sync(&mut self) -> Result<()> {
+        self.journal.iter_mut().try_for_each(Journal::sync)
     }
 
     /// A game's row, once it has a verdict.

@@ -26,9 +26,7 @@ impl Rows {
         if self.format != RowFormat::Csv {
             return Ok(());
         }
-        let names = survey.family.over.iter().map(|(name, _)| &**name);
-        let fields: Vec<_> =
-            ["game"].into_iter().chain(names).chain(KEYS).map(text_field).collect();
+        let fields: Vec<_> = columns(survey).iter().map(|name| text_field(name)).collect();
         writeln!(out, "{}", fields.join(","))
     }
 
@@ -56,6 +54,19 @@ impl Rows {
             }
         }
     }
+}
+
+/// A name that another column has gets `over.` before it.
+fn columns(survey: &Survey) -> Vec<String> {
+    let mut columns = vec!["game".to_owned()];
+    for (name, _) in &survey.family.over {
+        let mut name = name.clone();
+        while columns.contains(&name) || KEYS.contains(&&*name) {
+            name.insert_str(0, "over.");
+        }
+        columns.push(name);
+    }
+    columns.into_iter().chain(KEYS.map(String::from)).collect()
 }
 
 fn label(survey: &Survey, member: usize) -> String {

@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use grundy::{ErrorKind, Game, GameBuilder, LawReport, Options, Solver};
 use serde_json::{Value, json};
 
+use super::allowance::{Allowance, tidily};
 use crate::law;
 
 /// The keys of every verdict, in order.
 pub(super) const KEYS: [&str; 9] =
     ["kind", "status", "preperiod", "period", "saltus", "checked", "text", "warning", "error"];
 
-/// Memory is measured for the whole process, so a game that runs out of it is tried again alone.
+/// Memory is measured for the whole process, so a game that is short of it runs alone.
 static PROCESS: RwLock<()> = RwLock::new(());
 
 /// The law of one game of a survey, or why there is none, as a JSON object.
@@ -21,7 +22,12 @@ static PROCESS: RwLock<()> = RwLock::new(());
 /// # Errors
 ///
 /// Only if it is cancelled.
-pub fn examine(game: &GameBuilder, ranges: &[String], options: &Options) -> grundy::Result<String> {
+pub fn examine(
+    game: &GameBuilder,
+    ranges: &[String],
+    options: &Options,
+    allowance: Option<Allowance>,
+) -> grundy::Result<String> {
     let warnings = Arc::new(Mutex::new(Vec::new()));
     let heard = Arc::clone(&warnings);
     let options = options.clone().threads(NonZeroUsize::MIN).on_warning(move |line| {
@@ -29,20 +35,25 @@ pub fn examine(game: &GameBuilder, ranges: &[String], options: &Options) -> grun
     });
     let attempt = || {
         warnings.lock().unwrap_or_else(PoisonError::into_inner).clear();
-        catch_unwind(AssertUnwindSafe(|| {
+        let options =
+            allowance.map(Allowance::room).into_iter().fold(options.clone(), Options::memory);
+        let work = AssertUnwindSafe(|| {
             let mut solver = Solver::new(&options);
             let game = solver.load(game.clone())?;
             seek(&mut solver, &game, ranges)
-        }))
+        });
+        tidily(|| catch_unwind(work))
     };
-    let mut result = {
+    let among_others = {
         let _shared = PROCESS.read();
-        attempt()
+        (!allowance.is_some_and(Allowance::is_crowded)).then(attempt)
     };
-    if matches!(&result, Ok(Err(error)) if error.kind() == ErrorKind::Memory) {
-        let _alone = PROCESS.write();
-        result = attempt();
-    }
+    let result = among_others
+        .filter(|result| !matches!(result, Ok(Err(error)) if error.kind() == ErrorKind::Memory))
+        .unwrap_or_else(|| {
+            let _alone = PROCESS.write();
+            attempt()
+        });
     let mut found = match result {
         Ok(Ok(report)) => law::to_json(&report),
         Ok(Err(error)) if error.kind() == ErrorKind::Cancelled => return Err(error),
@@ -53,8 +64,33 @@ pub fn examine(game: &GameBuilder, ranges: &[String], options: &Options) -> grun
     if !warnings.is_empty() {
         found["warning"] = warnings.join("\n").into();
     }
+    Ok(written(found))
+}
+
+/// The verdict in a reply, on one line. `None` unless it has the form that [`examine`] gives.
+pub(super) fn read(reply: &str) -> Option<String> {
+    let found: Value = serde_json::from_str(reply).ok()?;
+    let is_integer =
+        |value: &Value| value.as_number().is_some_and(|n| !n.as_str().contains(['.', 'e', 'E']));
+    let is_range = |range: &Value| {
+        let ends = range.as_array();
+        range.is_string() || ends.is_some_and(|ends| ends.len() == 2 && ends.iter().all(is_integer))
+    };
+    let fits = |key| match (key, found.get(key)) {
+        (_, None) => false,
+        (_, Some(Value::Null)) => true,
+        ("status", Some(status)) => status == "proved" || status == "checked",
+        ("preperiod" | "period" | "saltus", Some(figure)) => is_integer(figure),
+        ("checked", Some(ranges)) => ranges.as_array().is_some_and(|all| all.iter().all(is_range)),
+        (_, Some(text)) => text.is_string(),
+    };
+    let has_form = found.as_object()?.len() == KEYS.len() && KEYS.into_iter().all(fits);
+    (has_form && found["text"].is_null() != found["error"].is_null()).then(|| written(found))
+}
+
+fn written(mut found: Value) -> String {
     let verdict = KEYS.iter().map(|&key| (key.to_owned(), found[key].take()));
-    Ok(Value::Object(verdict.collect()).to_string())
+    Value::Object(verdict.collect()).to_string()
 }
 
 pub(super) fn seek(

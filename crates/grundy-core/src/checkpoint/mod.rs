@@ -4,12 +4,12 @@
 
 mod format;
 
-use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, BufWriter, Seek};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use grundy_io::Draft;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::format::{Contents, Passed, Subject, Writer};
@@ -49,8 +49,7 @@ impl Checkpoint {
         let name = path.display();
         let opened = Instant::now();
         let mut checkpoint = Self {
-            // Saving replaces the file, which must not undo a link to it.
-            path: fs::canonicalize(path).unwrap_or_else(|_| path.into()),
+            path: grundy_io::destination(path),
             origin,
             held: None,
             opened,
@@ -183,19 +182,11 @@ impl Checkpoint {
     }
 
     fn write(&mut self, values: impl FnOnce(&mut Writer) -> Result<()>) -> io::Result<()> {
-        // Always the same name, so that runs which are killed leave one such file at most.
-        let mut name = OsString::from(".");
-        name.extend([self.path.file_name().unwrap_or_default(), ".saving".as_ref()]);
-        let draft = self.path.with_file_name(name);
-        drop(fs::remove_file(&draft));
-        let file = File::create_new(&draft)?;
-        drop(file.try_lock());
-        let written = self.write_to(&file, values).and_then(|()| fs::rename(&draft, &self.path));
-        match written {
-            Ok(()) => self.held = Some(file),
-            Err(_) => drop(fs::remove_file(&draft)),
-        }
-        written
+        let draft = Draft::only(&self.path)?;
+        drop(draft.file().try_lock());
+        self.write_to(draft.file(), values)?;
+        self.held = Some(draft.commit()?);
+        Ok(())
     }
 
     fn write_to(
@@ -212,8 +203,7 @@ impl Checkpoint {
         if let Some(passed) = &self.passed {
             writer.passed(passed);
         }
-        writer.finish()?;
-        file.sync_all()
+        writer.finish()
     }
 }
 

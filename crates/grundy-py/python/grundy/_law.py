@@ -1,7 +1,6 @@
 """A game's law."""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
@@ -69,8 +68,11 @@ class Law:
         return self._found().source(language)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a file for `Game.load_law`, or for `grundy solve --law`."""
-        Path(path).write_text(self._saved(), encoding="utf-8")
+        """Writes a file for `Game.load_law`, or for `grundy solve --law`.
+
+        It replaces only a saved law or an empty file.
+        """
+        _native.save_law(path, self._saved())
 
     def __bool__(self) -> bool:
         return self._native is not None

@@ -26,7 +26,7 @@ class Picture:
         write = {".png": self._native.png, ".svg": self._native.svg}.get(Path(path).suffix.lower())
         if write is None:
             raise InputError(f"the name {os.fspath(path)!r} does not end in .png or .svg")
-        Path(path).write_bytes(write())
+        _native.save_picture(path, write())
 
     def __repr__(self) -> str:
         return "<grundy.Picture: see it in a notebook, or .save('table.png')>"

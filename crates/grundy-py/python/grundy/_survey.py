@@ -2,10 +2,13 @@
 
 import json
 import os
+import sys
 import threading
+import uuid
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import lru_cache
 from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
@@ -22,6 +25,8 @@ WINDOW = 4096
 # One more than a family may have, so that an endless iterable is refused.
 MOST_VALUES = 2**20 + 1
 TICK_SECONDS = 0.1
+# Of a Dask worker's limit. Dask pauses the worker at 0.8, and kills it at 0.95.
+WORKER_SHARE = 0.7
 
 
 class Question(NamedTuple):
@@ -97,15 +102,16 @@ def survey(
             )
             stop = threading.Event()
             stack.callback(stop.set)
-        pool = executor
+        pool, token = executor, uuid.uuid4().hex
 
         def submit(member: int) -> Future[str]:
             word, settings = native.member(member)
             varied = recipe._replace(settings=(*recipe.settings, *settings))
             varied = varied if rules else varied._replace(text=word, name=word)
-            return pool.submit(examine, varied, question.ranges, options, stop)
+            return pool.submit(examine, varied, question.ranges, options, token, stop)
 
         finish(native, submit, work)
+        native.sync()
         return list(map(json.loads, native.rows()))
 
 
@@ -134,7 +140,11 @@ def finish(survey: _native.Survey, submit: Callable[[int], Future[str]], work: W
 
 
 def examine(
-    recipe: Recipe, ranges: list[str], options: dict[str, Any], stop: threading.Event | None
+    recipe: Recipe,
+    ranges: list[str],
+    options: dict[str, Any],
+    token: str,
+    stop: threading.Event | None,
 ) -> str:
     """What a worker runs. It needs no file, since a recipe holds its rules."""
 
@@ -143,11 +153,36 @@ def examine(
             raise CancelledError
 
     with Work(options | {"progress": watch}) as work:
-        verdict = _native.examine(recipe, ranges, work)
+        verdict = _native.examine(recipe, ranges, allowance(token, work.memory), work)
     if not recipe.places:
         return verdict
     fields = json.loads(verdict)
     return json.dumps(fields | {"error": fields["error"] and recipe.relocated(fields["error"])})
+
+
+def allowance(token: str, memory: int | None) -> tuple[int, int] | None:
+    """What this process held when the survey `token` reached it, and how much more it may."""
+    base, limit = held_at_first(token), worker_limit()
+    if limit:
+        room = max(int(limit * WORKER_SHARE) - base, 0)
+        memory = room if memory is None else min(memory, room)
+    return None if memory is None else (base, memory)
+
+
+@lru_cache
+def held_at_first(token: str) -> int:
+    return _native.resident()
+
+
+def worker_limit() -> int | None:
+    """The limit on memory of the Dask worker that runs this, if any."""
+    if (distributed := sys.modules.get("distributed")) is None:
+        return None
+    try:
+        limit: int | None = distributed.get_worker().memory_manager.memory_limit
+    except ValueError:
+        return None
+    return limit
 
 
 def listed(name: str, values: Iterable[Position]) -> list[Position]:

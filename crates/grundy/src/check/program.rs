@@ -1,7 +1,7 @@
 //! The user's own program: it is fed a table's positions, and its answers are read as they come.
 
 use std::collections::VecDeque;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::ControlFlow;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -10,6 +10,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use grundy_io::printable;
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::Value;
@@ -23,12 +24,18 @@ const SILENCE: Duration = Duration::from_secs(10);
 const TICK: Duration = Duration::from_millis(2);
 /// No answer is longer, so output with no spaces cannot fill memory.
 const LONGEST_WORD: usize = 1 << 10;
+/// A longer line of its standard error is passed on in pieces.
+const LONGEST_LINE: u64 = 64 << 10;
+/// How long its standard error may stay open once it has ended, as in a process that it left running.
+const LAST_WORDS: Duration = Duration::from_millis(200);
 
 pub(super) struct Program {
     /// It leads a process group, so that whatever the shell starts can be ended with it.
     child: Child,
     status: Option<ExitStatus>,
     output: Receiver<Vec<u8>>,
+    /// Closes once all its standard error has been passed on.
+    relayed: Receiver<()>,
     unread: VecDeque<u8>,
     answers: usize,
     wanted: usize,
@@ -42,13 +49,15 @@ impl Program {
         let failure = |cause| Error::input(format!("cannot run the program: {cause}"));
         let mut shell = Command::new("sh");
         shell.args(["-c", command]).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
-        let mut child = shell.spawn().map_err(failure)?;
+        let mut child = shell.stderr(Stdio::piped()).spawn().map_err(failure)?;
         let (input, printed) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let (sender, output) = mpsc::sync_channel(4);
+        let remarks = child.stderr.take().expect("it is piped");
+        let ((sender, output), (relaying, relayed)) = (mpsc::sync_channel(4), mpsc::channel());
         let program = Program {
             child,
             status: None,
             output,
+            relayed,
             unread: VecDeque::new(),
             answers: 0,
             wanted: (0..table.cell_count()).filter(|&cell| table.outcome(cell).is_some()).count(),
@@ -56,10 +65,15 @@ impl Program {
             silence: options.time.map_or(SILENCE, |_| Duration::MAX),
             last_heard: Instant::now(),
         };
-        // Both threads end when the program does, and its pipes close.
+        // The threads end when the program does, and its pipes close.
         let table = Arc::clone(table);
         thread::Builder::new().spawn(move || feed(&table, input)).map_err(failure)?;
         thread::Builder::new().spawn(move || listen(printed, &sender)).map_err(failure)?;
+        let pass_on = move || {
+            relay(remarks);
+            drop(relaying);
+        };
+        thread::Builder::new().spawn(pass_on).map_err(failure)?;
         Ok(program)
     }
 
@@ -177,6 +191,7 @@ impl Drop for Program {
             let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
             drop(self.child.wait());
         }
+        let _ = self.relayed.recv_timeout(LAST_WORDS);
     }
 }
 
@@ -202,6 +217,15 @@ fn write_words(out: &mut impl Write, value: &Position, gap: &mut &str) -> io::Re
     match value.as_str() {
         Some(text) => write!(out, "{gap}{text}"),
         None => write!(out, "{gap}{value}"),
+    }
+}
+
+/// Passes on what it says on standard error, which may quote the user's positions.
+fn relay(remarks: impl Read) {
+    let (mut remarks, mut line) = (BufReader::new(remarks), Vec::new());
+    while let Ok(1..) = remarks.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
+        drop(io::stderr().write_all(printable(&String::from_utf8_lossy(&line)).as_bytes()));
+        line.clear();
     }
 }
 

@@ -1,0 +1,87 @@
+//! Replacing a file in one step, so that neither a kill nor a power cut leaves half of it.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{MetadataExt, fchown};
+use std::path::{Path, PathBuf};
+
+use tempfile::{Builder, NamedTempFile};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// A file's next contents, written beside it. Dropping it leaves the old file and no other.
+#[derive(Debug)]
+pub struct Draft {
+    file: NamedTempFile,
+    destination: PathBuf,
+}
+
+impl Draft {
+    /// A draft with a name of its own.
+    pub fn new(path: &Path) -> io::Result<Self> {
+        Self::named(Builder::new().prefix(".grundy-"), destination(path))
+    }
+
+    /// The draft `.FILE.saving`, for a file that only one run writes. Runs that are killed then
+    /// leave one draft at most.
+    pub fn only(path: &Path) -> io::Result<Self> {
+        let (destination, mut name) = (destination(path), OsString::from("."));
+        name.extend([destination.file_name().unwrap_or_default(), ".saving".as_ref()]);
+        drop(fs::remove_file(destination.with_file_name(&name)));
+        Self::named(Builder::new().prefix(&name).rand_bytes(0), destination)
+    }
+
+    fn named(name: &Builder, destination: PathBuf) -> io::Result<Self> {
+        // Made as any new file is, so that it has the usual permissions.
+        let file = name.make_in(folder(&destination), |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&destination) {
+            // Most users may keep the group, and only root the owner.
+            drop(fchown(&file, None, Some(old.gid())));
+            drop(fchown(&file, Some(old.uid()), None));
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Draft { file, destination })
+    }
+
+    pub fn file(&self) -> &File {
+        self.file.as_file()
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// Puts it in the file's place, on the disk, and returns it still open.
+    pub fn commit(self) -> io::Result<File> {
+        self.file().sync_all()?;
+        let file = self.file.persist(&self.destination)?;
+        sync_folder(&self.destination).map(|()| file)
+    }
+}
+
+/// The file that writing to `path` makes or replaces: where its links lead, in its one spelling.
+pub fn destination(path: &Path) -> PathBuf {
+    let target = |link: &PathBuf| Some(folder(link).join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), target);
+    let end = chain.take(MOST_LINKS + 1).last().unwrap_or_default();
+    let spelled = || Some(folder(&end).canonicalize().ok()?.join(end.file_name()?));
+    spelled().unwrap_or(end)
+}
+
+/// Puts the name of the file at `path` on the disk.
+pub fn sync_folder(path: &Path) -> io::Result<()> {
+    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder(path)).and_then(|folder| folder.sync_all()) {
+        // Some file systems cannot sync a folder, and some folders cannot be read.
+        Err(cause) if matches!(cause.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        result => result,
+    }
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref())
+}

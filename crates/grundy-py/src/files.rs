@@ -1,0 +1,29 @@
+//! Saving, by the program's own rules of what may be replaced.
+
+use std::io;
+use std::path::PathBuf;
+
+use grundy_cli::Failure;
+use grundy_io::printable;
+use pyo3::prelude::*;
+
+#[pyfunction]
+pub(crate) fn save_law(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<()> {
+    py.detach(|| grundy_cli::save_law(&path, text)).map_err(raise)
+}
+
+#[pyfunction]
+pub(crate) fn save_picture(py: Python<'_>, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
+    py.detach(|| grundy_cli::save_picture(&path, bytes)).map_err(raise)
+}
+
+/// A file that cannot be written is an `OSError`, as it is for `open`.
+fn raise(failure: Failure) -> PyErr {
+    match failure {
+        Failure::Write(file, cause) => {
+            let message = format!("cannot write {}: {cause}", printable(&file));
+            io::Error::new(cause.kind(), message).into()
+        }
+        refusal => crate::survey::raise(refusal),
+    }
+}
