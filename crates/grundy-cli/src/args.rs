@@ -146,6 +146,9 @@ pub(crate) struct LawArgs {
     /// In place of GAME, a table: pasted numbers, a CSV grid or a b-file; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "over", "save", "set", "raw"])]
     pub(crate) values: Option<PathBuf>,
+    /// How the table of --values is laid out, where it could be read in more than one way
+    #[arg(long, requires = "values", conflicts_with = "game")]
+    pub(crate) layout: Option<Layout>,
     /// Print the law as source that stands alone
     #[arg(long, value_name = "LANGUAGE", conflicts_with = "proof")]
     pub(crate) emit: Option<Language>,
@@ -258,6 +261,21 @@ pub(crate) struct TableArgs {
     pub(crate) checkpoint: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) common: Common,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Layout {
+    /// The values from position 0, however they are wrapped
+    List,
+    /// The value of (a, b) is in row a and column b, from 0
+    Grid,
+    /// Each row begins with its position
+    #[value(alias = "labeled")]
+    Labelled,
+    /// Each row holds a position and then its value
+    Positions,
+    /// A row of positions stands over a row of values
+    Across,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

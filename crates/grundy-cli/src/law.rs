@@ -7,7 +7,7 @@ use std::path::Path;
 use grundy::{Law, LawReport, Monitor, Options, Range, Solver};
 use serde_json::{Value, json};
 
-use crate::args::{Language, LawArgs};
+use crate::args::{Language, LawArgs, Layout};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::{json, terminal};
@@ -63,7 +63,11 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
 
 fn seek(args: &LawArgs, solver: &mut Solver) -> Result<LawReport> {
     if let Some(path) = &args.values {
-        return Ok(solver.law_of_values(&path.to_string_lossy(), open(path)?)?);
+        let name = if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy() };
+        return Ok(match args.layout {
+            Some(layout) => solver.law_of_values_as(layout.into(), &name, open(path)?)?,
+            None => solver.law_of_values(&name, open(path)?)?,
+        });
     }
     let game = solver.load(args.common.game(args.game.as_deref().unwrap_or_default()))?;
     let mut ranges = game.parse_ranges(&args.ranges)?;
@@ -84,6 +88,18 @@ fn write_walnut(law: &Law, folder: &Path, monitor: &Monitor) -> Result<()> {
         Output::file(&path)?.write(monitor, |out| out.write_all(text.as_bytes()))?;
     }
     Ok(())
+}
+
+impl From<Layout> for grundy::Layout {
+    fn from(layout: Layout) -> Self {
+        match layout {
+            Layout::List => Self::List,
+            Layout::Grid => Self::Grid,
+            Layout::Labelled => Self::Labelled,
+            Layout::Positions => Self::Positions,
+            Layout::Across => Self::Across,
+        }
+    }
 }
 
 impl From<Language> for grundy::Language {

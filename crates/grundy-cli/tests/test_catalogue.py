@@ -36,7 +36,7 @@ class Games(ProgramTest):
             ("game-on-tree", "4\r\n1 2\r\n2 3\r\n1 4\r\n", "(1,2),(2,3),(1,4)"),
             ("darkraft", "2 3\nLRX\nRXL\n", "LRX,RXL"),
             ("sharti", "a,b,c,d\n2,2,3,3\n1,1,2,5\n", "(2,2,3,3),(1,1,2,5)"),
-            ("pebbles", "\ufeff3\n5\n9\n12", "3,5,9,12"),
+            ("pebbles", "\ufeff4\n5\n9\n12", "4,5,9,12"),
         ]:
             self.save("p.txt", text)
             self.assertEqual(self.answer("solve", game, "@p.txt"), self.answer("solve", game, word))

@@ -139,7 +139,7 @@ class Solve(ProgramTest):
 
 class Graphs(ProgramTest):
     def test_a_position_is_a_name(self):
-        self.save("g.csv", "\ufefffrom,to\r\n1e3,1000\r\n1000,07\r\n1e3,07\r\n(x),1e3\r\n")
+        self.save("g.csv", '\ufefffrom,to\r\n"1e3",1000\r\n1000,07\r\n"1e3",07\r\n(x),"1e3"\r\n')
         answers = self.answers("solve", "graph:g.csv", "1e3", 1000, "07", "(x)", "--each")
         self.assertEqual([answer["nimber"] for answer in answers], [2, 1, 0, 0])
         self.assertEqual(self.answer("table", "graph:g.csv", "999..1000")["values"], [None, 1])
@@ -149,12 +149,6 @@ class Graphs(ProgramTest):
         self.save("g.txt", "a b\nb a\nb c\nc d\n")
         answers = self.answers("solve", "graph:g.txt", *"abcd", "--each")
         self.assertEqual([answer["outcome"] for answer in answers], list("DDNP"))
-
-    def test_a_line_of_counts_or_a_respelled_integer_gets_a_warning(self):
-        self.save("g.txt", "3 2\n1 2\n2 3\n")
-        self.assertIn("`3 2` in g.txt", self.run_grundy("solve", "graph:g.txt", 1).stderr)
-        self.save("g.txt", "1 2.0\n2 3\n")
-        self.assertIn("`2.0` in g.txt", self.run_grundy("solve", "graph:g.txt", 1).stderr)
 
     def test_bad_files(self):
         for text, mention in [

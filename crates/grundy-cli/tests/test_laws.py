@@ -204,7 +204,7 @@ class Values(LawTest):
             ("n,g\n0,#REF!\n1,1\n2,0\n", ":2:3"),
             ("0 1 -2 3", "from 0"),
             ("0 0\n1 1\n2 0\n3 1\n4 0\n4 1\n", "must go up"),
-            ("0 0\n1 1\n2\n3 1\n", "1 cells"),
+            ("0 0\n1 1\n2\n3 1\n", "1 cell,"),
             (f"0 0\n1 1\n{10**15} 0\n", "2^26"),
         ]:
             self.save("bad.txt", text)

@@ -56,7 +56,20 @@ pub enum FileForm {
     /// A string of these letters for each line.
     Rows(&'static str),
     /// A tuple for each line, with these fields.
-    Records(&'static [&'static str]),
+    Records(&'static [&'static str], Counts),
+}
+
+/// What a first line of two counts would say, in a file of records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counts {
+    /// Nothing: only the records are counted.
+    Records,
+    /// The vertices and edges of a graph.
+    Graph,
+    /// The vertices and edges of a tree.
+    Tree,
+    /// The rows and columns of a board, where a record holds the columns of one row's pieces.
+    Board,
 }
 
 /// A contest problem, in its own formats.

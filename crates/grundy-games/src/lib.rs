@@ -13,7 +13,7 @@ mod support;
 pub mod theorems;
 mod theory;
 
-pub use entry::{Constants, Entry, FileForm, Problem};
+pub use entry::{Constants, Counts, Entry, FileForm, Problem};
 pub use expert::{Expert, Expertise, Piece};
 pub use found::{Found, Move};
 pub use games::CATALOGUE;

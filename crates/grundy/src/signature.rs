@@ -14,6 +14,21 @@ pub enum Hint {
     Texts,
 }
 
+impl Hint {
+    /// Refuses a string where strings are wanted, since the rules would take its letters for them.
+    pub(crate) fn admit(self, value: Position) -> Result<Position> {
+        match self == Hint::Texts && value.kind() == PositionKind::Str {
+            true => Err(not_strings(&format!("the one string {}", value.0.brief()))),
+            false => Ok(value),
+        }
+    }
+}
+
+pub(crate) fn not_strings(given: &str) -> Error {
+    Error::input(format!("this argument is a tuple or set of strings, not {given}"))
+        .help("put commas between the strings, as in `HT,TH`; write a tuple of one as `HT,`")
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Argument {
     pub(crate) name: String,
@@ -79,7 +94,7 @@ impl Signature {
                 .help("`None` may stand only inside a tuple or a set"));
         }
         if !self.is_spread() {
-            return Ok(position);
+            return self.hint(0).admit(position);
         }
         let arguments = match position.kind() {
             PositionKind::Tuple => position.clone(),
@@ -87,6 +102,9 @@ impl Signature {
         };
         let count = arguments.items().len();
         if self.takes(count) {
+            for (index, argument) in arguments.items().enumerate() {
+                self.hint(index).admit(argument)?;
+            }
             return Ok(arguments);
         }
         let names: Vec<&str> = self.required.iter().map(|argument| &*argument.name).collect();

@@ -16,7 +16,7 @@ pub(super) static ENTRY: Entry = Entry {
     proof: "The branches at a vertex are a sum. An edge below a tree adds the option 0, and by \
         induction adds 1 to every other option, so it adds 1 to the mex.",
     rule_file: include_str!("game_on_tree.py"),
-    file: Some(FileForm::Records(&["from", "to"])),
+    file: Some(FileForm::Records(&["from", "to"], Counts::Tree)),
     problems: &[Problem {
         id: "agc017d",
         source: "AtCoder Grand Contest 017 D",

@@ -43,7 +43,7 @@ mod prelude {
     pub(super) use crate::support::positions::*;
     pub(super) use crate::support::{out_of_reach, words};
     pub(super) use crate::theory::{Checked, Parts, Theory};
-    pub(super) use crate::{Coverage, Entry, FileForm, Found, Problem, Value};
+    pub(super) use crate::{Counts, Coverage, Entry, FileForm, Found, Problem, Value};
 }
 
 /// In the order in which they are best learnt.

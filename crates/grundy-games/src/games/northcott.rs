@@ -13,7 +13,7 @@ pub(super) static ENTRY: Entry = Entry {
     proof: "An advance shrinks the gap to any smaller size. The winner answers a retreat by \
         advancing as far, and the opponent soon runs out of board.",
     rule_file: include_str!("northcott.py"),
-    file: Some(FileForm::Records(&["black", "white"])),
+    file: Some(FileForm::Records(&["black", "white"], Counts::Board)),
     problems: &[Problem {
         id: "hdu1730",
         source: "HDU 1730",

@@ -22,7 +22,7 @@ pub(super) static ENTRY: Entry = Entry {
         1 to a cell's value, the rest of the square takes each smaller value once, in Gray code \
         order, and no side gives the value itself.",
     rule_file: include_str!("sharti.py"),
-    file: Some(FileForm::Records(&["top", "left", "bottom", "right"])),
+    file: Some(FileForm::Records(&["top", "left", "bottom", "right"], Counts::Records)),
     no_misere: Some(
         "its rule file lets two white marks on one cell cancel, which holds only in normal play",
     ),

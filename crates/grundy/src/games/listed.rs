@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position as Inner, Rules};
-use grundy_games::{Constants, Entry, Expert, FileForm};
+use grundy_games::{Constants, Counts, Entry, Expert, FileForm};
 use grundy_rules::snapshot::{Datum, Object, Snapshot};
 
+use super::Source;
 use super::rule_file::RuleFile;
-use super::{Source, sheet};
 use crate::checkpoint::Definition;
+use crate::input::records;
 use crate::signature::{Hint, Signature};
 use crate::words::read_sum;
 use crate::{Error, ErrorKind, Options, Position, Result};
@@ -55,18 +56,8 @@ impl Listed {
 
 /// The Python literal for `--set NAME=@FILE`, where the file holds one edge a line.
 pub(super) fn edges_literal(path: &str, options: &Options) -> Result<String> {
-    let edges = sheet::read(path.as_ref(), FileForm::Records(&["from", "to"]))?;
-    let numbers = |edge: Position| edge.items().map(|end| end.to_i64()).collect::<Option<Vec<_>>>();
-    if let Some(numbers) = edges.items().map(numbers).collect::<Option<Vec<_>>>()
-        && let [first, rest @ ..] = &numbers[..]
-        && first[1] == rest.len() as i64
-        && rest.iter().flatten().max().is_some_and(|&last| last <= first[0])
-    {
-        let doubt = "if it counts the vertices and edges, start that line with `#`";
-        let (from, to) = (first[0], first[1]);
-        options.warn.tell(|| [format!("`{from} {to}` in {path} is read as an edge; {doubt}")]);
-    }
-    Ok(edges.to_string())
+    let form = FileForm::Records(&["from", "to"], Counts::Graph);
+    Ok(records::read(path.as_ref(), form, &options.budget(options.time))?.to_string())
 }
 
 /// A constant as a position, in which lists are tuples. The literal's nesting bounds the recursion.
@@ -137,9 +128,9 @@ impl Source for Listed {
         Some(listed.map(|listed| Arc::new(listed) as _))
     }
 
-    fn read_sum(&self, word: &str) -> Result<Vec<Position>> {
+    fn read_sum(&self, word: &str, budget: &Budget) -> Result<Vec<Position>> {
         match (self.path(word), self.entry.file) {
-            (Some(path), Some(form)) => Ok(vec![sheet::read(path, form)?]),
+            (Some(path), Some(form)) => Ok(vec![records::read(path, form, budget)?]),
             (Some(_), None) => Err(Error::input(format!("{} has no file form", self.entry.name))
                 .help("for one position a line, write `- < FILE`")),
             (None, _) if self.has_forms => {

@@ -1,12 +1,10 @@
 //! A game that is ready to be solved, whatever it was made from.
 
 mod builder;
-mod edges;
 mod graph;
 mod heaps;
 mod listed;
 mod rule_file;
-mod sheet;
 
 use std::fmt;
 use std::sync::Arc;
@@ -85,7 +83,7 @@ pub(crate) trait Source: Send + Sync {
         None
     }
 
-    fn read_sum(&self, word: &str) -> Result<Vec<Position>> {
+    fn read_sum(&self, word: &str, _budget: &Budget) -> Result<Vec<Position>> {
         read_sum(word, self.signature())
     }
 
@@ -147,6 +145,7 @@ impl Game {
     /// An argument that is annotated `str` is a string whatever it looks like, and a graph's vertex
     /// goes by its name. A word may take 16 MiB, nest 200 deep, and hold integers of 100,000 digits.
     /// For a catalogue game, `@FILE` or a path **reads that file**, of up to 64 MiB.
+    /// [`Solver::parse_sum`] does so within limits.
     ///
     /// ```
     /// use grundy::{Game, Position};
@@ -160,11 +159,15 @@ impl Game {
     ///
     /// The word is no position, or has the wrong number of arguments.
     pub fn parse_sum(&self, word: &str) -> Result<Vec<Position>> {
+        self.read_sum(word, &Budget::unlimited())
+    }
+
+    pub(crate) fn read_sum(&self, word: &str, budget: &Budget) -> Result<Vec<Position>> {
         if self.listed().is_some_and(Listed::has_forms) {
-            return self.source.read_sum(word);
+            return self.source.read_sum(word, budget);
         }
         let fit = |part| self.signature().fit(part).map_err(|e| e.in_word(word, 0..word.len()));
-        self.source.read_sum(word)?.into_iter().map(fit).collect()
+        self.source.read_sum(word, budget)?.into_iter().map(fit).collect()
     }
 
     /// Reads one range for each argument, as the command line does.

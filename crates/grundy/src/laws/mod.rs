@@ -3,7 +3,6 @@
 mod domains;
 mod export;
 mod hunt;
-mod pasted;
 mod report;
 mod saved;
 mod subject;

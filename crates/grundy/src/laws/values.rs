@@ -10,10 +10,11 @@ use grundy_laws::{
     About, Argument, ArgumentKind, Domain, Grid, Packing, Point, Readable, Search, Span, Subject,
 };
 
-use super::pasted::Pasted;
 use super::{Hunt, Law, LawReport};
+use crate::input::Document;
+use crate::input::pasted::{self, Layout, Pasted};
 use crate::monitor::WatchedBudget;
-use crate::{Error, ErrorKind, Options, Result, text};
+use crate::{Error, ErrorKind, Options, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -23,10 +24,15 @@ struct NoRules {
     budgets: Vec<WatchedBudget>,
 }
 
-pub(crate) fn in_values(name: &str, input: impl Read, options: &Options) -> Result<LawReport> {
-    let Pasted { mut grid, names, has_letters, doubt } =
-        Pasted::read(name, &text::read(name, input, MAX_BYTES)?)?;
-    options.warn.tell(|| doubt);
+pub(crate) fn in_values(
+    name: &str,
+    input: impl Read,
+    layout: Option<Layout>,
+    options: &Options,
+    budget: &Budget,
+) -> Result<LawReport> {
+    let Pasted { mut grid, names, has_letters } =
+        pasted::read(&Document::read(name, input, MAX_BYTES, budget)?, layout, budget)?;
     let about = if has_letters || options.outcome_only { About::Outcomes } else { About::Nimbers };
     for value in
         grid.values.iter_mut().filter(|value| about == About::Outcomes && **value != Grid::BLANK)

@@ -3,12 +3,28 @@
 use std::io::Read;
 
 use super::Solver;
-use crate::{Error, Game, Law, LawReport, Position, Result, text};
+use crate::input::Document;
+use crate::input::positions::{self, Asked};
+use crate::{Error, Game, Law, LawReport, Layout, Position, Result};
 
 const MAX_POSITION_LIST_BYTES: u64 = 256 << 20;
+const MAX_LAW_BYTES: u64 = 1 << 30;
+/// What each value of a saved law takes while its JSON is parsed.
+const JSON_VALUE_BYTES: usize = 192;
 
 impl Solver {
-    /// Reads one word a line, as [`Game::parse_sum`] does. Blank lines are skipped.
+    /// As [`Game::parse_sum`], within this solver's limits.
+    ///
+    /// # Errors
+    ///
+    /// As [`Game::parse_sum`], or a limit is reached while a file is read.
+    pub fn parse_sum(&mut self, game: &Game, word: &str) -> Result<Vec<Position>> {
+        self.revive();
+        game.read_sum(word, &self.budget)
+    }
+
+    /// Reads one word a line, as [`Game::parse_sum`] does, each a question of its own. Blank lines
+    /// are skipped.
     ///
     /// # Errors
     ///
@@ -19,16 +35,28 @@ impl Solver {
         name: &str,
         input: impl Read,
     ) -> Result<Vec<Vec<Position>>> {
+        self.read_lines(game, name, input, Asked::Each)
+    }
+
+    /// As [`Solver::read_sums`], where all the lines make one sum.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::read_sums`], or the first line could be a count of the others.
+    pub fn read_sum(&mut self, game: &Game, name: &str, input: impl Read) -> Result<Vec<Position>> {
+        Ok(self.read_lines(game, name, input, Asked::Sum)?.into_iter().flatten().collect())
+    }
+
+    fn read_lines(
+        &mut self,
+        game: &Game,
+        name: &str,
+        input: impl Read,
+        asked: Asked,
+    ) -> Result<Vec<Vec<Position>>> {
         self.revive();
-        let text = text::read(name, input, MAX_POSITION_LIST_BYTES)?;
-        let mut sums = Vec::new();
-        for (offset, line) in text::lines(&text).filter(|(_, line)| !line.trim().is_empty()) {
-            self.budget.check().map_err(Error::from_rules)?;
-            let indent = line.len() - line.trim_start().len();
-            let sum = game.parse_sum(line.trim());
-            sums.push(sum.map_err(|error| error.moved(name, &text, offset + indent))?);
-        }
-        Ok(sums)
+        let document = Document::read(name, input, MAX_POSITION_LIST_BYTES, &self.budget)?;
+        positions::read(&document, game, asked, &self.budget)
     }
 
     /// Looks for the law of a table that has no rules: a list of numbers, a grid, or an OEIS
@@ -36,9 +64,26 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// The input is no such table, or is over 64 MiB.
+    /// The input is no such table, is over 64 MiB, or fits more than one [`Layout`]; or a limit is
+    /// reached.
     pub fn law_of_values(&mut self, name: &str, input: impl Read) -> Result<LawReport> {
-        crate::laws::in_values(name, input, &self.present_options())
+        self.revive();
+        crate::laws::in_values(name, input, None, &self.present_options(), &self.budget)
+    }
+
+    /// As [`Solver::law_of_values`], for a table of a known layout.
+    ///
+    /// # Errors
+    ///
+    /// The input is no table of that layout, or is over 64 MiB; or a limit is reached.
+    pub fn law_of_values_as(
+        &mut self,
+        layout: Layout,
+        name: &str,
+        input: impl Read,
+    ) -> Result<LawReport> {
+        self.revive();
+        crate::laws::in_values(name, input, Some(layout), &self.present_options(), &self.budget)
     }
 
     /// Reads what [`Law::saved`] wrote, and proves or probes it again. This solver then answers
@@ -48,7 +93,12 @@ impl Solver {
     ///
     /// The input is damaged, or is the law of other rules, constants or convention.
     pub fn load_law(&mut self, game: &Game, name: &str, input: impl Read) -> Result<Law> {
-        let law = crate::laws::load(game, name, input, &self.present_options())?;
+        let Document { text, .. } = Document::read(name, input, MAX_LAW_BYTES, &self.budget)?;
+        let values = text.matches([',', '[', '{']).count();
+        self.budget
+            .afford(3 * text.len() + values * JSON_VALUE_BYTES)
+            .map_err(Error::from_rules)?;
+        let law = crate::laws::load(game, name, text.as_bytes(), &self.present_options())?;
         self.afar.give(game, &law.finding);
         Ok(law)
     }

@@ -1,5 +1,6 @@
 //! The spellings of an integer: `7`, `-7`, `1_000`, `0xff`, `10^18`, `10**18`, `1e18`, `10^18-1`.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use num_bigint::BigInt;
@@ -36,9 +37,20 @@ impl Refusal {
 
 type Reading = Option<std::result::Result<BigInt, Refusal>>;
 
+/// `text` with full-width forms, such as `１０`, and the minus sign in ASCII.
+pub(crate) fn narrowed(text: &str) -> Cow<'_, str> {
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from_u32(u32::from(c) - ('！' as u32 - '!' as u32)).unwrap_or(c),
+        '−' => '-',
+        _ => c,
+    };
+    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+}
+
 /// The integer that `text` spells, or `None` if it does not look like a number at all.
 pub(super) fn read(text: &str) -> Reading {
-    let (negative, unsigned) = sign(text);
+    let text = narrowed(text);
+    let (negative, unsigned) = sign(&text);
     let signed = |value: BigInt| if negative { -value } else { value };
     if let Some(value) = whole(unsigned).or_else(|| scaled(unsigned)) {
         return Some(value.map(signed));
@@ -76,12 +88,16 @@ fn whole(text: &str) -> Reading {
     }
 }
 
-/// A power, or a number with a point or an `e`.
+/// A power or a multiple of one, or a number with a point or an `e`.
 fn scaled(text: &str) -> Reading {
     if let Some((base, exponent)) = text.split_once('^').or_else(|| text.split_once("**")) {
         let (negative, exponent) = sign(exponent);
-        let (base, exponent) = (whole(base)?, whole(exponent)?);
-        let raised = || if negative { Err(Refusal::Fraction) } else { power(base?, &exponent?) };
+        let (factor, base) = base.split_once('*').unwrap_or(("1", base));
+        let (factor, base, exponent) = (whole(factor)?, whole(base)?, whole(exponent)?);
+        let raised = || match negative {
+            true => Err(Refusal::Fraction),
+            false => bounded(factor? * power(base?, &exponent?)?),
+        };
         return Some(raised());
     }
     let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else {
@@ -153,6 +169,8 @@ mod tests {
             ("0b101", 5),
             ("10^18", e18),
             ("10**18+7", e18 + 7),
+            ("2*10^18+1", 2 * e18 + 1),
+            ("−１０", -10),
             ("1e18-1", e18 - 1),
             ("1E+18", e18),
             ("1e23", e18 * 100_000),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::integer;
+use super::{bare, integer};
 use crate::signature::{Hint, Signature};
 use crate::{Error, Integer, Position, Result};
 
@@ -45,12 +45,18 @@ pub(crate) fn read_sum(word: &str, signature: &Signature) -> Result<Vec<Position
         false => Expected::Value(signature.hint(0)),
     };
     let mut reader = Reader::new(word)?;
-    if matches!(expected, Expected::Value(Hint::Text)) || !reader.eat('[') {
+    if !reader.eat('[') {
         return Ok(vec![read(word, expected)?]);
     }
-    let (parts, _) = reader.bracketed('[', |_| expected)?;
-    reader.finish()?;
-    Ok(parts)
+    let parts =
+        reader.bracketed('[', |_| expected).and_then(|(parts, _)| reader.finish().map(|()| parts));
+    match parts {
+        _ if !matches!(expected, Expected::Value(Hint::Text)) => parts,
+        Ok(parts) if parts.len() > 1 => Err(Error::input("this could be one string, or a sum")
+            .in_word(word, 0..word.len())
+            .help("write a sum of strings as separate words, or put one string in quotes")),
+        _ => Ok(vec![read(word, expected)?]),
+    }
 }
 
 /// One argument of a position.
@@ -61,6 +67,9 @@ pub(crate) fn read_argument(word: &str, hint: Hint) -> Result<Position> {
 fn read(word: &str, expected: Expected) -> Result<Position> {
     let mut reader = Reader::new(word)?;
     let quoted = word.starts_with(['\'', '"']);
+    if !word.contains(['\'', '"']) {
+        bare::check_word(word)?;
+    }
     if matches!(expected, Expected::Value(Hint::Text)) {
         let unquoted = quoted.then(|| reader.whole(expected).ok()).flatten();
         return Ok(unquoted.filter(|p| p.as_str().is_some()).unwrap_or_else(|| word.into()));
@@ -68,7 +77,9 @@ fn read(word: &str, expected: Expected) -> Result<Position> {
     let lettered = word.starts_with(char::is_alphabetic) && !word.contains(',');
     match reader.whole(expected) {
         // `a(b)` is a bare word that is no literal, while `(3,5` is a slip.
-        Err(_) if lettered && !word.starts_with("frozenset(") => Ok(word.into()),
+        Err(_) if lettered && word.contains(PUNCTUATION) && !word.starts_with("frozenset(") => {
+            Ok(word.into())
+        }
         result => result,
     }
 }
@@ -213,7 +224,7 @@ impl<'a> Reader<'a> {
                     _ => Err(self.error("write a set as `{1,2}`", span.start..self.at)),
                 };
             }
-            _ if expected.is_text() => return Ok(text.into()),
+            _ if expected.is_text() => return self.string(span, true),
             "None" => return Ok(Position::NONE),
             "True" | "False" => return Ok(u8::from(text == "True").into()),
             _ => {}
@@ -228,8 +239,13 @@ impl<'a> Reader<'a> {
             None if is_row_of_numbers(text) => Err(self
                 .error("these numbers could be one position or a sum", span)
                 .help("write a tuple as `3,5` and a sum as `[3,5]`")),
-            None => Ok(text.into()),
+            None => self.string(span, false),
         }
+    }
+
+    fn string(&self, span: Range<usize>, is_text: bool) -> Result<Position> {
+        let text = &self.word[span.clone()];
+        bare::slip(text, is_text).map_or(Ok(text.into()), |slip| Err(slip.in_word(self.word, span)))
     }
 
     fn quoted(&mut self, quote: char) -> Result<Position> {
@@ -357,6 +373,9 @@ mod tests {
             ("'ab", "this quote is never closed"),
             ("3 5", "these numbers could be one position or a sum"),
             ("(1,[2])", "a sum cannot stand inside a position"),
+            ("3,1O", "this could be a string, or a mistyped number"),
+            ("n=7", "this could be a string, or a mistyped number"),
+            ("@p.txt", "this could be a string, or the name of a file"),
             ("3,1.5", "this number is not an integer"),
             (&"(".repeat(100_000), "a position may nest at most 200 deep"),
             (&"2^300000,".repeat(500), "a position may take at most 16 MiB"),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{integer, read_argument};
 use crate::range::{Interval, Values};
-use crate::signature::Hint;
+use crate::signature::{Hint, not_strings};
 use crate::{Error, Range, Result};
 
 const MAX_LENGTH: usize = 100_000;
@@ -18,9 +18,19 @@ pub(crate) fn read_range(word: &str, hint: Hint) -> Result<Range> {
             let (lengths, entries) = with_lengths(word, "seq:1..4:0..8")?;
             Values::Tuples(lengths, interval(word, entries)?)
         }
+        Some(("str", _)) if hint == Hint::Texts => {
+            return Err(not_strings("a range of strings").in_word(word, all));
+        }
         Some(("str", _)) => {
             let (lengths, letters) = with_lengths(word, "str:0..10:HT")?;
-            let mut letters: Vec<char> = word[letters].chars().collect();
+            let (span, mut letters) = (letters.clone(), Vec::from_iter(word[letters].chars()));
+            if letters.len() > 2 && letters.iter().skip(1).step_by(2).all(|c| ",，".contains(*c)) {
+                return Err(Error::input("this comma could be a letter, or separate the letters")
+                    .in_word(word, span)
+                    .help(
+                        "write the letters together, as in `HT`, and a comma that is one first",
+                    ));
+            }
             letters.sort_unstable();
             letters.dedup();
             Values::Strings(lengths, letters.into())
@@ -36,7 +46,7 @@ pub(crate) fn read_range(word: &str, hint: Hint) -> Result<Range> {
                 .in_word(word, all)
                 .help("write `0..20`, which includes both ends, or put a string in quotes"));
         }
-        _ => Values::one(read_argument(word, hint)?),
+        _ => Values::one(hint.admit(read_argument(word, hint)?).map_err(|e| e.in_word(word, all))?),
     };
     Ok(Range::new(word, values))
 }

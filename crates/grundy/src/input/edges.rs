@@ -1,0 +1,167 @@
+//! Reads a graph: one edge `from to` a line.
+
+use std::collections::HashMap;
+
+use grundy_core::{Budget, Graph, Rules};
+use grundy_games::Counts;
+
+use super::cells::{CLOSERS, Cell, Holds, OPENERS, Row};
+use super::document::{Document, brief};
+use super::headings::{check_ends, skip_counts};
+use super::sheet::Sheet;
+use crate::error::counted;
+use crate::words::{narrowed, read_integer};
+use crate::{Error, Result};
+
+/// What an edge may add to a graph at once, when its tables double.
+const GROWTH_BYTES: usize = 48;
+
+pub(crate) struct Edges {
+    pub(crate) graph: Graph,
+    /// The names that a word would not be read as, such as `1e3` and `(0)`, in order.
+    pub(crate) odd_names: Vec<Box<str>>,
+}
+
+/// At least one edge.
+pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
+    Sheet::read(document, &document.text, Holds::Names, budget, |sheet| {
+        let is_heading = |row: &Row| {
+            row.exactly::<2>().is_none() && (row.is_title() || row.counts::<1>().is_some())
+        };
+        let headings = sheet.rows().take_while(is_heading).count();
+        let body = sheet.skip(headings);
+        if body.first().is_none() {
+            return Err(match sheet.rows().last() {
+                Some(row) => not_an_edge(sheet, row),
+                None => Error::input(format!("{} holds no edge", document.name))
+                    .help("write one edge a line, as `from to`"),
+            });
+        }
+        let (mut graph, spellings) = build(body)?;
+        // A heading changes no value, unless it is really the edges of some vertex.
+        let mut is_vertex = |cell: Cell| matches!(graph.enter(&cell.text.into()), Ok(Some(_)));
+        for row in sheet.rows().take(headings).filter(|row| row.filled().nth(1).is_some()) {
+            if row.filled().any(&mut is_vertex) {
+                return Err(not_an_edge(sheet, row));
+            }
+        }
+        let titles = body.rows().take_while(|row| row.filled().all(Cell::is_word)).count();
+        body.rows().take(titles.min(1)).try_for_each(|header| check_ends(sheet, header))?;
+        skip_counts(body.skip(titles), Counts::Graph)?;
+        refuse_respellings(body, &spellings)?;
+        refuse_floats(body, &spellings)?;
+        let mut odd_names: Vec<Box<str>> = Vec::new();
+        for &name in spellings.keys() {
+            sheet.push(&mut odd_names, name.into())?;
+        }
+        odd_names.sort_unstable();
+        Ok(Edges { graph, odd_names })
+    })
+}
+
+/// Each odd name, and whether it is ever written without quotes.
+type Spellings<'a> = HashMap<&'a str, bool>;
+
+fn build<'a>(sheet: Sheet<'a>) -> Result<(Graph, Spellings<'a>)> {
+    let (mut spellings, mut fault) = (Spellings::new(), None);
+    let mut edge = |index: usize, row: Row<'a>| {
+        let is_two_way = |[from, to]: &[Cell; 2]| from.text.ends_with('<') && to.follows_arrow();
+        let ends = row.exactly().filter(|ends| !is_two_way(ends));
+        let ends = ends.ok_or_else(|| not_an_edge(sheet, row))?;
+        if index.is_power_of_two() {
+            sheet.budget.afford(index * GROWTH_BYTES).map_err(Error::from_rules)?;
+        }
+        for end in ends.iter().filter(|end| is_odd(end.text)) {
+            *spellings.entry(end.text).or_default() |= !end.is_quoted;
+        }
+        Ok((ends[0].text, ends[1].text))
+    };
+    let edges = sheet.rows().enumerate().map(|(index, row)| edge(index, row));
+    let graph = Graph::new(edges.map_while(|edge| edge.map_err(|error| fault = Some(error)).ok()));
+    fault.map_or(Ok((graph, spellings)), Err)
+}
+
+/// False for the names of most graphs, which are then not held twice.
+fn is_odd(name: &str) -> bool {
+    let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+    !is_plain_word(name) && !(is_number && (name == "0" || !name.starts_with('0')))
+}
+
+pub(crate) fn is_plain_word(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+/// What a name may be another spelling of: `1` for `01`, `1.0` or `１`, and `a` for `[a]`.
+fn plain_spelling(name: &str) -> String {
+    let name = narrowed(name);
+    let frames = |c| OPENERS.contains(&c) || CLOSERS.contains(&c) || "'\"‘’“”".contains(c);
+    let is_framed = name.starts_with(frames) || name.ends_with(CLOSERS) && !name.contains(OPENERS);
+    let inner = Some(name.trim_matches(frames)).filter(|inner| is_framed && !inner.is_empty());
+    let name = inner.unwrap_or(&name).trim_end_matches(':');
+    let whole = name.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|byte| byte == b'0'));
+    let whole = whole.map_or(name, |(whole, _)| whole);
+    // A name such as `1e99999` is not worth working out.
+    let is_small = name.parse().is_ok_and(|value: f64| value.abs() < 1e30);
+    let scaled = || is_small.then(|| read_integer(name, 0..name.len()).ok()?.try_into().ok())?;
+    whole.parse::<i128>().ok().or_else(scaled).map_or_else(|| name.into(), |int| int.to_string())
+}
+
+/// Two spellings of one name could be one vertex or two.
+fn refuse_respellings(sheet: Sheet, spellings: &Spellings) -> Result<()> {
+    let mut respelled: HashMap<String, &str> = HashMap::new();
+    for (&name, _) in spellings.iter().filter(|&(_, &is_bare)| is_bare) {
+        sheet.budget.check().map_err(Error::from_rules)?;
+        let plain = plain_spelling(name);
+        if plain != name {
+            respelled.entry(plain).and_modify(|kept| *kept = name.min(kept)).or_insert(name);
+        }
+    }
+    if respelled.is_empty() {
+        return Ok(());
+    }
+    for cell in sheet.rows().flat_map(Row::filled) {
+        let other = respelled.get(&plain_spelling(cell.text)).filter(|&&other| other != cell.text);
+        if let Some(other) = other {
+            let (this, other) = (brief(cell.text), brief(other));
+            return Err(sheet
+                .error(cell.text, format!("`{this}` and `{other}` could be one vertex or two"))
+                .help(format!(
+                    "spell them alike, or write `\"{other}\"` everywhere if they differ"
+                )));
+        }
+    }
+    Ok(())
+}
+
+/// `2.0` and `2E+00` are how a spreadsheet saves an integer, unless names such as `2.1` stand by.
+fn refuse_floats(sheet: Sheet, spellings: &Spellings) -> Result<()> {
+    let float = |name: &str| {
+        name.parse::<f64>().ok().filter(|_| name.contains(['.', '+']) && !name.ends_with('.'))
+    };
+    let is_whole = |name: &str| float(name).is_none_or(|value| value.fract() == 0.0);
+    let bare = spellings
+        .iter()
+        .filter(|&(name, &is_bare)| is_bare && float(name).is_some() && !name.starts_with('+'));
+    match bare.map(|(&name, _)| name).min_by_key(|name| name.as_ptr()) {
+        Some(name) if spellings.keys().all(|name| is_whole(name)) => Err(sheet
+            .error(name, "this could be an integer, or a name")
+            .help("write an integer in plain digits, or put a name in double quotes")),
+        _ => Ok(()),
+    }
+}
+
+fn not_an_edge(sheet: Sheet, row: Row) -> Error {
+    let found = row.filled().count();
+    let error = sheet
+        .error(row.text, format!("expected an edge, but this line has {}", counted(found, "name")));
+    match found {
+        _ if row.text.contains("<-") || row.text.contains("--") => {
+            error.help("write `from -> to`, on a line for each direction")
+        }
+        1 => error.help("write `from to` or `from,to`, and start a title with `#`"),
+        _ => error
+            .note("the others could be counts, an index, a weight, more ends or part of a name")
+            .help("write one `from to` a line; quote a name with spaces, and start a title or counts with `#`"),
+    }
+}

@@ -1,0 +1,90 @@
+//! What stands over edges or records: a header, or the line `n m` of a contest's input.
+
+use grundy_games::Counts;
+
+use super::cells::Row;
+use super::sheet::Sheet;
+use crate::{Error, Result};
+
+/// The names that headers give to the two ends of an edge.
+const ENDS: [[&str; 2]; 3] = [["from", "to"], ["source", "target"], ["src", "dst"]];
+
+/// Refuses a header that names the ends of an edge backwards.
+pub(super) fn check_ends(sheet: Sheet, header: Row) -> Result<()> {
+    ENDS.iter().try_for_each(|ends| check_order(sheet, header, ends))
+}
+
+/// Refuses a header that names `fields` in another order.
+pub(super) fn check_order(sheet: Sheet, header: Row, fields: &[&str]) -> Result<()> {
+    let places = || {
+        header
+            .filled()
+            .map(|cell| fields.iter().position(|field| field.eq_ignore_ascii_case(cell.text)))
+    };
+    if places().all(|place| place.is_some()) && !places().is_sorted() {
+        let cause =
+            format!("the columns could be in this order, or in the usual `{}`", fields.join(" "));
+        return Err(sheet.error(header.text, cause).help("put the columns in the usual order"));
+    }
+    Ok(())
+}
+
+/// The sheet without its first row, if that can only be counts.
+pub(super) fn skip_counts(sheet: Sheet, counts: Counts) -> Result<Sheet> {
+    let Some((first, [n, m])) = sheet.first().and_then(|row| Some((row, row.counts()?))) else {
+        return Ok(sheet);
+    };
+    let rest = sheet.skip(1);
+    let doubt = |readings: &str, help: &str| -> Error {
+        sheet.error(first.text, format!("`{n} {m}` could {readings}")).help(help)
+    };
+    match counts {
+        Counts::Graph | Counts::Tree => {
+            let are_edges = |low| lie_within(rest, m, low, (n + low).saturating_sub(1));
+            if first.filled().any(|cell| cell.follows_arrow())
+                || counts == Counts::Tree && n != m + 1
+                || !(are_edges(0) || are_edges(1))
+                || rest.rows().count() != m
+            {
+                Ok(sheet)
+            } else if counts == Counts::Tree && are_edges(1) {
+                // One more edge among these vertices would close a cycle.
+                Ok(rest)
+            } else {
+                let help =
+                    format!("start the line with `#` if it counts, or else write `{n} -> {m}`");
+                Err(doubt("count the vertices and edges, or be an edge", &help))
+            }
+        }
+        Counts::Board => match boards(sheet) {
+            None => Ok(sheet),
+            // Many a board of two rows has its first piece in column 1, and no contest uses commas.
+            Some(1) if n > 1 && !first.text.contains([',', ';']) => Ok(rest),
+            Some(_) => Err(doubt(
+                "be the size of a board, or a row",
+                "begin the file with the number of rows, alone on its line, and give one board",
+            )),
+        },
+        Counts::Records => Ok(sheet),
+    }
+}
+
+/// Whether it begins with `count` pairs, at least one, of numbers from `low` to `high`.
+fn lie_within(sheet: Sheet, count: usize, low: usize, high: usize) -> bool {
+    let fits = |pair: [usize; 2]| pair.iter().all(|number| (low..=high).contains(number));
+    let pairs = sheet.rows().take(count).take_while(|row| row.counts().is_some_and(fits));
+    count > 0 && pairs.count() == count
+}
+
+/// How many boards it holds, if each has a line with its rows and columns.
+fn boards(sheet: Sheet) -> Option<usize> {
+    let (mut rows, mut count) = (sheet.rows(), 0);
+    while let Some(size) = rows.next() {
+        let [height, width] = size.counts()?;
+        for _ in 0..height {
+            rows.next()?.counts::<2>().filter(|columns| columns.iter().all(|&at| at <= width))?;
+        }
+        count += 1;
+    }
+    Some(count)
+}

@@ -1,0 +1,17 @@
+//! Reads the user's files, within the budget.
+//!
+//! A [`Document`] is the text, and a [`sheet::Sheet`] splits it into rows of cells. Readers walk
+//! those as often as they need and store none, so that reading costs the text and the result.
+//! Where a file has two sensible readings, a reader names both and takes neither.
+
+mod cells;
+mod document;
+pub(crate) mod edges;
+mod headings;
+pub(crate) mod pasted;
+pub(crate) mod positions;
+pub(crate) mod records;
+mod sheet;
+
+pub(crate) use self::cells::is_invisible;
+pub(crate) use self::document::Document;
