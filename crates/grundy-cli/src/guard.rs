@@ -38,50 +38,46 @@ pub(crate) enum Content {
 pub(crate) fn check(command: &Command) -> Result<()> {
     let inputs = inputs(command);
     for (flag, path, content) in outputs(command)? {
-        let refuse = |what: &str| {
-            let cause = format!("`{flag}` would replace {what}, {}", path.display());
-            Err(Failure::usage(cause, "it was left as it is: name another file"))
-        };
         if checkpoint(command).is_some_and(|kept| destination(kept) == destination(&path)) {
-            return refuse("the checkpoint");
+            let cause = format!("`{flag}` would replace the checkpoint, {}", path.display());
+            return Err(Failure::usage(cause, "give each a file of its own"));
         }
-        let found = fs::metadata(&path).ok().filter(Metadata::is_file);
-        let identity = |file: &Metadata| (file.dev(), file.ino());
-        if found.is_some_and(|found| inputs.iter().any(|read| identity(read) == identity(&found))) {
-            return refuse("an input");
-        }
-        may_replace(&path, content)?;
+        may_replace(&path, content, &inputs)?;
     }
     Ok(())
 }
 
-/// Judges the file at `path`, if there is one, by what it holds and by its name.
-pub(crate) fn may_replace(path: &Path, content: Content) -> Result<()> {
-    if !fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0) {
+/// Judges the file at `path`, if there is one, by what it is, what it holds and its name.
+pub(crate) fn may_replace(path: &Path, content: Content, inputs: &[Metadata]) -> Result<()> {
+    let Some(found) = fs::metadata(path).ok().filter(Metadata::is_file) else { return Ok(()) };
+    let refuse = |flaw: &str| {
+        let cause = format!("{} {flaw}, so it is not replaced", path.display());
+        Err(Failure::usage(cause, "name another file"))
+    };
+    if inputs.iter().any(|read| (read.dev(), read.ino()) == (found.dev(), found.ino())) {
+        return refuse("is an input");
+    } else if found.len() == 0 {
         return Ok(());
     }
     let head = head(path).map_err(|cause| Failure::Write(path.display().to_string(), cause))?;
     let is_law = head.starts_with(r#"{"format":"grundylaw""#);
-    let flaw = match content {
-        _ if head.starts_with("GRUNDYCP") => "is the checkpoint of a table".into(),
+    match content {
+        _ if head.starts_with("GRUNDYCP") => refuse("is the checkpoint of a table"),
         _ if head.starts_with(r#"{"format":"grundysurvey""#) => {
-            "is the checkpoint of a survey".into()
+            refuse("is the checkpoint of a survey")
         }
-        Content::Law if is_law => return Ok(()),
-        Content::Law => "is not a saved law".into(),
-        Content::Results(_) if is_law => "is a saved law".into(),
+        Content::Law if is_law => Ok(()),
+        Content::Law => refuse("is not a saved law"),
+        Content::Results(_) if is_law => refuse("is a saved law"),
         Content::Results(format) => {
             let format = format.or_else(|| owner(&ending(path)?)).unwrap_or(Format::Text);
             // A link may lead to a file of another kind.
             let mut endings = [ending(path), ending(&destination(path))].into_iter().flatten();
-            let Some(foreign) = endings.find(|ending| !suits(ending, format)) else {
-                return Ok(());
-            };
-            format!("is a `.{foreign}` file, which is another format")
+            endings.find(|ending| !suits(ending, format)).map_or(Ok(()), |foreign| {
+                refuse(&format!("is a `.{foreign}` file, which is another format"))
+            })
         }
-    };
-    let cause = format!("{} {flaw}, so it is not replaced", path.display());
-    Err(Failure::usage(cause, "name another file, or remove this one first"))
+    }
 }
 
 /// The start of a file, without a byte order mark or any spaces.
@@ -160,11 +156,18 @@ fn inputs(command: &Command) -> Vec<Metadata> {
         _ => return Vec::new(),
     };
     let assigned = command.common().set.iter().chain(over).map(|(_, word)| word);
-    let named = game.into_iter().chain(ranges).chain(assigned).filter_map(|word| file_in(word));
+    let named = files_in(game.into_iter().chain(ranges).chain(assigned));
     let redirected =
         io::stdin().as_fd().try_clone_to_owned().and_then(|input| File::from(input).metadata());
-    let paths = named.chain(values.map(PathBuf::as_path));
-    paths.map(fs::metadata).chain([redirected]).flatten().collect()
+    named
+        .into_iter()
+        .chain(values.map(fs::metadata).into_iter().chain([redirected]).flatten())
+        .collect()
+}
+
+/// The files that a game's words stand for.
+pub(crate) fn files_in<'a>(words: impl IntoIterator<Item = &'a String>) -> Vec<Metadata> {
+    words.into_iter().filter_map(|word| file_in(word)?.metadata().ok()).collect()
 }
 
 /// The file that a word may stand for. A name such as `nim` and a code such as `0.77` are none.

@@ -176,17 +176,17 @@ fn replace<T>(path: &Path, write: impl FnOnce(&File) -> io::Result<T>) -> io::Re
     result
 }
 
-/// Writes the text of a saved law, as `--save` does.
-pub fn save_law(path: &Path, text: &str) -> Result<()> {
-    save(path, Content::Law, text.as_bytes())
+/// Writes the text of a saved law, as `--save` does. `words` made its game.
+pub fn save_law(path: &Path, text: &str, words: &[String]) -> Result<()> {
+    save(path, Content::Law, text.as_bytes(), words)
 }
 
-/// Writes a picture in the format of its ending, as `--out` does.
-pub fn save_picture(path: &Path, bytes: &[u8]) -> Result<()> {
-    save(path, Content::Results(None), bytes)
+/// Writes a picture in the format of its ending, as `--out` does. `words` made its game.
+pub fn save_picture(path: &Path, bytes: &[u8], words: &[String]) -> Result<()> {
+    save(path, Content::Results(None), bytes, words)
 }
 
-fn save(path: &Path, content: Content, bytes: &[u8]) -> Result<()> {
-    guard::may_replace(path, content)?;
+fn save(path: &Path, content: Content, bytes: &[u8], words: &[String]) -> Result<()> {
+    guard::may_replace(path, content, &guard::files_in(words))?;
     Output::file(path)?.write(&Monitor::new(), |out| out.write_all(bytes))
 }

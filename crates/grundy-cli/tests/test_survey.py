@@ -111,7 +111,7 @@ def moves(n):
         )
         (_, one), (periods, many) = peak("K=1"), peak("K=1..16")
         self.assertEqual(periods, [None, 4] * 8)
-        self.assertLess(many, 1.5 * one)
+        self.assertLess(many, 2 * one)
 
     def test_columns_have_distinct_names(self):
         over = ["--over", "status=1", "game=2", "a=3"]

@@ -8,13 +8,23 @@ use grundy_io::printable;
 use pyo3::prelude::*;
 
 #[pyfunction]
-pub(crate) fn save_law(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<()> {
-    py.detach(|| grundy_cli::save_law(&path, text)).map_err(raise)
+pub(crate) fn save_law(
+    py: Python<'_>,
+    path: PathBuf,
+    text: &str,
+    words: Vec<String>,
+) -> PyResult<()> {
+    py.detach(|| grundy_cli::save_law(&path, text, &words)).map_err(raise)
 }
 
 #[pyfunction]
-pub(crate) fn save_picture(py: Python<'_>, path: PathBuf, bytes: &[u8]) -> PyResult<()> {
-    py.detach(|| grundy_cli::save_picture(&path, bytes)).map_err(raise)
+pub(crate) fn save_picture(
+    py: Python<'_>,
+    path: PathBuf,
+    bytes: &[u8],
+    words: Vec<String>,
+) -> PyResult<()> {
+    py.detach(|| grundy_cli::save_picture(&path, bytes, &words)).map_err(raise)
 }
 
 /// A file that cannot be written is an `OSError`, as it is for `open`.

@@ -21,8 +21,10 @@ class Files(FolderTest):
     def test_rules_and_checkpoints_are_kept(self):
         self.game.table(range(9), checkpoint="kept.png")
         kept = Path("kept.png").read_bytes()
-        Path("link.svg").symlink_to("rules.py")
-        self.refused(InputError, "not a saved law", self.law.save, "rules.py")
+        Path("notes.py").write_text("pass")
+        Path("link.svg").symlink_to("notes.py")
+        self.refused(InputError, "an input", self.law.save, "rules.py")
+        self.refused(InputError, "not a saved law", self.law.save, "notes.py")
         self.refused(InputError, "another format", self.picture.save, "link.svg")
         for thing in (self.law, self.picture):
             self.refused(InputError, "checkpoint", thing.save, "kept.png")

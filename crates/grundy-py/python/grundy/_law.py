@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from . import _native
 from ._answers import as_html
 from ._errors import InputError, LimitError
+from ._files import words
 from ._types import Outcome, Position
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class Law:
 
         It replaces only a saved law or an empty file.
         """
-        _native.save_law(path, self._saved())
+        _native.save_law(path, self._saved(), words(self._game._recipe))
 
     def __bool__(self) -> bool:
         return self._native is not None

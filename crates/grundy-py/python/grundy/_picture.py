@@ -5,13 +5,15 @@ from pathlib import Path
 
 from . import _native
 from ._errors import InputError
+from ._files import words
+from ._recipe import Recipe
 
 
 class Picture:
     """What `Game.plot` draws. A notebook shows it."""
 
-    def __init__(self, native: _native.Picture) -> None:
-        self._native = native
+    def __init__(self, native: _native.Picture, recipe: Recipe | None = None) -> None:
+        self._native, self._recipe = native, recipe
 
     def png(self) -> bytes:
         """The contents of a PNG file."""
@@ -26,7 +28,7 @@ class Picture:
         write = {".png": self._native.png, ".svg": self._native.svg}.get(Path(path).suffix.lower())
         if write is None:
             raise InputError(f"the name {os.fspath(path)!r} does not end in .png or .svg")
-        _native.save_picture(path, write())
+        _native.save_picture(path, write(), words(self._recipe))
 
     def __repr__(self) -> str:
         return "<grundy.Picture: see it in a notebook, or .save('table.png')>"
