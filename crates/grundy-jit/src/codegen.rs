@@ -1,5 +1,7 @@
 //! Our SSA in Cranelift's, instruction by instruction.
 
+use cranelift_codegen::CompiledCode;
+use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData};
@@ -54,10 +56,14 @@ pub(crate) fn define(
         lowering.function(id != ids[0]);
         lowering.builder.finalize(lowering.module.target_config());
         module.define_function(id, &mut context)?;
-
+        debug_assert!(context.compiled_code().is_some_and(reaches_any_address));
         module.clear_context(&mut context);
     }
     Ok(ids[0])
+}
+
+fn reaches_any_address(code: &CompiledCode) -> bool {
+    code.buffer.relocs().iter().all(|relocation| relocation.kind == Reloc::Abs8)
 }
 
 fn signature(module: &JITModule, arity: usize) -> clif::Signature {
@@ -341,6 +347,9 @@ impl Lowering<'_> {
             }
             Callee::Sibling(index) => {
                 let function = self.module.declare_func_in_func(self.ids[index], self.builder.func);
+                // Each function may get a mapping of its own, with a large table in between. A
+                // relative call reaches only 2 GiB, and Cranelift panics where that is too little.
+                self.builder.func.dfg.ext_funcs[function].colocated = false;
                 self.builder.ins().call(function, &args)
             }
         };
