@@ -286,6 +286,10 @@ impl Interner {
         self.starts.len()
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.arena.len()
+    }
+
     fn add(&mut self, bytes: &[u8], hash: u64, budget: &Budget) -> Result<u64> {
         let start = self.arena.len() + NUMBER_BYTES;
         let (Ok(number), ..=START_MASK) = (u32::try_from(self.count()), start as u64) else {

@@ -18,7 +18,8 @@ pub fn run_top_level(program: &Program, budget: &Budget) -> Option<(Snapshot, us
         let context = specialiser.machine.context();
         budget.check().ok()?;
         let Err(exit) = result else {
-            let mut reader = Reader { context, args: &args, exporter: Exporter::default() };
+            let mut reader =
+                Reader { context, args: &args, exporter: Exporter::new(budget.clone()) };
             let globals = exports
                 .iter()
                 .map(|export| export.as_ref().map_or(Some(None), |export| reader.global(export)));

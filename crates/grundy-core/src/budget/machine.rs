@@ -1,12 +1,16 @@
 //! How much memory the process holds, and how much it may.
 
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 /// A limit on how far the process may grow.
 #[derive(Debug)]
 pub(super) struct Allowance {
     pub(super) bytes: u64,
     /// The system's limit on address space, if there is one.
     pub(super) addresses: Option<u64>,
-    resident_at_start: u64,
+    /// The greatest resident size.
+    ceiling: AtomicU64,
 }
 
 impl Allowance {
@@ -14,13 +18,20 @@ impl Allowance {
         let addresses = system::address_space();
         let usable = || system::memory().min(addresses.unwrap_or(u64::MAX));
         let bytes = bytes.unwrap_or_else(|| usable() / 2);
-        Self { bytes, addresses, resident_at_start: usage().0 }
+        Self { bytes, addresses, ceiling: usage().0.saturating_add(bytes).into() }
+    }
+
+    pub(super) fn keep_within(&self, outer: &Self) {
+        if outer.bytes >= self.bytes {
+            self.ceiling.fetch_min(outer.ceiling.load(Relaxed), Relaxed);
+        }
     }
 
     pub(super) fn has_room(&self, more: u64) -> bool {
         let (resident, mapped) = usage();
         // Past the limit on addresses an allocation aborts, so stay well short of it.
-        resident.saturating_sub(self.resident_at_start) + more <= self.bytes
+        more <= self.bytes
+            && resident + more <= self.ceiling.load(Relaxed)
             && self.addresses.is_none_or(|limit| mapped + more <= limit - limit / 8)
     }
 }

@@ -81,6 +81,14 @@ impl Budget {
         }))
     }
 
+    /// Makes this budget's memory a part of `outer`'s, unless that is less. Otherwise each budget
+    /// made in the course of one question would let the process grow by the whole limit again.
+    pub fn keep_within(&self, outer: &Self) {
+        if let (Some(own), Some(outer)) = (&self.0.memory, &outer.0.memory) {
+            own.keep_within(outer);
+        }
+    }
+
     /// Stops all work with [`Limit::Interrupted`]. Any thread or signal handler may call it.
     pub fn cancel(&self) {
         self.0.alarm.fetch_or(CANCELLED, Relaxed);

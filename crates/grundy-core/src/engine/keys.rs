@@ -6,6 +6,8 @@ use crate::{
 
 /// In a hashed layout, a longer axis is likelier to be a set of bits than a count.
 const LONGEST_COUNT: u64 = 1 << 12;
+/// The most encoded bytes in a sample. Each may become an item, which is far larger.
+const SAMPLE_BYTES: usize = 1 << 18;
 
 /// Positions are packed if they fit the layout, and interned if not. An interned key outlives any
 /// change of layout.
@@ -75,6 +77,7 @@ impl Keys {
     /// At most about `count` interned positions, evenly spread, with the first and the last.
     pub(crate) fn sample_interned(&self, count: usize) -> Result<Vec<Position>> {
         let all = self.interner.count();
+        let count = count.min(SAMPLE_BYTES * all / self.interner.bytes().max(1)).max(1);
         let numbers = (0..all).step_by(all.div_ceil(count).max(1)).chain(all.checked_sub(1));
         numbers.map(|number| self.position(key::INTERNED | number as u64)).collect()
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grundy_core::Budget;
 use grundy_rules::snapshot::{self, Datum, Packed};
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
@@ -160,8 +161,8 @@ pub(super) fn table_address(table: &mut Packed) -> u64 {
 }
 
 /// Makes data of words. An object that is shared stays shared.
-#[derive(Default)]
 pub(crate) struct Exporter {
+    budget: Budget,
     pub(crate) objects: Vec<snapshot::Object>,
     data: FxHashMap<Word, Datum>,
 }
@@ -170,6 +171,10 @@ pub(crate) struct Exporter {
 const MIN_PACKED: usize = 256;
 
 impl Exporter {
+    pub(crate) fn new(budget: Budget) -> Self {
+        Exporter { budget, objects: Vec::new(), data: FxHashMap::default() }
+    }
+
     pub(crate) fn add(&mut self, object: snapshot::Object) -> Datum {
         self.objects.push(object);
         Datum::Object(self.objects.len() - 1)
@@ -205,11 +210,14 @@ impl Exporter {
             return Some(datum.clone());
         }
         let object = word.as_object().filter(|_| depth < MAX_NESTING)?;
+        self.budget.check().ok()?;
+        let budget = self.budget.clone();
         let mut all = |run: Run| {
+            budget.afford(run.len() * size_of::<Datum>()).ok()?;
             run.iter().map(|item| self.datum(item, depth + 1)).collect::<Option<Vec<_>>>()
         };
         let made = match object.kind() {
-            Kind::List if let Some(table) = packed(object.items()) => {
+            Kind::List if let Some(table) = packed(object.items(), &budget) => {
                 snapshot::Object::Packed(Arc::new(table))
             }
             Kind::List => snapshot::Object::List(all(object.items())?),
@@ -234,17 +242,18 @@ impl Exporter {
     }
 }
 
-fn packed(items: Run) -> Option<Packed> {
-    fn cells<T: TryFrom<i64>>(items: Run) -> Option<Vec<T>> {
+fn packed(items: Run, budget: &Budget) -> Option<Packed> {
+    fn cells<T: TryFrom<i64>>(items: Run, budget: &Budget) -> Option<Vec<T>> {
+        budget.afford(items.len() * size_of::<T>()).ok()?;
         items.iter().map(|item| item.as_small()?.try_into().ok()).collect()
     }
     let bools = || items.iter().map(|item| item.as_bool().map(u8::from)).collect::<Option<_>>();
     (items.len() >= MIN_PACKED).then_some(())?;
     (bools().map(Packed::Bool))
-        .or_else(|| cells(items).map(Packed::U8))
-        .or_else(|| cells(items).map(Packed::U16))
-        .or_else(|| cells(items).map(Packed::I32))
-        .or_else(|| cells(items).map(Packed::I64))
+        .or_else(|| cells(items, budget).map(Packed::U8))
+        .or_else(|| cells(items, budget).map(Packed::U16))
+        .or_else(|| cells(items, budget).map(Packed::I32))
+        .or_else(|| cells(items, budget).map(Packed::I64))
 }
 
 impl Heap {
@@ -283,7 +292,7 @@ impl Context {
         let containers =
             args.items().iter().filter_map(Word::as_object).filter(|arg| arg.kind().is_container());
         containers.into_iter().all(|arg| holds_only_immutables(arg, 0)).then_some(())?;
-        let mut exporter = Exporter::default();
+        let mut exporter = Exporter::new(self.budget.clone());
         let mut args =
             args.items().iter().map(|arg| exporter.export(arg)).collect::<Option<Vec<_>>>()?;
         let (name, keywords) = &self.borrowed[builtin];
