@@ -6,7 +6,7 @@
 //!
 //! | Modules | Job |
 //! |---|---|
-//! | `solver` | Picks the method for a question, and finds winning moves. |
+//! | `solver` | Picks the method for a question, audits its answer, and finds winning moves. |
 //! | `table`, `whole` | Tables; sums played whole, in misère and loopy play. |
 //! | `engine` | One game's values: the slow path, plans for keys and memos, and sweeps. |
 //! | `search` | Depth-first search over keys, through every option or by couples. |
@@ -50,7 +50,7 @@ pub use interner::{Decoder, Encoder, Interner, Token};
 pub use layout::{Axis, Digits, Field, Layout, key};
 pub use position::Position;
 pub use question::{Answer, Move, Outcome, Part, Question, Settings};
-pub use seam::{Filled, Goal, Plan, Rules, Stop, Twin};
+pub use seam::{Call, Filled, Goal, Plan, Readings, Rival, Rules, Stop, Twin};
 pub use shape::{Atom, Coordinate, Family, Shapes, Term};
 pub use simd::with_best_instructions;
 pub use solver::Solver;

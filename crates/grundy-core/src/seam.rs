@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use crate::{Axis, Cells, Interner, Layout, Position, Result, Shapes, SharedCells};
+use crate::{Axis, Cells, Fault, Interner, Layout, Place, Position, Result, Shapes, SharedCells};
 
 /// Makes rules on the thread that calls it.
 pub type Twin = Box<dyn FnOnce() -> Box<dyn Rules> + Send>;
@@ -21,6 +21,21 @@ pub trait Rules {
         Ok(position)
     }
 
+    /// False if [`Rules::canonical`] changes no position.
+    fn has_canonical(&self) -> bool {
+        false
+    }
+
+    /// Where the user wrote [`Rules::canonical`].
+    fn canonical_place(&self) -> Option<Place> {
+        None
+    }
+
+    /// The other ways to read these rules at positions like `sample`, if there may be any.
+    fn readings(&self, _sample: &Position) -> Option<Box<dyn Readings>> {
+        None
+    }
+
     /// The sum that a typed position stands for, or `None` if it is not valid.
     fn enter(&mut self, typed: &Position) -> Result<Option<Vec<Position>>> {
         Ok(Some(vec![typed.clone()]))
@@ -36,7 +51,7 @@ pub trait Rules {
     /// The methods below are only called after it.
     fn prepare(&mut self, _plan: &Plan) {}
 
-    /// Appends the canonical keys of every option, sums marked as in [`crate::key`].
+    /// Appends the keys of every option, sums marked as in [`crate::key`].
     /// Returns false, with `options` as it was, to decline this position.
     fn expand(
         &mut self,
@@ -94,6 +109,35 @@ pub trait Rules {
     }
 }
 
+/// Rules that leave something open, such as the order of a set, under the choices that the engines
+/// did not take. An answer stands only if the values agree with these too.
+pub trait Readings {
+    /// The readings under which `call` gives other options than usual. One that fails, or takes
+    /// more than about `steps`, is left out.
+    fn rivals(&mut self, call: &Call, steps: u64) -> Result<Vec<Rival>>;
+
+    /// Names the choice that makes a rival differ, and how to settle it.
+    fn blame(&mut self, call: &Call, rival: &Rival) -> Fault;
+
+    /// The work done so far, in steps of about a turn of an interpreted loop.
+    fn steps(&self) -> u64;
+}
+
+/// One use of the definitions.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Call {
+    Options(Position),
+    /// It gives one option, or none if the typed position is not valid.
+    Enter(Position),
+}
+
+/// What a [`Call`] gives under another reading.
+#[derive(Debug)]
+pub struct Rival {
+    pub reading: usize,
+    pub options: Vec<Vec<Position>>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub layout: Layout,
@@ -102,6 +146,8 @@ pub struct Plan {
     /// Equal parts of a sum may be dropped in pairs, as in normal play without loops. One of each
     /// must stay, so that its faults are met.
     pub pairs_cancel: bool,
+    /// Fast paths put each option through [`Rules::canonical`].
+    pub canonical: bool,
 }
 
 /// What cells hold.

@@ -8,6 +8,8 @@ pub(crate) struct Tuning {
     /// The slow path runs for this many moves or this long, about what it costs to compile.
     pub(crate) warm_up_moves: usize,
     pub(crate) warm_up_time: Duration,
+    /// So many moves are searched before `canonical` is used, so that small answers owe it nothing.
+    pub(crate) moves_without_canonical: u64,
     /// An array of this many cells is cheap, however few are used.
     pub(crate) small_array: u64,
     /// How much work shows enough of a game to change plan for.
@@ -37,6 +39,7 @@ impl Default for Tuning {
         Self {
             warm_up_moves: 10_000,
             warm_up_time: Duration::from_millis(2),
+            moves_without_canonical: 1 << 16,
             small_array: 1 << 24,
             evidence: 1 << 14,
             max_held: 1 << 20,

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::{
-    Axis, Filled, Goal, Interner, Plan, Position, Result, Rules, Shapes, SharedCells, Stop, Twin,
-    Width, key,
+    Axis, Filled, Goal, Interner, Place, Plan, Position, Readings, Result, Rules, Shapes,
+    SharedCells, Stop, Twin, Width, key,
 };
 use grundy_rules::Interpreted;
 
@@ -58,6 +58,18 @@ impl Rules for Compiled {
 
     fn canonical(&mut self, position: Position) -> Result<Position> {
         self.interpreted.canonical(position)
+    }
+
+    fn has_canonical(&self) -> bool {
+        self.interpreted.has_canonical()
+    }
+
+    fn canonical_place(&self) -> Option<Place> {
+        self.interpreted.canonical_place()
+    }
+
+    fn readings(&self, sample: &Position) -> Option<Box<dyn Readings>> {
+        self.interpreted.readings(sample)
     }
 
     fn enter(&mut self, typed: &Position) -> Result<Option<Vec<Position>>> {
@@ -119,8 +131,7 @@ impl Rules for Compiled {
             ),
         };
         // The general code leaves packing to the runtime, so it serves any layout.
-        let general =
-            if specialiser.pairs_cancel() == plan.pairs_cancel { general } else { Lazy::Unbuilt };
+        let general = if specialiser.lists_alike(plan) { general } else { Lazy::Unbuilt };
         specialiser.plan(plan);
         self.fast = Some(Box::new(Fast {
             specialiser,

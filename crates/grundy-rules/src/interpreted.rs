@@ -3,9 +3,11 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Position, Result, Rules};
+use grundy_core::{Budget, Place, Position, Readings, Result, Rules};
 
+use crate::choices::{self, Choice};
 use crate::module::Module;
+use crate::readings::{Rereader, list_as_position};
 use crate::signature::Signature;
 use crate::tree::Span;
 use crate::trouble::{Run, Trouble, fault};
@@ -38,6 +40,13 @@ impl Interpreted {
     pub fn tapped(mut self, tap: SharedTap) -> Self {
         self.vm.tap = Some(tap);
         self
+    }
+
+    /// The same game from a module like this one's, with nothing printed.
+    pub(crate) fn mute(&self, module: Arc<Module>) -> Self {
+        let mut rules = Self::new(module, self.raw, self.budget.clone());
+        rules.vm.is_mute = true;
+        rules
     }
 
     pub fn limit_steps(&mut self, steps: i64) {
@@ -142,11 +151,24 @@ impl Interpreted {
         Ok(Position::tuple(parts))
     }
 
-    /// Appends the parts that a move leaves: a list is a sum.
-    fn sum(&mut self, option: &Value, moves: &Signature, parts: &mut Vec<Position>) -> Run<()> {
+    /// Appends the parts that a move from `from` leaves: a list is a sum.
+    fn sum(
+        &mut self,
+        option: &Value,
+        from: &Position,
+        module: &Module,
+        parts: &mut Vec<Position>,
+    ) -> Run<()> {
+        let moves = &module.moves;
         if option.kind() != Kind::List {
             parts.push(self.complete(option, moves)?);
             return Ok(());
+        }
+        if choices::is_on_trial()
+            && let Some(position) = list_as_position(option, from, module)
+            && choices::other_way(Choice::List)?.is_some()
+        {
+            return self.sum(&position, from, module, parts);
         }
         for part in (0..).map_while(|index| option.nth(index)) {
             let position = self.complete(&part, moves).map_err(|trouble| {
@@ -176,7 +198,7 @@ impl Interpreted {
             (returned_moves(&options, position).map_err(place)?, Vec::new());
         while let Some(option) = cursor.next(&mut self.vm).map_err(place)? {
             parts.clear();
-            self.sum(&option, moves, &mut parts).map_err(place)?;
+            self.sum(&option, position, module, &mut parts).map_err(place)?;
             if visit(&parts).is_break() {
                 break;
             }
@@ -199,7 +221,8 @@ impl Interpreted {
             None => (positions::to_value(typed, &module.shapes)?, moves.span),
         };
         let mut parts = Vec::new();
-        self.sum(&start, moves, &mut parts).map_err(|trouble| trouble.at(&module.program, span))?;
+        self.sum(&start, &Position::None, module, &mut parts)
+            .map_err(|trouble| trouble.at(&module.program, span))?;
         Ok(Some(parts))
     }
 }
@@ -221,6 +244,20 @@ impl Rules for Interpreted {
                 trouble.note("`canonical` returns one position").at(&module.program, span)
             })
         })
+    }
+
+    fn has_canonical(&self) -> bool {
+        self.module.has_canonical()
+    }
+
+    fn canonical_place(&self) -> Option<Place> {
+        let (program, span) = (&self.module.program, self.module.canonical.as_ref()?.span);
+        let span = span.start as usize..span.end as usize;
+        Some(Place { file: program.file.clone(), text: program.text.clone(), span })
+    }
+
+    fn readings(&self, sample: &Position) -> Option<Box<dyn Readings>> {
+        Some(Box::new(Rereader::of(self, sample)?))
     }
 
     fn enter(&mut self, typed: &Position) -> Result<Option<Vec<Position>>> {
@@ -260,6 +297,9 @@ fn returned_moves(options: &Value, position: &Position) -> Run<Cursor> {
         }
         _ => false,
     };
+    if matches!(options, Value::Set(_)) && !is_one_position {
+        return Cursor::over(options);
+    }
     Cursor::over(options).ok().filter(|_| !is_one_position).ok_or_else(|| {
         fault!("`moves` returned {}, which is not a list of moves", options.describe())
             .help("write `yield` for each move, or return a list of them: `return [n - 1, n - 2]`")

@@ -4,16 +4,20 @@
 //!
 //! `lower` makes the [`tree`]. `vm` runs it over `value`s, calling `builtins` and the Python
 //! `library`. A [`Module`] is the tree with the [`snapshot`] that its top level leaves, and
-//! [`Interpreted`] plays it as a game.
+//! [`Interpreted`] plays it as a game. `readings` plays it under the other `choices` that Python
+//! would allow.
 
 mod builtins;
+mod choices;
 mod interpreted;
 mod library;
 mod lower;
 mod meter;
+mod misnamed;
 mod module;
 mod names;
 mod positions;
+mod readings;
 mod signature;
 pub mod snapshot;
 pub mod tree;

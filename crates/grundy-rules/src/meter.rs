@@ -19,6 +19,7 @@ thread_local! {
     static BUDGET: RefCell<Option<Budget>> = const { RefCell::new(None) };
     static UNTIL_CHECK: Cell<i64> = const { Cell::new(0) };
     static FUEL: Cell<i64> = const { Cell::new(i64::MAX) };
+    static TOTAL: Cell<u64> = const { Cell::new(0) };
     static STACK_BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -34,6 +35,11 @@ pub(crate) fn within<T>(budget: Option<&Budget>, work: impl FnOnce() -> T) -> T 
 /// Fails after about so many more steps of the present work.
 pub(crate) fn refuel(steps: i64) {
     FUEL.set(steps);
+}
+
+/// About how many steps this thread has taken.
+pub(crate) fn total() -> u64 {
+    TOTAL.get()
 }
 
 /// Does `work`, unless it takes more than `steps`.
@@ -65,6 +71,7 @@ pub(crate) fn steps(count: usize) -> Run<()> {
 fn check() -> Run<()> {
     let used = STEPS_BETWEEN_CHECKS - UNTIL_CHECK.replace(STEPS_BETWEEN_CHECKS);
     FUEL.set(FUEL.get().saturating_sub(used));
+    TOTAL.set(TOTAL.get() + used as u64);
     if FUEL.get() < 0 {
         return Err(Error::Limit(Limit::Time).into());
     }
@@ -82,7 +89,7 @@ pub(crate) fn afford<T>(count: usize) -> Run<()> {
 }
 
 #[cold]
-fn afford_bytes(bytes: usize) -> Run<()> {
+pub(crate) fn afford_bytes(bytes: usize) -> Run<()> {
     // Even with no budget, a request that no machine could meet must not abort the process.
     if bytes >> 40 != 0 {
         return Err(Error::Limit(Limit::Memory).into());

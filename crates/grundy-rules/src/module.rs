@@ -1,6 +1,6 @@
 //! A rule file whose top level has run.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use grundy_core::{Budget, Result};
 
@@ -10,7 +10,7 @@ use crate::signature::Signature;
 use crate::snapshot::{Datum, Snapshot};
 use crate::tree::{Program, Span, StmtKind, Target, Var};
 use crate::trouble::{Run, fault};
-use crate::vm;
+use crate::{misnamed, vm};
 
 /// Runs a top level faster than the interpreter can. Returns the state after the first so many
 /// statements, none of which printed, or `None` to decline.
@@ -40,6 +40,8 @@ pub struct Module {
     pub(crate) canonical: Option<Signature>,
     misere: bool,
     loopy: bool,
+    /// The module under other orders of its sets, once they have been needed.
+    pub(crate) variants: OnceLock<Vec<Arc<Module>>>,
 }
 
 impl Module {
@@ -53,6 +55,18 @@ impl Module {
     ) -> Result<Self> {
         let program = Arc::new(lower(file, text, settings)?);
         let (snapshot, top_level) = vm::run_top_level(&program, budget, accelerator)?;
+        let module = Self::of(program, snapshot, top_level)?;
+        misnamed::check(&module)?;
+        Ok(module)
+    }
+
+    /// Runs the top level again with nothing printed, unless it takes more than `steps`.
+    pub(crate) fn run_again(&self, budget: &Budget, steps: i64) -> Result<Self> {
+        let snapshot = vm::rerun_top_level(&self.program, budget, steps)?;
+        Self::of(self.program.clone(), snapshot, TopLevel::Interpreted)
+    }
+
+    fn of(program: Arc<Program>, snapshot: Snapshot, top_level: TopLevel) -> Result<Self> {
         let globals = Globals { program: &program, snapshot: &snapshot };
         Ok(Self {
             moves: globals.moves()?,
@@ -65,6 +79,7 @@ impl Module {
             program,
             snapshot: Arc::new(snapshot),
             top_level,
+            variants: OnceLock::new(),
         })
     }
 

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use crate::lower::Usage;
+
 /// Byte offsets into the rule file. Library code has empty spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -23,6 +25,7 @@ pub struct Program {
     pub globals: Vec<Arc<str>>,
     /// The top level, with `--set` applied.
     pub body: Vec<Stmt>,
+    pub(crate) usage: Usage,
 }
 
 #[derive(Debug, Default)]

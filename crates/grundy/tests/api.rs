@@ -120,6 +120,32 @@ impl Rules for Nim {
     }
 }
 
+/// Take 1 or 2 from the first of two heaps, or 1 to 3 from the second. They are no mirror images.
+struct Lopsided;
+
+impl Rules for Lopsided {
+    type Position = Vec<u32>;
+
+    fn moves(&self, heaps: &Vec<u32>, moves: &mut impl Moves<Vec<u32>>) {
+        let (a, b) = (heaps[0], heaps[1]);
+        (a.saturating_sub(2)..a).for_each(|a| moves.to(vec![a, b]));
+        (b.saturating_sub(3)..b).for_each(|b| moves.to(vec![a, b]));
+    }
+
+    fn canonical(&self, mut heaps: Vec<u32>) -> Vec<u32> {
+        heaps.sort_unstable();
+        heaps
+    }
+}
+
+#[test]
+fn a_wrong_canonical_gives_no_wrong_answer() {
+    let (game, options) = (Game::rules(Lopsided).build().unwrap(), Options::new());
+    assert_eq!(game.solve((3, 0), &options).unwrap().nimber(), Some(Nimber::from(0)));
+    let error = game.solve((300, 200), &options).unwrap_err();
+    assert_eq!(error.message(), "`canonical` joins positions of different values");
+}
+
 struct Heap;
 
 impl Rules for Heap {

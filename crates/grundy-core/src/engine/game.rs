@@ -3,12 +3,21 @@
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
+use super::Canonical;
 use super::keys::Keys;
+use super::ledger::{Ledger, Sample};
 use super::survey::Survey;
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
 use crate::search::Moves;
 use crate::{Axis, Budget, Goal, Plan, Position, Result, Rules, Shapes, Stop, Tuning};
+
+/// A move that the fast path declines costs about so many that it takes.
+const SLOW_MOVE: u64 = 16;
+/// A position with more moves makes no small search.
+const MANY_MOVES: usize = 1 << 13;
+/// So many moves within a box of several ints cost about one elsewhere.
+const MOVES_IN_BOX: u64 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
@@ -23,6 +32,10 @@ enum Phase {
 pub(crate) struct Game {
     pub(crate) rules: Box<dyn Rules>,
     pub(crate) keys: Keys,
+    pub(crate) canonical: Canonical,
+    pub(crate) ledger: Ledger,
+    /// The ledger counts moves shifted right by this.
+    discount: u32,
     pub(super) survey: Survey,
     pub(super) budget: Budget,
     /// How many positions took the slow path although there was a plan.
@@ -38,8 +51,15 @@ pub(crate) struct Game {
 
 impl Game {
     pub(super) fn new(rules: Box<dyn Rules>, plain: bool, tuning: &Tuning, budget: Budget) -> Self {
+        let (canonical, allowed) = match rules.has_canonical() && !plain {
+            true => (Canonical::Later, tuning.moves_without_canonical),
+            false => (Canonical::Never, u64::MAX),
+        };
         let mut game = Self {
             rules,
+            canonical,
+            ledger: Ledger::new(allowed),
+            discount: 0,
             keys: Keys::default(),
             survey: Survey::default(),
             budget,
@@ -50,7 +70,7 @@ impl Game {
             yielded: Vec::new(),
         };
         if !plain {
-            game.phase = Phase::Cold { moves: tuning.warm_up_moves, time: tuning.warm_up_time };
+            game.cool(tuning);
         }
         game
     }
@@ -58,9 +78,22 @@ impl Game {
     /// Gives back all memory, and with it every key.
     pub(super) fn forget(&mut self) {
         (self.keys, self.survey, self.yielded) = Default::default();
+        self.ledger.take_sample(&self.keys.layout);
         if self.is_planned() {
             self.phase = Phase::Cold { moves: 0, time: Duration::ZERO };
         }
+    }
+
+    /// Settles whether `canonical` is used, if that was open. No value may be known.
+    pub(crate) fn settle_canonical(&mut self, canonical: Canonical) {
+        if self.canonical == Canonical::Later {
+            (self.canonical, self.ledger.allowed) = (canonical, u64::MAX);
+        }
+    }
+
+    /// Goes back to the slow path for a while, to see what the positions look like.
+    pub(super) fn cool(&mut self, tuning: &Tuning) {
+        self.phase = Phase::Cold { moves: tuning.warm_up_moves, time: tuning.warm_up_time };
     }
 
     pub(crate) fn is_planned(&self) -> bool {
@@ -78,6 +111,9 @@ impl Game {
     pub(super) fn prepare(&mut self, plan: Plan, dense: bool) {
         self.rules.prepare(&plan);
         self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
+        let is_box = dense && plan.layout.tuple && plan.layout.axes().is_some();
+        self.discount = if is_box { MOVES_IN_BOX.ilog2() } else { 0 };
+        self.ledger.leave_layout(&self.keys.layout);
         self.keys.layout = plan.layout.clone();
         self.plan = Some(plan);
     }
@@ -98,11 +134,24 @@ impl Game {
     /// The key of the position that stands for this one.
     pub(crate) fn key(&mut self, position: Position) -> Result<u64> {
         self.budget.check()?;
-        let position = match self.phase {
-            Phase::Plain => position,
-            _ => self.rules.canonical(position)?,
-        };
+        let position = self.representative(position)?;
         self.keys.key(&position, &self.budget)
+    }
+
+    pub(crate) fn representative(&mut self, position: Position) -> Result<Position> {
+        match self.canonical {
+            Canonical::Now => self.rules.canonical(position),
+            _ => Ok(position),
+        }
+    }
+
+    /// A position of a sample.
+    pub(crate) fn sampled(&self, sample: &Sample, index: usize) -> Result<Position> {
+        let (key, layout) = sample.keys[index];
+        match key {
+            ..INTERNED => Ok(sample.layouts[layout].unpack(key)),
+            _ => self.keys.position(key),
+        }
     }
 
     /// Appends the option that a typed position stands for, unless it is not valid.
@@ -139,6 +188,16 @@ impl Game {
     /// or the end.
     #[inline]
     pub(crate) fn fill_run(&mut self, memo: &mut Memo, run: Range<u64>) -> Result<u64> {
+        if self.ledger.allowed != u64::MAX {
+            let moves = (run.end - run.start).saturating_mul(self.ledger.moves_of_cell());
+            self.ledger.spend(moves >> self.discount)?;
+        }
+        self.fill_wanted(memo, run)
+    }
+
+    /// As [`Self::fill_run`], for cells of a table, which `canonical` would not spare.
+    #[inline]
+    pub(super) fn fill_wanted(&mut self, memo: &mut Memo, run: Range<u64>) -> Result<u64> {
         let (goal, mut next) = (memo.goal(), run.start);
         while let (true, Some(cells)) = (self.fills(goal), memo.cells()) {
             let filled = self.rules.fill(cells, next..run.end, goal)?;
@@ -151,6 +210,7 @@ impl Game {
         }
         if next > run.start {
             memo.note(run.start..next);
+            self.ledger.note_met(run.start..next);
         }
         Ok(next)
     }
@@ -158,7 +218,13 @@ impl Game {
     /// As [`Moves::expand`] on the fast path, if there is one.
     #[inline]
     pub(super) fn expand_fast(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
-        Ok(self.is_planned() && self.rules.expand(key, &mut self.keys.interner, options)?)
+        let before = options.len();
+        if !(self.is_planned() && self.rules.expand(key, &mut self.keys.interner, options)?) {
+            return Ok(false);
+        }
+        let moves = (options.len() - before) as u64;
+        self.ledger.note_expanded(key, moves);
+        self.ledger.spend(1 + (moves >> self.discount)).map(|()| true)
     }
 
     fn expand_slowly(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
@@ -181,7 +247,14 @@ impl Game {
         })?;
         recorded?;
         let count = self.yielded.len();
+        let price = if self.is_planned() { SLOW_MOVE } else { 1 };
+        self.ledger.note_expanded(key, count as u64);
+        self.ledger.spend(price * (1 + count as u64))?;
         if count > allowed {
+            if count > MANY_MOVES && self.canonical == Canonical::Later {
+                // There may be no end of them, where the representative has few.
+                self.ledger.spend(self.ledger.allowed)?;
+            }
             // Too many to finish on the slow path, but they show what the layout must hold.
             self.yielded
                 .drain(..)

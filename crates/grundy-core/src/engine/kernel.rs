@@ -127,7 +127,7 @@ impl Engine {
             let fits = |sample: &&Position| layout.pack(sample).is_some();
             let samples = samples.iter().filter(fits).take(8).cloned().collect();
             let pairs_cancel = !self.settings.misere;
-            let plan = Plan { layout: layout.clone(), samples, pairs_cancel };
+            let plan = Plan { pairs_cancel, ..self.plan_of(layout.clone(), samples) };
             let Some(shapes) = self.game.shapes(&plan)? else { break };
             let lowered = kernels::lower_to_hold(&shapes, &axes);
             if lowered == axes {
@@ -170,6 +170,7 @@ impl Engine {
         // The box holds most of what was known, and search finds anything else again.
         self.tracks[goal.index()] = None;
         self.adopt_box(layout.clone())?;
+        self.game.ledger.note_met(0..layout.size());
         for (goal, cells) in [(goal, Some(cells)), (asked, outcomes)] {
             if let Some(cells) = cells {
                 self.install(goal, cells);

@@ -1,9 +1,11 @@
 //! The values of one game's positions, by search that gets a plan once it has earned one.
 
+mod canonical;
 mod climb;
 mod game;
 mod kernel;
 mod keys;
+mod ledger;
 mod planner;
 mod pruning;
 mod saving;
@@ -11,6 +13,7 @@ mod survey;
 mod sweep;
 mod window;
 
+pub(crate) use self::canonical::{Canonical, Witness};
 use self::climb::Climb;
 pub(crate) use self::game::Game;
 use self::kernel::History;
@@ -64,6 +67,8 @@ pub(crate) struct Engine {
     pub(crate) settings: Settings,
     pub(crate) tuning: Tuning,
     pub(crate) checkpoint: Option<Checkpoint>,
+    /// Values found without `canonical`, against which it is yet to be tested.
+    pub(crate) witnesses: Vec<Witness>,
     /// For nimbers and for outcomes, each made when first needed.
     tracks: [Option<Track>; 2],
     pruning: Pruning,
@@ -132,6 +137,7 @@ impl Engine {
             game: Game::new(rules, settings.plain, &tuning, budget),
             settings,
             tuning,
+            witnesses: Vec::new(),
             tracks: [None, None],
             pruning: Pruning::Untried,
             kernels: Default::default(),
@@ -254,11 +260,11 @@ impl Engine {
         }
     }
 
-    /// As [`Game::fill_run`].
+    /// As [`Game::fill_wanted`].
     #[inline]
     pub(crate) fn fill(&mut self, run: std::ops::Range<u64>, goal: Goal) -> Result<u64> {
         let (game, track) = self.track(goal)?;
-        game.fill_run(&mut track.memo, run)
+        game.fill_wanted(&mut track.memo, run)
     }
 
     /// The array and the rules, with twins for `helpers` more threads, if there are such.

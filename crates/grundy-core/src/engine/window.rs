@@ -1,6 +1,6 @@
 //! Keeping only a window of a box, where moves reach a bounded way back along its first axis.
 
-use super::Engine;
+use super::{Canonical, Engine};
 use crate::{Atom, Axis, Family, Goal, Layout, Plan, Position, Result, Term};
 
 pub(crate) struct Reach {
@@ -16,8 +16,9 @@ impl Engine {
     pub(crate) fn reach(&mut self, layout: &Layout, samples: &[Position]) -> Result<Option<Reach>> {
         let (Some(axes), false) = (layout.axes(), self.settings.plain) else { return Ok(None) };
         // A mirror image may lie anywhere in the box.
-        let rules = &mut self.game.rules;
-        if !samples.iter().all(|at| rules.canonical(at.clone()).is_ok_and(|image| image == *at)) {
+        let game = &mut self.game;
+        if !samples.iter().all(|at| game.representative(at.clone()).is_ok_and(|image| image == *at))
+        {
             return Ok(None);
         }
         self.forget();
@@ -63,7 +64,8 @@ impl Engine {
     }
 
     pub(super) fn plan_of(&self, layout: Layout, samples: Vec<Position>) -> Plan {
-        Plan { layout, samples, pairs_cancel: !self.settings.misere && !self.settings.loopy }
+        let pairs_cancel = !self.settings.misere && !self.settings.loopy;
+        Plan { layout, samples, pairs_cancel, canonical: self.game.canonical == Canonical::Now }
     }
 }
 

@@ -1,18 +1,22 @@
 //! The front door: picks the engine for each question.
 
+mod audit;
 mod moves;
 mod tables;
 
-use crate::engine::Engine;
+use self::audit::Audit;
+use crate::engine::{Canonical, Engine};
 use crate::whole::Whole;
 use crate::{
-    Answer, Budget, Error, Goal, Limit, Outcome, Part, Progress, Question, Result, Rules, Settings,
-    Tuning,
+    Answer, Budget, Error, Goal, Limit, Outcome, Part, Position, Progress, Question, Result, Rules,
+    Settings, Tuning,
 };
 
 /// Answers questions about a game, or sums of several, and remembers what it has worked out.
 pub struct Solver {
     engines: Vec<Engine>,
+    /// One for each engine.
+    audits: Vec<Audit>,
     whole: Option<Whole>,
     settings: Settings,
     tuning: Tuning,
@@ -34,12 +38,21 @@ impl Solver {
         budget: Budget,
     ) -> Self {
         let engines = vec![Engine::new(rules, settings, tuning, budget.clone())];
-        Self { engines, whole: None, settings, tuning, budget, methods: Vec::new() }
+        let audits = vec![Audit::default()];
+        Self { engines, audits, whole: None, settings, tuning, budget, methods: Vec::new() }
+    }
+
+    /// The same solver, whose values for game 0 owe nothing to `canonical`.
+    #[must_use]
+    pub fn without_canonical(mut self) -> Self {
+        self.engines[0].game.settle_canonical(Canonical::Never);
+        self
     }
 
     /// Adds a game for use in sums, and returns its number for [`Part::game`].
     pub fn add_game(&mut self, rules: Box<dyn Rules>) -> usize {
         self.engines.push(Engine::new(rules, self.settings, self.tuning, self.budget.clone()));
+        self.audits.push(Audit::default());
         self.engines.len() - 1
     }
 
@@ -48,19 +61,33 @@ impl Solver {
         self.engines[game].game.rules.as_mut()
     }
 
+    /// As [`Rules::enter`], for a position of the next question, whose audit covers this step too.
+    pub fn enter(&mut self, game: usize, typed: &Position) -> Result<Option<Vec<Position>>> {
+        self.audits[game].note_typed(typed);
+        self.rules(game).enter(typed)
+    }
+
     /// Who wins a sum, its nimber and its winning moves.
     pub fn solve(&mut self, sum: &[Part], question: Question) -> Result<Answer> {
         let with_nimber = self.has_nimbers() && !question.outcome_only;
+        let by_nimbers = with_nimber || self.has_nimbers() && sum.len() > 1;
         let (outcome, nimber) = self.attempt(|solver| {
-            if with_nimber {
+            let value = if with_nimber {
                 solver.nimber(sum).map(|nimber| (Outcome::of(nimber), Some(nimber)))
             } else {
                 solver.outcome(sum).map(|outcome| (outcome, None))
-            }
+            }?;
+            solver.audit_sum(sum, by_nimbers).map(|()| value)
         })?;
         let mut answer = Answer { outcome, nimber, moves: Vec::new(), moves_complete: true };
         if outcome == Outcome::N && question.moves > 0 {
-            match self.attempt(|solver| solver.find_moves(sum, question, &mut answer.moves)) {
+            let found = self.attempt(|solver| {
+                answer.moves.clear();
+                solver.find_moves(sum, question, &mut answer.moves)?;
+                solver.audit_sum(sum, by_nimbers)?;
+                if answer.moves.is_empty() { solver.audit_win_without_move(sum) } else { Ok(()) }
+            });
+            match found {
                 Err(Error::Limit(limit)) if limit != Limit::Interrupted => {
                     answer.moves_complete = false
                 }
@@ -89,10 +116,16 @@ impl Solver {
     }
 
     /// Runs one piece of work, and leaves the solver fit for the next if it fails.
-    fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn attempt<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         self.budget.recover_memory();
         self.budget.report(Progress { done: 0, total: None });
-        let result = work(self);
+        let mut result = work(self);
+        while matches!(result, Err(Error::Limit(Limit::Reach(_))))
+            && self.engines.iter_mut().any(Engine::turn_to_canonical)
+        {
+            self.whole = None;
+            result = work(self);
+        }
         if let Err(error) = &result {
             self.whole = None;
             if matches!(error, Error::Limit(Limit::Memory)) {

@@ -79,7 +79,11 @@ impl Solver {
         }
     }
 
-    fn options_within(&mut self, part: &Part, wanted: Range<usize>) -> Result<Vec<Vec<Position>>> {
+    pub(super) fn options_within(
+        &mut self,
+        part: &Part,
+        wanted: Range<usize>,
+    ) -> Result<Vec<Vec<Position>>> {
         let (mut batch, mut index, mut allowed) = (Vec::new(), 0, Ok(()));
         let budget = &self.budget;
         self.engines[part.game].game.rules.options(&part.position, &mut |option| {

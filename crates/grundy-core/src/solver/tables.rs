@@ -2,6 +2,7 @@
 
 use super::Solver;
 use crate::checkpoint::Passed;
+use crate::engine::Canonical;
 use crate::losses::Values;
 use crate::table::{self, DRAW, Kind, Windows};
 use crate::{
@@ -12,24 +13,33 @@ use crate::{
 impl Solver {
     /// Makes the next table go on from a checkpoint, and save to it. Call it before any question.
     pub fn keep_in(&mut self, checkpoint: Checkpoint) {
+        // To start again would lose what the checkpoint held.
+        self.engines[0].game.settle_canonical(Canonical::Now);
         self.engines[0].checkpoint = Some(checkpoint);
     }
 
     /// The values of game 0 over `domain`. A table that cannot fit is refused before any work.
     pub fn table(&mut self, domain: &Domain, outcome_only: bool) -> Result<Table> {
-        self.saving(|solver| solver.whole_table(domain, outcome_only))
+        self.tabulate(domain, outcome_only, |solver| solver.whole_table(domain, outcome_only))
     }
 
     /// The totals of [`Self::table`], for which less memory may do.
     pub fn totals(&mut self, domain: &Domain, outcome_only: bool) -> Result<Totals> {
-        self.saving(|solver| match solver.totals_by_windows(domain, outcome_only)? {
-            Some(totals) => Ok(totals),
-            None => Ok(solver.whole_table(domain, outcome_only)?.totals()),
+        self.tabulate(domain, outcome_only, |solver| {
+            match solver.totals_by_windows(domain, outcome_only)? {
+                Some(totals) => Ok(totals),
+                None => Ok(solver.whole_table(domain, outcome_only)?.totals()),
+            }
         })
     }
 
-    /// Runs `work`, and then saves any checkpoint, unless the input was at fault.
-    fn saving<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Runs `work`, saves any checkpoint unless the input was at fault, and audits the table.
+    fn tabulate<T>(
+        &mut self,
+        domain: &Domain,
+        outcome_only: bool,
+        work: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.attempt(|solver| {
             let (result, engine) = (work(solver), &mut solver.engines[0]);
             if let Err(Error::Fault(_)) = result {
@@ -37,7 +47,8 @@ impl Solver {
             }
             let saved = engine.save_last();
             engine.unpin();
-            saved.and(result)
+            let table = saved.and(result)?;
+            solver.audit_table(domain, solver.has_nimbers() && !outcome_only).map(|()| table)
         })
     }
 

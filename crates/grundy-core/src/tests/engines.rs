@@ -134,10 +134,10 @@ impl Case {
         });
         if shape >= MIRRORED {
             let plain = self.settings.plain;
-            rules.canonical = Box::new(move |position| match position {
+            rules.canonical = Some(Box::new(move |position| match position {
                 Position::Tuple(items) if !plain => Position::tuple([items[0].clone(), 0.into()]),
                 _ => panic!("plain play asked for a canonical position"),
-            });
+            }));
         }
         rules.reluctance = *self.rng.choice(&[0, 0, 20, 255]).unwrap();
         rules.can_fill = self.rng.usize(..8) > 0;
@@ -148,6 +148,7 @@ impl Case {
         let tuning = Tuning {
             warm_up_moves: *self.rng.choice(&[0, 3, 40]).unwrap(),
             warm_up_time: Duration::MAX,
+            moves_without_canonical: *self.rng.choice(&[0, 30, 1 << 16]).unwrap(),
             small_array: *self.rng.choice(&[0, 40, 1 << 16]).unwrap(),
             evidence: *self.rng.choice(&[2, 16, 64]).unwrap(),
             max_held: *self.rng.choice(&[0, 20, 1 << 20]).unwrap(),

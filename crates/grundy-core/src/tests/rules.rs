@@ -15,7 +15,7 @@ type Function<T> = Box<dyn Fn(&Position) -> T>;
 
 pub(super) struct Scripted {
     pub(super) moves: Function<Result<Options>>,
-    pub(super) canonical: Function<Position>,
+    pub(super) canonical: Option<Function<Position>>,
     pub(super) enter: Option<Function<Option<Vec<Position>>>>,
     /// The chance in 256 that a fast path declines a position.
     pub(super) reluctance: u8,
@@ -23,6 +23,7 @@ pub(super) struct Scripted {
     pub(super) twin: Option<Arc<dyn Fn() -> Scripted + Send + Sync>>,
     rng: fastrand::Rng,
     layout: Option<Layout>,
+    uses_canonical: bool,
     budget: Budget,
 }
 
@@ -33,13 +34,14 @@ impl Scripted {
     ) -> Self {
         Self {
             moves: Box::new(moves),
-            canonical: Box::new(Position::clone),
+            canonical: None,
             enter: None,
             reluctance: 0,
             can_fill: true,
             twin: None,
             rng: fastrand::Rng::with_seed(1),
             layout: None,
+            uses_canonical: false,
             budget: budget.clone(),
         }
     }
@@ -58,12 +60,17 @@ impl Scripted {
         self.layout.as_ref().expect("fast paths come after a plan")
     }
 
+    fn image(&self, part: &Position) -> Position {
+        let canonical = self.canonical.as_ref().filter(|_| self.uses_canonical);
+        canonical.map_or_else(|| part.clone(), |canonical| canonical(part))
+    }
+
     fn declines(&mut self) -> bool {
         self.rng.u8(..) < self.reluctance
     }
 
     fn append(&self, sum: &[Position], interner: &mut Interner, keys: &mut Vec<u64>) -> Result<()> {
-        for part in sum.iter().map(&self.canonical) {
+        for part in sum.iter().map(|part| self.image(part)) {
             let mut encoder = Encoder::default();
             encoder.position(&part);
             let key = self.layout().pack(&part);
@@ -77,7 +84,7 @@ impl Scripted {
     }
 
     fn value(&self, key: u64, cells: SharedCells, goal: Goal) -> Option<u32> {
-        let cell = |part: &Position| cells.get(self.layout().pack(&(self.canonical)(part))?);
+        let cell = |part: &Position| cells.get(self.layout().pack(&self.image(part))?);
         let mut seen = BTreeSet::new();
         for sum in (self.moves)(&self.layout().unpack(key)).ok()? {
             seen.insert(match (goal, sum.len()) {
@@ -106,7 +113,11 @@ impl Rules for Scripted {
     }
 
     fn canonical(&mut self, position: Position) -> Result<Position> {
-        Ok((self.canonical)(&position))
+        Ok(self.canonical.as_ref().map_or(position.clone(), |canonical| canonical(&position)))
+    }
+
+    fn has_canonical(&self) -> bool {
+        self.canonical.is_some()
     }
 
     fn enter(&mut self, typed: &Position) -> Result<Option<Vec<Position>>> {
@@ -119,7 +130,7 @@ impl Rules for Scripted {
 
     fn prepare(&mut self, plan: &Plan) {
         assert!(!plan.samples.is_empty() && plan.layout.size() <= INTERNED);
-        self.layout = Some(plan.layout.clone());
+        (self.layout, self.uses_canonical) = (Some(plan.layout.clone()), plan.canonical);
     }
 
     fn expand(&mut self, key: u64, interner: &mut Interner, keys: &mut Vec<u64>) -> Result<bool> {

@@ -37,7 +37,7 @@ pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Ta
     for (goal, width) in random.choose_multiple(tasks, count) {
         let pairs_cancel = goal != Goal::Outcome { misere: true } && random.bool();
         let samples = positions.iter().map(|&position| position.clone()).collect();
-        let plan = Plan { layout: layout.clone(), samples, pairs_cancel };
+        let plan = Plan { layout: layout.clone(), samples, pairs_cancel, canonical: true };
         compiled.prepare(&plan);
         let cells = Cells::new(layout.size(), width, &budget).unwrap();
         let mut sweep = Sweep { plan: &plan, runs: &runs, goal, cells, budget: &budget };

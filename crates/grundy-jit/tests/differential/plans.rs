@@ -22,7 +22,7 @@ pub(crate) fn plans(case: &Case, random: &mut Rng) -> Vec<Plan> {
             _ => positions.iter().collect(),
         };
         let samples = samples.into_iter().map(|&sample| sample.clone()).collect();
-        Plan { layout, samples, pairs_cancel: random.bool() }
+        Plan { layout, samples, pairs_cancel: random.bool(), canonical: true }
     };
     layouts.into_iter().flatten().map(plan).collect()
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::{ANY, Args, resolve};
-use crate::meter;
 use crate::snapshot::Shape;
 use crate::tree::BinaryOp;
 use crate::trouble::{Run, fault};
 use crate::value::{Kind, Other, Range, Value, equality, format};
 use crate::vm::{Cursor, Vm};
+use crate::{choices, meter};
 
 natives! { vm, a;
     "all" (1, 1) => !vm.any(&a[0], |_, item| Ok(!item.is_true()))?;
@@ -23,7 +23,7 @@ natives! { vm, a;
     "filter" (2, 2) =>
         Cursor::Filter { test: a.optional(0, "").cloned(), source: Cursor::over(&a[1])?.into() };
     "format" (1, 2) => format::format(&a[0], a.get(1).map_or(Ok(""), |s| s.text().map(|s| &**s))?)?;
-    "hash" (1, 1) => equality::hash(&a[0])?;
+    "hash" (1, 1) => choices::hash(&a[0], equality::hash(&a[0])?)?;
     "isinstance" (2, 2) => is_instance(&a[0], &a[1])?;
     "iter" (1, 2) => match a.get(1) {
         Some(sentinel) => Cursor::Until { function: a[0].clone(), sentinel: sentinel.clone() },

@@ -2,6 +2,7 @@
 
 use super::lists::{absent, empty};
 use super::{ANY, Args, receiver};
+use crate::choices;
 use crate::tree::BinaryOp::{self, And, Or, Sub, Xor};
 use crate::trouble::Run;
 use crate::value::{Kind, Set, Table, Value};
@@ -24,7 +25,7 @@ natives! { vm, a;
     "set.add" (2, 2) => set(a).write()?.insert(a[1].copy(), ())?;
     "set.discard" (2, 2) => remove(a).map(drop)?;
     "set.remove" (2, 2) => remove(a)?.then_some(()).ok_or_else(|| absent(a))?;
-    "set.pop" (1, 1) => set(a).write()?.pop(false).ok_or_else(empty)?.key;
+    "set.pop" (1, 1) => pop(set(a))?;
     "set.clear" (1, 1) => set(a).write().map(|mut items| *items = Table::default())?;
     "set.update" (1, ANY) => update_all(vm, Or, set(a), &a[1..])?;
     "set.intersection_update" (1, ANY) => update_all(vm, And, set(a), &a[1..])?;
@@ -34,6 +35,15 @@ natives! { vm, a;
 
 fn new(vm: &mut Vm, kind: Kind, items: Option<&Value>) -> Run<Value> {
     Ok(Value::set(kind, items.map_or_else(|| Ok(Table::default()), |items| vm.set(items))?))
+}
+
+fn pop(set: &Set) -> Run<Value> {
+    let mut items = set.write()?;
+    let entry = match choices::reordered(&items)? {
+        Some(order) => items.remove(&order[0])?,
+        None => items.pop(false),
+    };
+    Ok(entry.ok_or_else(empty)?.key)
 }
 
 fn remove(args: Args) -> Run<bool> {

@@ -7,6 +7,7 @@ mod parse;
 mod scope;
 mod settings;
 mod stmt;
+mod usage;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use ruff_text_size::Ranged;
 
 pub use self::parse::MAX_FILE_BYTES;
 use self::scope::{Globals, Scope};
+pub(crate) use self::usage::{Binding, Site, Usage};
 use crate::tree::{Expr, ExprKind, Item, Program, Span};
 use crate::trouble::{Run, Trouble, deep, fault};
 
@@ -79,7 +81,14 @@ impl<'a> Lowering<'a> {
                 .and_then(|first| first.as_expr_stmt()?.value.as_string_literal_expr())
                 .map(|literal| literal.value.to_str().to_owned());
             let globals = self.globals.into_iter().collect();
-            Ok(Program { file: self.file, text: self.text, docstring, globals, body })
+            Ok(Program {
+                file: self.file,
+                text: self.text,
+                docstring,
+                globals,
+                body,
+                usage: Usage::of(source),
+            })
         })
     }
 

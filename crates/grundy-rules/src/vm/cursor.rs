@@ -9,12 +9,12 @@ use smallvec::SmallVec;
 
 use super::Vm;
 use super::frames::Frame;
-use crate::meter;
 use crate::snapshot::View;
 use crate::tree::Span;
 use crate::trouble::{Run, Trouble, deep, fault};
 use crate::value::equality::equal;
 use crate::value::{Deque, Dict, Items, Other, Range, Set, Table, Text, Value, int};
+use crate::{choices, meter};
 
 /// An iterator that the rule file can hold.
 pub(crate) struct Iter(RefCell<Cursor>);
@@ -176,7 +176,10 @@ impl Cursor {
                 },
             },
             Value::Str(text) => Cursor::Letters { text: text.clone(), offset: 0 },
-            Value::Set(set) => Cursor::Set { set: set.clone(), slot: 0, len: set.read().len() },
+            Value::Set(set) => match choices::reordered(&set.read())? {
+                Some(items) => Cursor::Indexed { items: Value::tuple_of(items), next: 0, step: 1 },
+                None => Cursor::Set { set: set.clone(), slot: 0, len: set.read().len() },
+            },
             Value::Deque(deque) => Cursor::Deque {
                 deque: deque.clone(),
                 next: 0,

@@ -37,6 +37,7 @@ pub(crate) fn run_top_level(
             return Ok((vm.finish_top_level(&program.body)?, TopLevel::Declined));
         };
         let mut thaw = Thaw::default();
+        thaw.afford(snapshot.globals.iter().flatten(), &snapshot.objects)?;
         for (global, datum) in vm.globals.iter_mut().zip(&snapshot.globals) {
             *global = datum
                 .as_ref()
@@ -45,6 +46,20 @@ pub(crate) fn run_top_level(
         // Packed lists can now change with no copy.
         drop((thaw, snapshot));
         Ok((vm.finish_top_level(&program.body[done..])?, TopLevel::Accelerated(done)))
+    })
+}
+
+/// Interprets a top level with nothing printed, and fails after about so many steps.
+pub(crate) fn rerun_top_level(
+    program: &Arc<Program>,
+    budget: &Budget,
+    steps: i64,
+) -> Run<Snapshot> {
+    meter::within(Some(budget), || {
+        meter::refuel(steps);
+        let mut vm = Vm::new(program);
+        vm.is_mute = true;
+        vm.finish_top_level(&program.body)
     })
 }
 

@@ -24,7 +24,7 @@ use std::sync::Arc;
 pub(crate) use self::code::Code;
 pub(crate) use self::cursor::{Cursor, Iter};
 pub use self::entry::call_builtin;
-pub(crate) use self::entry::run_top_level;
+pub(crate) use self::entry::{rerun_top_level, run_top_level};
 use self::frames::Frame;
 use self::knots::Knots;
 pub(crate) use self::operators::join;
@@ -54,6 +54,7 @@ pub(crate) struct Vm {
     knots: Knots,
     /// What has been printed, while it is not yet sure that the work will be kept.
     held_output: Option<String>,
+    pub(crate) is_mute: bool,
     /// Where the function that was last called from outside returned.
     pub(crate) returned_at: Span,
     pub(crate) tap: Option<SharedTap>,
@@ -90,6 +91,7 @@ impl Vm {
             (self.program()?.clone(), self.frozen.clone().unwrap_or_default());
         let name = &*program.globals[global];
         if let Some(Some(datum)) = snapshot.globals.get(global) {
+            self.thaw.afford([datum], &snapshot.objects)?;
             self.globals[global] = self.module_value(datum, name);
             return Ok(self.globals[global].clone());
         } else if let Some(builtin) = builtins::resolve(name).filter(|_| names::is_builtin(name)) {
@@ -120,7 +122,7 @@ impl Vm {
 
     pub(crate) fn print(&mut self, text: &str) {
         match &mut self.held_output {
-            _ if self.tap.is_some() => {}
+            _ if self.is_mute || self.tap.is_some() => {}
             Some(held) => held.push_str(text),
             // A closed stream is no reason to stop solving.
             None => drop(std::io::stderr().write_all(text.as_bytes())),

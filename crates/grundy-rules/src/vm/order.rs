@@ -4,12 +4,12 @@ use std::borrow::Borrow;
 use std::cmp::Ordering;
 
 use super::Vm;
-use crate::meter;
 use crate::snapshot::View;
 use crate::tree::CompareOp;
 use crate::trouble::{Run, fault};
 use crate::value::equality::{equal, identical};
 use crate::value::{Items, Kind, Other, Table, Value, float};
+use crate::{choices, meter};
 
 /// CPython sorts a shorter list by binary insertion. To do the same gives its results even where
 /// the order is only partial, as between sets.
@@ -23,8 +23,8 @@ impl Vm {
         Ok(match op {
             CompareOp::Eq => equal(a, b)?,
             CompareOp::Ne => !equal(a, b)?,
-            CompareOp::Is => identical(a, b),
-            CompareOp::IsNot => !identical(a, b),
+            CompareOp::Is => choices::identity(a, b, identical(a, b))?,
+            CompareOp::IsNot => !choices::identity(a, b, identical(a, b))?,
             CompareOp::In => self.contains(b, a)?,
             CompareOp::NotIn => !self.contains(b, a)?,
             CompareOp::Lt => self.less(a, b)?,

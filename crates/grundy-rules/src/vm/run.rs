@@ -349,7 +349,10 @@ impl Vm {
             return Ok(());
         }
         let mismatch = || fault!("cannot unpack {} into {count} values", from.describe());
-        let mut cursor = Cursor::over(from).map_err(|_| mismatch())?;
+        let mut cursor = match from {
+            Value::Set(_) => Cursor::over(from)?,
+            _ => Cursor::over(from).map_err(|_| mismatch())?,
+        };
         for target in targets {
             *target = cursor.next(self)?.ok_or_else(mismatch)?;
         }

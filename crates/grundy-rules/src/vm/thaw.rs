@@ -25,7 +25,48 @@ pub(super) struct Thaw {
     codes: FxHashMap<*const Function, Rc<Code>>,
 }
 
+/// About how many bytes an object takes beside its items, and an item of a set or a dict.
+const OBJECT_BYTES: usize = 160;
+const ENTRY_BYTES: usize = 64;
+
 impl Thaw {
+    /// Fails unless there is memory for the values of `data`, which cannot be left half made.
+    pub(super) fn afford<'a>(
+        &self,
+        data: impl IntoIterator<Item = &'a Datum>,
+        objects: &[Object],
+    ) -> Run<()> {
+        let (mut is_seen, mut pending, mut bytes) = (vec![false; objects.len()], Vec::new(), 0);
+        let mut meet = |datum: &Datum, pending: &mut Vec<usize>| {
+            if let Datum::Object(number) = *datum
+                && !std::mem::replace(&mut is_seen[number], true)
+                && !self.made.contains_key(&number)
+            {
+                pending.push(number);
+            }
+        };
+        data.into_iter().for_each(|datum| meet(datum, &mut pending));
+        while let Some(number) = pending.pop() {
+            let (items, pairs, each): (&[Datum], &[(Datum, Datum)], _) = match &objects[number] {
+                Object::Tuple(items)
+                | Object::List(items)
+                | Object::NamedTuple { items, .. }
+                | Object::Deque { items, .. } => (items, &[], size_of::<Value>()),
+                Object::Set(items) | Object::FrozenSet(items) => (items, &[], ENTRY_BYTES),
+                Object::Dict(entries)
+                | Object::Counter(entries)
+                | Object::OrderedDict(entries)
+                | Object::DefaultDict { entries, .. }
+                | Object::Cached { results: entries, .. } => (&[], entries, ENTRY_BYTES),
+                _ => (&[], &[], 0),
+            };
+            bytes += OBJECT_BYTES + each * (items.len() + pairs.len());
+            let paired = pairs.iter().flat_map(|(key, value)| [key, value]);
+            items.iter().chain(paired).for_each(|datum| meet(datum, &mut pending));
+        }
+        meter::afford_bytes(bytes)
+    }
+
     /// With an `owner`, what is made cannot be changed.
     pub(super) fn value(&mut self, datum: &Datum, objects: &[Object], owner: &Owner) -> Value {
         let mut job = Job { thaw: self, objects, owner };

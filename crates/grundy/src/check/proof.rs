@@ -39,8 +39,10 @@ pub(crate) fn prove(
     let ranges = vec![Range::from(0..=SMALL.powf(1.0 / arity as f64).min(256.0) as i64); arity];
     let (present, budget) = (options(), options().budget(options().time));
     let mut formula = Formula::new(text, game, (&ranges, &[]), &present, &budget)?;
+    // No verdict may rest on `canonical`.
+    let plain = present.plain || game.instantiate(true, &budget)?.has_canonical();
     let brief = || {
-        options().quiet().time(
+        options().quiet().plain(plain).time(
             options()
                 .time
                 .unwrap_or(std::time::Duration::MAX)

@@ -62,7 +62,9 @@ impl Examined {
     ) -> Result<Table> {
         let settings = plan([game].into_iter(), &self.options).map_err(Error::into_inner)?.settings;
         let rules = game.instantiate(settings.plain, budget).map_err(Error::into_inner)?;
+        // `canonical` is tested only on a sample, and a proof may rest on these values.
         grundy_core::Solver::new(rules, settings, budget.clone())
+            .without_canonical()
             .table(positions, about == About::Outcomes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use grundy_core::{Axis, Budget, Cells, Filled, Goal, Layout, Stop, key};
+use grundy_core::{Axis, Budget, Cells, Filled, Goal, Plan, Stop, key};
 
 use super::typed::sealed::Typed;
 use super::{Moves, Rules, sealed};
@@ -13,6 +13,7 @@ const MAX_INTS: usize = 16;
 /// A layout with one axis for each int of the position's type.
 pub(super) struct Grid {
     axes: [Axis; MAX_INTS],
+    canonical: bool,
 }
 
 /// How many ints `P` is. It is a constant, so loops over it unroll.
@@ -22,11 +23,11 @@ fn width<P: Typed>() -> usize {
 }
 
 impl Grid {
-    pub(super) fn of<P: Typed>(layout: &Layout) -> Option<Self> {
+    pub(super) fn of<P: Typed>(Plan { layout, canonical, .. }: &Plan) -> Option<Self> {
         let given = layout.axes().filter(|axes| Some(axes.len()) == P::INTS)?;
         let mut axes = [Axis { low: 0, len: 1 }; MAX_INTS];
         axes.get_mut(..given.len())?.copy_from_slice(&given);
-        (layout.tuple != P::IS_INT).then_some(Grid { axes })
+        (layout.tuple != P::IS_INT).then_some(Grid { axes, canonical: *canonical })
     }
 
     #[inline]
@@ -35,6 +36,12 @@ impl Grid {
             let axis = self.axes[index];
             Some(key * axis.len + axis.code(position.int(index)?)?)
         })
+    }
+
+    /// The key of the position that stands for this one.
+    #[inline]
+    fn key<R: Rules>(&self, rules: &R, position: R::Position) -> Option<u64> {
+        self.pack(&if self.canonical { rules.canonical(position) } else { position })
     }
 
     #[inline]
@@ -53,7 +60,7 @@ impl Grid {
         let Some(position) = R::Position::from_ints(ints).filter(|p| rules.is_valid(p)) else {
             return true;
         };
-        self.pack(&rules.canonical(position)).map(|key| options.push(key)).is_some()
+        self.key(rules, position).map(|key| options.push(key)).is_some()
     }
 
     pub(super) fn expand<R: Rules>(&self, rules: &R, key: u64, options: &mut Vec<u64>) -> bool {
@@ -116,7 +123,7 @@ impl<R: Rules> Moves<R::Position> for Packer<'_, R> {
     fn to_sum(&mut self, parts: impl IntoIterator<Item = R::Position>) {
         let before = self.options.len();
         for part in parts {
-            match self.grid.pack(&self.rules.canonical(part)) {
+            match self.grid.key(self.rules, part) {
                 Some(packed) => self.options.push(packed | key::MORE),
                 None => self.all_fit = false,
             }
@@ -142,7 +149,7 @@ struct Marker<'a, R> {
 impl<R: Rules> Marker<'_, R> {
     #[inline]
     fn look_up(&self, part: R::Position) -> Option<u32> {
-        self.cells.get(self.grid.pack(&self.rules.canonical(part))?)
+        self.cells.get(self.grid.key(self.rules, part)?)
     }
 
     #[inline]

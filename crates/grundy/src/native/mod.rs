@@ -55,6 +55,9 @@ pub trait Rules: Send + Sync + 'static {
     }
 
     /// The position that stands for this one and its mirror images, so that they are solved once.
+    ///
+    /// Only a large search uses it, and then tests it against [`Rules::moves`] at a sample of the
+    /// positions. If it is seen to join two of different values, the question fails.
     fn canonical(&self, position: Self::Position) -> Self::Position {
         position
     }
@@ -162,6 +165,11 @@ impl<R: Rules> grundy_core::Rules for Adapter<R> {
         Ok(self.rules.canonical(typed(&position)?).into_position().0)
     }
 
+    /// There is no telling whether a type overrides the method.
+    fn has_canonical(&self) -> bool {
+        true
+    }
+
     fn enter(
         &mut self,
         position: &grundy_core::Position,
@@ -172,7 +180,7 @@ impl<R: Rules> grundy_core::Rules for Adapter<R> {
     }
 
     fn prepare(&mut self, plan: &Plan) {
-        self.grid = Grid::of::<R::Position>(&plan.layout);
+        self.grid = Grid::of::<R::Position>(plan);
     }
 
     fn expand(

@@ -46,7 +46,7 @@ impl Engine {
         for (game, typed) in sum {
             let number = self.number(game)?;
             let typed = game.signature().fit(typed.clone())?;
-            let entered = self.core.rules(number).enter(&typed.0).map_err(Error::from_rules)?;
+            let entered = self.core.enter(number, &typed.0).map_err(Error::from_rules)?;
             let positions = entered.ok_or_else(|| game.not_valid(&typed))?;
             parts.extend(positions.into_iter().map(|position| Part { game: number, position }));
         }

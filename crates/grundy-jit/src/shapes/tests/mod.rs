@@ -20,6 +20,7 @@ fn checked_shapes(source: &str, highs: &[u64]) -> Shapes {
     let fields = highs.iter().map(|high| Field::Int(Axis { low: 0, len: high + 1 })).collect();
     let layout = Layout { fields, tuple: highs.len() > 1 };
     rules.prepare(&Plan {
+        canonical: true,
         layout: layout.clone(),
         samples: vec![layout.unpack(0)],
         pairs_cancel: false,

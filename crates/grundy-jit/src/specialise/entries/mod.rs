@@ -33,11 +33,12 @@ pub(super) struct Game {
     layout: Layout,
     position: Ty,
     pairs_cancel: bool,
+    canonical: bool,
 }
 
 impl Default for Game {
     fn default() -> Self {
-        Game { layout: Layout::default(), position: Ty::Any, pairs_cancel: false }
+        Game { layout: Layout::default(), position: Ty::Any, pairs_cancel: false, canonical: false }
     }
 }
 
@@ -60,11 +61,17 @@ impl Specialiser {
         let types: Vec<_> = plan.samples.iter().map(|sample| self.sample_ty(sample, 0)).collect();
         let position = self.hints.join_all(&types).likely();
         self.machine.context().layout = plan.layout.clone();
-        self.game = Game { layout: plan.layout.clone(), position, pairs_cancel: plan.pairs_cancel };
+        self.game = Game {
+            layout: plan.layout.clone(),
+            position,
+            pairs_cancel: plan.pairs_cancel,
+            canonical: plan.canonical,
+        };
     }
 
-    pub(crate) fn pairs_cancel(&self) -> bool {
-        self.game.pairs_cancel
+    /// Whether `plan` wants the same options as the present one.
+    pub(crate) fn lists_alike(&self, plan: &Plan) -> bool {
+        (self.game.pairs_cancel, self.game.canonical) == (plan.pairs_cancel, plan.canonical)
     }
 
     fn sample_ty(&mut self, sample: &Position, depth: usize) -> Ty {
@@ -175,11 +182,12 @@ impl Specialiser {
         self.b.select(is_few, count, one_or_two)
     }
 
-    /// The canonical position for one part of a move.
+    /// The position for one part of a move, which is canonical if the plan says so.
     fn position(&mut self, part: Val) -> Step<Val> {
         let signature = self.moves_signature()?;
         let position = self.complete(part, &signature)?;
-        let Some(canonical) = self.hook("canonical")? else { return Ok(position) };
+        let hook = if self.game.canonical { self.hook("canonical")? } else { None };
+        let Some(canonical) = hook else { return Ok(position) };
         let takes_whole = matches!(&canonical, Val::Function(closure)
             if matches!(&closure.function.params[..], [only] if only.kind != grundy_rules::tree::ParamKind::Rest));
         let args = self.spread_args(position, signature.several && !takes_whole)?;
