@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use grundy::{Position, PositionKind, Range};
+use grundy::{Conjecture, Position, PositionKind, Range};
 use serde_json::{Value, json};
 
 /// An exact number of any size.
@@ -27,4 +27,13 @@ pub(crate) fn ranges(ranges: &[Range]) -> Value {
         None => range.to_string().into(),
     };
     ranges.iter().map(range_json).collect()
+}
+
+/// `predicted`, an object, with the grounds of the conjecture.
+pub(crate) fn conjecture(conjecture: &Conjecture, mut predicted: Value) -> Value {
+    let laws = conjecture.laws();
+    predicted["law"] = laws.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ").into();
+    predicted["checked"] = ranges(&laws.iter().flat_map(grundy::Law::checked).collect::<Vec<_>>());
+    predicted["test"] = conjecture.test().into();
+    predicted
 }

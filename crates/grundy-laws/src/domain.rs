@@ -1,5 +1,7 @@
 //! The positions that a law speaks of, and how they are read as points.
 
+use std::ops::RangeInclusive;
+
 use grundy_core::Position;
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
@@ -35,7 +37,33 @@ pub enum Packing {
     Flattened,
 }
 
+/// The points of a domain at which a law speaks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope {
+    /// As in the domain.
+    pub spans: Vec<Span>,
+    /// Those of the tuple, unless it may have any.
+    pub lengths: Option<RangeInclusive<usize>>,
+}
+
+impl Scope {
+    /// `tuple` is the argument that is one.
+    pub(crate) fn holds(&self, tuple: Option<usize>, at: &Point<BigInt>) -> bool {
+        let mut ints = at.ints.iter();
+        self.lengths.as_ref().is_none_or(|lengths| lengths.contains(&at.items.len()))
+            && self.spans.iter().enumerate().all(|(index, span)| match Some(index) == tuple {
+                true => at.items.iter().all(|item| span.holds(item)),
+                false => ints.next().is_some_and(|int| span.holds(int)),
+            })
+    }
+}
+
 impl Span {
+    /// A range of so few values is a list of cases, and no law is claimed past it.
+    pub fn are_few(low: i64, high: i64) -> bool {
+        high.abs_diff(low) < 4
+    }
+
     pub fn from(low: i64) -> Self {
         Self { low, high: None }
     }

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
 use crate::Grid;
-use crate::expr::{Formula, Number};
+use crate::expr::{Expr, Formula, Number};
 use crate::period::Period;
 use crate::{Beatty, Machine};
 
@@ -83,6 +83,23 @@ impl Law {
     pub fn exact_value(&self, at: &Point<BigInt>) -> Option<BigInt> {
         let small = at.try_map(Number::small).and_then(|at| self.value(&at));
         small.map(BigInt::from).or_else(|| self.value(at))
+    }
+
+    /// About how many simple formulas could be worked out in the time that its value here takes.
+    /// `None` if that is over `most`.
+    pub(crate) fn effort(&self, at: &Point<BigInt>, most: u32) -> Option<u32> {
+        let size = 1 + at.items.len() as u32 / 4;
+        let calls = match &self.form {
+            Form::Formula(formula) if formula.has(&|part| matches!(part, Expr::Recur(_))) => {
+                formula.calls(&at.ints, &at.items, most)?
+            }
+            Form::Formula(formula) => {
+                let largest = at.ints.iter().chain(&at.items).map(BigInt::bits).max().unwrap_or(0);
+                formula.effort_on_primes(largest)
+            }
+            _ => 1,
+        };
+        calls.checked_mul(size).filter(|&effort| effort <= most)
     }
 
     /// Whether it gives a computed value. A recurrence takes one step, and looks the rest up in

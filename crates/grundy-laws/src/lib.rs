@@ -22,7 +22,8 @@ mod subject;
 mod totals;
 
 pub use beatty::Beatty;
-pub use domain::{Domain, Packing, Span};
+pub use check::{MexTest, test_by_mex};
+pub use domain::{Domain, Packing, Scope, Span};
 pub use grid::Grid;
 pub use law::{About, Argument, ArgumentKind, Form, Law, Point};
 pub use machine::Machine;

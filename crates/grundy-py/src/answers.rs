@@ -4,6 +4,7 @@ use grundy::{Position, Solution, Solver};
 use pyo3::prelude::*;
 
 use crate::game::Game;
+use crate::table::Totals;
 use crate::values::{Object, Value, read_position};
 use crate::work::Work;
 
@@ -19,6 +20,36 @@ pub(crate) struct Answer {
     moves: Vec<Move>,
     moves_complete: bool,
     text: String,
+    /// At most one.
+    conjectures: Vec<Conjecture>,
+}
+
+#[derive(IntoPyObject)]
+pub(crate) struct Conjecture {
+    solution: Option<Answer>,
+    summary: Option<Totals>,
+    law: String,
+    /// Each range as a word, and its ends if it is of integers.
+    checked: Vec<(String, Option<(Value, Value)>)>,
+    test: String,
+    grounds: String,
+}
+
+impl Conjecture {
+    pub(crate) fn new(conjecture: &grundy::Conjecture) -> Self {
+        let (laws, solution) = (conjecture.laws(), conjecture.solution());
+        let checked = laws.iter().flat_map(grundy::Law::checked).map(|range| {
+            (range.to_string(), range.bounds().map(|(low, high)| (low.into(), high.into())))
+        });
+        Conjecture {
+            solution: solution.map(|solution| Answer::new(solution, solution.moves().len())),
+            summary: conjecture.summary().map(Totals::new),
+            law: laws.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "),
+            checked: checked.collect(),
+            test: conjecture.test(),
+            grounds: conjecture.to_string(),
+        }
+    }
 }
 
 impl Answer {
@@ -35,6 +66,7 @@ impl Answer {
             moves: moves.collect(),
             moves_complete: solution.moves_complete(),
             text: grundy_cli::describe(solution, asked),
+            conjectures: solution.conjecture().map(Conjecture::new).into_iter().collect(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use grundy::Array;
+use grundy::{Nimber, Summary};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -17,10 +17,14 @@ const MAX_EXPANDED: u64 = 1 << 24;
 /// The memory of a NumPy array, which keeps this object as its base.
 #[pyclass(frozen, module = "grundy._native")]
 pub(crate) struct Cells {
-    array: Array,
-    /// Of the array's bytes, which never move, and which Rust does not touch again.
+    _memory: Box<dyn Send + Sync>,
+    /// Of the cells, which never move, and which Rust does not touch again.
     address: usize,
     shape: Vec<u64>,
+    cell_size: usize,
+    #[pyo3(get)]
+    has_gaps: bool,
+    large: Vec<(u64, Nimber)>,
 }
 
 #[pymethods]
@@ -31,30 +35,32 @@ impl Cells {
         let interface = PyDict::new(py);
         interface.set_item("version", 3)?;
         interface.set_item("shape", pyo3::types::PyTuple::new(py, &self.shape)?)?;
-        interface.set_item("typestr", format!("{order}u{}", self.array.cell_size()))?;
+        interface.set_item("typestr", format!("{order}u{}", self.cell_size))?;
         interface.set_item("data", (self.address, false))?;
         Ok(interface)
     }
 
     #[getter]
-    fn has_gaps(&self) -> bool {
-        self.array.has_gaps()
-    }
-
-    #[getter]
     fn large(&self) -> Vec<(u64, Value)> {
-        self.array.large().iter().map(|(cell, nimber)| (*cell, nimber.clone().into())).collect()
+        self.large.iter().map(|(cell, nimber)| (*cell, nimber.clone().into())).collect()
     }
 }
 
 #[pyfunction]
-pub(crate) fn table(game: &Game, ranges: Ranges, work: Work) -> PyResult<Cells> {
+pub(crate) fn table(game: &Game, ranges: Ranges, narrow: bool, work: Work) -> PyResult<Cells> {
     let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
     work.run(move |options| {
         let mut array = game.table(&ranges, &options)?.into_array(&options)?;
-        let address = array.bytes_mut().as_mut_ptr().expose_provenance();
+        let (has_gaps, large) = (array.has_gaps(), array.large().to_vec());
+        let (address, cell_size, _memory): (_, _, Box<dyn Send + Sync>) = if narrow {
+            (array.bytes_mut().as_mut_ptr().expose_provenance(), array.cell_size(), Box::new(array))
+        } else {
+            let mut wide = array.to_u64s(&options)?;
+            (wide.as_mut_ptr().expose_provenance(), size_of::<u64>(), Box::new(wide))
+        };
         let count = |range: &grundy::Range| range.count().expect("a table's ranges were counted");
-        Ok(Cells { array, address, shape: ranges.iter().map(count).collect() })
+        let shape = ranges.iter().map(count).collect();
+        Ok(Cells { _memory, address, shape, cell_size, has_gaps, large })
     })
 }
 
@@ -72,19 +78,24 @@ pub(crate) struct Totals {
 #[pyfunction]
 pub(crate) fn summary(game: &Game, ranges: Ranges, work: Work) -> PyResult<Totals> {
     let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
-    let summary = work.run(move |options| game.summary(&ranges, &options))?;
-    let histogram = summary.histogram().map(|pairs| {
-        pairs.iter().cloned().map(|(nimber, times)| (nimber.into(), times.into())).collect()
-    });
-    Ok(Totals {
-        count: summary.count().into(),
-        zeros: summary.zeros().into(),
-        draws: summary.draws().into(),
-        max: summary.max().map(Value::from),
-        sum: summary.sum().map(Value::from),
-        histogram,
-        status: summary.status().to_string(),
-    })
+    work.run(move |options| game.summary(&ranges, &options)).map(|summary| Totals::new(&summary))
+}
+
+impl Totals {
+    pub(crate) fn new(summary: &Summary) -> Self {
+        let histogram = summary.histogram().map(|pairs| {
+            pairs.into_iter().map(|(nimber, times)| (nimber.into(), times.into())).collect()
+        });
+        Totals {
+            count: summary.count().into(),
+            zeros: summary.zeros().into(),
+            draws: summary.draws().into(),
+            max: summary.max().map(Value::from),
+            sum: summary.sum().map(Value::from),
+            histogram,
+            status: summary.status().to_string(),
+        }
+    }
 }
 
 #[pyclass(frozen, module = "grundy._native")]

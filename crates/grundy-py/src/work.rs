@@ -26,6 +26,7 @@ pub(crate) struct Work<'py> {
     outcome: bool,
     plain: bool,
     proved: bool,
+    unproved: bool,
     explain: bool,
     threads: Option<NonZeroUsize>,
     time: Option<f64>,
@@ -75,6 +76,7 @@ impl Work<'_> {
             .outcome_only(self.outcome)
             .plain(self.plain)
             .proved(self.proved)
+            .unproved(self.unproved)
             .on_warning(listener(Event::Warning));
         options = self.threads.into_iter().fold(options, Options::threads);
         options = time.into_iter().fold(options, Options::time);

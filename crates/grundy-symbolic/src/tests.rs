@@ -123,12 +123,13 @@ fn thinned_loops_make_only_real_moves() {
                 (0..6).map(|_| pair(random.i64(40..90), random.i64(1..50))).collect_vec()
             {
                 let real = real_moves(&module, &position).unwrap();
-                let found =
-                    far.moves(&position, &mut Helm::sampling(&mut random, 3), 1 << 14).unwrap();
+                let mut helm = Helm::sampling(&mut random, 3);
+                let found = far.moves(&position, &mut helm, 1 << 14).unwrap();
                 let moves: BTreeSet<_> =
                     found.moves.into_iter().map(|sum| sum.into_iter().sorted().collect()).collect();
                 assert!(
-                    moves.is_subset(&real) && (moves == real || !found.complete),
+                    moves.is_subset(&real)
+                        && (moves == real || !(found.complete && helm.was_whole())),
                     "{body} at {position}"
                 );
             }
@@ -174,6 +175,8 @@ fn a_choice_that_may_go_another_way_is_doubted() {
         "for k in range(math.gcd(a ** 5 + 5, (a + 1) ** 5 + 5)):;  if k < a: yield a - k - 1, b",
         "x = 1000; for k in range(1, min(a, x * x) + 1): yield a - k, b",
         "x = 100; for k in range(x * x * x, a): yield k, b",
+        "if a and math.isqrt(a) ** 2 == a: yield 0, b",
+        "POWERS = {3 ** i for i in range(40)}\nif b in POWERS: yield a, 0",
     ] {
         assert_ne!(doubts(body), [""; 0], "{body}");
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Nimber;
+use crate::{Error, Nimber, Options, Result};
 
 /// The cells of a [`Table`](crate::Table) as unsigned integers of one size, in native byte order,
 /// for a numerical library to take over.
@@ -25,6 +25,33 @@ pub struct Array {
 }
 
 impl Array {
+    /// A copy of the cells in 8 bytes each, with which sums do not wrap. A gap holds `u64::MAX`.
+    ///
+    /// # Errors
+    ///
+    /// The copy would pass the memory limit of `options`.
+    pub fn to_u64s(&self, options: &Options) -> Result<Vec<u64>> {
+        fn widen<const SIZE: usize>(
+            bytes: &[u8],
+            read: impl Fn([u8; SIZE]) -> u64,
+            to: &mut Vec<u64>,
+        ) {
+            let wide =
+                |&cell: &[u8; SIZE]| if cell == [u8::MAX; SIZE] { u64::MAX } else { read(cell) };
+            to.extend(bytes.as_chunks().0.iter().map(wide));
+        }
+        let (bytes, mut wide) = (self.bytes(), Vec::new());
+        let reserved = options.budget(None).reserve(&mut wide, bytes.len() / self.cell_size());
+        reserved.map_err(Error::from_rules)?;
+        match self.cell_size() {
+            1 => widen(bytes, |cell| u8::from_ne_bytes(cell).into(), &mut wide),
+            2 => widen(bytes, |cell| u16::from_ne_bytes(cell).into(), &mut wide),
+            4 => widen(bytes, |cell| u32::from_ne_bytes(cell).into(), &mut wide),
+            _ => widen(bytes, u64::from_ne_bytes, &mut wide),
+        }
+        Ok(wide)
+    }
+
     /// The bytes in a cell: 1, 2, 4 or 8.
     pub fn cell_size(&self) -> usize {
         self.cells.cell_size

@@ -6,6 +6,8 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use grundy_core::{Fault, Limit, Place};
 
+use crate::Conjecture;
+
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -24,6 +26,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error {
     kind: ErrorKind,
     report: Box<Fault>,
+    conjecture: Option<Box<Conjecture>>,
 }
 
 /// What sort of [`Error`] it is.
@@ -40,6 +43,8 @@ pub enum ErrorKind {
     Memory,
     /// The question is past a fixed bound of the solver.
     Reach,
+    /// Only an unproved law reaches so far. [`Error::conjecture`] is what it predicts.
+    Unsettled,
     /// The work was cancelled.
     Cancelled,
 }
@@ -62,13 +67,27 @@ impl Error {
         &self.report.message
     }
 
+    /// What an unproved law predicts, if the kind is [`ErrorKind::Unsettled`].
+    pub fn conjecture(&self) -> Option<&Conjecture> {
+        self.conjecture.as_deref()
+    }
+
     /// The whole report, with ANSI colours for a terminal.
     pub fn to_ansi(&self) -> String {
         self.render(&Renderer::styled())
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error { kind, report: Box::new(Fault { message: message.into(), ..Fault::default() }) }
+        let report = Box::new(Fault { message: message.into(), ..Fault::default() });
+        Error { kind, report, conjecture: None }
+    }
+
+    pub(crate) fn unsettled(conjecture: Conjecture) -> Self {
+        let cause = format!("not settled: an unproved law predicts {}", conjecture.gist());
+        let error = Error::new(ErrorKind::Unsettled, cause)
+            .note(conjecture.to_string())
+            .help("take that as the answer with `--unproved`");
+        Error { conjecture: Some(Box::new(conjecture)), ..error }
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -78,7 +97,7 @@ impl Error {
     /// An error of the inner crates. If it is a fault, it is one of the kind `blame`.
     pub(crate) fn inner(error: grundy_core::Error, blame: ErrorKind) -> Self {
         match error {
-            grundy_core::Error::Fault(report) => Error { kind: blame, report },
+            grundy_core::Error::Fault(report) => Error { kind: blame, report, conjecture: None },
             grundy_core::Error::Limit(Limit::Time) => Error::new(ErrorKind::Time, "out of time")
                 .help("allow more with `--time`, or look for a loop or a descent with no end"),
             grundy_core::Error::Limit(Limit::Memory) => {
@@ -98,7 +117,7 @@ impl Error {
             ErrorKind::Input | ErrorKind::Rules => grundy_core::Error::Fault(self.report),
             ErrorKind::Time => Limit::Time.into(),
             ErrorKind::Memory => Limit::Memory.into(),
-            ErrorKind::Reach => Limit::Reach(self.report.message).into(),
+            ErrorKind::Reach | ErrorKind::Unsettled => Limit::Reach(self.report.message).into(),
             ErrorKind::Cancelled => Limit::Interrupted.into(),
         }
     }
@@ -134,8 +153,21 @@ impl Error {
         self
     }
 
+    /// The renderer shows most control characters as signs, but not in every place.
     fn render(&self, renderer: &Renderer) -> String {
-        let report = &self.report;
+        let mut report = Fault::clone(&self.report);
+        let Fault { message, label, help, notes, .. } = &mut report;
+        for text in notes.iter_mut().chain(label).chain(help).chain([message]) {
+            *text = text.replace('\x1b', "\u{241b}");
+        }
+        if let Some(place) = &mut report.place {
+            place.file = place.file.replace('\x1b', "\u{241b}").into();
+        }
+        let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\x1b');
+        Self::lay_out(&report, renderer).replace(is_unsafe, "\u{fffd}")
+    }
+
+    fn lay_out(report: &Fault, renderer: &Renderer) -> String {
         let mut cause = Group::with_title(Level::ERROR.primary_title(&report.message));
         if let Some(Place { file, text, span }) = &report.place {
             let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);

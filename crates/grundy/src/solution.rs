@@ -4,7 +4,7 @@ use std::fmt;
 
 use grundy_core::{Answer, Part};
 
-use crate::{Nimber, Position};
+use crate::{Conjecture, Nimber, Position};
 
 /// Who wins with best play. `Display` writes the usual letter: `N`, `P` or `D`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,7 +51,8 @@ pub enum Status {
     Computed,
     /// A theorem whose conditions hold, or a catalogue game's own law or algorithm.
     Proved,
-    /// A law that held on the positions where it was tried, and no more.
+    /// A law that held on the positions where it was tried, and no more. An answer has it only
+    /// under [`Options::unproved`](crate::Options::unproved).
     Checked,
 }
 
@@ -75,6 +76,7 @@ pub struct Solution {
     pub(crate) moves_complete: bool,
     pub(crate) move_count: Option<u64>,
     pub(crate) parts: usize,
+    pub(crate) conjecture: Option<Box<Conjecture>>,
 }
 
 /// A winning move.
@@ -100,6 +102,7 @@ impl Solution {
             moves_complete: answer.moves_complete,
             move_count: None,
             parts: sum.len(),
+            conjecture: None,
         }
     }
 
@@ -117,6 +120,11 @@ impl Solution {
     /// The nimber, unless only the outcome was found, as in misère and loopy play.
     pub fn nimber(&self) -> Option<Nimber> {
         self.nimber.clone()
+    }
+
+    /// The nimber that an unproved law predicts, where only the outcome is settled.
+    pub fn conjecture(&self) -> Option<&Conjecture> {
+        self.conjecture.as_deref()
     }
 
     /// What the answer rests on.

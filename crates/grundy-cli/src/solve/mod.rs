@@ -5,10 +5,10 @@ mod text;
 use std::io::{self, Write};
 use std::path::Path;
 
-use grundy::{ErrorKind, Game, Monitor, Move, Options, Position, Solution, Solver};
+use grundy::{Conjecture, ErrorKind, Game, Monitor, Move, Options, Position, Solution, Solver};
 use serde_json::{Value, json};
 
-pub(crate) use self::text::added;
+pub(crate) use self::text::{added, write_unsettled};
 use crate::args::{Common, SolveArgs};
 use crate::failure::{Failure, Result};
 use crate::output::{Output, Writer};
@@ -31,13 +31,9 @@ pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Resu
     }
     let sums = read(&mut solver, &terms, &games)?;
     let result = if args.each {
-        solve_each(&mut solver, &sums, args, monitor)
+        solve_each(&mut solver, &sums, args)
     } else {
-        let solution = solver.solve(&sums.concat())?;
-        Output::Standard.write(monitor, |out| match args.common.json {
-            true => writeln!(out, "{}", to_json(&solution)),
-            false => text::write(out, &solution, args.moves),
-        })
+        solve_one(&mut solver, &sums.concat(), args, monitor)
     };
     // The program is about to end, and freeing a large memo would only delay that.
     std::mem::forget(solver);
@@ -146,25 +142,60 @@ fn read_standard_input(solver: &mut Solver, game: &Game) -> Result<Vec<Vec<Posit
     Ok(sums)
 }
 
-fn solve_each(
-    solver: &mut Solver,
-    sums: &[Sum],
-    args: &SolveArgs,
-    monitor: &Monitor,
-) -> Result<()> {
-    let mut first_limit = None;
-    let mut unanswered = 0;
+fn solve_one(solver: &mut Solver, sum: &Sum, args: &SolveArgs, monitor: &Monitor) -> Result<()> {
+    let result = solver.solve(sum);
+    let write = |out: &mut Writer| match (&result, args.common.json) {
+        (Ok(solution), true) => writeln!(out, "{}", to_json(solution)),
+        (Ok(solution), false) => text::write(out, solution, args.moves),
+        (Err(error), true) => writeln!(out, "{}", unanswered_json(error)),
+        (Err(error), false) => error
+            .conjecture()
+            .map_or(Ok(()), |conjecture| text::write_conjecture(out, conjecture, args.moves)),
+    };
+    match &result {
+        Ok(_) => Output::Standard.write(monitor, write),
+        Err(error) if error.conjecture().is_none() => Err(error.clone().into()),
+        Err(_) => unsettled(Output::Standard.write(monitor, write)),
+    }
+}
+
+/// The end of a command that has written a conjecture, even if nobody read it.
+pub(crate) fn unsettled(written: Result<()>) -> Result<()> {
+    match written {
+        Err(Failure::Write(_, cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {}
+        written => written?,
+    }
+    Err(Failure::Unsettled)
+}
+
+fn solve_each(solver: &mut Solver, sums: &[Sum], args: &SolveArgs) -> Result<()> {
+    let (mut first_limit, mut unanswered) = (None, 0);
+    let (mut conjectures, mut laws) = (0, Vec::new());
     let write_all = |out: &mut Writer| {
         for (sum, result) in sums.iter().zip(solver.solve_each(sums)) {
             match (&result, args.common.json) {
-                (Err(error), _) if !error.kind().is_limit() => return Ok(result.map(drop)),
+                (Err(error), _)
+                    if !error.kind().is_limit() || error.kind() == ErrorKind::Cancelled =>
+                {
+                    return Ok(result.map(drop));
+                }
                 (Ok(solution), true) => writeln!(out, "{}", to_json(solution))?,
                 (Err(error), true) => writeln!(out, "{}", unanswered_json(error))?,
                 (_, false) => text::write_line(out, sum, result.as_ref())?,
             }
-            if let Err(error) = result {
-                unanswered += 1;
-                first_limit.get_or_insert(error);
+            let conjecture =
+                result.as_ref().map_or_else(grundy::Error::conjecture, Solution::conjecture);
+            for law in conjecture.into_iter().flat_map(Conjecture::laws) {
+                let line = text::law_line(law);
+                laws.extend((!laws.contains(&line)).then_some(line));
+            }
+            match result {
+                Err(error) if error.conjecture().is_some() => conjectures += 1,
+                Err(error) => {
+                    unanswered += 1;
+                    first_limit.get_or_insert(error);
+                }
+                Ok(_) => {}
             }
             if sums.len() <= FEW_ANSWERS {
                 out.flush()?;
@@ -172,10 +203,29 @@ fn solve_each(
         }
         Ok(Ok(()))
     };
-    Output::Standard.write(monitor, write_all)??;
-    let Some(error) = first_limit else { return Ok(()) };
-    terminal::say("warning", &format!("no answer for {unanswered} of {} positions", sums.len()));
-    Err(error.into())
+    // Every position gets its line, so the end of the time does not close the output.
+    let written = Output::Standard.write(&Monitor::new(), write_all).and_then(|solved| Ok(solved?));
+    laws.iter().for_each(|law| terminal::say("note", law));
+    if conjectures > 0 {
+        let count = format!("not settled for {conjectures} of {} positions", sums.len());
+        terminal::say(
+            "warning",
+            &format!("{count}; `--unproved` takes a conjecture as the answer"),
+        );
+    }
+    match first_limit {
+        Some(error) => {
+            unsettled(written)
+                .or_else(|end| if matches!(end, Failure::Unsettled) { Ok(()) } else { Err(end) })?;
+            terminal::say(
+                "warning",
+                &format!("no answer for {unanswered} of {} positions", sums.len()),
+            );
+            Err(error.into())
+        }
+        None if conjectures > 0 => unsettled(written),
+        None => written,
+    }
 }
 
 fn to_json(solution: &Solution) -> Value {
@@ -200,16 +250,25 @@ fn to_json(solution: &Solution) -> Value {
     if let Some(count) = solution.move_count() {
         value["move_count"] = json::number(count);
     }
-    value
+    add_conjecture(value, solution.conjecture())
 }
 
 fn unanswered_json(error: &grundy::Error) -> Value {
-    json!({
+    let value = json!({
         "outcome": null,
         "nimber": null,
         "status": null,
         "moves": [],
         "moves_complete": false,
         "error": error.message(),
-    })
+    });
+    add_conjecture(value, error.conjecture())
+}
+
+fn add_conjecture(mut value: Value, conjecture: Option<&Conjecture>) -> Value {
+    if let Some((conjecture, predicted)) = conjecture.zip(conjecture.and_then(Conjecture::solution))
+    {
+        value["conjecture"] = json::conjecture(conjecture, to_json(predicted));
+    }
+    value
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use grundy::{Error, Game, Move, Outcome, Position, Solution};
+use grundy::{Conjecture, Error, Game, Law, Move, Outcome, Position, Solution};
 
 /// A sentence that says who wins and how, where up to `asked` moves were looked for.
 pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> Result<()> {
@@ -38,7 +38,41 @@ pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> 
     if !solution.moves_complete() {
         writeln!(out, "The search for winning moves was cut short.")?;
     }
+    if let Some(conjecture) = solution.conjecture()
+        && let Some(nimber) = conjecture.solution().and_then(Solution::nimber)
+    {
+        writeln!(
+            out,
+            "The nimber is not settled. An unproved law predicts {nimber}.\n{conjecture}"
+        )?;
+    }
     Ok(())
+}
+
+pub(super) fn write_conjecture(
+    out: &mut impl Write,
+    conjecture: &Conjecture,
+    asked: usize,
+) -> Result<()> {
+    write_unsettled(out, conjecture, |out| {
+        conjecture.solution().map_or(Ok(()), |predicted| write(out, predicted, asked))
+    })
+}
+
+/// What `predict` writes, as a conjecture with its grounds.
+pub(crate) fn write_unsettled<W: Write>(
+    out: &mut W,
+    conjecture: &Conjecture,
+    predict: impl FnOnce(&mut W) -> Result<()>,
+) -> Result<()> {
+    writeln!(out, "Not settled: only an unproved law reaches this far. It predicts:")?;
+    predict(out)?;
+    writeln!(out, "\n{conjecture}\nAdd `--unproved` to take this conjecture as the answer.")
+}
+
+pub(super) fn law_line(law: &Law) -> String {
+    let checked: Vec<String> = law.checked().iter().map(ToString::to_string).collect();
+    format!("the conjectured law, checked on {}, is: {law}", checked.join(" "))
 }
 
 /// One line of `--each`.
@@ -48,10 +82,14 @@ pub(super) fn write_line(
     result: std::result::Result<&Solution, &Error>,
 ) -> Result<()> {
     write!(out, "{}: ", added(sum.iter().map(|(_, position)| position)))?;
-    let solution = match result {
-        Ok(solution) => solution,
-        Err(error) => return writeln!(out, "no answer ({})", error.message()),
-    };
+    let solution =
+        match result.map_err(|error| (error, error.conjecture().and_then(Conjecture::solution))) {
+            Ok(solution) => solution,
+            Err((_, Some(predicted))) => {
+                write!(out, "not settled; conjecture: ").map(|()| predicted)?
+            }
+            Err((error, None)) => return writeln!(out, "no answer ({})", error.message()),
+        };
     let verdict = match solution.outcome() {
         Outcome::FirstWins => "win",
         Outcome::SecondWins => "loss",
@@ -60,6 +98,9 @@ pub(super) fn write_line(
     write!(out, "{verdict}")?;
     if let Some(nimber) = solution.nimber() {
         write!(out, ", nimber {nimber}")?;
+    } else if let Some(nimber) = solution.conjecture().and_then(|guess| guess.solution()?.nimber())
+    {
+        write!(out, ", nimber not settled (conjecture: {nimber})")?;
     }
     for (index, winning) in solution.moves().iter().enumerate() {
         let first = if winning.text().is_some() { "" } else { "move " };

@@ -60,8 +60,16 @@ fn write_json_cell(
 
 /// A header, and then a row for each cell: its arguments and its value.
 pub(super) fn write_csv(out: &mut impl Write, table: &Table) -> Result<()> {
-    table.names().iter().try_for_each(|name| write!(out, "{name},"))?;
-    writeln!(out, "{}", if table.has_nimbers() { "nimber" } else { "outcome" })?;
+    let mut columns = vec![String::from(if table.has_nimbers() { "nimber" } else { "outcome" })];
+    for name in table.names() {
+        let mut name = name.clone();
+        while columns.contains(&name) {
+            name.push('_');
+        }
+        columns.push(name);
+    }
+    columns.rotate_left(1);
+    writeln!(out, "{}", columns.join(","))?;
     let mut last = Vec::new();
     if let [_, .., range] = table.ranges()
         && range.count().is_some_and(|count| count <= KEPT_LABELS)
@@ -111,6 +119,16 @@ fn push_field(row: &mut Vec<u8>, value: &Position) {
         None => row.extend(format!("\"{}\"", value.to_string().replace('"', "\"\"")).bytes()),
     }
     row.push(b',');
+}
+
+/// The first position of a sequence that is not valid, and lies between two that are.
+pub(super) fn first_gap(table: &Table) -> Option<Position> {
+    let is_valid = |&cell: &u64| table.outcome(cell).is_some();
+    let mut cells = 0..table.cell_count();
+    cells.find(is_valid)?;
+    let gap = cells.find(|cell| !is_valid(cell))?;
+    cells.find(is_valid)?;
+    table.ranges()[0].values().nth(gap.try_into().ok()?)
 }
 
 /// `n nimber` on each line, for the valid positions of a sequence.

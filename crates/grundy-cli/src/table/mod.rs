@@ -7,12 +7,13 @@ mod summary;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use grundy::{Game, Monitor, Options, Outcome, Range, Solver, Table};
+use grundy::{Conjecture, Error, Game, Monitor, Options, Outcome, Range, Solver, Table};
 
 use crate::args::{Format, TableArgs};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::picture::Picture;
+use crate::solve::{unsettled, write_unsettled};
 use crate::supervisor;
 
 pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Result<()> {
@@ -31,19 +32,37 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
     check(args, format, &game, &ranges)?;
 
     if args.summary || args.histogram {
-        let summary = supervisor::patiently(saves, || solver.summary(&game, &ranges))?;
+        let result = supervisor::patiently(saves, || solver.summary(&game, &ranges));
+        let conjecture = result.as_ref().err().and_then(Error::conjecture);
+        // CSV has no way to mark a conjecture.
+        let summary = match conjecture.and_then(Conjecture::summary) {
+            Some(predicted) if format != Format::Csv => predicted,
+            _ => result.as_ref().map_err(Error::clone)?,
+        };
         if args.histogram && summary.sum().is_some() && summary.histogram().is_none() {
             return Err(Failure::Limit(
                 "this box has too many nimbers to list; ask for `--summary`".into(),
             ));
         }
-        return output.write(monitor, |out| match format {
-            Format::Json => summary::write_json(out, &summary, &ranges, args.histogram),
-            Format::Csv => summary::write_csv(out, &summary, args.histogram),
-            _ => summary::write_text(out, &summary, args.histogram),
+        let written = output.write(monitor, |out| match (format, conjecture) {
+            (Format::Json, _) => {
+                summary::write_json(out, summary, conjecture, &ranges, args.histogram)
+            }
+            (Format::Csv, _) => summary::write_csv(out, summary, args.histogram),
+            (_, None) => summary::write_text(out, summary, args.histogram),
+            (_, Some(conjecture)) => write_unsettled(out, conjecture, |out| {
+                summary::write_text(out, summary, args.histogram)
+            }),
         });
+        return if conjecture.is_some() { unsettled(written) } else { written };
     }
     let table = supervisor::patiently(saves, || solver.table(&game, &ranges))?;
+    if let Some(gap) = (format == Format::Bfile).then(|| data::first_gap(&table)).flatten() {
+        return Err(Failure::usage(
+            format!("a b-file's indices are consecutive, but {gap} is not a position"),
+            "give a range with no such gap, or write `--format csv`",
+        ));
+    }
     output.write(monitor, |out| match format {
         Format::Text => grid::write(out, &table, args.wrap, output.has_colour()),
         Format::Csv => data::write_csv(out, &table),

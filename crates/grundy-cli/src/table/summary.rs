@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use grundy::{Integer, Nimber, Range, Summary};
+use grundy::{Conjecture, Integer, Nimber, Range, Summary};
 use serde_json::{Map, Value, json};
 
 use crate::json;
@@ -36,21 +36,30 @@ fn pairs(summary: &Summary) -> Vec<(Nimber, Integer)> {
     summary.histogram().unwrap_or_default()
 }
 
+/// A `conjecture` is what the summary comes from.
 pub(super) fn write_json(
     out: &mut impl Write,
     summary: &Summary,
+    conjecture: Option<&Conjecture>,
     ranges: &[Range],
     histogram: bool,
 ) -> Result<()> {
-    let mut object = Map::new();
-    object.insert("ranges".into(), json::ranges(ranges));
-    object.insert("status".into(), summary.status().to_string().into());
+    let mut totals = Map::new();
+    totals.insert("status".into(), summary.status().to_string().into());
     for Figure { key, value, .. } in figures(summary) {
-        object.insert(key.into(), value.map(json::number).into());
+        totals.insert(key.into(), value.map(json::number).into());
     }
     if histogram {
         let pair = |(nimber, count): &_| json!([json::number(nimber), json::number(count)]);
-        object.insert("histogram".into(), pairs(summary).iter().map(pair).collect());
+        totals.insert("histogram".into(), pairs(summary).iter().map(pair).collect());
+    }
+    let mut object = Map::from_iter([("ranges".into(), json::ranges(ranges))]);
+    match conjecture {
+        None => object.extend(totals),
+        Some(conjecture) => {
+            object.extend(totals.keys().map(|key| (key.clone(), Value::Null)));
+            object.insert("conjecture".into(), json::conjecture(conjecture, totals.into()));
+        }
     }
     writeln!(out, "{}", Value::Object(object))
 }

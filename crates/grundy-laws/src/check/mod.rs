@@ -1,20 +1,18 @@
 //! What can be said of a law past the values that were computed.
 
+mod mex;
 mod probes;
 
-use std::time::Duration;
+use std::time::Instant;
 
-use grundy_core::{Error, Fault, Limit, Result};
+use grundy_core::{Fault, Result};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
+pub use self::mex::{MexTest, test_by_mex};
 use self::probes::Probes;
 use crate::far::{Checked, Guard};
 use crate::{Domain, Law, Point, Subject};
-
-/// For finding the guards, and again for the probes.
-const PATIENCE: Duration = Duration::from_millis(120);
-const GUARD_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Default)]
 pub(crate) struct Beyond {
@@ -24,11 +22,13 @@ pub(crate) struct Beyond {
     pub(crate) fault: Option<Fault>,
 }
 
+/// It fails at the deadline, since a probe that is cut short has not passed.
 pub(crate) fn look_beyond(
     law: &Law,
     domain: &Domain,
     (checked, samples): (&Checked, &[Point<i64>]),
     subject: &mut dyn Subject,
+    deadline: Instant,
 ) -> Result<Beyond> {
     let mut beyond = Beyond::default();
     let (own, constants) = checked.ranges.split_at(checked.ranges.len() - domain.constants);
@@ -36,7 +36,7 @@ pub(crate) fn look_beyond(
     let ends =
         [0, 1].map(|end| constants.iter().map(|&range| <[i64; 2]>::from(range)[end]).collect_vec());
     for constants in ends.into_iter().dedup() {
-        let budget = subject.budget(GUARD_PATIENCE);
+        let budget = subject.budget(deadline.saturating_duration_since(Instant::now()));
         let Some(mut rules) = subject.rules(&constants, &budget)? else { continue };
         let samples = samples.iter().map(|at| domain.position(at)).collect_vec();
         let doubts = rules.far.doubts(domain, &own, &samples)?;
@@ -45,13 +45,6 @@ pub(crate) fn look_beyond(
         beyond.guards.extend(doubts.guards);
         beyond.fault = beyond.fault.or(doubts.fault.map(|(_, fault)| fault));
 
-        let budget = subject.budget(PATIENCE);
-        let mut rules = match subject.rules(&constants, &budget) {
-            Ok(Some(rules)) => rules,
-            Err(error @ Error::Limit(Limit::Interrupted)) => return Err(error),
-            // Slow to load, so those that are at hand go on with the time that they have.
-            _ => rules,
-        };
         let constants = constants.into_iter().map(BigInt::from).collect_vec();
         let (misere, random) = (subject.is_misere(), fastrand::Rng::with_seed(1));
         let mut probes = Probes {
@@ -59,7 +52,7 @@ pub(crate) fn look_beyond(
             domain,
             constants: &constants,
             misere,
-            rules: &mut rules,
+            rules: &mut *rules.far,
             random,
             budget: &budget,
             fault: None,

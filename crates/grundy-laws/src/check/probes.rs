@@ -2,25 +2,33 @@
 //! refute.
 
 use fastrand::Rng;
-use grundy_core::{Budget, Error, Fault, Limit, Position, Result};
+use grundy_core::{Budget, Error, Fault, Position, Result};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
-use crate::far::{Checked, Effort, Values, move_to, sample_moves};
-use crate::{About, Domain, Law, Point, Readable};
+use super::mex;
+use crate::far::{Checked, Effort, FarRules, Values, move_to, rules_out, sample_moves};
+use crate::{Domain, Law, Point};
 
 const RANDOM_POINTS: usize = 160;
 const MOVES: usize = 48;
 const FARTHEST: i64 = 1_000_000_000_000_000_000;
+/// The effort of valuing one move, past which a point is left out; and that of all the probes.
+const EFFORT_A_MOVE: u32 = 1 << 8;
+const EFFORT_IN_ALL: usize = 1 << 16;
+/// At so many claimed wins a winning move is followed, and at so many of the farthest where none
+/// was found, grundy tries to show that there is none.
+const WINS_FOLLOWED: usize = 24;
+const WINS_CHALLENGED: usize = 3;
 
 pub(super) struct Probes<'a> {
     pub(super) law: &'a Law,
     pub(super) domain: &'a Domain,
     pub(super) constants: &'a [BigInt],
     pub(super) misere: bool,
-    pub(super) rules: &'a mut Readable,
+    pub(super) rules: &'a mut dyn FarRules,
     pub(super) random: Rng,
     pub(super) budget: &'a Budget,
     /// The first that the rules raised.
@@ -28,7 +36,7 @@ pub(super) struct Probes<'a> {
 }
 
 impl Probes<'_> {
-    /// A position where the law disagrees with itself, if one is found before the budget ends.
+    /// A position where the law disagrees with itself, if one is found.
     pub(super) fn refute(
         &mut self,
         checked: &Checked,
@@ -37,7 +45,7 @@ impl Probes<'_> {
         let suspects =
             suspects.iter().filter_map(|suspect| self.domain.point(suspect, self.constants));
         let mut points: Vec<Point<BigInt>> = suspects.collect();
-        let mentioned = self.rules.far.constants();
+        let mentioned = self.rules.constants();
         points.extend(self.long_tuples(&mentioned));
         let nearest = checked.ranges.iter().map(|&(_, high)| high).min().unwrap_or(0);
         for constant in mentioned.iter().filter(|&constant| *constant > nearest.into()).take(24) {
@@ -45,22 +53,76 @@ impl Probes<'_> {
                 points.extend((0..2).map(|_| self.point(Some(&(constant + offset)), 62)));
             }
         }
-        // Near points come first, as a slow rule may let only a few be tried.
+        // Near points come first, as a costly law may let only a few be tried.
         let least = nearest.max(1).ilog2();
         let bits = |index: usize| {
             (least + 1 + (index as u32 % 40) * 60_u32.saturating_sub(least) / 39).min(60)
         };
         points.extend((0..RANDOM_POINTS).map(|index| self.point(None, bits(index))));
-        // To follow a winning move takes far longer, so that waits for the second pass.
-        for (follows, at) in [false, true].into_iter().cartesian_product(&points) {
-            match self.probe(at, follows).and_then(|found| self.budget.check().map(|()| found)) {
-                Ok(None) => {}
-                Err(Error::Fault(fault)) => drop(self.fault.get_or_insert(*fault)),
-                Err(Error::Limit(limit)) if limit != Limit::Interrupted => break,
-                found => return found,
+        let failure = self.first_failure(&points)?;
+        failure.map(|at| self.nearer(at, checked)).transpose()
+    }
+
+    fn first_failure(&mut self, points: &[Point<BigInt>]) -> Result<Option<Point<BigInt>>> {
+        let (mut spent, mut wins) = (0, Vec::new());
+        for at in points {
+            let Some(effort) = self.law.effort(at, EFFORT_A_MOVE) else { continue };
+            let Some((value, test)) = self.noting_faults(|own| own.probe(at))? else { continue };
+            if test.is_failed {
+                return Ok(Some(at.clone()));
+            }
+            wins.extend((!value.is_zero() && (test.moves > 1 || !test.is_whole)).then_some(at));
+            spent += effort as usize * (1 + test.moves);
+            if spent > EFFORT_IN_ALL {
+                break;
+            }
+        }
+        wins.sort_by_key(|at| std::cmp::Reverse(at.ints.iter().chain(&at.items).max()));
+        let mut challenged = 0;
+        for &at in wins.iter().step_by(wins.len() / WINS_FOLLOWED + 1) {
+            // P-positions are too rare to be met by chance, and say most.
+            let failure = match self.noting_faults(|own| own.winning_move(at))? {
+                Some(next) => self.fails_mex(&next)?.then_some(next),
+                None => {
+                    challenged += 1;
+                    (challenged <= WINS_CHALLENGED && self.lacks_a_win(at)?).then(|| at.clone())
+                }
+            };
+            if failure.is_some() {
+                return Ok(failure);
             }
         }
         Ok(None)
+    }
+
+    /// For a law of one int, a failure next to a position that passes, by bisection.
+    fn nearer(&mut self, mut at: Point<BigInt>, checked: &Checked) -> Result<Point<BigInt>> {
+        let (&[(_, high)], None) = (&checked.ranges[..], checked.tuple) else { return Ok(at) };
+        let (mut passed, is_by_mex) = (BigInt::from(high), self.fails_mex(&at)?);
+        while &at.ints[0] - &passed > 1.into() {
+            let mut middle = at.clone();
+            middle.ints[0] = (&passed + &at.ints[0]) >> 1;
+            if self.fails_mex(&middle)? || !is_by_mex && self.lacks_a_win(&middle)? {
+                at = middle;
+            } else {
+                passed = middle.ints.swap_remove(0);
+            }
+        }
+        Ok(at)
+    }
+
+    fn noting_faults<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let found = match work(self) {
+            Err(Error::Fault(fault)) => {
+                self.fault.get_or_insert(*fault);
+                None
+            }
+            found => found?,
+        };
+        self.budget.check().map(|()| found)
     }
 
     /// Longer than any that was computed, but so nearly empty that all their moves can be listed.
@@ -134,50 +196,60 @@ impl Probes<'_> {
     /// The law's value, where it speaks of this very position.
     fn value(&mut self, position: &Position) -> Result<Option<BigInt>> {
         let Some(at) = self.domain.point(position, self.constants) else { return Ok(None) };
-        let is_itself =
-            self.rules.near.enter(position)?.is_some_and(|parts| parts == [position.clone()]);
-        Ok(is_itself.then(|| self.law.exact_value(&at)).flatten())
+        Ok(self.rules.enters_as_typed(position)?.then(|| self.law.exact_value(&at)).flatten())
     }
 
-    fn probe(&mut self, at: &Point<BigInt>, follows: bool) -> Result<Option<Point<BigInt>>> {
+    /// The law's value at a point, and how that fares among a sample of its moves.
+    fn probe(&mut self, at: &Point<BigInt>) -> Result<Option<(BigInt, mex::MexTest)>> {
         let position = self.domain.position(at);
         let Some(value) = self.value(&position)? else { return Ok(None) };
-        let moves = sample_moves(&mut *self.rules.far, &position, &mut self.random, MOVES)?;
+        let moves = sample_moves(self.rules, &position, &mut self.random, MOVES)?;
         let mut known = FxHashMap::default();
         for part in moves.moves.iter().flatten() {
             self.budget.check()?;
             known.insert(part, self.value(part)?);
         }
+        let (value_of, budget) = (|part: &Position| known[part].clone(), self.budget);
+        let test = self.by_law(|_, values| {
+            mex::among(&moves, &value, &Values { value: &value_of, ..*values }, budget)
+        })?;
+        Ok(Some((value, test)))
+    }
+
+    fn fails_mex(&mut self, at: &Point<BigInt>) -> Result<bool> {
+        Ok(self.noting_faults(|own| own.probe(at))?.is_some_and(|(_, test)| test.is_failed))
+    }
+
+    /// A part that a winning move leaves.
+    fn winning_move(&mut self, at: &Point<BigInt>) -> Result<Option<Point<BigInt>>> {
+        let (position, budget) = (self.domain.position(at), self.budget);
+        self.by_law(|rules, values| {
+            let wanted = (&BigInt::ZERO, values);
+            let found = move_to(rules, &position, wanted, (1, Effort::Glance), budget)?;
+            Ok(found.moves.iter().flatten().find_map(values.point))
+        })
+    }
+
+    /// Whether the law claims a win here, and leaves no option that could be a loss.
+    fn lacks_a_win(&mut self, at: &Point<BigInt>) -> Result<bool> {
+        let (position, budget) = (self.domain.position(at), self.budget);
+        let lacks = self.noting_faults(|own| {
+            if own.value(&position)?.is_none_or(|value| value.is_zero()) {
+                return Ok(None);
+            }
+            own.by_law(|rules, values| rules_out(rules, &position, (&BigInt::ZERO, values), budget))
+                .map(Some)
+        })?;
+        Ok(lacks == Some(true))
+    }
+
+    fn by_law<T>(&mut self, work: impl FnOnce(&mut dyn FarRules, &Values) -> T) -> T {
         let (law, misere) = (self.law, self.misere);
         let point = |position: &Position| self.domain.point(position, self.constants);
-        let value_of = |position: &Position| known[position].clone();
-        let values =
-            Values { about: law.about, misere, value: &value_of, law: Some(law), point: &point };
-        let worths: Vec<Option<BigInt>> = moves.moves.iter().map(|sum| values.worth(sum)).collect();
-        let has = |worth: &BigInt| worths.iter().flatten().any(|other| other == worth);
-        let is_whole = moves.complete && worths.iter().all(Option::is_some);
-        let is_wrong = match self.law.about {
-            About::Nimbers => {
-                let mex = (0_u32..).map(BigInt::from).find(|worth| !has(worth));
-                has(&value) || is_whole && mex.as_ref() != Some(&value) || value < BigInt::ZERO
-            }
-            About::Outcomes => {
-                let wins = has(&BigInt::ZERO) || self.misere && moves.complete && worths.is_empty();
-                if value.is_zero() { wins } else { is_whole && !wins }
-            }
-        };
-        if is_wrong || !follows || value.is_zero() || moves.complete && moves.moves.len() < 2 {
-            return Ok(is_wrong.then(|| at.clone()));
-        }
-        // P-positions are too rare to be met by chance, and say most.
-        let by_law = |position: &Position| law.exact_value(&point(position)?);
-        let wanted = (&BigInt::ZERO, &Values { value: &by_law, ..values });
-        let found =
-            move_to(&mut *self.rules.far, &position, wanted, (1, Effort::Glance), self.budget)?;
-        match found.moves.iter().flatten().find_map(|part| self.domain.point(part, self.constants))
-        {
-            Some(next) => self.probe(&next, false),
-            None => Ok(None),
-        }
+        let value = |position: &Position| law.exact_value(&point(position)?);
+        work(
+            self.rules,
+            &Values { about: law.about, misere, value: &value, law: Some(law), point: &point },
+        )
     }
 }

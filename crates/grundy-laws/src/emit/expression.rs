@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::Language::{self, Cpp, Python, Rust};
-use super::bounds::Bounds;
+use crate::expr::bounds::Bounds;
 use crate::expr::{Binary, Expr, Unary};
 
 /// How tightly a form binds. Where the languages differ, or few remember, brackets decide.

@@ -2,14 +2,15 @@
 
 use super::Language::{self, Cpp, Python, Rust};
 use super::automaton;
-use super::bounds::Bounds;
 use super::expression::{Code, Level, Scope, Writer};
 use super::names::Namer;
+use crate::expr::bounds::Bounds;
 use crate::expr::{Binary, Expr, Formula};
 use crate::{About, ArgumentKind, Law, Machine, Point};
 
 /// As deep as a law's own recursion goes.
 const DEEPEST: usize = 512;
+const OUTSIDE: &str = "the law says nothing of this position";
 
 /// What a function gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -130,7 +131,8 @@ impl<'a> Functions<'a> {
         within(&self.formula.body)
     }
 
-    pub(super) fn texts(&self) -> Vec<String> {
+    /// The public one stops the program where `outside` holds.
+    pub(super) fn texts(&self, outside: Option<&Expr>) -> Vec<String> {
         let exceptions = self.law.exceptions.iter().map(|&(_, value)| Bounds::new(value, value));
         let results = exceptions.fold(self.writer.recursion.clone(), |all, one| all.or(&one));
         let (name, returns) = match self.law.about {
@@ -142,6 +144,16 @@ impl<'a> Functions<'a> {
             About::Nimbers => ("grundy", Returns::Narrower { signed: results.high.bits() < 64 }),
         };
         let mut lines = Vec::new();
+        if let Some(outside) = outside {
+            let stop = self.statement(&match self.writer.language {
+                Python => format!("raise ValueError({OUTSIDE:?})"),
+                Cpp => "std::abort()".into(),
+                Rust => format!("panic!({OUTSIDE:?})"),
+            });
+            lines.extend(
+                self.branch(&self.writer.test(outside, true, &self.outer).text, vec![stop]),
+            );
+        }
         for (point, value) in &self.law.exceptions {
             let result = self.result(&Expr::Int(*value), &self.outer, returns).text;
             lines.extend(

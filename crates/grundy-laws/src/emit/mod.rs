@@ -1,7 +1,6 @@
 //! A law as source that stands alone, in Python, C++ or Rust.
 
 mod automaton;
-mod bounds;
 mod expression;
 mod function;
 mod helpers;
@@ -12,11 +11,11 @@ mod tests;
 
 use grundy_core::{Limit, Result};
 
-use self::bounds::Bounds;
 use self::expression::{Writer, table_name};
 use self::function::Functions;
-use crate::expr::Expr;
-use crate::{Form, Law};
+use crate::expr::bounds::Bounds;
+use crate::expr::{Binary, Expr, Fold, Gather, Series};
+use crate::{ArgumentKind, Form, Law, Scope};
 
 /// Compilers slow to a crawl past this.
 const MOST_TABLE_ENTRIES: usize = 1 << 22;
@@ -30,9 +29,9 @@ pub enum Language {
     Rust,
 }
 
-/// Defines `grundy`, or for outcomes `first_wins`, over 64-bit arguments that are at least 0
-/// unless `negatives`. `comment` may be any text.
-pub fn source(law: &Law, language: Language, negatives: bool, comment: &str) -> Result<String> {
+/// Defines `grundy`, or for outcomes `first_wins`, over 64-bit arguments that are at least 0 unless
+/// the scope goes lower. It stops the program outside the scope. `comment` may be any text.
+pub fn source(law: &Law, language: Language, scope: &Scope, comment: &str) -> Result<String> {
     let formula = match &law.form {
         Form::Formula(formula) => formula.clone(),
         Form::Period(period) if period.values().len() > MOST_TABLE_ENTRIES => {
@@ -46,13 +45,14 @@ pub fn source(law: &Law, language: Language, negatives: bool, comment: &str) -> 
         Form::Beatty(pairs) => pairs.formula(),
         Form::Automaton(_) => Expr::Int(0).into(),
     };
-    let negatives = negatives && !matches!(law.form, Form::Automaton(_));
+    let negatives =
+        scope.spans.iter().any(|span| span.low < 0) && !matches!(law.form, Form::Automaton(_));
     let arguments = if negatives { Bounds::signed(64) } else { Bounds::unsigned(63) };
     let mut functions = Functions::new(law, &formula, language, &arguments);
     if let Form::Automaton(machine) = &law.form {
         functions = functions.calling(machine);
     }
-    let (writer, texts) = (&functions.writer, functions.texts());
+    let (writer, texts) = (&functions.writer, functions.texts(outside(law, scope).as_ref()));
     let code = texts.join("\n");
     let range = if negatives { "-2^63" } else { "0" };
     let range = match language {
@@ -76,6 +76,31 @@ pub fn source(law: &Law, language: Language, negatives: bool, comment: &str) -> 
     let comment = names::comment(format!("{}\n{range}", comment.trim_end()).trim(), language);
     let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
     Ok(format!("{comment}\n\n{}\n", pieces.join(gap)).trim_start().to_owned())
+}
+
+/// The test for arguments outside the scope, unless it holds all that the function takes.
+fn outside(law: &Law, scope: &Scope) -> Option<Expr> {
+    let less = |a, b| Expr::binary(Binary::Less, a, b);
+    let count =
+        |term| Expr::Fold(Fold { gather: Gather::Sum, series: Series::default(), term }.into());
+    let least = if scope.spans.iter().any(|span| span.low < 0) { i64::MIN } else { 0 };
+    let (mut vars, mut tests) = ((0..).map(Expr::Var), Vec::new());
+    for (argument, span) in law.arguments.iter().zip(&scope.spans) {
+        let is_int = argument.kind == ArgumentKind::Int;
+        let value = if is_int { vars.next()? } else { Expr::Item };
+        let below = (span.low > least).then(|| less(value.clone(), Expr::Int(span.low)));
+        let above = span.high.map(|high| less(Expr::Int(high), value));
+        tests.extend(
+            below.into_iter().chain(above).map(|test| if is_int { test } else { count(test) }),
+        );
+    }
+    if let Some(lengths) = &scope.lengths {
+        let [shortest, longest] =
+            [lengths.start(), lengths.end()].map(|&end| Expr::Int(end as i64));
+        tests.extend((*lengths.start() > 0).then(|| less(count(Expr::Int(1)), shortest)));
+        tests.push(less(longest, count(Expr::Int(1))));
+    }
+    tests.into_iter().reduce(|a, b| Expr::binary(Binary::Or, a, b))
 }
 
 /// Python that defines the functions of a law's text which `expression` calls.

@@ -3,8 +3,8 @@
 use num_bigint::BigInt;
 
 use super::Language::{Cpp, Python, Rust};
-use super::bounds::{Bounds, LENGTH_BITS};
 use super::expression::{Code, Level, Scope, Writer};
+use crate::expr::bounds::{Bounds, LENGTH_BITS};
 use crate::expr::{Binary, Expr, Fold, Gather, Series, Unary};
 
 /// Up to here, the rounding in the helper `Wide` leaves its sign beyond doubt.

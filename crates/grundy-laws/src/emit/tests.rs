@@ -273,11 +273,17 @@ fn call(case: &Case, at: &Point<i64>, language: Language) -> String {
     format!("{name}({})", arguments.collect::<Vec<_>>().join(", "))
 }
 
+fn everywhere(law: &Law, negatives: bool) -> Scope {
+    let span = crate::Span::from(if negatives { i64::MIN } else { 0 });
+    Scope { spans: vec![span; law.arguments.len()], lengths: None }
+}
+
 /// `build` makes the program from its source, and gives the command that runs it.
 fn agrees(language: Language, file: &str, build: impl Fn(&Path) -> Command) {
     let (mut program, mut main, mut wanted) = (String::new(), String::new(), Vec::new());
     for (index, case) in cases().iter().enumerate() {
-        let text = source(&case.law, language, case.negatives, COMMENT).unwrap();
+        let text =
+            source(&case.law, language, &everywhere(&case.law, case.negatives), COMMENT).unwrap();
         let (includes, rest): (Vec<_>, Vec<_>) =
             text.lines().partition(|line| line.starts_with("#include"));
         match language {
@@ -369,7 +375,7 @@ fn rust_agrees_with_the_law() {
 fn a_short_law_is_short_source() {
     let bash = nimbers(&["n", "M"], op(Binary::Mod, A, by(Binary::Add, B, 1)));
     let laws = recurrences_and_folds();
-    let text = |law, language| source(law, language, false, "proved").unwrap();
+    let text = |law, language| source(law, language, &everywhere(law, false), "proved").unwrap();
     assert_eq!(
         text(&bash, Language::Python),
         "# proved\n\ndef grundy(n: int, M: int) -> int:\n    return n % (M + 1)\n"

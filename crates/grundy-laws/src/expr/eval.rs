@@ -45,6 +45,13 @@ impl Formula {
         self.call(ints.to_vec(), items, &Cell::new(0), 0)
     }
 
+    /// How many calls its value takes, if that is at most `most`.
+    pub(crate) fn calls<N: Number>(&self, ints: &[N], items: &[N], most: u32) -> Option<u32> {
+        let spent = MOST_CALLS.saturating_sub(most);
+        let calls = Cell::new(spent);
+        self.call(ints.to_vec(), items, &calls, 0).map(|_| calls.get() - spent)
+    }
+
     fn call<N: Number>(
         &self,
         mut vars: Vec<N>,

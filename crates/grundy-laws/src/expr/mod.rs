@@ -1,5 +1,6 @@
 //! Expressions over integers, which mean what they do in Python. A truth is 1 or 0.
 
+pub(crate) mod bounds;
 mod eval;
 mod logic;
 mod number;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use num_prime::nt_funcs::{factorize64, factorize128, prime_pi, primes};
 
-use super::Unary;
+use super::{Expr, Formula, Unary};
 
 /// Past these, factoring and counting primes could take more than a moment.
 const FACTORED_BELOW: u128 = 1 << 80;
@@ -13,6 +13,30 @@ const COUNTED_BELOW: u128 = 1 << 36;
 pub(super) const LISTED_BELOW: u64 = 1 << 22;
 
 static LISTED: LazyLock<Vec<u64>> = LazyLock::new(|| primes(LISTED_BELOW));
+
+impl Formula {
+    /// As [`Law::effort`](crate::Law::effort), for arguments of so many bits.
+    pub(crate) fn effort_on_primes(&self, bits: u64) -> u32 {
+        use Unary::{
+            DistinctPrimes, Divisors, GreatestPrime, IsPrime, LeastPrime, PrimeFactors, PrimesUpTo,
+        };
+        let counts = self.has(&|part| matches!(part, Expr::Unary(PrimesUpTo, _)));
+        let factors = self.has(&|part| match part {
+            Expr::Unary(op, _) => {
+                [IsPrime, PrimeFactors, DistinctPrimes, Divisors, LeastPrime, GreatestPrime]
+                    .contains(op)
+            }
+            Expr::Fold(fold) => fold.series.exponents_of.is_some(),
+            _ => false,
+        });
+        let exponent = match () {
+            () if counts && bits > LISTED_BELOW.ilog2().into() => bits / 2,
+            () if factors => bits / 10,
+            () => 0,
+        };
+        1 << exponent.min(31)
+    }
+}
 
 /// One of the operators on primes, at a positive number.
 pub(super) fn measure(op: Unary, n: u128) -> Option<u128> {

@@ -6,6 +6,7 @@ mod gauges;
 mod helm;
 mod landmarks;
 mod seek;
+mod segments;
 
 use grundy_core::{Fault, Position, Result};
 use num_bigint::BigInt;
@@ -13,12 +14,17 @@ use serde::{Deserialize, Serialize};
 
 pub use self::helm::{Helm, Loop};
 pub use self::seek::{Effort, move_to, sample_moves};
+pub use self::segments::rules_out;
 use crate::{About, Domain, Law, Point};
 
 pub trait FarRules {
-    /// About `most` real moves, from those turns of each loop that the helm keeps.
+    /// About `most` real moves, from those turns of each loop that the helm keeps. They are
+    /// complete if those turns have no others.
     /// An error is the budget's, or a fault that the rules have at this position.
     fn moves(&mut self, position: &Position, helm: &mut Helm, most: usize) -> Result<Moves>;
+
+    /// Whether a typed position is quickly seen to be valid, and to start as itself.
+    fn enters_as_typed(&mut self, typed: &Position) -> Result<bool>;
 
     /// What the rules could do outside the checked positions that they never did inside.
     /// `samples` are further typed positions at which the law held.
@@ -87,20 +93,31 @@ pub struct Checked {
 
 #[derive(Clone, Debug, Default)]
 pub struct Doubts {
-    /// While there is one, the law must not answer outside the checked positions.
     pub guards: Vec<Guard>,
     /// A typed position outside them at which the rules raise, as past the end of a sieve.
     pub fault: Option<(Position, Fault)>,
 }
 
-/// A choice in the rules that went one way at the checked positions, and may go another.
+/// A place in the rules that may act otherwise past the checked positions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Guard {
     pub line: u32,
     /// As the rule file has it.
     pub text: String,
-    /// It is a number that the checked positions do not reach.
-    pub is_constant: bool,
+    pub doubt: Doubt,
     /// Typed positions at which it does go another way, smallest first. There may be none.
     pub witnesses: Vec<Position>,
+}
+
+/// Each but `Length` keeps a law within the checked positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// A number that the checked positions do not reach.
+    Constant,
+    /// A choice that went one way at the checked positions.
+    OneWay,
+    /// A test that goes one of its ways ever more rarely, so that few of those cases were checked.
+    Rare,
+    /// A number past the length of the checked tuples. It keeps a law to those lengths.
+    Length,
 }

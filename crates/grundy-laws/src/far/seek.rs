@@ -42,7 +42,9 @@ pub fn sample_moves(
     random: &mut Rng,
     most: usize,
 ) -> Result<Moves> {
-    rules.moves(position, &mut Helm::sampling(random, most / 4), 8 * most)
+    let mut helm = Helm::sampling(random, most / 4);
+    let Moves { moves, complete } = rules.moves(position, &mut helm, 8 * most)?;
+    Ok(Moves { moves, complete: complete && helm.was_whole() })
 }
 
 /// At most `most` real moves that leave a sum worth `target`: those found within the budget.
@@ -150,7 +152,7 @@ impl Seeker<'_> {
                 self.found.extend((worth.as_ref() == Some(self.target)).then_some(sum));
             }
         }
-        Ok(complete)
+        Ok(complete && helm.was_whole())
     }
 
     /// Each outermost loop alone. Where loops nest, also each with the rest at one end.

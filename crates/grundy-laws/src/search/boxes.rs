@@ -348,13 +348,23 @@ impl Evidence for Boxes {
 
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>> {
         let Some(grid) = self.table() else { return Ok(None) };
-        let mistake = grid.try_each(|at, value| {
-            match budget.check().is_ok() && law.agrees(at, value, Some(grid)) {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(at.clone()),
+        let size = |ints: &[i64]| ints.iter().map(|&int| i128::from(int)).sum::<i128>();
+        let inner_lows: i128 = grid.axes[1..].iter().map(|axis| i128::from(axis.low)).sum();
+        let (mut mistake, mut least) = (None, None);
+        let _ = grid.try_each(|at, value| {
+            if budget.check().is_err()
+                || least.is_some_and(|least| i128::from(at.ints[0]) + inner_lows >= least)
+            {
+                return ControlFlow::Break(());
             }
+            if least.is_none_or(|least| size(&at.ints) < least)
+                && !law.agrees(at, value, Some(grid))
+            {
+                (mistake, least) = (Some(at.clone()), Some(size(&at.ints)));
+            }
+            ControlFlow::Continue(())
         });
-        budget.check().map(|()| mistake.break_value())
+        budget.check().map(|()| mistake)
     }
 
     fn checked(&self) -> Checked {

@@ -47,6 +47,7 @@ pub(super) trait Evidence {
 
     fn seen(&self) -> Seen;
 
+    /// Of the positions where the law is wrong, the first of those with the least sum.
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>>;
 
     /// A box, all of which has been computed.

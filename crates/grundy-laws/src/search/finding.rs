@@ -4,9 +4,9 @@ use grundy_core::{Fault, Position};
 use num_bigint::BigInt;
 
 use super::evidence::Evidence;
-use crate::far::{Checked, Guard};
+use crate::far::{Checked, Doubt, Guard};
 use crate::prove::Proof;
-use crate::{Domain, Law, Point};
+use crate::{Domain, Law, Point, Scope, Span};
 
 const ZEROS_LISTED: usize = 16;
 
@@ -26,7 +26,7 @@ pub enum Standing {
     Proved(Proof),
     Checked {
         why_unproved: String,
-        /// While there is one, the law answers nothing past what was checked.
+        /// They narrow the law's scope.
         guards: Vec<Guard>,
         /// The rules raise this somewhere past what was checked.
         fault: Option<Fault>,
@@ -52,6 +52,8 @@ pub struct Facts {
 pub struct Miss {
     pub law: Law,
     pub at: Point<BigInt>,
+    /// It holds at every smaller position. Otherwise it is known only to break here or before.
+    pub is_first: bool,
 }
 
 impl Finding {
@@ -62,9 +64,40 @@ impl Finding {
         }
     }
 
-    /// Whether it may answer past what was checked.
-    pub fn may_answer(&self) -> bool {
-        !matches!(&self.standing, Standing::Checked { guards, .. } if !guards.is_empty())
+    pub fn guards(&self) -> &[Guard] {
+        match &self.standing {
+            Standing::Proved(_) => &[],
+            Standing::Checked { guards, .. } => guards,
+        }
+    }
+
+    /// Whether it speaks of larger ints than were checked.
+    pub fn goes_further(&self) -> bool {
+        self.guards().iter().all(|guard| guard.doubt == Doubt::Length)
+    }
+
+    pub fn scope(&self) -> Scope {
+        let own = self.domain.spans.len() - self.domain.constants;
+        let span = |(index, (span, &(_, checked))): (usize, (&Span, &(i64, i64)))| {
+            let high = match span.high {
+                _ if !self.goes_further() => Some(checked),
+                Some(high) if index >= own && !Span::are_few(span.low, high) => None,
+                high => high,
+            };
+            Span { high, ..*span }
+        };
+        let lengths = self.checked.tuple.filter(|_| !self.guards().is_empty());
+        Scope {
+            spans: self
+                .domain
+                .spans
+                .iter()
+                .zip(&self.checked.ranges)
+                .enumerate()
+                .map(span)
+                .collect(),
+            lengths: lengths.map(|(_, shortest, longest)| shortest..=longest),
+        }
     }
 
     /// The value of a valid typed position, if the law speaks of it.
@@ -72,19 +105,11 @@ impl Finding {
         let at = self
             .domain
             .point(typed, if constants.is_empty() { &self.constants } else { constants })?;
-        let is_trusted = self.may_answer() || self.was_checked(&at);
-        self.law.exact_value(&at).filter(|value| is_trusted && *value >= BigInt::ZERO)
-    }
-
-    fn was_checked(&self, at: &Point<BigInt>) -> bool {
-        let mut ranges = self.checked.ranges.clone();
-        let within = |n: &BigInt, (_, high): (i64, i64)| *n <= high.into();
-        let are_items_in = self.checked.tuple.is_none_or(|(tuple, shortest, longest)| {
-            let range = ranges.remove(tuple);
-            (shortest..=longest).contains(&at.items.len())
-                && at.items.iter().all(|n| within(n, range))
-        });
-        are_items_in && at.ints.iter().zip(ranges).all(|(n, range)| within(n, range))
+        let is_narrowed = self.domain.constants > 0 || !self.guards().is_empty();
+        if is_narrowed && !self.scope().holds(self.domain.tuple(), &at) {
+            return None;
+        }
+        self.law.exact_value(&at).filter(|value| *value >= BigInt::ZERO)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use grundy_core::Result;
+use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{FIRST_ROUND, Finding, Miss, Search, Standing, roughly};
@@ -12,6 +13,8 @@ use crate::prove::Verdict;
 use crate::{Form, Law, Point};
 
 const PROOF_PATIENCE: Duration = Duration::from_secs(4);
+/// For comparing the best guess with the evidence, once the search has used its time.
+const LAST_LOOK: Duration = Duration::from_millis(50);
 /// How many of one round's laws are tried.
 const MOST_TRIED: usize = 6;
 
@@ -37,16 +40,17 @@ impl Search<'_> {
         }
         let standing = match self.prove(law)? {
             Verdict::Proved(proof) => Standing::Proved(proof),
-            Verdict::Refuted { at, .. } => return Ok(Err(Some(Miss { law: law.clone(), at }))),
+            Verdict::Refuted { at, .. } => return Ok(Err(Some(Miss::far(law, at)))),
             Verdict::Unproved(why_unproved) => {
                 match look_beyond(
                     law,
                     &self.brief.domain,
                     (&checked, &self.evidence.samples()),
                     &mut *self.subject,
+                    self.brief.deadline,
                 )? {
                     Beyond { refuted_at: Some(at), .. } => {
-                        return Ok(Err(Some(Miss { law: law.clone(), at })));
+                        return Ok(Err(Some(Miss::far(law, at))));
                     }
                     Beyond { guards, fault, .. } => {
                         Standing::Checked { why_unproved, guards, fault }
@@ -97,7 +101,7 @@ impl Search<'_> {
                     }
                     Verdict::Refuted { at, value } => {
                         self.counterexamples.push((at.clone(), value));
-                        self.refute(law, at);
+                        self.refuted.push(Miss { law, at, is_first: true });
                         continue;
                     }
                     Verdict::Unproved(why) => self.unproved.push((law.clone(), why)),
@@ -125,12 +129,14 @@ impl Search<'_> {
     pub(super) fn holds(&mut self, law: &Law) -> Result<bool> {
         let is_met =
             |(at, value): &(Point<BigInt>, BigInt)| law.exact_value(at).as_ref() == Some(value);
-        if self.refuted.contains(law) || !self.counterexamples.iter().all(is_met) {
+        if self.refuted.iter().any(|miss| miss.law == *law)
+            || !self.counterexamples.iter().all(is_met)
+        {
             return Ok(false);
         }
         let mistake = self.evidence.first_mistake(law, &self.subject.budget(self.left()))?;
         if let Some(at) = &mistake {
-            self.note_miss(law, at.widen());
+            self.note_miss(law, at);
         }
         Ok(mistake.is_none())
     }
@@ -176,9 +182,10 @@ impl Search<'_> {
                 &self.brief.domain,
                 (&checked, &self.evidence.samples()),
                 &mut *self.subject,
+                self.brief.deadline,
             )?;
             if let Some(at) = beyond.refuted_at {
-                self.refute(law, at);
+                self.refute(&law, at);
                 return Ok(None);
             }
             // A guard that goes the other way within reach can be seen to do so.
@@ -212,16 +219,43 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn refute(&mut self, law: Law, at: Point<BigInt>) {
-        self.note_miss(&law, at);
-        self.refuted.push(law);
+    /// Takes note that a law is wrong at or next to a position outside the evidence.
+    pub fn refute(&mut self, law: &Law, at: Point<BigInt>) {
+        self.refuted.push(Miss::far(law, at));
     }
 
-    /// The best guess is the one that held longest.
-    fn note_miss(&mut self, law: &Law, at: Point<BigInt>) {
-        let size = |at: &Point<BigInt>| at.ints.iter().chain(&at.items).sum::<BigInt>();
-        if self.best_miss.as_ref().is_none_or(|best| size(&best.at) < size(&at)) {
-            self.best_miss = Some(Miss { law: law.clone(), at });
+    fn note_miss(&mut self, law: &Law, at: &Point<i64>) {
+        let miss = Miss { law: law.clone(), at: at.widen(), is_first: true };
+        if self.best_miss.as_ref().is_none_or(|best| best.size() < miss.size()) {
+            self.best_miss = Some(miss);
         }
+    }
+
+    /// The guess that held longest. One that was refuted far out may have broken among the values
+    /// that were computed since.
+    pub(super) fn best_guess(&mut self) -> Option<Miss> {
+        let budget = self.subject.budget(self.left() + LAST_LOOK);
+        let mut best = self.best_miss.clone();
+        for far in self.refuted.iter().sorted_by_key(|miss| miss.size()).rev() {
+            if best.as_ref().is_some_and(|best| best.size() >= far.size()) {
+                break;
+            }
+            let miss = match self.evidence.first_mistake(&far.law, &budget) {
+                Ok(Some(at)) => Miss { law: far.law.clone(), at: at.widen(), is_first: true },
+                _ => far.clone(),
+            };
+            best = best.into_iter().chain([miss]).max_by_key(Miss::size);
+        }
+        best
+    }
+}
+
+impl Miss {
+    fn far(law: &Law, at: Point<BigInt>) -> Self {
+        Self { law: law.clone(), at, is_first: false }
+    }
+
+    fn size(&self) -> BigInt {
+        self.at.ints.iter().chain(&self.at.items).sum()
     }
 }

@@ -52,7 +52,7 @@ pub struct Search<'a> {
     provers: Provers,
     rounds: u32,
     /// Laws that are known to be wrong somewhere outside the evidence.
-    refuted: Vec<Law>,
+    refuted: Vec<Miss>,
     /// Laws that no prover took, and why.
     unproved: Vec<(Law, String)>,
     /// This round's laws that were found in all the evidence, and so stand only by a proof.
@@ -111,8 +111,9 @@ impl<'a> Search<'a> {
         self.evidence.time_to_reach(&roughly(at))
     }
 
-    pub fn facts(&self) -> Facts {
-        Facts::of(&*self.evidence, self.finders.tried(), self.best_miss.clone())
+    pub fn facts(&mut self) -> Facts {
+        let best_miss = self.best_guess();
+        Facts::of(&*self.evidence, self.finders.tried(), best_miss)
     }
 
     /// It fails if not even the smallest positions can be computed, or it is cancelled.
@@ -185,7 +186,7 @@ impl<'a> Search<'a> {
             if is_proved { self.first_proved(&mut laws) } else { self.first_to_stand(laws) }
         });
         match shorter {
-            Ok(Some(other)) if other.may_answer() => Ok(other),
+            Ok(Some(other)) if other.goes_further() => Ok(other),
             Err(error @ Error::Limit(Limit::Interrupted)) => Err(error),
             _ => Ok(finding),
         }

@@ -256,11 +256,16 @@ impl Evidence for Tuples {
     }
 
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>> {
-        let is_wrong = |example: &&Example| {
-            budget.check().is_err() || !law.agrees(&example.at, example.value, None)
-        };
-        let mistake = self.all().find(is_wrong);
-        budget.check().map(|()| mistake.map(|example| example.at.clone()))
+        let mut mistake: Option<&Example> = None;
+        for example in self.all() {
+            budget.check()?;
+            if mistake.is_none_or(|first| example.size() < first.size())
+                && !law.agrees(&example.at, example.value, None)
+            {
+                mistake = Some(example);
+            }
+        }
+        Ok(mistake.map(|example| example.at.clone()))
     }
 
     fn checked(&self) -> Checked {

@@ -10,8 +10,8 @@
 `game` makes a `Game` from a function that yields the moves, and `solve` adds different games.
 """
 
-from ._answers import Check, Counterexample, Move, Solution, Summary
-from ._errors import GrundyError, GrundyWarning, InputError, LimitError, RuleError
+from ._answers import Check, Conjecture, Counterexample, Move, Solution, Summary
+from ._errors import GrundyError, GrundyWarning, InputError, LimitError, RuleError, UnsettledError
 from ._game import Game, expand, game, games, solve
 from ._law import Law
 from ._native import VERSION as _VERSION
@@ -22,6 +22,7 @@ from ._work import Options
 __version__ = _VERSION
 __all__ = [
     "Check",
+    "Conjecture",
     "Counterexample",
     "Game",
     "GrundyError",
@@ -35,6 +36,7 @@ __all__ = [
     "RuleError",
     "Solution",
     "Summary",
+    "UnsettledError",
     "expand",
     "game",
     "games",

@@ -35,12 +35,17 @@ class Solution:
     nimber: int | None
     """None if only the outcome was found, as in misère and loopy play."""
     status: Status
-    """`"computed"` from the rules, `"proved"`, or from a law that was only `"checked"`."""
+    """`"computed"` from the rules, `"proved"`, or with `unproved=True` only `"checked"`."""
     moves: list[Move]
     """Winning moves, as many as were asked for."""
     moves_complete: bool
     """False if some of those may be missing."""
+    conjecture: "Conjecture | None" = field(default=None, repr=False)
+    """The nimber that an unproved law predicts, where only the outcome is settled."""
     _text: str = field(repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        raise TypeError('a Solution is neither true nor false; to ask who wins, test `.outcome == "N"`')
 
     def __str__(self) -> str:
         return self._text
@@ -50,9 +55,12 @@ class Solution:
         return as_html(self._text + (doubt if self.status == "checked" else ""))
 
 
-def solution(moves: list[tuple[int, Any, Any, Any]], text: str, **rest: Any) -> Solution:
+def solution(
+    moves: list[tuple[int, Any, Any, Any]], text: str, conjectures: list[dict[str, Any]], **rest: Any
+) -> Solution:
     winning = [Move(part=part, from_=old, to=new, text=words) for part, old, new, words in moves]
-    return Solution(moves=winning, _text=text, **rest)
+    guess = conjectured(conjectures[0]) if conjectures else None
+    return Solution(moves=winning, conjecture=guess, _text=text, **rest)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +76,51 @@ class Summary:
     histogram: dict[int, int] | None = field(repr=False)
     """How often each nimber occurs."""
     status: Status
+
+
+def summed(histogram: list[tuple[int, int]] | None, **rest: Any) -> Summary:
+    return Summary(histogram=None if histogram is None else dict(histogram), **rest)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conjecture:
+    """What an unproved law predicts. It may be wrong. `str` says it in words, with its grounds."""
+
+    outcome: Outcome | None = None
+    """This and the next two are as in a `Solution`, where a position was asked about."""
+    nimber: int | None = None
+    moves: list[Move] = field(default_factory=list)
+    summary: Summary | None = None
+    """The totals, where those were asked for."""
+    law: str
+    checked: list[range | str]
+    """For each argument, the values on which the law was compared with the rules."""
+    test: str
+    """How it was tested at the very position asked."""
+    _text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return as_html(self._text)
+
+
+def conjectured(found: dict[str, Any]) -> Conjecture:
+    predicted: Solution | Summary
+    if found["solution"]:
+        predicted = solution(**found["solution"])
+        claims = {name: getattr(predicted, name) for name in ("outcome", "nimber", "moves")}
+    else:
+        predicted = summed(**found["summary"])
+        claims = {"summary": predicted}
+    return Conjecture(
+        law=found["law"],
+        checked=[range(ends[0], ends[1] + 1) if ends else word for word, ends in found["checked"]],
+        test=found["test"],
+        _text=f"Not settled. An unproved law predicts:\n{predicted}\n{found['grounds']}",
+        **claims,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

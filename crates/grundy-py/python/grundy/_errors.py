@@ -1,6 +1,8 @@
 """What the package raises."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from ._answers import Conjecture, conjectured
 
 Limit = Literal["time", "memory", "reach"]
 
@@ -27,6 +29,16 @@ class LimitError(GrundyError):
         super().__init__(message, limit)
         self.limit: Limit = limit
         """What ran out: `"time"`, `"memory"`, or `"reach"` for a fixed bound of the solver."""
+
+
+class UnsettledError(LimitError):
+    """Only an unproved law reaches so far. `unproved=True` takes its conjecture as the answer."""
+
+    def __init__(self, message: str, conjecture: Conjecture | dict[str, Any]) -> None:
+        super().__init__(message)
+        self.conjecture = conjectured(conjecture) if isinstance(conjecture, dict) else conjecture
+        """What the law predicts."""
+        self.args = (message, self.conjecture)
 
 
 class GrundyWarning(UserWarning):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from . import _native
-from ._answers import Check, Solution, Summary, as_html, checked, solution
+from ._answers import Check, Solution, Summary, as_html, checked, solution, summed
 from ._errors import InputError
 from ._law import Law
 from ._picture import Picture
@@ -109,7 +109,8 @@ class Game:
     ) -> Solution:
         """Who wins, the nimber, and up to `moves` winning moves.
 
-        A game of several arguments takes their tuple, and a list is a sum.
+        A game of several arguments takes their tuple, and a list is a sum. Where only an unproved
+        law reaches, it raises `UnsettledError`, which carries the conjecture.
         """
         return solve([(self, position)], moves=moves, **options)
 
@@ -127,17 +128,19 @@ class Game:
         *ranges: Range,
         over: Over = None,
         checkpoint: str | os.PathLike[str] | None = None,
+        narrow: bool = False,
         **options: Unpack[Options],
     ) -> "NDArray[Any]":
         """The nimbers as a NumPy array with an axis for each range, masked if any is not valid.
 
-        Its type is unsigned, and as narrow as the solver's own. Where only outcomes are found, it
-        holds 0 for P, 1 for N and 2 for a draw. `checkpoint` is a file that keeps the work.
+        Its type is `int64`. With `narrow` it is the solver's own memory, unsigned and often a byte
+        a cell, in which sums wrap. Where only outcomes are found, it holds 0 for P, 1 for N and 2
+        for a draw. `checkpoint` is a file that keeps the work.
         """
         from ._array import array
 
         with Work(options, [self._recipe], checkpoint) as work:
-            return array(_native.table(self._native, box(ranges, over), work))
+            return array(_native.table(self._native, box(ranges, over), bool(narrow), work), narrow)
 
     def summary(
         self,
@@ -148,9 +151,7 @@ class Game:
     ) -> Summary:
         """Counts and totals over the positions of `table`, which need not fit in memory."""
         with Work(options, [self._recipe], checkpoint) as work:
-            totals = _native.summary(self._native, box(ranges, over), work)
-        pairs = totals.pop("histogram")
-        return Summary(histogram=None if pairs is None else dict(pairs), **totals)
+            return summed(**_native.summary(self._native, box(ranges, over), work))
 
     def plot(
         self, *ranges: Range, over: Over = None, wrap: int | None = None, **options: Unpack[Options]

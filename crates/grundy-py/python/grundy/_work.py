@@ -21,6 +21,7 @@ KEYWORDS = {
     "`--memory`": "`memory=`",
     "`--outcome`": "`outcome=True`",
     "`--proved`": "`proved=True`",
+    "`--unproved`": "`unproved=True`",
     "`--misere`": "`misere=True`",
     "`--raw`": "`raw=True`",
     "`--set`": "`set=`",
@@ -45,7 +46,9 @@ class Options(TypedDict, total=False):
     threads: int | None
     """Use at most this many threads. The default is one a core."""
     proved: bool
-    """Refuse an answer that rests on an unproved law."""
+    """Seek no conjecture: use a law only if it is proved."""
+    unproved: bool
+    """Take a conjecture as the answer, with the status `"checked"`."""
     plain: bool
     """Use the definitions alone: slow, for cross-checks."""
     explain: bool
@@ -65,9 +68,12 @@ class Work:
     ) -> None:
         for name in options.keys() - Options.__optional_keys__:
             raise TypeError(unknown_option(name))
-        self.outcome, self.plain, self.proved, self.explain = (
-            bool(options.get(name)) for name in ("outcome", "plain", "proved", "explain")
+        switches = ("outcome", "plain", "proved", "unproved", "explain")
+        self.outcome, self.plain, self.proved, self.unproved, self.explain = (
+            bool(options.get(name)) for name in switches
         )
+        if self.proved and self.unproved:
+            raise InputError("`proved=True` seeks no conjecture, so `unproved=True` cannot take one")
         time, memory, threads = map(options.get, ("time", "memory", "threads"))
         self.time = None if time is None else seconds(time)
         self.memory = None if memory is None else _native.parse_size(str(memory))

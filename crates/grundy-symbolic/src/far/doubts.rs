@@ -1,19 +1,20 @@
 //! What the rules could do past the checked positions that they never did there.
 //!
-//! Three things raise a doubt: a number in the rules that the checked positions do not reach; an
-//! operation that went one way there, and goes another at a far position; and one that went one way
-//! for no plain reason.
+//! These raise a doubt: a number in the rules that the checked positions, or the lengths of their
+//! tuples, do not reach; an operation that went one way there, and goes another at a far position
+//! or had no plain reason; and a test that goes one way ever more rarely.
 
 use fastrand::Rng;
 use grundy_core::{Error, Fault, Position, Result};
 use grundy_laws::Domain;
-use grundy_laws::far::{Checked, Doubts, Guard, Helm};
+use grundy_laws::far::{Checked, Doubt, Doubts, Guard, Helm};
 use grundy_rules::tree::Span;
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
+use super::rarity::{RUN, thin_out};
 use super::reachable::Reachable;
 use super::sites::{Phase, Sites};
 use super::steered::Steered;
@@ -28,6 +29,8 @@ const SECOND_LOOK: usize = 8;
 const SMALL_CONSTANT: i64 = 16;
 /// A number may bound a tuple's length, and far tuples are about this long.
 const LONGEST_TUPLE: i64 = 48;
+/// How far above its least an argument stays while another grows.
+const STAYING: i64 = 3;
 const MOVES: usize = 48;
 const FARTHEST_BITS: u32 = 61;
 
@@ -51,7 +54,7 @@ pub(super) fn of_constant(line: u32, text: String, value: &BigInt, domain: &Doma
         domain.position_from(0, &mut |index| domain.spans[index].high.unwrap_or(value))
     };
     let witnesses = witness.map(at).into_iter().collect();
-    Guard { line, text, is_constant: true, witnesses }
+    Guard { line, text, doubt: Doubt::Constant, witnesses }
 }
 
 pub(super) fn of_rules(
@@ -85,21 +88,29 @@ pub(super) fn of_rules(
         witnesses: FxHashMap::default(),
         fault: None,
     };
-    let suspects = tour.suspects(reachable, samples);
+    let watched =
+        tour.rare(reachable).and_then(|rare| Ok((rare, tour.suspects(reachable, samples)?)));
     tour.steered.tap.borrow_mut().sites = None;
-    let guard = |(span, witnesses)| Guard {
+    let (rare, suspects) = watched?;
+    let guard = |doubt, span, witnesses| Guard {
         line: line(&module, span),
         text: text(span),
-        is_constant: false,
+        doubt,
         witnesses,
     };
-    let mut guards: Vec<Guard> = suspects?.into_iter().map(guard).collect();
-    let reach = reach(checked, samples);
-    let large = reachable.constants.iter().filter(|(value, _)| *value > reach);
-    if let Some((value, span)) = large.min_by_key(|(value, _)| value) {
-        guards.insert(0, of_constant(line(&module, *span), text(*span), value, domain));
-    }
-    Ok(Doubts { guards, fault: tour.fault })
+    let least_past = |bound: BigInt| {
+        let past = reachable.constants.iter().filter(|(value, _)| *value > bound);
+        past.min_by_key(|(value, _)| value)
+    };
+    let large = least_past(reach(checked, samples))
+        .map(|(value, span)| of_constant(line(&module, *span), text(*span), value, domain));
+    // A rule about more than K entries shows only in a tuple of K + 1.
+    let long = checked.tuple.and_then(|(.., longest)| least_past(BigInt::from(longest) - 1));
+    let guards = (large.into_iter())
+        .chain(suspects.into_iter().map(|(span, witnesses)| guard(Doubt::OneWay, span, witnesses)))
+        .chain(rare.map(|span| guard(Doubt::Rare, span, Vec::new())))
+        .chain(long.map(|(_, span)| guard(Doubt::Length, *span, Vec::new())));
+    Ok(Doubts { guards: guards.collect(), fault: tour.fault })
 }
 
 struct Tour<'a> {
@@ -143,6 +154,43 @@ impl Tour<'_> {
             }
         }
         Ok(standing(self).into_iter().unique_by(|(span, _)| *span).collect())
+    }
+
+    /// A test that thins out as one argument grows, and the others stay small.
+    fn rare(&mut self, reachable: &Reachable) -> Result<Option<Span>> {
+        let (domain, named) = (self.domain, self.constants.clone());
+        let length = self.checked.tuple.map_or(0, |(_, shortest, _)| shortest.max(1));
+        for (axis, span) in domain.spans.iter().enumerate().filter(|(_, span)| span.high.is_none())
+        {
+            // The powers of a large base would not show in the run.
+            let powers = named.iter().flat_map(|base| [base.checked_pow(2), base.checked_pow(3)]);
+            let powers = powers.flatten().filter_map(|power| power.checked_sub(span.low));
+            let far =
+                powers.filter(|offset| (RUN..1 << 62).contains(offset)).sorted().dedup().take(16);
+            for offset in (0..RUN).chain(far.flat_map(|offset| [offset, offset + 1])) {
+                let mut growing = Some(span.low + offset);
+                let mut number = |index: usize| {
+                    let (low, high) = self.checked.ranges[index];
+                    growing.take_if(|_| index == axis).unwrap_or(high.min(low + STAYING))
+                };
+                let typed = domain.position_from(length, &mut number);
+                self.sites(|sites| sites.phase = Phase::Line(offset));
+                self.play(&typed, 1)?;
+            }
+            // Cases that end at a number in the rules, or early, are a list and not a series.
+            let goes_on = |last: i64| {
+                last >= RUN / 32 && named.iter().all(|name| name.abs_diff(span.low + last) > 1)
+            };
+            let hits = self.sites(|sites| std::mem::take(&mut sites.hits)).into_iter();
+            let rare = hits.filter(|(((place, _), _), hits)| {
+                thin_out(hits) && goes_on(hits[hits.len() - 1]) && reachable.holds(*place)
+            });
+            let places = rare.map(|(((place, _), _), _)| place);
+            if let Some(place) = places.min_by_key(|place| (place.start, place.end)) {
+                return Ok(Some(place));
+            }
+        }
+        Ok(None)
     }
 
     /// Visits a checked position whose ints are at most `reach` above their least.

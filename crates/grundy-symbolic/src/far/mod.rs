@@ -3,6 +3,7 @@
 mod doubts;
 mod flow;
 mod independence;
+mod rarity;
 mod reachable;
 mod sites;
 mod steered;
@@ -18,6 +19,9 @@ use num_bigint::BigInt;
 
 use self::reachable::Reachable;
 use self::steered::Steered;
+
+/// `valid` and `start` may take as many steps as listing so many moves would.
+const ENTRY_MOVES: usize = 64;
 
 pub struct Far {
     /// It can skip turns of more kinds of loop than the interpreter can.
@@ -62,7 +66,7 @@ impl Far {
         *helm = own;
         let moves =
             sums.into_iter().map(|sum| crate::model::positions(sum, self.is_spread)).collect();
-        Some(Moves { moves, complete: is_whole && helm.was_whole() })
+        Some(Moves { moves, complete: is_whole })
     }
 }
 
@@ -73,6 +77,11 @@ impl FarRules for Far {
             (moves, _) => moves.unwrap_or_default(),
         };
         self.budget.check().map(|()| moves)
+    }
+
+    fn enters_as_typed(&mut self, typed: &Position) -> Result<bool> {
+        let Some((steered, _)) = &mut self.file else { return Ok(true) };
+        Ok(steered.enter(typed, ENTRY_MOVES)? == [typed.clone()])
     }
 
     fn doubts(

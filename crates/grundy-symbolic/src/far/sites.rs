@@ -14,6 +14,8 @@ pub(super) enum Phase {
     Checked,
     /// Only looks for changes.
     Beyond,
+    /// Only notes the way that each test goes, at this offset along a line.
+    Line(i64),
 }
 
 #[derive(Default)]
@@ -22,6 +24,8 @@ pub(super) struct Sites {
     all: FxHashMap<Key, Site>,
     /// Those that have just gone a new way, past the checked positions.
     pub(super) turned: Vec<Key>,
+    /// For each test and truth, the offsets along a line at which it came out so.
+    pub(super) hits: FxHashMap<(Key, bool), Vec<i64>>,
 }
 
 struct Site {
@@ -55,7 +59,13 @@ fn difference(sight: &Sight) -> Option<f64> {
 impl Sites {
     pub(super) fn note(&mut self, sight: Sight) {
         let key = (sight.span, sight.step);
-        if self.phase == Phase::Beyond {
+        if let Phase::Line(offset) = self.phase {
+            if matches!(sight.operation, Operation::Compare(_) | Operation::Truth) {
+                let hits = self.hits.entry((key, sight.result != 0.0)).or_default();
+                hits.extend((hits.last() != Some(&offset)).then_some(offset));
+            }
+            return;
+        } else if self.phase == Phase::Beyond {
             let is_new = |site: &Site| ways(&sight, &site.first).0 & !site.seen != 0;
             if self.all.get(&key).is_some_and(is_new) && !self.turned.contains(&key) {
                 self.turned.push(key);

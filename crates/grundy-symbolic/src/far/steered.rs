@@ -74,7 +74,7 @@ impl Steered {
         });
         std::mem::swap(helm, &mut self.tap.borrow_mut().helm);
         let is_listed = self.unless_cut_short(listed)?.is_some();
-        Ok(Moves { complete: is_listed && moves.len() <= most && helm.was_whole(), moves })
+        Ok(Moves { complete: is_listed && moves.len() <= most, moves })
     }
 
     /// Nothing for a position that is not valid, or takes long to start from.

@@ -9,8 +9,6 @@ use crate::range::{Interval, Values};
 use crate::signature::Signature;
 use crate::{Error, Position, Range, Result};
 
-/// A range of so few values is a list of cases, and no law is claimed past it.
-const FEW: u64 = 4;
 /// A table of more arguments is too short in each to show anything.
 const MOST_INTS: usize = 6;
 /// A slice fixes the arguments up to this size.
@@ -175,7 +173,7 @@ pub(super) fn of_ranges(signature: &Signature, ranges: &[Range]) -> Result<(Doma
         kinds.push(kind);
         spans.push(Span {
             low,
-            high: Some(high).filter(|_| kind == Kind::Int && high.abs_diff(low) < FEW),
+            high: Some(high).filter(|_| kind == Kind::Int && Span::are_few(low, high)),
         });
         asked.ranges.push((low, high));
     }

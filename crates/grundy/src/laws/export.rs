@@ -20,6 +20,7 @@ pub enum Language {
 impl Law {
     /// Source that stands alone and defines `grundy`, or for outcomes `first_wins`, over the
     /// game's arguments. It is exact for 64-bit arguments, and a comment says how sure the law is.
+    /// It stops the program at a position of which the law says nothing.
     ///
     /// # Errors
     ///
@@ -48,9 +49,13 @@ impl Law {
             .into_iter()
             .chain([LawReport::of_law(self.clone()).to_string()])
             .chain(caveats(finding));
-        let negatives = finding.domain.spans.iter().any(|span| span.low < 0);
-        emit::source(&finding.law, language, negatives, &lines.collect::<Vec<_>>().join("\n"))
-            .map_err(Error::from_rules)
+        emit::source(
+            &finding.law,
+            language,
+            &finding.scope(),
+            &lines.collect::<Vec<_>>().join("\n"),
+        )
+        .map_err(Error::from_rules)
     }
 
     /// The argument, written out for a person, if the law is proved.

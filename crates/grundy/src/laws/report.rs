@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use grundy_core::{Axis, Fault};
+use grundy_laws::far::Doubt;
 use grundy_laws::{About, Domain, Facts, Finding, Search, Standing};
 
 use super::domains::{add_constants, checked_ranges, guesses, of_ranges, unsuitable};
@@ -81,7 +82,7 @@ impl LawReport {
         }
         let Lead { search, failure, .. } = leads.swap_remove(0);
         match (search, failure) {
-            (Some(search), _) => Ok(Self::of_facts(&search.facts(), &search.brief().domain, about, aside.finding.as_ref())),
+            (Some(mut search), _) => Ok(Self::of_facts(&search.facts(), &search.brief().domain, about, aside.finding.as_ref())),
             (None, Some(error)) if ranges.is_empty() && error.kind() == ErrorKind::Rules => {
                 Err(error.note("with no RANGE, the rules were tried on integers, tuples and sets, from 0, 1 and 2 up"))
             }
@@ -110,7 +111,7 @@ impl LawReport {
         let brief = Hunt::new(options, time_left, 1).brief(domain, about, Some(asked));
         match Search::once(brief, subject, &axes).map_err(Error::from_rules)? {
             (_, Some(finding)) => Self::of_finding(finding, game, options),
-            (search, None) => {
+            (mut search, None) => {
                 Ok(Self::of_facts(&search.facts(), &search.brief().domain, about, None))
             }
         }
@@ -170,7 +171,8 @@ impl LawReport {
         });
         if let Some(miss) = &facts.best_miss {
             lines.push(format!(
-                "The best guess broke at {}: {}",
+                "The best guess broke at {}{}: {}",
+                if miss.is_first { "" } else { "or before " },
                 domain.describe(&miss.at),
                 miss.law.text()
             ));
@@ -210,12 +212,15 @@ pub(crate) fn caveats(finding: &Finding) -> Vec<String> {
     let guards = guards.iter().map(|guard| {
         let place = guard.witnesses.first().map(|at| format!(", as at {}", at.brief())).unwrap_or_default();
         let (text, line) = (&guard.text, guard.line);
-        let doubt = match (guard.is_constant, line) {
-            (true, 0) => format!("the rules name {text}, which is past most of where the law was checked"),
-            (true, _) => format!("`{text}` on line {line} is past most of where the law was checked"),
-            _ => format!("`{text}` on line {line} went only one way where the law was checked, and may go another{place}"),
+        let doubt = match (guard.doubt, line) {
+            (Doubt::Constant, 0) => format!("the rules name {text}, which is past most of where the law was checked"),
+            (Doubt::Constant, _) => format!("`{text}` on line {line} is past most of where the law was checked"),
+            (Doubt::OneWay, _) => format!("`{text}` on line {line} went only one way where the law was checked, and may go another{place}"),
+            (Doubt::Rare, _) => format!("`{text}` on line {line} goes one of its ways ever more rarely, and few of those cases were checked"),
+            (Doubt::Length, _) => format!("`{text}` on line {line} may matter only in longer tuples than were checked"),
         };
-        format!("{doubt}; so the law answers nothing past that range")
+        let beyond = if guard.doubt == Doubt::Length { "for those" } else { "past that range" };
+        format!("{doubt}; so the law says nothing {beyond}")
     });
     let fault = fault.iter().map(|fault| {
         format!("the law was checked where the rules work; past that they fail: {}", brief(fault))

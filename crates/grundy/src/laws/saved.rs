@@ -88,13 +88,10 @@ pub(crate) fn load(game: &Game, name: &str, input: impl Read, options: &Options)
         })
     };
     let constants: Vec<i64> = ranged(&domain).map(value).collect::<Result<_>>()?;
+    let saved = (domain.clone(), checked.clone());
     for (index, &value) in (domain.arguments.len() - constants.len()..).zip(&constants) {
-        let (low, high) = std::mem::replace(&mut checked.ranges[index], (value, value));
+        checked.ranges[index] = (value, value);
         domain.spans[index] = Span { low: value, high: Some(value) };
-        if !(low..=high).contains(&value) {
-            let constant = &domain.arguments[index].name;
-            options.warn.tell(|| [format!("{name} was checked for {constant} in {low}..{high}, and at {value} it is only probed")]);
-        }
     }
     let subject = Box::new(Examined::new(game, &domain, &options.quiet()));
     let brief = Hunt::new(options, options.time, 1).brief(domain.clone(), law.about, None);
@@ -108,12 +105,7 @@ pub(crate) fn load(game: &Game, name: &str, input: impl Read, options: &Options)
             Error::input(format!("the law in {name} disagrees with the rules{place}")).help(renew)
         })?;
     finding.constants = constants.into_iter().map(Into::into).collect();
-    options.warn.tell(|| {
-        if finding.may_answer() {
-            Vec::new()
-        } else {
-            caveats(&finding).into_iter().take(1).collect()
-        }
-    });
+    (finding.domain, finding.checked) = saved;
+    options.warn.tell(|| caveats(&finding).into_iter().take(finding.guards().len().min(1)));
     Ok(Law::new(finding, Some(game)))
 }

@@ -101,7 +101,7 @@ impl Solver {
     /// # Errors
     ///
     /// A position is not valid, the rules fail, misère and normal games are mixed, or a limit is
-    /// reached.
+    /// reached. Where only an unproved law reaches, the error carries its [`Conjecture`](crate::Conjecture).
     pub fn solve(&mut self, sum: &[(&Game, Position)]) -> Result<Solution> {
         self.revive();
         if self.options.time.is_some() && self.engines.is_empty() && self.is_bulky(sum) {
@@ -125,8 +125,12 @@ impl Solver {
         if sums.len() > 1 && self.options.time.is_some() {
             self.restart(90);
         }
-        let mut is_fresh = true;
+        let (mut is_fresh, late) = (true, Error::from_rules(grundy_core::Limit::Time.into()));
         sums.iter().enumerate().map(move |(index, sum)| {
+            let is_late = |solver: &Self| solver.time_left().is_some_and(|left| left.is_zero());
+            if is_late(self) {
+                return Err(late.clone());
+            }
             let waiting = sums.len() - index - 1;
             let share = |waiting: usize| 100 / (1 + waiting.min(3) as u32);
             let mut result = self.answer(sum, index == 0);
@@ -142,7 +146,11 @@ impl Solver {
             if is_fresh {
                 self.restart(share(waiting.saturating_sub(1)));
             }
-            result
+            // Whoever watches the clock may have cancelled the work for being late.
+            result.map_err(|error| match error.kind() {
+                ErrorKind::Cancelled if is_late(self) => late.clone(),
+                _ => error,
+            })
         })
     }
 

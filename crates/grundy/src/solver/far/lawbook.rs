@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use grundy_core::Position;
-use grundy_laws::{About, Domain, Finding};
+use grundy_laws::{About, Domain, Finding, Law};
 use num_bigint::BigInt;
 
 use crate::laws::{Hunt, Lead, around, slice_through};
@@ -21,6 +21,8 @@ pub(in crate::solver) struct Lawbook {
     raw: Vec<(Game, Game)>,
     /// Laws that the caller gave.
     pub(super) given: Vec<(Game, Finding)>,
+    /// For each law that failed at a position that was asked, a line that says so.
+    pub(super) refutations: Vec<String>,
 }
 
 struct Page {
@@ -76,6 +78,24 @@ impl Lawbook {
                 if about == About::Outcomes { (value != BigInt::ZERO).into() } else { value };
             Some(Reading { value, finding, seconds })
         })
+    }
+
+    /// Gives up a law that fails at this position. Its search goes on.
+    pub(super) fn refute(&mut self, law: &Law, position: &Position) {
+        let is_it = |finding: &Finding| finding.law == *law && finding.proof().is_none();
+        self.given.retain(|(_, finding)| !is_it(finding));
+        for Page { lead, .. } in &mut self.pages {
+            if let Some(finding) = lead.finding.take_if(|finding| is_it(finding))
+                && let Some(search) = &mut lead.search
+            {
+                search.refute(law, finding.domain.point(position, &[]).unwrap_or_default());
+            }
+        }
+        self.refutations.push(format!(
+            "a law was found, but fails the mex rule at {}: {}",
+            position.brief(),
+            law.text()
+        ));
     }
 
     /// Opens the searches that could give this position's value, unless they are open already.

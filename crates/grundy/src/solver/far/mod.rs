@@ -1,13 +1,14 @@
 //! Positions out of reach: seeing that they are, finding a law, and answering from it.
 //!
 //! Computing comes first wherever it may succeed. A proved law is used as soon as it is in hand,
-//! and a checked one only where computing is expected to fail, or has.
+//! and a checked one gives a conjecture only where computing is expected to fail, or has.
 
 mod certified;
 mod lawbook;
 mod reach;
 mod terms;
 mod totals;
+mod trial;
 
 use std::time::{Duration, Instant};
 
@@ -17,9 +18,13 @@ use grundy_laws::{About, Finding};
 pub(super) use self::lawbook::Lawbook;
 use self::reach::{Reach, bulk, gauge, may_be_near};
 use self::terms::{Far, Term, Valuer};
+use self::trial::Ruling;
 use super::Solver;
+use crate::conjecture::{Prediction, Trial};
 use crate::laws::{Hunt, caveats, checked_ranges, extent};
-use crate::{Error, ErrorKind, Game, Options, Position, Result, Solution, Status};
+use crate::{
+    Conjecture, Error, ErrorKind, Game, Law, Options, Outcome, Position, Result, Solution,
+};
 
 /// For the walk that gauges a position, and for a first try at computing one that looks far.
 const GLANCE: Duration = Duration::from_millis(120);
@@ -27,6 +32,8 @@ const GLANCE_MEMORY: u64 = 256 << 20;
 /// Where the gauge is in doubt: how long a law is sought before a second try, and that try's time.
 const FIRST_LOOK: Duration = Duration::from_secs(1);
 const SECOND_TRY: Duration = Duration::from_secs(10);
+/// For computing, before a conjecture is given in place of an answer.
+const LAST_TRY: Duration = Duration::from_secs(2);
 const TRY_MEMORY: u64 = 1 << 30;
 /// The most time that is thought worth computing for, where the user sets no limit.
 const WORTH_WAITING: Duration = Duration::from_secs(120);
@@ -40,6 +47,15 @@ const LAW_SHARE: f64 = 0.1;
 const HOPELESS: f64 = 1e11;
 
 type Sum<'a> = [(&'a Game, Position)];
+
+/// What laws say of a sum.
+enum ByLaws {
+    Proved(Solution),
+    Unproved(Solution, Vec<Law>, Trial),
+    /// One of them fails at this very sum, and has been given up.
+    Refuted,
+    Nothing,
+}
 
 /// What a solver remembers of far positions.
 #[derive(Default)]
@@ -76,11 +92,11 @@ impl Solver {
             let computed = self.compute_and_note(sum, explain);
             return computed.or_else(|error| self.after_failure(sum, error));
         }
-        if let Some(solution) = self.by_laws(&terms, self.patience().as_secs_f64())? {
-            return Ok(solution);
-        }
         let positions =
             terms.iter().filter_map(|term| Some(term.far.as_ref()?.positions)).fold(0.0, f64::max);
+        if let Some(solution) = self.by_laws(sum, &terms, self.patience().as_secs_f64())? {
+            return Ok(solution);
+        }
         self.tell(format!("play may reach about {positions:.0e} positions, so a law is sought"));
         if let Ok(solution) = self.briefly(sum, self.share(GLANCE), GLANCE_MEMORY) {
             return Ok(solution);
@@ -89,7 +105,7 @@ impl Solver {
         if !fits && let Some(solution) = self.second_try(sum, &terms)? {
             return Ok(solution);
         }
-        if let Some(solution) = self.by_new_laws(&terms, fits, None)? {
+        if let Some(solution) = self.by_new_laws(sum, &terms, fits, None)? {
             return Ok(solution);
         }
         let computed = if positions < HOPELESS {
@@ -115,7 +131,7 @@ impl Solver {
         if !far.flat_map(|far| &far.parts).all(may_be_near) {
             return Ok(None);
         }
-        let by_law = self.by_new_laws(terms, false, Some(self.share(FIRST_LOOK)))?;
+        let by_law = self.by_new_laws(sum, terms, false, Some(self.share(FIRST_LOOK)))?;
         let time = SECOND_TRY.min(self.patience() / 3);
         Ok(by_law.or_else(|| self.briefly(sum, time, TRY_MEMORY).ok()))
     }
@@ -208,7 +224,7 @@ impl Solver {
         }
         self.engines.clear();
         let Ok(terms) = self.terms(sum, true) else { return Err(error) };
-        if let Some(solution) = self.by_new_laws(&terms, false, None)? {
+        if let Some(solution) = self.by_new_laws(sum, &terms, false, None)? {
             return Ok(solution);
         }
         let games: Vec<Game> = terms
@@ -217,12 +233,13 @@ impl Solver {
             .flatten()
             .collect();
         let Some(finding) = self.afar.book.findings(&games).next() else {
+            let no_law = "no law was found to answer from; `grundy law` says what was tried";
             return Err(
-                error.note("no law was found to answer from; `grundy law` says what was tried")
+                error.note(self.afar.book.refutations.last().map_or(no_law, String::as_str))
             );
         };
         let why = match caveats(finding).into_iter().next() {
-            Some(caveat) if !finding.may_answer() => caveat,
+            Some(caveat) if !finding.guards().is_empty() => caveat,
             _ if self.options.proved && finding.proof().is_none() => {
                 "it is not proved, as `--proved` asks".into()
             }
@@ -241,12 +258,20 @@ impl Solver {
 
     fn by_new_laws(
         &mut self,
+        sum: &Sum,
         terms: &[Term],
         may_compute: bool,
         look: Option<Duration>,
     ) -> Result<Option<Solution>> {
-        self.seek_laws(terms, may_compute, look)?;
-        self.by_laws(terms, if may_compute { self.patience().as_secs_f64() } else { 0.0 })
+        loop {
+            self.seek_laws(terms, may_compute, look)?;
+            let refuted = self.afar.book.refutations.len();
+            let seconds = if may_compute { self.patience().as_secs_f64() } else { 0.0 };
+            let solution = self.by_laws(sum, terms, seconds)?;
+            if solution.is_some() || self.afar.book.refutations.len() == refuted {
+                return Ok(solution);
+            }
+        }
     }
 
     /// Seeks laws until they settle the terms, time is up, or computing looks quicker. It also stops
@@ -355,41 +380,121 @@ impl Solver {
         unread
     }
 
-    /// The answer by the laws in hand. A checked law is passed over if computing is expected to
-    /// take under `seconds`.
-    fn by_laws(&mut self, terms: &[Term], seconds: f64) -> Result<Option<Solution>> {
-        let options = self.present_options();
+    /// The answer by the laws in hand, or an error with their conjecture. Only a proved law that
+    /// gives all that is wanted is used if computing is expected to take under `seconds`.
+    fn by_laws(&mut self, sum: &Sum, terms: &[Term], seconds: f64) -> Result<Option<Solution>> {
+        let wants_nimbers = !(self.options.outcome_only || terms[0].game.is_misere());
+        let is_all = |solution: &Solution| solution.nimber.is_some() || !wants_nimbers;
+        let mut proved = None;
+        if let ByLaws::Proved(solution) = self.consult(terms, true, seconds)? {
+            if is_all(&solution) {
+                return Ok(Some(solution));
+            }
+            proved = Some(solution);
+        }
+        if self.options.proved {
+            return Ok(proved);
+        }
+        let (predicted, laws, trial) = loop {
+            match self.consult(terms, false, seconds) {
+                Ok(ByLaws::Unproved(predicted, laws, trial)) => break (predicted, laws, trial),
+                Ok(ByLaws::Refuted) => {}
+                Err(error) if proved.is_none() || error.kind() == ErrorKind::Cancelled => {
+                    return Err(error);
+                }
+                _ => return Ok(proved),
+            }
+        };
+        let adds_nothing =
+            |proved: &Solution| !is_all(&predicted) || proved.outcome != predicted.outcome;
+        if proved.as_ref().is_some_and(adds_nothing) {
+            return Ok(proved);
+        } else if self.options.unproved {
+            self.warn_of(&laws);
+            return Ok(Some(predicted));
+        }
+        // An answer is worth a short wait.
+        let far = || terms.iter().filter_map(|term| term.far.as_ref());
+        if far().all(|far| far.positions < HOPELESS || far.parts.iter().all(may_be_near))
+            && let Ok(computed) = self.briefly(sum, self.share(LAST_TRY), TRY_MEMORY)
+        {
+            return Ok(Some(computed));
+        }
+        let conjecture = Conjecture::new(Prediction::Solution(predicted), laws, trial);
+        match proved {
+            Some(proved) => Ok(Some(Solution { conjecture: Some(conjecture.into()), ..proved })),
+            None => Err(Error::unsettled(conjecture)),
+        }
+    }
+
+    /// What the laws in hand say: if `is_strict` the proved ones, and else all, tested.
+    fn consult(&mut self, terms: &[Term], is_strict: bool, seconds: f64) -> Result<ByLaws> {
+        let asked = self.present_options();
+        // A predicted win needs a winning move, whether or not one is to be shown.
+        let options = asked.clone().moves(asked.moves.max((!is_strict).into()));
         for &about in self.abouts(terms) {
             let valuer = Valuer::new(&self.afar.book, about, &options);
+            let valuer = if is_strict { valuer.strict() } else { valuer };
             let Some(settled) = valuer.solve(terms)? else { continue };
-            let is_proved = settled.total.laws.iter().all(|law| law.proof().is_some());
+            let mut laws = settled.total.laws.clone();
+            laws.retain(|law| law.proof().is_some() == is_strict);
+            laws.sort_by_cached_key(|law| std::ptr::from_ref(*law).addr());
+            laws.dedup_by(|a, b| std::ptr::eq(*a, *b));
             let is_second_best =
                 about == About::Outcomes && !options.outcome_only && !terms[0].game.is_misere();
-            if settled.total.laws.is_empty()
-                || !is_proved && options.proved
-                || (!is_proved || is_second_best) && settled.total.seconds < seconds
+            if laws.is_empty() || (!is_strict || is_second_best) && settled.total.seconds < seconds
             {
                 continue;
             }
-            let solution = valuer.solution(terms, &settled)?;
-            let lines: Vec<_> = settled.total.laws.iter().flat_map(|law| lines(law)).collect();
+            let mut solution = valuer.solution(terms, &settled)?;
+            let mut laws: Vec<Law> =
+                laws.into_iter().map(|law| Law::new(law.clone(), None)).collect();
+            laws.sort_by_cached_key(Law::to_string);
+            if is_strict {
+                drop(valuer);
+                laws.iter().for_each(|law| self.tell_method(&law.finding));
+                return Ok(ByLaws::Proved(solution));
+            }
+            let is_missing = solution.outcome == Outcome::FirstWins && solution.moves.is_empty();
+            let ruling = valuer.test(terms, is_missing.then_some(&settled.total.value))?;
             drop(valuer);
-            self.disclose(lines);
-            return Ok(Some(solution));
+            if asked.moves == 0 {
+                (solution.moves, solution.moves_complete) = (Vec::new(), true);
+            }
+            return Ok(match ruling {
+                Ruling::Stands(trial) => ByLaws::Unproved(solution, laws, trial),
+                Ruling::Refuted(law, at) => {
+                    self.afar.book.refute(&law, &at);
+                    ByLaws::Refuted
+                }
+            });
         }
-        Ok(None)
+        Ok(ByLaws::Nothing)
     }
 
-    /// Says once what is to be said of the laws behind an answer.
-    fn disclose(&mut self, lines: Vec<(Status, String)>) {
-        for (status, line) in lines {
-            match status {
-                Status::Checked if !self.afar.told.contains(&line) => {
-                    self.options.warn.tell(|| [line.clone()]);
-                    self.afar.told.push(line);
-                }
-                _ => self.tell(line),
+    /// Says once of each law that an answer rests on it.
+    fn warn_of(&mut self, laws: &[Law]) {
+        for finding in laws.iter().map(|law| &law.finding) {
+            let extent =
+                extent(&checked_ranges(&finding.checked, &finding.domain), &finding.domain);
+            let text = finding.law.text();
+            let warning = format!(
+                "the answer rests on a law that is checked for {extent}, and not proved: {text}"
+            );
+            if !self.afar.told.contains(&warning) {
+                self.options.warn.tell(|| [warning.clone()].into_iter().chain(caveats(finding)));
+                self.afar.told.push(warning);
             }
+        }
+    }
+
+    fn tell_method(&mut self, finding: &Finding) {
+        if let Some(proof) = finding.proof().filter(|_| self.options.explain.is_heard()) {
+            self.tell(format!(
+                "method: a law, proved by {}: {}",
+                proof.method(),
+                finding.law.text()
+            ));
         }
     }
 
@@ -399,19 +504,4 @@ impl Solver {
             self.afar.told.push(line);
         }
     }
-}
-
-/// What to say of a law that is used. Those of a checked law are warnings.
-fn lines(finding: &Finding) -> Vec<(Status, String)> {
-    let text = finding.law.text();
-    if let Some(proof) = finding.proof() {
-        return vec![(
-            Status::Proved,
-            format!("method: a law, proved by {}: {text}", proof.method()),
-        )];
-    }
-    let extent = extent(&checked_ranges(&finding.checked, &finding.domain), &finding.domain);
-    let warning =
-        format!("the answer rests on a law that is checked for {extent}, and not proved: {text}");
-    [warning].into_iter().chain(caveats(finding)).map(|line| (Status::Checked, line)).collect()
 }

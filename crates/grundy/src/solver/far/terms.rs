@@ -48,8 +48,10 @@ pub(super) struct Worth<'a> {
 
 pub(super) struct Valuer<'a> {
     book: &'a Lawbook,
-    about: About,
-    options: &'a Options,
+    pub(super) about: About,
+    /// Laws that are not proved are passed over, for values and for moves alike.
+    is_strict: bool,
+    pub(super) options: &'a Options,
     /// Computes the near terms, and the small parts that no law speaks of.
     solver: RefCell<Solver>,
 }
@@ -58,7 +60,11 @@ impl<'a> Valuer<'a> {
     /// `options` hold the time that is left.
     pub(super) fn new(book: &'a Lawbook, about: About, options: &'a Options) -> Self {
         let quiet = options.quiet().outcome_only(about == About::Outcomes).moves(0);
-        Valuer { book, about, options, solver: RefCell::new(Solver::new(&quiet)) }
+        Valuer { book, about, is_strict: false, options, solver: RefCell::new(Solver::new(&quiet)) }
+    }
+
+    pub(super) fn strict(self) -> Self {
+        Valuer { is_strict: true, ..self }
     }
 
     fn computed(&self, game: &Game, position: &Inner) -> Result<(BigInt, Solution)> {
@@ -69,12 +75,14 @@ impl<'a> Valuer<'a> {
     }
 
     fn by_law(&self, game: &Game, position: &Inner) -> Option<Worth<'a>> {
-        let reading = self.book.read(game, position, self.about)?;
+        let reading = self.book.read(game, position, self.about);
+        let reading =
+            reading.filter(|reading| !self.is_strict || reading.finding.proof().is_some())?;
         let seconds = reading.seconds.unwrap_or(f64::INFINITY);
         Some(Worth { value: reading.value, laws: vec![reading.finding], seconds })
     }
 
-    fn part(&self, game: &Game, position: &Inner) -> Option<Worth<'a>> {
+    pub(super) fn part(&self, game: &Game, position: &Inner) -> Option<Worth<'a>> {
         // A law says nothing of a position that is not valid, though play may reach one.
         let is_valid = || {
             self.solver
@@ -147,12 +155,8 @@ impl<'a> Valuer<'a> {
 
     pub(super) fn solution(&self, terms: &[Term], settled: &Settled) -> Result<Solution> {
         let mut solution = Solution::of_nothing(true);
-        let Worth { value, laws, .. } = &settled.total;
-        solution.status = if laws.iter().all(|law| law.proof().is_some()) {
-            Status::Proved
-        } else {
-            Status::Checked
-        };
+        let value = &settled.total.value;
+        solution.status = if self.is_strict { Status::Proved } else { Status::Checked };
         solution.parts = settled.terms.iter().map(|(_, count)| count).sum();
         if self.about == About::Nimbers && !self.options.outcome_only {
             solution.nimber = Some(Nimber::from_big(value.magnitude().clone()));
@@ -230,16 +234,29 @@ impl<'a> Valuer<'a> {
         certified::moves(certificate, &far.parts, change, room, &budget).map(|moves| (moves, true))
     }
 
-    fn move_budget(&self) -> WatchedBudget {
+    pub(super) fn move_budget(&self) -> WatchedBudget {
         self.options.budget(Some(
             self.options.time.map_or(MOVE_PATIENCE, |time| MOVE_PATIENCE.min(time / 2)),
         ))
     }
 
+    /// Lends `work` the values of a game's positions, with hints from the law behind `worth`.
+    pub(super) fn with_values<T>(
+        &self,
+        game: &Game,
+        worth: &Worth,
+        work: impl FnOnce(&Values) -> T,
+    ) -> T {
+        let finding = worth.laws.first();
+        let value = |position: &Inner| self.part(game, position).map(|worth| worth.value);
+        let point = |position: &Inner| finding?.domain.point(position, &finding?.constants);
+        let (law, misere) = (finding.map(|finding| &finding.law), game.is_misere());
+        work(&Values { about: self.about, misere, value: &value, law, point: &point })
+    }
+
     /// The moves that change the term's value by `change`, under xor.
     fn far_moves(&self, far: &Far, change: &BigInt, room: usize) -> Result<(Vec<Move>, bool)> {
         let (mut moves, mut is_whole, game) = (Vec::new(), true, &far.of_parts);
-        let value = |position: &Inner| self.part(game, position).map(|worth| worth.value);
         for (index, part) in far.parts.iter().enumerate() {
             let budget = self.move_budget();
             let worth = self
@@ -251,14 +268,11 @@ impl<'a> Valuer<'a> {
                 is_whole = false;
                 continue;
             };
-            let finding = worth.laws.first();
-            let point = |position: &Inner| finding?.domain.point(position, &finding?.constants);
-            let (law, misere) = (finding.map(|finding| &finding.law), game.is_misere());
-            let values = Values { about: self.about, misere, value: &value, law, point: &point };
             let (target, most) = (&worth.value ^ change, room - moves.len());
-            let found =
-                move_to(&mut *rules, part, (&target, &values), (most, Effort::Full), &budget)
-                    .map_err(Error::from_rules)?;
+            let found = self.with_values(game, &worth, |values| {
+                move_to(&mut *rules, part, (&target, values), (most, Effort::Full), &budget)
+            });
+            let found = found.map_err(Error::from_rules)?;
             is_whole &= found.complete;
             let written = |to| {
                 Move::new(

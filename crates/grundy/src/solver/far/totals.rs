@@ -3,18 +3,22 @@
 use std::time::{Duration, Instant};
 
 use grundy_laws::expr::Expr;
-use grundy_laws::{About, Finding, Packing};
-use num_bigint::BigUint;
+use grundy_laws::{About, Finding, Packing, Point};
+use num_bigint::{BigInt, BigUint};
 
-use super::{CONFIRMATION_PARTS, lines};
+use super::CONFIRMATION_PARTS;
+use super::lawbook::Lawbook;
+use super::terms::Valuer;
+use super::trial::Ruling;
+use crate::conjecture::{Prediction, Trial};
 use crate::laws::{Hunt, guesses};
 use crate::solver::Solver;
-use crate::{Game, Range, Result, Status, Summary};
+use crate::{Conjecture, Error, Game, Law, Position, Range, Result, Status, Summary};
 
 /// From so many cells, a proved law is worth a moment's search.
 const LARGE: u64 = 1 << 29;
 const MOMENT: Duration = Duration::from_millis(1200);
-/// From so many, filling is out of reach, and a checked law will do.
+/// From so many, filling is out of reach, and a checked law gives a conjecture.
 const HOPELESS: u64 = 1 << 38;
 
 impl Solver {
@@ -59,7 +63,7 @@ impl Solver {
             lead.round()?;
         }
         let is_trusted = |finding: &Finding| {
-            finding.proof().is_some() || is_hopeless && finding.may_answer() && !options.proved
+            finding.proof().is_some() || is_hopeless && finding.goes_further() && !options.proved
         };
         let Some(finding) = lead.finding.filter(is_trusted) else { return Ok(None) };
         let is_inside = ends
@@ -72,10 +76,29 @@ impl Solver {
         else {
             return Ok(None);
         };
-        self.disclose(lines(&finding));
-        Ok(Some(Summary::of_law(
-            totals,
-            if finding.proof().is_some() { Status::Proved } else { Status::Checked },
-        )))
+        if finding.proof().is_some() {
+            self.tell_method(&finding);
+            return Ok(Some(Summary::of_law(totals, Status::Proved)));
+        }
+        let corner = Point::of_ints(ends.into_iter().map(|(_, high)| BigInt::from(high)).collect());
+        let trial = match self.terms(&[(game, Position(finding.domain.position(&corner)))], true) {
+            Ok(terms) => {
+                let mut book = Lawbook::default();
+                book.given.push((game.clone(), finding.clone()));
+                match Valuer::new(&book, about, &self.present_options()).test(&terms, None)? {
+                    Ruling::Stands(trial) => trial,
+                    Ruling::Refuted(..) => return Ok(None),
+                }
+            }
+            // The last cell is not valid.
+            Err(_) => Trial::default(),
+        };
+        let (summary, laws) =
+            (Summary::of_law(totals, Status::Checked), vec![Law::new(finding, None)]);
+        if options.unproved {
+            self.warn_of(&laws);
+            return Ok(Some(summary));
+        }
+        Err(Error::unsettled(Conjecture::new(Prediction::Summary(summary), laws, trial)))
     }
 }
