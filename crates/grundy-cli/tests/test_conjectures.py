@@ -130,17 +130,13 @@ class FalseLaws(ConjectureTest):
         self.refused(["solve", "decoy.py", position, "--json", "--time=6", *flags], mention, 3)
 
     def test_a_win_that_the_law_leaves_no_move_for(self):
-        self.has_no_conjecture(FOURTH_ROOT.replace("isqrt(isqrt(x))", "len(str(x))"), HUGE, "", "--outcome")
+        self.has_no_conjecture(FOURTH_ROOT, HUGE, "", "--outcome")
         self.has_no_conjecture("def moves(n): return range(len(str(n)), n)", 10**10, "", "--outcome")
 
     def test_a_law_that_fails_only_at_the_position_asked(self):
-        # It is won from 17 up to 2^80, which is past all the probes.
+        # It is won from 17 up to 2^79, which is past all the probes.
         rules = "def moves(n): return range(n.bit_length() // 5 + (n > 15), n)"
-        self.save("late.py", rules)
-        lost = [0]
-        while lost[-1] < HUGE:
-            lost.append(min(2**k for k in range(400) if (k + 1) // 5 + (k > 3) > lost[-1]))
-        self.has_no_conjecture(rules, lost[-1], "", "--outcome")
+        self.has_no_conjecture(rules, 2**79, f"fails the mex rule at {2**79}", "--outcome")
 
     def test_a_test_that_comes_true_ever_more_rarely(self):
         self.has_no_conjecture(FACTORIALS, 6227020801, "ever more rarely")

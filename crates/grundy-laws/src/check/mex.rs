@@ -37,7 +37,7 @@ pub fn test_by_mex(
     let most = each.map_or(0, |each| effort / each as usize).max(FEWEST_MOVES);
     let moves = sample_moves(rules, position, &mut Rng::with_seed(1), most)?;
     let mut test = among(&moves, value, values, budget)?;
-    if !test.is_failed && !moves.complete && most > FEWEST_MOVES {
+    if !test.is_failed && !moves.complete && test.moves > 0 && most > FEWEST_MOVES {
         // A sample would miss the one option that has the same value, but the law can point to it.
         let wanted = (value, values);
         test.is_failed = (values.about == About::Nimbers || value.is_zero())

@@ -71,7 +71,9 @@ impl Probes<'_> {
             if test.is_failed {
                 return Ok(Some(at.clone()));
             }
-            wins.extend((!value.is_zero() && (test.moves > 1 || !test.is_whole)).then_some(at));
+            wins.extend(
+                (!value.is_zero() && test.moves > usize::from(test.is_whole)).then_some(at),
+            );
             spent += effort as usize * (1 + test.moves);
             if spent > EFFORT_IN_ALL {
                 break;

@@ -20,6 +20,7 @@ use crate::Form;
 const LISTED: u64 = 1 << 10;
 const SHORT: u64 = 12;
 const MOST_MOVES: usize = 1 << 15;
+const MOVES_GLANCED: usize = 1 << 9;
 /// If all loops together have no more turns than this, the last resort is to run them all.
 const WHOLE: usize = 1 << 20;
 const BATCH: usize = 256;
@@ -56,8 +57,19 @@ pub fn move_to(
     budget: &Budget,
 ) -> Result<Moves> {
     let (found, seen) = Default::default();
-    let mut seeker =
-        Seeker { rules, position, target, values, most, budget, found, seen, is_sure: true };
+    let most_moves = if effort == Effort::Full { MOST_MOVES } else { MOVES_GLANCED };
+    let mut seeker = Seeker {
+        rules,
+        position,
+        target,
+        values,
+        most,
+        most_moves,
+        budget,
+        found,
+        seen,
+        is_sure: true,
+    };
     let complete = match seeker.seek(effort) {
         Err(Error::Limit(limit)) if limit != Limit::Interrupted => false,
         Err(Error::Fault(_)) if !seeker.found.is_empty() => false,
@@ -72,6 +84,8 @@ struct Seeker<'a> {
     target: &'a BigInt,
     values: &'a Values<'a>,
     most: usize,
+    /// In one run of the rules.
+    most_moves: usize,
     budget: &'a Budget,
     found: Vec<Sum>,
     seen: FxHashSet<Sum>,
@@ -112,8 +126,12 @@ impl Seeker<'_> {
                 (LISTED, &[Stage::Ends, Stage::Gauges, Stage::Landmarks, Stage::Window])
             }
         };
-        if self.weigh(Helm::new(short, Others::Skipped), MOST_MOVES)? {
+        let mut helm = Helm::new(short, Others::Skipped);
+        if self.weigh(&mut helm, self.most_moves)? {
             return Ok(true);
+        } else if self.seen.is_empty() && helm.was_whole() {
+            // The rules work too long before their first move, whichever turns are chosen.
+            return Ok(false);
         }
         let (lines, landmarks) =
             (self.lines()?, Landmarks::new(self.position, self.target, self.values));
@@ -127,12 +145,12 @@ impl Seeker<'_> {
                 turns.into_iter().filter(|turn| (&BigInt::ZERO..&line.long.turns).contains(&turn));
             for batch in turns.unique().collect_vec().chunks(BATCH) {
                 if !self.is_done() {
-                    self.weigh(line.helm(batch.to_vec()), MOST_MOVES)?;
+                    self.weigh(&mut line.helm(batch.to_vec()), self.most_moves)?;
                 }
             }
         }
         let is_small = effort == Effort::Full && turns <= WHOLE.into() && !self.is_done();
-        Ok(is_small && self.weigh(Helm::whole(), WHOLE)?)
+        Ok(is_small && self.weigh(&mut Helm::whole(), WHOLE)?)
     }
 
     fn is_done(&self) -> bool {
@@ -140,8 +158,8 @@ impl Seeker<'_> {
     }
 
     /// Keeps the moves that hit the target, and says whether these were all the moves.
-    fn weigh(&mut self, mut helm: Helm, most: usize) -> Result<bool> {
-        let Moves { moves, complete } = self.rules.moves(self.position, &mut helm, most)?;
+    fn weigh(&mut self, helm: &mut Helm, most: usize) -> Result<bool> {
+        let Moves { moves, complete } = self.rules.moves(self.position, helm, most)?;
         for sum in moves {
             self.budget.check()?;
             if self.is_done() {
@@ -160,7 +178,7 @@ impl Seeker<'_> {
         let mut lines: Vec<Line> = Vec::new();
         for others in [Others::Skipped, Others::First, Others::Last] {
             let mut helm = Helm::new(SHORT, others.clone());
-            let moves = self.rules.moves(self.position, &mut helm, MOST_MOVES)?.moves;
+            let moves = self.rules.moves(self.position, &mut helm, self.most_moves)?.moves;
             let fixed = if matches!(others, Others::Skipped) { moves } else { Vec::new() };
             for (index, long) in helm.met.into_iter().enumerate() {
                 self.budget.check()?;
@@ -176,7 +194,7 @@ impl Seeker<'_> {
 
     fn nests(&mut self, outermost: &[Line]) -> Result<bool> {
         let mut helm = Helm::new(SHORT, Others::Last);
-        self.rules.moves(self.position, &mut helm, MOST_MOVES)?;
+        self.rules.moves(self.position, &mut helm, self.most_moves)?;
         let Some(first) = outermost.first() else { return Ok(false) };
         Ok(helm.met.len() > outermost.len() || self.at(first, &BigInt::ZERO)?.is_none())
     }
@@ -187,7 +205,7 @@ impl Seeker<'_> {
             self.budget.check()?;
             let mut moves = self
                 .rules
-                .moves(self.position, &mut line.helm(vec![turn.clone()]), MOST_MOVES)?
+                .moves(self.position, &mut line.helm(vec![turn.clone()]), self.most_moves)?
                 .moves;
             moves.retain(|sum| !line.fixed.contains(sum));
             if !moves.is_empty() {

@@ -12,7 +12,7 @@ use crate::conjecture::Trial;
 use crate::{Error, Result};
 
 /// How many simple formulas' worth of moves are valued, shared among the parts.
-const EFFORT: usize = 1 << 12;
+const EFFORT: usize = 1 << 11;
 /// In so many parts at most, grundy tries to show that a winning move is missing.
 const PARTS_CHALLENGED: usize = 8;
 
