@@ -23,6 +23,8 @@ const MOST_MOVES: usize = 1 << 15;
 const MOVES_GLANCED: usize = 1 << 9;
 /// If all loops together have no more turns than this, the last resort is to run them all.
 const WHOLE: usize = 1 << 20;
+/// What a run of the rules costs besides its moves, in moves.
+const RUN_COST: usize = 4;
 const BATCH: usize = 256;
 /// A guard may pass only some turns, so the next few are tried too.
 const SLACK: usize = 4;
@@ -57,7 +59,10 @@ pub fn move_to(
     budget: &Budget,
 ) -> Result<Moves> {
     let (found, seen) = Default::default();
-    let most_moves = if effort == Effort::Full { MOST_MOVES } else { MOVES_GLANCED };
+    let (most_moves, allowance) = match effort {
+        Effort::Glance => (MOVES_GLANCED, 8 * MOVES_GLANCED),
+        Effort::Full => (MOST_MOVES, 4 * WHOLE),
+    };
     let mut seeker = Seeker {
         rules,
         position,
@@ -65,6 +70,7 @@ pub fn move_to(
         values,
         most,
         most_moves,
+        allowance,
         budget,
         found,
         seen,
@@ -86,6 +92,8 @@ struct Seeker<'a> {
     most: usize,
     /// In one run of the rules.
     most_moves: usize,
+    /// How many more moves may be listed.
+    allowance: usize,
     budget: &'a Budget,
     found: Vec<Sum>,
     seen: FxHashSet<Sum>,
@@ -153,13 +161,24 @@ impl Seeker<'_> {
         Ok(is_small && self.weigh(&mut Helm::whole(), WHOLE)?)
     }
 
+    /// Runs the rules, while the allowance lasts.
+    fn run(&mut self, helm: &mut Helm, most: usize) -> Result<Moves> {
+        if self.allowance == 0 {
+            return Err(Limit::Reach("the search for a move has had its allowance".into()).into());
+        }
+        let moves = self.rules.moves(self.position, helm, most)?;
+        let cost = if moves.complete { RUN_COST + moves.moves.len() } else { most };
+        self.allowance = self.allowance.saturating_sub(cost);
+        Ok(moves)
+    }
+
     fn is_done(&self) -> bool {
         self.found.len() >= self.most
     }
 
     /// Keeps the moves that hit the target, and says whether these were all the moves.
     fn weigh(&mut self, helm: &mut Helm, most: usize) -> Result<bool> {
-        let Moves { moves, complete } = self.rules.moves(self.position, helm, most)?;
+        let Moves { moves, complete } = self.run(helm, most)?;
         for sum in moves {
             self.budget.check()?;
             if self.is_done() {
@@ -178,7 +197,7 @@ impl Seeker<'_> {
         let mut lines: Vec<Line> = Vec::new();
         for others in [Others::Skipped, Others::First, Others::Last] {
             let mut helm = Helm::new(SHORT, others.clone());
-            let moves = self.rules.moves(self.position, &mut helm, self.most_moves)?.moves;
+            let moves = self.run(&mut helm, self.most_moves)?.moves;
             let fixed = if matches!(others, Others::Skipped) { moves } else { Vec::new() };
             for (index, long) in helm.met.into_iter().enumerate() {
                 self.budget.check()?;
@@ -194,7 +213,7 @@ impl Seeker<'_> {
 
     fn nests(&mut self, outermost: &[Line]) -> Result<bool> {
         let mut helm = Helm::new(SHORT, Others::Last);
-        self.rules.moves(self.position, &mut helm, self.most_moves)?;
+        self.run(&mut helm, self.most_moves)?;
         let Some(first) = outermost.first() else { return Ok(false) };
         Ok(helm.met.len() > outermost.len() || self.at(first, &BigInt::ZERO)?.is_none())
     }
@@ -203,10 +222,7 @@ impl Seeker<'_> {
     fn at(&mut self, line: &Line, turn: &BigInt) -> Result<Option<(BigInt, Vec<Sum>)>> {
         for turn in (0..SLACK).map(|later| turn + later) {
             self.budget.check()?;
-            let mut moves = self
-                .rules
-                .moves(self.position, &mut line.helm(vec![turn.clone()]), self.most_moves)?
-                .moves;
+            let mut moves = self.run(&mut line.helm(vec![turn.clone()]), self.most_moves)?.moves;
             moves.retain(|sum| !line.fixed.contains(sum));
             if !moves.is_empty() {
                 return Ok(Some((turn, moves)));

@@ -13,6 +13,7 @@ mod trial;
 use std::time::{Duration, Instant};
 
 use grundy_core::Position as Inner;
+use grundy_laws::far::Effort;
 use grundy_laws::{About, Finding};
 
 pub(super) use self::lawbook::Lawbook;
@@ -434,7 +435,10 @@ impl Solver {
         let options = asked.clone().moves(asked.moves.max((!is_strict).into()));
         for &about in self.abouts(terms) {
             let valuer = Valuer::new(&self.afar.book, about, &options);
-            let valuer = if is_strict { valuer.strict() } else { valuer };
+            let mut valuer = if is_strict { valuer.strict() } else { valuer };
+            if asked.moves == 0 {
+                valuer.effort = Effort::Glance;
+            }
             let Some(settled) = valuer.solve(terms)? else { continue };
             let mut laws = settled.total.laws.clone();
             laws.retain(|law| law.proof().is_some() == is_strict);

@@ -51,6 +51,8 @@ pub(super) struct Valuer<'a> {
     pub(super) about: About,
     /// Laws that are not proved are passed over, for values and for moves alike.
     is_strict: bool,
+    /// For finding winning moves.
+    pub(super) effort: Effort,
     pub(super) options: &'a Options,
     /// Computes the near terms, and the small parts that no law speaks of.
     solver: RefCell<Solver>,
@@ -60,7 +62,14 @@ impl<'a> Valuer<'a> {
     /// `options` hold the time that is left.
     pub(super) fn new(book: &'a Lawbook, about: About, options: &'a Options) -> Self {
         let quiet = options.quiet().outcome_only(about == About::Outcomes).moves(0);
-        Valuer { book, about, is_strict: false, options, solver: RefCell::new(Solver::new(&quiet)) }
+        Valuer {
+            book,
+            about,
+            is_strict: false,
+            effort: Effort::Full,
+            options,
+            solver: RefCell::new(Solver::new(&quiet)),
+        }
     }
 
     pub(super) fn strict(self) -> Self {
@@ -270,7 +279,7 @@ impl<'a> Valuer<'a> {
             };
             let (target, most) = (&worth.value ^ change, room - moves.len());
             let found = self.with_values(game, &worth, |values| {
-                move_to(&mut *rules, part, (&target, values), (most, Effort::Full), &budget)
+                move_to(&mut *rules, part, (&target, values), (most, self.effort), &budget)
             });
             let found = found.map_err(Error::from_rules)?;
             is_whole &= found.complete;
