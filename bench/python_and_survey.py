@@ -42,7 +42,7 @@ def tables(binary: Path, runs: int, shrink: int) -> None:
             started = time.perf_counter()
             array = grundy.Game(path).table(*map(range, sizes), progress=False)
             rounds.append((theirs, time.perf_counter() - started))
-            if int(array.sum(dtype="uint64")) != json.loads(output)["sum"]:
+            if int(array.sum()) != json.loads(output)["sum"]:
                 sys.exit(f"{name}: the two tables differ")
             del array
         command, python = map(min, zip(*rounds, strict=True))

@@ -142,7 +142,7 @@ def verdict(binary: str, name: str) -> str:
     wanted, got = answers([binary, "solve", "--plain"], name, 40)
     if wanted != [answer["value"] for answer in got]:
         sys.exit(f"{name}: the known law disagrees with the rules")
-    wanted, got = answers([binary, "solve"], name, 10**18)
+    wanted, got = answers([binary, "solve", "--unproved"], name, 10**18)
     values = [answer["value"] for answer in got]
     if any(value not in (None, law) for value, law in zip(values, wanted)):
         return "WRONG"

@@ -139,7 +139,7 @@ class Tables(FolderTest):
         game = Game.from_source(BASH)
         game.table(range(4))
         tracemalloc.start()
-        table = game.table(range(10**7))
+        table = game.table(range(10**7), narrow=True)
         _, allocated = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         self.assertLess(allocated, 10**5)
@@ -156,6 +156,30 @@ class Tables(FolderTest):
         self.assertEqual(summary.histogram, {0: 3, 1: 3, 2: 3})
         Game.from_source(BASH).table(range(100), checkpoint="work.bin")
         self.refused(InputError, "work.bin", Game("0.77").table, range(9), checkpoint="work.bin")
+
+
+class Conjectures(FolderTest):
+    STAIRS = ROOT / "crates/grundy-games/src/games/staircase_nim.py"
+
+    def test_an_error_carries_it(self):
+        with self.assertRaises(grundy.UnsettledError) as caught:
+            Game(self.STAIRS).solve((10**18, 5, 10**18 + 2))
+        error = pickle.loads(pickle.dumps(caught.exception))
+        self.assertEqual((error.conjecture.outcome, error.conjecture.nimber), ("N", 2))
+        self.assertEqual(error.conjecture.law, "g(steps) = xor(steps[::2])")
+        self.assertIn("`unproved=True`", str(error))
+
+    def test_unproved_takes_it(self):
+        with self.assertWarns(grundy.GrundyWarning):
+            solution = Game(self.STAIRS).solve((10**18, 5, 10**18), unproved=True)
+        self.assertEqual((solution.outcome, solution.status), ("P", "checked"))
+        self.assertRaises(TypeError, bool, solution)
+
+    def test_sums_of_a_table_do_not_wrap(self):
+        game = Game("sub:1,2,3")
+        self.assertEqual(sum(game.table(range(1000))), 1500)
+        self.assertEqual(game.table(range(9), narrow=True).dtype, numpy.uint8)
+        self.assertRaises(LimitError, game.table, range(10**7), memory="40M")
 
 
 class Display(FolderTest):
