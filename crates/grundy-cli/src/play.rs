@@ -40,7 +40,7 @@ pub(crate) fn run(args: &PlayArgs, options: &Options, monitor: &Monitor) -> Resu
     let mut solver = Solver::new(&options.clone().outcome_only(true));
     let terms = solve::terms(&args.game, &args.words)?;
     let games = solve::load(&mut solver, &terms, &args.common)?;
-    let sum = solve::read(&mut solver, &terms, &games)?.concat();
+    let sum = solve::read(&mut solver, &terms, &games, false)?.concat();
     let mut session = Session { game: Match::new(solver, &sum)?, monitor, turns: 0 };
     // A position that is out of reach is refused before the first move.
     session.game.solve()?;

@@ -55,6 +55,7 @@ class Graphs(ProgramTest):
             ("1 2 5\n2 3 7\n", "a weight"),
             ("1.0 2.0\n", "an integer, or a name"),
             ("target,source\n2,1\n", "usual `source target`"),
+            ("1 caf\u00e9\ncafe\u0301 2\n", "one vertex or two"),
             ("1 <-> 2\n", "each direction"),
             ("a b c\nb 1\n", "g.txt:1"),
             *((f"1 {two}\n2 3\n", "one vertex or two") for two in "２ 02 +2 2.0 2e0 [2]".split()),
@@ -138,6 +139,10 @@ class Words(ProgramTest):
             self.assertEqual(self.answer("solve", "row.py", word)["nimber"], length, word)
         for word, length in [("0110", 4), ("1.1.", 4), ("'1O'", 2), ("１０", 2), ("2*10^3", 4)]:
             self.assertEqual(self.answer("solve", "digits.py", word)["nimber"], length, word)
+
+    def test_a_count_is_not_added_to_a_sum(self):
+        self.refused(["solve", "nim", "-"], "write `[3]`", stdin="3\n1\n2\n3\n")
+        self.assertEqual(self.answer("solve", "nim", "-", stdin="[3]\n1\n2\n3\n")["nimber"], 3)
 
     def test_standard_input(self):
         for given, mention in [
@@ -245,6 +250,8 @@ class Limits(ProgramTest):
         for words, given in [
             (["solve", "graph:pairs.txt", "1"], "ones.txt"),
             (["solve", "dag-tokens", "1", "--set=EDGES=@pairs.txt"], "ones.txt"),
+            (["solve", "candy-piles", "@ones.txt"], "ones.txt"),
+            (["solve", "game-on-tree", "@pairs.txt"], "ones.txt"),
             (["solve", "nim", "-"], "column.txt"),
             (["solve", "bash.py", "1", "--law=law.json"], "ones.txt"),
             (["law", "--values=-"], "ones.txt"),
@@ -259,6 +266,13 @@ class Limits(ProgramTest):
                 status, megabytes = map(int, run.stdout.split())
                 self.assertEqual(status, 3, run.stderr)
                 self.assertLess(megabytes, 70)
+
+    def test_a_graph_too_large_for_the_rule_file(self):
+        self.save("g.txt", "".join(f"{n + 1} {n}\n" for n in range(300_000)))
+        words = ["solve", "dag-tokens", 299_999, "--set=EDGES=@g.txt"]
+        self.assertEqual(self.answer(*words)["moves"][0]["to"], [299_998])
+        for flag in ["--plain", "--raw"]:
+            self.refused([*words, flag], "too many edges", status=3)
 
     def test_an_error_in_a_large_file_is_short(self):
         self.save("g.txt", "1 2\n" * 50_000 + "x" * 10**6 + "\n")

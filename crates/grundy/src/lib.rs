@@ -70,7 +70,6 @@ mod signature;
 mod solution;
 mod solver;
 mod table;
-mod text;
 pub mod theorems;
 mod words;
 

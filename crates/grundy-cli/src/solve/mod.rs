@@ -29,7 +29,7 @@ pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Resu
     if let Some(path) = &args.law {
         load_law(&mut solver, &games, path)?;
     }
-    let sums = read(&mut solver, &terms, &games)?;
+    let sums = read(&mut solver, &terms, &games, args.each)?;
     let result = if args.each {
         solve_each(&mut solver, &sums, args)
     } else {
@@ -112,14 +112,15 @@ pub(crate) fn read<'a>(
     solver: &mut Solver,
     terms: &[Term],
     games: &'a [Game],
+    each: bool,
 ) -> Result<Vec<Sum<'a>>> {
     let mut sums: Vec<Sum> = Vec::new();
     for (game, &(_, words)) in games.iter().zip(terms) {
         for word in words {
             let typed = if word == "-" {
-                read_standard_input(solver, game)?
+                read_standard_input(solver, game, each)?
             } else {
-                vec![game.parse_sum(word)?]
+                vec![solver.parse_sum(game, word)?]
             };
             if game.is_misere() && typed.iter().any(Vec::is_empty) {
                 let help = "give a position that has no move";
@@ -132,9 +133,12 @@ pub(crate) fn read<'a>(
     Ok(sums)
 }
 
-fn read_standard_input(solver: &mut Solver, game: &Game) -> Result<Vec<Vec<Position>>> {
+fn read_standard_input(solver: &mut Solver, game: &Game, each: bool) -> Result<Vec<Vec<Position>>> {
     terminal::pause_progress();
-    let sums = solver.read_sums(game, "<stdin>", io::stdin())?;
+    let sums = match each {
+        true => solver.read_sums(game, "<stdin>", io::stdin())?,
+        false => solver.read_terms(game, "<stdin>", io::stdin())?,
+    };
     terminal::resume_progress();
     if sums.is_empty() {
         return Err(Failure::usage("standard input holds no position", "write one a line"));

@@ -184,9 +184,13 @@ impl Theory for TreeGame {
     }
 }
 
+/// What solving a tree takes for each vertex.
+const TREE_VERTEX_BYTES: usize = 48;
+
 fn agc017d(input: &mut Input, output: &mut String) -> Result<()> {
     let vertices = input.within("the number of vertices", 1..=MAX_SIZE)?;
     let list = EdgeList::read(input, vertices - 1, vertices, |vertex| vertex as u32 - 1)?;
+    input.budget().afford(list.edges.len() * TREE_VERTEX_BYTES)?;
     let edges: Vec<_> = list.edges.iter().map(|&(a, b)| (a as usize, b as usize)).collect();
     let tree = Tree::new(vertices as usize, &edges).map_err(|closing| {
         input.fault_at(

@@ -8,13 +8,14 @@ use grundy_core::Budget;
 
 use super::graph::GraphFile;
 use super::heaps::HeapGame;
-use super::listed::{Listed, edges_literal};
+use super::listed::{Listed, read_edges};
 use super::rule_file::RuleFile;
 use super::{Game, Source, no_constant};
 use crate::catalogue::nearest;
+use crate::input::Document;
 use crate::native::Native;
 use crate::words::python_literal;
-use crate::{CatalogueEntry, Error, Options, Position, Result, Rules, Solver, text};
+use crate::{CatalogueEntry, Error, Options, Position, Result, Rules, Solver};
 
 /// A game that is yet to be read, and how to play it.
 ///
@@ -125,7 +126,8 @@ impl GameBuilder {
             Ok(Arc::new(self.rule_file(text, options, budget)?))
         };
         let read = |path: &Path| {
-            let text = text::read_file(path, grundy_rules::MAX_FILE_BYTES as u64);
+            let text = Document::open(path, grundy_rules::MAX_FILE_BYTES as u64, budget)
+                .map(|file| file.text);
             text.map_err(|error| near_miss(path).into_iter().fold(error, Error::help))
         };
         let source = match &self.origin {
@@ -134,7 +136,7 @@ impl GameBuilder {
             Origin::Ready(source) => self.without_constants(Arc::clone(source))?,
             Origin::Word(word) => {
                 if let Some(path) = word.strip_prefix("graph:") {
-                    self.without_constants(Arc::new(GraphFile::load(path, options, budget)?))?
+                    self.without_constants(Arc::new(GraphFile::load(path, budget)?))?
                 } else if word.ends_with(".py") || word.contains(std::path::is_separator) {
                     rule_file(&read(word.as_ref())?)?
                 } else if let Some(entry) = CatalogueEntry::all().find(|entry| entry.name() == word)
@@ -160,12 +162,8 @@ impl GameBuilder {
                 .help("write a rule file whose position is the whole board"));
         }
         let mut builder = self.clone();
-        for (_, word) in &mut builder.settings {
-            if let Some(path) = word.strip_prefix('@') {
-                *word = edges_literal(path, options)?;
-            }
-        }
-        Listed::new(entry, builder.rule_file(entry.rule_file, options, budget)?)
+        let withheld = read_edges(&mut builder.settings, budget)?;
+        Listed::new(entry, builder.rule_file(entry.rule_file, options, budget)?, withheld)
     }
 
     fn rule_file(&self, text: &str, options: &Options, budget: &Budget) -> Result<RuleFile> {

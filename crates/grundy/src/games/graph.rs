@@ -11,7 +11,7 @@ use crate::input::edges::{self, Edges};
 use crate::range::Values;
 use crate::signature::{Hint, Signature};
 use crate::words::{read_range, read_sum};
-use crate::{Options, Position, Range, Result};
+use crate::{Position, Range, Result};
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -25,7 +25,7 @@ pub(super) struct GraphFile {
 }
 
 impl GraphFile {
-    pub(super) fn load(path: &str, _: &Options, budget: &Budget) -> Result<Self> {
+    pub(super) fn load(path: &str, budget: &Budget) -> Result<Self> {
         let document = Document::open(path.as_ref(), MAX_BYTES, budget)?;
         let Edges { graph, odd_names } = edges::read(&document, budget)?;
         Ok(GraphFile {

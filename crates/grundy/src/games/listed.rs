@@ -13,7 +13,7 @@ use crate::checkpoint::Definition;
 use crate::input::records;
 use crate::signature::{Hint, Signature};
 use crate::words::read_sum;
-use crate::{Error, ErrorKind, Options, Position, Result};
+use crate::{Error, ErrorKind, Position, Result};
 
 pub(crate) struct Listed {
     pub(crate) entry: &'static Entry,
@@ -21,17 +21,38 @@ pub(crate) struct Listed {
     constants: Constants,
     /// Whether the expert reads what a user types, rather than the rule file.
     has_forms: bool,
+    withheld: Withheld,
 }
 
+/// Graphs too large to write into the rule file. Only the expert knows them, so the rule file is
+/// then not the game.
+pub(super) type Withheld = Vec<(String, Inner)>;
+
+/// What the rule file's parser takes for each edge of a literal.
+const LITERAL_EDGE_BYTES: usize = 1 << 10;
+/// What an expert takes for each edge or other record, and for each number.
+const EXPERT_RECORD_BYTES: usize = 160;
+const EXPERT_NUMBER_BYTES: usize = 32;
+
 impl Listed {
-    pub(super) fn new(entry: &'static Entry, file: RuleFile) -> Result<Self> {
+    pub(super) fn new(
+        entry: &'static Entry,
+        file: RuleFile,
+        mut withheld: Withheld,
+    ) -> Result<Self> {
+        withheld.retain(|(name, _)| file.constants().contains(name));
         let value = |name: String| {
             let value = position(file.module().global(&name)?, file.module().snapshot())?;
             Some((name, value))
         };
-        let values = file.constants().into_iter().filter_map(value).collect();
+        // Of two values with one name, the first counts.
+        let values = withheld
+            .iter()
+            .cloned()
+            .chain(file.constants().into_iter().filter_map(value))
+            .collect();
         let constants = Constants { values, set: file.set_names() };
-        let mut listed = Listed { entry, file, constants, has_forms: false };
+        let mut listed = Listed { entry, file, constants, has_forms: false, withheld };
         listed.has_forms = listed.expert()?.is_some() && !listed.file.is_raw();
         Ok(listed)
     }
@@ -45,6 +66,11 @@ impl Listed {
         self.has_forms
     }
 
+    /// The rule file, if it is the whole game.
+    fn whole_file(&self) -> Option<&RuleFile> {
+        self.withheld.is_empty().then_some(&self.file)
+    }
+
     /// The file that a word names: `@FILE`, or a path, which no position looks like.
     fn path<'a>(&self, word: &'a str) -> Option<&'a Path> {
         let is_path = word.contains(['/', '.']) && word.contains(char::is_lowercase);
@@ -54,10 +80,23 @@ impl Listed {
     }
 }
 
-/// The Python literal for `--set NAME=@FILE`, where the file holds one edge a line.
-pub(super) fn edges_literal(path: &str, options: &Options) -> Result<String> {
-    let form = FileForm::Records(&["from", "to"], Counts::Graph);
-    Ok(records::read(path.as_ref(), form, &options.budget(options.time))?.to_string())
+/// Turns each `--set NAME=@FILE`, where the file holds one edge a line, into a Python literal.
+pub(super) fn read_edges(settings: &mut [(String, String)], budget: &Budget) -> Result<Withheld> {
+    let mut withheld = Withheld::new();
+    for (name, word) in settings {
+        let Some(path) = word.strip_prefix('@') else { continue };
+        let form = FileForm::Records(&["from", "to"], Counts::Graph);
+        let edges = records::read(path.as_ref(), form, budget)?;
+        let count = edges.items().len();
+        budget.afford(count * EXPERT_RECORD_BYTES).map_err(Error::from_rules)?;
+        let literal = budget.afford(count * LITERAL_EDGE_BYTES).ok().map(|()| edges.to_string());
+        let literal = literal.filter(|literal| literal.len() <= grundy_rules::MAX_FILE_BYTES);
+        *word = literal.unwrap_or_else(|| {
+            withheld.push((name.clone(), edges.0));
+            "()".into()
+        });
+    }
+    Ok(withheld)
 }
 
 /// A constant as a position, in which lists are tuples. The literal's nesting bounds the recursion.
@@ -85,20 +124,28 @@ impl Source for Listed {
     }
 
     fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {
-        self.file.instantiate(plain, budget)
+        match self.withheld.first() {
+            None => self.file.instantiate(plain, budget),
+            Some((name, _)) => Err(Error::new(
+                ErrorKind::Reach,
+                format!("this needs the rule file, and `{name}` has too many edges for it"),
+            )
+            .help("ask what the game's law answers, or play the edges as `graph:FILE`")),
+        }
     }
 
     fn definition(&self) -> Option<Definition> {
-        self.file.definition()
+        self.whole_file()?.definition()
     }
 
     fn to_raw(&self) -> Option<Arc<dyn Source>> {
         let (file, constants) = (self.file.raw(), self.constants.clone());
-        Some(Arc::new(Listed { entry: self.entry, file, constants, has_forms: false }))
+        let withheld = self.withheld.clone();
+        Some(Arc::new(Listed { entry: self.entry, file, constants, has_forms: false, withheld }))
     }
 
     fn rule_file(&self) -> Option<&RuleFile> {
-        Some(&self.file)
+        self.whole_file()
     }
 
     fn listed(&self) -> Option<&Listed> {
@@ -123,14 +170,27 @@ impl Source for Listed {
         plain: bool,
         budget: &Budget,
     ) -> Option<Result<Arc<dyn Source>>> {
-        let listed =
-            self.file.with(settings, plain, budget).and_then(|f| Listed::new(self.entry, f));
+        let mut withheld = self.withheld.clone();
+        withheld.retain(|(name, _)| settings.iter().all(|(set, _)| set != name));
+        let listed = self
+            .file
+            .with(settings, plain, budget)
+            .and_then(|f| Listed::new(self.entry, f, withheld));
         Some(listed.map(|listed| Arc::new(listed) as _))
     }
 
     fn read_sum(&self, word: &str, budget: &Budget) -> Result<Vec<Position>> {
         match (self.path(word), self.entry.file) {
-            (Some(path), Some(form)) => Ok(vec![records::read(path, form, budget)?]),
+            (Some(path), Some(form)) => {
+                let position = records::read(path, form, budget)?;
+                let each = if matches!(form, FileForm::Records(..)) {
+                    EXPERT_RECORD_BYTES
+                } else {
+                    EXPERT_NUMBER_BYTES
+                };
+                budget.afford(position.items().len() * each).map_err(Error::from_rules)?;
+                Ok(vec![position])
+            }
             (Some(_), None) => Err(Error::input(format!("{} has no file form", self.entry.name))
                 .help("for one position a line, write `- < FILE`")),
             (None, _) if self.has_forms => {

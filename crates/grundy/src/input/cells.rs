@@ -50,6 +50,7 @@ impl Holds {
     fn separator(self, text: &str) -> Option<usize> {
         let first = text.chars().next().filter(|c| !c.is_ascii_alphanumeric())?;
         let separates = match first {
+            ' ' | ',' | '\t' => return Some(1),
             ':' | '：' if text[first.len_utf8()..].starts_with(char::is_whitespace) => true,
             ':' | '：' | '=' | '|' | '(' | ')' | '[' | ']' | '{' | '}' => self == Holds::Values,
             _ => first.is_whitespace() || STOPS.contains(&first),
@@ -84,6 +85,9 @@ impl Holds {
     }
 
     fn uncommented(self, line: &str) -> &str {
+        if !line.as_bytes().contains(&b'#') {
+            return line;
+        }
         let mut is_quoted = false;
         for (at, mark) in line.match_indices(['"', '#']) {
             is_quoted ^= mark == "\"";
@@ -158,7 +162,7 @@ impl<'a> Row<'a> {
         let next = move || {
             let gap = self.holds.gap(rest?);
             let after = &rest?[gap.len()..];
-            let stops = match gap.matches(STOPS).count() {
+            let stops = match gap.chars().filter(|c| STOPS.contains(c)).count() {
                 0 if has_tabs => gap.matches('\t').count(),
                 stops => stops,
             };
@@ -205,6 +209,11 @@ impl<'a> Row<'a> {
 impl Cell<'_> {
     /// A spreadsheet may write `2.0` for 2, and NumPy `2.000e+00`.
     pub(super) fn int(self) -> Option<i64> {
+        if let Ok(int) = self.text.parse::<i32>()
+            && (self.text.len() == 1 || !self.text.starts_with('0'))
+        {
+            return Some(int.into());
+        }
         let text = narrowed(self.text);
         let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
         // `1.000` may be a thousand, and `01012` a row of digits.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use grundy_core::{Budget, Graph, Rules};
 use grundy_games::Counts;
+use unicode_normalization::UnicodeNormalization;
 
 use super::cells::{CLOSERS, Cell, Holds, OPENERS, Row};
 use super::document::{Document, brief};
@@ -94,7 +95,8 @@ pub(crate) fn is_plain_word(name: &str) -> bool {
 
 /// What a name may be another spelling of: `1` for `01`, `1.0` or `１`, and `a` for `[a]`.
 fn plain_spelling(name: &str) -> String {
-    let name = narrowed(name);
+    // An accent may be a character of its own.
+    let name: String = narrowed(name).nfc().collect();
     let frames = |c| OPENERS.contains(&c) || CLOSERS.contains(&c) || "'\"‘’“”".contains(c);
     let is_framed = name.starts_with(frames) || name.ends_with(CLOSERS) && !name.contains(OPENERS);
     let inner = Some(name.trim_matches(frames)).filter(|inner| is_framed && !inner.is_empty());

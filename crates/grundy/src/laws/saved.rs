@@ -1,14 +1,10 @@
 //! Storing a law, and taking it back for the game that it is of.
 
-use std::io::Read;
-
 use grundy_laws::saved::{Origin, Saved};
 use grundy_laws::{Domain, Search, Span};
 
 use super::{Examined, Hunt, Law, caveats};
-use crate::{Error, Game, Options, Result, text};
-
-const MAX_BYTES: u64 = 1 << 30;
+use crate::{Error, Game, Options, Result};
 
 impl Law {
     /// The text of a file that [`Solver::load_law`](crate::Solver::load_law) reads, in this and
@@ -53,8 +49,8 @@ fn origin(game: &Game, domain: &Domain) -> Result<Origin> {
     })
 }
 
-pub(crate) fn load(game: &Game, name: &str, input: impl Read, options: &Options) -> Result<Law> {
-    let saved = Saved::read(&text::read(name, input, MAX_BYTES)?);
+pub(crate) fn load(game: &Game, name: &str, text: &str, options: &Options) -> Result<Law> {
+    let saved = Saved::read(text);
     let renew = "find and save it again, with `grundy law --save`";
     let Saved { origin: theirs, law, mut domain, mut checked } =
         saved.map_err(|what| Error::input(format!("{name} is {what}")).help(renew))?;

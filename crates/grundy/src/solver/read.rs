@@ -38,13 +38,18 @@ impl Solver {
         self.read_lines(game, name, input, Asked::Each)
     }
 
-    /// As [`Solver::read_sums`], where all the lines make one sum.
+    /// As [`Solver::read_sums`], where the lines are the terms of one sum.
     ///
     /// # Errors
     ///
     /// As [`Solver::read_sums`], or the first line could be a count of the others.
-    pub fn read_sum(&mut self, game: &Game, name: &str, input: impl Read) -> Result<Vec<Position>> {
-        Ok(self.read_lines(game, name, input, Asked::Sum)?.into_iter().flatten().collect())
+    pub fn read_terms(
+        &mut self,
+        game: &Game,
+        name: &str,
+        input: impl Read,
+    ) -> Result<Vec<Vec<Position>>> {
+        self.read_lines(game, name, input, Asked::Sum)
     }
 
     fn read_lines(
@@ -98,7 +103,7 @@ impl Solver {
         self.budget
             .afford(3 * text.len() + values * JSON_VALUE_BYTES)
             .map_err(Error::from_rules)?;
-        let law = crate::laws::load(game, name, text.as_bytes(), &self.present_options())?;
+        let law = crate::laws::load(game, name, &text, &self.present_options())?;
         self.afar.give(game, &law.finding);
         Ok(law)
     }
