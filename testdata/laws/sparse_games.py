@@ -97,7 +97,13 @@ def rare(rng: random.Random) -> Game:
     """The whole heap may be taken where its size is in a sequence that grows fast."""
     base = rng.randint(2, 12)
     step = rng.choice(
-        ["a * b, b + 1", "a + b, a", f"a * {base}, b", f"a * {base} + 1, b", f"a * {base} + b, b + 1"]
+        [
+            "a * b, b + 1",
+            "a + b, a",
+            f"a * {base}, b",
+            f"a * {base} + 1, b",
+            f"a * {base} + b, b + 1",
+        ]
     )
     most = rng.choice([10, 12, 16, 18, 22, 28, 36, 52, 58, 100])
     rules = f"""def most(n):

@@ -1,12 +1,15 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::Styles;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use grundy::{Game, GameBuilder, Integer, Options};
+use grundy_io::printable;
 
 use crate::terminal;
 
@@ -405,7 +408,18 @@ pub(crate) fn grammar() -> clap::Command {
 
 /// Reads the program's arguments, or exits with help or a message.
 pub(crate) fn parse(words: Vec<OsString>) -> Command {
-    Line::parse_from(words_last(words)).command
+    let words = words_last(words);
+    let is_printable =
+        |word: &OsString| printable(&word.to_string_lossy()) == word.to_string_lossy();
+    // A message may quote a word. With no colour of its own, all its control characters are the word's.
+    if !words.iter().all(is_printable)
+        && let Err(error) = grammar().styles(Styles::plain()).try_get_matches_from(&words)
+        && error.use_stderr()
+    {
+        drop(write!(io::stderr(), "{}", printable(&error.render().ansi().to_string())));
+        std::process::exit(error.exit_code());
+    }
+    Line::parse_from(words).command
 }
 
 /// Moves a command's words behind `--`, so that `-9` and `-12..27` are not taken for flags.

@@ -72,6 +72,36 @@ fn laws() {
 }
 
 #[test]
+fn conjectures() {
+    python(&["crates/grundy-cli/tests/test_conjectures.py"]);
+}
+
+#[test]
+fn input_files_and_words() {
+    python(&["crates/grundy-cli/tests/test_inputs.py"]);
+}
+
+#[test]
+fn readings_of_rules() {
+    python(&["crates/grundy-cli/tests/test_readings.py"]);
+}
+
+#[test]
+fn replaced_files() {
+    python(&["crates/grundy-cli/tests/test_files.py"]);
+}
+
+#[test]
+fn walnut() {
+    python(&["crates/grundy-cli/tests/test_walnut.py"]);
+}
+
+#[test]
+fn laws_that_break_late() {
+    python(&["testdata/laws/sparse_games.py", PROGRAM, "--count=9", "--time=2"]);
+}
+
+#[test]
 fn proofs() {
     python(&["crates/grundy-cli/tests/test_proofs.py"]);
 }

@@ -131,7 +131,9 @@ class FalseLaws(ConjectureTest):
 
     def test_a_win_that_the_law_leaves_no_move_for(self):
         self.has_no_conjecture(FOURTH_ROOT, HUGE, "", "--outcome")
-        self.has_no_conjecture("def moves(n): return range(len(str(n)), n)", 10**10, "", "--outcome")
+        self.has_no_conjecture(
+            "def moves(n): return range(len(str(n)), n)", 10**10, "", "--outcome"
+        )
 
     def test_a_law_that_fails_only_at_the_position_asked(self):
         # It is won from 17 up to 2^79, which is past all the probes.
@@ -169,11 +171,19 @@ class Source(ConjectureTest):
         self.save("most.py", "def moves(n, k): return [(m, k) for m in range(max(0, n - k), n)]")
         for language, file, main, compiler in [
             ("cpp", "a.cpp", "int main(int k, char**) { return grundy(7, k + 3); }", "c++"),
-            ("rust", "a.rs", "fn main() { std::process::exit(grundy(7, std::env::args().count() as i64 + 3) as i32) }", "rustc"),
+            (
+                "rust",
+                "a.rs",
+                "fn main() { std::process::exit(grundy(7, std::env::args().count() as i64 + 3) as i32) }",
+                "rustc",
+            ),
         ]:
             self.save(file, self.text("law", "most.py", "0..500", 4, "--emit", language) + main)
             subprocess.run([compiler, file, "-o", "a"], cwd=self.folder, check=True)
-            ends = [subprocess.run([self.folder / "a", *more], capture_output=True) for more in ([], ["x"])]
+            ends = [
+                subprocess.run([self.folder / "a", *more], capture_output=True)
+                for more in ([], ["x"])
+            ]
             self.assertEqual(ends[0].returncode, 2)
             self.assertNotIn(ends[1].returncode, range(6))
 

@@ -61,11 +61,11 @@ class Solving(LawTest):
     def test_moves_are_found_by_an_unproved_law(self):
         heaps = (HUGE, 3, HUGE // 7, 12345, 999)
         answer = self.answer(
-            "solve", GAMES / "staircase_nim.py", ",".join(map(str, heaps)), "--time=9"
+            "solve", GAMES / "staircase_nim.py", ",".join(map(str, heaps)), "--unproved"
         )
         self.assertEqual((answer["nimber"], answer["status"]), (reduce(xor, heaps[::2]), "checked"))
         self.assertEqual(reduce(xor, answer["moves"][0]["to"][0][::2]), 0)
-        words = ["solve", GAMES / "euclid.py", f"{HUGE},12345", "--outcome", "--time=9"]
+        words = ["solve", GAMES / "euclid.py", f"{HUGE},12345", "--outcome", "--unproved"]
         self.assertEqual(self.answer(*words)["moves"][0]["to"], [[12345, 18235]])
         self.refused([*words[:4], "--proved", "--time=2"], "not proved", 3)
 
@@ -118,7 +118,9 @@ class Saving(LawTest):
 
     def test_a_law_over_a_constant_serves_each_value(self):
         self.text("law", "bash.py", "--over", "M=1..12", "--save", "bash.law")
-        answer = self.answer("solve", "bash.py", HUGE, "--law", "bash.law", "--set", "M=6")
+        answer = self.answer(
+            "solve", "bash.py", HUGE, "--law", "bash.law", "--set", "M=6", "--unproved"
+        )
         self.assertEqual(
             (answer["nimber"], answer["moves"][0]["to"]), (HUGE % 7, [HUGE - HUGE % 7])
         )
@@ -135,7 +137,7 @@ class Saving(LawTest):
             with self.subTest(game=game):
                 law = "period.law" if game == "0.77" else game.replace(".py", ".law")
                 words = ["solve", game, position, "--law", law, "--outcome", "--moves=0"]
-                answer = self.answer(*words)
+                answer = self.answer(*words, "--unproved")
                 self.assertEqual((answer["outcome"], answer["status"]), (outcome, status))
 
 

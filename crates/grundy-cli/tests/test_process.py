@@ -166,9 +166,12 @@ class Process(ProgramTest):
     def test_control_characters_are_escaped(self):
         self.save(f"{ODD}.py", "K = 1\ndef moves(n): return range(n // K % 3)")
         self.save("words.py", "def moves(word):\n    if word: yield word[1:]")
+        self.save("prints.py", f"print({ODD!r})\ndef moves(n): return range(n)")
         for words in [
             ["solve", f"{ODD}.py", "1", "--set", "K=0"],
             ["solve", f"no{ODD}.py", "1"],
+            ["solve", "nim", "1", "--time", ODD],
+            ["solve", "prints.py", "1"],
             ["table", "words.py", f"str:0..1:{ODD[-2:]}"],
             ["table", "bash.py", "0..1", "--out", f"{ODD}/t.csv"],
             ["survey", f"{ODD}.py", "0..9", "--over", "K=0"],

@@ -69,7 +69,7 @@ impl Work<'_> {
     fn options<T: Send + 'static>(&self, events: &Sender<Event<T>>) -> Options {
         let listener = |event: fn(String) -> Event<T>| {
             let events = events.clone();
-            move |line: &str| drop(events.send(event(line.into())))
+            move |line: &str| drop(events.send(event(grundy_io::printable(line).into())))
         };
         let time = self.time.map(|time| Duration::try_from_secs_f64(time).unwrap_or(Duration::MAX));
         let mut options = Options::new()

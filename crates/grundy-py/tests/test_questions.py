@@ -89,9 +89,8 @@ class Solving(FolderTest):
             self.assertTrue(issubclass(kind, grundy.GrundyError))
 
     def test_warnings_blame_the_caller(self):
-        Path("edges.txt").write_text("1 2.0\n")
         with self.assertWarns(grundy.GrundyWarning) as caught:
-            Game("graph:edges.txt")
+            Game("election-promises", misere=True).solve((1, 0, 0, 1))
         self.assertEqual(caught.filename, __file__)
 
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use grundy_core::{Fault, Limit, Place};
+use grundy_io::printable;
 
 use crate::Conjecture;
 
@@ -153,17 +154,16 @@ impl Error {
         self
     }
 
-    /// The renderer shows most control characters as signs, but not in every place.
+    /// The user's text is made printable first, since the renderer's own colours must stay.
     fn render(&self, renderer: &Renderer) -> String {
         let mut report = Fault::clone(&self.report);
-        let Fault { message, label, help, notes, .. } = &mut report;
+        let Fault { message, label, help, notes, place } = &mut report;
         for text in notes.iter_mut().chain(label).chain(help).chain([message]) {
-            *text = text.replace('\x1b', "\u{241b}");
+            *text = printable(text).into();
         }
-        if let Some(place) = &mut report.place {
-            place.file = place.file.replace('\x1b', "\u{241b}").into();
-        }
-        let is_unsafe = |c: char| c.is_control() && !matches!(c, '\n' | '\x1b');
+        place.iter_mut().for_each(|place| place.file = printable(&place.file).into());
+        // In marked text it shows the control characters as signs, but for those past ASCII.
+        let is_unsafe = |letter: char| letter.is_control() && !letter.is_ascii();
         Self::lay_out(&report, renderer).replace(is_unsafe, "\u{fffd}")
     }
 

@@ -72,6 +72,9 @@ impl Monitor {
             budget.cancel();
         }
         watched.budgets.retain(|budget| budget.strong_count() > 0);
+        if let Some(outermost) = watched.budgets.iter().find_map(Weak::upgrade) {
+            budget.keep_within(&outermost);
+        }
         watched.budgets.push(Arc::downgrade(&budget));
         WatchedBudget(budget)
     }

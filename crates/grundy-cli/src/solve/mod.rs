@@ -159,17 +159,8 @@ fn solve_one(solver: &mut Solver, sum: &Sum, args: &SolveArgs, monitor: &Monitor
     match &result {
         Ok(_) => Output::Standard.write(monitor, write),
         Err(error) if error.conjecture().is_none() => Err(error.clone().into()),
-        Err(_) => unsettled(Output::Standard.write(monitor, write)),
+        Err(_) => Output::Standard.write(monitor, write).and(Err(Failure::Unsettled)),
     }
-}
-
-/// The end of a command that has written a conjecture, even if nobody read it.
-pub(crate) fn unsettled(written: Result<()>) -> Result<()> {
-    match written {
-        Err(Failure::Write(_, cause)) if cause.kind() == io::ErrorKind::BrokenPipe => {}
-        written => written?,
-    }
-    Err(Failure::Unsettled)
 }
 
 fn solve_each(solver: &mut Solver, sums: &[Sum], args: &SolveArgs) -> Result<()> {
@@ -217,19 +208,19 @@ fn solve_each(solver: &mut Solver, sums: &[Sum], args: &SolveArgs) -> Result<()>
             &format!("{count}; `--unproved` takes a conjecture as the answer"),
         );
     }
-    match first_limit {
-        Some(error) => {
-            unsettled(written)
-                .or_else(|end| if matches!(end, Failure::Unsettled) { Ok(()) } else { Err(end) })?;
-            terminal::say(
-                "warning",
-                &format!("no answer for {unanswered} of {} positions", sums.len()),
-            );
-            Err(error.into())
-        }
-        None if conjectures > 0 => unsettled(written),
-        None => written,
+    // A reader that has left changes no status that is already known.
+    let has_left = matches!(&written, Err(Failure::Write(_, cause)) if cause.kind() == io::ErrorKind::BrokenPipe);
+    if !has_left {
+        written?;
     }
+    if let Some(error) = first_limit {
+        terminal::say(
+            "warning",
+            &format!("no answer for {unanswered} of {} positions", sums.len()),
+        );
+        return Err(error.into());
+    }
+    if conjectures > 0 { Err(Failure::Unsettled) } else { Ok(()) }
 }
 
 fn to_json(solution: &Solution) -> Value {

@@ -7,9 +7,8 @@ use grundy::{Position, PositionKind, Range, Table};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Speller, shape};
-use crate::terminal::RESET;
+use crate::terminal::{RESET, ZERO};
 
-const ZERO: &str = "\x1b[1;30;43m";
 const SCREEN_WIDTH: usize = 80;
 
 pub(super) fn write(

@@ -5,7 +5,7 @@ mod grid;
 mod summary;
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use grundy::{Conjecture, Error, Game, Monitor, Options, Outcome, Range, Solver, Table};
 
@@ -13,7 +13,7 @@ use crate::args::{Format, TableArgs};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::picture::Picture;
-use crate::solve::{unsettled, write_unsettled};
+use crate::solve::write_unsettled;
 use crate::supervisor;
 
 pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Result<()> {
@@ -54,7 +54,7 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
                 summary::write_text(out, summary, args.histogram)
             }),
         });
-        return if conjecture.is_some() { unsettled(written) } else { written };
+        return if conjecture.is_some() { written.and(Err(Failure::Unsettled)) } else { written };
     }
     let table = supervisor::patiently(saves, || solver.table(&game, &ranges))?;
     if let Some(gap) = (format == Format::Bfile).then(|| data::first_gap(&table)).flatten() {
@@ -99,14 +99,9 @@ fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Res
     let is_picture = matches!(format, Format::Png | Format::Svg);
     let has_nimbers = !(args.common.outcome || game.is_misere() || game.is_loopy());
     let is_set = |(name, _): &&(String, String)| args.common.set.iter().any(|(set, _)| set == name);
-    let place = |path: &Option<PathBuf>| {
-        path.as_ref().map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
-    };
     let no_nimbers = "`--outcome`, misère play and loopy play give none";
     let (cause, help) = if let Some((name, _)) = args.over.iter().find(is_set) {
         (format!("`{name}` is given to both `--set` and `--over`"), "keep one of them")
-    } else if args.checkpoint.is_some() && place(&args.checkpoint) == place(&args.out) {
-        ("`--checkpoint` and `--out` name the same file".into(), "give each a file of its own")
     } else if args.wrap.is_some() && !is_sequence {
         ("`--wrap` folds only a sequence".into(), "give one range of integers, or drop `--wrap`")
     } else if args.histogram && !has_nimbers {

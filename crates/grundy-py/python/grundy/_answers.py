@@ -45,7 +45,9 @@ class Solution:
     _text: str = field(repr=False, compare=False)
 
     def __bool__(self) -> bool:
-        raise TypeError('a Solution is neither true nor false; to ask who wins, test `.outcome == "N"`')
+        raise TypeError(
+            'a Solution is neither true nor false; to ask who wins, test `.outcome == "N"`'
+        )
 
     def __str__(self) -> str:
         return self._text
@@ -56,7 +58,10 @@ class Solution:
 
 
 def solution(
-    moves: list[tuple[int, Any, Any, Any]], text: str, conjectures: list[dict[str, Any]], **rest: Any
+    moves: list[tuple[int, Any, Any, Any]],
+    text: str,
+    conjectures: list[dict[str, Any]],
+    **rest: Any,
 ) -> Solution:
     winning = [Move(part=part, from_=old, to=new, text=words) for part, old, new, words in moves]
     guess = conjectured(conjectures[0]) if conjectures else None

@@ -159,7 +159,7 @@ class Game:
         """Draws `table`: a scatter for one range, folded after `wrap` values, or else heat maps."""
         wrap = None if wrap is None else count("wrap", wrap, least=1)
         with Work(options, [self._recipe]) as work:
-            return Picture(_native.plot(self._native, box(ranges, over), wrap, work))
+            return Picture(_native.plot(self._native, box(ranges, over), wrap, work), self._recipe)
 
     def law(self, *ranges: Range, over: Over = None, **options: Unpack[Options]) -> Law:
         """Looks for the pattern in the values, within `ranges` if any, for 30 s or `time`."""

@@ -12,7 +12,7 @@ from ._recipe import Recipe
 class Picture:
     """What `Game.plot` draws. A notebook shows it."""
 
-    def __init__(self, native: _native.Picture, recipe: Recipe | None = None) -> None:
+    def __init__(self, native: _native.Picture, recipe: Recipe) -> None:
         self._native, self._recipe = native, recipe
 
     def png(self) -> bytes:

@@ -73,7 +73,9 @@ class Work:
             bool(options.get(name)) for name in switches
         )
         if self.proved and self.unproved:
-            raise InputError("`proved=True` seeks no conjecture, so `unproved=True` cannot take one")
+            raise InputError(
+                "`proved=True` seeks no conjecture, so `unproved=True` cannot take one"
+            )
         time, memory, threads = map(options.get, ("time", "memory", "threads"))
         self.time = None if time is None else seconds(time)
         self.memory = None if memory is None else _native.parse_size(str(memory))

@@ -125,7 +125,7 @@ impl Vm {
             _ if self.is_mute || self.tap.is_some() => {}
             Some(held) => held.push_str(text),
             // A closed stream is no reason to stop solving.
-            None => drop(std::io::stderr().write_all(text.as_bytes())),
+            None => drop(std::io::stderr().write_all(grundy_io::printable(text).as_bytes())),
         }
     }
 }
