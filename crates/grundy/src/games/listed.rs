@@ -1,9 +1,10 @@
 //! A game of the catalogue: its rule file, with an expert beside it.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Position as Inner, Rules};
+use grundy_core::{Budget, Limit, Position as Inner, Rules};
 use grundy_games::{Constants, Counts, Entry, Expert, FileForm};
 use grundy_rules::snapshot::{Datum, Object, Snapshot};
 
@@ -118,6 +119,20 @@ pub(super) fn position(datum: &Datum, snapshot: &Snapshot) -> Option<Inner> {
     })
 }
 
+/// Stands for a rule file that lacks this constant. A solver holds rules even where a law answers.
+struct OutOfReach(String);
+
+impl Rules for OutOfReach {
+    fn options(
+        &mut self,
+        _: &Inner,
+        _: &mut dyn FnMut(&[Inner]) -> ControlFlow<()>,
+    ) -> grundy_core::Result<()> {
+        let cause = format!("this needs the rule file, and `{}` has too many edges for it", self.0);
+        Err(Limit::Reach(format!("{cause}; `graph:FILE` can play them")).into())
+    }
+}
+
 impl Source for Listed {
     fn signature(&self) -> &Signature {
         self.file.signature()
@@ -126,11 +141,7 @@ impl Source for Listed {
     fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {
         match self.withheld.first() {
             None => self.file.instantiate(plain, budget),
-            Some((name, _)) => Err(Error::new(
-                ErrorKind::Reach,
-                format!("this needs the rule file, and `{name}` has too many edges for it"),
-            )
-            .help("ask what the game's law answers, or play the edges as `graph:FILE`")),
+            Some((name, _)) => Ok(Box::new(OutOfReach(name.clone()))),
         }
     }
 
