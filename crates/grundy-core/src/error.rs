@@ -40,6 +40,8 @@ pub enum Limit {
     Time,
     Memory,
     Interrupted,
+    /// The present allowance is spent, or is less than this, which the next step needs.
+    Work(crate::Work),
     /// Past a fixed bound of the program, which the text names.
     Reach(String),
 }

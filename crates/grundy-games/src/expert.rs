@@ -10,7 +10,7 @@ use crate::theory::{Checked, Theory};
 use crate::{Coverage, Found, Value};
 
 /// A game's law and strategy, with the tables that they have built so far.
-pub type Expert = Box<dyn Expertise>;
+pub type Expert = Box<dyn DynTheory>;
 
 /// One part of a sum, as the expert that made it understands it.
 #[derive(Clone)]
@@ -29,14 +29,14 @@ impl Piece {
 }
 
 /// The methods of a theory, on [`Piece`]s.
-pub trait Expertise {
+pub trait DynTheory {
     /// The parts of what a user typed, or why it is no position.
     fn enter(&self, typed: &Position) -> Checked<Vec<Piece>>;
     /// `None` if the law is not about this position of the rule file.
     fn read(&self, raw: &Position) -> Option<Piece>;
     /// The piece as the rule file holds it, unless it is too large.
     fn write(&self, piece: &Piece) -> Option<Position>;
-    /// The piece in the form that the moves of [`Expertise::moves_to`] have.
+    /// The piece in the form that the moves of [`DynTheory::moves_to`] have.
     fn show(&self, piece: &Piece) -> Option<Position>;
     fn is_same(&self, a: &Piece, b: &Piece) -> bool;
     fn value(&mut self, piece: &Piece, budget: &Budget) -> Result<Value>;
@@ -68,7 +68,7 @@ impl<T: Theory> Erased<T> {
     }
 }
 
-impl<T: Theory> Expertise for Erased<T> {
+impl<T: Theory> DynTheory for Erased<T> {
     fn enter(&self, typed: &Position) -> Checked<Vec<Piece>> {
         let Some(parts) = self.0.start(typed)? else { return Ok(vec![self.piece(typed)?]) };
         let piece = |(part, copies)| Piece { part: Rc::new(part), raw: None, copies };

@@ -14,7 +14,7 @@ pub mod theorems;
 mod theory;
 
 pub use entry::{Constants, Counts, Entry, FileForm, Problem};
-pub use expert::{Expert, Expertise, Piece};
+pub use expert::{DynTheory, Expert, Piece};
 pub use found::{Found, Move};
 pub use games::CATALOGUE;
 pub use theory::{Coverage, Value};

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::{
-    Axis, Filled, Goal, Interner, Place, Plan, Position, Readings, Result, Rules, Shapes,
-    SharedCells, Stop, Twin, Width, key,
+    Axis, Filled, Goal, Interner, KeyPlan, Place, Position, Readings, Result, Rules, RulesFactory,
+    Shapes, SharedCells, Stop, Width, key,
 };
 use grundy_rules::Interpreted;
 
@@ -119,7 +119,7 @@ impl Rules for Compiled {
         self.interpreted.budget().check().map(|()| has_run)
     }
 
-    fn prepare(&mut self, plan: &Plan) {
+    fn prepare(&mut self, plan: &KeyPlan) {
         let (module, budget) = (self.interpreted.module(), self.interpreted.budget());
         let (mut specialiser, lister, [_, general], shapeless) = match self.fast.take() {
             Some(old) => (old.specialiser, old.lister, old.expanders, old.shapeless),
@@ -190,7 +190,7 @@ impl Rules for Compiled {
         fast.lister.append(code, fast.packed_keys > 0, ints, interner, options, build)
     }
 
-    fn twin(&self) -> Option<Twin> {
+    fn twin(&self) -> Option<RulesFactory> {
         let (module, raw) = (self.interpreted.module().clone(), self.interpreted.is_raw());
         let budget = self.interpreted.budget().clone();
         Some(Box::new(move || Box::new(Compiled::new(Interpreted::new(module, raw, budget)))))

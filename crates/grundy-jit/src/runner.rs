@@ -43,9 +43,9 @@ impl Lazy {
         let context = specialiser.machine.context();
         context.budget.check()?;
         match unit.reasons[exit].cause {
-            Cause::Lost(wager) => {
+            Cause::Lost(speculation) => {
                 // Other code may have lost the same bet first, and this is then out of date too.
-                specialiser.concede(wager);
+                specialiser.concede(speculation);
                 *self = Lazy::Unbuilt;
                 return Ok(Ended::Retry);
             }

@@ -29,7 +29,7 @@ pub fn run_top_level(program: &Program, budget: &Budget) -> Option<(Snapshot, us
         context.tables.clear();
         let reason = &unit.reasons[exit.0 as usize];
         match reason.cause {
-            Cause::Lost(wager) => specialiser.concede(wager),
+            Cause::Lost(speculation) => specialiser.concede(speculation),
             ref cause
                 if (*cause == Cause::ArenaFull || context.arena.ran_out)
                     && context.arena.enlarge() => {}

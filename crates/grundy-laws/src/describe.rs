@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::expr::{Expr, Formula, Names};
-use crate::{About, ArgumentKind, Form, Law, Point};
+use crate::{ArgumentKind, Form, Law, Point, ValueKind};
 
 impl Law {
     /// The shortest law that survives is the one that is shown.
@@ -29,7 +29,7 @@ impl Law {
         };
         let exception = |(at, value): &(Point<i64>, i64)| match (self.about, self.arguments_at(at))
         {
-            (About::Nimbers, at) => format!("g({at}) = {value}"),
+            (ValueKind::Nimbers, at) => format!("g({at}) = {value}"),
             (_, at) if self.arguments.len() > 1 => {
                 format!("({at}) is {}", if *value == 0 { 'P' } else { 'N' })
             }
@@ -47,7 +47,7 @@ impl Law {
         let body = formula.inlined(names.vars.len());
         let arguments = self.arguments.iter().map(|argument| &argument.name).join(", ");
         match (self.about, body) {
-            (About::Nimbers, body) => format!("g({arguments}) = {}", names.text(&body)),
+            (ValueKind::Nimbers, body) => format!("g({arguments}) = {}", names.text(&body)),
             (_, Expr::Int(0)) => "every position is P".into(),
             (_, Expr::Int(_)) => "every position is N".into(),
             (_, body) if body.has(&|expr| matches!(expr, Expr::Recur(_))) => {

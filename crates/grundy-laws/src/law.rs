@@ -3,50 +3,18 @@
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
-use crate::Grid;
 use crate::expr::{Expr, Formula, Number};
 use crate::period::Period;
-use crate::{Beatty, Machine};
+use crate::{Argument, ArgumentKind, Grid, Point, ValueKind};
+use crate::{Beatty, DigitAutomaton};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Law {
-    pub about: About,
+    pub about: ValueKind,
     pub arguments: Vec<Argument>,
     pub form: Form,
     /// The positions where the form is wrong, with their values.
     pub exceptions: Vec<(Point<i64>, i64)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum About {
-    Nimbers,
-    /// The value is 0 where the player to move loses, and 1 where they win.
-    Outcomes,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Argument {
-    pub name: String,
-    pub kind: ArgumentKind,
-}
-
-/// At most one argument of a law is not an int.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ArgumentKind {
-    Int,
-    /// A tuple of ints, of any length.
-    Tuple,
-}
-
-/// A position as a law reads it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Point<N> {
-    /// The arguments that are ints.
-    pub ints: Vec<N>,
-    /// The entries of the one that is not.
-    pub items: Vec<N>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,7 +23,7 @@ pub enum Form {
     /// Also a recurrence or a fold, where it holds such a term.
     Formula(Formula),
     Period(Period),
-    Automaton(Machine),
+    Automaton(DigitAutomaton),
     Beatty(Beatty),
 }
 
@@ -133,23 +101,5 @@ impl Law {
     pub fn int_names(&self) -> Vec<&str> {
         let ints = self.arguments.iter().filter(|argument| argument.kind == ArgumentKind::Int);
         ints.map(|argument| &*argument.name).collect()
-    }
-}
-
-impl<N> Point<N> {
-    pub fn of_ints(ints: Vec<N>) -> Self {
-        Self { ints, items: Vec::new() }
-    }
-
-    pub fn try_map<M>(&self, convert: impl Fn(&N) -> Option<M>) -> Option<Point<M>> {
-        let all = |values: &[N]| values.iter().map(&convert).collect::<Option<Vec<M>>>();
-        Some(Point { ints: all(&self.ints)?, items: all(&self.items)? })
-    }
-}
-
-impl Point<i64> {
-    pub fn widen(&self) -> Point<BigInt> {
-        let all = |values: &[i64]| values.iter().copied().map(BigInt::from).collect();
-        Point { ints: all(&self.ints), items: all(&self.items) }
     }
 }

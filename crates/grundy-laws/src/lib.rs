@@ -5,28 +5,27 @@
 mod beatty;
 mod check;
 mod describe;
-mod domain;
 pub mod emit;
-pub mod expr;
-pub mod far;
 pub mod find;
 mod grid;
 mod law;
 mod machine;
-pub mod model;
+pub mod moves;
+mod oracle;
 pub mod period;
 pub mod prove;
 pub mod saved;
 mod search;
-mod subject;
 mod totals;
 
 pub use beatty::Beatty;
 pub use check::{MexTest, test_by_mex};
-pub use domain::{Domain, Packing, Scope, Span};
 pub use grid::Grid;
-pub use law::{About, Argument, ArgumentKind, Form, Law, Point};
-pub use machine::Machine;
-pub use search::{Brief, Facts, Finding, Miss, Search, Standing};
-pub use subject::{Readable, Subject};
+use grundy_model::{
+    Argument, ArgumentKind, Domain, Packing, Point, Scope, Span, ValueKind, expr, model,
+};
+pub use law::{Form, Law};
+pub use machine::DigitAutomaton;
+pub use oracle::{GameOracle, Readable};
+pub use search::{Facts, Finding, Miss, Search, SearchSpec, Standing};
 pub use totals::{NimberTotals, Totals};

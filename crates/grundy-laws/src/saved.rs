@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::expr::Expr;
-use crate::far::Checked;
 use crate::{ArgumentKind, Domain, Form, Law, Packing};
+use grundy_model::far::Checked;
 
 const FORMAT: &str = "grundy law";
 const VERSION: u64 = 1;

@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use crate::expr::Expr;
-use crate::{About, Form, Law, Point, prove};
+use crate::{Form, Law, Point, ValueKind, prove};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Totals {
@@ -64,6 +64,10 @@ impl Law {
             counts.iter().map(|(nimber, times)| nimber * times).sum(),
         );
         let nimbers = NimberTotals { max, sum, histogram: Some(counts.into_iter().collect()) };
-        Some(Totals { count, zeros, nimbers: (self.about == About::Nimbers).then_some(nimbers) })
+        Some(Totals {
+            count,
+            zeros,
+            nimbers: (self.about == ValueKind::Nimbers).then_some(nimbers),
+        })
     }
 }

@@ -5,8 +5,8 @@
 
 use std::cell::Cell;
 
+use crate::error::{Run, VmError, fault};
 use crate::meter;
-use crate::trouble::{Run, Trouble, fault};
 use crate::value::{Table, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,7 +184,7 @@ fn scramble(bits: i64) -> i64 {
 
 impl Choice {
     #[cold]
-    pub(crate) fn fault(self) -> Trouble {
+    pub(crate) fn fault(self) -> VmError {
         match self {
             Choice::Order => fault!("the game depends on the order of this set")
                 .note("Python may give a set's items in any order")

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use grundy_core::{Budget, Place, Position, Readings, Result, Rules};
 
 use crate::choices::{self, Choice};
+use crate::error::{Run, VmError, fault};
 use crate::module::Module;
 use crate::readings::{Rereader, list_as_position};
 use crate::signature::Signature;
 use crate::tree::Span;
-use crate::trouble::{Run, Trouble, fault};
 use crate::value::{Kind, Other, Value};
-use crate::vm::{Cursor, SharedTap, Vm};
+use crate::vm::{Cursor, SharedObserver, Vm};
 use crate::{meter, positions};
 
 type Visit<'a> = dyn FnMut(&[Position]) -> ControlFlow<()> + 'a;
@@ -37,8 +37,8 @@ impl Interpreted {
     }
 
     /// The same rules under a tap, with nothing printed.
-    pub fn tapped(mut self, tap: SharedTap) -> Self {
-        self.vm.tap = Some(tap);
+    pub fn observed(mut self, observer: SharedObserver) -> Self {
+        self.vm.observer = Some(observer);
         self
     }
 
@@ -76,7 +76,7 @@ impl Interpreted {
             meter::refuel(self.fuel);
             work(self, &module)
         })
-        .map_err(|trouble| trouble.note(format!("at the position {}", position.brief())).into())
+        .map_err(|error| error.note(format!("at the position {}", position.brief())).into())
     }
 
     fn hook(&mut self, name: &'static str) -> Value {
@@ -111,7 +111,7 @@ impl Interpreted {
             false => Err(wrong_count(name, signature, args)),
         };
         Ok((
-            result.map_err(|trouble| trouble.at(&self.module.program, signature.span))?,
+            result.map_err(|error| error.at(&self.module.program, signature.span))?,
             self.vm.returned_at,
         ))
     }
@@ -138,8 +138,8 @@ impl Interpreted {
             let default =
                 parameter.default.as_ref().map(|datum| self.vm.module_value(datum, "moves"));
             parts.push(positions::from_value(&default.unwrap_or(Value::None), 1).map_err(
-                |trouble| {
-                    trouble
+                |error| {
+                    error
                         .note(format!(
                             "the default of `{}` is part of the position",
                             parameter.name
@@ -171,12 +171,12 @@ impl Interpreted {
             return self.sum(&position, from, module, parts);
         }
         for part in (0..).map_while(|index| option.nth(index)) {
-            let position = self.complete(&part, moves).map_err(|trouble| {
-                let trouble =
-                    trouble.note(format!("the list {} is a sum of separate games", option.brief()));
+            let position = self.complete(&part, moves).map_err(|error| {
+                let error =
+                    error.note(format!("the list {} is a sum of separate games", option.brief()));
                 match moves.several && moves.accepts(option.size().unwrap_or(0)) && part.is_int() {
-                    true => trouble.help("for one position, write a tuple: `yield a, b`"),
-                    false => trouble,
+                    true => error.help("for one position, write a tuple: `yield a, b`"),
+                    false => error,
                 }
             })?;
             meter::push(parts, position)?;
@@ -193,7 +193,7 @@ impl Interpreted {
         let moves = &module.moves;
         let (options, returned_at) = self.call("moves", moves, moves.several, position)?;
         let place =
-            |trouble: Trouble| trouble.at(&module.program, options.origin().unwrap_or(returned_at));
+            |error: VmError| error.at(&module.program, options.origin().unwrap_or(returned_at));
         let (mut cursor, mut parts) =
             (returned_moves(&options, position).map_err(place)?, Vec::new());
         while let Some(option) = cursor.next(&mut self.vm).map_err(place)? {
@@ -222,7 +222,7 @@ impl Interpreted {
         };
         let mut parts = Vec::new();
         self.sum(&start, &Position::None, module, &mut parts)
-            .map_err(|trouble| trouble.at(&module.program, span))?;
+            .map_err(|error| error.at(&module.program, span))?;
         Ok(Some(parts))
     }
 }
@@ -240,8 +240,8 @@ impl Rules for Interpreted {
             let Some(hook) = &module.canonical else { return Ok(position.clone()) };
             let (image, span) =
                 this.call("canonical", hook, module.moves.several && hook.several, &position)?;
-            this.complete(&image, &module.moves).map_err(|trouble| {
-                trouble.note("`canonical` returns one position").at(&module.program, span)
+            this.complete(&image, &module.moves).map_err(|error| {
+                error.note("`canonical` returns one position").at(&module.program, span)
             })
         })
     }
@@ -271,19 +271,17 @@ fn spread(value: &Value) -> &[Value] {
 }
 
 #[cold]
-fn wrong_count(name: &str, signature: &Signature, given: &[Value]) -> Trouble {
+fn wrong_count(name: &str, signature: &Signature, given: &[Value]) -> VmError {
     let (shown, values) = match given {
         [only] => (only.brief(), "value"),
         _ => (Value::tuple(given.iter().cloned()).brief(), "values"),
     };
     let (count, names) = (given.len(), signature.names());
-    let trouble = fault!("the position {shown} is {count} {values}, but `{name}` takes ({names})");
+    let error = fault!("the position {shown} is {count} {values}, but `{name}` takes ({names})");
     match signature.typed().several {
-        _ if name == "valid" => {
-            trouble.help("`valid` gets a position as typed, before any `start`")
-        }
-        true => trouble.help(format!("write a tuple with a value for each of {names}")),
-        false => trouble.help("a tuple is always the arguments: write a lone tuple as `(items,)`"),
+        _ if name == "valid" => error.help("`valid` gets a position as typed, before any `start`"),
+        true => error.help(format!("write a tuple with a value for each of {names}")),
+        false => error.help("a tuple is always the arguments: write a lone tuple as `(items,)`"),
     }
 }
 

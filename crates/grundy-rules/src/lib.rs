@@ -9,6 +9,7 @@
 
 mod builtins;
 mod choices;
+mod error;
 mod interpreted;
 mod library;
 mod lower;
@@ -21,7 +22,6 @@ mod readings;
 mod signature;
 pub mod snapshot;
 pub mod tree;
-mod trouble;
 mod value;
 mod vm;
 
@@ -31,4 +31,4 @@ pub use lower::{MAX_FILE_BYTES, lower, settable_names};
 pub use module::{Accelerator, Module, TopLevel};
 pub use names::builtin_constant;
 pub use signature::{Parameter, Signature};
-pub use vm::{Operation, Sight, Tap, call_builtin};
+pub use vm::{Observer, Operation, Sight, call_builtin};

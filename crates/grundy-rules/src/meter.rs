@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use grundy_core::{Budget, Error, Limit};
 
-use crate::trouble::{Run, Trouble};
+use crate::error::{Run, VmError};
 
 const STEPS_BETWEEN_CHECKS: i64 = 64;
 const LARGE_BYTES: usize = 1 << 20;
@@ -123,7 +123,7 @@ fn on_new_stack<T>(work: impl FnOnce() -> Run<T>) -> Run<T> {
     let before = STACK_BYTES.get();
     if before >= MAX_STACK_BYTES {
         let gibibytes = MAX_STACK_BYTES >> 30;
-        return Err(Trouble::reach(format!("recursion that needs over {gibibytes} GiB of stack")));
+        return Err(VmError::reach(format!("recursion that needs over {gibibytes} GiB of stack")));
     }
     afford_bytes(STACK_SEGMENT)?;
     STACK_BYTES.set(before + STACK_SEGMENT);

@@ -1,10 +1,10 @@
 //! Hooks that were meant but would be ignored, as the name or the place is not quite right.
 
 use crate::Module;
+use crate::error::{Run, VmError, fault};
 use crate::lower::{Binding, Site};
 use crate::signature::Signature;
 use crate::snapshot::Datum;
-use crate::trouble::{Run, Trouble, fault};
 
 const FUNCTIONS: [&str; 4] = ["moves", "start", "valid", "canonical"];
 
@@ -96,9 +96,9 @@ impl Hook {
             }
     }
 
-    fn fault(&self, Binding { name, site, .. }: &Binding) -> Trouble {
+    fn fault(&self, Binding { name, site, .. }: &Binding) -> VmError {
         let Hook { name: hook, effect, .. } = self;
-        let trouble = match site {
+        let error = match site {
             Site::TopLevel => fault!("`{name}` has no effect, as the name is `{hook}`"),
             Site::Main => fault!("`{name}` has no effect under `if __name__`, which is never run"),
             Site::Function(function) => fault!("`{name}` has no effect inside `{function}`"),
@@ -106,7 +106,7 @@ impl Hook {
         };
         let line =
             if self.is_flag() { format!("{hook} = True") } else { format!("def {hook}(...)") };
-        trouble.help(format!(
+        error.help(format!(
             "if {effect}, write `{line}` at the top level; if not, remove `{name}` or rename it"
         ))
     }

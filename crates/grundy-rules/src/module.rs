@@ -4,12 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use grundy_core::{Budget, Result};
 
+use crate::error::{Run, fault};
 use crate::lower::lower;
 use crate::positions::PresumedShapes;
 use crate::signature::Signature;
 use crate::snapshot::{Datum, Snapshot};
 use crate::tree::{Program, Span, StmtKind, Target, Var};
-use crate::trouble::{Run, fault};
 use crate::{misnamed, vm};
 
 /// Runs a top level faster than the interpreter can. Returns the state after the first so many
@@ -162,24 +162,22 @@ impl<'a> Globals<'a> {
     fn hook(&self, name: &str) -> Run<Option<Signature>> {
         let Some(function) = self.get(name) else { return Ok(None) };
         let signature = Signature::of(name, function, self.snapshot)
-            .map_err(|trouble| trouble.at(self.program, self.assignment(name)))?;
+            .map_err(|error| error.at(self.program, self.assignment(name)))?;
         if signature.parameters.is_empty() && signature.variadic.is_none() && name != "start" {
-            let trouble =
+            let error =
                 fault!("`{name}` takes no position").help(format!("write `def {name}(n):`"));
-            return Err(trouble.at(self.program, signature.span));
+            return Err(error.at(self.program, signature.span));
         }
         Ok(Some(signature))
     }
 
     fn moves(&self) -> Run<Signature> {
         self.hook("moves")?.ok_or_else(|| {
-            let trouble = fault!("{} has no function `moves`", self.program.file);
+            let error = fault!("{} has no function `moves`", self.program.file);
             let near = |name: &&Arc<str>| strsim::osa_distance(&name.to_lowercase(), "moves") < 2;
             match self.program.globals.iter().filter(|name| self.get(name).is_some()).find(near) {
-                Some(name) => trouble.help(format!("rename `{name}` to `moves`")),
-                None => {
-                    trouble.help("write `def moves(n):`, and yield each position one move away")
-                }
+                Some(name) => error.help(format!("rename `{name}` to `moves`")),
+                None => error.help("write `def moves(n):`, and yield each position one move away"),
             }
         })
     }

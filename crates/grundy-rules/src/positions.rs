@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use grundy_core::Position;
 
+use crate::error::{Run, VmError, deep, fault};
 use crate::meter;
 use crate::snapshot::{Object, Shape, Snapshot};
-use crate::trouble::{Run, Trouble, deep, fault};
 use crate::value::{Kind, Table, Tuple, Value};
 
 /// The engines hash, compare and drop positions by recursion.
@@ -65,7 +65,7 @@ pub(crate) fn from_value(value: &Value, depth: usize) -> Run<Position> {
         Value::Big(big) => Position::Big(big.clone()),
         Value::Str(text) => Position::Str(text.shared()),
         _ if depth >= MAX_DEPTH => {
-            return Err(Trouble::reach(format!("a position nested more than {MAX_DEPTH} deep")));
+            return Err(VmError::reach(format!("a position nested more than {MAX_DEPTH} deep")));
         }
         Value::Tuple(tuple) if tuple.iter().all(|item| matches!(item, Value::Int(_))) => {
             meter::afford::<Position>(tuple.len())?;
@@ -86,7 +86,7 @@ fn inner<'a>(items: impl Iterator<Item = &'a Value>, depth: usize) -> Run<Vec<Po
 }
 
 #[cold]
-fn refusal(value: &Value, depth: usize) -> Trouble {
+fn refusal(value: &Value, depth: usize) -> VmError {
     let help = match value.kind() {
         Kind::Float => "`/` gives a float, even for 4 / 2: write `//` to divide and round down",
         Kind::List if depth == 0 => "a sum is one flat list; for a position, write `tuple(...)`",

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::error::{Run, fault};
 use crate::snapshot::{Datum, Object, Snapshot};
 use crate::tree::{Annotation, ParamKind, Span};
-use crate::trouble::{Run, fault};
 
 /// The parameters of a function that can be given by position.
 #[derive(Clone, Debug)]
@@ -44,10 +44,8 @@ impl Signature {
                     function
                 }
                 _ => {
-                    let trouble = fault!("`{name}` is not a function of the rule file");
-                    return Err(
-                        trouble.help(format!("write `def {name}(n):`, or use another name"))
-                    );
+                    let error = fault!("`{name}` is not a function of the rule file");
+                    return Err(error.help(format!("write `def {name}(n):`, or use another name")));
                 }
             };
         };

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position, Rules};
-use grundy_laws::far::{Checked, FarRules, Helm};
-use grundy_laws::{Argument, ArgumentKind, Domain, Packing, Span};
+use grundy_model::LoopSampler;
+use grundy_model::far::{Checked, FarRules};
+use grundy_model::{Argument, ArgumentKind, Domain, Packing, Span};
 use grundy_rules::{Interpreted, Module};
 use itertools::Itertools;
 use num_bigint::BigInt;
@@ -92,8 +93,9 @@ fn a_model_has_the_moves_and_covers_the_faults_of_its_rules() {
         let model = model(&module, true, None, &budget).unwrap_or_else(|e| panic!("{body}: {e}"));
         for (a, b) in (0..40).chain([70, 131]).cartesian_product((0..14).chain([66, 120])) {
             let at = [a, b].map(BigInt::from);
-            let sums =
-                model.options(&at, &mut Helm::whole(), 1 << 20, &budget).map(|(sums, _)| sums);
+            let sums = model
+                .options(&at, &mut LoopSampler::whole(), 1 << 20, &budget)
+                .map(|(sums, _)| sums);
             let written = |sum| positions(sum, true).into_iter().sorted().collect();
             let moves = sums.map(|sums| sums.into_iter().map(written).collect());
             assert_eq!(moves, real_moves(&module, &pair(a, b)), "{body} at {a}, {b}");
@@ -123,13 +125,13 @@ fn thinned_loops_make_only_real_moves() {
                 (0..6).map(|_| pair(random.i64(40..90), random.i64(1..50))).collect_vec()
             {
                 let real = real_moves(&module, &position).unwrap();
-                let mut helm = Helm::sampling(&mut random, 3);
-                let found = far.moves(&position, &mut helm, 1 << 14).unwrap();
+                let mut sampler = LoopSampler::sampling(&mut random, 3);
+                let found = far.moves(&position, &mut sampler, 1 << 14).unwrap();
                 let moves: BTreeSet<_> =
                     found.moves.into_iter().map(|sum| sum.into_iter().sorted().collect()).collect();
                 assert!(
                     moves.is_subset(&real)
-                        && (moves == real || !(found.complete && helm.was_whole())),
+                        && (moves == real || !(found.complete && sampler.was_whole())),
                     "{body} at {position}"
                 );
             }
@@ -141,8 +143,8 @@ fn thinned_loops_make_only_real_moves() {
 fn the_last_turn_of_a_huge_loop_is_reached() {
     for body in THINNED {
         let mut far = Far::new(load(body), true, Budget::unlimited());
-        let helm = &mut Helm::sampling(&mut fastrand::Rng::with_seed(1), 3);
-        let moves = far.moves(&pair(10_i64.pow(18), 5), helm, 200).unwrap().moves;
+        let sampler = &mut LoopSampler::sampling(&mut fastrand::Rng::with_seed(1), 3);
+        let moves = far.moves(&pair(10_i64.pow(18), 5), sampler, 200).unwrap().moves;
         assert!(moves.iter().any(|sum| sum[0] >= pair(10_i64.pow(18) - 1, 0)), "{body}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_laws::expr::Binary;
+use grundy_model::expr::Binary;
 use grundy_rules::Module;
 use grundy_rules::snapshot::{Datum, Object};
 use grundy_rules::tree::{

@@ -108,6 +108,9 @@ impl Error {
             grundy_core::Error::Limit(Limit::Interrupted) => {
                 Error::new(ErrorKind::Cancelled, "interrupted")
             }
+            grundy_core::Error::Limit(Limit::Work(_)) => {
+                Error::new(ErrorKind::Reach, "this takes too much work")
+            }
             grundy_core::Error::Limit(Limit::Reach(text)) => Error::new(ErrorKind::Reach, text),
         }
     }

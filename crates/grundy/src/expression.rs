@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position as Inner, Rules};
-use grundy_laws::expr::Expr;
+use grundy_model::expr::Expr;
 use grundy_rules::snapshot::{Datum, Object};
 use grundy_rules::tree::{self, BinaryOp, ExprKind, Stmt, StmtKind, UnaryOp};
 use grundy_rules::{Interpreted, Module};

@@ -1,6 +1,7 @@
 //! The one budget that every loop answers to.
 
 mod machine;
+mod work;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -8,6 +9,7 @@ use std::sync::{Arc, Once, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub use self::work::Work;
 use crate::{Limit, Result};
 
 // The alarm's bits.
@@ -16,6 +18,7 @@ const OUT_OF_TIME: u32 = 2;
 const OUT_OF_MEMORY: u32 = 4;
 const OUT_OF_PATIENCE: u32 = 8;
 const RECALLED: u32 = 16;
+const OUT_OF_WORK: u32 = 32;
 
 const NEVER: u64 = u64::MAX;
 const WATCH_EVERY: Duration = Duration::from_millis(5);
@@ -42,6 +45,9 @@ struct Shared {
     memory: Option<machine::Allowance>,
     /// When to call off speculative work, in microseconds from `started`.
     patience: AtomicU64,
+    spent: AtomicU64,
+    /// The value of `spent` at which the present allowance ends.
+    allowed: AtomicU64,
     done: AtomicU64,
     /// Zero if unknown.
     total: AtomicU64,
@@ -75,6 +81,8 @@ impl Budget {
             time,
             memory,
             patience: AtomicU64::new(NEVER),
+            spent: AtomicU64::new(0),
+            allowed: AtomicU64::new(u64::MAX),
             done: AtomicU64::new(0),
             total: AtomicU64::new(0),
             watchdog: Once::new(),
@@ -117,6 +125,44 @@ impl Budget {
             0 => Ok(()),
             alarm => Err(reason(alarm).into()),
         }
+    }
+
+    /// Counts work that has been done, and sets off the alarm once that passes the allowance.
+    #[inline]
+    pub fn spend(&self, work: Work) -> Result<()> {
+        let before = self.0.spent.fetch_add(work.0.min(1 << 48), Relaxed);
+        if before.saturating_add(work.0) > self.0.allowed.load(Relaxed) {
+            self.0.alarm.fetch_or(OUT_OF_WORK, Relaxed);
+        }
+        self.check()
+    }
+
+    /// Fails, and spends nothing, unless the allowance covers work that could not be paused.
+    pub fn require(&self, work: Work) -> Result<()> {
+        if work > self.allowance() { Err(Limit::Work(work).into()) } else { self.check() }
+    }
+
+    pub fn spent(&self) -> Work {
+        Work(self.0.spent.load(Relaxed))
+    }
+
+    /// What may still be spent.
+    pub fn allowance(&self) -> Work {
+        match Work(self.0.allowed.load(Relaxed)) {
+            Work::UNLIMITED => Work::UNLIMITED,
+            allowed => allowed - self.spent(),
+        }
+    }
+
+    /// Runs `task` with at most this allowance. What it spends counts against any outer one too.
+    pub fn within<T>(&self, allowance: Work, task: impl FnOnce() -> T) -> T {
+        let outer = self.0.allowed.fetch_min((self.spent() + allowance).0, Relaxed);
+        let result = task();
+        self.0.allowed.store(outer, Relaxed);
+        if self.spent().0 <= outer {
+            self.0.alarm.fetch_and(!OUT_OF_WORK, Relaxed);
+        }
+        result
     }
 
     /// Fails unless `bytes` more would fit. Ask before each large allocation; many small ones
@@ -184,7 +230,7 @@ impl Budget {
     }
 
     /// Lets work go on if memory ran out and has since been given back.
-    pub(crate) fn recover_memory(&self) {
+    pub fn recover_memory(&self) {
         if self.0.alarm.load(Relaxed) & OUT_OF_MEMORY != 0 && self.0.has_room(0) {
             self.0.alarm.fetch_and(!OUT_OF_MEMORY, Relaxed);
         }
@@ -208,6 +254,8 @@ fn reason(alarm: u32) -> Limit {
         Limit::Interrupted
     } else if alarm & (OUT_OF_TIME | OUT_OF_PATIENCE | RECALLED) != 0 {
         Limit::Time
+    } else if alarm & OUT_OF_MEMORY == 0 {
+        Limit::Work(Work::ZERO)
     } else {
         Limit::Memory
     }

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use super::Canonical;
 use super::keys::Keys;
 use super::ledger::{Ledger, Sample};
-use super::survey::Survey;
+use super::stats::PositionStats;
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
 use crate::search::Moves;
-use crate::{Axis, Budget, Goal, Plan, Position, Result, Rules, Shapes, Stop, Tuning};
+use crate::{Axis, Budget, Goal, KeyPlan, Position, Result, Rules, Shapes, Stop, Tuning};
 
 /// A move that the fast path declines costs about so many that it takes.
 const SLOW_MOVE: u64 = 16;
@@ -36,12 +36,12 @@ pub(crate) struct Game {
     pub(crate) ledger: Ledger,
     /// The ledger counts moves shifted right by this.
     discount: u32,
-    pub(super) survey: Survey,
+    pub(super) stats: PositionStats,
     pub(super) budget: Budget,
     /// How many positions took the slow path although there was a plan.
     pub(super) declined: u64,
     phase: Phase,
-    pub(super) plan: Option<Plan>,
+    pub(super) plan: Option<KeyPlan>,
     /// The rules were last prepared for a kernel's box, and not for `plan`.
     is_lent: bool,
     /// The parts of the options of one position, each with whether its sum goes on. `None` is the
@@ -61,7 +61,7 @@ impl Game {
             ledger: Ledger::new(allowed),
             discount: 0,
             keys: Keys::default(),
-            survey: Survey::default(),
+            stats: PositionStats::default(),
             budget,
             declined: 0,
             phase: Phase::Plain,
@@ -77,7 +77,7 @@ impl Game {
 
     /// Gives back all memory, and with it every key.
     pub(super) fn forget(&mut self) {
-        (self.keys, self.survey, self.yielded) = Default::default();
+        (self.keys, self.stats, self.yielded) = Default::default();
         self.ledger.take_sample(&self.keys.layout);
         if self.is_planned() {
             self.phase = Phase::Cold { moves: 0, time: Duration::ZERO };
@@ -104,11 +104,11 @@ impl Game {
     pub(crate) fn is_warm(&self) -> bool {
         let spent =
             matches!(self.phase, Phase::Cold { moves, time } if moves == 0 || time.is_zero());
-        spent && (self.keys.interner.count() > 0 || !self.survey.is_empty())
+        spent && (self.keys.interner.count() > 0 || !self.stats.is_empty())
     }
 
     /// Changes the layout, so that packed keys made before mean nothing.
-    pub(super) fn prepare(&mut self, plan: Plan, dense: bool) {
+    pub(super) fn prepare(&mut self, plan: KeyPlan, dense: bool) {
         self.rules.prepare(&plan);
         self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
         let is_box = dense && plan.layout.tuple && plan.layout.axes().is_some();
@@ -119,7 +119,7 @@ impl Game {
     }
 
     /// The shapes on another plan's box. Call [`Self::restore_plan`] before using any key.
-    pub(super) fn shapes(&mut self, plan: &Plan) -> Result<Option<Shapes>> {
+    pub(super) fn shapes(&mut self, plan: &KeyPlan) -> Result<Option<Shapes>> {
         self.is_lent = true;
         self.rules.prepare(plan);
         self.rules.shapes()
@@ -259,7 +259,7 @@ impl Game {
             self.yielded
                 .drain(..)
                 .filter_map(|(part, _)| part)
-                .for_each(|part| self.survey.add(&part));
+                .for_each(|part| self.stats.add(&part));
         } else {
             self.append_yielded(options)?;
         }

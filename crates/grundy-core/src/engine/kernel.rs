@@ -6,7 +6,7 @@ use super::saving::RESUMED;
 use super::{Engine, Track};
 use crate::kernels::{self, Demand, Job, Solved};
 use crate::memo::Memo;
-use crate::{Axis, Cells, Field, Goal, Layout, Plan, Position, Result, Shapes};
+use crate::{Axis, Cells, Field, Goal, KeyPlan, Layout, Position, Result, Shapes};
 
 /// Terms are only safe from overflow on boxes nearer to zero.
 const MAX_COORDINATE: u64 = 1 << 40;
@@ -127,7 +127,7 @@ impl Engine {
             let fits = |sample: &&Position| layout.pack(sample).is_some();
             let samples = samples.iter().filter(fits).take(8).cloned().collect();
             let pairs_cancel = !self.settings.misere;
-            let plan = Plan { pairs_cancel, ..self.plan_of(layout.clone(), samples) };
+            let plan = KeyPlan { pairs_cancel, ..self.plan_of(layout.clone(), samples) };
             let Some(shapes) = self.game.shapes(&plan)? else { break };
             let lowered = kernels::lower_to_hold(&shapes, &axes);
             if lowered == axes {

@@ -6,15 +6,15 @@ mod game;
 mod kernel;
 mod keys;
 mod ledger;
-mod planner;
 mod pruning;
 mod saving;
-mod survey;
+mod stats;
+mod storage;
 mod sweep;
 mod window;
 
 pub(crate) use self::canonical::{Canonical, Witness};
-use self::climb::Climb;
+use self::climb::BackwardSweep;
 pub(crate) use self::game::Game;
 use self::kernel::History;
 use self::pruning::Pruning;
@@ -22,8 +22,8 @@ use self::sweep::Sweep;
 use crate::memo::Memo;
 use crate::search::{Moves, Pause, Search};
 use crate::{
-    Budget, Cells, Checkpoint, Error, Goal, Plan, Position, Result, Rules, Settings, SharedCells,
-    Tuning, Twin,
+    Budget, Cells, Checkpoint, Error, Goal, KeyPlan, Position, Result, Rules, RulesFactory,
+    Settings, SharedCells, Tuning,
 };
 
 /// The most work between two reviews of the plan.
@@ -86,8 +86,8 @@ pub(crate) struct Engine {
 /// What threads need to fill an engine's array.
 pub(crate) struct Team<'a> {
     pub(crate) rules: &'a mut dyn Rules,
-    pub(crate) twins: Vec<Twin>,
-    pub(crate) plan: &'a Plan,
+    pub(crate) twins: Vec<RulesFactory>,
+    pub(crate) plan: &'a KeyPlan,
     pub(crate) cells: SharedCells<'a>,
     pub(crate) budget: &'a Budget,
 }
@@ -97,7 +97,7 @@ struct Track {
     memo: Memo,
     search: Search,
     sweep: Sweep,
-    climb: Climb,
+    climb: BackwardSweep,
     /// The amount of work at which to review the plan.
     review_at: u64,
     interned_at_review: u64,
@@ -113,7 +113,7 @@ impl Track {
             memo,
             search,
             sweep: Sweep::default(),
-            climb: Climb::default(),
+            climb: BackwardSweep::default(),
             review_at,
             interned_at_review: 0,
             ranked: false,

@@ -93,13 +93,13 @@ impl Engine {
         for (_, layout, _) in &contents.boxes {
             self.expected = self.expected.max(layout.size());
             for corner in [0, layout.size() - 1] {
-                self.game.survey.add(&layout.unpack(corner));
+                self.game.stats.add(&layout.unpack(corner));
             }
         }
         // Beside a box, a list holds the few positions that were not worth a larger one.
         for (_, list) in contents.lists.iter().filter(|_| contents.boxes.is_empty()) {
             self.game.budget.check()?;
-            list.entries().for_each(|(position, _)| self.game.survey.add(&position));
+            list.entries().for_each(|(position, _)| self.game.stats.add(&position));
         }
         self.plan()
     }

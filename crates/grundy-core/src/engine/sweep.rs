@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use super::game::Game;
-use super::planner::Crowding;
+use super::storage::Crowding;
 use super::{Engine, Track};
 use crate::key::INTERNED;
 use crate::memo::Memo;

@@ -1,7 +1,7 @@
 //! Keeping only a window of a box, where moves reach a bounded way back along its first axis.
 
 use super::{Canonical, Engine};
-use crate::{Atom, Axis, Family, Goal, Layout, Plan, Position, Result, Term};
+use crate::{Atom, Axis, Family, Goal, KeyPlan, Layout, Position, Result, Term};
 
 pub(crate) struct Reach {
     /// How far the first coordinate may fall.
@@ -63,9 +63,9 @@ impl Engine {
         }
     }
 
-    pub(super) fn plan_of(&self, layout: Layout, samples: Vec<Position>) -> Plan {
+    pub(super) fn plan_of(&self, layout: Layout, samples: Vec<Position>) -> KeyPlan {
         let pairs_cancel = !self.settings.misere && !self.settings.loopy;
-        Plan { layout, samples, pairs_cancel, canonical: self.game.canonical == Canonical::Now }
+        KeyPlan { layout, samples, pairs_cancel, canonical: self.game.canonical == Canonical::Now }
     }
 }
 

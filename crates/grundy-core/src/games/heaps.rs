@@ -9,8 +9,8 @@ use crate::cells::{Cell, with_cell_type};
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::mex::{mark, mex};
 use crate::{
-    Atom, Axis, Budget, Cells, Coordinate, Error, Family, Field, Filled, Goal, Interner, Layout,
-    Limit, Plan, Position, Result, Rules, Shapes, Stop, Term,
+    Atom, Axis, Budget, Cells, Coordinate, Error, Family, Field, Filled, Goal, Interner, KeyPlan,
+    Layout, Limit, Position, Result, Rules, Shapes, Stop, Term,
 };
 
 const CODE_HELP: &str = "write a code such as `0.77`, `4.7` or `0.3F`";
@@ -221,7 +221,7 @@ impl Rules for Heaps {
         true
     }
 
-    fn prepare(&mut self, plan: &Plan) {
+    fn prepare(&mut self, plan: &KeyPlan) {
         let from_zero = plan.layout.axes().is_some_and(|axes| axes[0].low == 0);
         self.keyed_by_size = from_zero && !plan.layout.tuple;
         self.layout = plan.layout.clone();

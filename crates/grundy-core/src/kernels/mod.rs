@@ -2,6 +2,7 @@
 //!
 //! Every kernel may give way, and nothing is then kept of its work.
 
+mod equal_rows;
 mod form;
 mod grid;
 mod mixed;
@@ -10,7 +11,6 @@ mod plan;
 mod rays;
 mod rest;
 mod sets;
-mod sheets;
 mod shifts;
 mod sieve;
 mod splits;
@@ -114,7 +114,7 @@ fn try_kernels(job: &Job<'_>, rules: &mut dyn Rules, log: &mut Vec<String>) -> R
     let problem = plan::problem(job, log)?;
     for kernel in plan::kernels(&problem, job.demand, rules)? {
         // These two take less time to start again than to save.
-        let is_quick = matches!(kernel, Kernel::Sieve(_) | Kernel::Sheets(_));
+        let is_quick = matches!(kernel, Kernel::Sieve(_) | Kernel::EqualRows(_));
         let checkpoint = job.checkpoint.filter(|_| !is_quick);
         let mut watch = Watch::new(rules, &problem, job.layout, checkpoint);
         match fill(&kernel, &problem, job.prefix, &mut watch) {
@@ -160,9 +160,9 @@ fn fill(
     let values = match kernel {
         // These two take less time to start again than to take in a prefix.
         Kernel::Sieve(sieve) => Values::Losses(sieve.run(problem, watch)?),
-        Kernel::Sheets(sheets) => {
+        Kernel::EqualRows(equal_rows) => {
             let (mut cells, _) = start(narrow, None)?;
-            sheets.fill(problem, &mut cells, watch)?;
+            equal_rows.fill(problem, &mut cells, watch)?;
             Values::Cells(cells)
         }
         Kernel::Rays(rays) => {

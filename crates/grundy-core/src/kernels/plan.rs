@@ -1,10 +1,10 @@
 //! Choosing the box, and the kernels that are worth trying on it.
 
+use super::equal_rows::EqualRows;
 use super::form::{self, Form, Moves};
 use super::grid::Grid;
 use super::rays::Rays;
 use super::sets::Subtraction;
-use super::sheets::Sheets;
 use super::sieve::Sieve;
 use super::splits::Splitting;
 use super::{Exit, Job, Problem, Run};
@@ -29,7 +29,7 @@ pub(super) enum Kernel<'a> {
     Rays(Rays),
     Sets(Subtraction),
     Splits(Splitting),
-    Sheets(Sheets<'a>),
+    EqualRows(EqualRows<'a>),
     Mixed,
 }
 
@@ -40,7 +40,7 @@ impl Kernel<'_> {
             Kernel::Rays(_) => "a bitset for each ray's lines",
             Kernel::Sets(_) => "the sieve of a fixed set by value",
             Kernel::Splits(_) => "the vector search of splits, in sparse space where values allow",
-            Kernel::Sheets(_) => "the vector search of splits, with equal rows shared",
+            Kernel::EqualRows(_) => "the vector search of splits, with equal rows shared",
             Kernel::Mixed => "the union of sliding windows, rays, splits and other moves",
         }
     }
@@ -136,7 +136,7 @@ pub(super) fn kernels<'a>(
     let mut kernels = Vec::new();
     kernels.extend(Sieve::recognise(problem).map(Kernel::Sieve));
     kernels.extend(Rays::recognise(problem).map(Kernel::Rays));
-    kernels.extend(Sheets::recognise(problem).map(Kernel::Sheets));
+    kernels.extend(EqualRows::recognise(problem).map(Kernel::EqualRows));
     if problem.families.iter().any(|moves| matches!(moves.form, Form::Split(_))) {
         kernels.extend(Splitting::recognise(problem).map(Kernel::Splits));
     } else if tracked < 64.0 * listed {

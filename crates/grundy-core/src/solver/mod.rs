@@ -6,7 +6,7 @@ mod tables;
 
 use self::audit::Audit;
 use crate::engine::{Canonical, Engine};
-use crate::whole::Whole;
+use crate::whole::SumSearch;
 use crate::{
     Answer, Budget, Error, Goal, Limit, Outcome, Part, Position, Progress, Question, Result, Rules,
     Settings, Tuning,
@@ -17,7 +17,7 @@ pub struct Solver {
     engines: Vec<Engine>,
     /// One for each engine.
     audits: Vec<Audit>,
-    whole: Option<Whole>,
+    whole: Option<SumSearch>,
     settings: Settings,
     tuning: Tuning,
     budget: Budget,
@@ -186,7 +186,7 @@ impl Solver {
             true => "retrograde analysis of all that play can reach, since it may loop",
             false => "search of sums as a whole, since nimbers do not add in misère play",
         });
-        let new = || Whole::new(self.settings, &self.tuning, &self.budget);
+        let new = || SumSearch::new(self.settings, &self.tuning, &self.budget);
         self.whole.get_or_insert_with(new).outcome(sum, &mut self.engines)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::team::Foreman;
+use super::team::ThreadScheduler;
 use crate::engine::{Engine, Step, Sums};
 use crate::{Axis, Budget, Cells, Goal, Progress};
 
@@ -69,12 +69,12 @@ pub(super) struct Filler<'a> {
     budget: &'a Budget,
     /// So many cells have a value.
     swept: u64,
-    foreman: Foreman,
+    scheduler: ThreadScheduler,
 }
 
 impl<'a> Filler<'a> {
     pub(super) fn new(goal: Goal, progress: Progress, budget: &'a Budget) -> Self {
-        Self { goal, progress, budget, swept: 0, foreman: Foreman::new() }
+        Self { goal, progress, budget, swept: 0, scheduler: ThreadScheduler::new() }
     }
 
     pub(super) fn fill(&mut self, engine: &mut Engine, rows: &Rows) -> Step<()> {
@@ -83,7 +83,8 @@ impl<'a> Filler<'a> {
             self.budget.report(Progress { done: self.progress.done + self.swept, ..self.progress });
             self.budget.check()?;
             engine.save_if_due()?;
-            self.swept = self.foreman.share(engine, rows, self.swept, self.goal, self.progress)?;
+            self.swept =
+                self.scheduler.share(engine, rows, self.swept, self.goal, self.progress)?;
             let end = rows.count.min(self.swept + chunk);
             while self.swept < end {
                 let run = rows.run(self.swept..end);

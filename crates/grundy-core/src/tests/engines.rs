@@ -256,7 +256,7 @@ fn entered_sheet(case: &mut Case) -> Sheet {
 
 fn check_tables(seed: u64, misere: bool, loopy: bool) -> Vec<String> {
     let mut case = Case::new(seed, misere, loopy);
-    let (sheets, mut solver) = if case.rng.bool() {
+    let (equal_rows, mut solver) = if case.rng.bool() {
         (vec![direct_sheet(&mut case), direct_sheet(&mut case)], case.solver(|_| {}))
     } else {
         let (domain, sums) = entered_sheet(&mut case);
@@ -269,7 +269,7 @@ fn check_tables(seed: u64, misere: bool, loopy: bool) -> Vec<String> {
         (vec![(domain, sums); 2], solver)
     };
     let (mut rng, mut truth) = (case.rng.clone(), truth(&case));
-    for (domain, sums) in sheets {
+    for (domain, sums) in equal_rows {
         let outcome_only = rng.bool();
         let table =
             solver.table(&domain, outcome_only).unwrap_or_else(|e| panic!("seed {seed}: {e:?}"));

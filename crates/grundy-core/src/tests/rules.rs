@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::{
-    Axis, Budget, Encoder, Filled, Goal, Interner, Layout, Plan, Position, Result, Rules,
-    SharedCells, Stop, Twin,
+    Axis, Budget, Encoder, Filled, Goal, Interner, KeyPlan, Layout, Position, Result, Rules,
+    RulesFactory, SharedCells, Stop,
 };
 
 type Options = Vec<Vec<Position>>;
@@ -128,7 +128,7 @@ impl Rules for Scripted {
         self.enter.is_none()
     }
 
-    fn prepare(&mut self, plan: &Plan) {
+    fn prepare(&mut self, plan: &KeyPlan) {
         assert!(!plan.samples.is_empty() && plan.layout.size() <= INTERNED);
         (self.layout, self.uses_canonical) = (Some(plan.layout.clone()), plan.canonical);
     }
@@ -144,7 +144,7 @@ impl Rules for Scripted {
         options.iter().try_for_each(|sum| self.append(sum, interner, keys)).map(|()| true)
     }
 
-    fn twin(&self) -> Option<Twin> {
+    fn twin(&self) -> Option<RulesFactory> {
         let make = self.twin.clone()?;
         Some(Box::new(move || Box::new(make())))
     }

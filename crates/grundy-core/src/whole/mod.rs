@@ -10,7 +10,7 @@ use crate::search::{Moves, Search};
 use crate::{Budget, Encoder, Goal, Interner, Outcome, Part, Result, Settings, Token, Tuning, key};
 
 /// Of no use after an error, which may leave it half way through a step.
-pub(crate) struct Whole {
+pub(crate) struct SumSearch {
     settings: Settings,
     sums: Sums,
     /// In loopy play, by a sum's number.
@@ -35,7 +35,7 @@ struct Play<'a> {
     engines: &'a mut [Engine],
 }
 
-impl Whole {
+impl SumSearch {
     pub(crate) fn new(settings: Settings, tuning: &Tuning, budget: &Budget) -> Self {
         Self {
             settings,

@@ -1,6 +1,6 @@
 //! Compiled code may decline a position, but must never give other options than CPython.
 
-use grundy_core::{Budget, Encoder, Interner, Layout, Plan, Position, Result, Rules, key};
+use grundy_core::{Budget, Encoder, Interner, KeyPlan, Layout, Position, Result, Rules, key};
 use grundy_jit::Compiled;
 use grundy_rules::Interpreted;
 
@@ -49,7 +49,7 @@ pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Ta
 }
 
 struct Trial<'a> {
-    plan: &'a Plan,
+    plan: &'a KeyPlan,
     interner: Interner,
     tally: &'a mut Tally,
 }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
-use grundy_core::{Budget, Cells, Goal, Layout, Plan, Position, Rules, Stop, Width};
+use grundy_core::{Budget, Cells, Goal, KeyPlan, Layout, Position, Rules, Stop, Width};
 use grundy_jit::Compiled;
 use grundy_rules::Interpreted;
 
@@ -37,7 +37,7 @@ pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Ta
     for (goal, width) in random.choose_multiple(tasks, count) {
         let pairs_cancel = goal != Goal::Outcome { misere: true } && random.bool();
         let samples = positions.iter().map(|&position| position.clone()).collect();
-        let plan = Plan { layout: layout.clone(), samples, pairs_cancel, canonical: true };
+        let plan = KeyPlan { layout: layout.clone(), samples, pairs_cancel, canonical: true };
         compiled.prepare(&plan);
         let cells = Cells::new(layout.size(), width, &budget).unwrap();
         let mut sweep = Sweep { plan: &plan, runs: &runs, goal, cells, budget: &budget };
@@ -49,7 +49,7 @@ pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Ta
 }
 
 struct Sweep<'a> {
-    plan: &'a Plan,
+    plan: &'a KeyPlan,
     runs: &'a HashMap<u64, &'a Run>,
     goal: Goal,
     /// The values so far, by the definitions.

@@ -1,7 +1,7 @@
 //! Plans such as the engine might make for some positions, good ones and bad.
 
 use fastrand::Rng;
-use grundy_core::{Axis, Digits, Field, Layout, Plan, Position, key};
+use grundy_core::{Axis, Digits, Field, KeyPlan, Layout, Position, key};
 
 use crate::case::Case;
 
@@ -9,7 +9,7 @@ use crate::case::Case;
 const MAX_SPREAD: u64 = 200;
 
 /// One plan with no fields, one with room for most options, and one that many positions miss.
-pub(crate) fn plans(case: &Case, random: &mut Rng) -> Vec<Plan> {
+pub(crate) fn plans(case: &Case, random: &mut Rng) -> Vec<KeyPlan> {
     let positions: Vec<_> = case.probes.iter().map(|probe| &probe.position).collect();
     let parts = case.probes.iter().flat_map(|probe| probe.canonical.options.iter().flatten());
     let all: Vec<_> = positions.iter().copied().chain(parts).collect();
@@ -22,7 +22,7 @@ pub(crate) fn plans(case: &Case, random: &mut Rng) -> Vec<Plan> {
             _ => positions.iter().collect(),
         };
         let samples = samples.into_iter().map(|&sample| sample.clone()).collect();
-        Plan { layout, samples, pairs_cancel: random.bool(), canonical: true }
+        KeyPlan { layout, samples, pairs_cancel: random.bool(), canonical: true }
     };
     layouts.into_iter().flatten().map(plan).collect()
 }

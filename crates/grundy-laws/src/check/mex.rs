@@ -7,8 +7,9 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 use rustc_hash::FxHashSet;
 
-use crate::About;
-use crate::far::{Effort, FarRules, Moves, Values, move_to, sample_moves};
+use crate::ValueKind;
+use crate::moves::{Effort, Values, move_to, sample_moves};
+use grundy_model::far::{FarRules, Moves};
 
 /// The fewest moves that a sample asks for, however costly they are to value.
 const FEWEST_MOVES: usize = 4;
@@ -40,7 +41,7 @@ pub fn test_by_mex(
     if !test.is_failed && !moves.complete && test.moves > 0 && most > FEWEST_MOVES {
         // A sample would miss the one option that has the same value, but the law can point to it.
         let wanted = (value, values);
-        test.is_failed = (values.about == About::Nimbers || value.is_zero())
+        test.is_failed = (values.about == ValueKind::Nimbers || value.is_zero())
             && !move_to(rules, position, wanted, (1, Effort::Glance), budget)?.moves.is_empty();
     }
     budget.check().map(|()| test)
@@ -60,13 +61,13 @@ pub(super) fn among(
     }
     let is_whole = moves.complete && valued == different.len();
     let is_failed = match values.about {
-        About::Nimbers => {
+        ValueKind::Nimbers => {
             let mex = (0_u32..).map(BigInt::from).find(|worth| !worths.contains(worth));
             worths.contains(value)
                 || is_whole && mex.as_ref() != Some(value)
                 || *value < BigInt::ZERO
         }
-        About::Outcomes => {
+        ValueKind::Outcomes => {
             let wins = worths.contains(&BigInt::ZERO)
                 || values.misere && moves.complete && different.is_empty();
             if value.is_zero() { wins } else { is_whole && !wins }

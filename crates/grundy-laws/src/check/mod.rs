@@ -11,11 +11,11 @@ use num_bigint::BigInt;
 
 pub use self::mex::{MexTest, test_by_mex};
 use self::probes::Probes;
-use crate::far::{Checked, Guard};
-use crate::{Domain, Law, Point, Subject};
+use crate::{Domain, GameOracle, Law, Point};
+use grundy_model::far::{Checked, Guard};
 
 #[derive(Debug, Default)]
-pub(crate) struct Beyond {
+pub(crate) struct FarCheck {
     /// The law is not the mex of itself here, so it is wrong here or one move on.
     pub(crate) refuted_at: Option<Point<BigInt>>,
     pub(crate) guards: Vec<Guard>,
@@ -27,17 +27,17 @@ pub(crate) fn look_beyond(
     law: &Law,
     domain: &Domain,
     (checked, samples): (&Checked, &[Point<i64>]),
-    subject: &mut dyn Subject,
+    oracle: &mut dyn GameOracle,
     deadline: Instant,
-) -> Result<Beyond> {
-    let mut beyond = Beyond::default();
+) -> Result<FarCheck> {
+    let mut beyond = FarCheck::default();
     let (own, constants) = checked.ranges.split_at(checked.ranges.len() - domain.constants);
     let own = Checked { ranges: own.to_vec(), tuple: checked.tuple };
     let ends =
         [0, 1].map(|end| constants.iter().map(|&range| <[i64; 2]>::from(range)[end]).collect_vec());
     for constants in ends.into_iter().dedup() {
-        let budget = subject.budget(deadline.saturating_duration_since(Instant::now()));
-        let Some(mut rules) = subject.rules(&constants, &budget)? else { continue };
+        let budget = oracle.budget(deadline.saturating_duration_since(Instant::now()));
+        let Some(mut rules) = oracle.rules(&constants, &budget)? else { continue };
         let samples = samples.iter().map(|at| domain.position(at)).collect_vec();
         let doubts = rules.far.doubts(domain, &own, &samples)?;
         let witnesses = doubts.guards.iter().flat_map(|guard| guard.witnesses.iter().take(8));
@@ -46,7 +46,7 @@ pub(crate) fn look_beyond(
         beyond.fault = beyond.fault.or(doubts.fault.map(|(_, fault)| fault));
 
         let constants = constants.into_iter().map(BigInt::from).collect_vec();
-        let (misere, random) = (subject.is_misere(), fastrand::Rng::with_seed(1));
+        let (misere, random) = (oracle.is_misere(), fastrand::Rng::with_seed(1));
         let mut probes = Probes {
             law,
             domain,

@@ -9,8 +9,9 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::mex;
-use crate::far::{Checked, Effort, FarRules, Values, move_to, rules_out, sample_moves};
+use crate::moves::{Effort, Values, move_to, rules_out, sample_moves};
 use crate::{Domain, Law, Point};
+use grundy_model::far::{Checked, FarRules};
 
 const RANDOM_POINTS: usize = 160;
 const MOVES: usize = 48;

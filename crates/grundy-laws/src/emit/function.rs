@@ -6,7 +6,7 @@ use super::expression::{Code, Level, Scope, Writer};
 use super::names::Namer;
 use crate::expr::bounds::Bounds;
 use crate::expr::{Binary, Expr, Formula};
-use crate::{About, ArgumentKind, Law, Machine, Point};
+use crate::{ArgumentKind, DigitAutomaton, Law, Point, ValueKind};
 
 /// As deep as a law's own recursion goes.
 const DEEPEST: usize = 512;
@@ -68,7 +68,7 @@ impl<'a> Functions<'a> {
     }
 
     /// With an automaton's function in place of the formula's.
-    pub(super) fn calling(mut self, machine: &Machine) -> Self {
+    pub(super) fn calling(mut self, machine: &DigitAutomaton) -> Self {
         let most = machine.outputs().iter().max().copied().unwrap_or(0);
         let (bits, results) = if machine.reads_value() {
             (128, Bounds::unsigned(127))
@@ -136,12 +136,14 @@ impl<'a> Functions<'a> {
         let exceptions = self.law.exceptions.iter().map(|&(_, value)| Bounds::new(value, value));
         let results = exceptions.fold(self.writer.recursion.clone(), |all, one| all.or(&one));
         let (name, returns) = match self.law.about {
-            About::Outcomes => ("first_wins", Returns::Truth),
-            About::Nimbers if self.writer.bits == 64 || results.high.bits() > 64 => {
+            ValueKind::Outcomes => ("first_wins", Returns::Truth),
+            ValueKind::Nimbers if self.writer.bits == 64 || results.high.bits() > 64 => {
                 ("grundy", Returns::Int)
             }
             // No nimber is negative, whatever the bounds allow.
-            About::Nimbers => ("grundy", Returns::Narrower { signed: results.high.bits() < 64 }),
+            ValueKind::Nimbers => {
+                ("grundy", Returns::Narrower { signed: results.high.bits() < 64 })
+            }
         };
         let mut lines = Vec::new();
         if let Some(outside) = outside {

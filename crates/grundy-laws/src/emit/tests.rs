@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 
 use super::*;
 use crate::expr::{Binary, Fold, Formula, Gather, Series, Unary};
-use crate::{About, Argument, ArgumentKind, Grid, Machine, Point, find};
+use crate::{Argument, ArgumentKind, DigitAutomaton, Grid, Point, ValueKind, find};
 
 const A: Expr = Expr::Var(0);
 const B: Expr = Expr::Var(1);
@@ -60,7 +60,7 @@ fn by(op: Binary, a: Expr, b: i64) -> Expr {
 }
 
 /// A name that starts with `*` is a tuple's.
-fn law(about: About, names: &[&str], form: Form) -> Law {
+fn law(about: ValueKind, names: &[&str], form: Form) -> Law {
     let argument = |name: &&str| {
         let kind = if name.starts_with('*') { ArgumentKind::Tuple } else { ArgumentKind::Int };
         Argument { name: name.to_string(), kind }
@@ -69,7 +69,7 @@ fn law(about: About, names: &[&str], form: Form) -> Law {
 }
 
 fn nimbers(names: &[&str], body: Expr) -> Law {
-    law(About::Nimbers, names, Form::Formula(body.into()))
+    law(ValueKind::Nimbers, names, Form::Formula(body.into()))
 }
 
 fn at_edges(law: Law, negatives: bool, random: &mut fastrand::Rng) -> Case {
@@ -120,7 +120,7 @@ fn formulas(random: &mut fastrand::Rng) -> Vec<Case> {
     let names =
         [["a", "b"], ["long", "fn"], ["K", "k"], ["lambda", "isqrt"], ["é", "_"], ["x[0]", "EOF"]];
     let case = |(index, body): (usize, Expr)| {
-        let about = if index % 7 == 6 { About::Outcomes } else { About::Nimbers };
+        let about = if index % 7 == 6 { ValueKind::Outcomes } else { ValueKind::Nimbers };
         let law = law(about, &names[index % names.len()], Form::Formula(body.into()));
         at_edges(law, index > 40 && index % 2 == 0, random)
     };
@@ -150,7 +150,7 @@ fn recurrences_and_folds() -> Vec<Law> {
         nimbers(&["n", "*rest"], unless_small(counting(3))),
         nimbers(&["n"], Expr::choice(by(Binary::Less, A, 4), A, halves)),
         law(
-            About::Outcomes,
+            ValueKind::Outcomes,
             &["a", "b"],
             Form::Formula(Formula { named, body: Expr::choice(B, euclid, by(Binary::Mod, A, 2)) }),
         ),
@@ -197,8 +197,8 @@ fn machine(system: Numeration, reads_value: bool) -> Law {
         true => (&["n"], (0..2 * radix * radix).map(copy).collect(), vec![1, 0]),
         false => (&["a", "b"], (0..3 * radix * radix).map(count).collect(), vec![0, 4, 2]),
     };
-    let machine = Machine::new(system, names.len(), reads_value, table, outputs).unwrap();
-    law(About::Nimbers, names, Form::Automaton(machine))
+    let machine = DigitAutomaton::new(system, names.len(), reads_value, table, outputs).unwrap();
+    law(ValueKind::Nimbers, names, Form::Automaton(machine))
 }
 
 fn cases() -> Vec<Case> {
@@ -215,8 +215,8 @@ fn cases() -> Vec<Case> {
     };
     for names in [&["n"][..], &["a", "b"]] {
         let grid = Grid::from_fn(&vec![axis; names.len()], |at| Some(value(at)));
-        let form = find::period::find(&grid, About::Nimbers, &budget).unwrap().remove(0);
-        laws.push(law(About::Nimbers, names, form));
+        let form = find::period::find(&grid, ValueKind::Nimbers, &budget).unwrap().remove(0);
+        laws.push(law(ValueKind::Nimbers, names, form));
     }
     let mut cases = formulas(random);
     cases.extend(laws.into_iter().map(|law| at_edges(law, false, random)));
@@ -224,8 +224,8 @@ fn cases() -> Vec<Case> {
     let low = |n: i64| ((BigInt::from(n).pow(2) * 5_u8).sqrt() + n) / 2;
     let is_lost = |at: &[i64]| low((at[0] - at[1]).abs()) == at[0].min(at[1]).into();
     let wythoff = Grid::from_fn(&[axis; 2], |at| Some((!is_lost(at)).into()));
-    let form = find::beatty::find(&wythoff, About::Outcomes, &budget).unwrap().remove(0);
-    let mut pairs = at_edges(law(About::Outcomes, &["a", "b"], form), false, random);
+    let form = find::beatty::find(&wythoff, ValueKind::Outcomes, &budget).unwrap().remove(0);
+    let mut pairs = at_edges(law(ValueKind::Outcomes, &["a", "b"], form), false, random);
     for n in [3, 1 << 40, 3_500_000_000_000_000_000] {
         let a = i64::try_from(low(n)).unwrap();
         pairs.points.extend([a, a + 1].map(|a| Point::of_ints(vec![a, a + n])));
@@ -251,8 +251,8 @@ fn expected(case: &Case, at: &Point<i64>, source: &str) -> Option<BigInt> {
     }
     let value = case.law.exact_value(&big)?;
     match case.law.about {
-        About::Outcomes => Some((value != BigInt::ZERO).into()),
-        About::Nimbers => (value >= BigInt::ZERO || !source.contains("128")).then_some(value),
+        ValueKind::Outcomes => Some((value != BigInt::ZERO).into()),
+        ValueKind::Nimbers => (value >= BigInt::ZERO || !source.contains("128")).then_some(value),
     }
 }
 
@@ -269,7 +269,7 @@ fn call(case: &Case, at: &Point<i64>, language: Language) -> String {
         (_, Language::Cpp) => format!("{{{items}}}"),
         (_, Language::Rust) => format!("&[{items}]"),
     });
-    let name = if case.law.about == About::Outcomes { "first_wins" } else { "grundy" };
+    let name = if case.law.about == ValueKind::Outcomes { "first_wins" } else { "grundy" };
     format!("{name}({})", arguments.collect::<Vec<_>>().join(", "))
 }
 

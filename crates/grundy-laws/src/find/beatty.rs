@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 use crate::beatty::{Pairs, Sequence};
 use crate::expr::Expr;
-use crate::{About, Beatty, Form, Grid};
+use crate::{Beatty, Form, Grid, ValueKind};
 
 /// So many pairs must lie on the line, and at least twice as many as lie off it.
 const FEWEST_PAIRS: usize = 10;
@@ -29,8 +29,8 @@ struct Slope {
 }
 
 /// The simplest such law that gives every outcome of the grid, if there is one.
-pub fn find(grid: &Grid, about: About, budget: &Budget) -> Result<Vec<Form>> {
-    if about != About::Outcomes || grid.axes.len() != 2 {
+pub fn find(grid: &Grid, about: ValueKind, budget: &Budget) -> Result<Vec<Form>> {
+    if about != ValueKind::Outcomes || grid.axes.len() != 2 {
         return Ok(Vec::new());
     }
     let Some(pairs) = losing_pairs(grid) else { return Ok(Vec::new()) };
@@ -185,7 +185,7 @@ mod tests {
     }
 
     fn law(grid: &Grid) -> Option<Beatty> {
-        match find(grid, About::Outcomes, &Budget::unlimited()).unwrap().pop()? {
+        match find(grid, ValueKind::Outcomes, &Budget::unlimited()).unwrap().pop()? {
             Form::Beatty(law) => Some(law),
             _ => None,
         }

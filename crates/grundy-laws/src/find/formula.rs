@@ -4,13 +4,13 @@ use grundy_core::Result;
 
 use super::synthesis::{Atom, Fit, Task};
 use super::{comparisons, fold};
-use crate::About;
+use crate::ValueKind;
 use crate::expr::{Binary, Expr, Unary};
 
 /// `constants` are those of the rules.
 pub(crate) fn find(task: Task, constants: &[i64]) -> Result<Option<Fit>> {
     let mut atoms = atoms(&task, constants);
-    if task.about == About::Outcomes {
+    if task.about == ValueKind::Outcomes {
         atoms.extend(comparisons::best(&task));
     }
     if arity(&task) == 1 {

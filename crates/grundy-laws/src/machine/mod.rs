@@ -15,7 +15,7 @@ use crate::expr::Number;
 /// has one more track, and the value is the number there that leads to the output 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Parts", into = "Parts")]
-pub struct Machine {
+pub struct DigitAutomaton {
     parts: Parts,
     weights: Vec<u64>,
     /// The state that every letter leaves alone, or the most used if there are several.
@@ -32,7 +32,7 @@ struct Parts {
     outputs: Vec<u32>,
 }
 
-impl Machine {
+impl DigitAutomaton {
     /// `table[state * letters + letter]` is the next state. `None` unless that fits `outputs`, and
     /// leading zeros stay in state 0.
     pub fn new(
@@ -216,7 +216,7 @@ fn from_big<N: Number>(value: BigInt) -> Option<N> {
     })
 }
 
-impl TryFrom<Parts> for Machine {
+impl TryFrom<Parts> for DigitAutomaton {
     type Error = &'static str;
 
     fn try_from(parts: Parts) -> Result<Self, Self::Error> {
@@ -225,8 +225,8 @@ impl TryFrom<Parts> for Machine {
     }
 }
 
-impl From<Machine> for Parts {
-    fn from(machine: Machine) -> Self {
+impl From<DigitAutomaton> for Parts {
+    fn from(machine: DigitAutomaton) -> Self {
         machine.parts
     }
 }

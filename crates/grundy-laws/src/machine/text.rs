@@ -2,27 +2,27 @@
 
 use std::fmt::Write;
 
-use super::Machine;
-use crate::About;
+use super::DigitAutomaton;
+use crate::ValueKind;
 
-impl Machine {
+impl DigitAutomaton {
     /// A sentence on how to read it, and then a line for each state.
-    pub fn text(&self, about: About, names: &[&str]) -> String {
+    pub fn text(&self, about: ValueKind, names: &[&str]) -> String {
         let output = |state: usize| match (about, self.outputs()[state]) {
             (_, 1) if self.reads_value() => "yes".to_owned(),
             _ if self.reads_value() => "no".to_owned(),
-            (About::Outcomes, output) => if output == 0 { "P" } else { "N" }.to_owned(),
-            (About::Nimbers, output) => output.to_string(),
+            (ValueKind::Outcomes, output) => if output == 0 { "P" } else { "N" }.to_owned(),
+            (ValueKind::Nimbers, output) => output.to_string(),
         };
         let (names, system) = (names.join(", "), self.numeration());
         let mut text = match about {
             _ if self.reads_value() => {
                 format!("the nimber is the g for which ({names}, g) ends in yes")
             }
-            About::Outcomes => {
+            ValueKind::Outcomes => {
                 format!("the outcome is that of the last state on the digits of {names}")
             }
-            About::Nimbers => {
+            ValueKind::Nimbers => {
                 format!("the nimber is that of the last state on the digits of {names}")
             }
         };

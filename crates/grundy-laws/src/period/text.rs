@@ -1,7 +1,7 @@
 //! A period as people say it.
 
 use super::{Cycle, Period};
-use crate::About;
+use crate::ValueKind;
 use crate::expr::Names;
 
 /// Longer lists of values, and of exceptions, are summarised.
@@ -10,15 +10,15 @@ const MOST_EXCEPTIONS: usize = 16;
 
 impl Period {
     /// A whole statement on one line, such as `P exactly when n % 3 == 0`.
-    pub fn text(&self, names: &Names, about: About) -> String {
+    pub fn text(&self, names: &Names, about: ValueKind) -> String {
         let Some(cycle) = self.only_cycle() else { return self.grid_text(names, about) };
         let n = names.vars.first().copied().unwrap_or("n");
         let g = names.function;
         let exceptions: Vec<_> = self.exceptions(cycle).take(MOST_EXCEPTIONS + 1).collect();
         let rule = match about {
-            About::Outcomes => self.outcome_rule(cycle, n),
-            About::Nimbers if cycle.length > MOST_VALUES => None,
-            About::Nimbers => Some(format!("{g}({n}) = {}", names.text(&self.lap(cycle)))),
+            ValueKind::Outcomes => self.outcome_rule(cycle, n),
+            ValueKind::Nimbers if cycle.length > MOST_VALUES => None,
+            ValueKind::Nimbers => Some(format!("{g}({n}) = {}", names.text(&self.lap(cycle)))),
         };
         let Some(rule) = rule else { return self.summary(cycle, names, about) };
         if exceptions.is_empty() {
@@ -28,7 +28,7 @@ impl Period {
             let count = self.exceptions(cycle).count();
             return format!("{rule}, for {n} >= {}; {count} exceptions below", cycle.start());
         }
-        if about == About::Nimbers {
+        if about == ValueKind::Nimbers {
             let each = exceptions.iter().map(|(at, value)| format!("{g}({at}) = {value}"));
             return format!("{rule}, except {}", list(each));
         }
@@ -59,12 +59,12 @@ impl Period {
     }
 
     /// For a lap too long to list.
-    fn summary(&self, cycle: &Cycle, names: &Names, about: About) -> String {
+    fn summary(&self, cycle: &Cycle, names: &Names, about: ValueKind) -> String {
         let shown = (cycle.margin..cycle.extent()).take(12).map(|cell| self.shown(cell, about));
         format!("{}, where it begins {}, ...", self.repeat(0, names, about), list(shown))
     }
 
-    fn grid_text(&self, names: &Names, about: About) -> String {
+    fn grid_text(&self, names: &Names, about: ValueKind) -> String {
         let repeats = (0..self.cycles.len()).map(|axis| self.repeat(axis, names, about));
         let repeats = repeats.collect::<Vec<_>>().join("; ");
         if self.values.len() > MOST_VALUES {
@@ -79,9 +79,9 @@ impl Period {
     }
 
     /// As `g(a + 3, b) = g(a, b) + 1 for a >= 2`.
-    fn repeat(&self, axis: usize, names: &Names, about: About) -> String {
+    fn repeat(&self, axis: usize, names: &Names, about: ValueKind) -> String {
         let cycle = &self.cycles[axis];
-        let function = if about == About::Outcomes { "outcome" } else { names.function };
+        let function = if about == ValueKind::Outcomes { "outcome" } else { names.function };
         let name = |index: usize| names.vars.get(index).copied().unwrap_or("n");
         let here = list((0..self.cycles.len()).map(name));
         let later = list((0..self.cycles.len()).map(|index| match index == axis {
@@ -97,11 +97,11 @@ impl Period {
         format!("{function}({later}) = {function}({here}){rise} for {n} >= {start}")
     }
 
-    fn shown(&self, cell: usize, about: About) -> String {
+    fn shown(&self, cell: usize, about: ValueKind) -> String {
         match (self.cell(cell), about) {
             (None, _) => "_".to_owned(),
-            (Some(value), About::Nimbers) => value.to_string(),
-            (Some(value), About::Outcomes) => if value == 0 { "P" } else { "N" }.to_owned(),
+            (Some(value), ValueKind::Nimbers) => value.to_string(),
+            (Some(value), ValueKind::Outcomes) => if value == 0 { "P" } else { "N" }.to_owned(),
         }
     }
 }

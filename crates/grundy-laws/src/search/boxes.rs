@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use grundy_core::{Axis, Budget, Error, Fault, Limit, Result};
 
-use super::Brief;
-use super::evidence::{Evidence, FRESH, Seen};
-use crate::far::Checked;
+use super::SearchSpec;
+use super::evidence::{Evidence, FRESH, Training};
 use crate::find::Example;
-use crate::{About, Grid, Law, Point, Subject};
+use crate::{GameOracle, Grid, Law, Point, ValueKind};
+use grundy_model::far::Checked;
 
 const MOST_CELLS: f64 = (1_u64 << 27) as f64;
 const CELLS_A_SECOND: f64 = 4e6;
@@ -19,7 +19,7 @@ const FIRST_SIDE: f64 = 6.0;
 
 pub(super) struct Boxes {
     sides: Vec<Side>,
-    about: About,
+    about: ValueKind,
     /// With the scale that made it, and how long it took.
     table: Option<(Grid, f64, Duration)>,
     /// Time grows as this power of the scale.
@@ -51,18 +51,18 @@ enum Side {
 }
 
 impl Boxes {
-    pub(super) fn new(brief: &Brief) -> Self {
-        let lengths: Vec<Option<f64>> = (brief.domain.spans.iter().enumerate())
+    pub(super) fn new(spec: &SearchSpec) -> Self {
+        let lengths: Vec<Option<f64>> = (spec.domain.spans.iter().enumerate())
             .map(|(index, span)| {
-                Some(brief.asked.as_ref()?.ranges[index].1 as f64 - span.low as f64 + 1.0)
+                Some(spec.asked.as_ref()?.ranges[index].1 as f64 - span.low as f64 + 1.0)
             })
             .collect();
-        let is_growing = |index: usize| brief.domain.spans[index].high.is_none();
+        let is_growing = |index: usize| spec.domain.spans[index].high.is_none();
         let longest = (0..lengths.len())
             .filter(|&i| is_growing(i))
             .filter_map(|i| lengths[i])
             .reduce(f64::max);
-        let sides = brief.domain.spans.iter().zip(lengths).map(|(span, length)| match span.high {
+        let sides = spec.domain.spans.iter().zip(lengths).map(|(span, length)| match span.high {
             Some(high) => {
                 Side::Fixed(Axis { low: span.low, len: high.abs_diff(span.low).saturating_add(1) })
             }
@@ -73,7 +73,7 @@ impl Boxes {
         });
         let mut boxes = Self {
             sides: sides.collect(),
-            about: brief.about,
+            about: spec.about,
             table: None,
             exponent: 1.0,
             ceiling: f64::INFINITY,
@@ -84,7 +84,7 @@ impl Boxes {
             most_cells: MOST_CELLS
                 .min(
                     CELLS_A_SECOND
-                        * brief.deadline.saturating_duration_since(Instant::now()).as_secs_f64(),
+                        * spec.deadline.saturating_duration_since(Instant::now()).as_secs_f64(),
                 )
                 .max(1e4),
         };
@@ -93,8 +93,8 @@ impl Boxes {
     }
 
     /// Over a table that cannot grow. The brief asks for all of it.
-    pub(super) fn given(brief: &Brief, grid: Grid) -> Self {
-        let boxes = Self::new(brief);
+    pub(super) fn given(spec: &SearchSpec, grid: Grid) -> Self {
+        let boxes = Self::new(spec);
         let scale = boxes.asked.unwrap_or(1.0);
         Self {
             table: Some((grid, scale, Duration::ZERO)),
@@ -105,8 +105,8 @@ impl Boxes {
     }
 
     /// As [`Boxes::given`], but finders see as little of it as of a table that grew.
-    pub(super) fn computed(brief: &Brief, grid: Grid) -> Self {
-        Self { source: Source::Rules, ..Self::given(brief, grid) }
+    pub(super) fn computed(spec: &SearchSpec, grid: Grid) -> Self {
+        Self { source: Source::Rules, ..Self::given(spec, grid) }
     }
 
     fn dimensions(&self) -> f64 {
@@ -164,12 +164,12 @@ impl Boxes {
     /// Whether the table is now of this scale.
     fn attempt(
         &mut self,
-        subject: &mut dyn Subject,
+        oracle: &mut dyn GameOracle,
         scale: f64,
         patience: Duration,
     ) -> Result<bool> {
         let started = Instant::now();
-        match subject.grid(&self.axes(scale), self.about, patience) {
+        match oracle.grid(&self.axes(scale), self.about, patience) {
             Ok(grid) => {
                 let took = started.elapsed();
                 if let Some((_, before, earlier)) = &self.table {
@@ -217,7 +217,7 @@ impl Boxes {
 
     fn grow_to(
         &mut self,
-        subject: &mut dyn Subject,
+        oracle: &mut dyn GameOracle,
         goal: f64,
         time: Duration,
         deadline: Instant,
@@ -225,7 +225,7 @@ impl Boxes {
         let left = || deadline.saturating_duration_since(Instant::now());
         if self.table.is_none() {
             let scale = self.within(FIRST_SIDE, 1000.0).max(2.0);
-            self.attempt(subject, scale, left().min(Duration::from_secs(2)))?;
+            self.attempt(oracle, scale, left().min(Duration::from_secs(2)))?;
         }
         let started = Instant::now();
         // Compiling takes most of a small table's time, so that says little of the next one.
@@ -244,7 +244,7 @@ impl Boxes {
                 .min(left().as_secs_f64() * 0.7);
             let Some(scale) = self.next(goal, seconds) else { return Ok(()) };
             let patience = Duration::from_secs_f64(seconds * 3.0 + 0.03).min(left().mul_f64(0.95));
-            if !self.attempt(subject, scale, patience)?
+            if !self.attempt(oracle, scale, patience)?
                 && self.too_slow.is_some_and(|(slow, _)| slow == scale)
             {
                 return Ok(());
@@ -282,17 +282,27 @@ impl Boxes {
 }
 
 impl Evidence for Boxes {
-    fn grow(&mut self, subject: &mut dyn Subject, time: Duration, deadline: Instant) -> Result<()> {
+    fn grow(
+        &mut self,
+        oracle: &mut dyn GameOracle,
+        time: Duration,
+        deadline: Instant,
+    ) -> Result<()> {
         // Most laws show well before the end of the user's ranges, and need no more than those.
         let goal = self
             .asked
             .filter(|&asked| self.scale() < asked)
             .unwrap_or(f64::INFINITY)
             .min(self.top());
-        self.grow_to(subject, goal, time, deadline)
+        self.grow_to(oracle, goal, time, deadline)
     }
 
-    fn reach(&mut self, subject: &mut dyn Subject, at: &[f64], deadline: Instant) -> Result<bool> {
+    fn reach(
+        &mut self,
+        oracle: &mut dyn GameOracle,
+        at: &[f64],
+        deadline: Instant,
+    ) -> Result<bool> {
         let Some(goal) =
             self.scale_of(at).map(f64::ceil).filter(|&goal| self.cells(goal) <= MOST_CELLS)
         else {
@@ -305,7 +315,7 @@ impl Evidence for Boxes {
         {
             let scale = goal.min(self.scale() * 8_f64.powf(1.0 / self.dimensions())).ceil();
             if self.predict(scale) > 1.5 * left().as_secs_f64()
-                || !self.attempt(subject, scale, left().mul_f64(0.9))?
+                || !self.attempt(oracle, scale, left().mul_f64(0.9))?
             {
                 break;
             }
@@ -337,9 +347,9 @@ impl Evidence for Boxes {
         self.table.as_ref().map(|(grid, ..)| grid)
     }
 
-    fn seen(&self) -> Seen {
+    fn seen(&self) -> Training {
         let small = self.corner(MOST_EXAMPLES);
-        Seen {
+        Training {
             examples: small.as_ref().map_or_else(Vec::new, Example::all_of),
             grid: self.corner(MOST_CELLS),
             small,

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use grundy_core::{Budget, Fault, Result};
 
-use crate::far::Checked;
 use crate::find::Example;
-use crate::{Grid, Law, Point, Subject};
+use crate::{GameOracle, Grid, Law, Point};
+use grundy_model::far::Checked;
 
 /// A law is checked on at least so many times the positions that its finder saw.
 pub(super) const FRESH: usize = 16;
 
-pub(super) struct Seen {
+pub(super) struct Training {
     pub(super) grid: Option<Grid>,
     /// A corner of `grid`, which holds the examples.
     pub(super) small: Option<Grid>,
@@ -20,12 +20,17 @@ pub(super) struct Seen {
 
 pub(super) trait Evidence {
     /// Computes more for about `time`. It fails only if it has nothing at all, or is cancelled.
-    fn grow(&mut self, subject: &mut dyn Subject, time: Duration, deadline: Instant) -> Result<()>;
+    fn grow(
+        &mut self,
+        oracle: &mut dyn GameOracle,
+        time: Duration,
+        deadline: Instant,
+    ) -> Result<()>;
 
     /// Grows to hold the point with these ints, if that can be done in time.
     fn reach(
         &mut self,
-        _subject: &mut dyn Subject,
+        _subject: &mut dyn GameOracle,
         _at: &[f64],
         _deadline: Instant,
     ) -> Result<bool> {
@@ -45,7 +50,7 @@ pub(super) trait Evidence {
         None
     }
 
-    fn seen(&self) -> Seen;
+    fn seen(&self) -> Training;
 
     /// Of the positions where the law is wrong, the first of those with the least sum.
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>>;

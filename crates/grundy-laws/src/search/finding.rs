@@ -4,9 +4,9 @@ use grundy_core::{Fault, Position};
 use num_bigint::BigInt;
 
 use super::evidence::Evidence;
-use crate::far::{Checked, Doubt, Guard};
 use crate::prove::Proof;
 use crate::{Domain, Law, Point, Scope, Span};
+use grundy_model::far::{Checked, Doubt, Guard};
 
 const ZEROS_LISTED: usize = 16;
 

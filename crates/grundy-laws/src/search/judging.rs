@@ -7,10 +7,10 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{FIRST_ROUND, Finding, Miss, Search, Standing, roughly};
-use crate::check::{Beyond, look_beyond};
-use crate::far::Checked;
+use crate::check::{FarCheck, look_beyond};
 use crate::prove::Verdict;
 use crate::{Form, Law, Point};
+use grundy_model::far::Checked;
 
 const PROOF_PATIENCE: Duration = Duration::from_secs(4);
 /// For comparing the best guess with the evidence, once the search has used its time.
@@ -28,15 +28,15 @@ impl Search<'_> {
     ) -> Result<std::result::Result<Finding, Option<Miss>>> {
         // Of tuples, only the box is known to have been checked, so the samples are drawn again.
         let time = FIRST_ROUND * if checked.tuple.is_some() { 30 } else { 1 };
-        self.evidence.grow(&mut *self.subject, time, self.brief.deadline)?;
+        self.evidence.grow(&mut *self.oracle, time, self.spec.deadline)?;
         if !self.holds(law)? {
             return Ok(Err(self.best_miss.take()));
         }
         // A period's theorem may need far more values than a search would risk.
         let left = self.left();
-        self.provers.has_model(&self.brief, &mut *self.subject, left);
+        self.provers.has_model(&self.spec, &mut *self.oracle, left);
         if let Some(needed) = self.provers.period_reach(law) {
-            self.evidence.reach(&mut *self.subject, &[needed as f64], self.brief.deadline)?;
+            self.evidence.reach(&mut *self.oracle, &[needed as f64], self.spec.deadline)?;
         }
         let standing = match self.prove(law)? {
             Verdict::Proved(proof) => Standing::Proved(proof),
@@ -44,15 +44,15 @@ impl Search<'_> {
             Verdict::Unproved(why_unproved) => {
                 match look_beyond(
                     law,
-                    &self.brief.domain,
+                    &self.spec.domain,
                     (&checked, &self.evidence.samples()),
-                    &mut *self.subject,
-                    self.brief.deadline,
+                    &mut *self.oracle,
+                    self.spec.deadline,
                 )? {
-                    Beyond { refuted_at: Some(at), .. } => {
+                    FarCheck { refuted_at: Some(at), .. } => {
                         return Ok(Err(Some(Miss::far(law, at))));
                     }
-                    Beyond { guards, fault, .. } => {
+                    FarCheck { guards, fault, .. } => {
                         Standing::Checked { why_unproved, guards, fault }
                     }
                 }
@@ -64,22 +64,22 @@ impl Search<'_> {
     /// Decides a law for the whole domain, with no values to go by.
     pub fn decide(&mut self, law: &Law) -> Result<Verdict> {
         let left = self.left();
-        self.provers.has_model(&self.brief, &mut *self.subject, left);
-        self.provers.by_automata(law, &mut *self.subject, left)
+        self.provers.has_model(&self.spec, &mut *self.oracle, left);
+        self.provers.by_automata(law, &mut *self.oracle, left)
     }
 
     pub(super) fn prove_period(&mut self, law: &Law) -> Result<Option<Verdict>> {
         let Some(needed) = self.provers.period_reach(law) else { return Ok(None) };
         let is_near = needed <= (8 * self.evidence.count()).max(1 << 12);
         if !is_near
-            || !self.evidence.reach(&mut *self.subject, &[needed as f64], self.brief.deadline)?
+            || !self.evidence.reach(&mut *self.oracle, &[needed as f64], self.spec.deadline)?
         {
             return Ok(None);
         }
         Ok(self
             .evidence
             .table()
-            .and_then(|table| self.provers.by_period(law, self.subject.is_misere(), table)))
+            .and_then(|table| self.provers.by_period(law, self.oracle.is_misere(), table)))
     }
 
     pub(super) fn first_to_stand(&mut self, mut laws: Vec<Law>) -> Result<Option<Finding>> {
@@ -134,7 +134,7 @@ impl Search<'_> {
         {
             return Ok(false);
         }
-        let mistake = self.evidence.first_mistake(law, &self.subject.budget(self.left()))?;
+        let mistake = self.evidence.first_mistake(law, &self.oracle.budget(self.left()))?;
         if let Some(at) = &mistake {
             self.note_miss(law, at);
         }
@@ -143,15 +143,15 @@ impl Search<'_> {
 
     fn prove(&mut self, law: &Law) -> Result<Verdict> {
         let left = self.left();
-        if self.provers.has_model(&self.brief, &mut *self.subject, left)
+        if self.provers.has_model(&self.spec, &mut *self.oracle, left)
             && matches!(law.form, Form::Period(_))
             && let Some(verdict @ (Verdict::Proved(_) | Verdict::Refuted { .. })) =
                 self.prove_period(law)?
         {
             return Ok(verdict);
         }
-        let (domain, patience) = (&self.brief.domain, (left / 2).min(PROOF_PATIENCE));
-        Ok(match self.provers.by_automata(law, &mut *self.subject, patience)? {
+        let (domain, patience) = (&self.spec.domain, (left / 2).min(PROOF_PATIENCE));
+        Ok(match self.provers.by_automata(law, &mut *self.oracle, patience)? {
             Verdict::Refuted { at, .. } if domain.point(&domain.position(&at), &[]).is_none() => {
                 Verdict::Unproved(format!(
                     "it fails at {}, outside its ranges",
@@ -165,12 +165,12 @@ impl Search<'_> {
     /// Checks a law on all that time allows, and past that.
     fn confirm(&mut self, law: Law, why_unproved: String) -> Result<Option<Finding>> {
         let deadline = Instant::now() + self.left().mul_f64(0.8);
-        match &self.brief.asked {
+        match &self.spec.asked {
             Some(asked) if asked.tuple.is_none() => {
                 let corner: Vec<f64> = asked.ranges.iter().map(|&(_, high)| high as f64).collect();
-                self.evidence.reach(&mut *self.subject, &corner, deadline)?;
+                self.evidence.reach(&mut *self.oracle, &corner, deadline)?;
             }
-            _ => self.confirm_for(self.brief.confirmation, &law, deadline)?,
+            _ => self.confirm_for(self.spec.confirmation, &law, deadline)?,
         }
         loop {
             if !self.holds(&law)? {
@@ -179,10 +179,10 @@ impl Search<'_> {
             let checked = self.evidence.checked();
             let beyond = look_beyond(
                 &law,
-                &self.brief.domain,
+                &self.spec.domain,
                 (&checked, &self.evidence.samples()),
-                &mut *self.subject,
-                self.brief.deadline,
+                &mut *self.oracle,
+                self.spec.deadline,
             )?;
             if let Some(at) = beyond.refuted_at {
                 self.refute(&law, at);
@@ -190,11 +190,11 @@ impl Search<'_> {
             }
             // A guard that goes the other way within reach can be seen to do so.
             let witness = beyond.guards.iter().filter_map(|guard| guard.witnesses.first()).next();
-            let witness = witness.and_then(|typed| self.brief.domain.point(typed, &[]));
+            let witness = witness.and_then(|typed| self.spec.domain.point(typed, &[]));
             let past = witness.map(|at| roughly(&at).iter().map(|n| 2.0 * n).collect::<Vec<_>>());
             let count = self.evidence.count();
-            if let Some(past) = past.filter(|_| self.brief.asked.is_none())
-                && self.evidence.reach(&mut *self.subject, &past, deadline)?
+            if let Some(past) = past.filter(|_| self.spec.asked.is_none())
+                && self.evidence.reach(&mut *self.oracle, &past, deadline)?
                 && self.evidence.count() > count
             {
                 continue;
@@ -210,7 +210,7 @@ impl Search<'_> {
         let (started, mut step) = (Instant::now(), time / 16);
         while started.elapsed() + step < time && self.evidence.can_grow() {
             let count = self.evidence.count();
-            self.evidence.grow(&mut *self.subject, step, deadline)?;
+            self.evidence.grow(&mut *self.oracle, step, deadline)?;
             if self.evidence.count() > count && !self.holds(law)? {
                 break;
             }
@@ -234,7 +234,7 @@ impl Search<'_> {
     /// The guess that held longest. One that was refuted far out may have broken among the values
     /// that were computed since.
     pub(super) fn best_guess(&mut self) -> Option<Miss> {
-        let budget = self.subject.budget(self.left() + LAST_LOOK);
+        let budget = self.oracle.budget(self.left() + LAST_LOOK);
         let mut best = self.best_miss.clone();
         for far in self.refuted.iter().sorted_by_key(|miss| miss.size()).rev() {
             if best.as_ref().is_some_and(|best| best.size() >= far.size()) {

@@ -22,9 +22,9 @@ pub use self::finding::{Facts, Finding, Miss, Standing};
 use self::proposals::Finders;
 use self::provers::Provers;
 use self::tuples::Tuples;
-use crate::far::Checked;
 use crate::prove::Verdict;
-use crate::{About, Domain, Form, Grid, Law, Point, Subject, find};
+use crate::{Domain, Form, GameOracle, Grid, Law, Point, ValueKind, find};
+use grundy_model::far::Checked;
 
 const FIRST_ROUND: Duration = Duration::from_millis(10);
 const SHORTENING_PATIENCE: Duration = Duration::from_millis(1500);
@@ -34,9 +34,9 @@ const FEWEST_CHECKED: u64 = 12;
 
 /// What to look for.
 #[derive(Clone, Debug)]
-pub struct Brief {
+pub struct SearchSpec {
     pub domain: Domain,
-    pub about: About,
+    pub about: ValueKind,
     /// The ranges that the user gave.
     pub asked: Option<Checked>,
     /// How long to go on checking a law that no prover takes.
@@ -45,8 +45,8 @@ pub struct Brief {
 }
 
 pub struct Search<'a> {
-    brief: Brief,
-    subject: Box<dyn Subject + 'a>,
+    spec: SearchSpec,
+    oracle: Box<dyn GameOracle + 'a>,
     evidence: Box<dyn Evidence>,
     finders: Finders,
     provers: Provers,
@@ -63,26 +63,30 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(brief: Brief, subject: Box<dyn Subject + 'a>) -> Self {
-        let evidence: Box<dyn Evidence> = match brief.domain.tuple() {
-            Some(tuple) => Box::new(Tuples::new(&brief, tuple)),
-            None => Box::new(Boxes::new(&brief)),
+    pub fn new(spec: SearchSpec, oracle: Box<dyn GameOracle + 'a>) -> Self {
+        let evidence: Box<dyn Evidence> = match spec.domain.tuple() {
+            Some(tuple) => Box::new(Tuples::new(&spec, tuple)),
+            None => Box::new(Boxes::new(&spec)),
         };
-        Self::with(brief, subject, evidence)
+        Self::with(spec, oracle, evidence)
     }
 
     /// Over a table that is all there is. The brief asks for the whole of it.
-    pub fn in_table(brief: Brief, subject: Box<dyn Subject + 'a>, table: Grid) -> Self {
-        let evidence = Box::new(Boxes::given(&brief, table));
-        Self::with(brief, subject, evidence)
+    pub fn in_table(spec: SearchSpec, oracle: Box<dyn GameOracle + 'a>, table: Grid) -> Self {
+        let evidence = Box::new(Boxes::given(&spec, table));
+        Self::with(spec, oracle, evidence)
     }
 
-    fn with(brief: Brief, subject: Box<dyn Subject + 'a>, evidence: Box<dyn Evidence>) -> Self {
-        let (finders, provers) = (Finders::new(subject.named_constants()), Provers::default());
+    fn with(
+        spec: SearchSpec,
+        oracle: Box<dyn GameOracle + 'a>,
+        evidence: Box<dyn Evidence>,
+    ) -> Self {
+        let (finders, provers) = (Finders::new(oracle.named_constants()), Provers::default());
         let (refuted, counterexamples) = (Vec::new(), Vec::new());
         Self {
-            brief,
-            subject,
+            spec,
+            oracle,
             evidence,
             finders,
             provers,
@@ -95,8 +99,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn brief(&self) -> &Brief {
-        &self.brief
+    pub fn spec(&self) -> &SearchSpec {
+        &self.spec
     }
 
     /// Whether further rounds could find nothing new.
@@ -120,7 +124,7 @@ impl<'a> Search<'a> {
     pub fn round(&mut self) -> Result<Option<Finding>> {
         let time = FIRST_ROUND * 3_u32.pow(self.rounds.min(16));
         self.rounds += 1;
-        self.evidence.grow(&mut *self.subject, time, self.brief.deadline)?;
+        self.evidence.grow(&mut *self.oracle, time, self.spec.deadline)?;
         match self.look() {
             Err(Error::Limit(limit)) if limit != Limit::Interrupted => Ok(None),
             found => found,
@@ -128,7 +132,7 @@ impl<'a> Search<'a> {
     }
 
     fn left(&self) -> Duration {
-        self.brief.left()
+        self.spec.left()
     }
 
     fn look(&mut self) -> Result<Option<Finding>> {
@@ -139,15 +143,15 @@ impl<'a> Search<'a> {
         if let Some(finding) = self.prove_any_period()? {
             return Ok(Some(finding));
         }
-        let (budget, seen) = (self.subject.budget(self.left()), self.evidence.seen());
-        let periods = self.finders.periods(&seen, &self.brief, &budget)?;
+        let (budget, seen) = (self.oracle.budget(self.left()), self.evidence.seen());
+        let periods = self.finders.periods(&seen, &self.spec, &budget)?;
         // A period of one argument is the answer that people expect, wherever there is one.
-        if self.brief.domain.arguments.len() == 1
+        if self.spec.domain.arguments.len() == 1
             && let Some(finding) = self.first_to_stand(periods.clone())?
         {
             return Ok(Some(finding));
         }
-        let mut laws = [periods, self.finders.in_tables(&seen, &self.brief, &budget)?].concat();
+        let mut laws = [periods, self.finders.in_tables(&seen, &self.spec, &budget)?].concat();
         laws.extend(self.guesses_to_prove(&laws, &budget)?);
         laws.sort_by_key(Law::cost);
         let finding = match self.first_proved(&mut laws)? {
@@ -161,7 +165,7 @@ impl<'a> Search<'a> {
                 self.first_confirmed(laws)?
             }
             None => {
-                let mut formulas = self.finders.formulas(&seen, &self.brief, &budget)?;
+                let mut formulas = self.finders.formulas(&seen, &self.spec, &budget)?;
                 match self.first_proved(&mut formulas)? {
                     None => self.first_confirmed([laws, formulas].concat())?,
                     proved => proved,
@@ -173,13 +177,13 @@ impl<'a> Search<'a> {
 
     /// A formula that reads better and is as sure, if one is quickly found.
     fn shortened(&mut self, finding: Finding) -> Result<Finding> {
-        let budget = self.subject.budget((self.left() / 2).min(SHORTENING_PATIENCE));
+        let budget = self.oracle.budget((self.left() / 2).min(SHORTENING_PATIENCE));
         let is_proved = finding.proof().is_some();
         let laws = self.finders.shorter(
             &finding.law,
             is_proved,
             &self.evidence.seen(),
-            &self.brief,
+            &self.spec,
             &budget,
         );
         let shorter = laws.and_then(|mut laws| {
@@ -194,10 +198,10 @@ impl<'a> Search<'a> {
 
     /// A proof needs no fresh values, so it may have a law from the whole table.
     fn guesses_to_prove(&mut self, known: &[Law], budget: &Budget) -> Result<Vec<Law>> {
-        let (left, about) = (self.left(), self.brief.about);
+        let (left, about) = (self.left(), self.spec.about);
         let table = self.evidence.table().filter(|table| table.values.len() <= MOST_GUESSED_FROM);
         let Some(table) = table.filter(|_| {
-            known.is_empty() && self.provers.has_model(&self.brief, &mut *self.subject, left)
+            known.is_empty() && self.provers.has_model(&self.spec, &mut *self.oracle, left)
         }) else {
             return Ok(Vec::new());
         };
@@ -207,22 +211,22 @@ impl<'a> Search<'a> {
         ]
         .concat();
         let laws: Vec<Law> =
-            forms.into_iter().map(|form| self.brief.law(form, Vec::new())).collect();
+            forms.into_iter().map(|form| self.spec.law(form, Vec::new())).collect();
         self.unfresh.extend(laws.iter().cloned());
         Ok(laws)
     }
 
     /// A theorem needs no fresh values, so it may have a period from the whole table.
     fn prove_any_period(&mut self) -> Result<Option<Finding>> {
-        let (budget, left) = (self.subject.budget(self.left()), self.left());
+        let (budget, left) = (self.oracle.budget(self.left()), self.left());
         let Some(table) = self.evidence.table().filter(|table| table.axes.len() == 1) else {
             return Ok(None);
         };
-        if !self.provers.has_model(&self.brief, &mut *self.subject, left) {
+        if !self.provers.has_model(&self.spec, &mut *self.oracle, left) {
             return Ok(None);
         }
-        for form in find::period::find(table, self.brief.about, &budget)? {
-            let law = self.brief.law(form, Vec::new());
+        for form in find::period::find(table, self.spec.about, &budget)? {
+            let law = self.spec.law(form, Vec::new());
             if let Some(Verdict::Proved(proof)) = self.prove_period(&law)? {
                 return Ok(Some(self.finding(law, Standing::Proved(proof))));
             }
@@ -233,7 +237,7 @@ impl<'a> Search<'a> {
     fn finding(&self, law: Law, standing: Standing) -> Finding {
         Finding {
             law,
-            domain: self.brief.domain.clone(),
+            domain: self.spec.domain.clone(),
             checked: self.evidence.checked(),
             standing,
             constants: Vec::new(),
@@ -241,7 +245,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Brief {
+impl SearchSpec {
     fn left(&self) -> Duration {
         self.deadline.saturating_duration_since(Instant::now())
     }

@@ -2,8 +2,8 @@
 
 use grundy_core::{Budget, Result};
 
-use super::Brief;
-use super::evidence::Seen;
+use super::SearchSpec;
+use super::evidence::Training;
 use crate::find::{self, Fit, Task};
 use crate::{Form, Grid, Law};
 
@@ -14,7 +14,7 @@ const EFFORTS: [usize; 7] =
 const SHORT: usize = 12;
 const SHORTENING_EFFORT: usize = 1_500_000;
 
-type GridFinder = fn(&Grid, crate::About, &Budget) -> Result<Vec<Form>>;
+type GridFinder = fn(&Grid, crate::ValueKind, &Budget) -> Result<Vec<Form>>;
 
 pub(super) struct Finders {
     constants: Vec<i64>,
@@ -43,21 +43,21 @@ impl Finders {
 
     pub(super) fn periods(
         &mut self,
-        seen: &Seen,
-        brief: &Brief,
+        seen: &Training,
+        spec: &SearchSpec,
         budget: &Budget,
     ) -> Result<Vec<Law>> {
-        self.in_table("period", find::period::find, seen, brief, budget)
+        self.in_table("period", find::period::find, seen, spec, budget)
     }
 
     pub(super) fn in_tables(
         &mut self,
-        seen: &Seen,
-        brief: &Brief,
+        seen: &Training,
+        spec: &SearchSpec,
         budget: &Budget,
     ) -> Result<Vec<Law>> {
-        let mut laws = self.in_table("Beatty", find::beatty::find, seen, brief, budget)?;
-        laws.extend(self.in_table("automaton", find::automaton::find, seen, brief, budget)?);
+        let mut laws = self.in_table("Beatty", find::beatty::find, seen, spec, budget)?;
+        laws.extend(self.in_table("automaton", find::automaton::find, seen, spec, budget)?);
         self.cells = seen.grid.as_ref().map_or(0, |grid| grid.values.len());
         Ok(laws)
     }
@@ -65,14 +65,14 @@ impl Finders {
     /// Ends the round.
     pub(super) fn formulas(
         &mut self,
-        seen: &Seen,
-        brief: &Brief,
+        seen: &Training,
+        spec: &SearchSpec,
         budget: &Budget,
     ) -> Result<Vec<Law>> {
         self.rounds += 1;
         EFFORTS
             .get(self.rounds - 1)
-            .map_or(Ok(Vec::new()), |&effort| self.fit(effort, true, seen, brief, budget))
+            .map_or(Ok(Vec::new()), |&effort| self.fit(effort, true, seen, spec, budget))
     }
 
     /// Formulas that read better than a law that stands. No prover takes a recurrence.
@@ -80,8 +80,8 @@ impl Finders {
         &mut self,
         law: &Law,
         is_proved: bool,
-        seen: &Seen,
-        brief: &Brief,
+        seen: &Training,
+        spec: &SearchSpec,
         budget: &Budget,
     ) -> Result<Vec<Law>> {
         let is_short = law.cost() <= SHORT && !matches!(law.form, Form::Automaton(_));
@@ -92,7 +92,7 @@ impl Finders {
         {
             return Ok(Vec::new());
         }
-        let mut laws = self.fit(SHORTENING_EFFORT, !is_proved, seen, brief, budget)?;
+        let mut laws = self.fit(SHORTENING_EFFORT, !is_proved, seen, spec, budget)?;
         laws.retain(|other| other.cost() < law.cost());
         laws.sort_by_key(Law::cost);
         Ok(laws)
@@ -102,17 +102,17 @@ impl Finders {
         &mut self,
         name: &'static str,
         find: GridFinder,
-        seen: &Seen,
-        brief: &Brief,
+        seen: &Training,
+        spec: &SearchSpec,
         budget: &Budget,
     ) -> Result<Vec<Law>> {
         let Some(grid) = seen.grid.as_ref().filter(|grid| grid.values.len() != self.cells) else {
             return Ok(Vec::new());
         };
         self.note(name);
-        Ok(find(grid, brief.about, budget)?
+        Ok(find(grid, spec.about, budget)?
             .into_iter()
-            .map(|form| brief.law(form, Vec::new()))
+            .map(|form| spec.law(form, Vec::new()))
             .collect())
     }
 
@@ -120,19 +120,19 @@ impl Finders {
         &mut self,
         effort: usize,
         may_recur: bool,
-        seen: &Seen,
-        brief: &Brief,
+        seen: &Training,
+        spec: &SearchSpec,
         budget: &Budget,
     ) -> Result<Vec<Law>> {
         let task = Task {
-            about: brief.about,
+            about: spec.about,
             examples: &seen.examples,
             grid: seen.small.as_ref(),
             effort,
             budget,
         };
-        let law = |fit: Fit| brief.law(Form::Formula(fit.expr.into()), fit.exceptions);
-        if brief.domain.tuple().is_some() {
+        let law = |fit: Fit| spec.law(Form::Formula(fit.expr.into()), fit.exceptions);
+        if spec.domain.tuple().is_some() {
             self.note("fold");
             return Ok(find::fold::find(task, &self.constants)?.map(law).into_iter().collect());
         }

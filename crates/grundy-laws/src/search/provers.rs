@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use grundy_core::{Error, Limit, Result};
 
-use super::Brief;
+use super::SearchSpec;
 use crate::model::Model;
 use crate::prove::{self, Verdict};
-use crate::{Grid, Law, Subject};
+use crate::{GameOracle, Grid, Law};
 
 const MODEL_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -20,33 +20,33 @@ pub(super) struct Provers {
 impl Provers {
     pub(super) fn has_model(
         &mut self,
-        brief: &Brief,
-        subject: &mut dyn Subject,
+        spec: &SearchSpec,
+        oracle: &mut dyn GameOracle,
         left: Duration,
     ) -> bool {
-        self.read_model(brief, subject, left.min(MODEL_PATIENCE))
+        self.read_model(spec, oracle, left.min(MODEL_PATIENCE))
     }
 
     /// Only the first call reads it.
     pub(super) fn read_model(
         &mut self,
-        brief: &Brief,
-        subject: &mut dyn Subject,
+        spec: &SearchSpec,
+        oracle: &mut dyn GameOracle,
         patience: Duration,
     ) -> bool {
         let read = || {
-            if brief.domain.constants > 0 {
+            if spec.domain.constants > 0 {
                 return Err("a proof holds for one value of each constant".into());
             }
-            if brief.domain.spans.iter().any(|span| span.low < 0) {
+            if spec.domain.spans.iter().any(|span| span.low < 0) {
                 return Err("a proof covers no argument below 0".into());
             }
-            if brief.domain.tuple().is_some() {
+            if spec.domain.tuple().is_some() {
                 return Err("no prover takes a tuple of any length".into());
             }
-            let budget = subject.budget(patience);
-            let model = subject.model(&budget)?;
-            let is_same = model.entry.arguments.len() == brief.domain.arguments.len();
+            let budget = oracle.budget(patience);
+            let model = oracle.model(&budget)?;
+            let is_same = model.entry.arguments.len() == spec.domain.arguments.len();
             is_same.then_some(model).ok_or_else(|| "no prover takes a tuple".into())
         };
         self.model.get_or_insert_with(read).is_ok()
@@ -67,7 +67,7 @@ impl Provers {
     pub(super) fn by_automata(
         &self,
         law: &Law,
-        subject: &mut dyn Subject,
+        oracle: &mut dyn GameOracle,
         patience: Duration,
     ) -> Result<Verdict> {
         let Some(model) = self.model() else {
@@ -76,9 +76,9 @@ impl Provers {
             ));
         };
         let started = Instant::now();
-        let (budget, misere) = (subject.budget(patience), subject.is_misere());
+        let (budget, misere) = (oracle.budget(patience), oracle.is_misere());
         let mut raw_values = |axes: &[_], about| {
-            subject.raw_grid(axes, about, patience.saturating_sub(started.elapsed()))
+            oracle.raw_grid(axes, about, patience.saturating_sub(started.elapsed()))
         };
         match prove::by_automata(law, model, misere, &mut raw_values, &budget) {
             Err(Error::Limit(limit)) if limit != Limit::Interrupted => {

@@ -3,8 +3,8 @@
 use grundy_core::{Axis, Limit, Result};
 
 use super::boxes::Boxes;
-use super::{Brief, FEWEST_CHECKED, Finding, Search, Standing};
-use crate::{Law, Subject};
+use super::{FEWEST_CHECKED, Finding, Search, SearchSpec, Standing};
+use crate::{GameOracle, Law};
 
 /// How many of the formula finder's efforts are made.
 const FORMULA_ROUNDS: usize = 2;
@@ -15,16 +15,16 @@ impl<'a> Search<'a> {
     /// Computes all of `axes`, which the brief asks for, and nothing else. The deadline can make
     /// this fail, but cannot change what it finds.
     pub fn once(
-        brief: Brief,
-        mut subject: Box<dyn Subject + 'a>,
+        spec: SearchSpec,
+        mut oracle: Box<dyn GameOracle + 'a>,
         axes: &[Axis],
     ) -> Result<(Self, Option<Finding>)> {
-        let table = subject.grid(axes, brief.about, brief.left())?;
-        let evidence = Box::new(Boxes::computed(&brief, table));
-        let mut search = Self::with(brief, subject, evidence);
+        let table = oracle.grid(axes, spec.about, spec.left())?;
+        let evidence = Box::new(Boxes::computed(&spec, table));
+        let mut search = Self::with(spec, oracle, evidence);
         let finding = search.look_once()?;
         // A finder or the model's reader may have been cut short, and taken that for a no.
-        search.subject.budget(search.left()).check()?;
+        search.oracle.budget(search.left()).check()?;
         if search.left().is_zero() { Err(Limit::Time.into()) } else { Ok((search, finding)) }
     }
 
@@ -33,20 +33,20 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let left = self.left();
-        self.provers.read_model(&self.brief, &mut *self.subject, left);
+        self.provers.read_model(&self.spec, &mut *self.oracle, left);
         if let Some(proved) = self.prove_any_period()? {
             return Ok(Some(proved));
         }
-        let (budget, seen) = (self.subject.budget(self.left()), self.evidence.seen());
-        let mut laws = self.finders.periods(&seen, &self.brief, &budget)?;
-        if self.brief.domain.arguments.len() == 1
+        let (budget, seen) = (self.oracle.budget(self.left()), self.evidence.seen());
+        let mut laws = self.finders.periods(&seen, &self.spec, &budget)?;
+        if self.spec.domain.arguments.len() == 1
             && let Some(period) = self.shortest_to_hold(std::mem::take(&mut laws))?
         {
             return Ok(Some(period));
         }
-        laws.extend(self.finders.in_tables(&seen, &self.brief, &budget)?);
+        laws.extend(self.finders.in_tables(&seen, &self.spec, &budget)?);
         for _ in 0..FORMULA_ROUNDS {
-            laws.extend(self.finders.formulas(&seen, &self.brief, &budget)?);
+            laws.extend(self.finders.formulas(&seen, &self.spec, &budget)?);
         }
         self.shortest_to_hold(laws)
     }

@@ -8,11 +8,11 @@ use grundy_core::{Budget, Error, Fault, Limit, Result};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Brief;
-use super::evidence::{Evidence, FRESH, Seen};
-use crate::far::Checked;
+use super::SearchSpec;
+use super::evidence::{Evidence, FRESH, Training};
 use crate::find::Example;
-use crate::{About, Domain, Grid, Law, Point, Subject};
+use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
+use grundy_model::far::Checked;
 
 /// The greatest length, and how many values an entry takes.
 const BOXES: [(usize, i64); 9] =
@@ -26,7 +26,7 @@ const SMALLEST: usize = 24;
 
 pub(super) struct Tuples {
     domain: Domain,
-    about: About,
+    about: ValueKind,
     /// Those still to come, the next one last.
     boxes: Vec<Checked>,
     checked: Option<Checked>,
@@ -39,8 +39,8 @@ pub(super) struct Tuples {
 }
 
 impl Tuples {
-    pub(super) fn new(brief: &Brief, tuple: usize) -> Self {
-        let domain = brief.domain.clone();
+    pub(super) fn new(spec: &SearchSpec, tuple: usize) -> Self {
+        let domain = spec.domain.clone();
         let sized = |(length, values): (usize, i64)| {
             let ranges = domain
                 .spans
@@ -50,7 +50,7 @@ impl Tuples {
         };
         let mut boxes: Vec<Checked> =
             BOXES.into_iter().map(sized).filter(|b| count(b) <= MOST_POINTS).collect();
-        if let Some(asked) = brief.asked.clone().filter(|asked| count(asked) <= 4.0 * MOST_POINTS) {
+        if let Some(asked) = spec.asked.clone().filter(|asked| count(asked) <= 4.0 * MOST_POINTS) {
             boxes.retain(|checked| count(checked) < count(&asked) || holds(checked, &asked));
             boxes.insert(boxes.partition_point(|checked| count(checked) < count(&asked)), asked);
         }
@@ -58,7 +58,7 @@ impl Tuples {
         let (whole, samples, random) = (Vec::new(), Vec::new(), Rng::with_seed(1));
         Self {
             domain,
-            about: brief.about,
+            about: spec.about,
             boxes,
             checked: None,
             whole,
@@ -128,18 +128,18 @@ impl Tuples {
 
     fn compute(
         &self,
-        subject: &mut dyn Subject,
+        oracle: &mut dyn GameOracle,
         points: Vec<Point<i64>>,
         patience: Duration,
     ) -> Result<Vec<Example>> {
-        let values = subject.values(&points, self.about, patience)?;
+        let values = oracle.values(&points, self.about, patience)?;
         let examples = points.into_iter().zip(values).map(|(at, value)| Example { at, value });
         Ok(examples.filter(|example| example.value != Grid::BLANK).collect())
     }
 
     fn add_samples(
         &mut self,
-        subject: &mut dyn Subject,
+        oracle: &mut dyn GameOracle,
         checked: &Checked,
         patience: Duration,
     ) -> Result<()> {
@@ -151,7 +151,7 @@ impl Tuples {
             let mut points =
                 lengths.flat_map(|length| self.draw(length, positions, checked)).collect_vec();
             points.retain(|at| !contains(checked, at) && known.insert(at.clone()));
-            match self.compute(subject, points, patience) {
+            match self.compute(oracle, points, patience) {
                 Ok(examples) => self.samples.extend(examples),
                 Err(error @ Error::Limit(Limit::Interrupted)) => return Err(error),
                 Err(Error::Limit(_)) => {}
@@ -168,7 +168,12 @@ impl Tuples {
 }
 
 impl Evidence for Tuples {
-    fn grow(&mut self, subject: &mut dyn Subject, time: Duration, deadline: Instant) -> Result<()> {
+    fn grow(
+        &mut self,
+        oracle: &mut dyn GameOracle,
+        time: Duration,
+        deadline: Instant,
+    ) -> Result<()> {
         let (began, left) = (Instant::now(), || deadline.saturating_duration_since(Instant::now()));
         while let Some(next) = self.boxes.last().cloned()
             && (self.whole.len() < 100 && count(&next) < 2000.0
@@ -176,7 +181,7 @@ impl Evidence for Tuples {
         {
             let (started, patience) =
                 (Instant::now(), (4 * time).max(Duration::from_millis(500)).min(left() / 2));
-            match self.compute(subject, self.all_of(&next), patience) {
+            match self.compute(oracle, self.all_of(&next), patience) {
                 Ok(whole) => self.whole = whole,
                 Err(error)
                     if self.checked.is_none()
@@ -198,7 +203,7 @@ impl Evidence for Tuples {
             }
             let took = started.elapsed();
             if count(&next) > 50.0 {
-                self.add_samples(subject, &next, (2 * took + time).min(left() / 4))?;
+                self.add_samples(oracle, &next, (2 * took + time).min(left() / 4))?;
             }
             self.boxes.pop();
             self.forecast =
@@ -216,7 +221,7 @@ impl Evidence for Tuples {
         (self.whole.len() + self.samples.len()) as u64
     }
 
-    fn seen(&self) -> Seen {
+    fn seen(&self) -> Training {
         // The longest tuples, and the largest entries at each length, are left for the checker.
         let top = |example: &Example| example.at.items.iter().copied().max().unwrap_or(0);
         let tops = self
@@ -252,7 +257,7 @@ impl Evidence for Tuples {
             let share = room.saturating_sub(examples.len()) / (kinds.len() - done);
             examples.extend(random.choose_multiple(kind, share));
         }
-        Seen { grid: None, small: None, examples: examples.into_iter().cloned().collect() }
+        Training { grid: None, small: None, examples: examples.into_iter().cloned().collect() }
     }
 
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>> {

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::lists::empty;
 use super::{Args, receiver};
+use crate::error::{Run, fault};
 use crate::snapshot::View;
 use crate::tree::BinaryOp;
-use crate::trouble::{Run, fault};
 use crate::value::{Dict, Flavour, Items, Kind, Other, Table, Value};
 use crate::vm::{Cursor, Vm, missing_key};
 

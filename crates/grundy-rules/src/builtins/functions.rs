@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{ANY, Args, BUILTINS};
+use crate::error::{Run, fault};
 use crate::snapshot::Shape;
-use crate::trouble::{Run, fault};
 use crate::value::{Cache, Flavour, Kind, Other, Table, Tuple, Value};
 use crate::vm::Vm;
 

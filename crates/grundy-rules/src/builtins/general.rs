@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{ANY, Args, resolve};
+use crate::error::{Run, fault};
 use crate::snapshot::Shape;
 use crate::tree::BinaryOp;
-use crate::trouble::{Run, fault};
 use crate::value::{Kind, Other, Range, Value, equality, format};
 use crate::vm::{Cursor, Vm};
 use crate::{choices, meter};

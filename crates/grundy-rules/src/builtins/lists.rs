@@ -5,8 +5,8 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::{ANY, Args, receiver};
+use crate::error::{Run, VmError, fault};
 use crate::meter;
-use crate::trouble::{Run, Trouble, fault};
 use crate::value::equality::equal;
 use crate::value::{Deque, Guarded, Items, Kind, List, Queue, Range, Stride, Value};
 use crate::vm::{Cursor, Vm, position};
@@ -159,12 +159,12 @@ fn index(vm: &mut Vm, args: Args) -> Run<usize> {
 }
 
 #[cold]
-pub(super) fn absent(args: Args) -> Trouble {
+pub(super) fn absent(args: Args) -> VmError {
     fault!("{} is not in {}", args[1].brief(), args[0].describe()).help("test with `in` first")
 }
 
 #[cold]
-pub(super) fn empty() -> Trouble {
+pub(super) fn empty() -> VmError {
     fault!("there is nothing left to pop").help("test that it is not empty first")
 }
 

@@ -4,8 +4,8 @@ use num_bigint::BigInt;
 
 use super::numbers::whole;
 use super::{ANY, Args};
+use crate::error::{Run, VmError, fault};
 use crate::meter;
-use crate::trouble::{Run, Trouble, fault};
 use crate::value::{Value, float, int};
 
 natives! { vm, a;
@@ -89,7 +89,7 @@ natives! { vm, a;
 }
 
 #[cold]
-fn outside_domain(number: &Value) -> Trouble {
+fn outside_domain(number: &Value) -> VmError {
     fault!("math domain error: the function has no value at {}", number.brief())
         .help("test the argument first")
 }

@@ -34,9 +34,9 @@ pub(crate) use self::dicts::{combine_counts, update_dict};
 pub(crate) use self::functions::named_tuple;
 pub(crate) use self::lists::{extend_deque, extend_list, list_item, list_items, new_deque};
 pub(crate) use self::sets::{combine_sets, update_set};
+use crate::error::{Run, fault};
 use crate::names;
 use crate::snapshot::Datum;
-use crate::trouble::{Run, fault};
 use crate::value::{Kind, Other, Value};
 use crate::vm::{self, Vm};
 

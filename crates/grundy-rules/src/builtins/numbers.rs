@@ -4,9 +4,9 @@ use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 
 use super::Args;
+use crate::error::{Run, fault};
 use crate::meter;
 use crate::tree::BinaryOp;
-use crate::trouble::{Run, fault};
 use crate::value::{Items, Kind, Value, float, format, int};
 
 natives! { vm, a;

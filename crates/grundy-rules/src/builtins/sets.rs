@@ -3,8 +3,8 @@
 use super::lists::{absent, empty};
 use super::{ANY, Args, receiver};
 use crate::choices;
+use crate::error::Run;
 use crate::tree::BinaryOp::{self, And, Or, Sub, Xor};
-use crate::trouble::Run;
 use crate::value::{Kind, Set, Table, Value};
 use crate::vm::Vm;
 

@@ -2,8 +2,8 @@
 
 use super::lists::absent;
 use super::{ANY, Args, receiver, template};
+use crate::error::{Run, fault};
 use crate::meter;
-use crate::trouble::{Run, fault};
 use crate::value::{Flavour, Items, Kind, Stride, Table, Text, Value, format, is_printable};
 use crate::vm::{Vm, join};
 

@@ -1,8 +1,8 @@
 //! `str.format`
 
 use super::Args;
+use crate::error::{Run, fault};
 use crate::meter;
-use crate::trouble::{Run, fault};
 use crate::value::{Value, format};
 use crate::vm::Vm;
 

@@ -41,7 +41,7 @@ pub fn library_function(full_name: &str) -> Option<LibraryFunction> {
 /// If the source is not in the subset, or a default is not a literal.
 pub fn lower_library(module: &str, source: &str) -> Vec<(Arc<str>, LibraryFunction)> {
     let program = lower_module(module, source)
-        .unwrap_or_else(|trouble| panic!("the library {module} is wrong: {trouble:?}"));
+        .unwrap_or_else(|error| panic!("the library {module} is wrong: {error:?}"));
     let functions = program.body.iter().filter_map(|stmt| match &stmt.kind {
         StmtKind::Assign {
             value: Expr { kind: ExprKind::Function { function, defaults }, .. },

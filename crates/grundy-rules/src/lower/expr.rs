@@ -9,8 +9,8 @@ use ruff_text_size::Ranged;
 use rustc_hash::FxHashSet;
 
 use super::{Lowering, call_builtin};
+use crate::error::{Run, fault};
 use crate::tree::{BinaryOp, Collect, CompareOp, Expr, ExprKind, Item, Slice, Span, UnaryOp};
-use crate::trouble::{Run, fault};
 
 /// Reading a decimal takes time in the square of its length.
 const MAX_LITERAL_DIGITS: usize = 100_000;
@@ -159,8 +159,8 @@ impl Lowering<'_> {
                 Ok(big.to_i64().map_or_else(|| ExprKind::Big(big.into()), ExprKind::Int))
             }
             _ => {
-                let trouble = fault!("a number has more than {MAX_LITERAL_DIGITS} digits");
-                Err(self.at(literal, trouble.help("work it out, as in `10**200_000`")))
+                let error = fault!("a number has more than {MAX_LITERAL_DIGITS} digits");
+                Err(self.at(literal, error.help("work it out, as in `10**200_000`")))
             }
         }
     }

@@ -9,10 +9,10 @@ use ruff_text_size::Ranged;
 
 use super::scope::{Bindings, Names, Scope};
 use super::{Lowering, call};
+use crate::error::{Run, fault};
 use crate::tree::{
     Annotation, Collect, Expr, ExprKind, Function, Param, ParamKind, Span, Stmt, StmtKind, Var,
 };
-use crate::trouble::{Run, fault};
 
 #[derive(Default)]
 struct Header {
@@ -146,8 +146,8 @@ impl Lowering<'_> {
         for (param, kind) in list.iter().zip(kinds) {
             let name: Arc<str> = param.name().as_str().into();
             if !header.names.insert(name.clone()) {
-                let trouble = fault!("two parameters are named `{name}`").help("rename one");
-                return Err(self.at(param.name(), trouble));
+                let error = fault!("two parameters are named `{name}`").help("rename one");
+                return Err(self.at(param.name(), error));
             }
             let default = param.default().map(|_| header.defaults.len());
             header.defaults.extend(self.optional(param.default())?);

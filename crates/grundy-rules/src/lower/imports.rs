@@ -4,9 +4,9 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 
 use super::Lowering;
+use crate::error::{Run, fault};
 use crate::names;
 use crate::tree::{Expr, ExprKind, Stmt, StmtKind, Target};
-use crate::trouble::{Run, fault};
 
 const FUTURES: [&str; 6] = [
     "annotations",
@@ -73,10 +73,10 @@ impl Lowering<'_> {
             } else if names::members(module).any(|other| other == name) {
                 out.push(self.bind(alias, bound_name(alias), member(name)));
             } else {
-                let trouble = fault!("a rule file cannot import `{name}` from `{module}`")
+                let error = fault!("a rule file cannot import `{name}` from `{module}`")
                     .help("write it as a function in this file")
                     .suggest(name, names::members(module));
-                return Err(self.at(alias, trouble));
+                return Err(self.at(alias, error));
             }
         }
         Ok(())
@@ -100,11 +100,11 @@ impl Lowering<'_> {
             _ => "write what it needs with lists, sets, dicts and functions",
         };
         let known = names::modules().collect::<Vec<_>>().join(", ");
-        let trouble = fault!("a rule file cannot import `{module}`")
+        let error = fault!("a rule file cannot import `{module}`")
             .note(format!("it can import {known}"))
             .help(help)
             .suggest(module, names::modules());
-        Err(self.at(node, trouble))
+        Err(self.at(node, error))
     }
 
     pub(super) fn bind(&mut self, node: impl Ranged, name: &str, kind: ExprKind) -> Stmt {

@@ -18,8 +18,8 @@ use ruff_text_size::Ranged;
 pub use self::parse::MAX_FILE_BYTES;
 use self::scope::{Globals, Scope};
 pub(crate) use self::usage::{Binding, Site, Usage};
+use crate::error::{Run, VmError, deep, fault};
 use crate::tree::{Expr, ExprKind, Item, Program, Span};
-use crate::trouble::{Run, Trouble, deep, fault};
 
 /// How deep the tree may be. Each operator of a chain and each `elif` is a level.
 const MAX_DEPTH: usize = 2000;
@@ -96,12 +96,12 @@ impl<'a> Lowering<'a> {
         self.fixed_span.unwrap_or_else(|| span_of(node))
     }
 
-    fn at(&self, node: impl Ranged, trouble: Trouble) -> Trouble {
-        trouble.place(&self.file, &self.text, self.span(node))
+    fn at(&self, node: impl Ranged, error: VmError) -> VmError {
+        error.place(&self.file, &self.text, self.span(node))
     }
 
     fn refuse<T>(&self, node: impl Ranged, message: &str, help: &str) -> Run<T> {
-        Err(self.at(node, Trouble::new(message).help(help)))
+        Err(self.at(node, VmError::new(message).help(help)))
     }
 
     /// Does `work` some levels further down the tree.
@@ -112,10 +112,10 @@ impl<'a> Lowering<'a> {
         work: impl FnOnce(&mut Self) -> Run<T>,
     ) -> Run<T> {
         if self.depth + levels > MAX_DEPTH {
-            let trouble = fault!("the code is nested more than {MAX_DEPTH} levels deep")
+            let error = fault!("the code is nested more than {MAX_DEPTH} levels deep")
                 .note("each operator of a chain, and each `elif`, is a level")
                 .help("name the parts, or put them in a list or a dict");
-            return Err(self.at(node, trouble));
+            return Err(self.at(node, error));
         }
         self.depth += levels;
         let result = deep(|| work(self));

@@ -7,8 +7,8 @@ use ruff_python_ast::{self as ast, PythonVersion};
 use ruff_python_parser::{Mode, ParseOptions, lexer};
 
 use super::span_of;
+use crate::error::{Run, VmError, fault};
 use crate::tree::Span;
-use crate::trouble::{Run, Trouble, fault};
 
 /// The largest rule file.
 pub const MAX_FILE_BYTES: usize = 4 << 20;
@@ -31,12 +31,12 @@ pub(super) fn with_module<T>(
         let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY311);
         let parsed = ruff_python_parser::parse_unchecked(text, options);
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
-            let trouble = fault!("this is not Python: {}", error.error);
-            return Err(trouble.place(file, text, span_of(error.location)));
+            let failure = fault!("this is not Python: {}", error.error);
+            return Err(failure.place(file, text, span_of(error.location)));
         }
         if let Some(error) = parsed.unsupported_syntax_errors().first() {
-            let trouble = Trouble::new(error).help("rule files are Python 3.11");
-            return Err(trouble.place(file, text, span_of(error.range)));
+            let failure = VmError::new(error).help("rule files are Python 3.11");
+            return Err(failure.place(file, text, span_of(error.range)));
         }
         work(parsed.syntax().as_module().map_or(&[], |module| &module.body))
     })
@@ -44,12 +44,12 @@ pub(super) fn with_module<T>(
 
 fn check_limits(file: &Arc<str>, text: &Arc<str>) -> Run<()> {
     if text.len() > MAX_FILE_BYTES {
-        let trouble = fault!("{file} is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(trouble.help("build large tables with a loop at the top level"));
+        let error = fault!("{file} is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(error.help("build large tables with a loop at the top level"));
     }
     if text.contains('\0') {
-        let trouble = fault!("{file} is not text: it holds a null byte");
-        return Err(trouble.help("save the rule file as UTF-8"));
+        let error = fault!("{file} is not text: it holds a null byte");
+        return Err(error.help("save the rule file as UTF-8"));
     }
     let Some(message) = excess(text) else { return Ok(()) };
     // The lexer does not say where its tokens are, so find the shortest start that is too deep.
@@ -62,7 +62,7 @@ fn check_limits(file: &Arc<str>, text: &Arc<str>) -> Run<()> {
         }
     }
     let span = Span { start: text.floor_char_boundary(fine) as u32, end: bad as u32 };
-    Err(Trouble::new(message).help("name the parts").place(file, text, span))
+    Err(VmError::new(message).help("name the parts").place(file, text, span))
 }
 
 /// The limit on nesting that the text passes, if any.

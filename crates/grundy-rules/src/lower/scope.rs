@@ -8,9 +8,9 @@ use ruff_python_ast::{self as ast, Identifier};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Lowering, imports, is_main_guard};
+use crate::error::{Run, deep, fault};
 use crate::names;
 use crate::tree::{ExprKind, Var};
-use crate::trouble::{Run, deep, fault};
 
 pub(super) type Names = IndexSet<Arc<str>, FxBuildHasher>;
 pub(super) type Globals = Names;
@@ -119,13 +119,13 @@ impl Lowering<'_> {
     /// The scope of a function with these parameters.
     pub(super) fn scope(&self, mut locals: Names, bindings: Bindings) -> Run<Scope> {
         if let Some(name) = bindings.late {
-            let trouble = fault!("`{name}` is used before it is declared");
-            return Err(self.at(name, trouble.help("move this line to the top of the function")));
+            let error = fault!("`{name}` is used before it is declared");
+            return Err(self.at(name, error.help("move this line to the top of the function")));
         }
         let declared = || bindings.global.iter().chain(&bindings.nonlocal);
         if let Some(name) = declared().find(|name| locals.contains(name.as_str())) {
-            let trouble = fault!("`{name}` is a parameter, so it cannot be declared");
-            return Err(self.at(name, trouble.help("rename the parameter")));
+            let error = fault!("`{name}` is a parameter, so it cannot be declared");
+            return Err(self.at(name, error.help("rename the parameter")));
         }
         let declared_global: Names = bindings.global.iter().map(|n| n.as_str().into()).collect();
         for name in &bindings.nonlocal {
@@ -136,8 +136,8 @@ impl Lowering<'_> {
             if !owner.is_some_and(|scope| scope.locals.contains(name.as_str()))
                 || declared_global.contains(name.as_str())
             {
-                let trouble = fault!("no enclosing function has a variable `{name}`");
-                return Err(self.at(name, trouble.help("assign it in the enclosing function")));
+                let error = fault!("no enclosing function has a variable `{name}`");
+                return Err(self.at(name, error.help("assign it in the enclosing function")));
             }
         }
         let is_own = |name: &Arc<str>| declared().all(|other| other.as_str() != &**name);

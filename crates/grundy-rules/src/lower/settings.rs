@@ -4,8 +4,8 @@ use ruff_python_ast as ast;
 
 use super::scope::Names;
 use super::{Lowering, parse};
+use crate::error::{Run, deep, fault};
 use crate::tree::{ExprKind, Stmt};
-use crate::trouble::{Run, deep, fault};
 
 /// The names that a statement assigns, if it is a plain assignment.
 fn assigned(stmt: &ast::Stmt) -> Vec<&ast::ExprName> {
@@ -101,8 +101,8 @@ impl Lowering<'_> {
                 .suggest(name, known.iter().map(String::as_str)));
         }
         places.next().map_or(Ok(()), |second| {
-            let trouble = fault!("`{name}` cannot be set, as the top level assigns it twice");
-            Err(self.at(second, trouble.help("give the second value a name of its own")))
+            let error = fault!("`{name}` cannot be set, as the top level assigns it twice");
+            Err(self.at(second, error.help("give the second value a name of its own")))
         })
     }
 

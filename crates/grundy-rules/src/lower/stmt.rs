@@ -4,8 +4,8 @@ use ruff_python_ast as ast;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
 use super::{Lowering, is_main_guard};
+use crate::error::Run;
 use crate::tree::{Expr, ExprKind, Stmt, StmtKind, Target};
-use crate::trouble::Run;
 
 /// The first word of a statement, to mark in place of its whole block.
 fn keyword(stmt: &ast::Stmt, word: &str) -> TextRange {

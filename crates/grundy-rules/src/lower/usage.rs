@@ -7,8 +7,8 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{is_main_guard, span_of};
+use crate::error::deep;
 use crate::tree::Span;
-use crate::trouble::deep;
 
 #[derive(Debug, Default)]
 pub(crate) struct Usage {

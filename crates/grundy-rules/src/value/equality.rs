@@ -8,9 +8,9 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxBuildHasher;
 
 use super::{Dict, Flavour, Kind, Other, Table, Value, float};
+use crate::error::{Run, fault};
 use crate::meter;
 use crate::snapshot::View;
-use crate::trouble::{Run, fault};
 
 const MODULUS: i64 = (1 << 61) - 1;
 

@@ -6,11 +6,11 @@ use num_bigint::BigInt;
 use num_traits::{FromPrimitive, Signed, ToPrimitive};
 
 use super::{Value, int};
+use crate::error::{Run, VmError, fault};
 use crate::tree::BinaryOp;
-use crate::trouble::{Run, Trouble, fault};
 
 #[cold]
-pub(crate) fn too_large() -> Trouble {
+pub(crate) fn too_large() -> VmError {
     fault!("the number is too large for a float").help("stay with ints: `//`, `math.isqrt`")
 }
 
@@ -25,8 +25,8 @@ pub(crate) fn binary(op: BinaryOp, a: f64, b: f64) -> Run<Value> {
         BinaryOp::Mod => divmod(a, b)?.1,
         BinaryOp::Pow => power(a, b)?,
         _ => {
-            let trouble = fault!("`{}` works on ints, not on floats", op.symbol());
-            return Err(trouble.help("`/` gives a float: write `//`, or use `int(...)`"));
+            let error = fault!("`{}` works on ints, not on floats", op.symbol());
+            return Err(error.help("`/` gives a float: write `//`, or use `int(...)`"));
         }
     }))
 }

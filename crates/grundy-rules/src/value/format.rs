@@ -4,8 +4,8 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 use super::{Kind, Value, float, int};
+use crate::error::{Run, fault};
 use crate::meter;
-use crate::trouble::{Run, fault};
 
 /// Rust formats no more digits than this.
 const MAX_PRECISION: usize = 60_000;

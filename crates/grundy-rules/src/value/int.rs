@@ -10,9 +10,9 @@ use num_integer::Integer;
 use num_traits::{Num, One, Signed, Zero};
 
 use super::{Value, float};
+use crate::error::{Run, VmError, fault};
 use crate::meter;
 use crate::tree::BinaryOp;
-use crate::trouble::{Run, Trouble, fault};
 
 const MAX_BITS: u64 = 1 << 32;
 /// In operations on machine words.
@@ -21,7 +21,7 @@ const MAX_WORK: u64 = 1 << 31;
 /// Counts `work` on words, unless it is too much for one operation.
 pub(crate) fn charge(work: u64) -> Run<()> {
     if work > MAX_WORK {
-        return Err(Trouble::reach("one operation on integers of millions of digits"));
+        return Err(VmError::reach("one operation on integers of millions of digits"));
     }
     meter::steps((work / 16) as usize)
 }
@@ -32,7 +32,7 @@ pub(crate) fn words(big: &BigInt) -> u64 {
 
 fn afford_bits(bits: u64) -> Run<()> {
     if bits > MAX_BITS {
-        return Err(Trouble::reach("an integer of more than 2^32 bits"));
+        return Err(VmError::reach("an integer of more than 2^32 bits"));
     }
     meter::afford::<u64>((bits / 64) as usize)
 }
@@ -130,7 +130,7 @@ pub(crate) fn abs(a: &Value) -> Run<Value> {
 }
 
 #[cold]
-pub(crate) fn by_zero() -> Trouble {
+pub(crate) fn by_zero() -> VmError {
     fault!("division by zero").help("test the divisor first")
 }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Stride, Value};
+use crate::error::Run;
 use crate::meter;
 use crate::snapshot::Packed;
-use crate::trouble::Run;
 
 pub(crate) enum Items {
     Values(Vec<Value>),

@@ -29,7 +29,7 @@ pub(crate) use self::repr::is_printable;
 pub(crate) use self::table::Table;
 pub(crate) use self::text::Text;
 use crate::builtins::Builtin;
-use crate::trouble::{Run, Trouble, fault};
+use crate::error::{Run, VmError, fault};
 use crate::vm::Iter;
 
 #[derive(Clone, Default)]
@@ -187,11 +187,11 @@ impl Value {
     }
 
     #[cold]
-    pub(crate) fn is_not(&self, wanted: &str) -> Trouble {
-        let trouble = fault!("expected {wanted}, but got {}", self.describe());
+    pub(crate) fn is_not(&self, wanted: &str) -> VmError {
+        let error = fault!("expected {wanted}, but got {}", self.describe());
         match self {
-            Value::Float(_) => trouble.help("`/` gives a float: write `//`, or use `int(...)`"),
-            _ => trouble,
+            Value::Float(_) => error.help("`/` gives a float: write `//`, or use `int(...)`"),
+            _ => error,
         }
     }
 

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Items, Kind, Table, Value};
+use crate::error::{Run, VmError, deep, fault};
 use crate::snapshot::{Shape, View};
-use crate::trouble::{Run, Trouble, deep, fault};
 use crate::vm::Code;
 
 pub(crate) type List = Guarded<Kind, Items>;
@@ -56,7 +56,7 @@ impl<K, T: Default> Guarded<K, T> {
     pub(crate) fn write(&self) -> Run<RefMut<'_, T>> {
         match &self.owner {
             None => Ok(self.contents.borrow_mut()),
-            Some(name) => Err(Trouble::frozen(name)),
+            Some(name) => Err(VmError::frozen(name)),
         }
     }
 }
@@ -67,7 +67,7 @@ impl<K, T: Default> Drop for Guarded<K, T> {
     }
 }
 
-impl Trouble {
+impl VmError {
     #[cold]
     pub(crate) fn frozen(name: &str) -> Self {
         fault!("`{name}` and what it holds cannot change once the top level has run")

@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
 use super::{Value, float, int};
-use crate::trouble::{Run, fault};
+use crate::error::{Run, fault};
 
 /// Each part is an int.
 pub(crate) struct Range {

@@ -1,8 +1,8 @@
 //! `repr` and `str`.
 
 use super::{Dict, Flavour, Kind, Other, Value, float, int};
+use crate::error::Run;
 use crate::meter;
-use crate::trouble::Run;
 
 const BRIEF_CHARS: usize = 60;
 

@@ -5,8 +5,8 @@ use hashbrown::HashTable;
 
 use super::Value;
 use super::equality::{equal, hash};
+use crate::error::Run;
 use crate::meter;
-use crate::trouble::Run;
 
 #[derive(Clone)]
 pub(crate) struct Entry<V> {

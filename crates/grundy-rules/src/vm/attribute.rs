@@ -1,8 +1,8 @@
 //! `object.name`
 
 use super::code::Site;
+use crate::error::{Run, fault};
 use crate::snapshot::Shape;
-use crate::trouble::{Run, fault};
 use crate::value::{Kind, Other, Value};
 use crate::{builtins, names};
 
@@ -35,13 +35,13 @@ impl Value {
             ))
         };
         self.field(name).or_else(method).or_else(|| of_type(kind, name)).ok_or_else(|| {
-            let trouble = fault!("{} has no attribute `{name}`", self.describe());
-            let trouble = match kind {
-                Kind::Tuple => trouble.help("a tuple cannot change, so work on `list(...)`; for the fields of a position, write `Name(*position)`"),
-                Kind::FrozenSet => trouble.help("make a new one, as in `items - {item}`"),
-                _ => trouble,
+            let error = fault!("{} has no attribute `{name}`", self.describe());
+            let error = match kind {
+                Kind::Tuple => error.help("a tuple cannot change, so work on `list(...)`; for the fields of a position, write `Name(*position)`"),
+                Kind::FrozenSet => error.help("make a new one, as in `items - {item}`"),
+                _ => error,
             };
-            trouble.suggest(name, builtins::method_names(kind))
+            error.suggest(name, builtins::method_names(kind))
         })
     }
 

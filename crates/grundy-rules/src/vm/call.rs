@@ -7,9 +7,9 @@ use super::code::Code;
 use super::frames::Frame;
 use super::{Cursor, Vm};
 use crate::builtins::{self, Args};
+use crate::error::{Run, fault};
 use crate::meter;
 use crate::tree::ParamKind;
-use crate::trouble::{Run, fault};
 use crate::value::{Cache, Closure, Flavour, Guarded, Other, Table, Value, Variable};
 
 pub(super) enum Entered {
@@ -207,8 +207,8 @@ fn bind(closure: &Closure, args: Args, registers: &mut [Value]) -> Run<()> {
             (Some(_), _) => return Err(fault!("`{name}` is given `{keyword}` twice")),
             (None, Some((_, table))) => table.insert(keyword.clone().into(), value.clone())?,
             (None, None) => {
-                let trouble = fault!("`{name}` takes no keyword `{keyword}`");
-                return Err(trouble.suggest(keyword, params.iter().map(|param| &*param.name)));
+                let error = fault!("`{name}` takes no keyword `{keyword}`");
+                return Err(error.suggest(keyword, params.iter().map(|param| &*param.name)));
             }
         }
     }

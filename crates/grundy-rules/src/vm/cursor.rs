@@ -9,9 +9,9 @@ use smallvec::SmallVec;
 
 use super::Vm;
 use super::frames::Frame;
+use crate::error::{Run, VmError, deep, fault};
 use crate::snapshot::View;
 use crate::tree::Span;
-use crate::trouble::{Run, Trouble, deep, fault};
 use crate::value::equality::equal;
 use crate::value::{Deque, Dict, Items, Other, Range, Set, Table, Text, Value, int};
 use crate::{choices, meter};
@@ -149,7 +149,7 @@ impl Value {
 }
 
 #[cold]
-fn changed(kind: &str) -> Trouble {
+fn changed(kind: &str) -> VmError {
     fault!("the {kind} changed while it was being looped over")
         .help("loop over a copy, as in `for item in list(items):`")
 }

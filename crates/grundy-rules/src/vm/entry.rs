@@ -9,11 +9,11 @@ use super::freeze::Freeze;
 use super::thaw::Thaw;
 use super::{Vm, compile};
 use crate::builtins::{self, Args};
+use crate::error::{Run, fault};
 use crate::meter;
 use crate::module::{Accelerator, TopLevel};
 use crate::snapshot::{Datum, Object, Snapshot};
 use crate::tree::{Program, Stmt};
-use crate::trouble::{Run, fault};
 use crate::value::{Kind, Value};
 
 /// About two milliseconds: less than it takes to compile a top level.

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::Vm;
 use super::code::{Code, Op, Reg};
+use crate::error::{Run, VmError};
 use crate::meter;
 use crate::tree::{Program, Span};
-use crate::trouble::{Run, Trouble};
 use crate::value::{Other, Value};
 
 const MAX_DEPTH: usize = 5_000_000;
@@ -58,7 +58,7 @@ impl Vm {
     /// Runs a frame until it yields, which gives `Ok`, or returns, which gives `Err`.
     pub(super) fn resume(&mut self, frame: &mut Frame) -> Run<Result<Value, Value>> {
         let base = self.callers.len();
-        self.drive(frame, base).map_err(|trouble| self.unwind(trouble, frame, base))
+        self.drive(frame, base).map_err(|error| self.unwind(error, frame, base))
     }
 
     #[inline]
@@ -107,32 +107,32 @@ impl Vm {
     }
 
     #[cold]
-    fn unwind(&mut self, mut trouble: Trouble, frame: &mut Frame, base: usize) -> Trouble {
+    fn unwind(&mut self, mut error: VmError, frame: &mut Frame, base: usize) -> VmError {
         loop {
             if let Some(program) = &self.program {
-                trouble = pass_through(trouble, program, frame.span());
+                error = pass_through(error, program, frame.span());
             }
             if !self.pop(frame, base) {
-                return trouble;
+                return error;
             }
         }
     }
 }
 
 #[cold]
-fn too_deep(frame: &Frame) -> Trouble {
-    Trouble::reach(format!(
+fn too_deep(frame: &Frame) -> VmError {
+    VmError::reach(format!(
         "recursion over {MAX_DEPTH} calls deep, in `{}`",
         frame.code.function.name
     ))
 }
 
 /// The innermost frame in the rule file places a fault, and the next few are noted.
-fn pass_through(trouble: Trouble, program: &Program, span: Span) -> Trouble {
+fn pass_through(error: VmError, program: &Program, span: Span) -> VmError {
     if span == Span::default() {
-        return trouble;
+        return error;
     }
-    let noted = trouble.edit(|fault| {
+    let noted = error.edit(|fault| {
         // A comprehension's caller is no news.
         let around = span.start as usize..span.end as usize;
         if fault.notes.len() < MAX_NOTES

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::error::Run;
 use crate::meter;
 use crate::snapshot::{Datum, Object};
-use crate::trouble::Run;
 use crate::value::{Cache, Flavour, Items, Kind, List, Other, Table, Value};
 
 /// The values must outlive it, as it knows them by address.

@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 
-use crate::trouble::Run;
+use crate::error::Run;
 use crate::value::{Other, Value, Variable};
 
 const LEAST_BATCH: usize = 16;

@@ -10,11 +10,11 @@ mod entry;
 mod frames;
 mod freeze;
 mod knots;
+mod observer;
 mod operators;
 mod order;
 mod run;
 mod subscript;
-mod tap;
 mod thaw;
 
 use std::io::Write;
@@ -27,15 +27,15 @@ pub use self::entry::call_builtin;
 pub(crate) use self::entry::{rerun_top_level, run_top_level};
 use self::frames::Frame;
 use self::knots::Knots;
+pub(crate) use self::observer::SharedObserver;
+pub use self::observer::{Observer, Operation, Sight};
 pub(crate) use self::operators::join;
 pub(crate) use self::subscript::{missing_key, position};
-pub(crate) use self::tap::SharedTap;
-pub use self::tap::{Operation, Sight, Tap};
 use self::thaw::Thaw;
 pub(crate) use self::thaw::library_closure;
+use crate::error::{Run, VmError, fault};
 use crate::snapshot::{Datum, Snapshot};
 use crate::tree::{Program, Span};
-use crate::trouble::{Run, Trouble, fault};
 use crate::value::Value;
 use crate::{builtins, names};
 
@@ -57,7 +57,7 @@ pub(crate) struct Vm {
     pub(crate) is_mute: bool,
     /// Where the function that was last called from outside returned.
     pub(crate) returned_at: Span,
-    pub(crate) tap: Option<SharedTap>,
+    pub(crate) observer: Option<SharedObserver>,
 }
 
 impl Vm {
@@ -97,9 +97,9 @@ impl Vm {
         } else if let Some(builtin) = builtins::resolve(name).filter(|_| names::is_builtin(name)) {
             return Ok(builtin);
         }
-        let trouble = fault!("the name `{name}` is not defined");
+        let error = fault!("the name `{name}` is not defined");
         if let Some(advice) = names::advice(name) {
-            return Err(trouble.help(advice));
+            return Err(error.help(advice));
         }
         let is_bound = |i: &usize| {
             !self.globals[*i].is_unset() || matches!(snapshot.globals.get(*i), Some(Some(_)))
@@ -108,13 +108,13 @@ impl Vm {
         let known = code.function.locals.iter().chain(&code.captures).chain(globals);
         let known =
             known.map(|name| &**name).chain(names::builtins()).chain(["True", "False", "None"]);
-        Err(trouble.help("assign it before this line runs").suggest(name, known))
+        Err(error.help("assign it before this line runs").suggest(name, known))
     }
 
     fn store_global(&mut self, global: usize, value: Value) -> Run<()> {
         let program = self.program()?;
         if self.frozen.is_some() {
-            return Err(Trouble::frozen(&program.globals[global]));
+            return Err(VmError::frozen(&program.globals[global]));
         }
         self.globals[global].put(value);
         Ok(())
@@ -122,7 +122,7 @@ impl Vm {
 
     pub(crate) fn print(&mut self, text: &str) {
         match &mut self.held_output {
-            _ if self.is_mute || self.tap.is_some() => {}
+            _ if self.is_mute || self.observer.is_some() => {}
             Some(held) => held.push_str(text),
             // A closed stream is no reason to stop solving.
             None => drop(std::io::stderr().write_all(grundy_io::printable(text).as_bytes())),

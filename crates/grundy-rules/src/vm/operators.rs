@@ -1,8 +1,8 @@
 //! Unary, binary and in-place operators, for every type.
 
 use super::Vm;
+use crate::error::{Run, VmError, fault};
 use crate::tree::{BinaryOp, UnaryOp};
-use crate::trouble::{Run, Trouble, fault};
 use crate::value::{Flavour, Kind, Other, Table, Value, float, format, int};
 use crate::{builtins, meter};
 
@@ -118,21 +118,20 @@ impl Vm {
 }
 
 #[cold]
-fn mismatch(op: BinaryOp, a: &Value, b: &Value) -> Trouble {
-    let trouble =
-        fault!("`{}` does not work on {} and {}", op.symbol(), a.describe(), b.describe());
+fn mismatch(op: BinaryOp, a: &Value, b: &Value) -> VmError {
+    let error = fault!("`{}` does not work on {} and {}", op.symbol(), a.describe(), b.describe());
     match (a.kind(), b.kind()) {
         (Kind::None, _) | (_, Kind::None) => {
-            trouble.help("a function that ends with no `return` gives None")
+            error.help("a function that ends with no `return` gives None")
         }
-        (Kind::Tuple, Kind::List) | (Kind::List, Kind::Tuple) => trouble.help("write `(*a, *b)`"),
+        (Kind::Tuple, Kind::List) | (Kind::List, Kind::Tuple) => error.help("write `(*a, *b)`"),
         (Kind::Tuple, Kind::Int) | (Kind::Int, Kind::Tuple) => {
-            trouble.help("a tuple of one is written `(item,)`")
+            error.help("a tuple of one is written `(item,)`")
         }
         (Kind::Str, Kind::Int) | (Kind::Int, Kind::Str) => {
-            trouble.help("convert with `int(...)` or `str(...)`")
+            error.help("convert with `int(...)` or `str(...)`")
         }
-        _ => trouble,
+        _ => error,
     }
 }
 

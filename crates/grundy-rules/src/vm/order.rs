@@ -4,9 +4,9 @@ use std::borrow::Borrow;
 use std::cmp::Ordering;
 
 use super::Vm;
+use crate::error::{Run, fault};
 use crate::snapshot::View;
 use crate::tree::CompareOp;
-use crate::trouble::{Run, fault};
 use crate::value::equality::{equal, identical};
 use crate::value::{Items, Kind, Other, Table, Value, float};
 use crate::{choices, meter};

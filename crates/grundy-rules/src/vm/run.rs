@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::call::Entered;
 use super::code::{CONSTANT, Code, Op, Operand, Reg, Site};
 use super::frames::{Exit, Frame};
-use super::tap::Pending;
+use super::observer::Pending;
 use super::{Cursor, Vm, operators};
 use crate::builtins::{self, Args};
+use crate::error::{Run, VmError, fault};
 use crate::meter;
 use crate::tree::{Collect, CompareOp, Var};
-use crate::trouble::{Run, Trouble, fault};
 use crate::value::{Closure, Flavour, Items, Kind, Range, Table, Value, Variable, int};
 
 #[inline(always)]
@@ -58,7 +58,7 @@ fn captures<'a>(
 }
 
 #[cold]
-fn unassigned(code: &Code, variable: Reg) -> Trouble {
+fn unassigned(code: &Code, variable: Reg) -> VmError {
     let name = code.function.locals.iter().chain(&code.captures).nth(variable as usize);
     let name = name.map_or("a variable".into(), |name| format!("`{name}`"));
     fault!("{name} is read before it has a value")
@@ -83,7 +83,11 @@ impl Vm {
 
     #[inline]
     pub(super) fn run(&mut self, frame: &mut Frame) -> Run<Exit> {
-        if self.tap.is_some() { self.run_ops::<true>(frame) } else { self.run_ops::<false>(frame) }
+        if self.observer.is_some() {
+            self.run_ops::<true>(frame)
+        } else {
+            self.run_ops::<false>(frame)
+        }
     }
 
     /// Runs the common ops, which are worth keeping in one small function.
@@ -315,7 +319,7 @@ impl Vm {
                 return unpack_star(items, before as usize, targets);
             }
             Op::Raise { kind, message } if get(message).is_unset() => {
-                return Err(Trouble::new(get(kind).str()?));
+                return Err(VmError::new(get(kind).str()?));
             }
             Op::Raise { kind, message } => {
                 return Err(fault!("{}: {}", get(kind).str()?, get(message).str()?));

@@ -1,7 +1,7 @@
 //! Indexes and slices: reading, storing and deleting. To store `Unset` is to delete.
 
 use super::Vm;
-use crate::trouble::{Run, Trouble, fault};
+use crate::error::{Run, VmError, fault};
 use crate::value::{Dict, Flavour, Items, Kind, Other, Stride, Value};
 use crate::{builtins, meter};
 
@@ -14,7 +14,7 @@ pub(crate) fn position(index: &Value, len: usize, kind: Kind) -> Run<usize> {
 }
 
 #[cold]
-fn out_of_range(index: &Value, len: Value, kind: Kind) -> Trouble {
+fn out_of_range(index: &Value, len: Value, kind: Kind) -> VmError {
     fault!(
         "index {} is out of range for a {} of length {}",
         index.brief(),
@@ -24,12 +24,12 @@ fn out_of_range(index: &Value, len: Value, kind: Kind) -> Trouble {
 }
 
 #[cold]
-pub(crate) fn missing_key(key: &Value) -> Trouble {
+pub(crate) fn missing_key(key: &Value) -> VmError {
     fault!("there is no key {}", key.brief()).help("test with `in` first, or give a default")
 }
 
 #[cold]
-fn immutable(object: &Value) -> Trouble {
+fn immutable(object: &Value) -> VmError {
     fault!("{} cannot be changed by index", object.describe())
         .help("make a new one from slices, or change `list(...)` and convert it back")
 }

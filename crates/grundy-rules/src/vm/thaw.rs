@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use super::freeze::Freeze;
 use super::{Code, Cursor, compile};
 use crate::builtins::{self, Args};
+use crate::error::{Run, deep};
 use crate::library::library_function;
 use crate::meter;
 use crate::snapshot::{Datum, Object};
 use crate::tree::{Collect, Function};
-use crate::trouble::{Run, deep};
 use crate::value::{
     Cache, Closure, Flavour, Guarded, Items, Kind, Other, Owner, Queue, Range, Table, Tuple, Value,
 };

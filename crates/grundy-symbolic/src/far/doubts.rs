@@ -6,18 +6,19 @@
 
 use fastrand::Rng;
 use grundy_core::{Error, Fault, Position, Result};
-use grundy_laws::Domain;
-use grundy_laws::far::{Checked, Doubt, Doubts, Guard, Helm};
+use grundy_model::Domain;
+use grundy_model::LoopSampler;
+use grundy_model::far::{Checked, Doubt, Guard, UnseenBranches};
 use grundy_rules::tree::Span;
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
+use super::interpreter::SampledInterpreter;
 use super::rarity::{RUN, thin_out};
 use super::reachable::Reachable;
 use super::sites::{Phase, Sites};
-use super::steered::Steered;
 use crate::tree::line;
 
 const SMALLEST: usize = 150;
@@ -58,13 +59,13 @@ pub(super) fn of_constant(line: u32, text: String, value: &BigInt, domain: &Doma
 }
 
 pub(super) fn of_rules(
-    steered: &mut Steered,
+    interpreter: &mut SampledInterpreter,
     reachable: &Reachable,
     domain: &Domain,
     checked: &Checked,
     samples: &[Position],
-) -> Result<Doubts> {
-    let module = steered.rules.module().clone();
+) -> Result<UnseenBranches> {
+    let module = interpreter.rules.module().clone();
     let text = |span: Span| {
         let whole =
             module.program().text.get(span.start as usize..span.end as usize).unwrap_or_default();
@@ -77,10 +78,10 @@ pub(super) fn of_rules(
         .sorted()
         .dedup()
         .collect();
-    steered.tap.borrow_mut().sites = Some(Sites::default());
+    interpreter.observer.borrow_mut().sites = Some(Sites::default());
     let random = Rng::with_seed(7);
-    let mut tour = Tour {
-        steered,
+    let mut branches = BranchSampler {
+        interpreter,
         domain,
         checked,
         constants,
@@ -88,9 +89,10 @@ pub(super) fn of_rules(
         witnesses: FxHashMap::default(),
         fault: None,
     };
-    let watched =
-        tour.rare(reachable).and_then(|rare| Ok((rare, tour.suspects(reachable, samples)?)));
-    tour.steered.tap.borrow_mut().sites = None;
+    let watched = branches
+        .rare(reachable)
+        .and_then(|rare| Ok((rare, branches.suspects(reachable, samples)?)));
+    branches.interpreter.observer.borrow_mut().sites = None;
     let (rare, suspects) = watched?;
     let guard = |doubt, span, witnesses| Guard {
         line: line(&module, span),
@@ -110,11 +112,11 @@ pub(super) fn of_rules(
         .chain(suspects.into_iter().map(|(span, witnesses)| guard(Doubt::OneWay, span, witnesses)))
         .chain(rare.map(|span| guard(Doubt::Rare, span, Vec::new())))
         .chain(long.map(|(_, span)| guard(Doubt::Length, *span, Vec::new())));
-    Ok(Doubts { guards: guards.collect(), fault: tour.fault })
+    Ok(UnseenBranches { guards: guards.collect(), fault: branches.fault })
 }
 
-struct Tour<'a> {
-    steered: &'a mut Steered,
+struct BranchSampler<'a> {
+    interpreter: &'a mut SampledInterpreter,
     domain: &'a Domain,
     checked: &'a Checked,
     constants: Vec<i64>,
@@ -123,9 +125,9 @@ struct Tour<'a> {
     fault: Option<(Position, Fault)>,
 }
 
-impl Tour<'_> {
+impl BranchSampler<'_> {
     fn sites<T>(&self, work: impl FnOnce(&mut Sites) -> T) -> T {
-        work(self.steered.tap.borrow_mut().sites.get_or_insert_default())
+        work(self.interpreter.observer.borrow_mut().sites.get_or_insert_default())
     }
 
     fn suspects(
@@ -140,12 +142,12 @@ impl Tour<'_> {
         self.constants
             .extend(bounds.into_iter().map(|bound| bound.abs() as i64).filter(|&bound| bound > 2));
         (0..BEYOND).try_for_each(|turn| self.beyond(turn))?;
-        let standing = |tour: &Self| {
-            let sites = tour.sites(|sites| sites.one_way()).into_iter();
+        let standing = |branches: &Self| {
+            let sites = branches.sites(|sites| sites.one_way()).into_iter();
             let open = sites.filter(|(key, is_suspect)| {
-                reachable.holds(key.0) && (*is_suspect || tour.witnesses.contains_key(key))
+                reachable.holds(key.0) && (*is_suspect || branches.witnesses.contains_key(key))
             });
-            open.map(|(key, _)| (key.0, tour.witnesses.get(&key).cloned().unwrap_or_default()))
+            open.map(|(key, _)| (key.0, branches.witnesses.get(&key).cloned().unwrap_or_default()))
                 .collect_vec()
         };
         for _ in 0..SECOND_LOOK {
@@ -247,11 +249,14 @@ impl Tour<'_> {
     /// Lists moves along a random line of play.
     fn play(&mut self, typed: &Position, turns: usize) -> Result<()> {
         let mut play = || {
-            let mut sum = self.steered.enter(typed, MOVES)?;
+            let mut sum = self.interpreter.enter(typed, MOVES)?;
             for _ in 0..turns {
                 let Some(part) = self.random.choice(&sum) else { break };
-                let moves =
-                    self.steered.moves(part, &mut Helm::sampling(&mut self.random, 3), MOVES)?;
+                let moves = self.interpreter.moves(
+                    part,
+                    &mut LoopSampler::sampling(&mut self.random, 3),
+                    MOVES,
+                )?;
                 sum = self.random.choice(moves.moves).unwrap_or_default();
             }
             Ok(())

@@ -3,22 +3,23 @@
 mod doubts;
 mod flow;
 mod independence;
+mod interpreter;
 mod rarity;
 mod reachable;
 mod sites;
-mod steered;
 
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position, Result};
-use grundy_laws::Domain;
-use grundy_laws::far::{Checked, Doubts, FarRules, Helm, Moves};
-use grundy_laws::model::Model;
+use grundy_model::Domain;
+use grundy_model::LoopSampler;
+use grundy_model::far::{Checked, FarRules, Moves, UnseenBranches};
+use grundy_model::model::Model;
 use grundy_rules::Module;
 use num_bigint::BigInt;
 
+use self::interpreter::SampledInterpreter;
 use self::reachable::Reachable;
-use self::steered::Steered;
 
 /// `valid` and `start` may take as many steps as listing so many moves would.
 const ENTRY_MOVES: usize = 64;
@@ -26,7 +27,7 @@ const ENTRY_MOVES: usize = 64;
 pub struct Far {
     /// It can skip turns of more kinds of loop than the interpreter can.
     model: Option<Model>,
-    file: Option<(Steered, Reachable)>,
+    file: Option<(SampledInterpreter, Reachable)>,
     /// A position is the tuple of the arguments.
     is_spread: bool,
     budget: Budget,
@@ -38,7 +39,10 @@ impl Far {
         Self {
             model: crate::model(&module, true, None, &budget).ok(),
             is_spread: module.moves_signature().several,
-            file: Some((Steered::new(module, raw, &reachable, budget.clone()), reachable)),
+            file: Some((
+                SampledInterpreter::new(module, raw, &reachable, budget.clone()),
+                reachable,
+            )),
             budget,
         }
     }
@@ -53,7 +57,12 @@ impl Far {
         Self { model: None, ..self }
     }
 
-    fn by_model(&self, position: &Position, helm: &mut Helm, most: usize) -> Option<Moves> {
+    fn by_model(
+        &self,
+        position: &Position,
+        sampler: &mut LoopSampler,
+        most: usize,
+    ) -> Option<Moves> {
         let model = self.model.as_ref()?;
         let at: Vec<BigInt> = match position {
             Position::Tuple(items) if self.is_spread => {
@@ -61,9 +70,9 @@ impl Far {
             }
             _ => vec![position.to_big()?],
         };
-        let mut own = (at.len() == model.arguments.len()).then(|| helm.clone())?;
+        let mut own = (at.len() == model.arguments.len()).then(|| sampler.clone())?;
         let (sums, is_whole) = model.options(&at, &mut own, most, &self.budget)?;
-        *helm = own;
+        *sampler = own;
         let moves =
             sums.into_iter().map(|sum| crate::model::positions(sum, self.is_spread)).collect();
         Some(Moves { moves, complete: is_whole })
@@ -71,17 +80,22 @@ impl Far {
 }
 
 impl FarRules for Far {
-    fn moves(&mut self, position: &Position, helm: &mut Helm, most: usize) -> Result<Moves> {
-        let moves = match (self.by_model(position, helm, most), &mut self.file) {
-            (None, Some((steered, _))) => steered.moves(position, helm, most)?,
+    fn moves(
+        &mut self,
+        position: &Position,
+        sampler: &mut LoopSampler,
+        most: usize,
+    ) -> Result<Moves> {
+        let moves = match (self.by_model(position, sampler, most), &mut self.file) {
+            (None, Some((interpreter, _))) => interpreter.moves(position, sampler, most)?,
             (moves, _) => moves.unwrap_or_default(),
         };
         self.budget.check().map(|()| moves)
     }
 
     fn enters_as_typed(&mut self, typed: &Position) -> Result<bool> {
-        let Some((steered, _)) = &mut self.file else { return Ok(true) };
-        Ok(steered.enter(typed, ENTRY_MOVES)? == [typed.clone()])
+        let Some((interpreter, _)) = &mut self.file else { return Ok(true) };
+        Ok(interpreter.enter(typed, ENTRY_MOVES)? == [typed.clone()])
     }
 
     fn doubts(
@@ -89,15 +103,15 @@ impl FarRules for Far {
         domain: &Domain,
         checked: &Checked,
         samples: &[Position],
-    ) -> Result<Doubts> {
+    ) -> Result<UnseenBranches> {
         let constants = self.constants();
-        if let Some((steered, reachable)) = &mut self.file {
-            return doubts::of_rules(steered, reachable, domain, checked, samples);
+        if let Some((interpreter, reachable)) = &mut self.file {
+            return doubts::of_rules(interpreter, reachable, domain, checked, samples);
         }
         let large =
             constants.iter().filter(|constant| **constant > doubts::reach(checked, samples));
         let guards = large.map(|take| doubts::of_constant(0, take.to_string(), take, domain));
-        Ok(Doubts { guards: guards.take(1).collect(), fault: None })
+        Ok(UnseenBranches { guards: guards.take(1).collect(), fault: None })
     }
 
     fn constants(&self) -> Vec<BigInt> {
@@ -110,7 +124,7 @@ impl FarRules for Far {
                     .iter()
                     .flat_map(|model| &model.moves)
                     .flat_map(|family| family.region.conditions());
-                let sides = |test: grundy_laws::expr::Expr| {
+                let sides = |test: grundy_model::expr::Expr| {
                     test.operands()
                         .into_iter()
                         .filter_map(|side| side.value::<BigInt>(&[]))

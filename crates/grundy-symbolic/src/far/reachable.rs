@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_laws::expr::Number;
+use grundy_model::expr::Number;
 use grundy_rules::Module;
 use grundy_rules::snapshot::{Datum, Object};
 use grundy_rules::tree::{Expr, ExprKind, Function, Span, UnaryOp, Var};

@@ -1,6 +1,6 @@
 //! Builds expressions, simplified as far as is plain.
 
-use grundy_laws::expr::{Binary, Expr, Unary};
+use grundy_model::expr::{Binary, Expr, Unary};
 
 pub(super) const FALSE: Expr = Expr::Int(0);
 pub(super) const TRUE: Expr = Expr::Int(1);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_laws::expr::{Binary, Expr, Unary};
+use grundy_model::expr::{Binary, Expr, Unary};
 use grundy_rules::tree::{self, BinaryOp, ExprKind, Item};
 use itertools::Itertools;
 

@@ -1,7 +1,7 @@
 //! Lists, tuples, ranges and sets.
 
-use grundy_laws::expr::{Binary, Expr};
-use grundy_laws::model::{Counter, Step};
+use grundy_model::expr::{Binary, Expr};
+use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::{self, BinaryOp};
 use itertools::Itertools;
 

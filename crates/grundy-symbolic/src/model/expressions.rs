@@ -1,6 +1,6 @@
 //! Expressions.
 
-use grundy_laws::expr::{Binary, Expr, Unary};
+use grundy_model::expr::{Binary, Expr, Unary};
 use grundy_rules::tree::{self, BinaryOp, Collect, CompareOp, ExprKind, Item, UnaryOp};
 
 use super::algebra::{FALSE, TRUE, and, binary, less, mul, not, or, sub, unary};

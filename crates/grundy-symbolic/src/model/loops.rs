@@ -4,8 +4,8 @@
 //! turn and when the loop is left. A variable may go up by a fixed step or factor. The loop may be
 //! left on a test that, once true, stays true.
 
-use grundy_laws::expr::{Binary, Expr};
-use grundy_laws::model::{Counter, Step};
+use grundy_model::expr::{Binary, Expr};
+use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::{self, ExprKind, Stmt, Target, Var};
 
 use super::algebra::{

@@ -13,8 +13,8 @@ mod verify;
 use std::sync::Arc;
 
 use grundy_core::Budget;
-use grundy_laws::expr::{Binary, Expr};
-use grundy_laws::model::{Counter, Entry, Family, Model, Obstacle, Part, Region, Step};
+use grundy_model::expr::{Binary, Expr};
+use grundy_model::model::{Counter, Entry, Family, Model, Obstacle, Part, Region, Step};
 use grundy_rules::snapshot::Datum;
 use grundy_rules::tree::Span;
 use grundy_rules::{Module, Signature};

@@ -6,8 +6,8 @@
 use std::rc::Rc;
 
 use grundy_core::Budget;
-use grundy_laws::expr::Expr;
-use grundy_laws::model::{Obstacle, Step};
+use grundy_model::expr::Expr;
+use grundy_model::model::{Obstacle, Step};
 use grundy_rules::Module;
 use grundy_rules::tree::Span;
 use rustc_hash::FxHashMap;

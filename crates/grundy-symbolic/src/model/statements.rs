@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use grundy_laws::expr::Expr;
+use grundy_model::expr::Expr;
 use grundy_rules::snapshot::{Datum, Object};
 use grundy_rules::tree::{BinaryOp, Function, ParamKind, Stmt, StmtKind, Target, Var};
 

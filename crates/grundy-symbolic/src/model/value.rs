@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use grundy_laws::expr::Expr;
-use grundy_laws::model::{Counter, Step};
+use grundy_model::expr::Expr;
+use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::Function;
 
 use super::algebra::{choice, not, replace};

@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Position, Rules};
-use grundy_laws::far::Helm;
-use grundy_laws::model::{Model, Obstacle, Sum};
+use grundy_model::LoopSampler;
+use grundy_model::model::{Model, Obstacle, Sum};
 use grundy_rules::{Interpreted, Module};
 use num_bigint::BigInt;
 
@@ -46,7 +46,7 @@ pub(super) fn agrees(
         let (position, mut real) =
             (positions(vec![at.clone()], is_spread).remove(0), BTreeSet::new());
         let are_moves_wrong = model
-            .options(&at, &mut Helm::whole(), MOST_MOVES, budget)
+            .options(&at, &mut LoopSampler::whole(), MOST_MOVES, budget)
             .is_some_and(|(sums, is_whole)| {
                 let listed = rules.options(&position, &mut |parts| {
                     real.insert(itertools::sorted(parts.iter().cloned()).collect::<Vec<_>>());

@@ -1,12 +1,13 @@
 //! A formula, decided for every position.
 
 use grundy_laws::prove::Verdict;
-use grundy_laws::{About, Domain, Form, Law, Packing, Point, Search};
+use grundy_laws::{Form, Law, Search};
+use grundy_model::{Domain, Packing, Point, ValueKind};
 use num_bigint::BigInt;
 
 use super::formula::Formula;
 use super::{CheckReport, Claim, Claimant, Counterexample, Value};
-use crate::laws::{Examined, Hunt, guesses};
+use crate::laws::{Hunt, RulesOracle, guesses};
 use crate::{Error, ErrorKind, Game, Integer, Options, Outcome, Position, Range, Result};
 
 /// About so many small positions are looked at, for a counterexample where there is no proof.
@@ -55,7 +56,7 @@ pub(crate) fn prove(
         Ok(body) => {
             let has_nimbers =
                 !(present.outcome_only || game.is_misere() || formula.expression(&[])?.is_truth());
-            let about = if has_nimbers { About::Nimbers } else { About::Outcomes };
+            let about = if has_nimbers { ValueKind::Nimbers } else { ValueKind::Outcomes };
             let body = if has_nimbers { body } else { body.truth() };
             let law = Law {
                 about,
@@ -65,7 +66,7 @@ pub(crate) fn prove(
             };
             let brief = Hunt::new(&present, options().time, 1).brief(domain.clone(), about, None);
             let mut search =
-                Search::new(brief, Box::new(Examined::new(game, &domain, &present.quiet())));
+                Search::new(brief, Box::new(RulesOracle::new(game, &domain, &present.quiet())));
             (search.decide(&law).map_err(Error::from_rules)?, has_nimbers)
         }
         Err(why) => (Verdict::Unproved(why), false),

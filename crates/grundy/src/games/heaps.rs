@@ -1,7 +1,7 @@
 //! Octal and hexadecimal codes, and subtraction sets.
 
 use grundy_core::{Budget, Heaps, Rules};
-use grundy_laws::model::Model;
+use grundy_model::model::Model;
 
 use super::Source;
 use crate::checkpoint::Definition;

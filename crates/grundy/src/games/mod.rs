@@ -10,8 +10,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use grundy_core::Budget;
-use grundy_laws::far::FarRules;
-use grundy_laws::model::Model;
+use grundy_model::far::FarRules;
+use grundy_model::model::Model;
 use grundy_symbolic::Far;
 
 pub use self::builder::GameBuilder;

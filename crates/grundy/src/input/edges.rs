@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::cells::{CLOSERS, Cell, Holds, OPENERS, Row};
 use super::document::{Document, brief};
 use super::headings::{check_ends, skip_counts};
-use super::sheet::Sheet;
+use super::sheet::PositionFile;
 use crate::error::counted;
 use crate::words::{narrowed, read_integer};
 use crate::{Error, Result};
@@ -25,7 +25,7 @@ pub(crate) struct Edges {
 
 /// At least one edge.
 pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
-    Sheet::read(document, &document.text, Holds::Names, budget, |sheet| {
+    PositionFile::read(document, &document.text, Holds::Names, budget, |sheet| {
         let is_heading = |row: &Row| {
             row.exactly::<2>().is_none() && (row.is_title() || row.counts::<1>().is_some())
         };
@@ -63,7 +63,7 @@ pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
 /// Each odd name, and whether it is ever written without quotes.
 type Spellings<'a> = HashMap<&'a str, bool>;
 
-fn build<'a>(sheet: Sheet<'a>) -> Result<(Graph, Spellings<'a>)> {
+fn build<'a>(sheet: PositionFile<'a>) -> Result<(Graph, Spellings<'a>)> {
     let (mut spellings, mut fault) = (Spellings::new(), None);
     let mut edge = |index: usize, row: Row<'a>| {
         let is_two_way = |[from, to]: &[Cell; 2]| from.text.ends_with('<') && to.follows_arrow();
@@ -110,7 +110,7 @@ fn plain_spelling(name: &str) -> String {
 }
 
 /// Two spellings of one name could be one vertex or two.
-fn refuse_respellings(sheet: Sheet, spellings: &Spellings) -> Result<()> {
+fn refuse_respellings(sheet: PositionFile, spellings: &Spellings) -> Result<()> {
     let mut respelled: HashMap<String, &str> = HashMap::new();
     for (&name, _) in spellings.iter().filter(|&(_, &is_bare)| is_bare) {
         sheet.budget.check().map_err(Error::from_rules)?;
@@ -137,7 +137,7 @@ fn refuse_respellings(sheet: Sheet, spellings: &Spellings) -> Result<()> {
 }
 
 /// `2.0` and `2E+00` are how a spreadsheet saves an integer, unless names such as `2.1` stand by.
-fn refuse_floats(sheet: Sheet, spellings: &Spellings) -> Result<()> {
+fn refuse_floats(sheet: PositionFile, spellings: &Spellings) -> Result<()> {
     let float = |name: &str| {
         name.parse::<f64>().ok().filter(|_| name.contains(['.', '+']) && !name.ends_with('.'))
     };
@@ -153,7 +153,7 @@ fn refuse_floats(sheet: Sheet, spellings: &Spellings) -> Result<()> {
     }
 }
 
-fn not_an_edge(sheet: Sheet, row: Row) -> Error {
+fn not_an_edge(sheet: PositionFile, row: Row) -> Error {
     let found = row.filled().count();
     let error = sheet
         .error(row.text, format!("expected an edge, but this line has {}", counted(found, "name")));

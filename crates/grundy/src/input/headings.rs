@@ -3,19 +3,19 @@
 use grundy_games::Counts;
 
 use super::cells::Row;
-use super::sheet::Sheet;
+use super::sheet::PositionFile;
 use crate::{Error, Result};
 
 /// The names that headers give to the two ends of an edge.
 const ENDS: [[&str; 2]; 3] = [["from", "to"], ["source", "target"], ["src", "dst"]];
 
 /// Refuses a header that names the ends of an edge backwards.
-pub(super) fn check_ends(sheet: Sheet, header: Row) -> Result<()> {
+pub(super) fn check_ends(sheet: PositionFile, header: Row) -> Result<()> {
     ENDS.iter().try_for_each(|ends| check_order(sheet, header, ends))
 }
 
 /// Refuses a header that names `fields` in another order.
-pub(super) fn check_order(sheet: Sheet, header: Row, fields: &[&str]) -> Result<()> {
+pub(super) fn check_order(sheet: PositionFile, header: Row, fields: &[&str]) -> Result<()> {
     let places = || {
         header
             .filled()
@@ -30,7 +30,7 @@ pub(super) fn check_order(sheet: Sheet, header: Row, fields: &[&str]) -> Result<
 }
 
 /// The sheet without its first row, if that can only be counts.
-pub(super) fn skip_counts(sheet: Sheet, counts: Counts) -> Result<Sheet> {
+pub(super) fn skip_counts(sheet: PositionFile, counts: Counts) -> Result<PositionFile> {
     let Some((first, [n, m])) = sheet.first().and_then(|row| Some((row, row.counts()?))) else {
         return Ok(sheet);
     };
@@ -70,14 +70,14 @@ pub(super) fn skip_counts(sheet: Sheet, counts: Counts) -> Result<Sheet> {
 }
 
 /// Whether it begins with `count` pairs, at least one, of numbers from `low` to `high`.
-fn lie_within(sheet: Sheet, count: usize, low: usize, high: usize) -> bool {
+fn lie_within(sheet: PositionFile, count: usize, low: usize, high: usize) -> bool {
     let fits = |pair: [usize; 2]| pair.iter().all(|number| (low..=high).contains(number));
     let pairs = sheet.rows().take(count).take_while(|row| row.counts().is_some_and(fits));
     count > 0 && pairs.count() == count
 }
 
 /// How many boards it holds, if each has a line with its rows and columns.
-fn boards(sheet: Sheet) -> Option<usize> {
+fn boards(sheet: PositionFile) -> Option<usize> {
     let (mut rows, mut count) = (sheet.rows(), 0);
     while let Some(size) = rows.next() {
         let [height, width] = size.counts()?;

@@ -1,6 +1,6 @@
 //! Reads the user's files, within the budget.
 //!
-//! A [`Document`] is the text, and a [`sheet::Sheet`] splits it into rows of cells. Readers walk
+//! A [`Document`] is the text, and a [`sheet::PositionFile`] splits it into rows of cells. Readers walk
 //! those as often as they need and store none, so that reading costs the text and the result.
 //! Where a file has two sensible readings, a reader names both and takes neither.
 

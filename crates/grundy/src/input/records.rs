@@ -8,7 +8,7 @@ use grundy_games::{Counts, FileForm};
 use super::cells::{Cell, Holds, Row};
 use super::document::Document;
 use super::headings::{check_ends, check_order, skip_counts};
-use super::sheet::Sheet;
+use super::sheet::PositionFile;
 use crate::error::counted;
 use crate::words::read_integer;
 use crate::{Error, Position, Result};
@@ -17,7 +17,7 @@ const MAX_BYTES: u64 = 64 << 20;
 
 pub(crate) fn read(path: &Path, form: FileForm, budget: &Budget) -> Result<Position> {
     let document = Document::open(path, MAX_BYTES, budget)?;
-    let items = Sheet::read(&document, &document.text, Holds::Values, budget, |sheet| {
+    let items = PositionFile::read(&document, &document.text, Holds::Values, budget, |sheet| {
         let is_title = |row: &Row| match form {
             FileForm::Rows(letters) => {
                 let is_foreign = |c: &char| !letters.contains(c.to_ascii_uppercase());
@@ -49,7 +49,7 @@ pub(crate) fn read(path: &Path, form: FileForm, budget: &Budget) -> Result<Posit
     Ok(Position(Inner::Tuple(items.into())))
 }
 
-fn integer(sheet: Sheet, cell: Cell) -> Result<Inner> {
+fn integer(sheet: PositionFile, cell: Cell) -> Result<Inner> {
     if let Some(int) = cell.int().filter(|&int| int == 0 || !cell.text.starts_with('0')) {
         return Ok(Inner::Int(int));
     }
@@ -59,7 +59,7 @@ fn integer(sheet: Sheet, cell: Cell) -> Result<Inner> {
     })
 }
 
-fn numbers(sheet: Sheet, first: Row) -> Result<Vec<Inner>> {
+fn numbers(sheet: PositionFile, first: Row) -> Result<Vec<Inner>> {
     let (rest, is_wide) = (sheet.skip(1), |row: &Row| row.filled().nth(1).is_some());
     let is_count = first
         .counts()
@@ -97,7 +97,7 @@ fn numbers(sheet: Sheet, first: Row) -> Result<Vec<Inner>> {
     Ok(numbers)
 }
 
-fn records(sheet: Sheet, first: Row, fields: &[&str], counts: Counts) -> Result<Vec<Inner>> {
+fn records(sheet: PositionFile, first: Row, fields: &[&str], counts: Counts) -> Result<Vec<Inner>> {
     let sheet = match first.counts() {
         // A graph's count may be of its vertices, of which a tree has one more than edges.
         Some([count]) => match sheet.skip(1).rows().count() {
@@ -134,7 +134,7 @@ fn records(sheet: Sheet, first: Row, fields: &[&str], counts: Counts) -> Result<
     Ok(records)
 }
 
-fn rows(sheet: Sheet, first: Row, letters: &str) -> Result<Vec<Inner>> {
+fn rows(sheet: PositionFile, first: Row, letters: &str) -> Result<Vec<Inner>> {
     let joined = |row: Row| row.filled().map(|cell| cell.text).collect::<String>();
     let rest = sheet.skip(1);
     let size = [rest.rows().count(), rest.first().map_or(0, |row| joined(row).len())];

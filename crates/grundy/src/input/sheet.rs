@@ -7,7 +7,7 @@ use super::document::Document;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy)]
-pub(super) struct Sheet<'a> {
+pub(super) struct PositionFile<'a> {
     pub(super) document: &'a Document,
     /// The part of the document's text that holds the rows.
     pub(super) text: &'a str,
@@ -16,7 +16,7 @@ pub(super) struct Sheet<'a> {
     pub(super) budget: &'a Budget,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> PositionFile<'a> {
     /// Runs `reader` on the rows of `text`, which is a slice of the document.
     pub(super) fn read<T>(
         document: &'a Document,
@@ -25,7 +25,7 @@ impl<'a> Sheet<'a> {
         budget: &'a Budget,
         reader: impl FnOnce(Self) -> Result<T>,
     ) -> Result<T> {
-        let sheet = Sheet { document, text, holds, skipped: 0, budget };
+        let sheet = PositionFile { document, text, holds, skipped: 0, budget };
         let result = sheet.rows().try_for_each(|row| sheet.check(row)).and_then(|()| reader(sheet));
         // At a limit the rows end early, so what the reader made of them does not count.
         budget.check().map_err(Error::from_rules).and(result)
@@ -41,7 +41,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub(super) fn skip(self, rows: usize) -> Self {
-        Sheet { skipped: self.skipped + rows, ..self }
+        PositionFile { skipped: self.skipped + rows, ..self }
     }
 
     /// An error at `part`, which is a slice of the text.

@@ -2,8 +2,8 @@
 //! whichever the rules accept.
 
 use grundy_core::Position as Inner;
-use grundy_laws::far::Checked;
-use grundy_laws::{Argument, ArgumentKind, Domain, Packing, Span};
+use grundy_model::far::Checked;
+use grundy_model::{Argument, ArgumentKind, Domain, Packing, Span};
 
 use crate::range::{Interval, Values};
 use crate::signature::Signature;

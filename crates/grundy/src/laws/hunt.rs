@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use grundy_core::Limit;
-use grundy_laws::far::Checked;
-use grundy_laws::{About, Brief, Domain, Finding, Search};
+use grundy_laws::{Finding, Search, SearchSpec};
+use grundy_model::far::Checked;
+use grundy_model::{Domain, ValueKind};
 
-use super::subject::Examined;
+use super::subject::RulesOracle;
 use crate::{Error, Game, Options, Result};
 
 /// The default time for finding a law.
@@ -25,9 +26,9 @@ pub(crate) struct Hunt {
 /// One search, over the first of some domains in which the rules work.
 pub(crate) struct Lead {
     pub(crate) game: Game,
-    pub(crate) about: About,
+    pub(crate) about: ValueKind,
     /// The next one last.
-    untried: Vec<Brief>,
+    untried: Vec<SearchSpec>,
     pub(crate) search: Option<Search<'static>>,
     pub(crate) finding: Option<Finding>,
     /// Why the first domain was of no use.
@@ -45,14 +46,25 @@ impl Hunt {
         Hunt { options: options.clone(), deadline, confirmation: (time / parts).min(PATIENCE) }
     }
 
-    pub(crate) fn brief(&self, domain: Domain, about: About, asked: Option<Checked>) -> Brief {
-        Brief { domain, about, asked, confirmation: self.confirmation, deadline: self.deadline }
+    pub(crate) fn brief(
+        &self,
+        domain: Domain,
+        about: ValueKind,
+        asked: Option<Checked>,
+    ) -> SearchSpec {
+        SearchSpec {
+            domain,
+            about,
+            asked,
+            confirmation: self.confirmation,
+            deadline: self.deadline,
+        }
     }
 
     pub(crate) fn lead(
         &self,
         game: &Game,
-        about: About,
+        about: ValueKind,
         domains: Vec<Domain>,
         asked: Option<Checked>,
     ) -> Lead {
@@ -80,7 +92,7 @@ impl Lead {
     pub(crate) fn round(&mut self) -> Result<()> {
         let started = Instant::now();
         let fresh = self.search.is_none().then(|| self.untried.pop()).flatten().map(|brief| {
-            let subject = Examined::new(&self.game, &brief.domain, &self.options);
+            let subject = RulesOracle::new(&self.game, &brief.domain, &self.options);
             Search::new(brief, Box::new(subject))
         });
         let Some(mut search) = self.search.take().or(fresh) else { return Ok(()) };
@@ -92,7 +104,7 @@ impl Lead {
                 return Err(Error::from_rules(error));
             }
             Err(error) => {
-                if Instant::now() >= search.brief().deadline {
+                if Instant::now() >= search.spec().deadline {
                     self.untried.clear();
                 }
                 self.failure.get_or_insert(Error::from_rules(error));
@@ -103,7 +115,7 @@ impl Lead {
 
     /// The same search over tuples with no entry 0, where the rules often mean something else.
     pub(crate) fn without_zeros(&self, hunt: &Hunt) -> Option<Lead> {
-        let brief = self.search.as_ref()?.brief();
+        let brief = self.search.as_ref()?.spec();
         let (mut domain, tuple) = (brief.domain.clone(), brief.domain.tuple()?);
         (std::mem::replace(&mut domain.spans[tuple].low, 1) == 0 && brief.asked.is_none())
             .then(|| hunt.lead(&self.game, self.about, vec![domain], None))

@@ -11,7 +11,8 @@ mod values;
 use std::fmt;
 use std::sync::Arc;
 
-use grundy_laws::{About, Finding, Form};
+use grundy_laws::{Finding, Form};
+use grundy_model::ValueKind;
 use num_bigint::BigInt;
 
 pub(crate) use self::domains::{around, checked_ranges, guesses, slice_through};
@@ -20,7 +21,7 @@ pub(crate) use self::hunt::{Hunt, Lead};
 pub use self::report::LawReport;
 pub(crate) use self::report::{caveats, extent};
 pub(crate) use self::saved::load;
-pub(crate) use self::subject::Examined;
+pub(crate) use self::subject::RulesOracle;
 pub(crate) use self::values::in_values;
 use crate::{Game, Integer, Nimber, Outcome, Position, Range, Status};
 
@@ -66,7 +67,7 @@ impl Law {
 
     /// False for a law that says only who wins.
     pub fn has_nimbers(&self) -> bool {
-        self.finding.law.about == About::Nimbers
+        self.finding.law.about == ValueKind::Nimbers
     }
 
     /// The nimber of a position, which must be valid. Constants that the law ranges over follow
@@ -111,7 +112,7 @@ impl Law {
         let constants: Option<Vec<BigInt>> =
             constants.iter().map(|value| value.0.to_big()).collect();
         let own = match (domain.packing, &own[..]) {
-            (grundy_laws::Packing::Lone, [only]) => only.clone(),
+            (grundy_model::Packing::Lone, [only]) => only.clone(),
             _ => Position::tuple(own),
         };
         self.finding.value(&own.0, &constants?)

@@ -4,11 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use grundy_core::{Axis, Fault};
-use grundy_laws::far::Doubt;
-use grundy_laws::{About, Domain, Facts, Finding, Search, Standing};
+use grundy_laws::{Facts, Finding, Search, Standing};
+use grundy_model::far::Doubt;
+use grundy_model::{Domain, ValueKind};
 
 use super::domains::{add_constants, checked_ranges, guesses, of_ranges, unsuitable};
-use super::{Examined, Hunt, Law, Lead};
+use super::{Hunt, Law, Lead, RulesOracle};
 use crate::error::counted;
 use crate::signature::Hint;
 use crate::solver::split_ranges;
@@ -58,12 +59,12 @@ impl LawReport {
             let (domains, asked) = domains(game, ranges)?;
             Ok(hunt.lead(game, about, domains, asked))
         };
-        let (mut leads, mut aside) = (vec![lead(about)?], lead(About::Outcomes)?);
+        let (mut leads, mut aside) = (vec![lead(about)?], lead(ValueKind::Outcomes)?);
         while leads.iter().all(|lead| lead.finding.is_none()) {
             if leads.len() == 1 && leads[0].spent > HEAD_START {
                 leads.extend(leads[0].without_zeros(&hunt));
             }
-            if about == About::Nimbers
+            if about == ValueKind::Nimbers
                 && !aside.is_over()
                 && aside.spent < ASIDE
                 && leads[0].spent > 4 * (HEAD_START + aside.spent)
@@ -82,7 +83,7 @@ impl LawReport {
         }
         let Lead { search, failure, .. } = leads.swap_remove(0);
         match (search, failure) {
-            (Some(mut search), _) => Ok(Self::of_facts(&search.facts(), &search.brief().domain, about, aside.finding.as_ref())),
+            (Some(mut search), _) => Ok(Self::of_facts(&search.facts(), &search.spec().domain, about, aside.finding.as_ref())),
             (None, Some(error)) if ranges.is_empty() && error.kind() == ErrorKind::Rules => {
                 Err(error.note("with no RANGE, the rules were tried on integers, tuples and sets, from 0, 1 and 2 up"))
             }
@@ -107,12 +108,12 @@ impl LawReport {
         };
         let axis = |&(low, high): &(i64, i64)| Axis { low, len: high.abs_diff(low) + 1 };
         let axes: Vec<Axis> = asked.ranges.iter().map(axis).collect();
-        let subject = Box::new(Examined::new(game, &domain, options));
+        let subject = Box::new(RulesOracle::new(game, &domain, options));
         let brief = Hunt::new(options, time_left, 1).brief(domain, about, Some(asked));
         match Search::once(brief, subject, &axes).map_err(Error::from_rules)? {
             (_, Some(finding)) => Self::of_finding(finding, game, options),
             (mut search, None) => {
-                Ok(Self::of_facts(&search.facts(), &search.brief().domain, about, None))
+                Ok(Self::of_facts(&search.facts(), &search.spec().domain, about, None))
             }
         }
     }
@@ -143,12 +144,14 @@ impl LawReport {
     pub(crate) fn of_facts(
         facts: &Facts,
         domain: &Domain,
-        about: About,
+        about: ValueKind,
         of_outcomes: Option<&Finding>,
     ) -> Self {
         let checked = checked_ranges(&facts.computed, domain);
-        let (subject, count) =
-            (if about == About::Nimbers { "nimbers" } else { "outcomes" }, facts.count as usize);
+        let (subject, count) = (
+            if about == ValueKind::Nimbers { "nimbers" } else { "outcomes" },
+            facts.count as usize,
+        );
         let mut lines = vec![format!(
             "No law of {subject} found for {} ({}).",
             extent(&checked, domain),
@@ -158,7 +161,7 @@ impl LawReport {
             [] => "That is too few to fit a law and check it.".into(),
             finders => format!("Tried: {}.", finders.join(", ")),
         });
-        if let Some((at, value)) = facts.largest.as_ref().filter(|_| about == About::Nimbers) {
+        if let Some((at, value)) = facts.largest.as_ref().filter(|_| about == ValueKind::Nimbers) {
             lines.push(format!("The largest nimber is {value}, first at {}.", domain.describe(at)));
         }
         let zeros: Vec<String> = facts.first_zeros.iter().map(|at| domain.describe(at)).collect();
@@ -196,14 +199,18 @@ impl fmt::Display for LawReport {
     }
 }
 
-fn subject_matter(game: &Game, options: &Options) -> Result<About> {
+fn subject_matter(game: &Game, options: &Options) -> Result<ValueKind> {
     if game.is_loopy() {
         return Err(Error::input(
             "no law is sought for a loopy game, whose positions may be draws",
         )
         .help("look for the pattern in `grundy table`"));
     }
-    Ok(if options.outcome_only || game.is_misere() { About::Outcomes } else { About::Nimbers })
+    Ok(if options.outcome_only || game.is_misere() {
+        ValueKind::Outcomes
+    } else {
+        ValueKind::Nimbers
+    })
 }
 
 /// What a user should know before trusting a law past what was checked.
@@ -249,7 +256,7 @@ pub(crate) fn extent(ranges: &[Range], domain: &Domain) -> String {
 fn domains(
     game: &Game,
     ranges: &[Range],
-) -> Result<(Vec<Domain>, Option<grundy_laws::far::Checked>)> {
+) -> Result<(Vec<Domain>, Option<grundy_model::far::Checked>)> {
     let signature = game.signature();
     let is_free = ranges.iter().all(|range| range.constant().is_some());
     let (arguments, constants) = split_ranges(game, ranges, is_free)?;

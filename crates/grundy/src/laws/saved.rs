@@ -1,9 +1,10 @@
 //! Storing a law, and taking it back for the game that it is of.
 
+use grundy_laws::Search;
 use grundy_laws::saved::{Origin, Saved};
-use grundy_laws::{Domain, Search, Span};
+use grundy_model::{Domain, Span};
 
-use super::{Examined, Hunt, Law, caveats};
+use super::{Hunt, Law, RulesOracle, caveats};
 use crate::{Error, Game, Options, Result};
 
 impl Law {
@@ -89,7 +90,7 @@ pub(crate) fn load(game: &Game, name: &str, text: &str, options: &Options) -> Re
         checked.ranges[index] = (value, value);
         domain.spans[index] = Span { low: value, high: Some(value) };
     }
-    let subject = Box::new(Examined::new(game, &domain, &options.quiet()));
+    let subject = Box::new(RulesOracle::new(game, &domain, &options.quiet()));
     let brief = Hunt::new(options, options.time, 1).brief(domain.clone(), law.about, None);
     let mut finding = Search::new(brief, subject)
         .adopt(&law, checked)

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use grundy_core::{Axis, Budget, Outcome, Result, Span, Table};
-use grundy_laws::model::Model;
-use grundy_laws::{About, Domain, Grid, Packing, Point, Readable, Subject};
+use grundy_laws::{GameOracle, Grid, Readable};
+use grundy_model::model::Model;
+use grundy_model::{Domain, Packing, Point, ValueKind};
 
 use crate::monitor::WatchedBudget;
 use crate::planner::plan;
@@ -15,7 +16,7 @@ use crate::{Error, Game, Options, Position};
 /// So many budgets are kept within the monitor's reach, which is more than are in use at once.
 pub(super) const BUDGETS_WATCHED: usize = 8;
 
-pub(crate) struct Examined {
+pub(crate) struct RulesOracle {
     game: Game,
     domain: Domain,
     options: Options,
@@ -24,10 +25,10 @@ pub(crate) struct Examined {
     budgets: Vec<WatchedBudget>,
 }
 
-impl Examined {
+impl RulesOracle {
     pub(crate) fn new(game: &Game, domain: &Domain, options: &Options) -> Self {
         let (game, domain, options) = (game.clone(), domain.clone(), options.clone());
-        Examined { game, domain, options, variants: BTreeMap::new(), budgets: Vec::new() }
+        RulesOracle { game, domain, options, variants: BTreeMap::new(), budgets: Vec::new() }
     }
 
     /// Where one argument is a tuple of a fixed number of ints, that number.
@@ -57,7 +58,7 @@ impl Examined {
         &self,
         game: &Game,
         positions: &grundy_core::Domain,
-        about: About,
+        about: ValueKind,
         budget: &Budget,
     ) -> Result<Table> {
         let settings = plan([game].into_iter(), &self.options).map_err(Error::into_inner)?.settings;
@@ -65,7 +66,7 @@ impl Examined {
         // `canonical` is tested only on a sample, and a proof may rest on these values.
         grundy_core::Solver::new(rules, settings, budget.clone())
             .without_canonical()
-            .table(positions, about == About::Outcomes)
+            .table(positions, about == ValueKind::Outcomes)
     }
 }
 
@@ -81,7 +82,7 @@ fn cells(table: &Table) -> impl Iterator<Item = u32> {
     })
 }
 
-impl Subject for Examined {
+impl GameOracle for RulesOracle {
     fn is_misere(&self) -> bool {
         self.game.is_misere()
     }
@@ -92,7 +93,7 @@ impl Subject for Examined {
         Budget::clone(&self.budgets[0])
     }
 
-    fn grid(&mut self, axes: &[Axis], about: About, patience: Duration) -> Result<Grid> {
+    fn grid(&mut self, axes: &[Axis], about: ValueKind, patience: Duration) -> Result<Grid> {
         let budget = self.budget(patience);
         let (own, constants) = axes.split_at(axes.len() - self.domain.constants);
         let count =
@@ -115,7 +116,7 @@ impl Subject for Examined {
         Ok(Grid { axes: axes.to_vec(), values })
     }
 
-    fn raw_grid(&mut self, axes: &[Axis], about: About, patience: Duration) -> Result<Grid> {
+    fn raw_grid(&mut self, axes: &[Axis], about: ValueKind, patience: Duration) -> Result<Grid> {
         let (game, budget) = (self.game.raw(), self.budget(patience));
         let table = self.table(
             &game,
@@ -129,7 +130,7 @@ impl Subject for Examined {
     fn values(
         &mut self,
         points: &[Point<i64>],
-        about: About,
+        about: ValueKind,
         patience: Duration,
     ) -> Result<Vec<u32>> {
         let (deadline, mut values) = (Instant::now() + patience, vec![Grid::BLANK; points.len()]);

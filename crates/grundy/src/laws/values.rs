@@ -4,11 +4,10 @@ use std::io::Read;
 use std::time::Duration;
 
 use grundy_core::{Axis, Budget, Limit};
-use grundy_laws::far::Checked;
-use grundy_laws::model::Model;
-use grundy_laws::{
-    About, Argument, ArgumentKind, Domain, Grid, Packing, Point, Readable, Search, Span, Subject,
-};
+use grundy_laws::{GameOracle, Grid, Readable, Search};
+use grundy_model::far::Checked;
+use grundy_model::model::Model;
+use grundy_model::{Argument, ArgumentKind, Domain, Packing, Point, Span, ValueKind};
 
 use super::{Hunt, Law, LawReport};
 use crate::input::Document;
@@ -33,9 +32,12 @@ pub(crate) fn in_values(
 ) -> Result<LawReport> {
     let Pasted { mut grid, names, has_letters } =
         pasted::read(&Document::read(name, input, MAX_BYTES, budget)?, layout, budget)?;
-    let about = if has_letters || options.outcome_only { About::Outcomes } else { About::Nimbers };
-    for value in
-        grid.values.iter_mut().filter(|value| about == About::Outcomes && **value != Grid::BLANK)
+    let about =
+        if has_letters || options.outcome_only { ValueKind::Outcomes } else { ValueKind::Nimbers };
+    for value in grid
+        .values
+        .iter_mut()
+        .filter(|value| about == ValueKind::Outcomes && **value != Grid::BLANK)
     {
         *value = (*value).min(1);
     }
@@ -77,7 +79,7 @@ fn no_more<T>() -> grundy_core::Result<T> {
     Err(Limit::Reach("the end of the given values".into()).into())
 }
 
-impl Subject for NoRules {
+impl GameOracle for NoRules {
     fn is_misere(&self) -> bool {
         false
     }
@@ -88,15 +90,20 @@ impl Subject for NoRules {
         Budget::clone(&self.budgets[0])
     }
 
-    fn grid(&mut self, _: &[Axis], _: About, _: Duration) -> grundy_core::Result<Grid> {
+    fn grid(&mut self, _: &[Axis], _: ValueKind, _: Duration) -> grundy_core::Result<Grid> {
         no_more()
     }
 
-    fn raw_grid(&mut self, _: &[Axis], _: About, _: Duration) -> grundy_core::Result<Grid> {
+    fn raw_grid(&mut self, _: &[Axis], _: ValueKind, _: Duration) -> grundy_core::Result<Grid> {
         no_more()
     }
 
-    fn values(&mut self, _: &[Point<i64>], _: About, _: Duration) -> grundy_core::Result<Vec<u32>> {
+    fn values(
+        &mut self,
+        _: &[Point<i64>],
+        _: ValueKind,
+        _: Duration,
+    ) -> grundy_core::Result<Vec<u32>> {
         no_more()
     }
 

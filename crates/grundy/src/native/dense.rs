@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use grundy_core::{Axis, Budget, Cells, Filled, Goal, Plan, Stop, key};
+use grundy_core::{Axis, Budget, Cells, Filled, Goal, KeyPlan, Stop, key};
 
 use super::typed::sealed::Typed;
 use super::{Moves, Rules, sealed};
@@ -23,7 +23,7 @@ fn width<P: Typed>() -> usize {
 }
 
 impl Grid {
-    pub(super) fn of<P: Typed>(Plan { layout, canonical, .. }: &Plan) -> Option<Self> {
+    pub(super) fn of<P: Typed>(KeyPlan { layout, canonical, .. }: &KeyPlan) -> Option<Self> {
         let given = layout.axes().filter(|axes| Some(axes.len()) == P::INTS)?;
         let mut axes = [Axis { low: 0, len: 1 }; MAX_INTS];
         axes.get_mut(..given.len())?.copy_from_slice(&given);

@@ -6,7 +6,7 @@ mod typed;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use grundy_core::{Budget, Cells, Fault, Filled, Goal, Interner, Plan, Stop};
+use grundy_core::{Budget, Cells, Fault, Filled, Goal, Interner, KeyPlan, Stop};
 
 use self::dense::Grid;
 pub use self::typed::TypedPosition;
@@ -179,7 +179,7 @@ impl<R: Rules> grundy_core::Rules for Adapter<R> {
         Ok(is_valid.then(|| vec![position.clone()]))
     }
 
-    fn prepare(&mut self, plan: &Plan) {
+    fn prepare(&mut self, plan: &KeyPlan) {
         self.grid = Grid::of::<R::Position>(plan);
     }
 

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use grundy_core::Budget;
 
 pub(crate) use self::catalogue::ProvedCells;
-use self::catalogue::{Desk, Experts};
+use self::catalogue::{CatalogueMethod, Experts};
 use self::engine::Engine;
 use self::far::Afar;
 pub use self::play::Match;
@@ -237,7 +237,8 @@ impl Solver {
         if sum.iter().any(|(game, _)| game.listed().is_some()) {
             let (experts, options, budget) =
                 (&mut self.experts, &self.options, Budget::clone(&self.budget));
-            return Desk { engine, experts, options, budget, explains: explain }.answer(sum, &plan);
+            return CatalogueMethod { engine, experts, options, budget, explains: explain }
+                .answer(sum, &plan);
         }
         let parts = engine.enter(sum)?;
         if explain {
@@ -253,7 +254,8 @@ impl Solver {
         let engine = &mut Engine::new(first, settings, &self.budget)?;
         let (experts, options, budget) =
             (&mut self.experts, &self.options, Budget::clone(&self.budget));
-        let outcome = Desk { engine, experts, options, budget, explains: false }.sj_rule(sum)?;
+        let outcome =
+            CatalogueMethod { engine, experts, options, budget, explains: false }.sj_rule(sum)?;
         Ok(outcome.map(Outcome::of))
     }
 

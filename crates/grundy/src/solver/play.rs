@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use grundy_core::{Limit, Position as Inner};
 
-use super::{Desk, Engine, Solver};
+use super::{CatalogueMethod, Engine, Solver};
 use crate::planner::plan;
 use crate::{Error, ErrorKind, Game, Move, Outcome, Position, Result, Solution};
 
@@ -57,7 +57,7 @@ impl Match {
             let engine = &mut Engine::new(game, settings, &solver.budget)?;
             let (experts, options, budget) =
                 (&mut solver.experts, &solver.options, solver.budget.clone());
-            let mut desk = Desk { engine, experts, options, budget, explains: false };
+            let mut desk = CatalogueMethod { engine, experts, options, budget, explains: false };
             let written = desk.written(entered)?;
             parts.extend(written.into_iter().map(|part| (raw.clone(), Position(part))));
         }

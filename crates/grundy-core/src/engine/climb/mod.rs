@@ -28,7 +28,7 @@ const DETOUR: u64 = 1024;
 const SAMPLE: usize = 32;
 
 #[derive(Debug)]
-pub(super) struct Climb {
+pub(super) struct BackwardSweep {
     order: Option<Order>,
     /// Since when search has been running.
     searching_from: Instant,
@@ -39,7 +39,7 @@ pub(super) struct Climb {
     stuck: u32,
 }
 
-impl Default for Climb {
+impl Default for BackwardSweep {
     fn default() -> Self {
         let searching_from = Instant::now();
         Self { order: None, searching_from, retry_at: 0, passed: 0, dead_ends: 0, stuck: 0 }
@@ -154,7 +154,7 @@ fn settle(game: &mut Game, memo: &mut Memo, key: u64, options: &mut Vec<u64>) ->
     memo.set(key, value, &game.budget).map(|()| true)
 }
 
-impl Climb {
+impl BackwardSweep {
     fn run(&mut self, game: &mut Game, memo: &mut Memo) -> Result<()> {
         let budget = game.budget.clone();
         let until = Instant::now() + SHARE * self.searching_from.elapsed();

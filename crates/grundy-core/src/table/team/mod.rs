@@ -4,7 +4,7 @@ mod shift;
 
 use std::time::{Duration, Instant};
 
-use self::shift::Shift;
+use self::shift::ParallelFill;
 use super::rows::Rows;
 use crate::engine::Engine;
 use crate::{Goal, Progress, Result};
@@ -21,7 +21,7 @@ const FIRST_SHIFT: Duration = Duration::from_millis(500);
 const REST: f64 = 32.0;
 
 /// Times one thread's work, and decides when to call a shift of several.
-pub(super) struct Foreman {
+pub(super) struct ThreadScheduler {
     began: Instant,
     /// When one thread began the stretch being timed, and at which cell.
     timed_from: (Instant, u64),
@@ -41,7 +41,7 @@ struct Record {
     cell_time_before: f64,
 }
 
-impl Foreman {
+impl ThreadScheduler {
     pub(super) fn new() -> Self {
         let now = Instant::now();
         Self {
@@ -85,7 +85,8 @@ impl Foreman {
         let until = started + (4 * self.began.elapsed()).max(FIRST_SHIFT);
         let until = engine.checkpoint.as_ref().map_or(until, |file| file.due().min(until));
         let piece = cells_in(PIECE).min(block.div_ceil(PIECES));
-        let shift = Shift { rows, goal, progress, first, block, piece, cell_time, probe, until };
+        let shift =
+            ParallelFill { rows, goal, progress, first, block, piece, cell_time, probe, until };
         let next = engine.team(goal, threads - 1)?.map_or(first, |team| shift.run(team));
         if next > first {
             let keys = rows.run(first..next).start..rows.run(next - 1..next).end;

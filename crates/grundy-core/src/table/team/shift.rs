@@ -18,7 +18,7 @@ const STACK_BYTES: usize = 256 << 20;
 const GAIN: f64 = 1.15;
 const IDLE: u64 = u64::MAX;
 
-pub(super) struct Shift<'a> {
+pub(super) struct ParallelFill<'a> {
     pub(super) rows: &'a Rows,
     pub(super) goal: Goal,
     pub(super) progress: Progress,
@@ -39,8 +39,8 @@ pub(super) struct Shift<'a> {
 #[repr(align(128))]
 struct Counter(AtomicU64);
 
-struct Floor<'a> {
-    shift: &'a Shift<'a>,
+struct FillState<'a> {
+    shift: &'a ParallelFill<'a>,
     cells: SharedCells<'a>,
     budget: &'a Budget,
     started: Instant,
@@ -53,11 +53,11 @@ struct Floor<'a> {
     ready: AtomicUsize,
 }
 
-impl Shift<'_> {
+impl ParallelFill<'_> {
     /// Works until the table ends, a cell needs more than the fast path, or too little is gained.
     /// Returns a cell below which all have values.
     pub(super) fn run(&self, Team { rules, twins, plan, cells, budget }: Team<'_>) -> u64 {
-        let floor = &Floor {
+        let floor = &FillState {
             shift: self,
             cells,
             budget,
@@ -98,14 +98,14 @@ impl Shift<'_> {
     }
 }
 
-impl Floor<'_> {
+impl FillState<'_> {
     fn is_ready(&self) -> bool {
         self.ready.load(Relaxed) == self.places.len()
     }
 
     /// A cell below which all have values.
     fn front(&self) -> u64 {
-        let Shift { rows, first, block, .. } = self.shift;
+        let ParallelFill { rows, first, block, .. } = self.shift;
         let untaken = self.next_block.0.load(SeqCst).saturating_mul(*block);
         let places = self.places.iter().map(|place| place.0.load(SeqCst));
         places.fold(untaken, u64::min).clamp(*first, rows.count)
@@ -114,7 +114,7 @@ impl Floor<'_> {
     /// Fills blocks for as long as `goes_on`. Whoever cannot go on calls all the others off, as a
     /// later cell may be one on which the rules never end.
     fn work(&self, index: usize, rules: &mut dyn Rules, mut goes_on: impl FnMut() -> bool) {
-        let (&Shift { rows, first, block, piece, goal, .. }, place) =
+        let (&ParallelFill { rows, first, block, piece, goal, .. }, place) =
             (self.shift, &self.places[index].0);
         loop {
             // Until the block is known, the place must not hide it from `front`.
@@ -169,7 +169,7 @@ impl Floor<'_> {
 
     /// A function that reports progress, and says whether the shift should go on.
     fn judge(&self) -> impl FnMut() -> bool {
-        let &Shift { progress, cell_time, probe, until, block, .. } = self.shift;
+        let &ParallelFill { progress, cell_time, probe, until, block, .. } = self.shift;
         // The cells of a block differ in cost, and the first blocks begin one after another.
         let span = probe.max(Duration::from_secs_f64(cell_time * block as f64 * 4.0));
         let (mut mark, mut chances) = (None, 1);

@@ -6,7 +6,9 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use crate::key::{MORE, NOTHING};
-use crate::{Atom, Coordinate, Family, Goal, Layout, Plan, Position, Result, Rules, Shapes, Term};
+use crate::{
+    Atom, Coordinate, Family, Goal, KeyPlan, Layout, Position, Result, Rules, Shapes, Term,
+};
 
 type Options = Vec<Vec<Vec<i64>>>;
 
@@ -134,7 +136,7 @@ impl Rules for Shaped {
         true
     }
 
-    fn prepare(&mut self, plan: &Plan) {
+    fn prepare(&mut self, plan: &KeyPlan) {
         self.layout = plan.layout.clone();
     }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Axis, Budget, Field, Layout, Plan, Position, Rules, Shapes, key};
+use grundy_core::{Axis, Budget, Field, KeyPlan, Layout, Position, Rules, Shapes, key};
 use grundy_rules::{Interpreted, Module};
 
 use crate::Compiled;
@@ -19,7 +19,7 @@ fn checked_shapes(source: &str, highs: &[u64]) -> Shapes {
     let mut rules = Compiled::new(Interpreted::new(Arc::new(module), false, budget));
     let fields = highs.iter().map(|high| Field::Int(Axis { low: 0, len: high + 1 })).collect();
     let layout = Layout { fields, tuple: highs.len() > 1 };
-    rules.prepare(&Plan {
+    rules.prepare(&KeyPlan {
         canonical: true,
         layout: layout.clone(),
         samples: vec![layout.unpack(0)],

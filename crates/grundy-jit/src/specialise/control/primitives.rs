@@ -2,7 +2,7 @@
 
 use crate::ir::{Binary, Condition, Effect, Interval, Unary, Value};
 use crate::runtime::{Kind, Routine, Word};
-use crate::specialise::state::exits::{Bet, Cause};
+use crate::specialise::state::exits::{Assumption, Cause};
 use crate::specialise::state::hints::Column;
 use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Piece, Val};
@@ -127,7 +127,7 @@ impl Specialiser {
             if let [stop] = given[..] { [zero, stop] } else { [given[0], given[1]] };
         let step = given.get(2).copied().unwrap_or(one);
         let rises = self.b.at_least(step, 1);
-        if !self.bet(Bet::PositiveDivisor, rises) {
+        if !self.assumption(Assumption::PositiveDivisor, rises) {
             let moves = self.b.compare_with(Condition::Ne, step, 0);
             self.guard(moves, Cause::Failed)?;
         }
@@ -171,7 +171,7 @@ impl Specialiser {
             }
             ("int", &[Val::Letter(code)]) => {
                 let is_digit = self.b.is_within(code, DIGITS);
-                self.bet(Bet::Type, is_digit).then(|| {
+                self.assumption(Assumption::Type, is_digit).then(|| {
                     let code = self.b.narrow(code, DIGITS);
                     Val::Int(self.b.with(Binary::Sub, code, DIGITS.low))
                 })

@@ -8,7 +8,7 @@ mod top_level;
 
 pub(crate) use expand::Keys;
 pub(crate) use fill::fill_arg;
-use grundy_core::{Layout, Plan, Position};
+use grundy_core::{KeyPlan, Layout, Position};
 use grundy_rules::Signature;
 pub(crate) use probe::{Probe, Yield, record};
 pub(crate) use top_level::Export;
@@ -57,7 +57,7 @@ trait Sink {
 }
 
 impl Specialiser {
-    pub(crate) fn plan(&mut self, plan: &Plan) {
+    pub(crate) fn plan(&mut self, plan: &KeyPlan) {
         let types: Vec<_> = plan.samples.iter().map(|sample| self.sample_ty(sample, 0)).collect();
         let position = self.hints.join_all(&types).likely();
         self.machine.context().layout = plan.layout.clone();
@@ -70,7 +70,7 @@ impl Specialiser {
     }
 
     /// Whether `plan` wants the same options as the present one.
-    pub(crate) fn lists_alike(&self, plan: &Plan) -> bool {
+    pub(crate) fn lists_alike(&self, plan: &KeyPlan) -> bool {
         (self.game.pairs_cancel, self.game.canonical) == (plan.pairs_cancel, plan.canonical)
     }
 

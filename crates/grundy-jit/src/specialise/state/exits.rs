@@ -22,7 +22,7 @@ pub(crate) enum Cause {
     /// Names what is left to the interpreter.
     Unsupported(String),
     /// Code compiled without this bet would get further.
-    Lost(Wager),
+    Lost(Speculation),
     ArenaFull,
     Alarm,
     /// A position does not fit the layout, or its value is not known.
@@ -33,7 +33,7 @@ pub(crate) enum Cause {
 
 /// Something that is nearly always so, and makes for quicker code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Bet {
+pub(crate) enum Assumption {
     /// An int in a container lies from 0 to 2^31 - 1.
     Narrow,
     /// A word is a small int, or an int fits one.
@@ -50,7 +50,7 @@ pub(crate) enum Bet {
 
 /// A bet, at some node of the tree on behalf of some span of the user's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Wager((usize, Span), Bet);
+pub(crate) struct Speculation((usize, Span), Assumption);
 
 /// After so many bets of one kind are lost, no more are made, as each loss costs a compilation.
 const MAX_LOSSES: usize = 12;
@@ -59,8 +59,8 @@ const MAX_LOSSES: usize = 12;
 pub(crate) struct Exits {
     reasons: Vec<Reason>,
     numbers: FxHashMap<Reason, Exit>,
-    lost: FxHashSet<Wager>,
-    losses: FxHashMap<Bet, usize>,
+    lost: FxHashSet<Speculation>,
+    losses: FxHashMap<Assumption, usize>,
     pub(crate) statement: usize,
 }
 
@@ -81,9 +81,9 @@ impl Exits {
 
 impl Specialiser {
     /// Makes later code do without a bet.
-    pub(crate) fn concede(&mut self, wager: Wager) {
-        *self.exits.losses.entry(wager.1).or_default() += 1;
-        self.exits.lost.insert(wager);
+    pub(crate) fn concede(&mut self, speculation: Speculation) {
+        *self.exits.losses.entry(speculation.1).or_default() += 1;
+        self.exits.lost.insert(speculation);
     }
 
     pub(in crate::specialise) fn exit(&mut self, cause: Cause) -> Exit {
@@ -118,15 +118,23 @@ impl Specialiser {
     }
 
     /// The way out if this bet is lost, unless it has been.
-    pub(in crate::specialise) fn wager(&self, origin: (usize, Span), bet: Bet) -> Option<Cause> {
-        let is_off = self.exits.lost.contains(&Wager(origin, bet))
-            || self.exits.losses.get(&bet).is_some_and(|&losses| losses >= MAX_LOSSES);
-        (!is_off).then_some(Cause::Lost(Wager(origin, bet)))
+    pub(in crate::specialise) fn speculation(
+        &self,
+        origin: (usize, Span),
+        assumption: Assumption,
+    ) -> Option<Cause> {
+        let is_off = self.exits.lost.contains(&Speculation(origin, assumption))
+            || self.exits.losses.get(&assumption).is_some_and(|&losses| losses >= MAX_LOSSES);
+        (!is_off).then_some(Cause::Lost(Speculation(origin, assumption)))
     }
 
     /// Whether the code that follows may rely on `test`.
-    pub(in crate::specialise) fn bet(&mut self, bet: Bet, test: Value) -> bool {
-        match (self.b.known(test), self.wager(self.origin, bet)) {
+    pub(in crate::specialise) fn assumption(
+        &mut self,
+        assumption: Assumption,
+        test: Value,
+    ) -> bool {
+        match (self.b.known(test), self.speculation(self.origin, assumption)) {
             (Some(known), _) => known != 0,
             (None, cause) => cause.is_some_and(|cause| self.guard(test, cause).is_ok()),
         }

@@ -5,7 +5,7 @@ use crate::ir::{Address, Binary, Cell, Condition, Effect, Interval, Value};
 use crate::runtime::heap::field;
 use crate::runtime::word::{BOOL_TAG, LETTER_TAG, LETTERS, OBJECT_TAG, SMALL, TAG_BITS, TAG_MASK};
 use crate::runtime::{Kind, Routine, Word};
-use crate::specialise::state::exits::{Bet, Cause};
+use crate::specialise::state::exits::{Assumption, Cause};
 use crate::specialise::state::hints::Need;
 use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Piece, Seq, Val, View};
@@ -68,7 +68,7 @@ impl Specialiser {
             Val::Letter(code) => Ok(tagged(self, code, LETTER_TAG)),
             Val::Int(value) => {
                 let is_small = self.b.is_within(value, SMALL);
-                Ok(match self.bet(Bet::Small, is_small) {
+                Ok(match self.assumption(Assumption::Small, is_small) {
                     true => self.b.with(Binary::Shl, value, 1),
                     false => self.routine(Routine::Int, &[value], Effect::Fresh),
                 })
@@ -133,9 +133,9 @@ impl Specialiser {
         self.b.compare_with(Condition::Eq, bits, tag)
     }
 
-    fn bet_on_tag(&mut self, bet: Bet, word: Value, mask: i64, tag: i64) -> bool {
+    fn bet_on_tag(&mut self, assumption: Assumption, word: Value, mask: i64, tag: i64) -> bool {
         let test = self.has_tag(word, mask, tag);
-        self.bet(bet, test)
+        self.assumption(assumption, test)
     }
 
     /// Whether a byte of the object's head has this value.
@@ -147,9 +147,9 @@ impl Specialiser {
     }
 
     pub(super) fn bet_on_kind(&mut self, word: Value, kind: Kind) -> bool {
-        self.bet_on_tag(Bet::Type, word, TAG_MASK, OBJECT_TAG) && {
+        self.bet_on_tag(Assumption::Type, word, TAG_MASK, OBJECT_TAG) && {
             let test = self.head_is(word, field::KIND, kind as u8);
-            self.bet(Bet::Type, test)
+            self.assumption(Assumption::Type, test)
         }
     }
 
@@ -163,10 +163,10 @@ impl Specialiser {
         // An end at the limit says that nothing is known.
         let may_be_narrow = (guess.is_natural() || guess.low <= SMALL.low)
             && (guess.high <= NARROW.high || guess.high >= SMALL.high);
-        if may_be_narrow && self.bet_on_tag(Bet::Narrow, word, !(NARROW.high << 1), 0) {
+        if may_be_narrow && self.bet_on_tag(Assumption::Narrow, word, !(NARROW.high << 1), 0) {
             return Some(Val::Int(self.untag(word, 1, NARROW)));
         }
-        self.bet_on_tag(Bet::Small, word, 1, 0).then(|| Val::Int(self.untag(word, 1, SMALL)))
+        self.bet_on_tag(Assumption::Small, word, 1, 0).then(|| Val::Int(self.untag(word, 1, SMALL)))
     }
 
     pub(in crate::specialise) fn unbox(&mut self, word: Value, ty: &Ty) -> Step<Val> {
@@ -174,7 +174,7 @@ impl Specialiser {
             Ty::Likely(guess) => match self.check_guess(word, guess) {
                 Some(sure) => return self.unbox(word, &sure),
                 None if **guess == Ty::Never
-                    && let Some(cause) = self.wager(self.origin, Bet::Type) =>
+                    && let Some(cause) = self.speculation(self.origin, Assumption::Type) =>
                 {
                     return self.give_up(cause);
                 }
@@ -215,17 +215,21 @@ impl Specialiser {
     /// Bets that the word has the type guessed, and gives what is then sure. Ints are left out.
     fn check_guess(&mut self, word: Value, guess: &Ty) -> Option<Ty> {
         match guess {
-            Ty::None => self.bet_on_tag(Bet::Type, word, -1, Word::NONE.bits()).then_some(Ty::None),
-            Ty::Bool => self.bet_on_tag(Bet::Type, word, TAG_MASK, BOOL_TAG).then_some(Ty::Bool),
+            Ty::None => {
+                self.bet_on_tag(Assumption::Type, word, -1, Word::NONE.bits()).then_some(Ty::None)
+            }
+            Ty::Bool => {
+                self.bet_on_tag(Assumption::Type, word, TAG_MASK, BOOL_TAG).then_some(Ty::Bool)
+            }
             Ty::Letter(_) => self
-                .bet_on_tag(Bet::Type, word, TAG_MASK, LETTER_TAG)
+                .bet_on_tag(Assumption::Type, word, TAG_MASK, LETTER_TAG)
                 .then_some(Ty::Letter(LETTERS)),
             Ty::Float => self.bet_on_kind(word, Kind::Float).then_some(Ty::Float),
             Ty::Heap(kind, _) => self.bet_on_kind(word, *kind).then(|| guess.clone()),
             Ty::Wide | Ty::Text => {
                 let test =
                     self.word_has_class(word, if *guess == Ty::Wide { "int" } else { "str" });
-                self.bet(Bet::Type, test).then(|| guess.clone())
+                self.assumption(Assumption::Type, test).then(|| guess.clone())
             }
             Ty::Seq(Kind::Str, _) => {
                 self.bet_on_kind(word, Kind::Str).then(|| Ty::seq(Kind::Str, Ty::LETTER))
@@ -234,13 +238,13 @@ impl Specialiser {
                 let is_immutable = self.bet_on_kind(word, *kind)
                     && (*kind != Kind::List || {
                         let is_frozen = self.head_is(word, field::FROZEN, 1);
-                        self.bet(Bet::Type, is_frozen)
+                        self.assumption(Assumption::Type, is_frozen)
                     });
                 is_immutable.then_some(())?;
                 if let Ty::Fixed(_, items) = guess {
                     let len = self.b.load_fixed(field_of(word, field::LEN), LENGTHS);
                     let has_length = self.b.compare_with(Condition::Eq, len, items.len() as i64);
-                    if self.bet(Bet::Length, has_length) {
+                    if self.assumption(Assumption::Length, has_length) {
                         return Some(Ty::Fixed(*kind, items.iter().map(Ty::likely).collect()));
                     }
                 }

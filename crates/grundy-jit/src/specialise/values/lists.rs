@@ -8,7 +8,7 @@ use crate::ir::{Address, Binary, Cell, Effect, Interval, Value};
 use crate::runtime::heap::field;
 use crate::runtime::word::OBJECT_TAG;
 use crate::runtime::{Kind, Routine};
-use crate::specialise::state::exits::{Bet, Cause};
+use crate::specialise::state::exits::{Assumption, Cause};
 use crate::specialise::state::hints::{Column, Need, Site};
 use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Piece, Seq, Slot, Val, View};
@@ -69,7 +69,7 @@ impl Specialiser {
                     cell,
                     Ty::Int(cell.range()),
                     cell.bytes(),
-                    self.wager(self.origin, Bet::Cell(cell.bytes() as u8))?,
+                    self.speculation(self.origin, Assumption::Cell(cell.bytes() as u8))?,
                 ))
             })?,
         };

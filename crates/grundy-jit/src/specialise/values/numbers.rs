@@ -3,7 +3,7 @@
 use grundy_rules::tree::BinaryOp;
 
 use crate::ir::{Binary, Condition, Interval, Unary, Value};
-use crate::specialise::state::exits::{Bet, Cause};
+use crate::specialise::state::exits::{Assumption, Cause};
 use crate::specialise::state::value::Val;
 use crate::specialise::{Specialiser, Step};
 
@@ -35,7 +35,7 @@ impl Specialiser {
         b: Value,
     ) -> Option<Value> {
         let (result, fits, range) = self.b.checked(op, a, b);
-        self.bet(Bet::Fits, fits).then(|| self.b.narrow(result, range))
+        self.assumption(Assumption::Fits, fits).then(|| self.b.narrow(result, range))
     }
 
     fn int_arithmetic(&mut self, op: BinaryOp, a: Value, b: Value) -> Step<Option<Value>> {
@@ -57,7 +57,7 @@ impl Specialiser {
             }
             BinaryOp::FloorDiv | BinaryOp::Mod => {
                 let is_positive = self.b.at_least(b, 1);
-                self.bet(Bet::PositiveDivisor, is_positive).then(|| match op {
+                self.assumption(Assumption::PositiveDivisor, is_positive).then(|| match op {
                     BinaryOp::Mod => self.b.modulo(a, b),
                     _ => self.b.floor_div(a, b),
                 })
@@ -78,7 +78,8 @@ impl Specialiser {
             }
             (Some(2), _) => {
                 let is_count = self.b.is_within(exponent, Interval::new(0, 62));
-                self.bet(Bet::Fits, is_count).then(|| self.b.binary(Binary::Shl, one, exponent))
+                self.assumption(Assumption::Fits, is_count)
+                    .then(|| self.b.binary(Binary::Shl, one, exponent))
             }
             _ => None,
         }
@@ -90,7 +91,7 @@ impl Specialiser {
             Val::Float(bits) => Some(bits),
             Val::Int(value) | Val::Bool(value) => {
                 let is_exact = self.b.is_within(value, EXACT);
-                (!exact || self.bet(Bet::Fits, is_exact))
+                (!exact || self.assumption(Assumption::Fits, is_exact))
                     .then(|| self.b.unary(Unary::IntToFloat, value))
             }
             _ => None,
@@ -112,7 +113,7 @@ impl Specialiser {
                     _ => self.b.at_least(base, 0),
                 };
                 return Ok(self
-                    .bet(Bet::Fits, is_natural)
+                    .assumption(Assumption::Fits, is_natural)
                     .then(|| self.b.unary(Unary::Sqrt, base)));
             }
             _ => return Ok(None),
@@ -137,7 +138,7 @@ impl Specialiser {
         let magnitude = self.b.with(Binary::And, float, i64::MAX);
         let fits =
             self.b.compare_with(Condition::Lt, magnitude, 2f64.powi(62).to_bits().cast_signed());
-        self.bet(Bet::Fits, fits).then(|| {
+        self.assumption(Assumption::Fits, fits).then(|| {
             let value = self.b.unary(Unary::FloatToInt, float);
             self.b.narrow(value, Interval::new(-(1 << 62), 1 << 62))
         })
@@ -147,7 +148,7 @@ impl Specialiser {
     pub(in crate::specialise) fn isqrt(&mut self, value: Value) -> Option<Value> {
         const SAFE: Interval = Interval::new(0, (1 << 52) - 1);
         let is_safe = self.b.is_within(value, SAFE);
-        self.bet(Bet::Fits, is_safe).then(|| {
+        self.assumption(Assumption::Fits, is_safe).then(|| {
             let root = [Unary::IntToFloat, Unary::Sqrt, Unary::FloatToInt]
                 .into_iter()
                 .fold(value, |value, op| self.b.unary(op, value));

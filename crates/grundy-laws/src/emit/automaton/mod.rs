@@ -2,13 +2,13 @@
 
 use super::Language::{Cpp, Python, Rust};
 use super::expression::Writer;
-use crate::Machine;
+use crate::DigitAutomaton;
 
 /// Place values stop here, so that a digit times one still fits 128 bits.
 const MOST_BITS: usize = 114;
 
 /// Also gives `writer` its two tables: the transitions, and then the outputs.
-pub(super) fn function(machine: &Machine, writer: &Writer) -> String {
+pub(super) fn function(machine: &DigitAutomaton, writer: &Writer) -> String {
     let tables = [machine.table(), machine.outputs()];
     *writer.tables.borrow_mut() =
         tables.map(|table| table.iter().map(|&n| n.into()).collect()).into();

@@ -7,7 +7,7 @@ use grundy_automata::Numeration;
 use grundy_core::{Budget, Result};
 
 use super::simplify::Draft;
-use crate::{Grid, Machine};
+use crate::{DigitAutomaton, Grid};
 
 const MOST_STATES: usize = 200;
 const MOST_LETTERS: usize = 1300;
@@ -71,7 +71,7 @@ impl<'a> Learner<'a> {
         &self.ends
     }
 
-    pub(super) fn learn(&self, budget: &Budget) -> Result<Option<Machine>> {
+    pub(super) fn learn(&self, budget: &Budget) -> Result<Option<DigitAutomaton>> {
         let whole = |&len: &u64| std::iter::repeat_n(Stretch { start: 0, len }, self.tracks);
         let mut states: Vec<Prefix> = vec![self.weights.iter().flat_map(whole).collect()];
         let mut outputs = vec![self.output(&states[0])];
@@ -104,7 +104,13 @@ impl<'a> Learner<'a> {
         }
         let Draft { table, outputs } = Draft { table, outputs }.simplified(self.letters);
         let outputs = outputs.into_iter().map(Option::unwrap_or_default).collect();
-        Ok(Machine::new(self.system.clone(), self.ends.len(), self.reads_value, table, outputs))
+        Ok(DigitAutomaton::new(
+            self.system.clone(),
+            self.ends.len(),
+            self.reads_value,
+            table,
+            outputs,
+        ))
     }
 
     fn extended(&self, prefix: &Prefix, letter: usize) -> Prefix {

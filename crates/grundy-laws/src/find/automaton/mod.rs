@@ -9,7 +9,7 @@ use grundy_automata::Numeration;
 use grundy_core::{Budget, Result};
 
 use self::learn::{Blanks, Learner};
-use crate::{About, Form, Grid, Machine};
+use crate::{DigitAutomaton, Form, Grid, ValueKind};
 
 const PERIODS: [&[u8]; 8] = [&[1], &[2], &[3], &[4], &[5], &[1, 2], &[1, 3], &[1, 4]];
 /// So many values must be predicted for each state.
@@ -18,7 +18,7 @@ const MOST_FOUND: usize = 2;
 
 /// Automata that fit the whole grid, though learnt from shorter numbers than it holds.
 /// The smallest comes first.
-pub fn find(grid: &Grid, about: About, budget: &Budget) -> Result<Vec<Form>> {
+pub fn find(grid: &Grid, about: ValueKind, budget: &Budget) -> Result<Vec<Form>> {
     Ok(in_systems(grid, about, &systems(), budget)?.into_iter().map(Form::Automaton).collect())
 }
 
@@ -29,16 +29,16 @@ pub(crate) fn systems() -> Vec<Numeration> {
 
 pub(crate) fn in_systems(
     grid: &Grid,
-    about: About,
+    about: ValueKind,
     systems: &[Numeration],
     budget: &Budget,
-) -> Result<Vec<Machine>> {
+) -> Result<Vec<DigitAutomaton>> {
     // Short numbers lead to the first states, so the grid must reach down near 0.
     let reaches_down = |axis: &grundy_core::Axis| axis.low.unsigned_abs() < axis.len;
     if grid.axes.is_empty() || !grid.axes.iter().all(reaches_down) {
         return Ok(Vec::new());
     }
-    let reads_value = about == About::Nimbers && keeps_growing(grid);
+    let reads_value = about == ValueKind::Nimbers && keeps_growing(grid);
     let has_blanks =
         grid.axes.iter().any(|axis| axis.low > 0) || grid.values.contains(&Grid::BLANK);
     let readings = [Blanks::Unknown, Blanks::AreValues];
@@ -52,9 +52,9 @@ pub(crate) fn in_systems(
         }
     }
     guesses.sort_by_key(|(machine, _)| machine.cost());
-    let mut found: Vec<Machine> = Vec::new();
+    let mut found: Vec<DigitAutomaton> = Vec::new();
     for (machine, ends) in guesses {
-        let is_new = |old: &Machine| !is_same_kind(old.numeration(), machine.numeration());
+        let is_new = |old: &DigitAutomaton| !is_same_kind(old.numeration(), machine.numeration());
         if found.len() < MOST_FOUND
             && found.iter().all(is_new)
             && predicts(&machine, grid, &ends, budget)?
@@ -87,7 +87,7 @@ fn keeps_growing(grid: &Grid) -> bool {
 }
 
 /// Whether it gives every value, enough of them past the `ends` that it was learnt within.
-fn predicts(machine: &Machine, grid: &Grid, ends: &[u64], budget: &Budget) -> Result<bool> {
+fn predicts(machine: &DigitAutomaton, grid: &Grid, ends: &[u64], budget: &Budget) -> Result<bool> {
     let (mut at, mut fresh) = (vec![0; grid.axes.len()], 0);
     // A wrong guess is soonest caught far out.
     for cell in (0..grid.values.len()).rev() {

@@ -7,15 +7,15 @@ mod tests;
 
 use grundy_core::{Budget, Result};
 
-use crate::{About, Form, Grid};
+use crate::{Form, Grid, ValueKind};
 
 /// At most one law, which agrees with every cell of `grid`.
 ///
 /// # Complexity
 ///
 /// Linear in the number of cells.
-pub fn find(grid: &Grid, about: About, budget: &Budget) -> Result<Vec<Form>> {
-    let rises = about == About::Nimbers;
+pub fn find(grid: &Grid, about: ValueKind, budget: &Budget) -> Result<Vec<Form>> {
+    let rises = about == ValueKind::Nimbers;
     let is_valid = |value: &u32| *value != Grid::BLANK;
     let Some(first) = grid.values.iter().position(is_valid) else { return Ok(Vec::new()) };
     let last = grid.values.iter().rposition(is_valid).unwrap_or(first);

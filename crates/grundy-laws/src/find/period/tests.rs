@@ -5,7 +5,7 @@ use super::*;
 use crate::expr::Names;
 use crate::period::Period;
 
-fn period_of(grid: &Grid, about: About) -> Option<Period> {
+fn period_of(grid: &Grid, about: ValueKind) -> Option<Period> {
     let Some(Form::Period(period)) = find(grid, about, &Budget::unlimited()).unwrap().pop() else {
         return None;
     };
@@ -21,7 +21,7 @@ fn sequence(low: i64, len: u64, value: impl Fn(i64) -> Option<i64>) -> Grid {
     Grid::from_fn(&[Axis { low, len }], |at| value(at[0]).map(|value| value as u32))
 }
 
-fn text(about: About, value: impl Fn(i64) -> Option<i64>) -> String {
+fn text(about: ValueKind, value: impl Fn(i64) -> Option<i64>) -> String {
     period_of(&sequence(0, 600, value), about).unwrap().text(&Names::of(vec!["n"]), about)
 }
 
@@ -49,7 +49,7 @@ fn the_period_and_preperiod_are_the_least() {
         let (from, length, saltus) = least_naive(&values);
         let low = random.i64(-5..5);
         let grid = Grid { axes: vec![Axis { low, len: 150 }], values };
-        let found = period_of(&grid, About::Nimbers).unwrap();
+        let found = period_of(&grid, ValueKind::Nimbers).unwrap();
         assert_eq!(
             (found.preperiod(), found.period(), found.saltus()),
             (Some(low + from), Some(length), Some(saltus))
@@ -74,7 +74,7 @@ fn random_grids_with_blanks_are_predicted_far_outside() {
         let is_valid = |a, b| round % 3 > 0 || a <= b + 8;
         let grid =
             Grid::from_fn(&axes, |at| is_valid(at[0], at[1]).then(|| value(at[0], at[1]) as u32));
-        let period = period_of(&grid, About::Nimbers).unwrap();
+        let period = period_of(&grid, ValueKind::Nimbers).unwrap();
         for _ in 0..20 {
             let at = [random.i64(0..1000), random.i64(1000..1 << 50)];
             assert_eq!(period.value(&at), Some(value(at[0], at[1])));
@@ -85,7 +85,7 @@ fn random_grids_with_blanks_are_predicted_far_outside() {
 #[test]
 fn each_residue_may_have_its_own_saltus() {
     let value = |n: i64| if n % 3 == 1 { 6 } else { n / 3 * (1 + n % 3) };
-    let period = period_of(&sequence(0, 100, |n| Some(value(n))), About::Nimbers).unwrap();
+    let period = period_of(&sequence(0, 100, |n| Some(value(n))), ValueKind::Nimbers).unwrap();
     assert_eq!((period.period(), period.saltus()), (Some(3), None));
     let far = BigInt::from(10).pow(40);
     assert_eq!(period.value(&[&far * 3 + 2]), Some(far * 3));
@@ -97,27 +97,27 @@ fn each_residue_may_have_its_own_saltus() {
 fn blanks_fit_any_period() {
     let is_prime = |n: i64| n > 1 && (2..n).all(|d| n % d != 0);
     let grid = sequence(0, 500, |n| is_prime(n).then_some(n % 4));
-    let period = period_of(&grid, About::Nimbers).unwrap();
+    let period = period_of(&grid, ValueKind::Nimbers).unwrap();
     assert_eq!((period.preperiod(), period.period()), (Some(2), Some(4)));
     let grid = sequence(0, 100, |n| (n >= 3).then_some(n % 5));
-    assert_eq!(period_of(&grid, About::Nimbers).unwrap().preperiod(), Some(3));
+    assert_eq!(period_of(&grid, ValueKind::Nimbers).unwrap().preperiod(), Some(3));
 }
 
 #[test]
 fn what_does_not_repeat_has_no_period() {
-    assert_eq!(period_of(&sequence(0, 1000, |n| Some(n & -n)), About::Nimbers), None);
-    assert_eq!(period_of(&sequence(0, 1000, |n| Some(1000 - n)), About::Nimbers), None);
-    assert_eq!(period_of(&sequence(0, 10, |_| None), About::Nimbers), None);
+    assert_eq!(period_of(&sequence(0, 1000, |n| Some(n & -n)), ValueKind::Nimbers), None);
+    assert_eq!(period_of(&sequence(0, 1000, |n| Some(1000 - n)), ValueKind::Nimbers), None);
+    assert_eq!(period_of(&sequence(0, 10, |_| None), ValueKind::Nimbers), None);
     let axes = [Axis { low: 0, len: 30 }; 2];
     for value in [|a, b| a ^ b, |a, b| a * b] {
         let grid = Grid::from_fn(&axes, |at| Some(value(at[0], at[1]) as u32));
-        assert_eq!(period_of(&grid, About::Nimbers), None);
+        assert_eq!(period_of(&grid, ValueKind::Nimbers), None);
     }
 }
 
 #[test]
 fn periods_read_as_people_say_them() {
-    let nimbers = |value: fn(i64) -> i64| text(About::Nimbers, |n| Some(value(n)));
+    let nimbers = |value: fn(i64) -> i64| text(ValueKind::Nimbers, |n| Some(value(n)));
     assert_eq!(nimbers(|n| n), "g(n) = n");
     assert_eq!(nimbers(|n| n % 4), "g(n) = n % 4");
     assert_eq!(nimbers(|n| (n - 1).max(0) % 3), "g(n) = (n - 1) % 3, except g(0) = 0");
@@ -127,7 +127,7 @@ fn periods_read_as_people_say_them() {
         nimbers(|n| n % 100),
         "g(n + 100) = g(n) for n >= 0, where it begins 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, ..."
     );
-    let lost = |lost: fn(i64) -> bool| text(About::Outcomes, |n| Some((!lost(n)).into()));
+    let lost = |lost: fn(i64) -> bool| text(ValueKind::Outcomes, |n| Some((!lost(n)).into()));
     assert_eq!(lost(|n| n % 3 == 0), "P exactly when n % 3 == 0");
     assert_eq!(lost(|n| n % 7 == 0 || n % 7 == 2), "P exactly when n % 7 in (0, 2)");
     assert_eq!(lost(|n| n < 2), "always N, except P at n = 0, 1");

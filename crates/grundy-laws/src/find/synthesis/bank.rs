@@ -23,7 +23,7 @@ pub(super) enum Node {
 }
 
 /// What the terms are made for.
-pub(super) trait Onlooker {
+pub(super) trait TermSink {
     /// Whether a term with these first [`GLANCE`] values is worth working out.
     fn is_promising(&self, values: &[i32], cost: usize) -> bool;
 
@@ -54,32 +54,23 @@ impl Bank {
     }
 
     /// Makes the terms of the next cost. `first` has each atom's values on the first block.
-    pub(super) fn grow(
-        &mut self,
-        first: &[Lanes],
-        onlooker: &mut impl Onlooker,
-    ) -> ControlFlow<()> {
+    pub(super) fn grow(&mut self, first: &[Lanes], sink: &mut impl TermSink) -> ControlFlow<()> {
         let (cost, start) = (self.levels.len(), self.nodes.len());
-        let flow = self.make(cost, first, onlooker);
+        let flow = self.make(cost, first, sink);
         self.levels.push(start..self.nodes.len());
         flow
     }
 
-    fn make(
-        &mut self,
-        cost: usize,
-        first: &[Lanes],
-        onlooker: &mut impl Onlooker,
-    ) -> ControlFlow<()> {
+    fn make(&mut self, cost: usize, first: &[Lanes], sink: &mut impl TermSink) -> ControlFlow<()> {
         for (index, values) in first.iter().enumerate() {
             if self.atoms[index].cost == cost {
-                self.offer(Node::Atom(index as u32), values, cost, onlooker);
+                self.offer(Node::Atom(index as u32), values, cost, sink);
             }
         }
         for (op, price, most) in ONES.into_iter().filter(|&(_, price, _)| price < cost) {
             for a in self.levels[cost - price].clone().take_while(|_| cost - price <= most) {
-                self.consider(Node::One(op, a as u32), cost, onlooker);
-                onlooker.spend(2)?;
+                self.consider(Node::One(op, a as u32), cost, sink);
+                sink.spend(2)?;
             }
         }
         // The lopsided pairs come first, as most laws end in a step by an argument or a constant.
@@ -90,7 +81,7 @@ impl Bank {
                     continue;
                 };
                 if large + small <= most {
-                    self.pair(op, [large, small], cost, onlooker)?;
+                    self.pair(op, [large, small], cost, sink)?;
                 }
             }
         }
@@ -102,7 +93,7 @@ impl Bank {
         op: Two,
         [large, small]: [usize; 2],
         cost: usize,
-        onlooker: &mut impl Onlooker,
+        sink: &mut impl TermSink,
     ) -> ControlFlow<()> {
         for a in self.levels[large].clone() {
             let others = self.levels[small].start..if large == small {
@@ -113,32 +104,32 @@ impl Bank {
             for b in others.clone() {
                 let (a, b) =
                     if large == small { (b as u32, a as u32) } else { (a as u32, b as u32) };
-                self.consider(Node::Two(op, a, b), cost, onlooker);
+                self.consider(Node::Two(op, a, b), cost, sink);
                 if !op.commutes() {
-                    self.consider(Node::Two(op, b, a), cost, onlooker);
+                    self.consider(Node::Two(op, b, a), cost, sink);
                 }
             }
-            onlooker.spend(others.len() * if op.commutes() { 1 } else { 2 })?;
+            sink.spend(others.len() * if op.commutes() { 1 } else { 2 })?;
         }
         ControlFlow::Continue(())
     }
 
     #[inline]
-    fn consider(&mut self, node: Node, cost: usize, onlooker: &mut impl Onlooker) {
+    fn consider(&mut self, node: Node, cost: usize, sink: &mut impl TermSink) {
         let mut values = [0; WIDTH];
         let compares = matches!(node, Node::Two(op, ..) if op.compares());
         let is_kept = !compares && self.nodes.len() < MOST_KEPT;
         if !is_kept {
             self.apply(node, &mut values[..GLANCE]);
-            if !onlooker.is_promising(&values[..GLANCE], cost) {
+            if !sink.is_promising(&values[..GLANCE], cost) {
                 return;
             }
         }
         self.apply(node, &mut values);
         if is_kept {
-            self.offer(node, &values, cost, onlooker);
+            self.offer(node, &values, cost, sink);
         } else if compares || !self.by_hash.contains_key(&hash(&values)) {
-            onlooker.see(node, &values, cost);
+            sink.see(node, &values, cost);
         }
     }
 
@@ -153,7 +144,7 @@ impl Bank {
         }
     }
 
-    fn offer(&mut self, node: Node, values: &Lanes, cost: usize, onlooker: &mut impl Onlooker) {
+    fn offer(&mut self, node: Node, values: &Lanes, cost: usize, sink: &mut impl TermSink) {
         let is_atom = matches!(node, Node::Atom(_));
         let is_dull = || {
             values.iter().all(|&value| value == values[0])
@@ -166,7 +157,7 @@ impl Bank {
         if *self.by_hash.entry(hash(values)).or_insert(next) == next {
             self.nodes.push(node);
             self.values.push(*values);
-            onlooker.see(node, values, cost);
+            sink.see(node, values, cost);
         }
     }
 

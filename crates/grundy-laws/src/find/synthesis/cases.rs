@@ -9,7 +9,7 @@ use super::Block;
 use super::bank::Bank;
 use super::lanes::{WIDTH, mask};
 use super::pool::Candidate;
-use crate::About;
+use crate::ValueKind;
 use crate::expr::Expr;
 
 pub(super) const MOST_BLOCKS: usize = 16;
@@ -67,7 +67,7 @@ impl Cases {
     pub(super) fn solve(
         &self,
         bank: &Bank,
-        about: About,
+        about: ValueKind,
         mut limit: usize,
     ) -> Option<(Expr, usize)> {
         let everything =
@@ -94,8 +94,8 @@ impl Cases {
             let test = self.guards[guard].expr(bank);
             let test = if side { test } else { test.negation() };
             match about {
-                About::Nimbers => Expr::choice(test, leaf(index), otherwise),
-                About::Outcomes => Expr::truth_choice(test, leaf(index), otherwise),
+                ValueKind::Nimbers => Expr::choice(test, leaf(index), otherwise),
+                ValueKind::Outcomes => Expr::truth_choice(test, leaf(index), otherwise),
             }
         });
         Some((expr, limit))

@@ -28,13 +28,13 @@ impl Example {
 }
 
 /// Uniform draws would miss rare values, small arguments and round ones, and so give false fits.
-pub(super) struct Urn {
+pub(super) struct StratifiedSampler {
     /// Indices of examples, grouped in each of several ways.
     groupings: Vec<Vec<Vec<usize>>>,
     is_member: Vec<bool>,
 }
 
-impl Urn {
+impl StratifiedSampler {
     /// `None` if no example passes `test`.
     pub(super) fn of(examples: &[Example], test: impl Fn(&Example) -> bool) -> Option<Self> {
         let is_member: Vec<bool> = examples.iter().map(test).collect();

@@ -15,14 +15,14 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use grundy_core::{Budget, Result};
 
-use self::bank::{Bank, Node, Onlooker};
+use self::bank::{Bank, Node, TermSink};
 use self::cases::{Cases, MOST_BLOCKS};
 pub(crate) use self::examples::Example;
-use self::examples::{Urn, is_inside};
+use self::examples::{StratifiedSampler, is_inside};
 use self::lanes::{Lanes, WIDTH, lane};
 use self::pool::Pool;
 use crate::expr::Expr;
-use crate::{About, Grid, Point};
+use crate::{Grid, Point, ValueKind};
 
 const FIRST_BLOCKS: usize = 4;
 /// Dearer formulas fit by chance, and are no help to a reader.
@@ -40,7 +40,7 @@ pub(crate) struct Atom {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Task<'a> {
-    pub(crate) about: About,
+    pub(crate) about: ValueKind,
     pub(crate) examples: &'a [Example],
     /// Where [`Expr::Recur`] looks values up.
     pub(crate) grid: Option<&'a Grid>,
@@ -66,7 +66,7 @@ struct Synthesis<'a> {
     task: Task<'a>,
     bank: Bank,
     blocks: Vec<Block>,
-    urn: Urn,
+    sampler: StratifiedSampler,
     /// Examples up to this size are never drawn, as they may be exceptions.
     corner: u64,
     random: Rng,
@@ -92,8 +92,8 @@ impl Task<'_> {
     /// A spread of `count` examples.
     pub(crate) fn sample(&self, count: usize) -> Vec<&Example> {
         let mut drawn = Vec::new();
-        if let Some(urn) = Urn::of(self.examples, is_inside(self.examples)) {
-            urn.fill(&mut drawn, count, self.examples, &mut Rng::with_seed(self.effort as u64));
+        if let Some(sampler) = StratifiedSampler::of(self.examples, is_inside(self.examples)) {
+            sampler.fill(&mut drawn, count, self.examples, &mut Rng::with_seed(self.effort as u64));
         }
         drawn.into_iter().map(|index| &self.examples[index]).collect()
     }
@@ -101,7 +101,7 @@ impl Task<'_> {
     /// The terms up to `cost`, one for each vector of values.
     pub(crate) fn terms(self, atoms: Vec<Atom>, cost: usize) -> Vec<Atom> {
         struct Nobody;
-        impl Onlooker for Nobody {
+        impl TermSink for Nobody {
             fn is_promising(&self, _: &[i32], _: usize) -> bool {
                 false
             }
@@ -125,20 +125,22 @@ impl<'a> Synthesis<'a> {
         let few = (examples.len() / 8).min(MOST_EXCEPTIONS);
         let corner =
             (few < sizes.len()).then(|| *sizes.select_nth_unstable(few).1)?.saturating_sub(1);
-        let urn = Urn::of(examples, |example| example.size() > corner)?;
+        let sampler = StratifiedSampler::of(examples, |example| example.size() > corner)?;
         let is_inside = is_inside(examples);
-        let inner = Urn::of(examples, |example| example.size() > corner && is_inside(example));
+        let inner = StratifiedSampler::of(examples, |example| {
+            example.size() > corner && is_inside(example)
+        });
         let (mut random, mut first) = (Rng::with_seed(task.effort as u64), Vec::new());
-        inner.as_ref().unwrap_or(&urn).fill(&mut first, WIDTH, examples, &mut random);
+        inner.as_ref().unwrap_or(&sampler).fill(&mut first, WIDTH, examples, &mut random);
         let mut synthesis =
-            Self { task, bank: Bank::new(atoms), blocks: Vec::new(), urn, corner, random };
+            Self { task, bank: Bank::new(atoms), blocks: Vec::new(), sampler, corner, random };
         synthesis.add_block(first);
         Some(synthesis)
     }
 
     fn add_block(&mut self, mut drawn: Vec<usize>) {
         let examples = self.task.examples;
-        self.urn.fill(&mut drawn, WIDTH, examples, &mut self.random);
+        self.sampler.fill(&mut drawn, WIDTH, examples, &mut self.random);
         let lanes = |value: &dyn Fn(&Example) -> Option<i64>| -> Lanes {
             std::array::from_fn(|i| lane(value(&examples[drawn[i]])))
         };
@@ -161,7 +163,7 @@ impl<'a> Synthesis<'a> {
             if cost < 3 && !is_last {
                 continue;
             }
-            if about == About::Nimbers {
+            if about == ValueKind::Nimbers {
                 for (node, cost) in self.bank.meetings(&target).into_iter().take(8) {
                     pool.see(node, &target, cost);
                 }

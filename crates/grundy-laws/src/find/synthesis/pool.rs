@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use grundy_core::Budget;
 use rustc_hash::FxHashMap;
 
-use super::bank::{Bank, GLANCE, Node, Onlooker};
+use super::bank::{Bank, GLANCE, Node, TermSink};
 use super::lanes::{Lanes, VOID, WIDTH, mask};
-use crate::About;
+use crate::ValueKind;
 use crate::expr::{Binary, Expr};
 
 /// Terms up to this cost are kept whatever the first block says of them.
@@ -38,7 +38,7 @@ pub(super) struct Candidate {
 }
 
 pub(super) struct Pool<'a> {
-    about: About,
+    about: ValueKind,
     target: Lanes,
     /// The examples whose value is 0, and 1.
     zeros: u64,
@@ -80,7 +80,7 @@ impl Candidate {
 }
 
 impl<'a> Pool<'a> {
-    pub(super) fn new(about: About, target: Lanes, effort: usize, budget: &'a Budget) -> Self {
+    pub(super) fn new(about: ValueKind, target: Lanes, effort: usize, budget: &'a Budget) -> Self {
         let [zeros, ones] = [0, 1].map(|wanted| mask(&target, &target, |value, _| value == wanted));
         // Chance alone gets half of the outcomes right.
         let least_right = if (zeros | ones) == u64::MAX { 40 } else { 16 };
@@ -160,7 +160,7 @@ fn is_among_first(counts: &mut FxHashMap<u64, u8>, key: u64, most: u8) -> bool {
     *count <= most
 }
 
-impl Onlooker for Pool<'_> {
+impl TermSink for Pool<'_> {
     #[inline]
     fn is_promising(&self, values: &[i32], cost: usize) -> bool {
         let least = self.least_right as usize * GLANCE / WIDTH;
@@ -170,8 +170,8 @@ impl Onlooker for Pool<'_> {
         let is_lopsided = |right: usize| right.max(GLANCE - right) >= least.max(12);
         self.wants_guards(cost)
             || match self.about {
-                About::Nimbers => count(|a, b| a == b) >= least,
-                About::Outcomes => {
+                ValueKind::Nimbers => count(|a, b| a == b) >= least,
+                ValueKind::Outcomes => {
                     is_lopsided(count(|a, b| i32::from(a != 0) == b))
                         || is_lopsided(count(|a, b| a & 1 == b))
                 }
@@ -180,7 +180,7 @@ impl Onlooker for Pool<'_> {
 
     fn see(&mut self, node: Node, values: &Lanes, cost: usize) {
         let candidate = |reading, cost| Candidate { node, reading, cost };
-        if self.about == About::Nimbers {
+        if self.about == ValueKind::Nimbers {
             self.add_leaf(
                 candidate(Reading::Value, cost),
                 mask(values, &self.target, |a, b| a == b),

@@ -16,7 +16,7 @@ use super::reader::{NEXT, Reader, VALUE, is};
 use super::rules::{Rules, constants, hold, position_text, tracks, vars};
 use super::values::Values;
 use crate::model::Model;
-use crate::{About, Law, Point};
+use crate::{Law, Point, ValueKind};
 
 /// Positions that the law says nothing of may be so many moves from those that it does.
 const DEEPEST_GAP: usize = 6;
@@ -72,8 +72,8 @@ impl<'a> Attempt<'a> {
     }
 
     /// What the values of positions must be about.
-    pub(super) fn about(&self) -> About {
-        if self.rules.has_sums(self.misere) { About::Nimbers } else { self.law.about }
+    pub(super) fn about(&self) -> ValueKind {
+        if self.rules.has_sums(self.misere) { ValueKind::Nimbers } else { self.law.about }
     }
 
     /// The least value of each argument in the domain, or 0 if that is more.
@@ -110,9 +110,11 @@ impl<'a> Attempt<'a> {
         };
         let Some(value) = demanded.at(reader, &position)? else { return Ok(None) };
         let agrees = match law.about {
-            About::Nimbers => Claim::exists(vec![VALUE], law.here().and(is(VALUE, value.clone()))),
-            About::Outcomes if value == BigUint::ZERO => law.here(),
-            About::Outcomes => !law.here(),
+            ValueKind::Nimbers => {
+                Claim::exists(vec![VALUE], law.here().and(is(VALUE, value.clone())))
+            }
+            ValueKind::Outcomes if value == BigUint::ZERO => law.here(),
+            ValueKind::Outcomes => !law.here(),
         };
         let position = constants(&position);
         let is_there = |part: &[Linear]| {

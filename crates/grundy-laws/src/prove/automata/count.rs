@@ -9,7 +9,7 @@ use super::reader::{LESSER, Reader, VALUE, is, system_of_law};
 use super::rules::{tracks, vars};
 use super::values::Values;
 use crate::expr::Expr;
-use crate::{About, Law, Totals};
+use crate::{Law, Totals, ValueKind};
 
 /// Each nimber of a histogram takes an automaton of its own.
 const MOST_NIMBERS: usize = 1 << 10;
@@ -54,7 +54,7 @@ fn count(
             .ok_or_else(unknown)
     };
     let count = tally(Claim::Is(true))?.count;
-    if law.about == About::Outcomes {
+    if law.about == ValueKind::Outcomes {
         return Ok(Totals { count, zeros: tally(values.here())?.count, nimbers: None });
     }
     let times =

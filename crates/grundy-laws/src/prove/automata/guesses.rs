@@ -5,7 +5,7 @@ use grundy_core::{Axis, Budget, Result};
 
 use super::reader::system_of_law;
 use crate::model::Model;
-use crate::{About, Argument, ArgumentKind, Form, Grid, Law, find};
+use crate::{Argument, ArgumentKind, Form, Grid, Law, ValueKind, find};
 
 /// How many cells the tables have that are learnt from, in turn.
 const CELLS: [f64; 2] = [4096.0, 65536.0];
@@ -23,7 +23,7 @@ pub(super) fn boxes(lows: &[i64]) -> impl Iterator<Item = Vec<Axis>> {
 pub(super) fn guesses(
     model: &Model,
     grid: &Grid,
-    about: About,
+    about: ValueKind,
     system: Option<&Numeration>,
     budget: &Budget,
 ) -> Result<Vec<Law>> {

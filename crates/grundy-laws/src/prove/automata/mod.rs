@@ -21,7 +21,7 @@ use self::halt::Halt;
 use self::reader::{Reader, system_of_law, system_of_model};
 use super::{Proof, Verdict};
 use crate::model::Model;
-use crate::{About, Form, Grid, Law, Point};
+use crate::{Form, Grid, Law, Point, ValueKind};
 
 /// Decides a law for every valid position whose integers are at least 0.
 ///
@@ -32,7 +32,7 @@ pub fn by_automata(
     law: &Law,
     model: &Model,
     misere: bool,
-    raw_values: &mut dyn FnMut(&[Axis], About) -> Result<Grid>,
+    raw_values: &mut dyn FnMut(&[Axis], ValueKind) -> Result<Grid>,
     budget: &Budget,
 ) -> Result<Verdict> {
     if law.int_names().len() != law.arguments.len()
@@ -40,7 +40,7 @@ pub fn by_automata(
     {
         return Ok(Verdict::Unproved("no prover takes a tuple".into()));
     }
-    if misere && law.about == About::Nimbers {
+    if misere && law.about == ValueKind::Nimbers {
         return Ok(Verdict::Unproved("misère play has no nimbers".into()));
     }
     // A wrong automaton blows the products up, and most are wrong early.
@@ -94,8 +94,8 @@ pub fn by_automata(
     obstacle.reason(budget).map(Verdict::Unproved)
 }
 
-fn no_guess(about: About) -> Halt {
-    let values = if about == About::Nimbers { "nimbers" } else { "outcomes" };
+fn no_guess(about: ValueKind) -> Halt {
+    let values = if about == ValueKind::Nimbers { "nimbers" } else { "outcomes" };
     Halt::Unproved(format!(
         "no automaton was found for the {values} of all positions that play reaches"
     ))

@@ -9,12 +9,12 @@ use super::halt::Result;
 use super::reader::{LESSER, Reader, VALUE, is, some_value};
 use super::rules::{Branch, Rules, vars};
 use crate::expr::{Binary, Expr};
-use crate::{About, Law};
+use crate::{Law, ValueKind};
 
 /// For outcomes, the set of P-positions. For nimbers, a position's tracks and then its nimber.
 #[derive(Clone, Debug)]
 pub(super) struct Values {
-    pub(super) about: About,
+    pub(super) about: ValueKind,
     pub(super) relation: Arc<Relation>,
 }
 
@@ -23,7 +23,7 @@ impl Values {
     pub(super) fn new(
         reader: &Reader,
         name: &str,
-        about: About,
+        about: ValueKind,
         tracks: &[Var],
         claim: &Claim,
     ) -> Result<Self> {
@@ -42,20 +42,20 @@ impl Values {
         let term = scope.law(law)?;
         let is_defined = reader.settled("defined", !scope.gaps().keeping(|var| var < arity))?;
         let wanted =
-            if law.about == About::Nimbers { Linear::var(VALUE) } else { Linear::default() };
+            if law.about == ValueKind::Nimbers { Linear::var(VALUE) } else { Linear::default() };
         let holds =
             some_value(&term, |value| Claim::equal(value, &wanted)).keeping(|var| var <= VALUE);
         let values =
             Self::new(reader, "law", law.about, &vars(arity), &holds.and(is_defined.clone()))?;
         let has_value = match law.about {
-            About::Nimbers => Claim::exists(vec![VALUE], values.here()),
-            About::Outcomes => is_defined,
+            ValueKind::Nimbers => Claim::exists(vec![VALUE], values.here()),
+            ValueKind::Outcomes => is_defined,
         };
         Ok((values, reader.settled("defined", has_value)?))
     }
 
     pub(super) fn arity(&self) -> usize {
-        self.relation.arity - usize::from(self.about == About::Nimbers)
+        self.relation.arity - usize::from(self.about == ValueKind::Nimbers)
     }
 
     /// That the position in these tracks is P, or has the nimber `value`.
@@ -73,8 +73,8 @@ impl Values {
         let Relation { automaton, arity, .. } = &*self.relation;
         let found = automaton.completions(tracks, *arity, 1, reader.decider.limits())?.pop();
         Ok(match self.about {
-            About::Outcomes => Some(found.is_none().into()),
-            About::Nimbers => found.and_then(|mut found| found.pop()),
+            ValueKind::Outcomes => Some(found.is_none().into()),
+            ValueKind::Nimbers => found.and_then(|mut found| found.pop()),
         })
     }
 
@@ -86,11 +86,11 @@ impl Values {
         };
         let parts = branch.odd_parts();
         let worth = match (&parts[..], self.about) {
-            ([], About::Outcomes) => Claim::Is(!misere),
-            ([], About::Nimbers) => is(VALUE, 0),
+            ([], ValueKind::Outcomes) => Claim::Is(!misere),
+            ([], ValueKind::Nimbers) => is(VALUE, 0),
             ([only], _) => part_is(only, VALUE),
-            (_, About::Outcomes) => unreachable!("sums are valued by nimbers"),
-            (_, About::Nimbers) => {
+            (_, ValueKind::Outcomes) => unreachable!("sums are valued by nimbers"),
+            (_, ValueKind::Nimbers) => {
                 let nimbers: Vec<Var> = parts.iter().map(|_| reader.fresh()).collect();
                 let each = parts.iter().zip(&nimbers).map(|(part, &nimber)| part_is(part, nimber));
                 Claim::all(each).and(self.add_up(reader, &nimbers)?)
@@ -118,12 +118,12 @@ impl Values {
             rules.moves.iter().map(|branch| self.left_by(reader, branch, misere)).collect();
         let options = Self::new(reader, "option", self.about, &tracks, &Claim::any(moves?))?;
         let rest = match self.about {
-            About::Outcomes if misere => {
+            ValueKind::Outcomes if misere => {
                 Claim::any(rules.moves.iter().map(|branch| branch.guard.clone()))
                     .keeping(|var| var < tracks.len())
             }
-            About::Outcomes => Claim::Is(true),
-            About::Nimbers => {
+            ValueKind::Outcomes => Claim::Is(true),
+            ValueKind::Nimbers => {
                 let is_less = Claim::less(&Linear::var(LESSER), &Linear::var(VALUE));
                 !Claim::exists(vec![LESSER], is_less.and(!options.of(&tracks, LESSER)))
             }
@@ -137,6 +137,6 @@ impl Values {
     }
 }
 
-fn with_value(about: About, tracks: &[Var], value: Var) -> Vec<Var> {
-    tracks.iter().copied().chain((about == About::Nimbers).then_some(value)).collect()
+fn with_value(about: ValueKind, tracks: &[Var], value: Var) -> Vec<Var> {
+    tracks.iter().copied().chain((about == ValueKind::Nimbers).then_some(value)).collect()
 }

@@ -5,7 +5,7 @@ use crate::expr::{Binary, Expr};
 use crate::find::period::find;
 use crate::model::{Counter, Family, Part, Region, Step};
 use crate::period::{Cycle, Period};
-use crate::{About, Argument, ArgumentKind};
+use crate::{Argument, ArgumentKind, ValueKind};
 
 const N: Expr = Expr::Var(0);
 const I: Expr = Expr::Var(1);
@@ -66,14 +66,14 @@ fn grid(values: &[u32]) -> Grid {
     Grid { axes: vec![Axis { low: 0, len: values.len() as u64 }], values: values.to_vec() }
 }
 
-fn law(form: Form, about: About) -> Law {
+fn law(form: Form, about: ValueKind) -> Law {
     let arguments = vec![Argument { name: "n".into(), kind: ArgumentKind::Int }];
     Law { about, arguments, form, exceptions: Vec::new() }
 }
 
 fn found(values: &[u32]) -> Option<Law> {
-    let form = find(&grid(values), About::Nimbers, &Budget::unlimited()).unwrap().pop()?;
-    Some(law(form, About::Nimbers))
+    let form = find(&grid(values), ValueKind::Nimbers, &Budget::unlimited()).unwrap().pop()?;
+    Some(law(form, ValueKind::Nimbers))
 }
 
 fn method(model: &Model, values: &[u32]) -> Option<String> {
@@ -97,7 +97,8 @@ fn proved_periods_hold(model: &Model, values: &[u32]) -> usize {
         if first_wrong.is_some_and(|heap| heap < margin + length + 2) {
             continue;
         }
-        if let Ok(Theorem { reach, .. }) = theorems::theorem(&period, &cycle, About::Nimbers, &tail)
+        if let Ok(Theorem { reach, .. }) =
+            theorems::theorem(&period, &cycle, ValueKind::Nimbers, &tail)
         {
             assert!(first_wrong.is_none_or(|heap| (heap as i128) < reach), "{period:?} {model:?}");
             proved += usize::from(first_wrong.is_none());
@@ -213,8 +214,8 @@ fn a_far_guard_or_fault_is_not_overlooked() {
 #[test]
 fn outcomes_are_proved_only_where_moves_leave_one_heap() {
     let outcomes = grid(&[1, 0, 1].repeat(10));
-    let form = find(&outcomes, About::Outcomes, &Budget::unlimited()).unwrap().pop().unwrap();
-    let law = law(form, About::Outcomes);
+    let form = find(&outcomes, ValueKind::Outcomes, &Budget::unlimited()).unwrap().pop().unwrap();
+    let law = law(form, ValueKind::Outcomes);
     let verdict = by_period(&law, &Model::of_subtraction(&[1, 2]), true, &outcomes);
     assert!(matches!(verdict, Verdict::Proved(_)));
     assert_eq!(period_reach(&law, &Model::of_code(&[0, 7, 7])), None);

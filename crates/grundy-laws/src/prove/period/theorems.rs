@@ -6,7 +6,7 @@
 use num_integer::Integer;
 
 use super::tail::{Rest, Tail};
-use crate::About;
+use crate::ValueKind;
 use crate::period::{Cycle, Period};
 
 /// Past this many heaps, no table could hold what a theorem asks for.
@@ -35,11 +35,11 @@ struct Claim<'a> {
 pub(super) fn theorem(
     period: &Period,
     cycle: &Cycle,
-    about: About,
+    about: ValueKind,
     tail: &Tail,
 ) -> Result<Theorem, String> {
     let saltus = period.saltus().ok_or("no theorem covers a saltus that differs by residue")?;
-    if about == About::Outcomes && tail.leaves_sums() {
+    if about == ValueKind::Outcomes && tail.leaves_sums() {
         return Err("moves leave sums, whose outcomes do not follow from their parts'".to_owned());
     }
     let length = cycle.length as i128;

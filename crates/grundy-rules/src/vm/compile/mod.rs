@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use self::usage::Usage;
 use super::code::{CONSTANT, Code, Label, Op, Operand, Reg};
+use crate::error::deep;
 use crate::tree::{
     BinaryOp, Collect, Expr, ExprKind, Function, Item, ParamKind, Span, Stmt, StmtKind, Target, Var,
 };
-use crate::trouble::deep;
 use crate::value::Value;
 
 /// Compiles a function. A comprehension that is to `collect` its items returns them.

@@ -1,7 +1,7 @@
 //! What a function does with its locals, beyond reading and assigning them.
 
+use crate::error::deep;
 use crate::tree::{Expr, ExprKind, Function, Slice, Stmt, StmtKind, Target, Var};
-use crate::trouble::deep;
 
 pub(super) struct Usage {
     /// An inner function captures it.

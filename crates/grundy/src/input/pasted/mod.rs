@@ -11,7 +11,7 @@ use grundy_laws::Grid;
 use self::table::Table;
 use super::cells::{Holds, OPENERS};
 use super::document::Document;
-use super::sheet::Sheet;
+use super::sheet::PositionFile;
 use crate::Result;
 
 /// How the rows of a table of values give its positions.
@@ -50,7 +50,7 @@ pub(crate) struct Pasted {
 
 /// Without a `layout`, the table must have only one sensible reading.
 pub(crate) fn read(document: &Document, layout: Option<Layout>, budget: &Budget) -> Result<Pasted> {
-    Sheet::read(document, body(&document.text), Holds::Values, budget, |sheet| {
+    PositionFile::read(document, body(&document.text), Holds::Values, budget, |sheet| {
         let (table, counted) = Table::new(sheet, layout)?;
         match layout.or(counted) {
             Some(Layout::List) => table.list(),

@@ -6,14 +6,14 @@ use grundy_laws::Grid;
 use super::{Layout, Pasted};
 use crate::error::counted;
 use crate::input::cells::{Cell, Row};
-use crate::input::sheet::Sheet;
+use crate::input::sheet::PositionFile;
 use crate::{Error, Result};
 
 const BLANKS: [&str; 6] = ["", "_", ".", "-", "null", "None"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a> {
-    pub(super) sheet: Sheet<'a>,
+    pub(super) sheet: PositionFile<'a>,
     /// The last title, which may name the columns.
     pub(super) header: Option<Row<'a>>,
     pub(super) first: Row<'a>,
@@ -33,7 +33,10 @@ pub(super) struct Values {
 
 impl<'a> Table<'a> {
     /// Also gives the layout that a line of counts states.
-    pub(super) fn new(sheet: Sheet<'a>, layout: Option<Layout>) -> Result<(Self, Option<Layout>)> {
+    pub(super) fn new(
+        sheet: PositionFile<'a>,
+        layout: Option<Layout>,
+    ) -> Result<(Self, Option<Layout>)> {
         let is_title = |row: &Row| row.is_title() && letters(*row).is_none();
         let titles = sheet.rows().take_while(is_title).count();
         let (header, sheet) = (sheet.rows().take(titles).last(), sheet.skip(titles));
@@ -158,7 +161,7 @@ fn letters(row: Row<'_>) -> Option<Cell<'_>> {
 
 /// How many rows of counts a sheet begins with, and the layout that they state. A count may also
 /// be the last position, which is one less.
-fn counts(sheet: Sheet) -> (usize, Option<Layout>) {
+fn counts(sheet: PositionFile) -> (usize, Option<Layout>) {
     let rest = sheet.skip(1);
     let (Some(first), Some(second)) = (sheet.first(), rest.first()) else { return (0, None) };
     let (width, is) =

@@ -8,7 +8,7 @@ use grundy_games::theorems::{mex, misere_nim, nim_sum};
 use grundy_games::{Found, Move, Value};
 use num_bigint::BigUint;
 
-use super::{Desk, Term, TermMoves, Verdict};
+use super::{CatalogueMethod, Term, TermMoves, Verdict};
 use crate::{Error, Game, Status};
 
 /// The most moves to look at for the condition, before a search of the whole sum takes over.
@@ -17,7 +17,7 @@ const MAX_CHECKED: u64 = 2_000_000;
 /// For each game, the nimbers of positions from which the condition holds. `None` is unfinished.
 type Checked = HashMap<(usize, Position), Option<usize>>;
 
-impl Desk<'_> {
+impl CatalogueMethod<'_> {
     /// `None` if no law reaches the sum.
     pub(super) fn misere(&mut self, terms: &[Term]) -> Result<Option<Verdict>> {
         let mut found = Found::new(self.room(), &self.budget);

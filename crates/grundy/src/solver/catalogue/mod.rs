@@ -6,7 +6,7 @@ mod table;
 mod written;
 
 use grundy_core::{Budget, Limit, Part, Position as Inner, Question, Result as CoreResult};
-use grundy_games::{Expert, Expertise, Piece};
+use grundy_games::{DynTheory, Expert, Piece};
 
 pub(crate) use self::table::ProvedCells;
 pub(super) use self::table::prove_table;
@@ -37,12 +37,12 @@ impl Experts {
         Ok(self.0.len() - 1)
     }
 
-    fn of(&mut self, term: &Term) -> Option<&mut dyn Expertise> {
+    fn of(&mut self, term: &Term) -> Option<&mut dyn DynTheory> {
         Some(self.0[term.expert].1.as_mut()?.as_mut())
     }
 
     /// The term's expert with its piece, if the law is about it.
-    fn with<'t>(&mut self, term: &'t Term) -> Option<(&mut dyn Expertise, &'t Piece)> {
+    fn with<'t>(&mut self, term: &'t Term) -> Option<(&mut dyn DynTheory, &'t Piece)> {
         self.of(term).zip(term.piece.as_ref())
     }
 
@@ -69,7 +69,7 @@ impl Term {
 }
 
 /// One question, with all that may answer it.
-pub(super) struct Desk<'a> {
+pub(super) struct CatalogueMethod<'a> {
     pub(super) engine: &'a mut Engine,
     pub(super) experts: &'a mut Experts,
     pub(super) options: &'a Options,
@@ -86,7 +86,7 @@ struct Verdict {
     moves_complete: bool,
 }
 
-impl Desk<'_> {
+impl CatalogueMethod<'_> {
     pub(super) fn answer(&mut self, sum: &[(&Game, Position)], plan: &Plan) -> Result<Solution> {
         let terms = self.enter(sum)?;
         let (settings, mut verdict) = (plan.settings, None);

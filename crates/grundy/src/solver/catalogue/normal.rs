@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use grundy_core::{Budget, Outcome, Part, Position, Question, Result};
-use grundy_games::{Coverage, Expertise, Found, Move, Value};
+use grundy_games::{Coverage, DynTheory, Found, Move, Value};
 use num_bigint::BigUint;
 
-use super::{Desk, PARTS_SHOWN, Term, TermMoves, Verdict, label, unless_limited};
+use super::{CatalogueMethod, PARTS_SHOWN, Term, TermMoves, Verdict, label, unless_limited};
 use crate::Status;
 
 /// The effort, in moves to look at, that the rule file may take for what is not strictly needed.
@@ -28,7 +28,7 @@ struct Values {
     unpaired: Vec<usize>,
 }
 
-impl Desk<'_> {
+impl CatalogueMethod<'_> {
     /// `None` if no law says anything of the sum.
     pub(super) fn normal(&mut self, terms: &[Term]) -> Result<Option<Verdict>> {
         let mut laws = Vec::with_capacity(terms.len());
@@ -222,7 +222,7 @@ fn is_worth(
     target: &BigUint,
     game: usize,
     core: &mut grundy_core::Solver,
-    mut expert: Option<&mut (dyn Expertise + '_)>,
+    mut expert: Option<&mut (dyn DynTheory + '_)>,
     budget: &Budget,
 ) -> Result<bool> {
     let (mut sum, needs_outcome) = (BigUint::ZERO, parts.len() == 1 && *target == BigUint::ZERO);

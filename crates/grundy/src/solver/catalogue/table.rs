@@ -2,7 +2,7 @@
 
 use grundy_core::{Budget, Domain, Outcome, Position, Result};
 use grundy_games::theorems::misere_nim;
-use grundy_games::{Expertise, Found, Piece, Value};
+use grundy_games::{DynTheory, Found, Piece, Value};
 use num_bigint::BigUint;
 
 use super::warn_of;
@@ -62,7 +62,7 @@ pub(in crate::solver) fn prove_table(
 }
 
 struct Law<'a> {
-    expert: &'a mut dyn Expertise,
+    expert: &'a mut dyn DynTheory,
     has_forms: bool,
     plan: &'a Plan,
     budget: &'a Budget,

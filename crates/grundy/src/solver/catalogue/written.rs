@@ -2,10 +2,10 @@
 
 use grundy_core::Position as Inner;
 
-use super::{Desk, MAX_PARTS};
+use super::{CatalogueMethod, MAX_PARTS};
 use crate::{Error, ErrorKind, Game, Position, Result};
 
-impl Desk<'_> {
+impl CatalogueMethod<'_> {
     pub(in crate::solver) fn written(&mut self, entered: &(&Game, Position)) -> Result<Vec<Inner>> {
         let (name, mut parts) = (entered.0.name(), Vec::new());
         let too_large = || {

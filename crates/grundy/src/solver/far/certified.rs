@@ -1,8 +1,8 @@
 //! Winning moves from the automata of a proof.
 
 use grundy_core::{Budget, Position};
-use grundy_laws::About;
 use grundy_laws::prove::Certificate;
+use grundy_model::ValueKind;
 use num_bigint::BigInt;
 
 use crate::Move;
@@ -16,7 +16,7 @@ pub(super) fn moves(
     room: usize,
     budget: &Budget,
 ) -> Option<Vec<Move>> {
-    if certificate.about() == About::Outcomes && (change.is_some() || parts.len() != 1) {
+    if certificate.about() == ValueKind::Outcomes && (change.is_some() || parts.len() != 1) {
         return None;
     }
     let arguments: Vec<Vec<BigInt>> = parts.iter().map(ints).collect::<Option<_>>()?;

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use grundy_core::Position;
-use grundy_laws::{About, Domain, Finding, Law};
+use grundy_laws::{Finding, Law};
+use grundy_model::{Domain, ValueKind};
 use num_bigint::BigInt;
 
 use crate::laws::{Hunt, Lead, around, slice_through};
@@ -57,7 +58,7 @@ impl Lawbook {
         &self,
         game: &Game,
         position: &Position,
-        about: About,
+        about: ValueKind,
     ) -> Option<Reading<'_>> {
         let sought = self.pages.iter().filter_map(|page| {
             Some((&page.lead.game, page.lead.finding.as_ref()?, page.lead.search.as_ref()))
@@ -65,7 +66,7 @@ impl Lawbook {
         let all = self.given.iter().map(|(game, finding)| (game, finding, None)).chain(sought);
         let mut suited: Vec<_> = all
             .filter(|(of, finding, _)| {
-                of.is(game) && [about, About::Nimbers].contains(&finding.law.about)
+                of.is(game) && [about, ValueKind::Nimbers].contains(&finding.law.about)
             })
             .collect();
         suited.sort_by_key(|(_, finding, _)| finding.proof().is_none());
@@ -75,7 +76,7 @@ impl Lawbook {
                 .zip(finding.domain.point(position, &[]))
                 .and_then(|(search, at)| search.time_to_reach(&at));
             let value =
-                if about == About::Outcomes { (value != BigInt::ZERO).into() } else { value };
+                if about == ValueKind::Outcomes { (value != BigInt::ZERO).into() } else { value };
             Some(Reading { value, finding, seconds })
         })
     }
@@ -104,7 +105,7 @@ impl Lawbook {
         hunt: &Hunt,
         game: &Game,
         position: &Position,
-        about: About,
+        about: ValueKind,
         handicap: Duration,
     ) {
         for (rank, domains) in around(game.signature(), position).into_iter().enumerate() {
@@ -133,7 +134,7 @@ impl Lawbook {
         &mut self,
         hunt: &Hunt,
         game: &Game,
-        about: About,
+        about: ValueKind,
         domains: Vec<Domain>,
         handicap: Duration,
         allowance: Duration,
@@ -154,7 +155,7 @@ impl Lawbook {
     /// Gives a round to the search of these positions that has had least time. False if all are over.
     pub(super) fn advance(
         &mut self,
-        wanted: &[(Game, Position, About)],
+        wanted: &[(Game, Position, ValueKind)],
         until: Instant,
     ) -> Result<bool> {
         let is_wanted = |page: &&mut Page| {
@@ -186,7 +187,7 @@ impl Lawbook {
             .filter(|page| page.lead.game.is(game))
             .filter_map(|page| page.lead.search.as_ref());
         searches
-            .filter_map(|search| search.time_to_reach(&search.brief().domain.point(position, &[])?))
+            .filter_map(|search| search.time_to_reach(&search.spec().domain.point(position, &[])?))
             .reduce(f64::min)
     }
 

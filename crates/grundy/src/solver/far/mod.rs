@@ -13,8 +13,9 @@ mod trial;
 use std::time::{Duration, Instant};
 
 use grundy_core::Position as Inner;
-use grundy_laws::far::Effort;
-use grundy_laws::{About, Finding};
+use grundy_laws::Finding;
+use grundy_laws::moves::Effort;
+use grundy_model::ValueKind;
 
 pub(super) use self::lawbook::Lawbook;
 use self::reach::{Reach, bulk, gauge, may_be_near};
@@ -204,7 +205,7 @@ impl Solver {
         else {
             return Ok(None);
         };
-        let law = self.afar.book.read(of_parts, part, About::Outcomes);
+        let law = self.afar.book.read(of_parts, part, ValueKind::Outcomes);
         if law.as_ref().is_some_and(|law| law.finding.proof().is_some() || size > HOPELESS) {
             return Ok(Some(size));
         }
@@ -250,10 +251,10 @@ impl Solver {
     }
 
     /// What would settle the question, the most wanted first.
-    fn abouts(&self, terms: &[Term]) -> &'static [About] {
+    fn abouts(&self, terms: &[Term]) -> &'static [ValueKind] {
         match terms[0].game.is_misere() {
-            true => &[About::Outcomes],
-            false => &[About::Nimbers, About::Outcomes],
+            true => &[ValueKind::Outcomes],
+            false => &[ValueKind::Nimbers, ValueKind::Outcomes],
         }
     }
 
@@ -297,8 +298,10 @@ impl Solver {
                     .solve(terms)
                     .map(|settled| settled.is_some())
             };
-            let (by_nimbers, by_outcomes) =
-                (!terms[0].game.is_misere() && settles(About::Nimbers)?, settles(About::Outcomes)?);
+            let (by_nimbers, by_outcomes) = (
+                !terms[0].game.is_misere() && settles(ValueKind::Nimbers)?,
+                settles(ValueKind::Outcomes)?,
+            );
             let wants_nimbers = !(options.outcome_only || terms[0].game.is_misere());
             let is_settled = by_nimbers || by_outcomes && !wants_nimbers;
             if by_outcomes || by_nimbers {
@@ -312,9 +315,9 @@ impl Solver {
             }
             let mut wanted = Vec::new();
             for &about in self.abouts(terms) {
-                let is_second = (about == About::Nimbers) != wants_nimbers && terms.len() == 1;
-                if is_settled && by_nimbers != (about == About::Nimbers)
-                    || !is_settled && by_outcomes && about == About::Outcomes
+                let is_second = (about == ValueKind::Nimbers) != wants_nimbers && terms.len() == 1;
+                if is_settled && by_nimbers != (about == ValueKind::Nimbers)
+                    || !is_settled && by_outcomes && about == ValueKind::Outcomes
                 {
                     continue;
                 }
@@ -356,7 +359,7 @@ impl Solver {
     fn unread(
         &self,
         terms: &[Term],
-        about: About,
+        about: ValueKind,
         is_settled: bool,
         options: &Options,
     ) -> Vec<(Game, Inner)> {
@@ -445,7 +448,7 @@ impl Solver {
             laws.sort_by_cached_key(|law| std::ptr::from_ref(*law).addr());
             laws.dedup_by(|a, b| std::ptr::eq(*a, *b));
             let is_second_best =
-                about == About::Outcomes && !options.outcome_only && !terms[0].game.is_misere();
+                about == ValueKind::Outcomes && !options.outcome_only && !terms[0].game.is_misere();
             if laws.is_empty() || (!is_strict || is_second_best) && settled.total.seconds < seconds
             {
                 continue;

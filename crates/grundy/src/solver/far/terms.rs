@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use grundy_core::Position as Inner;
-use grundy_laws::far::{Effort, Values, move_to};
-use grundy_laws::{About, Finding};
+use grundy_laws::Finding;
+use grundy_laws::moves::{Effort, Values, move_to};
+use grundy_model::ValueKind;
 use num_bigint::BigInt;
 
 use super::certified;
@@ -48,7 +49,7 @@ pub(super) struct Worth<'a> {
 
 pub(super) struct Valuer<'a> {
     book: &'a Lawbook,
-    pub(super) about: About,
+    pub(super) about: ValueKind,
     /// Laws that are not proved are passed over, for values and for moves alike.
     is_strict: bool,
     /// For finding winning moves.
@@ -60,8 +61,8 @@ pub(super) struct Valuer<'a> {
 
 impl<'a> Valuer<'a> {
     /// `options` hold the time that is left.
-    pub(super) fn new(book: &'a Lawbook, about: About, options: &'a Options) -> Self {
-        let quiet = options.quiet().outcome_only(about == About::Outcomes).moves(0);
+    pub(super) fn new(book: &'a Lawbook, about: ValueKind, options: &'a Options) -> Self {
+        let quiet = options.quiet().outcome_only(about == ValueKind::Outcomes).moves(0);
         Valuer {
             book,
             about,
@@ -122,7 +123,7 @@ impl<'a> Valuer<'a> {
     fn add<K: PartialEq>(&self, parts: Vec<(K, Worth<'a>)>, misere: bool) -> Option<Worth<'a>> {
         let (count, mut total, mut wins) = (parts.len(), Worth::default(), Vec::new());
         for (key, worth) in parts {
-            if self.about == About::Outcomes && worth.value != BigInt::ZERO {
+            if self.about == ValueKind::Outcomes && worth.value != BigInt::ZERO {
                 match wins.iter().position(|other| *other == key) {
                     Some(twin) => drop(wins.swap_remove(twin)),
                     None => wins.push(key),
@@ -167,7 +168,7 @@ impl<'a> Valuer<'a> {
         let value = &settled.total.value;
         solution.status = if self.is_strict { Status::Proved } else { Status::Checked };
         solution.parts = settled.terms.iter().map(|(_, count)| count).sum();
-        if self.about == About::Nimbers && !self.options.outcome_only {
+        if self.about == ValueKind::Nimbers && !self.options.outcome_only {
             solution.nimber = Some(Nimber::from_big(value.magnitude().clone()));
         }
         if *value != BigInt::ZERO {
@@ -188,7 +189,7 @@ impl<'a> Valuer<'a> {
             let target = &settled.total.value ^ value;
             let found = match &term.far {
                 // Outcomes cannot tell which moves make a P part equal to an N part.
-                _ if self.about == About::Outcomes && target != BigInt::ZERO => {
+                _ if self.about == ValueKind::Outcomes && target != BigInt::ZERO => {
                     Ok((Vec::new(), false))
                 }
                 Some(far) => match self.certified_moves(term, far, &settled.total.value, room) {
@@ -239,7 +240,7 @@ impl<'a> Valuer<'a> {
     ) -> Option<(Vec<Move>, bool)> {
         let (laws, budget) = (self.far(term, far)?.laws, self.move_budget());
         let certificate = laws.iter().find_map(|law| law.proof()?.certificate())?;
-        let change = (self.about == About::Nimbers).then_some(change);
+        let change = (self.about == ValueKind::Nimbers).then_some(change);
         certified::moves(certificate, &far.parts, change, room, &budget).map(|moves| (moves, true))
     }
 
@@ -270,7 +271,7 @@ impl<'a> Valuer<'a> {
             let budget = self.move_budget();
             let worth = self
                 .part(game, part)
-                .filter(|worth| self.about == About::Nimbers || worth.value == *change);
+                .filter(|worth| self.about == ValueKind::Nimbers || worth.value == *change);
             let Some((worth, mut rules)) =
                 worth.zip(game.far_rules(&budget)).filter(|_| moves.len() < room)
             else {

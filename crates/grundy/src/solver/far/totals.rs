@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use grundy_laws::expr::Expr;
-use grundy_laws::{About, Finding, Packing, Point};
+use grundy_laws::Finding;
+use grundy_model::expr::Expr;
+use grundy_model::{Packing, Point, ValueKind};
 use num_bigint::{BigInt, BigUint};
 
 use super::CONFIRMATION_PARTS;
@@ -51,8 +52,11 @@ impl Solver {
             Some(MOMENT.min(self.patience() / 4))
         };
         let hunt = Hunt::new(&options.quiet(), time, CONFIRMATION_PARTS);
-        let about =
-            if options.outcome_only || game.is_misere() { About::Outcomes } else { About::Nimbers };
+        let about = if options.outcome_only || game.is_misere() {
+            ValueKind::Outcomes
+        } else {
+            ValueKind::Nimbers
+        };
         let mut domains = guesses(game.signature());
         domains.retain(|domain| domain.tuple().is_none() && domain.arguments.len() == ends.len());
         domains.retain(|domain| {

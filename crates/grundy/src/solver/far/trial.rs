@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use grundy_core::Position as Inner;
-use grundy_laws::far::rules_out;
-use grundy_laws::{About, Law, test_by_mex};
+use grundy_laws::moves::rules_out;
+use grundy_laws::{Law, test_by_mex};
+use grundy_model::ValueKind;
 use num_bigint::BigInt;
 
 use super::terms::{Term, Valuer};
@@ -46,7 +47,7 @@ impl Valuer<'_> {
                 };
                 let target = missing.map(|total| total ^ &worth.value).filter(|target| {
                     *target < worth.value
-                        && (self.about == About::Nimbers || *target == BigInt::ZERO)
+                        && (self.about == ValueKind::Nimbers || *target == BigInt::ZERO)
                 });
                 challenged += usize::from(target.is_some());
                 let tested = self.with_values(game, &worth, |values| {

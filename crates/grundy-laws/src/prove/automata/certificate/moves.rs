@@ -11,14 +11,14 @@ use super::super::halt::Result;
 use super::super::reader::{Reader, VALUE};
 use super::super::rules::{Branch, hold, vars};
 use super::Certificate;
-use crate::About;
+use crate::ValueKind;
 
 /// The parts of a sum, each as the arguments of `moves`.
 type Sum = Vec<Vec<BigInt>>;
 
 impl Certificate {
     /// What [`Certificate::value`] gives. It may know nimbers though the law does not.
-    pub fn about(&self) -> About {
+    pub fn about(&self) -> ValueKind {
         self.values.about
     }
 
@@ -39,7 +39,7 @@ impl Certificate {
     ) -> Option<Vec<Sum>> {
         let reader = Reader::resuming(self.numeration(), self.fresh, budget);
         let mut given = self.tracks(&reader, arguments)?;
-        if self.about() == About::Outcomes && *target != BigUint::ZERO {
+        if self.about() == ValueKind::Outcomes && *target != BigUint::ZERO {
             return None;
         }
         given.push(target.clone());

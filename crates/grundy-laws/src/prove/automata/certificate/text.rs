@@ -11,7 +11,7 @@ use super::super::values::Values;
 use super::Certificate;
 use crate::expr::{Binary, Expr, Names};
 use crate::model::{Family, Model, Step};
-use crate::{About, Law};
+use crate::{Law, ValueKind};
 
 const MOST_STATES_LISTED: usize = 120;
 const COUNTERS: [&str; 6] = ["k", "j", "i", "t", "u", "w"];
@@ -68,7 +68,7 @@ impl Certificate {
 
     fn sentence(&self) -> &'static str {
         match (self.values.about, self.misere) {
-            (About::Nimbers, _) => {
+            (ValueKind::Nimbers, _) => {
                 "Let G be the automaton below. For all p in D and all g, G(p, g) holds exactly when\n   no move from p leaves a sum that G values at g, and for each h < g some move leaves one that it values at h."
             }
             (_, false) => {
@@ -118,7 +118,7 @@ impl Certificate {
     fn table(&self, values: &Values, arguments: &[&str]) -> String {
         let automaton = &values.relation.automaton;
         let (name, states) =
-            (if values.about == About::Nimbers { 'G' } else { 'P' }, live_states(automaton));
+            (if values.about == ValueKind::Nimbers { 'G' } else { 'P' }, live_states(automaton));
         if automaton.tracks().is_empty() || automaton.is_empty() {
             return format!(
                 "{name} holds {}.",

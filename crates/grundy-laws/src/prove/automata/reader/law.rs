@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Halt, Result, Scope, Slot, Term, constant, construct, guarded, plain};
 use crate::expr::{Binary, Expr};
 use crate::period::{Cycle, Period};
-use crate::{About, Form, Grid, Law, Machine};
+use crate::{DigitAutomaton, Form, Grid, Law, ValueKind};
 
 const LARGEST_TABLE: usize = 1 << 12;
 
@@ -40,12 +40,12 @@ impl Scope<'_> {
         };
         let body = formula.inlined(self.slots.len());
         self.term(&match law.about {
-            About::Outcomes => Expr::binary(Binary::Unequal, body, Expr::Int(0)),
-            About::Nimbers => body,
+            ValueKind::Outcomes => Expr::binary(Binary::Unequal, body, Expr::Int(0)),
+            ValueKind::Nimbers => body,
         })
     }
 
-    fn machine(&self, machine: &Machine) -> Result<Term> {
+    fn machine(&self, machine: &DigitAutomaton) -> Result<Term> {
         if machine.numeration() != self.reader.decider.numeration() {
             return Err(Halt::Construct(format!("an automaton in {}", machine.numeration())));
         }

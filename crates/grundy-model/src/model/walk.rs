@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::{Counter, Family, Model, Region, Step};
 use crate::expr::{Expr, Number};
-use crate::far::{Helm, Loop};
+use crate::{Loop, LoopSampler};
 
 /// A move that leaves more parts than this is not written out.
 const MOST_PARTS: usize = 1 << 12;
@@ -22,18 +22,19 @@ impl Model {
     pub fn options(
         &self,
         at: &[BigInt],
-        helm: &mut Helm,
+        sampler: &mut LoopSampler,
         most: usize,
         budget: &Budget,
     ) -> Option<(Vec<Sum>, bool)> {
-        sums((&self.moves, &self.faults), at, helm, most, budget)
+        sums((&self.moves, &self.faults), at, sampler, most, budget)
     }
 
     /// The sum that a typed position stands for, or `Some(None)` if it is not valid.
     /// `None` where the rules may have a fault.
     pub fn enter(&self, typed: &[BigInt], budget: &Budget) -> Option<Option<Sum>> {
         let regions = (&self.entry.starts[..], &self.entry.faults[..]);
-        let (mut sums, is_whole) = sums(regions, typed, &mut Helm::whole(), MOST_PARTS, budget)?;
+        let (mut sums, is_whole) =
+            sums(regions, typed, &mut LoopSampler::whole(), MOST_PARTS, budget)?;
         let is_valid = self.entry.valid.value(typed)?.is_true();
         is_whole.then(|| sums.pop().filter(|_| is_valid))
     }
@@ -42,13 +43,13 @@ impl Model {
 fn sums(
     (families, faults): (&[Family], &[Region]),
     at: &[BigInt],
-    helm: &mut Helm,
+    sampler: &mut LoopSampler,
     most: usize,
     budget: &Budget,
 ) -> Option<(Vec<Sum>, bool)> {
     let fuel = most.saturating_mul(TURNS_A_MOVE);
-    let mut ends = Helm::sampling(&mut fastrand::Rng::with_seed(0), 8);
-    let mut walker = Walker { helm: &mut ends, fuel, budget };
+    let mut ends = LoopSampler::sampling(&mut fastrand::Rng::with_seed(0), 8);
+    let mut walker = Walker { sampler: &mut ends, fuel, budget };
     for fault in faults {
         if walker.walk(&fault.steps, &mut at.to_vec(), &mut |_| Err(Halt::Fault))
             == Err(Halt::Fault)
@@ -56,7 +57,7 @@ fn sums(
             return None;
         }
     }
-    let (mut sums, mut is_whole, mut walker) = (Vec::new(), true, Walker { helm, fuel, budget });
+    let (mut sums, mut is_whole, mut walker) = (Vec::new(), true, Walker { sampler, fuel, budget });
     let walked = families.iter().try_for_each(|family| {
         walker.walk(&family.region.steps, &mut at.to_vec(), &mut |vars| {
             let mut sum = Vec::new();
@@ -90,7 +91,7 @@ fn value(expr: &Expr, vars: &[BigInt]) -> Result<BigInt, Halt> {
 }
 
 struct Walker<'a> {
-    helm: &'a mut Helm,
+    sampler: &'a mut LoopSampler,
     fuel: usize,
     budget: &'a Budget,
 }
@@ -111,8 +112,11 @@ impl Walker<'_> {
             [Step::Count(counter), rest @ ..] => (counter, rest),
         };
         let (first, turns) = (value(&counter.low, vars)?, turns(counter, vars)?);
-        let chosen =
-            self.helm.turns(Loop { first: first.clone(), stride: 1.into(), turns: turns.clone() });
+        let chosen = self.sampler.turns(Loop {
+            first: first.clone(),
+            stride: 1.into(),
+            turns: turns.clone(),
+        });
         let all = if chosen.is_some() { 0 } else { turns.to_u64().unwrap_or(u64::MAX) };
         for turn in chosen.into_iter().flatten().chain((0..all).map(BigInt::from)) {
             self.fuel = self
@@ -157,11 +161,12 @@ fn turns(counter: &Counter, vars: &[BigInt]) -> Result<BigInt, Halt> {
     Ok(enough)
 }
 
-#[cfg(test)]
 impl Model {
-    pub(crate) fn small_options(&self, at: &[i64]) -> Option<Vec<Vec<Vec<i64>>>> {
+    /// Every move of a small position, for tests.
+    pub fn small_options(&self, at: &[i64]) -> Option<Vec<Vec<Vec<i64>>>> {
         let at: Vec<BigInt> = at.iter().map(|&n| n.into()).collect();
-        let (sums, _) = self.options(&at, &mut Helm::whole(), 1 << 30, &Budget::unlimited())?;
+        let (sums, _) =
+            self.options(&at, &mut LoopSampler::whole(), 1 << 30, &Budget::unlimited())?;
         let small = |part: &Vec<BigInt>| part.iter().map(|n| n.to_i64().unwrap()).collect();
         Some(sums.iter().map(|sum| sum.iter().map(small).collect()).collect())
     }

@@ -9,27 +9,27 @@ use super::{Binary, Expr, Gather, Number, Unary};
 /// Powers stop growing here, far past every type.
 const MOST_BITS: u64 = 256;
 /// No tuple in memory has 2 to this many entries.
-pub(crate) const LENGTH_BITS: u64 = 40;
+pub const LENGTH_BITS: u64 = 40;
 
 /// Both ends included. They hold wherever the expression is defined.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Bounds {
-    pub(crate) low: BigInt,
-    pub(crate) high: BigInt,
+pub struct Bounds {
+    pub low: BigInt,
+    pub high: BigInt,
 }
 
 impl Bounds {
-    pub(crate) fn new(low: impl Into<BigInt>, high: impl Into<BigInt>) -> Self {
+    pub fn new(low: impl Into<BigInt>, high: impl Into<BigInt>) -> Self {
         Self { low: low.into(), high: high.into() }
     }
 
     /// All of a signed type with so many bits.
-    pub(crate) fn signed(bits: u64) -> Self {
+    pub fn signed(bits: u64) -> Self {
         let half = BigInt::from(1) << (bits - 1);
         Self::new(-&half, half - 1)
     }
 
-    pub(crate) fn unsigned(bits: u64) -> Self {
+    pub fn unsigned(bits: u64) -> Self {
         Self::new(0, (BigInt::from(1) << bits) - 1)
     }
 
@@ -38,29 +38,29 @@ impl Bounds {
         each.reduce(|all, one| all.or(&one)).unwrap_or_else(|| Self::new(0, 0))
     }
 
-    pub(crate) fn is_within(&self, other: &Self) -> bool {
+    pub fn is_within(&self, other: &Self) -> bool {
         other.low <= self.low && self.high <= other.high
     }
 
-    pub(crate) fn fits(&self, bits: u64) -> bool {
+    pub fn fits(&self, bits: u64) -> bool {
         self.is_within(&Self::signed(bits))
     }
 
-    pub(crate) fn is_natural(&self) -> bool {
+    pub fn is_natural(&self) -> bool {
         !self.low.is_negative()
     }
 
-    pub(crate) fn or(&self, other: &Self) -> Self {
+    pub fn or(&self, other: &Self) -> Self {
         Self::new((&self.low).min(&other.low).clone(), (&self.high).max(&other.high).clone())
     }
 
     /// What lies in both, or else the nearest end of `other`.
-    pub(crate) fn and(&self, other: &Self) -> Self {
+    pub fn and(&self, other: &Self) -> Self {
         let clamp = |end: &BigInt| end.min(&other.high).max(&other.low).clone();
         Self::new(clamp(&self.low), clamp(&self.high))
     }
 
-    pub(crate) fn magnitude(&self) -> BigInt {
+    pub fn magnitude(&self) -> BigInt {
         self.low.abs().max(self.high.abs())
     }
 
@@ -75,7 +75,7 @@ impl Bounds {
         if self.is_natural() { Self::unsigned(self.high.bits()) } else { Self::signed(bits + 1) }
     }
 
-    pub(crate) fn unary(&self, op: Unary) -> Self {
+    pub fn unary(&self, op: Unary) -> Self {
         let high = self.high.clone().max(BigInt::zero());
         match op {
             Unary::Neg => Self::new(-&self.high, -&self.low),
@@ -92,7 +92,7 @@ impl Bounds {
         }
     }
 
-    pub(crate) fn binary(&self, op: Binary, b: &Self) -> Self {
+    pub fn binary(&self, op: Binary, b: &Self) -> Self {
         let a = self;
         let count =
             |end: &BigInt| end.max(&BigInt::zero()).to_u64().unwrap_or(u64::MAX).min(MOST_BITS);
@@ -159,7 +159,7 @@ impl Bounds {
     }
 
     /// Of up to `count` members with these bounds.
-    pub(crate) fn gathered(&self, gather: Gather, count: &Self) -> Self {
+    pub fn gathered(&self, gather: Gather, count: &Self) -> Self {
         let any = self.or(&Self::new(0, 0));
         match gather {
             Gather::Xor | Gather::Columns(_) => any.filled(),
@@ -174,7 +174,7 @@ impl Bounds {
 impl Expr {
     /// Its bounds where each variable is within its own. They close in as those do. `None` for a
     /// fold or a recurrence.
-    pub(crate) fn bounds(&self, vars: &[Bounds]) -> Option<Bounds> {
+    pub fn bounds(&self, vars: &[Bounds]) -> Option<Bounds> {
         match self {
             Expr::Int(value) => Some(Bounds::new(*value, *value)),
             Expr::Var(index) => vars.get(*index).cloned(),
@@ -195,7 +195,7 @@ impl Expr {
 }
 
 impl Bounds {
-    pub(crate) fn holds(&self, value: &BigInt) -> bool {
+    pub fn holds(&self, value: &BigInt) -> bool {
         (&self.low..=&self.high).contains(&value)
     }
 

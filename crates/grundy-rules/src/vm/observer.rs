@@ -9,11 +9,11 @@ use num_traits::ToPrimitive;
 use super::Vm;
 use super::code::{Code, Op, Operand};
 use super::run::read;
+use crate::error::Run;
 use crate::tree::{BinaryOp, CompareOp, Span};
-use crate::trouble::Run;
 use crate::value::{Range, Value};
 
-pub trait Tap {
+pub trait Observer {
     /// The turns, from 0, that the range made at `span` is to keep. `None` keeps them all.
     fn turns(
         &mut self,
@@ -53,7 +53,7 @@ pub enum Operation {
     Value,
 }
 
-pub(crate) type SharedTap = Rc<RefCell<dyn Tap>>;
+pub(crate) type SharedObserver = Rc<RefCell<dyn Observer>>;
 
 /// An op that is about to run, and its operands, which it may overwrite.
 pub(super) struct Pending {
@@ -120,15 +120,15 @@ impl Vm {
         next: usize,
         registers: &mut [Value],
     ) -> Run<()> {
-        let Some(tap) = &self.tap else { return Ok(()) };
-        let (mut tap, span) = (tap.borrow_mut(), code.spans[step]);
+        let Some(observer) = &self.observer else { return Ok(()) };
+        let (mut observer, span) = (observer.borrow_mut(), code.spans[step]);
         let result = match code.ops[step] {
             Op::Branch { when, .. } | Op::CompareBranch { when, .. } => {
                 Some(f64::from((next != step + 1) == when))
             }
             Op::IterateRange { state } => {
                 let (state, range) = (&mut registers[state as usize..], range.unwrap_or_default());
-                if let Some(items) = thinned(&mut *tap, span, &range)? {
+                if let Some(items) = thinned(&mut *observer, span, &range)? {
                     state[0].put(items);
                     state[1].put(Value::Int(0));
                 }
@@ -136,7 +136,7 @@ impl Vm {
             }
             Op::Call { to, .. } if operation == Operation::Range => {
                 let range = registers[to as usize].clone();
-                if let Some(items) = thinned(&mut *tap, span, &range)? {
+                if let Some(items) = thinned(&mut *observer, span, &range)? {
                     registers[to as usize].put(items);
                 }
                 Some(range.is_true().into())
@@ -151,17 +151,18 @@ impl Vm {
             _ => None,
         };
         if let Some(result) = result {
-            tap.observe(Sight { span, step, operation, operands, result });
+            observer.observe(Sight { span, step, operation, operands, result });
         }
         Ok(())
     }
 }
 
 /// The list of the items that the tap keeps.
-fn thinned(tap: &mut dyn Tap, span: Span, range: &Value) -> Run<Option<Value>> {
+fn thinned(observer: &mut dyn Observer, span: Span, range: &Value) -> Run<Option<Value>> {
     let Value::Range(range) = range else { return Ok(None) };
     let big = |value: &Value| value.big().map(std::borrow::Cow::into_owned);
-    let Some(turns) = tap.turns(span, big(&range.start)?, big(&range.step)?, big(&range.len()?)?)
+    let Some(turns) =
+        observer.turns(span, big(&range.start)?, big(&range.step)?, big(&range.len()?)?)
     else {
         return Ok(None);
     };

@@ -4,28 +4,28 @@ use std::time::Duration;
 
 use grundy_core::{Axis, Budget, Result, Rules};
 
-use crate::far::FarRules;
 use crate::model::Model;
-use crate::{About, Grid, Point};
+use crate::{Grid, Point, ValueKind};
+use grundy_model::far::FarRules;
 
 /// Positions are those of the search's [`Domain`](crate::Domain). Work fails once it has lasted
 /// longer than its `patience`.
-pub trait Subject {
+pub trait GameOracle {
     fn is_misere(&self) -> bool;
 
     /// A budget that the user can also cancel.
     fn budget(&mut self, patience: Duration) -> Budget;
 
-    fn grid(&mut self, axes: &[Axis], about: About, patience: Duration) -> Result<Grid>;
+    fn grid(&mut self, axes: &[Axis], about: ValueKind, patience: Duration) -> Result<Grid>;
 
-    /// As [`Subject::grid`] over the arguments of `moves`, with no `start` or `valid`.
-    fn raw_grid(&mut self, axes: &[Axis], about: About, patience: Duration) -> Result<Grid>;
+    /// As [`GameOracle::grid`] over the arguments of `moves`, with no `start` or `valid`.
+    fn raw_grid(&mut self, axes: &[Axis], about: ValueKind, patience: Duration) -> Result<Grid>;
 
     /// [`Grid::BLANK`] where a position is not valid.
     fn values(
         &mut self,
         points: &[Point<i64>],
-        about: About,
+        about: ValueKind,
         patience: Duration,
     ) -> Result<Vec<u32>>;
 

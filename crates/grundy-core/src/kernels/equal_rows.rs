@@ -18,7 +18,7 @@ use crate::{Cells, Coordinate, Term};
 /// Distinct rows are numbered by a byte. Row 0 is all zeros, and stands for a missing part.
 const MAX_ROWS: usize = 256;
 
-pub(super) struct Sheets<'a> {
+pub(super) struct EqualRows<'a> {
     /// The families that change the first argument, and the second.
     by_axis: [Vec<&'a Moves>; 2],
 }
@@ -32,7 +32,7 @@ struct Cuts<'a> {
     last: i64,
 }
 
-impl<'a> Sheets<'a> {
+impl<'a> EqualRows<'a> {
     pub(super) fn recognise(problem: &'a Problem) -> Option<Self> {
         let splits = problem.families.iter().any(|moves| matches!(moves.form, Form::Split(_)));
         if problem.grid.axes.len() != 2 || problem.has_rest || !splits {

@@ -1,7 +1,7 @@
 //! Choosing how keys are packed and values kept, and changing both when search outgrows them.
 
 use super::pruning::Pruning;
-use super::survey::Room;
+use super::stats::Room;
 use super::{Engine, Halt, Step, Track};
 use crate::key::INTERNED;
 use crate::memo::{Memo, Ranks};
@@ -33,7 +33,7 @@ impl Engine {
     /// Makes the first plan, from all that the slow path has seen.
     pub(super) fn plan(&mut self) -> Result<()> {
         for position in self.game.keys.sample_interned(16 * SAMPLE)? {
-            self.game.survey.add(&position);
+            self.game.stats.add(&position);
         }
         let choice = self.choose(&Layout::default());
         self.adopt(choice, "there is enough work to plan for")
@@ -42,7 +42,7 @@ impl Engine {
     /// Announces a table of `cells` cells whose positions are like `positions`.
     pub(crate) fn expect(&mut self, cells: u64, positions: &[Position]) -> Result<()> {
         self.expected = self.expected.max(cells);
-        positions.iter().for_each(|position| self.game.survey.add(position));
+        positions.iter().for_each(|position| self.game.stats.add(position));
         if !self.game.is_planned() || cells < SAMPLE as u64 {
             return Ok(());
         }
@@ -117,7 +117,7 @@ impl Engine {
         let mut misfits = game.keys.sample_interned(SAMPLE)?;
         let (sampled, interned) = (misfits.len() as u64, game.keys.interner.count() as u64);
         misfits.retain(|position| old.pack(position).is_none());
-        misfits.iter().for_each(|position| game.survey.add(position));
+        misfits.iter().for_each(|position| game.stats.add(position));
 
         let choice = self.choose(&old);
         let fits = |position: &&Position| choice.layout.pack(position).is_some();
@@ -148,14 +148,14 @@ impl Engine {
         let rooms = rooms(&[0], false);
         let fitting = |layout: &Layout| layout.size() <= limit;
         // Surveying more could only make the layout larger.
-        if game.survey.layout(&Layout::default(), rooms[0]).filter(fitting).is_none() {
+        if game.stats.layout(&Layout::default(), rooms[0]).filter(fitting).is_none() {
             return Ok(None);
         }
         let stride = path.len() / SAMPLE + 1;
         for key in path.step_by(stride).chain(track.memo.sample(SAMPLE)) {
-            game.survey.add(&game.keys.position(key)?);
+            game.stats.add(&game.keys.position(key)?);
         }
-        let layout = game.survey.layout(&Layout::default(), rooms[0]).filter(fitting);
+        let layout = game.stats.layout(&Layout::default(), rooms[0]).filter(fitting);
         let layout = layout.filter(|layout| self.affords(layout));
         Ok(layout.map(|layout| Choice { layout, dense: true }))
     }
@@ -178,12 +178,12 @@ impl Engine {
 
     /// The best way to hold what has been surveyed and what `old` holds.
     fn choose(&self, old: &Layout) -> Choice {
-        let survey = &self.game.survey;
+        let stats = &self.game.stats;
         let small = self.tuning.small_array.min(self.game.budget.memory() / 16);
         let grown = if self.dense { old.size().saturating_mul(4) } else { 0 };
         let large = small.max(grown).max(self.expected.saturating_mul(8));
         let within = |rooms: Vec<Room>, limit: u64| {
-            let layouts = rooms.into_iter().filter_map(move |room| survey.layout(old, room));
+            let layouts = rooms.into_iter().filter_map(move |room| stats.layout(old, room));
             layouts.filter(move |layout| layout.size() <= limit)
         };
         let mut arrays = within(rooms(&[6], false), small).chain(within(rooms(&[1], false), large));
@@ -196,7 +196,7 @@ impl Engine {
             .chain(within(rooms(&[2], true), INTERNED))
             .chain(within(tight.into(), INTERNED))
             .next();
-        Choice { layout: layout.unwrap_or_else(|| survey.partial_layout()), dense: false }
+        Choice { layout: layout.unwrap_or_else(|| stats.partial_layout()), dense: false }
     }
 
     fn affords(&self, layout: &Layout) -> bool {
@@ -205,14 +205,14 @@ impl Engine {
 
     /// Changes to an array over a box that a kernel has filled.
     pub(super) fn adopt_box(&mut self, layout: Layout) -> Result<()> {
-        [0, layout.size() - 1].iter().for_each(|&key| self.game.survey.add(&layout.unpack(key)));
+        [0, layout.size() - 1].iter().for_each(|&key| self.game.stats.add(&layout.unpack(key)));
         self.adopt(Choice { layout, dense: true }, "the kernel's values are kept")
     }
 
     /// Changes to a new plan and carries the values over. Searches in progress are void.
     fn adopt(&mut self, Choice { layout, dense }: Choice, reason: &str) -> Result<()> {
         self.log.push(format!("{reason}: {}", describe(&layout, dense)));
-        let mut samples = self.game.survey.samples().to_vec();
+        let mut samples = self.game.stats.samples().to_vec();
         samples.sort_by_key(|sample| layout.pack(sample).is_none());
         let old = self.game.keys.layout.clone();
         // Out of reach meanwhile, so that a failure does not save a part in place of the whole.

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use crate::{Axis, Cells, Fault, Interner, Layout, Place, Position, Result, Shapes, SharedCells};
 
 /// Makes rules on the thread that calls it.
-pub type Twin = Box<dyn FnOnce() -> Box<dyn Rules> + Send>;
+pub type RulesFactory = Box<dyn FnOnce() -> Box<dyn Rules> + Send>;
 
 /// A game. The first three methods define it; the rest are fast paths, which may always decline.
 pub trait Rules {
@@ -49,7 +49,7 @@ pub trait Rules {
 
     /// Announces that there is enough work to repay compiling, and how keys are packed from now on.
     /// The methods below are only called after it.
-    fn prepare(&mut self, _plan: &Plan) {}
+    fn prepare(&mut self, _plan: &KeyPlan) {}
 
     /// Appends the keys of every option, sums marked as in [`crate::key`].
     /// Returns false, with `options` as it was, to decline this position.
@@ -74,7 +74,7 @@ pub trait Rules {
     }
 
     /// The same game under the same budget, for another thread to [fill](Rules::fill_shared) with.
-    fn twin(&self) -> Option<Twin> {
+    fn twin(&self) -> Option<RulesFactory> {
         None
     }
 
@@ -139,7 +139,7 @@ pub struct Rival {
 }
 
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct KeyPlan {
     pub layout: Layout,
     /// Some real positions, never none, which show what types to expect.
     pub samples: Vec<Position>,

@@ -13,19 +13,19 @@ pub struct Loop {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Helm {
+pub struct LoopSampler {
     /// A loop of up to so many turns is run whole.
-    pub(super) short: u64,
+    pub short: u64,
     /// Which long loop, in the order that they are met, and its turns from 0.
-    pub(super) focus: Option<(usize, Vec<BigInt>)>,
-    pub(super) others: Others,
+    pub focus: Option<(usize, Vec<BigInt>)>,
+    pub others: Others,
     /// The long loops so far.
-    pub(super) met: Vec<Loop>,
+    pub met: Vec<Loop>,
 }
 
 /// The turns of the long loops that are not in focus.
 #[derive(Clone, Debug, Default)]
-pub(super) enum Others {
+pub enum Others {
     #[default]
     Skipped,
     First,
@@ -34,8 +34,8 @@ pub(super) enum Others {
     Sample(Rng, usize),
 }
 
-impl Helm {
-    pub(super) fn new(short: u64, others: Others) -> Self {
+impl LoopSampler {
+    pub fn new(short: u64, others: Others) -> Self {
         Self { short, others, ..Self::default() }
     }
 

@@ -1,6 +1,6 @@
 //! Expressions over integers, which mean what they do in Python. A truth is 1 or 0.
 
-pub(crate) mod bounds;
+pub mod bounds;
 mod eval;
 mod logic;
 mod number;
@@ -10,7 +10,7 @@ mod text;
 use std::sync::Arc;
 
 pub use self::number::Number;
-pub(crate) use self::primes::factors;
+pub use self::primes::factors;
 pub use self::text::Names;
 use serde::{Deserialize, Serialize};
 
@@ -210,7 +210,7 @@ impl Formula {
         self.body.substitute(&values)
     }
 
-    pub(crate) fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> &'static str {
         if self.has(&|expr| matches!(expr, Expr::Recur(_))) {
             "recurrence"
         } else if self.has(&|expr| matches!(expr, Expr::Fold(_))) {

@@ -11,10 +11,10 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 use rustc_hash::FxHashSet;
 
-use super::helm::Others;
-use super::landmarks::Landmarks;
-use super::{FarRules, Helm, Loop, Moves, Values, gauges, ints};
+use super::candidates::MoveCandidates;
+use super::{FarRules, Loop, LoopSampler, Moves, Values, bisect, ints};
 use crate::Form;
+use grundy_model::Others;
 
 /// Loops of up to so many turns are run whole: at first, and while another is in focus.
 const LISTED: u64 = 1 << 10;
@@ -45,9 +45,9 @@ pub fn sample_moves(
     random: &mut Rng,
     most: usize,
 ) -> Result<Moves> {
-    let mut helm = Helm::sampling(random, most / 4);
-    let Moves { moves, complete } = rules.moves(position, &mut helm, 8 * most)?;
-    Ok(Moves { moves, complete: complete && helm.was_whole() })
+    let mut sampler = LoopSampler::sampling(random, most / 4);
+    let Moves { moves, complete } = rules.moves(position, &mut sampler, 8 * most)?;
+    Ok(Moves { moves, complete: complete && sampler.was_whole() })
 }
 
 /// At most `most` real moves that leave a sum worth `target`: those found within the budget.
@@ -120,8 +120,8 @@ struct Axis {
 #[derive(Clone, Copy)]
 enum Stage {
     Ends,
-    Gauges,
-    Landmarks,
+    Crossings,
+    Candidates,
     Window,
 }
 
@@ -129,44 +129,44 @@ impl Seeker<'_> {
     /// Whether it saw every move.
     fn seek(&mut self, effort: Effort) -> Result<bool> {
         let (short, stages): (_, &[Stage]) = match effort {
-            Effort::Glance => (SHORT, &[Stage::Ends, Stage::Gauges]),
+            Effort::Glance => (SHORT, &[Stage::Ends, Stage::Crossings]),
             Effort::Full => {
-                (LISTED, &[Stage::Ends, Stage::Gauges, Stage::Landmarks, Stage::Window])
+                (LISTED, &[Stage::Ends, Stage::Crossings, Stage::Candidates, Stage::Window])
             }
         };
-        let mut helm = Helm::new(short, Others::Skipped);
-        if self.weigh(&mut helm, self.most_moves)? {
+        let mut sampler = LoopSampler::new(short, Others::Skipped);
+        if self.weigh(&mut sampler, self.most_moves)? {
             return Ok(true);
-        } else if self.seen.is_empty() && helm.was_whole() {
+        } else if self.seen.is_empty() && sampler.was_whole() {
             // The rules work too long before their first move, whichever turns are chosen.
             return Ok(false);
         }
-        let (lines, landmarks) =
-            (self.lines()?, Landmarks::new(self.position, self.target, self.values));
+        let (lines, candidates) =
+            (self.lines()?, MoveCandidates::new(self.position, self.target, self.values));
         let turns: BigInt = lines.iter().map(|line| &line.long.turns).sum();
         for (&stage, line) in stages.iter().cartesian_product(&lines) {
             if self.is_done() {
                 return Ok(false);
             }
-            let turns = self.turns(stage, line, &landmarks)?;
+            let turns = self.turns(stage, line, &candidates)?;
             let turns =
                 turns.into_iter().filter(|turn| (&BigInt::ZERO..&line.long.turns).contains(&turn));
             for batch in turns.unique().collect_vec().chunks(BATCH) {
                 if !self.is_done() {
-                    self.weigh(&mut line.helm(batch.to_vec()), self.most_moves)?;
+                    self.weigh(&mut line.sampler(batch.to_vec()), self.most_moves)?;
                 }
             }
         }
         let is_small = effort == Effort::Full && turns <= WHOLE.into() && !self.is_done();
-        Ok(is_small && self.weigh(&mut Helm::whole(), WHOLE)?)
+        Ok(is_small && self.weigh(&mut LoopSampler::whole(), WHOLE)?)
     }
 
     /// Runs the rules, while the allowance lasts.
-    fn run(&mut self, helm: &mut Helm, most: usize) -> Result<Moves> {
+    fn run(&mut self, sampler: &mut LoopSampler, most: usize) -> Result<Moves> {
         if self.allowance == 0 {
             return Err(Limit::Reach("the search for a move has had its allowance".into()).into());
         }
-        let moves = self.rules.moves(self.position, helm, most)?;
+        let moves = self.rules.moves(self.position, sampler, most)?;
         let cost = if moves.complete { RUN_COST + moves.moves.len() } else { most };
         self.allowance = self.allowance.saturating_sub(cost);
         Ok(moves)
@@ -177,8 +177,8 @@ impl Seeker<'_> {
     }
 
     /// Keeps the moves that hit the target, and says whether these were all the moves.
-    fn weigh(&mut self, helm: &mut Helm, most: usize) -> Result<bool> {
-        let Moves { moves, complete } = self.run(helm, most)?;
+    fn weigh(&mut self, sampler: &mut LoopSampler, most: usize) -> Result<bool> {
+        let Moves { moves, complete } = self.run(sampler, most)?;
         for sum in moves {
             self.budget.check()?;
             if self.is_done() {
@@ -189,17 +189,17 @@ impl Seeker<'_> {
                 self.found.extend((worth.as_ref() == Some(self.target)).then_some(sum));
             }
         }
-        Ok(complete && helm.was_whole())
+        Ok(complete && sampler.was_whole())
     }
 
     /// Each outermost loop alone. Where loops nest, also each with the rest at one end.
     fn lines(&mut self) -> Result<Vec<Line>> {
         let mut lines: Vec<Line> = Vec::new();
         for others in [Others::Skipped, Others::First, Others::Last] {
-            let mut helm = Helm::new(SHORT, others.clone());
-            let moves = self.run(&mut helm, self.most_moves)?.moves;
+            let mut sampler = LoopSampler::new(SHORT, others.clone());
+            let moves = self.run(&mut sampler, self.most_moves)?.moves;
             let fixed = if matches!(others, Others::Skipped) { moves } else { Vec::new() };
-            for (index, long) in helm.met.into_iter().enumerate() {
+            for (index, long) in sampler.met.into_iter().enumerate() {
                 self.budget.check()?;
                 let fixed = fixed.iter().take(BATCH).cloned().collect();
                 lines.push(Line { index, others: others.clone(), long, fixed });
@@ -212,17 +212,17 @@ impl Seeker<'_> {
     }
 
     fn nests(&mut self, outermost: &[Line]) -> Result<bool> {
-        let mut helm = Helm::new(SHORT, Others::Last);
-        self.run(&mut helm, self.most_moves)?;
+        let mut sampler = LoopSampler::new(SHORT, Others::Last);
+        self.run(&mut sampler, self.most_moves)?;
         let Some(first) = outermost.first() else { return Ok(false) };
-        Ok(helm.met.len() > outermost.len() || self.at(first, &BigInt::ZERO)?.is_none())
+        Ok(sampler.met.len() > outermost.len() || self.at(first, &BigInt::ZERO)?.is_none())
     }
 
     /// The first turn from this one that makes moves of its own, with those moves.
     fn at(&mut self, line: &Line, turn: &BigInt) -> Result<Option<(BigInt, Vec<Sum>)>> {
         for turn in (0..SLACK).map(|later| turn + later) {
             self.budget.check()?;
-            let mut moves = self.run(&mut line.helm(vec![turn.clone()]), self.most_moves)?.moves;
+            let mut moves = self.run(&mut line.sampler(vec![turn.clone()]), self.most_moves)?.moves;
             moves.retain(|sum| !line.fixed.contains(sum));
             if !moves.is_empty() {
                 return Ok(Some((turn, moves)));
@@ -248,7 +248,12 @@ impl Seeker<'_> {
         Ok(axes.into_iter().unique().take(8).collect())
     }
 
-    fn turns(&mut self, stage: Stage, line: &Line, landmarks: &Landmarks) -> Result<Vec<BigInt>> {
+    fn turns(
+        &mut self,
+        stage: Stage,
+        line: &Line,
+        candidates: &MoveCandidates,
+    ) -> Result<Vec<BigInt>> {
         let last: BigInt = &line.long.turns - 1;
         let from_ends = |offset: BigInt| [&last - &offset, offset];
         let near = |turn: BigInt| (-2..=1).map(move |offset| &turn + offset);
@@ -256,28 +261,28 @@ impl Seeker<'_> {
             Stage::Ends => {
                 let slopes =
                     self.axes(line)?.into_iter().map(|axis| axis.slope).unique().collect_vec();
-                let steps = landmarks
+                let steps = candidates
                     .steps()
                     .cartesian_product(&slopes)
                     .map(|(step, slope)| step / slope.magnitude());
                 let steps = steps.flat_map(|step| near(step.into()));
                 (0..24).map(BigInt::from).chain(steps).flat_map(from_ends).collect()
             }
-            Stage::Gauges if matches!(line.others, Others::Skipped) => {
+            Stage::Crossings if matches!(line.others, Others::Skipped) => {
                 let (values, target, position) = (self.values, self.target, self.position);
                 let mut point_at = |turn: &BigInt| -> Result<_> {
                     let moves = self.at(line, turn)?.map(|(_, moves)| moves).unwrap_or_default();
                     Ok(moves.iter().flatten().find_map(values.point))
                 };
-                let crossings = gauges::crossings(values, position, target, &last, &mut point_at)?;
+                let crossings = bisect::crossings(values, position, target, &last, &mut point_at)?;
                 crossings.into_iter().flat_map(|turn| near(turn + 1)).collect()
             }
-            Stage::Gauges => Vec::new(),
-            Stage::Landmarks => {
+            Stage::Crossings => Vec::new(),
+            Stage::Candidates => {
                 let reaching =
                     |(value, axis): (&BigInt, &Axis)| (value - &axis.value).div_floor(&axis.slope);
                 let axes = self.axes(line)?;
-                landmarks
+                candidates
                     .values(self.budget)
                     .iter()
                     .cartesian_product(&axes)
@@ -297,7 +302,10 @@ impl Seeker<'_> {
 }
 
 impl Line {
-    fn helm(&self, turns: Vec<BigInt>) -> Helm {
-        Helm { focus: Some((self.index, turns)), ..Helm::new(SHORT, self.others.clone()) }
+    fn sampler(&self, turns: Vec<BigInt>) -> LoopSampler {
+        LoopSampler {
+            focus: Some((self.index, turns)),
+            ..LoopSampler::new(SHORT, self.others.clone())
+        }
     }
 }

@@ -9,7 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::{Values, gauges, ints};
+use super::{Values, bisect, ints};
 use crate::expr::{Binary, Expr, Gather, factors};
 use crate::{Form, Point};
 
@@ -17,7 +17,7 @@ use crate::{Form, Point};
 const MOST_ENTRIES: usize = 6;
 const MOST_DIVISORS: usize = 1 << 12;
 
-pub(super) struct Landmarks {
+pub(super) struct MoveCandidates {
     ints: Vec<BigInt>,
     target: BigInt,
     /// What a xor in the law may have to change by.
@@ -27,9 +27,9 @@ pub(super) struct Landmarks {
     values: OnceCell<Vec<BigInt>>,
 }
 
-impl Landmarks {
+impl MoveCandidates {
     pub(super) fn new(position: &Position, target: &BigInt, values: &Values) -> Self {
-        let formula = values.law.and_then(gauges::expression).zip((values.point)(position));
+        let formula = values.law.and_then(bisect::expression).zip((values.point)(position));
         let ints = ints(std::slice::from_ref(position));
         let mut changes = vec![(values.value)(position).unwrap_or_default() ^ target];
         changes.push(ints.iter().fold(target.clone(), |all, one| all ^ one));
@@ -38,7 +38,7 @@ impl Landmarks {
                 Expr::Fold(fold) => fold.gather == Gather::Xor,
                 _ => matches!(part, Expr::Binary(Binary::Xor, ..)),
             };
-            let xors = gauges::parts(body).into_iter().filter(is_xor);
+            let xors = bisect::parts(body).into_iter().filter(is_xor);
             changes.extend(xors.filter_map(|part| part.value_with(&at.ints, &at.items)));
         }
         let system = match values.law.map(|law| &law.form) {
@@ -95,7 +95,7 @@ impl Landmarks {
         let Some((body, at)) = self.formula.as_ref().filter(is_recurrence) else {
             return Vec::new();
         };
-        let along = |axis| gauges::preimages(body, &at.ints, axis, &self.target, budget);
+        let along = |axis| bisect::preimages(body, &at.ints, axis, &self.target, budget);
         (0..at.ints.len()).flat_map(along).collect()
     }
 

@@ -48,7 +48,7 @@ pub struct Scope {
 
 impl Scope {
     /// `tuple` is the argument that is one.
-    pub(crate) fn holds(&self, tuple: Option<usize>, at: &Point<BigInt>) -> bool {
+    pub fn holds(&self, tuple: Option<usize>, at: &Point<BigInt>) -> bool {
         let mut ints = at.ints.iter();
         self.lengths.as_ref().is_none_or(|lengths| lengths.contains(&at.items.len()))
             && self.spans.iter().enumerate().all(|(index, span)| match Some(index) == tuple {
@@ -80,7 +80,7 @@ impl Domain {
     }
 
     /// The spans of the arguments that are ints.
-    pub(crate) fn int_spans(&self) -> Vec<Span> {
+    pub fn int_spans(&self) -> Vec<Span> {
         let tuple = self.tuple();
         self.spans
             .iter()

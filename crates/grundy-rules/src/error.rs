@@ -6,18 +6,18 @@ use grundy_core::{Error, Fault, Limit, Place};
 
 use crate::tree::{Program, Span};
 
-pub(crate) type Run<T> = Result<T, Trouble>;
+pub(crate) type Run<T> = Result<T, VmError>;
 
 #[derive(Debug)]
-pub(crate) struct Trouble(Box<Error>);
+pub(crate) struct VmError(Box<Error>);
 
 /// A fault with a formatted message and no place yet.
 macro_rules! fault {
-    ($($message:tt)*) => { $crate::trouble::Trouble::new(format_args!($($message)*)) };
+    ($($message:tt)*) => { $crate::error::VmError::new(format_args!($($message)*)) };
 }
 pub(crate) use fault;
 
-impl Trouble {
+impl VmError {
     #[cold]
     pub(crate) fn new(message: impl ToString) -> Self {
         Error::Fault(Box::new(Fault { message: message.to_string(), ..Fault::default() })).into()
@@ -80,16 +80,16 @@ impl Trouble {
     }
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for VmError {
     #[cold]
     fn from(error: Error) -> Self {
         Self(Box::new(error))
     }
 }
 
-impl From<Trouble> for Error {
-    fn from(trouble: Trouble) -> Self {
-        *trouble.0
+impl From<VmError> for Error {
+    fn from(error: VmError) -> Self {
+        *error.0
     }
 }
 

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Position, Result, Rules};
-use grundy_laws::far::{Helm, Loop, Moves};
+use grundy_model::far::Moves;
+use grundy_model::{Loop, LoopSampler};
 use grundy_rules::tree::Span;
-use grundy_rules::{Interpreted, Module, Sight, Tap};
+use grundy_rules::{Interpreted, Module, Observer, Sight};
 use num_bigint::BigInt;
 use rustc_hash::FxHashSet;
 
@@ -18,19 +19,19 @@ use super::sites::Sites;
 
 const STEPS_A_MOVE: i64 = 64;
 
-pub(super) struct Steered {
+pub(super) struct SampledInterpreter {
     pub(super) rules: Interpreted,
-    pub(super) tap: Rc<RefCell<Controls>>,
+    pub(super) observer: Rc<RefCell<Controls>>,
 }
 
 #[derive(Default)]
 pub(super) struct Controls {
     ranges: FxHashSet<Span>,
-    helm: Helm,
+    sampler: LoopSampler,
     pub(super) sites: Option<Sites>,
 }
 
-impl Tap for Controls {
+impl Observer for Controls {
     fn turns(
         &mut self,
         span: Span,
@@ -38,7 +39,7 @@ impl Tap for Controls {
         stride: BigInt,
         turns: BigInt,
     ) -> Option<Vec<BigInt>> {
-        self.ranges.contains(&span).then(|| self.helm.turns(Loop { first, stride, turns }))?
+        self.ranges.contains(&span).then(|| self.sampler.turns(Loop { first, stride, turns }))?
     }
 
     fn observe(&mut self, sight: Sight) {
@@ -46,7 +47,7 @@ impl Tap for Controls {
     }
 }
 
-impl Steered {
+impl SampledInterpreter {
     pub(super) fn new(
         module: Arc<Module>,
         raw: bool,
@@ -54,25 +55,25 @@ impl Steered {
         budget: Budget,
     ) -> Self {
         let ranges = thinnable_ranges(&module, reachable);
-        let tap = Rc::new(RefCell::new(Controls { ranges, ..Controls::default() }));
-        Self { rules: Interpreted::new(module, raw, budget).tapped(tap.clone()), tap }
+        let observer = Rc::new(RefCell::new(Controls { ranges, ..Controls::default() }));
+        Self { rules: Interpreted::new(module, raw, budget).observed(observer.clone()), observer }
     }
 
     /// Work that is too long for so few moves ends with those made so far.
     pub(super) fn moves(
         &mut self,
         position: &Position,
-        helm: &mut Helm,
+        sampler: &mut LoopSampler,
         most: usize,
     ) -> Result<Moves> {
         self.rules.limit_steps(STEPS_A_MOVE * most as i64);
-        std::mem::swap(helm, &mut self.tap.borrow_mut().helm);
+        std::mem::swap(sampler, &mut self.observer.borrow_mut().sampler);
         let mut moves = Vec::new();
         let listed = self.rules.options(position, &mut |sum| {
             moves.push(sum.to_vec());
             if moves.len() > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        std::mem::swap(helm, &mut self.tap.borrow_mut().helm);
+        std::mem::swap(sampler, &mut self.observer.borrow_mut().sampler);
         let is_listed = self.unless_cut_short(listed)?.is_some();
         Ok(Moves { complete: is_listed && moves.len() <= most, moves })
     }
@@ -80,7 +81,7 @@ impl Steered {
     /// Nothing for a position that is not valid, or takes long to start from.
     pub(super) fn enter(&mut self, typed: &Position, most: usize) -> Result<Vec<Position>> {
         self.rules.limit_steps(STEPS_A_MOVE * most as i64);
-        self.tap.borrow_mut().helm = Helm::whole();
+        self.observer.borrow_mut().sampler = LoopSampler::whole();
         let parts = self.rules.enter(typed);
         Ok(self.unless_cut_short(parts)?.flatten().unwrap_or_default())
     }

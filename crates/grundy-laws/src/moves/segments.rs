@@ -10,11 +10,11 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::helm::Others;
-use super::{FarRules, Helm, Values, gauges};
+use super::{FarRules, LoopSampler, Values, bisect};
 use crate::expr::bounds::Bounds;
 use crate::expr::{Binary, Expr};
 use crate::{Form, Law, Point};
+use grundy_model::Others;
 
 /// Loops of up to so many turns are run whole.
 const SHORT: u64 = 64;
@@ -42,7 +42,7 @@ pub fn rules_out(
     budget: &Budget,
 ) -> Result<bool> {
     let misses = |sum: &Sum| values.worth(sum).is_some_and(|worth| worth != *target);
-    let mut outermost = Helm::new(SHORT, Others::Skipped);
+    let mut outermost = LoopSampler::new(SHORT, Others::Skipped);
     let fixed = rules.moves(position, &mut outermost, MOST_MOVES)?;
     let Some(law) = values.law.filter(|_| fixed.complete && fixed.moves.iter().all(misses)) else {
         return Ok(false);
@@ -60,10 +60,10 @@ pub fn rules_out(
         let mut sampled = Vec::new();
         for turn in inner.iter().cloned().chain(ends) {
             let focus = Some((index, vec![turn + ENDS]));
-            let mut helm = Helm { focus, ..Helm::new(SHORT, Others::Skipped) };
-            let moves = rules.moves(position, &mut helm, MOST_MOVES)?;
+            let mut sampler = LoopSampler { focus, ..LoopSampler::new(SHORT, Others::Skipped) };
+            let moves = rules.moves(position, &mut sampler, MOST_MOVES)?;
             let own = without(moves.moves, &fixed.moves);
-            if !moves.complete || helm.met != outermost.met || !own.iter().all(misses) {
+            if !moves.complete || sampler.met != outermost.met || !own.iter().all(misses) {
                 return Ok(false);
             }
             sampled.push(own);
@@ -135,7 +135,7 @@ impl Segment {
         let arity = law.int_names().len();
         let body = match &law.form {
             Form::Period(period) => period.formula().inlined(arity),
-            _ => gauges::expression(law)?,
+            _ => bisect::expression(law)?,
         };
         let mut pieces = vec![(BigInt::ZERO, self.last.clone())];
         for _ in 0..MOST_BISECTIONS {

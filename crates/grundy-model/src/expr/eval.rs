@@ -29,7 +29,7 @@ impl Expr {
     }
 
     /// As [`Expr::value_with`], where `recur` gives the value at other arguments.
-    pub(crate) fn step<N: Number>(
+    pub fn step<N: Number>(
         &self,
         vars: &[N],
         items: &[N],
@@ -46,7 +46,7 @@ impl Formula {
     }
 
     /// How many calls its value takes, if that is at most `most`.
-    pub(crate) fn calls<N: Number>(&self, ints: &[N], items: &[N], most: u32) -> Option<u32> {
+    pub fn calls<N: Number>(&self, ints: &[N], items: &[N], most: u32) -> Option<u32> {
         let spent = MOST_CALLS.saturating_sub(most);
         let calls = Cell::new(spent);
         self.call(ints.to_vec(), items, &calls, 0).map(|_| calls.get() - spent)
@@ -138,7 +138,7 @@ impl<N: Number> Scope<'_, N> {
 
 impl Series {
     /// All the steps that follow the choice of members.
-    pub(crate) fn arrange<N: Number>(&self, mut members: Vec<N>) -> Option<Vec<N>> {
+    pub fn arrange<N: Number>(&self, mut members: Vec<N>) -> Option<Vec<N>> {
         if self.sorted {
             members.sort_unstable();
         }
@@ -156,7 +156,7 @@ impl Series {
 }
 
 impl Gather {
-    pub(crate) fn of<N: Number>(self, mut members: Vec<N>) -> Option<N> {
+    pub fn of<N: Number>(self, mut members: Vec<N>) -> Option<N> {
         let op = match self {
             Gather::Xor => Binary::Xor,
             Gather::Sum => Binary::Add,

@@ -1,27 +1,23 @@
-//! What the checker and `solve` ask of the rules at positions too large for their loops to run.
+//! What can be asked of the rules at positions too large for their loops to run.
 //!
 //! Positions here are those that `moves` takes, unless they are called typed.
-
-mod gauges;
-mod helm;
-mod landmarks;
-mod seek;
-mod segments;
 
 use grundy_core::{Fault, Position, Result};
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
-pub use self::helm::{Helm, Loop};
-pub use self::seek::{Effort, move_to, sample_moves};
-pub use self::segments::rules_out;
-use crate::{About, Domain, Law, Point};
+use crate::{Domain, LoopSampler};
 
 pub trait FarRules {
     /// About `most` real moves, from those turns of each loop that the helm keeps. They are
     /// complete if those turns have no others.
     /// An error is the budget's, or a fault that the rules have at this position.
-    fn moves(&mut self, position: &Position, helm: &mut Helm, most: usize) -> Result<Moves>;
+    fn moves(
+        &mut self,
+        position: &Position,
+        sampler: &mut LoopSampler,
+        most: usize,
+    ) -> Result<Moves>;
 
     /// Whether a typed position is quickly seen to be valid, and to start as itself.
     fn enters_as_typed(&mut self, typed: &Position) -> Result<bool>;
@@ -33,7 +29,7 @@ pub trait FarRules {
         domain: &Domain,
         checked: &Checked,
         samples: &[Position],
-    ) -> Result<Doubts>;
+    ) -> Result<UnseenBranches>;
 
     /// The ints that the rules mention, ascending.
     fn constants(&self) -> Vec<BigInt>;
@@ -47,41 +43,6 @@ pub struct Moves {
     pub complete: bool,
 }
 
-/// The worth of positions. Nimbers add by xor. Outcomes are 0 and 1, and add only as far as they
-/// can: in misère play, not at all.
-pub struct Values<'a> {
-    pub about: About,
-    pub misere: bool,
-    /// `None` where it is not known.
-    pub value: &'a dyn Fn(&Position) -> Option<BigInt>,
-    /// Only for hints on where to look: a law, and how it reads a position.
-    pub law: Option<&'a Law>,
-    pub point: &'a dyn Fn(&Position) -> Option<Point<BigInt>>,
-}
-
-impl Values<'_> {
-    /// What a sum is worth, if its parts settle that.
-    pub(crate) fn worth(&self, sum: &[Position]) -> Option<BigInt> {
-        let values: Vec<BigInt> = sum.iter().map(self.value).collect::<Option<_>>()?;
-        match (self.about, self.misere, &values[..]) {
-            (About::Nimbers, ..) => Some(values.iter().fold(BigInt::ZERO, |all, one| all ^ one)),
-            (_, true, []) => Some(1.into()),
-            (_, true, [only]) => Some(only.clone()),
-            (_, true, _) => None,
-            (_, false, _) => Some(values.iter().sum()).filter(|wins| *wins <= 1.into()),
-        }
-    }
-}
-
-/// The ints of a sum, in order.
-fn ints(sum: &[Position]) -> Vec<BigInt> {
-    let of = |position: &Position| match position {
-        Position::Tuple(items) | Position::Set(items) => ints(items),
-        _ => position.to_big().into_iter().collect(),
-    };
-    sum.iter().flat_map(of).collect()
-}
-
 /// The positions at which a law was compared with computed values.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Checked {
@@ -92,7 +53,7 @@ pub struct Checked {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Doubts {
+pub struct UnseenBranches {
     pub guards: Vec<Guard>,
     /// A typed position outside them at which the rules raise, as past the end of a sieve.
     pub fault: Option<(Position, Fault)>,

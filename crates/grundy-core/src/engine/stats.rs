@@ -21,7 +21,7 @@ pub(super) struct Room {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct PositionStats {
     /// Each position as one field.
     whole: Column,
     /// Tuples by length, item by item.
@@ -48,7 +48,7 @@ struct Kind {
     max_len: usize,
 }
 
-impl Survey {
+impl PositionStats {
     pub(super) fn is_empty(&self) -> bool {
         self.samples.is_empty()
     }

@@ -15,8 +15,8 @@ pub(super) const LISTED_BELOW: u64 = 1 << 22;
 static LISTED: LazyLock<Vec<u64>> = LazyLock::new(|| primes(LISTED_BELOW));
 
 impl Formula {
-    /// As [`Law::effort`](crate::Law::effort), for arguments of so many bits.
-    pub(crate) fn effort_on_primes(&self, bits: u64) -> u32 {
+    /// About how many simple formulas take as long as its facts of primes, at so many bits.
+    pub fn effort_on_primes(&self, bits: u64) -> u32 {
         use Unary::{
             DistinctPrimes, Divisors, GreatestPrime, IsPrime, LeastPrime, PrimeFactors, PrimesUpTo,
         };
@@ -56,7 +56,7 @@ pub(super) fn measure(op: Unary, n: u128) -> Option<u128> {
 }
 
 /// Each prime with its exponent. 0 has none.
-pub(crate) fn factors(n: u128) -> Option<BTreeMap<u128, usize>> {
+pub fn factors(n: u128) -> Option<BTreeMap<u128, usize>> {
     match u64::try_from(n) {
         Ok(0 | 1) => Some(BTreeMap::new()),
         Ok(n) => Some(factorize64(n).into_iter().map(|(p, e)| (p.into(), e)).collect()),

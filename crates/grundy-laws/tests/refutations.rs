@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use grundy_core::{Axis, Budget, Outcome, Settings, Solver, Span};
-use grundy_laws::expr::{Binary, Expr};
 use grundy_laws::prove::{Verdict, by_automata};
-use grundy_laws::{About, Argument, ArgumentKind, Form, Grid, Law, Machine, find};
+use grundy_laws::{DigitAutomaton, Form, Grid, Law, find};
+use grundy_model::expr::{Binary, Expr};
+use grundy_model::{Argument, ArgumentKind, ValueKind};
 use grundy_rules::{Interpreted, Module};
 
 const WYTHOFF: &str = "def moves(a, b):
@@ -18,13 +19,13 @@ const STEPS: &str = "def moves(a, b): return [(a - x, b - y) for x, y in [(1, 0)
 
 struct Game {
     module: Arc<Module>,
-    about: About,
+    about: ValueKind,
     grid: Grid,
 }
 
 impl Game {
     /// With values by the definitions alone.
-    fn new(rules: &str, about: About, side: u64) -> Self {
+    fn new(rules: &str, about: ValueKind, side: u64) -> Self {
         let budget = Budget::unlimited();
         let module = Arc::new(Module::load("game.py", rules, &[], &budget, None).unwrap());
         let axes = vec![Axis { low: 0, len: side }; module.moves_signature().parameters.len()];
@@ -33,7 +34,10 @@ impl Game {
         let mut solver =
             Solver::new(rules, Settings { plain: true, ..Settings::default() }, budget);
         let table = solver
-            .table(&grundy_core::Domain { spans, tuple: axes.len() > 1 }, about == About::Outcomes)
+            .table(
+                &grundy_core::Domain { spans, tuple: axes.len() > 1 },
+                about == ValueKind::Outcomes,
+            )
             .unwrap();
         let value =
             |cell| table.nimber(cell).unwrap_or((table.outcome(cell) == Some(Outcome::N)).into());
@@ -61,7 +65,7 @@ impl Game {
         assert!(matches!(self.decide(&self.law(original)), Verdict::Proved(_)));
         let mut refuted = 0;
         for law in changed.into_iter().map(|form| self.law(form)) {
-            let claim = |at: &[i64]| law.value(&grundy_laws::Point::of_ints(at.to_vec()));
+            let claim = |at: &[i64]| law.value(&grundy_model::Point::of_ints(at.to_vec()));
             if self.grid.cells().all(|(at, value)| claim(&at) == Some(value.into())) {
                 continue;
             }
@@ -81,9 +85,9 @@ impl Game {
 #[test]
 fn an_automaton_with_one_state_changed_is_refuted() {
     for game in [
-        Game::new(WYTHOFF, About::Outcomes, 64),
-        Game::new(MARK, About::Nimbers, 2000),
-        Game::new(HALF, About::Outcomes, 600),
+        Game::new(WYTHOFF, ValueKind::Outcomes, 64),
+        Game::new(MARK, ValueKind::Nimbers, 2000),
+        Game::new(HALF, ValueKind::Outcomes, 600),
     ] {
         let form =
             find::automaton::find(&game.grid, game.about, &Budget::unlimited()).unwrap().remove(0);
@@ -94,8 +98,14 @@ fn an_automaton_with_one_state_changed_is_refuted() {
             cells[cell] =
                 (cells[cell] + 1) % if cell < machine.table().len() { states as u32 } else { 2 };
             let outputs = cells.split_off(machine.table().len());
-            Machine::new(machine.numeration().clone(), machine.arity(), false, cells, outputs)
-                .map(Form::Automaton)
+            DigitAutomaton::new(
+                machine.numeration().clone(),
+                machine.arity(),
+                false,
+                cells,
+                outputs,
+            )
+            .map(Form::Automaton)
         };
         let changed = (0..machine.table().len() + states).filter_map(with).collect();
         assert!(game.refutes(form.clone(), changed) >= states);
@@ -128,5 +138,8 @@ fn a_formula_with_one_constant_changed_is_refuted() {
         by(Binary::Mod, Expr::Var(1), 2),
     );
     let changed = nudged(&law).into_iter().map(|expr| Form::Formula(expr.into())).collect();
-    assert_eq!(Game::new(STEPS, About::Nimbers, 20).refutes(Form::Formula(law.into()), changed), 6);
+    assert_eq!(
+        Game::new(STEPS, ValueKind::Nimbers, 20).refutes(Form::Formula(law.into()), changed),
+        6
+    );
 }
