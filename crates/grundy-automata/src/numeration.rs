@@ -5,7 +5,6 @@ use std::fmt;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
-use serde::{Deserialize, Serialize};
 
 const LARGEST_BASE: u8 = 36;
 const LONGEST_PERIOD: usize = 6;
@@ -15,12 +14,10 @@ const LONGEST_PERIOD: usize = 6;
 /// In base k they are the powers of k. In the Ostrowski system of θ = [0; a1, a2, ...], whose
 /// partial quotients repeat, they are the denominators of θ's convergents:
 /// `w[i] = a[i] w[i - 1] + w[i - 2]`. Greedy digits are *canonical*.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "Kind", into = "Kind")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Numeration(Kind);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Kind {
     Base(u8),
     Ostrowski(Vec<u8>),
@@ -128,23 +125,5 @@ impl fmt::Display for Numeration {
         }
         let weights: Vec<String> = self.weights().take(6).map(|w| w.to_string()).collect();
         write!(out, " (places {}, ...)", weights.join(", "))
-    }
-}
-
-impl TryFrom<Kind> for Numeration {
-    type Error = &'static str;
-
-    fn try_from(kind: Kind) -> Result<Self, Self::Error> {
-        match kind {
-            Kind::Base(base) => Self::base(base),
-            Kind::Ostrowski(period) => Self::ostrowski(&period),
-        }
-        .ok_or("not a supported numeration system")
-    }
-}
-
-impl From<Numeration> for Kind {
-    fn from(numeration: Numeration) -> Self {
-        numeration.0
     }
 }

@@ -1,19 +1,16 @@
 //! A law of two heaps whose P-positions follow a line of quadratic slope, as in Wythoff's game.
 
-use serde::{Deserialize, Serialize};
-
 use crate::expr::{Binary, Expr, Formula, Names, Number, Unary};
 
 /// The P-positions are `(low(n), low(n) + step n + gap)` for each n from `first` up, the pairs in
 /// `extras`, and the mirror images of all these.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Pairs", into = "Pairs")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Beatty {
     pairs: Pairs,
     formula: Formula,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pairs {
     pub(crate) low: Sequence,
     pub(crate) step: i64,
@@ -25,7 +22,7 @@ pub(crate) struct Pairs {
 }
 
 /// `floor((whole(n) + |surd(n)| √square) / divisor)`, where `[a, b]` stands for `a n + b`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sequence {
     pub(crate) whole: [i64; 2],
     pub(crate) surd: [i64; 2],
@@ -34,6 +31,10 @@ pub(crate) struct Sequence {
 }
 
 impl Beatty {
+    pub(crate) fn pairs(&self) -> &Pairs {
+        &self.pairs
+    }
+
     /// 0 at a P-position, and else 1. `None` if the arithmetic does not fit `N`.
     pub fn value<N: Number>(&self, heaps: &[N]) -> Option<N> {
         self.formula.value(heaps, &[])
@@ -117,12 +118,6 @@ impl From<Pairs> for Beatty {
         }
         let named = vec![("index".to_owned(), divided(distance, pairs.step))];
         Self { pairs, formula: Formula { named, body: wins } }
-    }
-}
-
-impl From<Beatty> for Pairs {
-    fn from(beatty: Beatty) -> Self {
-        beatty.pairs
     }
 }
 

@@ -1,14 +1,13 @@
 //! A claim about the value of every position. Whether it is true is for others to say.
 
 use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
 
 use crate::expr::{Expr, Formula, Number};
 use crate::period::Period;
 use crate::{Argument, ArgumentKind, Grid, Point, ValueKind};
 use crate::{Beatty, DigitAutomaton};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Law {
     pub about: ValueKind,
     pub arguments: Vec<Argument>,
@@ -17,8 +16,7 @@ pub struct Law {
     pub exceptions: Vec<(Point<i64>, i64)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     /// Also a recurrence or a fold, where it holds such a term.
     Formula(Formula),

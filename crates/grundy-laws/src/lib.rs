@@ -7,6 +7,7 @@ mod check;
 mod describe;
 pub mod emit;
 pub mod find;
+pub mod format;
 mod grid;
 mod law;
 mod machine;
@@ -14,12 +15,12 @@ pub mod moves;
 mod oracle;
 pub mod period;
 pub mod prove;
-pub mod saved;
 mod search;
 mod totals;
 
 pub use beatty::Beatty;
 pub use check::{MexTest, test_by_mex};
+pub use format as saved;
 pub use grid::Grid;
 use grundy_model::{
     Argument, ArgumentKind, Domain, Packing, Point, Scope, Span, ValueKind, expr, model,

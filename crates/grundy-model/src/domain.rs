@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 
 use grundy_core::Position;
 use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
 
 use crate::{Argument, ArgumentKind, Point};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Domain {
     pub arguments: Vec<Argument>,
     /// For each argument; for a tuple, of its entries.
@@ -20,15 +19,14 @@ pub struct Domain {
     pub is_set: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     pub low: i64,
     pub high: Option<i64>,
 }
 
 /// How the arguments make a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
     /// It is the only argument.
     Lone,

@@ -4,7 +4,6 @@
 
 use grundy_core::{Fault, Position, Result};
 use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
 
 use crate::{Domain, LoopSampler};
 
@@ -44,7 +43,7 @@ pub struct Moves {
 }
 
 /// The positions at which a law was compared with computed values.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Checked {
     /// The least and greatest value of each typed argument; for a tuple, of its entries.
     pub ranges: Vec<(i64, i64)>,

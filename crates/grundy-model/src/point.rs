@@ -1,17 +1,15 @@
 //! A position as a law reads it.
 
 use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Argument {
     pub name: String,
     pub kind: ArgumentKind,
 }
 
 /// At most one argument of a law is not an int.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArgumentKind {
     Int,
     /// A tuple of ints, of any length.
@@ -19,7 +17,7 @@ pub enum ArgumentKind {
 }
 
 /// A position as a law reads it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Point<N> {
     /// The arguments that are ints.
     pub ints: Vec<N>,

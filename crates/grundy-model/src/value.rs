@@ -1,10 +1,8 @@
 //! What a part of a sum is worth, and how such values add.
 
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ValueKind {
     Nimbers,
     /// The value is 0 where the player to move loses, and 1 where they win.

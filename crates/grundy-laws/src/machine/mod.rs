@@ -4,7 +4,6 @@ mod text;
 
 use grundy_automata::Numeration;
 use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
 
 use crate::expr::Number;
 
@@ -13,23 +12,17 @@ use crate::expr::Number;
 /// A letter is one digit of each track, as a number in the system's radix whose top digit is the
 /// first argument's. The value is the last state's output. But a machine that *reads its value*
 /// has one more track, and the value is the number there that leads to the output 1.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Parts", into = "Parts")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DigitAutomaton {
-    parts: Parts,
-    weights: Vec<u64>,
-    /// The state that every letter leaves alone, or the most used if there are several.
-    sink: Option<u32>,
-    headroom: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Parts {
     numeration: Numeration,
     arity: usize,
     reads_value: bool,
     table: Vec<u32>,
     outputs: Vec<u32>,
+    weights: Vec<u64>,
+    /// The state that every letter leaves alone, or the most used if there are several.
+    sink: Option<u32>,
+    headroom: usize,
 }
 
 impl DigitAutomaton {
@@ -58,30 +51,30 @@ impl DigitAutomaton {
             .filter(|&state| !reads_value || outputs[state as usize] != 1)
             .max_by_key(|state| table.iter().filter(|&next| next == state).count());
         let weights = numeration.small_weights();
-        let parts = Parts { numeration, arity, reads_value, table, outputs };
-        let mut machine = Self { parts, weights, sink, headroom: 0 };
+        let mut machine =
+            Self { numeration, arity, reads_value, table, outputs, weights, sink, headroom: 0 };
         machine.headroom = if reads_value { machine.states_on_zeros() - 1 } else { 0 };
         Some(machine)
     }
 
     pub fn numeration(&self) -> &Numeration {
-        &self.parts.numeration
+        &self.numeration
     }
 
     pub fn arity(&self) -> usize {
-        self.parts.arity
+        self.arity
     }
 
     pub fn reads_value(&self) -> bool {
-        self.parts.reads_value
+        self.reads_value
     }
 
     pub fn table(&self) -> &[u32] {
-        &self.parts.table
+        &self.table
     }
 
     pub fn outputs(&self) -> &[u32] {
-        &self.parts.outputs
+        &self.outputs
     }
 
     pub fn letters(&self) -> usize {
@@ -214,19 +207,4 @@ fn from_big<N: Number>(value: BigInt) -> Option<N> {
     value.iter_u32_digits().rev().try_fold(N::from(0), |high, low| {
         N::binary(Add, &N::binary(Shl, &high, &32.into())?, &i64::from(low).into())
     })
-}
-
-impl TryFrom<Parts> for DigitAutomaton {
-    type Error = &'static str;
-
-    fn try_from(parts: Parts) -> Result<Self, Self::Error> {
-        let Parts { numeration, arity, reads_value, table, outputs } = parts;
-        Self::new(numeration, arity, reads_value, table, outputs).ok_or("not a whole automaton")
-    }
-}
-
-impl From<DigitAutomaton> for Parts {
-    fn from(machine: DigitAutomaton) -> Self {
-        machine.parts
-    }
 }

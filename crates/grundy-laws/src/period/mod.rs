@@ -7,11 +7,9 @@ use std::sync::Arc;
 
 use crate::Grid;
 use crate::expr::{Binary, Number};
-use serde::{Deserialize, Serialize};
 
 /// A table of the first values, and a way back into it from every later position.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Parts")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Period {
     cycles: Vec<Cycle>,
     /// Each axis to the end of its first lap, the first axis outermost. [`Grid::BLANK`] where no
@@ -20,7 +18,7 @@ pub struct Period {
 }
 
 /// How the values repeat along one argument.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cycle {
     /// The first position. The law says nothing below it.
     pub low: i64,
@@ -29,20 +27,6 @@ pub struct Cycle {
     pub length: usize,
     /// What a lap adds: one number, or one for each cell of the table.
     pub saltus: Vec<u32>,
-}
-
-#[derive(Deserialize)]
-struct Parts {
-    cycles: Vec<Cycle>,
-    values: Arc<[u32]>,
-}
-
-impl TryFrom<Parts> for Period {
-    type Error = &'static str;
-
-    fn try_from(Parts { cycles, values }: Parts) -> Result<Self, Self::Error> {
-        Self::new(cycles, values).ok_or("not a whole period")
-    }
 }
 
 impl Cycle {

@@ -12,10 +12,8 @@ use std::sync::Arc;
 pub use self::number::Number;
 pub use self::primes::factors;
 pub use self::text::Names;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
     Int(i64),
     /// An int argument, or after those a [`Formula`]'s named value.
@@ -35,8 +33,7 @@ pub enum Expr {
 }
 
 /// Those from `Popcount` on are defined from 0 up, and all of them are 0 at 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Neg,
     Not,
@@ -59,8 +56,7 @@ pub enum Unary {
     PrimesUpTo,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     Add,
     Sub,
@@ -92,7 +88,7 @@ pub enum Binary {
 }
 
 /// One number from a term of each member of a series.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fold {
     pub gather: Gather,
     pub series: Series,
@@ -100,8 +96,7 @@ pub struct Fold {
 }
 
 /// All but `Mex` give 0 for no members.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Gather {
     Xor,
     Sum,
@@ -115,7 +110,7 @@ pub enum Gather {
 }
 
 /// The steps apply in the order of the fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Series {
     /// The exponents of this number's primes, in place of the tuple's entries.
     pub exponents_of: Option<Expr>,
@@ -128,7 +123,7 @@ pub struct Series {
 }
 
 /// An expression, with names for values that it uses.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Formula {
     /// Worked out in order, each as the next [`Expr::Var`]. None holds [`Expr::Recur`].
     pub named: Vec<(String, Expr)>,

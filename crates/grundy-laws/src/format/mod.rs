@@ -1,7 +1,17 @@
-//! A law as a file. `docs/laws.md` has the format; a change to these types needs a new version.
+//! A law as a file, which every later release must open. `docs/laws.md` has the format.
+//!
+//! A file is a JSON envelope with a version, a checksum and the content. Each version has frozen
+//! types of its own and a conversion, so the inner types are free to change. A law that has been read
+//! fits together, but may still be false of the rules. Reading and writing take linear time.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+#[cfg(test)]
+mod tests;
+mod v1;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::expr::Expr;
 use crate::{ArgumentKind, Domain, Form, Law, Packing};
@@ -10,7 +20,7 @@ use grundy_model::far::Checked;
 const FORMAT: &str = "grundy law";
 const VERSION: u64 = 1;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Saved {
     pub origin: Origin,
     pub law: Law,
@@ -19,7 +29,7 @@ pub struct Saved {
 }
 
 /// What the law is a law of.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
     /// A hash of their text.
     pub rules: u32,
@@ -35,34 +45,55 @@ impl Origin {
     }
 }
 
+#[derive(Serialize)]
+struct Envelope<'a> {
+    format: &'a str,
+    version: u64,
+    text: String,
+    checksum: Option<u32>,
+    content: &'a RawValue,
+}
+
+/// The CRC-32 of JSON as we would write it: with no spaces, and no needless escapes.
+fn checksum(json: &RawValue) -> Option<u32> {
+    let (mut hasher, mut rest) = (crc32fast::Hasher::new(), json.get());
+    loop {
+        let (plain, quoted) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
+        plain.split_ascii_whitespace().for_each(|token| hasher.update(token.as_bytes()));
+        let mut strings = serde_json::Deserializer::from_str(quoted).into_iter::<String>();
+        let Some(string) = strings.next() else { return Some(hasher.finalize()) };
+        hasher.update(&serde_json::to_vec(&string.ok()?).ok()?);
+        rest = &quoted[strings.byte_offset()..];
+    }
+}
+
 impl Saved {
     pub fn write(&self) -> String {
-        let content = serde_json::to_value(self).expect("it is plain data");
-        let (text, checksum) = (self.law.text(), crc32fast::hash(content.to_string().as_bytes()));
-        format!(
-            "{}\n",
-            json!({ "format": FORMAT, "version": VERSION, "text": text, "checksum": checksum, "content": content })
-        )
+        let content = v1::Content::of(self).expect("format 1 holds every law that is found");
+        let content = &*to_raw_value(&content).expect("it is plain data");
+        let (text, checksum) = (self.law.text(), checksum(content));
+        let file = Envelope { format: FORMAT, version: VERSION, text, checksum, content };
+        serde_json::to_string(&file).expect("it is plain data") + "\n"
     }
 
     /// Or else what the text is, in words that follow "is".
     pub fn read(text: &str) -> Result<Self, String> {
-        let mut file: Value =
+        let file: &RawValue =
             serde_json::from_str(text).map_err(|cause| format!("not a saved law: {cause}"))?;
-        if file["format"] != FORMAT {
+        let fields: BTreeMap<String, &RawValue> =
+            serde_json::from_str(file.get()).unwrap_or_default();
+        let field = |name: &str| fields.get(name).copied().unwrap_or(RawValue::NULL);
+        let (version, content) = (field("version").get(), field("content"));
+        if !serde_json::from_str(field("format").get()).is_ok_and(|name: String| name == FORMAT) {
             return Err("not a saved law".into());
-        } else if file["version"] != VERSION {
+        } else if version.parse() != Ok(VERSION) {
             return Err(format!(
-                "a law of format version {}, and this grundy reads version {VERSION}",
-                file["version"]
+                "a law of format version {version}, and this grundy reads version {VERSION}"
             ));
-        }
-        let content = file["content"].take();
-        if file["checksum"] != crc32fast::hash(content.to_string().as_bytes()) {
+        } else if checksum(content).is_none_or(|sum| field("checksum").get().parse() != Ok(sum)) {
             return Err("damaged: its checksum is wrong".into());
         }
-        let saved: Self =
-            serde_json::from_value(content).map_err(|cause| format!("damaged: {cause}"))?;
+        let saved = v1::read(content.get()).map_err(|cause| format!("damaged: {cause}"))?;
         if saved.is_consistent() {
             Ok(saved)
         } else {

@@ -1,0 +1,507 @@
+//! Format 1. The names and order of these fields and variants are the file, and never change.
+//!
+//! Each `of` gives `None` for what this format cannot hold. Each `read` says what is damaged.
+
+use std::sync::Arc;
+
+use grundy_model::expr::{self, Binary, Unary};
+use grundy_model::{self as model, far};
+use serde::{Deserialize, Serialize};
+
+use super::Saved;
+use crate::{DigitAutomaton, beatty, period};
+
+type Result<T> = std::result::Result<T, String>;
+
+const UNARY: [(&str, Unary); 15] = [
+    ("neg", Unary::Neg),
+    ("not", Unary::Not),
+    ("abs", Unary::Abs),
+    ("lowbit", Unary::Lowbit),
+    ("popcount", Unary::Popcount),
+    ("bit_length", Unary::BitLength),
+    ("trailing_zeros", Unary::TrailingZeros),
+    ("isqrt", Unary::Isqrt),
+    ("is_prime", Unary::IsPrime),
+    ("prime_factors", Unary::PrimeFactors),
+    ("distinct_primes", Unary::DistinctPrimes),
+    ("divisors", Unary::Divisors),
+    ("least_prime", Unary::LeastPrime),
+    ("greatest_prime", Unary::GreatestPrime),
+    ("primes_up_to", Unary::PrimesUpTo),
+];
+
+const BINARY: [(&str, Binary); 23] = [
+    ("add", Binary::Add),
+    ("sub", Binary::Sub),
+    ("mul", Binary::Mul),
+    ("div", Binary::Div),
+    ("mod", Binary::Mod),
+    ("pow", Binary::Pow),
+    ("shl", Binary::Shl),
+    ("shr", Binary::Shr),
+    ("bit_and", Binary::BitAnd),
+    ("bit_or", Binary::BitOr),
+    ("xor", Binary::Xor),
+    ("min", Binary::Min),
+    ("max", Binary::Max),
+    ("gcd", Binary::Gcd),
+    ("less", Binary::Less),
+    ("at_most", Binary::AtMost),
+    ("equal", Binary::Equal),
+    ("unequal", Binary::Unequal),
+    ("and", Binary::And),
+    ("or", Binary::Or),
+    ("digit_sum", Binary::DigitSum),
+    ("digit_count", Binary::DigitCount),
+    ("valuation", Binary::Valuation),
+];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Content {
+    origin: Origin,
+    law: Law,
+    domain: Domain,
+    checked: Checked,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Origin {
+    rules: u32,
+    constants: String,
+    misere: bool,
+    raw: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Law {
+    about: About,
+    arguments: Vec<Argument>,
+    form: Form,
+    exceptions: Vec<(Point, i64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum About {
+    Nimbers,
+    Outcomes,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Argument {
+    name: String,
+    kind: Kind,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Int,
+    Tuple,
+}
+
+/// The arguments that are ints, and the entries of the one that is not.
+#[derive(Serialize, Deserialize)]
+struct Point {
+    ints: Vec<i64>,
+    items: Vec<i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Form {
+    Formula {
+        named: Vec<(String, Expr)>,
+        body: Expr,
+    },
+    Period {
+        cycles: Vec<Cycle>,
+        values: Vec<u32>,
+    },
+    Automaton {
+        numeration: Numeration,
+        arity: usize,
+        reads_value: bool,
+        table: Vec<u32>,
+        outputs: Vec<u32>,
+    },
+    Beatty {
+        low: Sequence,
+        step: i64,
+        gap: i64,
+        first: i64,
+        extras: Vec<[i64; 2]>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Expr {
+    Int(i64),
+    Var(usize),
+    Unary(String, Box<Expr>),
+    Binary(String, Box<Expr>, Box<Expr>),
+    If(Box<[Expr; 3]>),
+    Pick(Vec<i64>, Box<Expr>),
+    Recur(Vec<Expr>),
+    Fold { gather: Gather, series: Series, term: Box<Expr> },
+    Item,
+    Place,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Gather {
+    Xor,
+    Sum,
+    Min,
+    Max,
+    Gcd,
+    Mex,
+    Columns(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Series {
+    exponents_of: Option<Box<Expr>>,
+    sorted: bool,
+    gaps: bool,
+    reversed: bool,
+    alternate: Option<u8>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cycle {
+    low: i64,
+    margin: usize,
+    length: usize,
+    saltus: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Numeration {
+    Base(u8),
+    Ostrowski(Vec<u8>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sequence {
+    whole: [i64; 2],
+    surd: [i64; 2],
+    square: i64,
+    divisor: i64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Domain {
+    arguments: Vec<Argument>,
+    spans: Vec<Span>,
+    constants: usize,
+    packing: Packing,
+    is_set: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Span {
+    low: i64,
+    high: Option<i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Packing {
+    Lone,
+    Tuple,
+    Flattened,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Checked {
+    ranges: Vec<(i64, i64)>,
+    tuple: Option<(usize, usize, usize)>,
+}
+
+pub(super) fn read(json: &str) -> Result<Saved> {
+    let Content { origin, law, domain, checked } =
+        serde_json::from_str(json).map_err(|cause| cause.to_string())?;
+    let (Origin { rules, constants, misere, raw }, Checked { ranges, tuple }) = (origin, checked);
+    Ok(Saved {
+        origin: super::Origin { rules, constants, misere, raw },
+        law: law.read()?,
+        domain: domain.read(),
+        checked: far::Checked { ranges, tuple },
+    })
+}
+
+impl Content {
+    pub(super) fn of(saved: &Saved) -> Option<Self> {
+        let super::Origin { rules, constants, misere, raw } = saved.origin.clone();
+        let far::Checked { ranges, tuple } = saved.checked.clone();
+        Some(Self {
+            origin: Origin { rules, constants, misere, raw },
+            law: Law::of(&saved.law)?,
+            domain: Domain::of(&saved.domain),
+            checked: Checked { ranges, tuple },
+        })
+    }
+}
+
+impl Law {
+    fn of(law: &crate::Law) -> Option<Self> {
+        let exception = |(at, value): &(model::Point<i64>, i64)| {
+            (Point { ints: at.ints.clone(), items: at.items.clone() }, *value)
+        };
+        Some(Self {
+            about: match law.about {
+                model::ValueKind::Nimbers => About::Nimbers,
+                model::ValueKind::Outcomes => About::Outcomes,
+            },
+            arguments: law.arguments.iter().map(Argument::of).collect(),
+            form: Form::of(&law.form)?,
+            exceptions: law.exceptions.iter().map(exception).collect(),
+        })
+    }
+
+    fn read(self) -> Result<crate::Law> {
+        let exception = |(Point { ints, items }, value)| (model::Point { ints, items }, value);
+        Ok(crate::Law {
+            about: match self.about {
+                About::Nimbers => model::ValueKind::Nimbers,
+                About::Outcomes => model::ValueKind::Outcomes,
+            },
+            arguments: self.arguments.into_iter().map(Argument::read).collect(),
+            form: self.form.read()?,
+            exceptions: self.exceptions.into_iter().map(exception).collect(),
+        })
+    }
+}
+
+impl Argument {
+    fn of(argument: &model::Argument) -> Self {
+        let kind = match argument.kind {
+            model::ArgumentKind::Int => Kind::Int,
+            model::ArgumentKind::Tuple => Kind::Tuple,
+        };
+        Self { name: argument.name.clone(), kind }
+    }
+
+    fn read(self) -> model::Argument {
+        let kind = match self.kind {
+            Kind::Int => model::ArgumentKind::Int,
+            Kind::Tuple => model::ArgumentKind::Tuple,
+        };
+        model::Argument { name: self.name, kind }
+    }
+}
+
+impl Domain {
+    fn of(domain: &model::Domain) -> Self {
+        Self {
+            arguments: domain.arguments.iter().map(Argument::of).collect(),
+            spans: domain
+                .spans
+                .iter()
+                .map(|&model::Span { low, high }| Span { low, high })
+                .collect(),
+            constants: domain.constants,
+            packing: match domain.packing {
+                model::Packing::Lone => Packing::Lone,
+                model::Packing::Tuple => Packing::Tuple,
+                model::Packing::Flattened => Packing::Flattened,
+            },
+            is_set: domain.is_set,
+        }
+    }
+
+    fn read(self) -> model::Domain {
+        model::Domain {
+            arguments: self.arguments.into_iter().map(Argument::read).collect(),
+            spans: self.spans.iter().map(|&Span { low, high }| model::Span { low, high }).collect(),
+            constants: self.constants,
+            packing: match self.packing {
+                Packing::Lone => model::Packing::Lone,
+                Packing::Tuple => model::Packing::Tuple,
+                Packing::Flattened => model::Packing::Flattened,
+            },
+            is_set: self.is_set,
+        }
+    }
+}
+
+impl Form {
+    fn of(form: &crate::Form) -> Option<Self> {
+        Some(match form {
+            crate::Form::Formula(expr::Formula { named, body }) => {
+                let named =
+                    named.iter().map(|(name, value)| Some((name.clone(), Expr::of(value)?)));
+                Self::Formula { named: named.collect::<Option<_>>()?, body: Expr::of(body)? }
+            }
+            crate::Form::Period(period) => {
+                let cycle = |period::Cycle { low, margin, length, saltus }| Cycle {
+                    low,
+                    margin,
+                    length,
+                    saltus,
+                };
+                let cycles = period.cycles().iter().cloned().map(cycle).collect();
+                Self::Period { cycles, values: period.values().to_vec() }
+            }
+            crate::Form::Automaton(machine) => Self::Automaton {
+                numeration: match machine.numeration().as_base() {
+                    Some(base) => Numeration::Base(base),
+                    None => Numeration::Ostrowski(machine.numeration().period().to_vec()),
+                },
+                arity: machine.arity(),
+                reads_value: machine.reads_value(),
+                table: machine.table().to_vec(),
+                outputs: machine.outputs().to_vec(),
+            },
+            crate::Form::Beatty(beatty) => {
+                let beatty::Pairs { low, step, gap, first, extras } = beatty.pairs().clone();
+                let beatty::Sequence { whole, surd, square, divisor } = low;
+                Self::Beatty {
+                    low: Sequence { whole, surd, square, divisor },
+                    step,
+                    gap,
+                    first,
+                    extras,
+                }
+            }
+        })
+    }
+
+    fn read(self) -> Result<crate::Form> {
+        Ok(match self {
+            Self::Formula { named, body } => {
+                let named = named.into_iter().map(|(name, value)| Ok((name, value.read()?)));
+                let named = named.collect::<Result<_>>()?;
+                crate::Form::Formula(expr::Formula { named, body: body.read()? })
+            }
+            Self::Period { cycles, values } => {
+                let cycle = |Cycle { low, margin, length, saltus }| period::Cycle {
+                    low,
+                    margin,
+                    length,
+                    saltus,
+                };
+                let period =
+                    period::Period::new(cycles.into_iter().map(cycle).collect(), values.into());
+                crate::Form::Period(period.ok_or("not a whole period")?)
+            }
+            Self::Automaton { numeration, arity, reads_value, table, outputs } => {
+                let system = match numeration {
+                    Numeration::Base(base) => grundy_automata::Numeration::base(base),
+                    Numeration::Ostrowski(period) => {
+                        grundy_automata::Numeration::ostrowski(&period)
+                    }
+                };
+                let system = system.ok_or("not a supported numeration system")?;
+                let machine = DigitAutomaton::new(system, arity, reads_value, table, outputs);
+                crate::Form::Automaton(machine.ok_or("not a whole automaton")?)
+            }
+            Self::Beatty { low, step, gap, first, extras } => {
+                let Sequence { whole, surd, square, divisor } = low;
+                let low = beatty::Sequence { whole, surd, square, divisor };
+                crate::Form::Beatty(beatty::Pairs { low, step, gap, first, extras }.into())
+            }
+        })
+    }
+}
+
+impl Expr {
+    fn of(expr: &expr::Expr) -> Option<Self> {
+        let boxed = |expr| Self::of(expr).map(Box::new);
+        Some(match expr {
+            expr::Expr::Int(value) => Self::Int(*value),
+            expr::Expr::Var(index) => Self::Var(*index),
+            expr::Expr::Unary(op, a) => Self::Unary(name(&UNARY, op)?, boxed(a)?),
+            expr::Expr::Binary(op, a, b) => Self::Binary(name(&BINARY, op)?, boxed(a)?, boxed(b)?),
+            expr::Expr::If(parts) => {
+                let [test, then, otherwise] = parts.each_ref().map(Self::of);
+                Self::If(Box::new([test?, then?, otherwise?]))
+            }
+            expr::Expr::Pick(list, index) => Self::Pick(list.to_vec(), boxed(index)?),
+            expr::Expr::Recur(all) => Self::Recur(all.iter().map(Self::of).collect::<Option<_>>()?),
+            expr::Expr::Fold(fold) => {
+                let expr::Series { ref exponents_of, sorted, gaps, reversed, alternate } =
+                    fold.series;
+                let exponents_of = match exponents_of {
+                    Some(number) => Some(boxed(number)?),
+                    None => None,
+                };
+                let series = Series { exponents_of, sorted, gaps, reversed, alternate };
+                Self::Fold { gather: Gather::of(fold.gather), series, term: boxed(&fold.term)? }
+            }
+            expr::Expr::Item => Self::Item,
+            expr::Expr::Place => Self::Place,
+        })
+    }
+
+    fn read(self) -> Result<expr::Expr> {
+        Ok(match self {
+            Self::Int(value) => expr::Expr::Int(value),
+            Self::Var(index) => expr::Expr::Var(index),
+            Self::Unary(op, a) => expr::Expr::unary(operator(&UNARY, &op)?, a.read()?),
+            Self::Binary(op, a, b) => {
+                expr::Expr::binary(operator(&BINARY, &op)?, a.read()?, b.read()?)
+            }
+            Self::If(parts) => {
+                let [test, then, otherwise] = (*parts).map(Self::read);
+                expr::Expr::choice(test?, then?, otherwise?)
+            }
+            Self::Pick(list, index) => expr::Expr::Pick(Arc::from(list), Box::new(index.read()?)),
+            Self::Recur(all) => {
+                expr::Expr::Recur(all.into_iter().map(Self::read).collect::<Result<_>>()?)
+            }
+            Self::Fold { gather, series, term } => {
+                let Series { exponents_of, sorted, gaps, reversed, alternate } = series;
+                let exponents_of = exponents_of.map(|number| number.read()).transpose()?;
+                let series = expr::Series { exponents_of, sorted, gaps, reversed, alternate };
+                expr::Expr::Fold(Box::new(expr::Fold {
+                    gather: gather.read(),
+                    series,
+                    term: term.read()?,
+                }))
+            }
+            Self::Item => expr::Expr::Item,
+            Self::Place => expr::Expr::Place,
+        })
+    }
+}
+
+fn name<Op: PartialEq>(table: &[(&str, Op)], op: &Op) -> Option<String> {
+    table.iter().find(|(_, known)| known == op).map(|&(name, _)| name.to_owned())
+}
+
+fn operator<Op: Copy>(table: &[(&str, Op)], name: &str) -> Result<Op> {
+    let entry = table.iter().find(|&&(known, _)| known == name);
+    entry.map(|&(_, op)| op).ok_or_else(|| format!("unknown operator {name:?}"))
+}
+
+impl Gather {
+    fn of(gather: expr::Gather) -> Self {
+        match gather {
+            expr::Gather::Xor => Self::Xor,
+            expr::Gather::Sum => Self::Sum,
+            expr::Gather::Min => Self::Min,
+            expr::Gather::Max => Self::Max,
+            expr::Gather::Gcd => Self::Gcd,
+            expr::Gather::Mex => Self::Mex,
+            expr::Gather::Columns(modulus) => Self::Columns(modulus),
+        }
+    }
+
+    fn read(self) -> expr::Gather {
+        match self {
+            Self::Xor => expr::Gather::Xor,
+            Self::Sum => expr::Gather::Sum,
+            Self::Min => expr::Gather::Min,
+            Self::Max => expr::Gather::Max,
+            Self::Gcd => expr::Gather::Gcd,
+            Self::Mex => expr::Gather::Mex,
+            Self::Columns(modulus) => expr::Gather::Columns(modulus),
+        }
+    }
+}
