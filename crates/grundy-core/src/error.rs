@@ -47,6 +47,11 @@ pub enum Limit {
 }
 
 impl Error {
+    /// Whether only an allowance of work ran out, so that asking again goes on from there.
+    pub fn is_pause(&self) -> bool {
+        matches!(self, Self::Limit(Limit::Work(_)))
+    }
+
     /// A fault with no place in any text.
     pub(crate) fn fault(message: impl Into<String>, help: impl Into<String>) -> Self {
         Fault { message: message.into(), help: Some(help.into()), ..Fault::default() }.into()

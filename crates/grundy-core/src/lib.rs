@@ -18,6 +18,7 @@
 mod budget;
 mod cells;
 mod checkpoint;
+mod cost;
 mod engine;
 mod error;
 mod games;

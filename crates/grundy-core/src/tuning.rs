@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use crate::Work;
+
 /// Tests lower these, to reach every method with small games.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
-    /// The slow path runs for this many moves or this long, about what it costs to compile.
+    /// The slow path runs for this many moves or this much work, about what it costs to compile.
     pub(crate) warm_up_moves: usize,
-    pub(crate) warm_up_time: Duration,
+    pub(crate) warm_up_work: Work,
     /// So many moves are searched before `canonical` is used, so that small answers owe it nothing.
     pub(crate) moves_without_canonical: u64,
     /// An array of this many cells is cheap, however few are used.
@@ -38,7 +40,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             warm_up_moves: 10_000,
-            warm_up_time: Duration::from_millis(2),
+            warm_up_work: Work::millions(2),
             moves_without_canonical: 1 << 16,
             small_array: 1 << 24,
             evidence: 1 << 14,

@@ -5,11 +5,13 @@
 
 use std::cell::{Cell, RefCell};
 
-use grundy_core::{Budget, Error, Limit};
+use grundy_core::{Budget, Error, Limit, Work};
 
 use crate::error::{Run, VmError};
 
 const STEPS_BETWEEN_CHECKS: i64 = 64;
+/// What the budget is charged for a step.
+const STEP: Work = Work(40);
 const LARGE_BYTES: usize = 1 << 20;
 const STACK_RED_ZONE: usize = 128 << 10;
 const STACK_SEGMENT: usize = 8 << 20;
@@ -26,7 +28,12 @@ thread_local! {
 /// Does `work` within `budget`, or with no limit.
 pub(crate) fn within<T>(budget: Option<&Budget>, work: impl FnOnce() -> T) -> T {
     let outer = (BUDGET.replace(budget.cloned()), FUEL.replace(i64::MAX));
+    // Each call counts from the start and pays at its end, so the thread's past changes nothing.
+    let until_check = UNTIL_CHECK.replace(STEPS_BETWEEN_CHECKS);
     let result = work();
+    // The result stands even if its last steps pass the allowance.
+    let _ = pay();
+    UNTIL_CHECK.set(until_check);
     BUDGET.set(outer.0);
     FUEL.set(outer.1);
     result
@@ -69,13 +76,19 @@ pub(crate) fn steps(count: usize) -> Run<()> {
 
 #[cold]
 fn check() -> Run<()> {
+    pay()?;
+    if FUEL.get() < 0 { Err(Error::Limit(Limit::Time).into()) } else { Ok(()) }
+}
+
+/// Spends the steps taken since the last payment.
+fn pay() -> grundy_core::Result<()> {
     let used = STEPS_BETWEEN_CHECKS - UNTIL_CHECK.replace(STEPS_BETWEEN_CHECKS);
     FUEL.set(FUEL.get().saturating_sub(used));
     TOTAL.set(TOTAL.get() + used as u64);
-    if FUEL.get() < 0 {
-        return Err(Error::Limit(Limit::Time).into());
-    }
-    Ok(BUDGET.with_borrow(|budget| budget.as_ref().map_or(Ok(()), Budget::check))?)
+    BUDGET.with_borrow(|budget| match budget {
+        Some(budget) if used > 0 => budget.spend(STEP * used as u64),
+        _ => Ok(()),
+    })
 }
 
 /// Fails unless `count` more of `T` fit in memory, and counts the work of writing them.

@@ -9,18 +9,17 @@ use std::sync::{Arc, Once, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
+pub(crate) use self::work::Tab;
 pub use self::work::Work;
-use crate::{Limit, Result};
+use crate::{Error, Limit, Result};
 
 // The alarm's bits.
 const CANCELLED: u32 = 1;
 const OUT_OF_TIME: u32 = 2;
 const OUT_OF_MEMORY: u32 = 4;
-const OUT_OF_PATIENCE: u32 = 8;
 const RECALLED: u32 = 16;
 const OUT_OF_WORK: u32 = 32;
 
-const NEVER: u64 = u64::MAX;
 const WATCH_EVERY: Duration = Duration::from_millis(5);
 /// Smaller allocations are not worth measuring the process for.
 const LARGE: usize = 1 << 20;
@@ -43,8 +42,6 @@ struct Shared {
     started: Instant,
     time: Option<Duration>,
     memory: Option<machine::Allowance>,
-    /// When to call off speculative work, in microseconds from `started`.
-    patience: AtomicU64,
     spent: AtomicU64,
     /// The value of `spent` at which the present allowance ends.
     allowed: AtomicU64,
@@ -80,7 +77,6 @@ impl Budget {
             started: Instant::now(),
             time,
             memory,
-            patience: AtomicU64::new(NEVER),
             spent: AtomicU64::new(0),
             allowed: AtomicU64::new(u64::MAX),
             done: AtomicU64::new(0),
@@ -158,10 +154,7 @@ impl Budget {
     pub fn within<T>(&self, allowance: Work, task: impl FnOnce() -> T) -> T {
         let outer = self.0.allowed.fetch_min((self.spent() + allowance).0, Relaxed);
         let result = task();
-        self.0.allowed.store(outer, Relaxed);
-        if self.spent().0 <= outer {
-            self.0.alarm.fetch_and(!OUT_OF_WORK, Relaxed);
-        }
+        self.restore_allowance(outer);
         result
     }
 
@@ -205,19 +198,41 @@ impl Budget {
         }
     }
 
-    /// Runs `work`, for which the alarm also goes off once `patience` has passed.
-    pub(crate) fn speculate<T>(&self, patience: Duration, work: impl FnOnce() -> T) -> T {
-        self.start_watchdog();
-        let shared = &self.0;
-        shared.patience.store((shared.started.elapsed() + patience).as_micros() as u64, Relaxed);
-        let result = work();
-        if shared.patience.swap(NEVER, Relaxed) == NEVER {
-            // The watchdog took the deadline, so its alarm is set or about to be.
-            while shared.alarm.fetch_and(!OUT_OF_PATIENCE, Relaxed) & OUT_OF_PATIENCE == 0 {
-                thread::yield_now();
-            }
-        }
+    /// Runs `task`, which may spend `cap` whatever the allowance, and then forgets what it spent.
+    /// This is for work that cannot be paused or whose count depends on timing: charge a price.
+    pub fn uncounted<T>(&self, cap: Work, task: impl FnOnce() -> T) -> T {
+        let spent = self.spent();
+        let outer = self.0.allowed.swap((spent + cap).0, Relaxed);
+        self.0.alarm.fetch_and(!OUT_OF_WORK, Relaxed);
+        let result = task();
+        self.0.spent.store(spent.0, Relaxed);
+        self.restore_allowance(outer);
         result
+    }
+
+    fn restore_allowance(&self, allowed: u64) {
+        self.0.allowed.store(allowed, Relaxed);
+        if self.spent().0 <= allowed {
+            self.0.alarm.fetch_and(!OUT_OF_WORK, Relaxed);
+        } else {
+            self.0.alarm.fetch_or(OUT_OF_WORK, Relaxed);
+        }
+    }
+
+    /// Runs `task` on positions that play may never reach, and on which the rules may never end.
+    /// Its own failure, by passing `cap` or otherwise, is the inner error. The outer ends all work.
+    pub(crate) fn speculate<T>(
+        &self,
+        cap: Work,
+        task: impl FnOnce() -> Result<T>,
+    ) -> Result<Result<T>> {
+        let result = self.within(cap, task);
+        self.recover_memory();
+        match result {
+            Err(Error::Limit(Limit::Work(needed))) => self.require(needed)?,
+            _ => self.check()?,
+        }
+        Ok(result)
     }
 
     /// Stops the work of all threads, as if time were up, until [`Self::end_recall`].
@@ -252,7 +267,7 @@ impl Budget {
 fn reason(alarm: u32) -> Limit {
     if alarm & CANCELLED != 0 {
         Limit::Interrupted
-    } else if alarm & (OUT_OF_TIME | OUT_OF_PATIENCE | RECALLED) != 0 {
+    } else if alarm & (OUT_OF_TIME | RECALLED) != 0 {
         Limit::Time
     } else if alarm & OUT_OF_MEMORY == 0 {
         Limit::Work(Work::ZERO)
@@ -278,10 +293,6 @@ impl Shared {
         let elapsed = self.started.elapsed();
         if self.time.is_some_and(|time| elapsed >= time) {
             self.alarm.fetch_or(OUT_OF_TIME, Relaxed);
-        }
-        let take_if_due = |due| (due <= elapsed.as_micros() as u64).then_some(NEVER);
-        if self.patience.fetch_update(Relaxed, Relaxed, take_if_due).is_ok() {
-            self.alarm.fetch_or(OUT_OF_PATIENCE, Relaxed);
         }
     }
 

@@ -2,6 +2,11 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Sub};
 
+use crate::{Budget, Result};
+
+/// A [`Tab`] is paid once it reaches this.
+const BATCH: u64 = 1 << 12;
+
 /// Cells, moves, interpreter steps, terms and transitions, each weighted so that a unit is about a
 /// nanosecond of one core. The arithmetic saturates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +26,31 @@ impl Work {
 
     pub fn units(self) -> f64 {
         self.0 as f64
+    }
+}
+
+/// Small amounts of work, which are spent in batches since each spending is an atomic write.
+#[derive(Debug, Default)]
+pub(crate) struct Tab(u64);
+
+impl Tab {
+    #[inline]
+    pub(crate) fn add(&mut self, units: u64) {
+        self.0 += units;
+    }
+
+    /// Pays for earlier steps if that is due, and adds the one about to be taken.
+    #[inline]
+    pub(crate) fn charge(&mut self, units: u64, budget: &Budget) -> Result<()> {
+        if self.0 >= BATCH {
+            self.pay(budget)?;
+        }
+        self.add(units);
+        budget.check()
+    }
+
+    pub(crate) fn pay(&mut self, budget: &Budget) -> Result<()> {
+        budget.spend(Work(std::mem::take(&mut self.0)))
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) enum Canonical {
 }
 
 /// A value that owes nothing to `canonical`.
+#[derive(Clone)]
 pub(crate) struct Witness {
     pub(crate) position: Position,
     pub(crate) goal: Goal,

@@ -1,16 +1,18 @@
 //! A game's rules in terms of keys: the fast path where there is one, and else the definitions.
 
 use std::ops::{ControlFlow, Range};
-use std::time::{Duration, Instant};
 
 use super::Canonical;
 use super::keys::Keys;
 use super::ledger::{Ledger, Sample};
 use super::stats::PositionStats;
+use crate::budget::Tab;
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
 use crate::search::Moves;
-use crate::{Axis, Budget, Goal, KeyPlan, Position, Result, Rules, Shapes, Stop, Tuning};
+use crate::{
+    Axis, Budget, Goal, KeyPlan, Layout, Position, Result, Rules, Shapes, Stop, Tuning, Work, cost,
+};
 
 /// A move that the fast path declines costs about so many that it takes.
 const SLOW_MOVE: u64 = 16;
@@ -23,8 +25,8 @@ const MOVES_IN_BOX: u64 = 32;
 enum Phase {
     /// Fast paths are never used.
     Plain,
-    /// So many more moves, or so much more time, on the slow path will justify a plan.
-    Cold { moves: usize, time: Duration },
+    /// So many more moves, or so much more work, on the slow path will justify a plan.
+    Cold { moves: usize, work: Work },
     /// Whether [`Rules::fill`] is worth asking, for nimbers and for outcomes.
     Planned { fills: [bool; 2] },
 }
@@ -38,12 +40,16 @@ pub(crate) struct Game {
     discount: u32,
     pub(super) stats: PositionStats,
     pub(super) budget: Budget,
+    pub(crate) tab: Tab,
+    /// What looking up an option costs under the present plan.
+    move_cost: u64,
     /// How many positions took the slow path although there was a plan.
     pub(super) declined: u64,
     phase: Phase,
     pub(super) plan: Option<KeyPlan>,
-    /// The rules were last prepared for a kernel's box, and not for `plan`.
-    is_lent: bool,
+    /// The rules were last prepared for this box, and not for `plan`. With it are its shapes, if
+    /// their analysis came to an end.
+    lent: Option<(Layout, Option<Option<Shapes>>)>,
     /// The parts of the options of one position, each with whether its sum goes on. `None` is the
     /// empty sum.
     yielded: Vec<(Option<Position>, bool)>,
@@ -66,7 +72,9 @@ impl Game {
             declined: 0,
             phase: Phase::Plain,
             plan: None,
-            is_lent: false,
+            lent: None,
+            tab: Tab::default(),
+            move_cost: cost::HASHED_MOVE,
             yielded: Vec::new(),
         };
         if !plain {
@@ -80,7 +88,7 @@ impl Game {
         (self.keys, self.stats, self.yielded) = Default::default();
         self.ledger.take_sample(&self.keys.layout);
         if self.is_planned() {
-            self.phase = Phase::Cold { moves: 0, time: Duration::ZERO };
+            self.phase = Phase::Cold { moves: 0, work: Work::ZERO };
         }
     }
 
@@ -88,12 +96,13 @@ impl Game {
     pub(crate) fn settle_canonical(&mut self, canonical: Canonical) {
         if self.canonical == Canonical::Later {
             (self.canonical, self.ledger.allowed) = (canonical, u64::MAX);
+            self.lent.iter_mut().for_each(|(_, shapes)| *shapes = None);
         }
     }
 
     /// Goes back to the slow path for a while, to see what the positions look like.
     pub(super) fn cool(&mut self, tuning: &Tuning) {
-        self.phase = Phase::Cold { moves: tuning.warm_up_moves, time: tuning.warm_up_time };
+        self.phase = Phase::Cold { moves: tuning.warm_up_moves, work: tuning.warm_up_work };
     }
 
     pub(crate) fn is_planned(&self) -> bool {
@@ -103,13 +112,15 @@ impl Game {
     /// Whether the slow path has had its turn, so that a plan should come before more work.
     pub(crate) fn is_warm(&self) -> bool {
         let spent =
-            matches!(self.phase, Phase::Cold { moves, time } if moves == 0 || time.is_zero());
+            matches!(self.phase, Phase::Cold { moves, work } if moves == 0 || work == Work::ZERO);
         spent && (self.keys.interner.count() > 0 || !self.stats.is_empty())
     }
 
     /// Changes the layout, so that packed keys made before mean nothing.
     pub(super) fn prepare(&mut self, plan: KeyPlan, dense: bool) {
         self.rules.prepare(&plan);
+        self.lent = None;
+        self.move_cost = if dense { cost::DENSE_MOVE } else { cost::HASHED_MOVE };
         self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
         let is_box = dense && plan.layout.tuple && plan.layout.axes().is_some();
         self.discount = if is_box { MOVES_IN_BOX.ilog2() } else { 0 };
@@ -120,15 +131,28 @@ impl Game {
 
     /// The shapes on another plan's box. Call [`Self::restore_plan`] before using any key.
     pub(super) fn shapes(&mut self, plan: &KeyPlan) -> Result<Option<Shapes>> {
-        self.is_lent = true;
+        if let Some((layout, Some(shapes))) = &self.lent
+            && *layout == plan.layout
+        {
+            return Ok(shapes.clone());
+        }
+        self.budget.check()?;
+        let lent = self.lent.insert((plan.layout.clone(), None));
         self.rules.prepare(plan);
-        self.rules.shapes()
+        Ok(lent.1.insert(self.rules.shapes()?).clone())
     }
 
     pub(super) fn restore_plan(&mut self) {
-        if let (true, Some(plan)) = (std::mem::take(&mut self.is_lent), &self.plan) {
+        if let Some(plan) = &self.plan
+            && self.lent.take().is_some()
+        {
             self.rules.prepare(plan);
         }
+    }
+
+    /// Spends the work that has been done and not yet counted.
+    pub(crate) fn pay(&mut self) -> Result<()> {
+        self.tab.pay(&self.budget)
     }
 
     /// The key of the position that stands for this one.
@@ -156,14 +180,14 @@ impl Game {
 
     /// Appends the option that a typed position stands for, unless it is not valid.
     pub(crate) fn enter(&mut self, typed: &Position, options: &mut Vec<u64>) -> Result<()> {
-        self.budget.check()?;
-        let started = self.clock();
+        let started = self.budget.spent();
+        self.tab.charge(cost::SLOW_STEP, &self.budget)?;
         if let Some(sum) = self.rules.enter(typed)? {
             self.yielded.clear();
-            record(&mut self.yielded, &sum, &self.budget)?;
+            record(&mut self.yielded, &sum, &mut self.tab, &self.budget)?;
             self.append_yielded(options)?;
         }
-        self.spend(started, 1);
+        self.warm(started, 1);
         Ok(())
     }
 
@@ -175,6 +199,7 @@ impl Game {
         ints: &[i64],
         options: &mut Vec<u64>,
     ) -> Result<bool> {
+        self.tab.charge(cost::ENTERED_CELL, &self.budget)?;
         Ok(self.is_planned()
             && self.rules.enter_ints(axes, ints, &mut self.keys.interner, options)?)
     }
@@ -199,6 +224,7 @@ impl Game {
     #[inline]
     pub(super) fn fill_wanted(&mut self, memo: &mut Memo, run: Range<u64>) -> Result<u64> {
         let (goal, mut next) = (memo.goal(), run.start);
+        self.tab.charge(1, &self.budget)?;
         while let (true, Some(cells)) = (self.fills(goal), memo.cells()) {
             let filled = self.rules.fill(cells, next..run.end, goal)?;
             next = filled.next;
@@ -209,6 +235,7 @@ impl Game {
             }
         }
         if next > run.start {
+            self.tab.add(cost::FILLED_CELL * (next - run.start));
             memo.note(run.start..next);
             self.ledger.note_met(run.start..next);
         }
@@ -219,10 +246,12 @@ impl Game {
     #[inline]
     pub(super) fn expand_fast(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
         let before = options.len();
+        self.tab.charge(cost::VISIT, &self.budget)?;
         if !(self.is_planned() && self.rules.expand(key, &mut self.keys.interner, options)?) {
             return Ok(false);
         }
         let moves = (options.len() - before) as u64;
+        self.tab.add(self.move_cost * moves);
         self.ledger.note_expanded(key, moves);
         self.ledger.spend(1 + (moves >> self.discount)).map(|()| true)
     }
@@ -232,13 +261,14 @@ impl Game {
             return Ok(false);
         }
         self.declined += u64::from(self.is_planned());
-        let started = self.clock();
+        let started = self.budget.spent();
+        self.tab.add(cost::SLOW_STEP);
         let allowed = if let Phase::Cold { moves, .. } = self.phase { moves } else { usize::MAX };
         let position = self.keys.position(key)?;
         let (yielded, budget, mut recorded) = (&mut self.yielded, &self.budget, Ok(()));
         yielded.clear();
         self.rules.options(&position, &mut |parts| {
-            recorded = record(yielded, parts, budget);
+            recorded = record(yielded, parts, &mut self.tab, budget);
             if recorded.is_ok() && yielded.len() <= allowed {
                 ControlFlow::Continue(())
             } else {
@@ -263,7 +293,7 @@ impl Game {
         } else {
             self.append_yielded(options)?;
         }
-        self.spend(started, count + 1);
+        self.warm(started, count + 1);
         Ok(count <= allowed)
     }
 
@@ -277,14 +307,11 @@ impl Game {
         Ok(())
     }
 
-    fn clock(&self) -> Option<Instant> {
-        matches!(self.phase, Phase::Cold { .. }).then(Instant::now)
-    }
-
-    fn spend(&mut self, started: Option<Instant>, count: usize) {
-        if let (Phase::Cold { moves, time }, Some(started)) = (&mut self.phase, started) {
+    /// Counts `count` moves, and the work since `started`, towards a first plan.
+    fn warm(&mut self, started: Work, count: usize) {
+        if let Phase::Cold { moves, work } = &mut self.phase {
             *moves = moves.saturating_sub(count);
-            *time = time.saturating_sub(started.elapsed());
+            *work = *work - (self.budget.spent() - started);
         }
     }
 }
@@ -292,9 +319,10 @@ impl Game {
 fn record(
     yielded: &mut Vec<(Option<Position>, bool)>,
     parts: &[Position],
+    tab: &mut Tab,
     budget: &Budget,
 ) -> Result<()> {
-    budget.check()?;
+    tab.charge(cost::SLOW_STEP * parts.len().max(1) as u64, budget)?;
     budget.reserve(yielded, parts.len() + 1)?;
     let (last, others) = (parts.last(), &parts[..parts.len().saturating_sub(1)]);
     yielded.extend(others.iter().map(|part| (Some(part.clone()), true)));

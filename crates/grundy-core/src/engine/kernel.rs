@@ -6,7 +6,9 @@ use super::saving::RESUMED;
 use super::{Engine, Track};
 use crate::kernels::{self, Demand, Job, Solved};
 use crate::memo::Memo;
-use crate::{Axis, Cells, Field, Goal, KeyPlan, Layout, Position, Result, Shapes};
+use crate::{
+    Axis, Cells, Error, Field, Goal, KeyPlan, Layout, Limit, Position, Result, Shapes, Work,
+};
 
 /// Terms are only safe from overflow on boxes nearer to zero.
 const MAX_COORDINATE: u64 = 1 << 40;
@@ -22,6 +24,19 @@ pub(super) struct History {
     solved: Option<Layout>,
     /// Smaller boxes are not tried.
     retry_at: u64,
+    waiting: Option<Waiting>,
+}
+
+/// A kernel that waits for an allowance which covers it.
+#[derive(Debug)]
+struct Waiting {
+    /// The least box that holds the question's positions.
+    hull: Layout,
+    demand: Demand,
+    /// How many boxes came before, and the axes of this one.
+    passed: usize,
+    axes: Vec<Axis>,
+    needed: Work,
 }
 
 impl Engine {
@@ -53,11 +68,17 @@ impl Engine {
         if self.settings.plain || volume < history.retry_at.max(self.tuning.kernel_cells) {
             return Ok(None);
         }
+        let waiting = &mut self.kernels[goal.index()].waiting;
+        waiting.take_if(|waiting| (&waiting.hull, waiting.demand) != (&layout, demand));
+        self.game.budget.require(waiting.as_ref().map_or(Work::ZERO, |waiting| waiting.needed))?;
         let mut log = Vec::new();
         let found = self.try_boxes(layout, positions, goal, demand, &mut log);
+        self.game.restore_plan();
+        if found.as_ref().is_err_and(Error::is_pause) {
+            return found;
+        }
         log.retain(|line| !self.log.contains(line));
         self.log.append(&mut log);
-        self.game.restore_plan();
         if !matches!(found, Ok(Some(_))) {
             self.kernels[goal.index()].retry_at = volume.saturating_mul(RETRY_AT);
         }
@@ -66,16 +87,22 @@ impl Engine {
 
     fn try_boxes(
         &mut self,
-        layout: Layout,
+        hull: Layout,
         samples: &[Position],
         goal: Goal,
         demand: Demand,
         log: &mut Vec<String>,
     ) -> Result<Option<(Layout, Solved)>> {
-        let (axes, mut tried) = (layout.axes().unwrap_or_default(), Vec::new());
+        let (axes, mut tried) = (hull.axes().unwrap_or_default(), Vec::new());
         // Nothing says where moves with no shape go, but play mostly ends at 0 or 1.
-        for axes in [axes.clone(), from_floor(&axes, 0), from_floor(&axes, 1)] {
-            let Some((layout, shapes)) = self.closed_box(axes, layout.tuple, samples)? else {
+        let mut boxes = [axes.clone(), from_floor(&axes, 0), from_floor(&axes, 1)];
+        let mut first = 0;
+        if let Some(waiting) = self.kernels[goal.index()].waiting.take() {
+            (first, boxes[waiting.passed]) = (waiting.passed, waiting.axes);
+        }
+        for (passed, axes) in boxes.into_iter().enumerate().skip(first) {
+            let started = self.game.budget.spent();
+            let Some((layout, shapes)) = self.closed_box(axes, hull.tuple, samples)? else {
                 break;
             };
             if tried.contains(&layout) {
@@ -97,6 +124,14 @@ impl Engine {
             log.clear();
             let solved = kernels::run(&job, self.game.rules.as_mut(), log);
             self.checkpoint = checkpoint.map(RefCell::into_inner);
+            if let Err(Error::Limit(Limit::Work(estimate))) = solved {
+                // What led up to the kernel may have to be done again.
+                let needed = estimate + (self.game.budget.spent() - started);
+                let axes = layout.axes().unwrap_or_default();
+                self.kernels[goal.index()].waiting =
+                    Some(Waiting { hull, demand, passed, axes, needed });
+                return Err(Limit::Work(needed).into());
+            }
             if let Some(solved) = solved? {
                 return Ok(Some((layout, solved)));
             }

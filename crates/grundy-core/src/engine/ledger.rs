@@ -70,6 +70,11 @@ impl Ledger {
         self.sample.layouts.push(old.clone());
     }
 
+    /// Goes on with a sample that was taken, in place of the one begun since.
+    pub(crate) fn put_back(&mut self, sample: Sample) {
+        self.sample = sample;
+    }
+
     /// The sample so far, small keys first. A new one begins.
     pub(crate) fn take_sample(&mut self, layout: &Layout) -> Sample {
         self.leave_layout(layout);

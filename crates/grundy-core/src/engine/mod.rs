@@ -17,6 +17,7 @@ pub(crate) use self::canonical::{Canonical, Witness};
 use self::climb::BackwardSweep;
 pub(crate) use self::game::Game;
 use self::kernel::History;
+pub(crate) use self::ledger::Sample;
 use self::pruning::Pruning;
 use self::sweep::Sweep;
 use crate::memo::Memo;
@@ -231,7 +232,7 @@ impl Engine {
     }
 
     fn search(&mut self, root: u64, goal: Goal, sums: Sums) -> Step<u32> {
-        self.track(goal)?.1.search.start(root);
+        self.track(goal)?.1.search.resume(root);
         loop {
             let (game, track) = self.track(goal)?;
             match track.search.run(game, &mut track.memo, track.review_at)? {
@@ -240,17 +241,23 @@ impl Engine {
                 Pause::Tired => {
                     track.review_at = next_review(track.search.effort().work);
                     self.save_if_due()?;
-                    self.review(goal)?;
+                    let reviewed = self.review(goal);
+                    if matches!(&reviewed, Err(Halt::Error(error)) if error.is_pause()) {
+                        // A sweep that was paused has the next turn.
+                        self.track(goal)?.1.review_at = 0;
+                    }
+                    reviewed?;
                 }
                 Pause::Sum if sums == Sums::Halt => return Err(Halt::Splits),
                 Pause::Sum => {
-                    let mut total = 0;
-                    for part in track.search.take_sum() {
+                    let (sum, mut total) = (track.search.next_sum(), 0);
+                    for &part in &sum {
                         total ^= self.value(part, Goal::Nimber, sums)?;
                     }
-                    if total == 0 {
-                        let track = self.track(goal)?.1;
-                        track.search.settle(1, &mut track.memo)?;
+                    let track = self.track(goal)?.1;
+                    match total {
+                        0 => track.search.settle(1, &mut track.memo)?,
+                        _ => track.search.pass_sum(sum.len()),
                     }
                 }
             }
@@ -277,8 +284,9 @@ impl Engine {
         Ok(Some(Team { rules: rules.as_mut(), twins, plan, cells: cells.share(), budget }))
     }
 
-    /// Records that a team has filled about these keys.
+    /// Records that a team has filled these keys.
     pub(crate) fn note_filled(&mut self, keys: std::ops::Range<u64>, goal: Goal) -> Result<()> {
+        self.game.ledger.note_met(keys.clone());
         self.track(goal).map(|(_, track)| track.memo.note(keys))
     }
 

@@ -137,8 +137,10 @@ impl Engine {
 
     /// Goes back to search through every option, with the nimbers found.
     fn drop_couples(&mut self, reason: &str) -> Step<()> {
+        self.game.budget.check()?;
         if let Pruning::On(pruner) = std::mem::replace(&mut self.pruning, Pruning::Dropped) {
             self.log.push(format!("couples were dropped, as {reason}"));
+            self.tracks.iter_mut().flatten().for_each(|track| track.search.abandon());
             let (game, track) = self.track(Goal::Nimber)?;
             pruner.memo.try_for_each(&game.budget, |key, known| {
                 let nimber = Known(known).nimber();

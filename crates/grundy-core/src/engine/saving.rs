@@ -62,6 +62,7 @@ impl Engine {
 
     /// Takes in what the checkpoint held, under a plan that suits it and all that is expected.
     pub(crate) fn restore(&mut self) -> Result<()> {
+        self.game.budget.check()?;
         // Out of reach meanwhile, so that a failure does not save a part in place of the whole.
         let Some(mut checkpoint) = self.checkpoint.take() else { return Ok(()) };
         let contents = checkpoint.contents.take().unwrap_or_default();

@@ -5,7 +5,7 @@ use super::stats::Room;
 use super::{Engine, Halt, Step, Track};
 use crate::key::INTERNED;
 use crate::memo::{Memo, Ranks};
-use crate::{Field, Goal, Layout, Position, Result};
+use crate::{Field, Goal, Layout, Position, Result, cost};
 
 /// How many positions to look at when judging a plan.
 const SAMPLE: usize = 1024;
@@ -211,6 +211,8 @@ impl Engine {
 
     /// Changes to a new plan and carries the values over. Searches in progress are void.
     fn adopt(&mut self, Choice { layout, dense }: Choice, reason: &str) -> Result<()> {
+        // A pause is due now or not at all, since nothing below spends. It would lose the values.
+        self.game.budget.check()?;
         self.log.push(format!("{reason}: {}", describe(&layout, dense)));
         let mut samples = self.game.stats.samples().to_vec();
         samples.sort_by_key(|sample| layout.pack(sample).is_none());
@@ -224,6 +226,7 @@ impl Engine {
         let pruning = std::mem::take(&mut self.pruning);
         for track in std::mem::take(&mut self.tracks).into_iter().flatten() {
             let values = track.into_memo(&mut self.visits);
+            self.game.tab.add(cost::REKEY * values.count());
             let mut memo = self.new_memo(values.goal(), values.count() as usize)?;
             let (keys, budget) = (&mut self.game.keys, &self.game.budget);
             values.try_for_each(budget, |key, value| {

@@ -2,19 +2,17 @@
 //!
 //! Play may never reach a swept cell, so nothing that goes wrong here is an error.
 
-use std::time::Duration;
-
 use super::game::Game;
 use super::storage::Crowding;
 use super::{Engine, Track};
 use crate::key::INTERNED;
 use crate::memo::Memo;
 use crate::search::{Moves, Pause, Search};
-use crate::{Goal, Result};
+use crate::{Goal, Result, Work};
 
 const CHUNK: u64 = 4096;
-/// The time for a chunk, after which the cell in hand may be one on which the rules never end.
-const PATIENCE: Duration = Duration::from_millis(25);
+/// The work for a chunk, after which the cell in hand may be one on which the rules never end.
+const MAX_CHUNK_WORK: Work = Work::millions(25);
 const MAX_STUCK: u32 = 8;
 /// The work allowed to a search from a blocked cell, and how many such searches may fail.
 const DETOUR: u64 = 1024;
@@ -46,12 +44,12 @@ impl Engine {
         };
         let root = search.path().take(CHUNK as usize).find(|&key| key < INTERNED);
         let (start, end) = (sweep.next, root.map_or(0, |root| reach.min(root + 1)));
-        sweep.run(game, memo, end)?;
+        let swept = sweep.run(game, memo, end);
         if start == 0 && sweep.next > 0 {
             let line = "search was meeting most cells, so the array is swept from the bottom up";
             self.log.push(line.into());
         }
-        Ok(())
+        swept
     }
 }
 
@@ -61,9 +59,8 @@ impl Sweep {
         let mut search = Search::new(usize::MAX, budget.clone());
         while self.next < end && self.stuck < MAX_STUCK && game.fills(memo.goal()) {
             let (start, stop) = (self.next, end.min(self.next + CHUNK));
-            let swept = budget.speculate(PATIENCE, || self.chunk(game, memo, &mut search, stop));
-            budget.recover_memory();
-            budget.check()?;
+            let swept =
+                budget.speculate(MAX_CHUNK_WORK, || self.chunk(game, memo, &mut search, stop))?;
             if swept.is_err() {
                 self.next = (self.next..stop).find(|&key| memo.get(key).is_none()).unwrap_or(stop);
                 if self.next == start {

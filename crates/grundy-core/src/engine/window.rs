@@ -19,12 +19,12 @@ impl Engine {
         let game = &mut self.game;
         if !samples.iter().all(|at| game.representative(at.clone()).is_ok_and(|image| image == *at))
         {
-            return Ok(None);
+            return game.budget.check().map(|()| None);
         }
         self.forget();
-        let shapes = self.game.shapes(&self.plan_of(layout.clone(), samples.to_vec()))?;
+        let shapes = self.game.shapes(&self.plan_of(layout.clone(), samples.to_vec()));
         self.game.restore_plan();
-        let Some(shapes) = shapes.filter(|shapes| shapes.left_opaque.is_empty()) else {
+        let Some(shapes) = shapes?.filter(|shapes| shapes.left_opaque.is_empty()) else {
             return Ok(None);
         };
         let (mut back, mut moves) = (0, 0);
@@ -42,6 +42,7 @@ impl Engine {
     /// Moves to an array for this box, keeps only the values for `goal` that lie in it, and stays
     /// there until moved again.
     pub(crate) fn slide(&mut self, layout: Layout, samples: &[Position], goal: Goal) -> Result<()> {
+        self.game.budget.check()?;
         // Out of reach meanwhile, so that a failure does not save an empty window.
         let checkpoint = self.checkpoint.take();
         let (old, track) = (self.game.keys.layout.clone(), self.tracks[goal.index()].take());

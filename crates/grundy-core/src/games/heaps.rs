@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Range};
 use num_bigint::Sign;
 
 use super::splitting::Splitting;
+use crate::budget::Tab;
 use crate::cells::{Cell, with_cell_type};
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::mex::{mark, mex};
@@ -35,6 +36,7 @@ pub struct Heaps {
     /// A heap's key is its size.
     keyed_by_size: bool,
     budget: Budget,
+    tab: Tab,
 }
 
 impl Heaps {
@@ -89,6 +91,7 @@ impl Heaps {
             layout: Layout::default(),
             keyed_by_size: false,
             budget,
+            tab: Tab::default(),
         }
     }
 
@@ -131,15 +134,16 @@ impl Heaps {
         run: Range<u64>,
         goal: Goal,
         max: u32,
+        tab: &mut Tab,
     ) -> Result<Filled> {
         let terminal = u32::from(goal == Goal::Outcome { misere: true });
         let mut large = vec![0; self.takes.len() / 64 + 1];
         for key in run.clone() {
             let heap = low + key;
-            self.budget.check()?;
             if cells[key as usize].value().is_some() {
                 continue;
             }
+            tab.charge(self.takes.len() as u64, &self.budget)?;
             // A bit for each value among the options. The usual small ones stay in a register.
             let mut small = 0u64;
             let mut is_large = false;
@@ -241,8 +245,12 @@ impl Rules for Heaps {
             return self.check_reach(size(&position)?).map(|()| false);
         }
         self.check_reach(key)?;
+        // A short list goes unpaid, since the engine charges each move that it looks up.
+        let mut tab = Tab::default();
         let listed = self.each_move(key, |heaps| {
-            if let Err(error) = self.budget.check().and_then(|()| self.budget.reserve(options, 3)) {
+            if let Err(error) =
+                tab.charge(2, &self.budget).and_then(|()| self.budget.reserve(options, 3))
+            {
                 return ControlFlow::Break(error);
             }
             options.extend(heaps.iter().rev().skip(1).rev().map(|heap| heap | MORE));
@@ -296,7 +304,12 @@ impl Rules for Heaps {
             None => match self.layout.fields[..] {
                 [Field::Int(Axis { low: low @ 0.., .. })] if !self.layout.tuple => {
                     let low = low.unsigned_abs();
-                    with_cell_type!(cells.width(), C => self.fill_unsplit(cells.items_mut::<C>(), low, run, goal, max))
+                    let mut tab = std::mem::take(&mut self.tab);
+                    let filled = with_cell_type!(cells.width(), C => {
+                        self.fill_unsplit(cells.items_mut::<C>(), low, run, goal, max, &mut tab)
+                    });
+                    self.tab = tab;
+                    filled
                 }
                 _ => Ok(declined),
             },

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::heaps::Take;
 use crate::mex::{bits, mark, mex};
-use crate::{Budget, Result};
+use crate::{Budget, Result, Work};
 
 /// A set of nimbers, a bit for each. Its length is a power of two, so it is closed under xor.
 type Set = Vec<u64>;
@@ -63,7 +63,8 @@ impl Splitting {
 
     pub(super) fn nimber(&mut self, heap: usize, budget: &Budget) -> Result<u32> {
         while self.nimbers.len() <= heap {
-            budget.check()?;
+            let per_split = if self.triples.is_some() { 2 + self.bound / 64 } else { 1 };
+            budget.spend(Work((200 + per_split * self.nimbers.len() / 2) as u64))?;
             budget.reserve(&mut self.nimbers, 1)?;
             budget.report_positions(self.nimbers.len() as u64);
             self.extend();

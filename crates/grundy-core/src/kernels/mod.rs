@@ -1,6 +1,7 @@
 //! Filling a box of cells by a method that suits the shapes of the moves. See `docs/kernels.md`.
 //!
-//! Every kernel may give way, and nothing is then kept of its work.
+//! Every kernel may give way, and nothing is then kept of its work. Nor can one be paused, so it
+//! starts only if the allowance covers an estimate of its work, and is charged that estimate.
 
 mod equal_rows;
 mod form;
@@ -26,6 +27,7 @@ use self::watch::Watch;
 use crate::losses::Values;
 use crate::{
     Budget, Cells, Checkpoint, Error, Goal, Layout, Limit, Result, Rules, Shapes, Tuning, Width,
+    Work,
 };
 
 /// Why a kernel stopped short.
@@ -112,12 +114,19 @@ pub(crate) fn run(
 
 fn try_kernels(job: &Job<'_>, rules: &mut dyn Rules, log: &mut Vec<String>) -> Run<Option<Solved>> {
     let problem = plan::problem(job, log)?;
-    for kernel in plan::kernels(&problem, job.demand, rules)? {
+    for (kernel, estimate) in plan::kernels(&problem, job.demand, rules)? {
+        job.budget.require(estimate)?;
         // These two take less time to start again than to save.
         let is_quick = matches!(kernel, Kernel::Sieve(_) | Kernel::EqualRows(_));
         let checkpoint = job.checkpoint.filter(|_| !is_quick);
         let mut watch = Watch::new(rules, &problem, job.layout, checkpoint);
-        match fill(&kernel, &problem, job.prefix, &mut watch) {
+        let filled = job
+            .budget
+            .uncounted(Work::UNLIMITED, || fill(&kernel, &problem, job.prefix, &mut watch));
+        let share = if filled.is_ok() { 1.0 } else { watch.share_done() };
+        // The allowance covers this, and a finished box is good whatever else has run out.
+        let _ = job.budget.spend(Work::about(estimate.units() * share).min(estimate));
+        match filled {
             Ok(solved) => {
                 log.push(format!("kernel: {}, on {} cells", kernel.name(), problem.grid.size));
                 return Ok(Some(solved));
@@ -128,11 +137,14 @@ fn try_kernels(job: &Job<'_>, rules: &mut dyn Rules, log: &mut Vec<String>) -> R
     Ok(None)
 }
 
-/// Only the lack of time or an interruption ends all work: other methods may need less memory,
+/// Only the lack of time or work, or an interruption, ends all work: other methods may need less memory,
 /// and may never meet a cell on which the rules fail.
 fn note(exit: Exit, what: &str, budget: &Budget, log: &mut Vec<String>) -> Result<()> {
     budget.recover_memory();
-    budget.check()?;
+    match exit {
+        Exit::Error(Error::Limit(Limit::Work(needed))) => budget.require(needed)?,
+        _ => budget.check()?,
+    }
     let reason = match exit {
         Exit::GiveWay(reason) => reason,
         Exit::Error(Error::Limit(Limit::Memory)) => "it would take too much memory".into(),

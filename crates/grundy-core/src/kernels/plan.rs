@@ -8,7 +8,7 @@ use super::sets::Subtraction;
 use super::sieve::Sieve;
 use super::splits::Splitting;
 use super::{Exit, Job, Problem, Run};
-use crate::{Axis, Goal, Rules, Shapes, shape};
+use crate::{Axis, Goal, Rules, Shapes, Work, shape};
 
 /// How many lines of `--explain` name shapes.
 const SHAPES_SHOWN: usize = 24;
@@ -16,7 +16,7 @@ const SHAPES_SHOWN: usize = 24;
 const MAX_DEPTH: i64 = 1 << 20;
 
 /// What the box is wanted for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Demand {
     /// A table of this many cells.
     Table(u64),
@@ -43,6 +43,29 @@ impl Kernel<'_> {
             Kernel::EqualRows(_) => "the vector search of splits, with equal rows shared",
             Kernel::Mixed => "the union of sliding windows, rays, splits and other moves",
         }
+    }
+
+    /// About what filling the box takes, by formulas fitted to timings.
+    fn estimate(&self, problem: &Problem, sample: &Sample) -> Work {
+        let &Sample { tracked, split, listed, others, rest_work, .. } = sample;
+        let (cells, families) = (problem.grid.size as f64, problem.families.len() as f64);
+        let per_cell = match self {
+            // A word holds 64 cells, and a row has a cost of its own.
+            Kernel::Sieve(_) => families * (1.0 / 64.0 + 20.0 / problem.grid.row_len() as f64),
+            // The bitsets are as long as the values, which grow with the moves.
+            Kernel::Rays(_) => families * (1.5 + tracked / 700.0),
+            Kernel::Sets(_) => {
+                10.0 + ((listed + tracked) / 6.0).min(8.0 * (listed + tracked).sqrt())
+            }
+            // Between games with few rare heaps, where it is flat, and those with many, where it
+            // is linear. No count tells them apart beforehand.
+            Kernel::Splits(_) => 50.0 + 3.0 * split.sqrt() + split / 1000.0,
+            Kernel::EqualRows(_) => 4.0,
+            Kernel::Mixed => {
+                10.0 + 25.0 * families + 2.0 * (listed + others) + split / 16.0 + rest_work
+            }
+        };
+        Work::about(20_000.0 + cells * per_cell)
     }
 }
 
@@ -111,13 +134,14 @@ pub(super) fn problem(job: &Job<'_>, log: &mut Vec<String>) -> Run<Problem> {
     })
 }
 
-/// The kernels that apply, best first.
+/// The kernels that apply, best first, each with an estimate of its work.
 pub(super) fn kernels<'a>(
     problem: &'a Problem,
     demand: Demand,
     rules: &mut dyn Rules,
-) -> Run<Vec<Kernel<'a>>> {
-    let Sample { tracked, listed, others, reach } = Sample::take(problem, rules)?;
+) -> Run<Vec<(Kernel<'a>, Work)>> {
+    let sample = Sample::take(problem, rules)?;
+    let Sample { tracked, listed, others, reach, .. } = sample;
     let (is_frugal, least) = (problem.tuning.is_frugal(), problem.tuning.kernel_moves as f64);
     let too_few = || Err(Exit::give_way("too few moves have a shape that saves work"));
     if is_frugal && tracked + listed < least.max(others) {
@@ -146,7 +170,9 @@ pub(super) fn kernels<'a>(
     if !is_frugal || tracked >= least + listed + 2.0 * others {
         kernels.push(Kernel::Mixed);
     }
-    if kernels.is_empty() { too_few() } else { Ok(kernels) }
+    let estimates: Vec<_> =
+        kernels.iter().map(|kernel| kernel.estimate(problem, &sample)).collect();
+    if kernels.is_empty() { too_few() } else { Ok(kernels.into_iter().zip(estimates).collect()) }
 }
 
 /// What a few large cells show of the game. Moves are counted at the cell that has most.
@@ -156,6 +182,10 @@ struct Sample {
     tracked: f64,
     listed: f64,
     others: f64,
+    /// The part of `tracked` that is splits.
+    split: f64,
+    /// What the rules charge for the rest of the last cell, by when they are compiled.
+    rest_work: f64,
     /// About how many cells play can reach from the top.
     reach: f64,
 }
@@ -168,19 +198,23 @@ impl Sample {
         let (mut options, mut opaque) = (Vec::new(), vec![0; problem.opaque_terms]);
         for key in [grid.size - 1, grid.size - 2, middle] {
             options.clear();
+            let before = problem.budget.spent();
             if problem.has_rest {
                 super::rest::ask(problem, || rules.rest(key as u64, &mut options, &mut opaque))?;
             }
-            let (point, mut tracked, mut listed) = (grid.point(key), 0.0, 0.0);
+            let (point, mut tracked, mut split, mut listed) = (grid.point(key), 0.0, 0.0, 0.0);
             for moves in &problem.families {
                 let count = moves.range(&point, &opaque).map_or(0, |(_, _, count)| count) as f64;
                 match moves.form {
-                    Form::Ray(_) | Form::Window | Form::Split(_) => tracked += count,
+                    Form::Ray(_) | Form::Window => tracked += count,
+                    Form::Split(_) => split += count,
                     Form::Single | Form::Set | Form::Listed => listed += count,
                 }
             }
             sample = Self {
-                tracked: sample.tracked.max(tracked),
+                tracked: sample.tracked.max(tracked + split),
+                split: sample.split.max(split),
+                rest_work: (problem.budget.spent() - before).units(),
                 listed: sample.listed.max(listed),
                 others: sample.others.max(options.len() as f64),
                 reach: sample.reach.max(reach(problem, &point, &opaque)),

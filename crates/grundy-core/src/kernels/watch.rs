@@ -1,6 +1,6 @@
 //! Keeping an eye on a kernel: the budget, progress, and a check of its cells against the rules.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -29,6 +29,7 @@ pub(super) struct Watch<'a> {
     next_check: Duration,
     spent: Duration,
     checked: u64,
+    done: Cell<usize>,
 }
 
 impl<'a> Watch<'a> {
@@ -48,11 +49,13 @@ impl<'a> Watch<'a> {
             next_check: CHECK_EVERY,
             spent: Duration::ZERO,
             checked: 0,
+            done: Cell::new(0),
         }
     }
 
     /// Says that `done` cells have values, in no particular order.
     pub(super) fn report(&self, done: usize) -> Run<()> {
+        self.done.set(done);
         let share = |total| u128::from(total) * done as u128 / self.problem.grid.size as u128;
         let done = self.total.map_or(done as u64, |total| share(total) as u64);
         self.problem.budget.report(Progress { done, total: self.total });
@@ -71,6 +74,11 @@ impl<'a> Watch<'a> {
             self.next_check = self.started.elapsed() + CHECK_EVERY;
         }
         Ok(())
+    }
+
+    /// The part of the box that was last said to have values.
+    pub(super) fn share_done(&self) -> f64 {
+        self.done.get() as f64 / self.problem.grid.size as f64
     }
 
     pub(super) fn saves(&self) -> bool {

@@ -152,6 +152,8 @@ pub(crate) struct Tally {
 pub(crate) struct Couples {
     /// The couple to visit before going back to the stack.
     next: Option<Couple>,
+    /// The key and the guess at the bottom of the stack, if that may be gone on with.
+    root: Option<(u64, Option<u32>)>,
     frames: Vec<Frame>,
     opens: Vec<Open>,
     parts: Vec<u64>,
@@ -172,6 +174,7 @@ impl Couples {
     pub(crate) fn new(value_bits: u32, max_held: usize, budget: Budget) -> Self {
         Self {
             next: None,
+            root: None,
             frames: Vec::new(),
             opens: Vec::new(),
             parts: Vec::new(),
@@ -185,8 +188,11 @@ impl Couples {
         }
     }
 
-    /// Gives up any search in progress, to start from a couple that the memo does not settle.
+    /// Starts from a couple that the memo does not settle, unless a search from it is paused.
     pub(crate) fn start(&mut self, key: u64, guess: Option<u32>, memo: &Memo) {
+        if self.root.replace((key, guess)) == Some((key, guess)) && !self.frames.is_empty() {
+            return;
+        }
         self.next = Some(Couple { key, guess, known: Known::of(key, memo) });
         self.frames.clear();
         self.opens.clear();
@@ -207,6 +213,9 @@ impl Couples {
         until: u64,
     ) -> Result<Option<Pause>> {
         let result = self.steps(moves, memo, until);
+        if result.as_ref().is_err_and(|error| !error.is_pause()) {
+            self.root = None;
+        }
         if let Err(Error::Limit(Limit::Time | Limit::Memory)) = result {
             cycle::refuse(&self.frames, |frame| frame.key, moves)?;
         }

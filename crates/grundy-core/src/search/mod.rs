@@ -10,7 +10,7 @@ use self::scan::Scan;
 use crate::key::MORE;
 use crate::memo::Memo;
 use crate::mex::{bits, mark, mex};
-use crate::{Budget, Error, Goal, Limit, Result};
+use crate::{Budget, Error, Goal, Limit, Result, Work};
 
 /// So few options without a value are not worth sorting.
 const FEW: usize = 32;
@@ -53,7 +53,7 @@ pub(crate) enum Pause {
     Tired,
     /// [`Moves::expand`] asked for it.
     Asked,
-    /// In a search for outcomes, the next option is a sum: see [`Search::take_sum`].
+    /// In a search for outcomes, the next option is a sum: see [`Search::next_sum`].
     Sum,
 }
 
@@ -83,6 +83,8 @@ pub(crate) struct Effort {
     pub(crate) sums: u64,
     /// Steps from a position to one with a larger key.
     pub(crate) rises: u64,
+    /// What the budget was charged.
+    pub(crate) spent: Work,
 }
 
 #[derive(Debug)]
@@ -121,7 +123,19 @@ impl Search {
 
     /// Gives up any search in progress, to start from a position that has no value yet.
     pub(crate) fn start(&mut self, root: u64) {
+        self.abandon();
         self.next = Some(root);
+    }
+
+    /// As [`Self::start`], but goes on with a paused search from the same root.
+    pub(crate) fn resume(&mut self, root: u64) {
+        if self.path().next() != Some(root) {
+            self.start(root);
+        }
+    }
+
+    pub(crate) fn abandon(&mut self) {
+        self.next = None;
         self.frames.clear();
         self.held.clear();
         self.suspect_depth = 16;
@@ -148,13 +162,17 @@ impl Search {
         memo: &mut Memo,
         until: u64,
     ) -> Result<Pause> {
-        match self.steps(moves, memo, until) {
-            Err(Error::Limit(limit @ (Limit::Time | Limit::Memory))) => {
-                cycle::refuse(&self.frames, |frame| frame.key, moves)?;
-                Err(limit.into())
-            }
-            result => result,
+        let before = self.budget.spent();
+        let mut result = self.steps(moves, memo, until);
+        self.effort.spent += self.budget.spent() - before;
+        if let Err(Error::Limit(Limit::Time | Limit::Memory)) = result {
+            result = cycle::refuse(&self.frames, |frame| frame.key, moves).and(result);
         }
+        // A pause may lose the position in hand, but its frame's parent still waits for it.
+        if result.as_ref().is_err_and(|error| !error.is_pause()) {
+            self.abandon();
+        }
+        result
     }
 
     fn steps(&mut self, moves: &mut impl Moves, memo: &mut Memo, until: u64) -> Result<Pause> {
@@ -342,14 +360,19 @@ impl Search {
         }
     }
 
-    /// After [`Pause::Sum`], removes the sum from the options that wait, and returns its parts.
-    /// If it loses, [settle](Self::settle) its position as a win.
-    pub(crate) fn take_sum(&mut self) -> Vec<u64> {
+    /// After [`Pause::Sum`], the parts of that sum. If it loses, [settle](Self::settle) its
+    /// position as a win, and otherwise [pass](Self::pass_sum) it.
+    pub(crate) fn next_sum(&self) -> Vec<u64> {
         let len = self.held.iter().rev().take_while(|&key| key & MORE != 0).count() + 1;
+        self.held[self.held.len() - len..].iter().map(|key| key & !MORE).collect()
+    }
+
+    /// Removes a sum of `len` parts from the options that wait.
+    pub(crate) fn pass_sum(&mut self, len: usize) {
+        self.held.truncate(self.held.len() - len);
         if let Some(top) = self.frames.last_mut() {
             top.waiting -= len as u32;
         }
-        self.held.drain(self.held.len() - len..).map(|key| key & !MORE).collect()
     }
 
     /// Pops the top frame, whose position has this value.

@@ -5,6 +5,7 @@ mod moves;
 mod tables;
 
 use self::audit::Audit;
+use self::tables::Tabulation;
 use crate::engine::{Canonical, Engine};
 use crate::whole::SumSearch;
 use crate::{
@@ -13,11 +14,15 @@ use crate::{
 };
 
 /// Answers questions about a game, or sums of several, and remembers what it has worked out.
+///
+/// A question that fails with [`Limit::Work`] is only paused: asked again, it goes on from there.
+/// Another question in between keeps the values found, but not the place.
 pub struct Solver {
     engines: Vec<Engine>,
     /// One for each engine.
     audits: Vec<Audit>,
     whole: Option<SumSearch>,
+    paused_table: Option<Tabulation>,
     settings: Settings,
     tuning: Tuning,
     budget: Budget,
@@ -39,7 +44,16 @@ impl Solver {
     ) -> Self {
         let engines = vec![Engine::new(rules, settings, tuning, budget.clone())];
         let audits = vec![Audit::default()];
-        Self { engines, audits, whole: None, settings, tuning, budget, methods: Vec::new() }
+        Self {
+            engines,
+            audits,
+            whole: None,
+            paused_table: None,
+            settings,
+            tuning,
+            budget,
+            methods: Vec::new(),
+        }
     }
 
     /// The same solver, whose values for game 0 owe nothing to `canonical`.
@@ -69,6 +83,7 @@ impl Solver {
 
     /// Who wins a sum, its nimber and its winning moves.
     pub fn solve(&mut self, sum: &[Part], question: Question) -> Result<Answer> {
+        self.abandon_table()?;
         let with_nimber = self.has_nimbers() && !question.outcome_only;
         let by_nimbers = with_nimber || self.has_nimbers() && sum.len() > 1;
         let (outcome, nimber) = self.attempt(|solver| {
@@ -88,7 +103,7 @@ impl Solver {
                 if answer.moves.is_empty() { solver.audit_win_without_move(sum) } else { Ok(()) }
             });
             match found {
-                Err(Error::Limit(limit)) if limit != Limit::Interrupted => {
+                Err(Error::Limit(Limit::Time | Limit::Memory | Limit::Reach(_))) => {
                     answer.moves_complete = false
                 }
                 found => found?,
@@ -126,7 +141,13 @@ impl Solver {
             self.whole = None;
             result = work(self);
         }
-        if let Err(error) = &result {
+        for engine in &mut self.engines {
+            // An answer stands even if its last steps pass the allowance.
+            let _ = engine.game.pay();
+        }
+        if let Err(error) = &result
+            && !error.is_pause()
+        {
             self.whole = None;
             if matches!(error, Error::Limit(Limit::Memory)) {
                 self.engines.iter_mut().for_each(Engine::forget);

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use rustc_hash::FxHashSet;
 
 use super::Solver;
-use crate::{Move, Outcome, Part, Position, Question, Result};
+use crate::{Move, Outcome, Part, Position, Question, Result, cost};
 
 impl Solver {
     /// Adds to `found` the moves that were asked for, from a sum that the player to move wins.
@@ -85,9 +85,12 @@ impl Solver {
         wanted: Range<usize>,
     ) -> Result<Vec<Vec<Position>>> {
         let (mut batch, mut index, mut allowed) = (Vec::new(), 0, Ok(()));
-        let budget = &self.budget;
-        self.engines[part.game].game.rules.options(&part.position, &mut |option| {
-            allowed = budget.check().and_then(|()| budget.reserve(&mut batch, 1));
+        let (budget, game) = (&self.budget, &mut self.engines[part.game].game);
+        game.rules.options(&part.position, &mut |option| {
+            allowed = game
+                .tab
+                .charge(cost::SLOW_STEP, budget)
+                .and_then(|()| budget.reserve(&mut batch, 1));
             if allowed.is_ok() && wanted.contains(&index) {
                 batch.push(option.to_vec());
             }

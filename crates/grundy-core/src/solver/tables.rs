@@ -4,11 +4,28 @@ use super::Solver;
 use crate::checkpoint::Passed;
 use crate::engine::Canonical;
 use crate::losses::Values;
-use crate::table::{self, DRAW, Kind, Windows};
+use crate::table::{self, Building, DRAW, Kind, Pass, Windows};
 use crate::{
     Cells, Checkpoint, Domain, Error, Goal, Limit, Outcome, Part, Progress, Result, Table, Totals,
-    Width,
+    Width, cost,
 };
+
+/// How far a table has come, which outlasts a pause.
+pub(super) struct Tabulation {
+    domain: Domain,
+    outcome_only: bool,
+    totals_only: bool,
+    /// `None` until it is known whether windows will do.
+    windows: Option<Option<Windows>>,
+    /// For nimbers and for outcomes.
+    passes: [Pass; 2],
+    buildings: [Building; 2],
+    /// Where sums are played whole: the cells so far, and how many those are.
+    played: Option<(Cells, u64)>,
+    /// The answer, while it is audited.
+    table: Option<Table>,
+    totals: Option<Totals>,
+}
 
 impl Solver {
     /// Makes the next table go on from a checkpoint, and save to it. Call it before any question.
@@ -20,39 +37,87 @@ impl Solver {
 
     /// The values of game 0 over `domain`. A table that cannot fit is refused before any work.
     pub fn table(&mut self, domain: &Domain, outcome_only: bool) -> Result<Table> {
-        self.tabulate(domain, outcome_only, |solver| solver.whole_table(domain, outcome_only))
+        Ok(self.tabulate(domain, outcome_only, false)?.table.expect("a table was asked for"))
     }
 
     /// The totals of [`Self::table`], for which less memory may do.
     pub fn totals(&mut self, domain: &Domain, outcome_only: bool) -> Result<Totals> {
-        self.tabulate(domain, outcome_only, |solver| {
-            match solver.totals_by_windows(domain, outcome_only)? {
-                Some(totals) => Ok(totals),
-                None => Ok(solver.whole_table(domain, outcome_only)?.totals()),
-            }
-        })
+        Ok(self.tabulate(domain, outcome_only, true)?.totals.expect("totals were asked for"))
     }
 
-    /// Runs `work`, saves any checkpoint unless the input was at fault, and audits the table.
-    fn tabulate<T>(
+    /// Gives up a table that is paused, if there is one, and saves its checkpoint.
+    pub fn abandon_table(&mut self) -> Result<()> {
+        self.paused_table.take().map_or(Ok(()), |_| self.close_table())
+    }
+
+    fn close_table(&mut self) -> Result<()> {
+        let saved = self.engines[0].save_last();
+        self.engines[0].unpin();
+        saved
+    }
+
+    fn tabulate(
         &mut self,
         domain: &Domain,
         outcome_only: bool,
-        work: impl Fn(&mut Self) -> Result<T>,
-    ) -> Result<T> {
+        totals_only: bool,
+    ) -> Result<Tabulation> {
+        let asked = (domain, outcome_only, totals_only);
+        let paused = self.paused_table.as_ref();
+        if paused.is_some_and(|job| (&job.domain, job.outcome_only, job.totals_only) != asked) {
+            self.abandon_table()?;
+        }
         self.attempt(|solver| {
-            let (result, engine) = (work(solver), &mut solver.engines[0]);
-            if let Err(Error::Fault(_)) = result {
-                engine.checkpoint = None;
+            let mut job = solver.paused_table.take().unwrap_or_else(|| Tabulation {
+                domain: domain.clone(),
+                outcome_only,
+                totals_only,
+                windows: None,
+                passes: Default::default(),
+                buildings: Default::default(),
+                played: None,
+                table: None,
+                totals: None,
+            });
+            match solver.advance(&mut job) {
+                Err(error) if error.is_pause() => {
+                    solver.paused_table = Some(job);
+                    Err(error)
+                }
+                result => result.map(|()| job),
             }
-            let saved = engine.save_last();
-            engine.unpin();
-            let table = saved.and(result)?;
-            solver.audit_table(domain, solver.has_nimbers() && !outcome_only).map(|()| table)
         })
     }
 
-    fn whole_table(&mut self, domain: &Domain, outcome_only: bool) -> Result<Table> {
+    /// Works the answer out, saves any checkpoint unless the input was at fault, and audits.
+    fn advance(&mut self, job: &mut Tabulation) -> Result<()> {
+        if job.table.is_none() && job.totals.is_none() {
+            let result = self.work_out(job);
+            match &result {
+                Err(error) if error.is_pause() => return result,
+                Err(Error::Fault(_)) => self.engines[0].checkpoint = None,
+                _ => {}
+            }
+            self.close_table().and(result)?;
+        }
+        let total = job.domain.count();
+        self.budget.report(Progress { done: total.unwrap_or(0), total });
+        self.audit_table(&job.domain, self.has_nimbers() && !job.outcome_only)
+    }
+
+    fn work_out(&mut self, job: &mut Tabulation) -> Result<()> {
+        self.budget.report(Progress { done: 0, total: job.domain.count() });
+        if !job.totals_only {
+            job.table = Some(self.whole_table(job)?);
+        } else if let Some(totals) = self.totals_by_windows(job)? {
+            job.totals = Some(totals);
+        } else {
+            job.totals = Some(self.whole_table(job)?.totals());
+        }
+        Ok(())
+    }
+
+    fn whole_table(&mut self, job: &mut Tabulation) -> Result<Table> {
         if let Some(file) = &self.engines[0].checkpoint
             && let Some(Passed { axes, .. }) = &file.passed
         {
@@ -63,43 +128,46 @@ impl Solver {
                 ranges.join(" ")
             )));
         }
-        let count = domain.count().ok_or(Limit::Memory)?;
-        self.budget.afford(usize::try_from(count).map_err(|_| Limit::Memory)?)?;
-        self.budget.report(Progress { done: 0, total: Some(count) });
-        let (cells, kind) = self.cells(domain, count, outcome_only)?;
-        self.budget.report(Progress { done: count, total: Some(count) });
+        let count = job.domain.count().ok_or(Limit::Memory)?;
+        // The cells of a paused table are in memory already.
+        if job.played.is_none() && !job.buildings.iter().any(Building::has_begun) {
+            self.budget.afford(usize::try_from(count).map_err(|_| Limit::Memory)?)?;
+        }
+        let (cells, kind) = self.cells(job, count)?;
         Ok(Table::new(cells, count, kind))
     }
 
-    fn totals_by_windows(&mut self, domain: &Domain, outcome_only: bool) -> Result<Option<Totals>> {
+    fn totals_by_windows(&mut self, job: &mut Tabulation) -> Result<Option<Totals>> {
         let (misere, engine) = (self.settings.misere, &mut self.engines[0]);
-        if self.settings.loopy {
-            return Ok(None);
+        if job.windows.is_none() && !self.settings.loopy {
+            job.windows = Some(Windows::of(engine, &job.domain, self.budget.memory())?);
         }
-        let Some(windows) = Windows::of(engine, domain, self.budget.memory())? else {
-            return Ok(None);
-        };
-        let kind = if outcome_only || misere { Kind::Wins } else { Kind::Nimbers };
+        let Some(Some(windows)) = &job.windows else { return Ok(None) };
+        let kind = if job.outcome_only || misere { Kind::Wins } else { Kind::Nimbers };
         for (goal, suits) in
             [(Goal::Outcome { misere }, kind == Kind::Wins), (Goal::Nimber, !misere)]
         {
             let passed = engine.checkpoint.as_ref().and_then(|file| file.passed.as_ref());
             if suits
                 && passed.is_none_or(|passed| windows.continues(passed, goal))
-                && let Some(times) = windows.tally(engine, goal, &self.budget)?
+                && let Some(times) =
+                    windows.tally(engine, goal, &mut job.passes[goal.index()], &self.budget)?
             {
                 self.note("a table in order, with search for what is not ready");
                 return Ok(Some(Totals { times, kind }));
             }
         }
         engine.unpin();
+        job.windows = Some(None);
         Ok(None)
     }
 
-    fn cells(&mut self, domain: &Domain, count: u64, outcome_only: bool) -> Result<(Values, Kind)> {
+    fn cells(&mut self, job: &mut Tabulation, count: u64) -> Result<(Values, Kind)> {
+        let (domain, outcome_only) = (&job.domain, job.outcome_only);
         let (misere, loopy) = (self.settings.misere, self.settings.loopy);
-        let build = |solver: &mut Self, goal| {
-            table::build(&mut solver.engines[0], domain, count, goal, &solver.budget)
+        let mut build = |solver: &mut Self, goal: Goal| {
+            let building = &mut job.buildings[goal.index()];
+            table::build(&mut solver.engines[0], domain, count, goal, building, &solver.budget)
         };
         if !loopy
             && (outcome_only || misere)
@@ -114,14 +182,19 @@ impl Solver {
             return Ok((cells, if outcome_only { Kind::Wins } else { Kind::Nimbers }));
         }
         self.engines[0].restore()?;
-        let mut cells = Cells::new(count, Width::Tiny, &self.budget)?;
-        for cell in 0..count {
-            self.budget.report(Progress { done: cell, total: Some(count) });
-            self.budget.check()?;
-            if let Some(value) = self.whole_cell(domain, cell)? {
-                cells.set(cell, value, &self.budget)?;
+        let (cells, done) = match &mut job.played {
+            Some(played) => played,
+            none => none.insert((Cells::new(count, Width::Tiny, &self.budget)?, 0)),
+        };
+        while *done < count {
+            self.budget.report(Progress { done: *done, total: Some(count) });
+            self.engines[0].game.tab.charge(cost::SLOW_STEP, &self.budget)?;
+            if let Some(value) = self.whole_cell(domain, *done)? {
+                cells.set(*done, value, &self.budget)?;
             }
+            *done += 1;
         }
+        let (cells, _) = job.played.take().expect("it has just been filled");
         Ok((Values::Cells(cells), Kind::WinsAndDraws))
     }
 

@@ -1,6 +1,7 @@
 //! Working out a table's cells with one game's engine.
 
-use super::rows::{Filler, Rows, solve_run};
+use super::filler::{Filler, solve_run};
+use super::rows::Rows;
 use super::{Domain, scattered};
 use crate::engine::{Engine, Halt, Step, Sums};
 use crate::kernels::Demand;
@@ -18,10 +19,34 @@ struct Builder<'a> {
     count: u64,
     goal: Goal,
     budget: &'a Budget,
+    state: &'a mut Building,
+}
+
+/// How far [`build`] has come, which outlasts a pause.
+#[derive(Default)]
+pub(crate) struct Building {
+    stage: Stage,
     /// For a table that is a part of the engine's own array.
-    filler: Filler<'a>,
+    filler: Filler,
     /// Where the engine's array will not do: the table so far, and how many cells that is.
     entered: Option<(Cells, u64)>,
+}
+
+#[derive(Default)]
+enum Stage {
+    #[default]
+    New,
+    /// These positions show how far the table reaches, and kernels are yet to have their turn.
+    Foreseen(Vec<Position>),
+    Filling,
+    /// There are sums, and the goal is outcomes.
+    Split,
+}
+
+impl Building {
+    pub(crate) fn has_begun(&self) -> bool {
+        !matches!(self.stage, Stage::New)
+    }
 }
 
 /// The `count` cells of `domain`, or `None` if the goal is outcomes and there are sums.
@@ -30,30 +55,39 @@ pub(crate) fn build(
     domain: &Domain,
     count: u64,
     goal: Goal,
+    state: &mut Building,
     budget: &Budget,
 ) -> Result<Option<Values>> {
-    let filler = Filler::new(goal, Progress { done: 0, total: Some(count) }, budget);
-    let mut builder =
-        Builder { domain, axes: domain.axes(), count, goal, budget, filler, entered: None };
-    let positions = builder.foresee(engine)?;
-    match engine.run_kernel(&positions, goal, Demand::Table(count))? {
-        Some((layout, solved)) => match builder.rows_in(&layout, engine) {
-            Some(_) if layout.size() == count => return Ok(Some(solved.values)),
-            Some(rows) => {
-                let cells = rows.crop(solved.values.into_cells(budget)?);
-                return Ok(Some(Values::Cells(cells)));
+    let mut builder = Builder { domain, axes: domain.axes(), count, goal, budget, state };
+    match builder.state.stage {
+        Stage::New => builder.state.stage = Stage::Foreseen(builder.foresee(engine)?),
+        Stage::Split => return Ok(None),
+        _ => {}
+    }
+    if let Stage::Foreseen(positions) = &builder.state.stage {
+        match engine.run_kernel(positions, goal, Demand::Table(count))? {
+            Some((layout, solved)) => match builder.rows_in(&layout, engine) {
+                Some(_) if layout.size() == count => return Ok(Some(solved.values)),
+                Some(rows) => {
+                    let cells = rows.crop(solved.values.into_cells(budget)?);
+                    return Ok(Some(Values::Cells(cells)));
+                }
+                None => engine.keep(layout, solved, goal)?,
+            },
+            None => {
+                engine.expect(count, positions)?;
+                engine.restore()?;
             }
-            None => engine.keep(layout, solved, goal)?,
-        },
-        None => {
-            engine.expect(count, &positions)?;
-            engine.restore()?;
         }
+        builder.state.stage = Stage::Filling;
     }
     let cells = engine.retry(|engine| match builder.rows(engine) {
         Some(rows) => builder.sweep(engine, &rows),
         None => builder.enter_all(engine),
     })?;
+    if cells.is_none() {
+        *state = Building { stage: Stage::Split, ..Building::default() };
+    }
     Ok(cells.map(Values::Cells))
 }
 
@@ -99,25 +133,27 @@ impl Builder<'_> {
     }
 
     fn sweep(&mut self, engine: &mut Engine, rows: &Rows) -> Step<Cells> {
-        self.entered = None;
-        self.filler.fill(engine, rows)?;
+        self.state.entered = None;
+        let progress = Progress { done: 0, total: Some(self.count) };
+        self.state.filler.fill(engine, rows, self.goal, progress, self.budget)?;
         engine.save_last()?;
         Ok(rows.crop(engine.cells(self.goal)?.expect("a dense engine has cells")))
     }
 
     /// Enters each typed position, and looks up or searches for what it stands for.
     fn enter_all(&mut self, engine: &mut Engine) -> Step<Cells> {
-        let (mut cells, mut done) = match self.entered.take() {
+        let (mut cells, mut done) = match self.state.entered.take() {
             Some(entered) => entered,
             None => (Cells::new(self.count, Width::Tiny, self.budget)?, 0),
         };
         let mut batch = Batch::default();
         while done < self.count {
+            self.budget.report(Progress { done, total: Some(self.count) });
             let step = self.enter_batch(engine, done, &mut batch);
             if let Err(halt) =
                 step.and_then(|()| self.solve_batch(engine, &batch, &mut cells, &mut done))
             {
-                self.entered = Some((cells, done));
+                self.state.entered = Some((cells, done));
                 return Err(halt);
             }
         }

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use crate::{Axis, Position};
 
 /// The values of one argument.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Span {
     /// `len` ints, from `low` up.
     Ints {
@@ -16,7 +16,7 @@ pub enum Span {
 }
 
 /// Every choice of one value from each span, the first span outermost.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Domain {
     pub spans: Vec<Span>,
     /// A typed position is the tuple of the values, rather than the only value itself.

@@ -3,16 +3,17 @@
 mod array;
 mod build;
 mod domain;
+mod filler;
 mod rows;
 mod team;
 mod totals;
 mod windows;
 
 pub use array::Array;
-pub(crate) use build::build;
+pub(crate) use build::{Building, build};
 pub use domain::{Domain, Span};
 pub use totals::{Summary, Totals};
-pub(crate) use windows::Windows;
+pub(crate) use windows::{Pass, Windows};
 
 use crate::Outcome;
 use crate::losses::Values;

@@ -1,10 +1,8 @@
-//! Filling a table that is simply a part of an engine's array.
+//! A table that is simply a part of an engine's array.
 
 use std::ops::Range;
 
-use super::team::ThreadScheduler;
-use crate::engine::{Engine, Step, Sums};
-use crate::{Axis, Budget, Cells, Goal, Progress};
+use crate::{Axis, Cells};
 
 /// Where a table's cells lie in an array that holds them all, as runs of equal length.
 pub(super) struct Rows {
@@ -57,52 +55,15 @@ impl Rows {
 
     /// The keys of each row.
     pub(super) fn all(&self) -> impl Iterator<Item = Range<u64>> {
-        (0..self.count).step_by(self.len as usize).map(|cell| self.run(cell..self.count))
-    }
-}
-
-/// How far the filling has come, which outlasts changes of plan.
-pub(super) struct Filler<'a> {
-    goal: Goal,
-    /// That of the whole table, before the first of these cells.
-    progress: Progress,
-    budget: &'a Budget,
-    /// So many cells have a value.
-    swept: u64,
-    scheduler: ThreadScheduler,
-}
-
-impl<'a> Filler<'a> {
-    pub(super) fn new(goal: Goal, progress: Progress, budget: &'a Budget) -> Self {
-        Self { goal, progress, budget, swept: 0, scheduler: ThreadScheduler::new() }
+        self.runs(0..self.count)
     }
 
-    pub(super) fn fill(&mut self, engine: &mut Engine, rows: &Rows) -> Step<()> {
-        let chunk = (rows.count / 256).clamp(16, 1 << 18);
-        while self.swept < rows.count {
-            self.budget.report(Progress { done: self.progress.done + self.swept, ..self.progress });
-            self.budget.check()?;
-            engine.save_if_due()?;
-            self.swept =
-                self.scheduler.share(engine, rows, self.swept, self.goal, self.progress)?;
-            let end = rows.count.min(self.swept + chunk);
-            while self.swept < end {
-                let run = rows.run(self.swept..end);
-                solve_run(engine, run.clone(), self.goal)?;
-                self.swept += run.end - run.start;
-            }
-        }
-        Ok(())
+    /// The keys of `cells`, a row at a time.
+    pub(super) fn runs(&self, mut cells: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+        std::iter::from_fn(move || {
+            let run = (!cells.is_empty()).then(|| self.run(cells.clone()))?;
+            cells.start += run.end - run.start;
+            Some(run)
+        })
     }
-}
-
-/// Gives every key of `run` a value, by search where the fast path cannot.
-pub(super) fn solve_run(engine: &mut Engine, mut run: Range<u64>, goal: Goal) -> Step<()> {
-    while !run.is_empty() {
-        run.start = engine.fill(run.clone(), goal)?;
-        if let Some(blocked) = run.next() {
-            engine.value(blocked, goal, Sums::Halt)?;
-        }
-    }
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The totals of a large table, from one window of it after another.
 
-use super::rows::{Filler, Rows};
+use super::filler::Filler;
+use super::rows::Rows;
 use super::totals::tally;
 use super::{Domain, scattered};
 use crate::checkpoint::{Passed, Subject};
@@ -20,6 +21,19 @@ pub(crate) struct Windows {
     /// How far back moves reach along the first axis, and how far a window goes on along it.
     reach: u64,
     stride: u64,
+}
+
+/// How far the windows have come towards one goal, which outlasts a pause.
+#[derive(Default)]
+pub(crate) struct Pass {
+    /// How many values of the first axis are behind, and how often each value occurred there.
+    done: u64,
+    times: Vec<u64>,
+    /// The length of the window in hand, which is zero before the first.
+    len: u64,
+    /// Set once the engine has moved to that window.
+    filler: Option<Filler>,
+    has_sums: bool,
 }
 
 impl Windows {
@@ -63,45 +77,55 @@ impl Windows {
         &self,
         engine: &mut Engine,
         goal: Goal,
+        pass: &mut Pass,
         budget: &Budget,
     ) -> Result<Option<Vec<u64>>> {
         let (first, mut axes) = (self.axes[0], self.axes.clone());
         let slab: u64 = axes[1..].iter().map(|axis| axis.len).product();
-        let passed = engine.checkpoint.as_ref().and_then(|file| file.passed.clone());
-        let (mut done, mut times) =
-            passed.map_or((0, Vec::new()), |passed| (passed.axes[0].len, passed.times));
-        // A checkpoint of a whole table's values may reach past the first window.
-        let saved = engine.checkpoint.as_ref().and_then(|file| file.saved_box(goal)?.0.axes());
-        let saved = saved.filter(|_| done == 0).map(|axes| axes[0].len);
-        let mut len = self.stride.max(saved.unwrap_or(0));
+        let Pass { done, times, len, filler, has_sums } = pass;
+        if *has_sums {
+            return Ok(None);
+        } else if *len == 0 {
+            let passed = engine.checkpoint.as_ref().and_then(|file| file.passed.clone());
+            (*done, *times) =
+                passed.map_or((0, Vec::new()), |passed| (passed.axes[0].len, passed.times));
+            // A checkpoint of a whole table's values may reach past the first window.
+            let saved = engine.checkpoint.as_ref().and_then(|file| file.saved_box(goal)?.0.axes());
+            let saved = saved.filter(|_| *done == 0).map(|axes| axes[0].len);
+            *len = self.stride.max(saved.unwrap_or(0));
+        }
         engine
             .explain_once("moves reach a bounded way back, so only a window of the table is kept");
-        while done < first.len {
-            let low = first.low.wrapping_add_unsigned(done);
-            axes[0] = Axis { low, len: len.min(first.len - done) };
+        while *done < first.len {
+            let progress = Progress { done: *done * slab, total: Some(first.len * slab) };
+            budget.report(progress);
+            let low = first.low.wrapping_add_unsigned(*done);
+            axes[0] = Axis { low, len: (*len).min(first.len - *done) };
             let below = low.abs_diff(self.hull[0].low);
-            let below = if done == 0 { below } else { below.min(self.reach) };
+            let below = if *done == 0 { below } else { below.min(self.reach) };
             let mut window = self.hull.clone();
             window[0] = Axis { low: low.wrapping_sub_unsigned(below), len: below + axes[0].len };
-            engine.slide(layout(&window, self.tuple), &self.samples, goal)?;
-            engine.restore()?;
+            if filler.is_none() {
+                engine.slide(layout(&window, self.tuple), &self.samples, goal)?;
+                engine.restore()?;
+            }
 
             let rows = Rows::new(&axes, &window).expect("a window holds its cells");
-            let progress = Progress { done: done * slab, total: Some(first.len * slab) };
-            let mut filler = Filler::new(goal, progress, budget);
-            if engine.retry(|engine| filler.fill(engine, &rows))?.is_none() {
+            let own = filler.get_or_insert_default();
+            if engine.retry(|engine| own.fill(engine, &rows, goal, progress, budget))?.is_none() {
                 engine.checkpoint.iter_mut().for_each(|file| file.passed = None);
+                *has_sums = true;
                 return Ok(None);
             }
-            tally(engine.dense_cells(goal)?.expect("a window has cells"), rows.all(), &mut times);
-            (done, len) = (done + axes[0].len, self.stride);
+            tally(engine.dense_cells(goal)?.expect("a window has cells"), rows.all(), times);
+            (*done, *len, *filler) = (*done + axes[0].len, self.stride, None);
             if let Some(checkpoint) = &mut engine.checkpoint {
-                axes[0] = Axis { low: first.low, len: done };
+                axes[0] = Axis { low: first.low, len: *done };
                 let (subject, axes, times) = (Subject::of(goal), axes.clone(), times.clone());
                 checkpoint.passed = Some(Passed { subject, axes, times });
             }
         }
-        Ok(Some(times))
+        Ok(Some(std::mem::take(times)))
     }
 }
 

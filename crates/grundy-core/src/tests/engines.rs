@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
-use std::time::Duration;
 
 use fastrand::Rng;
 use num_bigint::BigInt;
 
+use super::in_turns;
 use super::naive::{self, Lists, Outcomes};
 use super::rules::Scripted;
 use crate::{
     Budget, Domain, Error, Move, Outcome, Part, Position, Question, Settings, Solver, Span, Tuning,
+    Work,
 };
 
 const SHAPES: usize = 19;
@@ -144,10 +145,10 @@ impl Case {
         rules
     }
 
-    fn solver(&mut self, change: impl FnOnce(&mut Scripted)) -> Solver {
+    fn solver(&mut self, change: impl FnOnce(&mut Scripted)) -> (Solver, Budget) {
         let tuning = Tuning {
             warm_up_moves: *self.rng.choice(&[0, 3, 40]).unwrap(),
-            warm_up_time: Duration::MAX,
+            warm_up_work: Work::UNLIMITED,
             moves_without_canonical: *self.rng.choice(&[0, 30, 1 << 16]).unwrap(),
             small_array: *self.rng.choice(&[0, 40, 1 << 16]).unwrap(),
             evidence: *self.rng.choice(&[2, 16, 64]).unwrap(),
@@ -159,7 +160,7 @@ impl Case {
         change(&mut rules);
         let mut solver = Solver::tuned(Box::new(rules), self.settings, tuning, budget.clone());
         solver.add_game(Box::new(self.rules(1, &budget)));
-        solver
+        (solver, budget)
     }
 
     fn random_sum(&mut self, games: usize) -> Vec<usize> {
@@ -185,17 +186,23 @@ fn truth(case: &Case) -> impl FnMut(&[usize]) -> (Outcome, Option<u32>) {
     }
 }
 
+/// Every third seed's questions are paused again and again.
+fn first_allowance(seed: u64) -> Work {
+    if seed.is_multiple_of(3) { Work(100) } else { Work::UNLIMITED }
+}
+
 fn check_questions(seed: u64, misere: bool, loopy: bool) -> Vec<String> {
     let mut case = Case::new(seed, misere, loopy);
-    let mut solver = case.solver(|_| {});
+    let (mut solver, budget) = case.solver(|_| {});
     let sums: Vec<_> = (0..5).map(|_| case.random_sum(2)).collect();
     let (mut rng, mut truth) = (case.rng.clone(), truth(&case));
     for sum in sums {
         let moves = *rng.choice(&[0, 1, 2, usize::MAX]).unwrap();
         let question = Question { outcome_only: rng.bool(), moves };
         let parts: Vec<_> = sum.iter().map(|&node| case.part(node, rng.bool())).collect();
-        let answer =
-            solver.solve(&parts, question).unwrap_or_else(|e| panic!("seed {seed}: {e:?}"));
+        let (answer, _) =
+            in_turns(&budget, first_allowance(seed), || solver.solve(&parts, question));
+        let answer = answer.unwrap_or_else(|e| panic!("seed {seed}: {e:?}"));
 
         let (outcome, nimber) = truth(&sum);
         let mut winning = Vec::new();
@@ -256,7 +263,7 @@ fn entered_sheet(case: &mut Case) -> Sheet {
 
 fn check_tables(seed: u64, misere: bool, loopy: bool) -> Vec<String> {
     let mut case = Case::new(seed, misere, loopy);
-    let (equal_rows, mut solver) = if case.rng.bool() {
+    let (sheets, (mut solver, budget)) = if case.rng.bool() {
         (vec![direct_sheet(&mut case), direct_sheet(&mut case)], case.solver(|_| {}))
     } else {
         let (domain, sums) = entered_sheet(&mut case);
@@ -269,10 +276,11 @@ fn check_tables(seed: u64, misere: bool, loopy: bool) -> Vec<String> {
         (vec![(domain, sums); 2], solver)
     };
     let (mut rng, mut truth) = (case.rng.clone(), truth(&case));
-    for (domain, sums) in equal_rows {
+    for (domain, sums) in sheets {
         let outcome_only = rng.bool();
-        let table =
-            solver.table(&domain, outcome_only).unwrap_or_else(|e| panic!("seed {seed}: {e:?}"));
+        let (table, _) =
+            in_turns(&budget, first_allowance(seed), || solver.table(&domain, outcome_only));
+        let table = table.unwrap_or_else(|e| panic!("seed {seed}: {e:?}"));
         let mut values = Vec::new();
         for (cell, sum) in (0..).zip(&sums) {
             let value =

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::nimber;
 use super::rules::Scripted;
 use crate::{
-    Budget, Domain, Error, Limit, Part, Position, Question, Result, Settings, Solver, Span,
+    Budget, Domain, Error, Limit, Part, Position, Question, Result, Settings, Solver, Span, Work,
 };
 
 fn solver(budget: &Budget, moves: impl Fn(i64) -> Result<Vec<i64>> + 'static) -> Solver {
@@ -90,7 +90,7 @@ fn a_sweep_passes_cells_where_the_rules_fail_or_never_end() {
     let alarm = budget.clone();
     let mut solver = solver(&budget, move |n| match n {
         0 | 2 => loop {
-            alarm.check()?;
+            alarm.spend(Work(100))?;
         },
         _ if n % 2 == 0 => Err(Error::fault("play never gets here", "")),
         ..0 => Ok(vec![]),

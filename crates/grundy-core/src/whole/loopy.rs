@@ -6,7 +6,7 @@ use crate::{Budget, Outcome, Result, key};
 
 /// The moves among the sums that have no outcome yet, which are numbered from 0 here.
 #[derive(Default)]
-struct Frontier {
+pub(super) struct Frontier {
     /// Each sum's outcome as far as is known: a draw until it is shown to be otherwise.
     outcomes: Vec<Outcome>,
     /// How many of each sum's options are not known to be wins for the opponent.
@@ -18,41 +18,34 @@ struct Frontier {
     earlier: Vec<usize>,
 }
 
-/// Gives an outcome to every interned sum that has none, and to all that they lead to.
-pub(super) fn extend(
-    known: &mut Vec<Outcome>,
-    play: &mut Play<'_>,
-    misere: bool,
-    budget: &Budget,
-) -> Result<()> {
-    let mut frontier = Frontier::explore(known, play, misere, budget)?;
-    frontier.spread(budget)?;
-    budget.reserve(known, frontier.outcomes.len())?;
-    known.append(&mut frontier.outcomes);
-    Ok(())
-}
-
 impl Frontier {
-    fn explore(
-        known: &[Outcome],
+    /// Gives an outcome to every interned sum that has none, and to all that they lead to. After a
+    /// pause it may be called again.
+    pub(super) fn extend(
+        &mut self,
+        known: &mut Vec<Outcome>,
         play: &mut Play<'_>,
         misere: bool,
         budget: &Budget,
-    ) -> Result<Self> {
-        let (mut frontier, mut options) = (Self::default(), Vec::new());
-        while known.len() + frontier.outcomes.len() < play.sums.interner.count() {
-            let number = (known.len() + frontier.outcomes.len()) as u64;
-            budget.check()?;
+    ) -> Result<()> {
+        let mut options = Vec::new();
+        while known.len() + self.outcomes.len() < play.sums.interner.count() {
+            let number = (known.len() + self.outcomes.len()) as u64;
             budget.report_positions(number);
             options.clear();
             play.expand(key::INTERNED | number, &mut options)?;
             let count = play.sums.interner.count() - known.len();
-            let unlinked = count - frontier.latest.len();
-            budget.reserve(&mut frontier.latest, unlinked)?;
-            frontier.latest.resize(count, 0);
-            frontier.add(&options, known, misere, budget)?;
+            let unlinked = count - self.latest.len();
+            budget.reserve(&mut self.latest, unlinked)?;
+            self.latest.resize(count, 0);
+            self.add(&options, known, misere, budget)?;
         }
-        Ok(frontier)
+        // Spreading was paid for with each move, so it cannot be paused once it has begun.
+        budget.check()?;
+        self.spread(budget)?;
+        budget.reserve(known, self.outcomes.len())?;
+        known.append(&mut self.outcomes);
+        Ok(())
     }
 
     fn add(

@@ -3,18 +3,24 @@
 mod loopy;
 mod parts;
 
+use self::loopy::Frontier;
 use self::parts::Parts;
+use crate::budget::Tab;
 use crate::engine::Engine;
 use crate::memo::Memo;
 use crate::search::{Moves, Search};
-use crate::{Budget, Encoder, Goal, Interner, Outcome, Part, Result, Settings, Token, Tuning, key};
+use crate::{
+    Budget, Encoder, Goal, Interner, Outcome, Part, Result, Settings, Token, Tuning, cost, key,
+};
 
-/// Of no use after an error, which may leave it half way through a step.
+/// Of no use after an error other than a pause, which may leave it half way through a step.
 pub(crate) struct SumSearch {
     settings: Settings,
     sums: Sums,
     /// In loopy play, by a sum's number.
     outcomes: Vec<Outcome>,
+    /// The root of an analysis that is paused, and what it has explored.
+    paused: Option<(u64, Frontier)>,
     /// Otherwise.
     memo: Memo,
     search: Search,
@@ -27,6 +33,7 @@ struct Sums {
     interner: Interner,
     encoder: Encoder,
     budget: Budget,
+    tab: Tab,
 }
 
 /// Sums with the engines that know their parts' moves.
@@ -41,6 +48,7 @@ impl SumSearch {
             settings,
             sums: Sums { budget: budget.clone(), ..Sums::default() },
             outcomes: Vec::new(),
+            paused: None,
             memo: Memo::new(Goal::Outcome { misere: settings.misere }),
             search: Search::new(tuning.max_held, budget.clone()),
         }
@@ -52,26 +60,43 @@ impl SumSearch {
     }
 
     pub(crate) fn outcome(&mut self, sum: &[Part], engines: &mut [Engine]) -> Result<Outcome> {
-        let Sums { parts, interner, encoder, budget } = &mut self.sums;
+        let Sums { parts, interner, encoder, budget, tab } = &mut self.sums;
+        tab.charge(cost::SUM + cost::SLOW_STEP * sum.len() as u64, budget)?;
         let numbers = sum.iter().map(|part| parts.number(part, engines, budget));
         let mut numbers = numbers.collect::<Result<Vec<_>>>()?;
         numbers.retain(|&part| !parts.is_over(part));
         encode(&mut numbers, encoder);
         let root = interner.intern(encoder, budget)?;
 
-        let budget = budget.clone();
-        let mut play = Play { sums: &mut self.sums, engines };
         if self.settings.loopy {
-            loopy::extend(&mut self.outcomes, &mut play, self.settings.misere, &budget)?;
-            return Ok(self.outcomes[key::number(root)]);
+            return self.analyse(root, sum, engines);
         }
-        self.search.start(root);
+        let mut play = Play { sums: &mut self.sums, engines };
+        self.search.resume(root);
         loop {
             if let Some(value) = self.memo.get(root) {
                 return Ok(Outcome::of(value));
             }
             self.search.run(&mut play, &mut self.memo, u64::MAX)?;
         }
+    }
+
+    /// The outcome in loopy play of `sum`, whose key is `root`.
+    fn analyse(&mut self, root: u64, sum: &[Part], engines: &mut [Engine]) -> Result<Outcome> {
+        if let Some(&outcome) = self.outcomes.get(key::number(root)) {
+            return Ok(outcome);
+        }
+        let budget = self.sums.budget.clone();
+        if self.paused.take_if(|(paused, _)| *paused != root).is_some() {
+            // All that has been met would be explored, and the other root may lead on for ever.
+            (self.sums, self.outcomes) = (Sums { budget, ..Sums::default() }, Vec::new());
+            return self.outcome(sum, engines);
+        }
+        let (_, frontier) = self.paused.get_or_insert_with(|| (root, Frontier::default()));
+        let mut play = Play { sums: &mut self.sums, engines };
+        frontier.extend(&mut self.outcomes, &mut play, self.settings.misere, &budget)?;
+        self.paused = None;
+        Ok(self.outcomes[key::number(root)])
     }
 }
 
@@ -97,13 +122,14 @@ impl Sums {
 impl Moves for Play<'_> {
     fn expand(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
         let mut sum = self.sums.parts_of(key);
-        let Sums { parts, interner, encoder, budget } = &mut *self.sums;
+        let Sums { parts, interner, encoder, budget, tab } = &mut *self.sums;
+        tab.charge(cost::SUM, budget)?;
         sum.iter().try_for_each(|&part| parts.expand(part, self.engines, budget))?;
         sum.retain(|&part| !parts.is_over(part));
         let mut after = Vec::new();
         for (i, &part) in sum.iter().enumerate().filter(|&(i, part)| sum.get(i + 1) != Some(part)) {
             for option in parts.options(part) {
-                budget.check()?;
+                tab.charge(cost::SUM + cost::PART_OF_SUM * sum.len() as u64, budget)?;
                 after.clone_from(&sum);
                 after.remove(i);
                 after.extend(option);

@@ -6,8 +6,6 @@
 
 mod order;
 
-use std::time::{Duration, Instant};
-
 use self::order::{Lattice, Order};
 use super::game::Game;
 use super::sweep::FastOnly;
@@ -15,35 +13,27 @@ use super::{Engine, Track};
 use crate::key::{INTERNED, MORE};
 use crate::memo::Memo;
 use crate::search::{Pause, Search};
-use crate::{Field, Goal, Result};
+use crate::{Field, Goal, Result, Work};
 
-/// A climb takes at most so many times as long as search has, which bounds a wrong guess's cost.
-const SHARE: u32 = 24;
-/// The time after which the position in hand may be one on which the rules never end.
-const PATIENCE: Duration = Duration::from_millis(25);
+/// A climb takes at most so many times as much work as search has, which bounds a wrong guess's cost.
+const SHARE: u64 = 24;
+/// The work after which the position in hand may be one on which the rules never end.
+const MAX_STRETCH_WORK: Work = Work::millions(25);
 const MAX_STUCK: u32 = 8;
 /// The work allowed to a search from a position whose options are not all known.
 const DETOUR: u64 = 1024;
 /// How many positions of the stack show the moves, and about how many moves of each.
 const SAMPLE: usize = 32;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct BackwardSweep {
     order: Option<Order>,
-    /// Since when search has been running.
-    searching_from: Instant,
+    spent: Work,
     /// The search's work at which to look for an order again.
     retry_at: u64,
     passed: u64,
     dead_ends: u64,
     stuck: u32,
-}
-
-impl Default for BackwardSweep {
-    fn default() -> Self {
-        let searching_from = Instant::now();
-        Self { order: None, searching_from, retry_at: 0, passed: 0, dead_ends: 0, stuck: 0 }
-    }
 }
 
 impl Engine {
@@ -52,17 +42,17 @@ impl Engine {
         let (game, Track { search, memo, climb, .. }) = self.track(goal)?;
         let work = search.effort().work;
         if climb.order.is_none() && work >= climb.retry_at {
-            climb.retry_at = 2 * work;
             climb.order = find_order(game, memo, search)?;
+            climb.retry_at = 2 * work;
         }
         if climb.order.is_none() {
             return Ok(false);
         }
-        climb.run(game, memo)?;
+        let climbed = climb.run(game, memo, search.effort().spent * SHARE);
         self.explain_once(
             "search was meeting most positions, so they are taken from the end of play",
         );
-        Ok(true)
+        climbed.map(|()| true)
     }
 }
 
@@ -155,15 +145,17 @@ fn settle(game: &mut Game, memo: &mut Memo, key: u64, options: &mut Vec<u64>) ->
 }
 
 impl BackwardSweep {
-    fn run(&mut self, game: &mut Game, memo: &mut Memo) -> Result<()> {
+    /// Climbs until all runs together have spent `share`.
+    fn run(&mut self, game: &mut Game, memo: &mut Memo, share: Work) -> Result<()> {
         let budget = game.budget.clone();
-        let until = Instant::now() + SHARE * self.searching_from.elapsed();
         let mut search = Search::new(usize::MAX, budget.clone());
-        while self.order.is_some() && Instant::now() < until {
-            let before = self.passed;
-            let ended = budget.speculate(PATIENCE, || self.steps(game, memo, &mut search, until));
-            budget.recover_memory();
-            budget.check()?;
+        while self.order.is_some() && self.spent < share {
+            let (before, started) = (self.passed, budget.spent());
+            let until = started + (share - self.spent);
+            let ended =
+                budget.speculate(MAX_STRETCH_WORK, || self.steps(game, memo, &mut search, until));
+            self.spent += budget.spent() - started;
+            let ended = ended?;
             if let (Err(_), true, Some(order)) = (ended, self.passed == before, &mut self.order) {
                 order.pass(1);
                 self.stuck += 1;
@@ -173,7 +165,6 @@ impl BackwardSweep {
             }
             budget.report_positions(memo.count());
         }
-        self.searching_from = Instant::now();
         Ok(())
     }
 
@@ -186,19 +177,16 @@ impl BackwardSweep {
         game: &mut Game,
         memo: &mut Memo,
         search: &mut Search,
-        until: Instant,
+        until: Work,
     ) -> Result<()> {
         let mut options = Vec::new();
-        for step in 1u64.. {
-            if self.has_failed() || (step.is_multiple_of(64) && Instant::now() >= until) {
-                break;
-            }
+        while !self.has_failed() && game.budget.spent() < until {
             let Some(order) = &mut self.order else { break };
             let Some(run) = order.run() else {
                 self.order = None;
                 break;
             };
-            // Short enough that progress shows before patience runs out.
+            // Short enough that progress shows before a stretch is called off.
             let run = run.start..run.end.min(run.start + 256);
             let mut next = game.fill_run(memo, run.clone())?;
             if next < run.end {
@@ -206,9 +194,9 @@ impl BackwardSweep {
                     search.start(next);
                     let found =
                         search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);
+                    game.budget.check()?;
                     self.dead_ends += u64::from(!matches!(found, Ok(Pause::Done)));
                 }
-                game.budget.check()?;
                 next += 1;
             }
             order.pass(next - run.start);

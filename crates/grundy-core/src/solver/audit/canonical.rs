@@ -19,19 +19,28 @@ const MAX_SWAPS: usize = 4;
 impl Auditor<'_> {
     /// Compares the values that search found before it used `canonical` with those that it has now.
     pub(super) fn test_witnesses(&mut self) -> Result<()> {
-        let witnesses = std::mem::take(&mut self.solver.engines[self.game].witnesses);
-        for Witness { position, goal, value } in witnesses {
-            let now = self.attempt(|this| this.solver.engines[this.game].solve(&position, goal))?;
-            if now.flatten().is_some_and(|now| now != value) {
-                let at = position.brief();
-                return Err(self.joins(format!("{at} has one value with it, and another without")));
+        while let Some(witness) = self.solver.engines[self.game].witnesses.first().cloned() {
+            let spent = self.audit().spent;
+            let tested = self.test_witness(&witness);
+            if tested.as_ref().is_err_and(Error::is_pause) {
+                self.audit().spent = spent;
+                return tested;
             }
-            self.test_canonical(&position)?;
-            if self.credit() <= super::CREDIT_FOR_CANONICAL / 2 {
-                break;
-            }
+            let goes_on = tested.is_ok() && self.credit() > super::CREDIT_FOR_CANONICAL / 2;
+            let witnesses = &mut self.solver.engines[self.game].witnesses;
+            witnesses.drain(..if goes_on { 1 } else { witnesses.len() });
+            tested?;
         }
         Ok(())
+    }
+
+    fn test_witness(&mut self, Witness { position, goal, value }: &Witness) -> Result<()> {
+        let now = self.attempt(|this| this.solver.engines[this.game].solve(position, *goal))?;
+        if now.flatten().is_some_and(|now| now != *value) {
+            let at = position.brief();
+            return Err(self.joins(format!("{at} has one value with it, and another without")));
+        }
+        self.test_canonical(position)
     }
 
     /// Tests `canonical` at a position, at its options, and at other positions that it stands for.

@@ -16,8 +16,10 @@ use std::ops::ControlFlow;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Solver;
-use crate::engine::Canonical;
-use crate::{Call, Domain, Error, Goal, Limit, Outcome, Part, Position, Readings, Result, Rival};
+use crate::engine::{Canonical, Sample};
+use crate::{
+    Call, Domain, Error, Goal, Limit, Outcome, Part, Position, Readings, Result, Rival, Work,
+};
 
 const CREDIT_FOR_READINGS: i64 = 1 << 18;
 const CREDIT_FOR_CANONICAL: i64 = 1 << 17;
@@ -46,6 +48,8 @@ pub(super) struct Audit {
     /// The lead to follow next. A chain of them soon comes to the end of play, where values are
     /// cheap; then a new chain starts from any lead.
     next_lead: Option<Position>,
+    /// The test that a pause cut short.
+    unfinished: Option<Call>,
     spent: i64,
     questions: i64,
     /// The part of the game's work that the audit caused, which earns nothing.
@@ -92,7 +96,11 @@ impl Solver {
                 None => Call::Enter(typed[index as usize - parts.len()].clone()),
             };
             let count = (parts.len() + typed.len()) as u64;
-            Auditor { solver: self, game, by_nimbers }.run(count, &asked)
+            let audited = Auditor { solver: self, game, by_nimbers }.run(count, &asked);
+            if audited.as_ref().is_err_and(Error::is_pause) {
+                self.audits[game].typed = typed;
+            }
+            audited
         })
     }
 
@@ -162,14 +170,31 @@ impl Auditor<'_> {
         if self.audit().readings().is_none() && !self.uses_canonical() {
             return Ok(());
         }
-        self.audit().questions += 1;
+        if let Some(call) = self.audit().unfinished.take() {
+            self.test(&call)?;
+        } else {
+            self.audit().questions += 1;
+        }
         self.test_witnesses()?;
         let game = &mut self.solver.engines[self.game].game;
         let sample = game.ledger.take_sample(&game.keys.layout);
+        let tested = self.test_by_turns(count, asked, &sample);
+        if tested.as_ref().is_err_and(Error::is_pause) {
+            self.solver.engines[self.game].game.ledger.put_back(sample);
+        }
+        tested
+    }
+
+    fn test_by_turns(
+        &mut self,
+        count: u64,
+        asked: &dyn Fn(u64) -> Call,
+        sample: &Sample,
+    ) -> Result<()> {
         let (mut asks, mut met) = (spread(count), spread(sample.len() as u64));
         while self.credit() > 0 {
             let game = &self.solver.engines[self.game].game;
-            let met = met.next().map(|index| game.sampled(&sample, index as usize)).transpose()?;
+            let met = met.next().map(|index| game.sampled(sample, index as usize)).transpose()?;
             let calls = [asks.next().map(asked), met.map(Call::Options)];
             let calls = [self.audit().lead().map(Call::Options)].into_iter().chain(calls);
             let calls: Vec<_> = calls.flatten().collect();
@@ -182,13 +207,25 @@ impl Auditor<'_> {
         Ok(())
     }
 
+    /// Tests a call once. A test that is paused counts for nothing, and comes first next time.
     fn test(&mut self, call: &Call) -> Result<()> {
-        self.solver.budget.check()?;
-        let hash = FxBuildHasher.hash_one((call, self.uses_canonical()));
+        let (hash, spent) =
+            (FxBuildHasher.hash_one((call, self.uses_canonical())), self.audit().spent);
         self.audit().spent += 1;
         if !self.audit().tested.insert(hash) {
             return Ok(());
         }
+        let tested = self.test_anew(call);
+        if tested.as_ref().is_err_and(Error::is_pause) {
+            let audit = self.audit();
+            audit.tested.remove(&hash);
+            (audit.spent, audit.unfinished) = (spent, Some(call.clone()));
+        }
+        tested
+    }
+
+    fn test_anew(&mut self, call: &Call) -> Result<()> {
+        self.solver.budget.check()?;
         let steps = 2 * self.allowance();
         let rivals = self.audit().readings().map(|readings| readings.rivals(call, steps));
         for rival in rivals.transpose()?.unwrap_or_default() {
@@ -211,9 +248,9 @@ impl Auditor<'_> {
             Call::Options(at) => (at, self.attempt(|this| this.obeys_mex(at, &rival.options))?),
             Call::Enter(at) => (at, self.attempt(|this| this.enters_alike(at, &rival.options))?),
         };
-        let audit = self.audit();
+        let (audit, budget) = (&mut self.solver.audits[self.game], &self.solver.budget);
         if let (Some(false), Some(readings)) = (agrees, audit.readings()) {
-            let mut fault = readings.blame(call, rival);
+            let mut fault = budget.uncounted(Work::UNLIMITED, || readings.blame(call, rival));
             fault
                 .notes
                 .push(format!("the readings give different values, as {} shows", at.brief()));

@@ -2,12 +2,13 @@
 
 mod shift;
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use self::shift::ParallelFill;
-use super::rows::Rows;
+use super::filler::Target;
 use crate::engine::Engine;
-use crate::{Goal, Progress, Result};
+use crate::{Result, Work};
 
 /// Handing over a block costs a few cache misses, so slabs quicker than this go several to a block.
 const SHORTEST_BLOCK: f64 = 3e-6;
@@ -41,8 +42,8 @@ struct Record {
     cell_time_before: f64,
 }
 
-impl ThreadScheduler {
-    pub(super) fn new() -> Self {
+impl Default for ThreadScheduler {
+    fn default() -> Self {
         let now = Instant::now();
         Self {
             began: now,
@@ -53,23 +54,24 @@ impl ThreadScheduler {
             resting_from: now,
         }
     }
+}
 
-    /// Lets threads fill cells from `first` on, if that is worth a try. Returns a cell below which
-    /// all have values. Cells that the threads cannot work out are left to the caller.
+impl ThreadScheduler {
+    /// Lets threads fill `cells`, for at most `cap` each, if that is worth a try. Returns a cell
+    /// below which all have values. Cells that the threads cannot work out are left to the caller.
     pub(super) fn share(
         &mut self,
         engine: &mut Engine,
-        rows: &Rows,
-        first: u64,
-        goal: Goal,
-        progress: Progress,
+        Target { rows, goal, progress, budget }: Target<'_>,
+        Range { start: first, end }: Range<u64>,
+        cap: Work,
     ) -> Result<u64> {
         let (threads, probe) = (engine.settings.threads, engine.tuning.probe);
         if threads < 2 || !engine.game.fills(goal) {
             return Ok(first);
         }
         let Some(cell_time) = self.time_cells(first, rows.slab, probe) else { return Ok(first) };
-        let left = rows.count - first;
+        let left = end - first;
         let cells_in = |time: f64| ((time / cell_time) as u64).clamp(1, left);
         let block = match cells_in(SHORTEST_BLOCK) <= rows.slab || probe.is_zero() {
             true => rows.slab,
@@ -85,12 +87,22 @@ impl ThreadScheduler {
         let until = started + (4 * self.began.elapsed()).max(FIRST_SHIFT);
         let until = engine.checkpoint.as_ref().map_or(until, |file| file.due().min(until));
         let piece = cells_in(PIECE).min(block.div_ceil(PIECES));
-        let shift =
-            ParallelFill { rows, goal, progress, first, block, piece, cell_time, probe, until };
-        let next = engine.team(goal, threads - 1)?.map_or(first, |team| shift.run(team));
+        let shift = ParallelFill {
+            rows,
+            goal,
+            progress,
+            first,
+            end,
+            block,
+            piece,
+            cell_time,
+            probe,
+            until,
+        };
+        let run = |team| budget.uncounted(cap * threads as u64, || shift.run(team));
+        let next = engine.team(goal, threads - 1)?.map_or(first, run);
+        rows.runs(first..next).try_for_each(|keys| engine.note_filled(keys, goal))?;
         if next > first {
-            let keys = rows.run(first..next).start..rows.run(next - 1..next).end;
-            engine.note_filled(keys, goal)?;
             engine.explain_once("threads shared some of the table");
         }
         let (cells, seconds) = ((next - first) as f64, started.elapsed().as_secs_f64());

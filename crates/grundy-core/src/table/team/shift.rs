@@ -24,6 +24,7 @@ pub(super) struct ParallelFill<'a> {
     pub(super) progress: Progress,
     /// Every cell below has a value.
     pub(super) first: u64,
+    pub(super) end: u64,
     /// How many cells a thread takes at a time, and how many it fills between reports.
     pub(super) block: u64,
     pub(super) piece: u64,
@@ -90,7 +91,7 @@ impl ParallelFill<'_> {
             while self.probe.is_zero() && !floor.is_ready() && floor.pause() {}
             floor.work(0, rules, floor.judge());
             // Once the table is done, any that are still compiling need not finish.
-            while floor.front() < self.rows.count && floor.pause() {}
+            while floor.front() < self.end && floor.pause() {}
             budget.recall();
         });
         budget.end_recall();
@@ -105,25 +106,25 @@ impl FillState<'_> {
 
     /// A cell below which all have values.
     fn front(&self) -> u64 {
-        let ParallelFill { rows, first, block, .. } = self.shift;
+        let ParallelFill { first, end, block, .. } = self.shift;
         let untaken = self.next_block.0.load(SeqCst).saturating_mul(*block);
         let places = self.places.iter().map(|place| place.0.load(SeqCst));
-        places.fold(untaken, u64::min).clamp(*first, rows.count)
+        places.fold(untaken, u64::min).clamp(*first, *end)
     }
 
     /// Fills blocks for as long as `goes_on`. Whoever cannot go on calls all the others off, as a
     /// later cell may be one on which the rules never end.
     fn work(&self, index: usize, rules: &mut dyn Rules, mut goes_on: impl FnMut() -> bool) {
-        let (&ParallelFill { rows, first, block, piece, goal, .. }, place) =
+        let (&ParallelFill { rows, first, end, block, piece, goal, .. }, place) =
             (self.shift, &self.places[index].0);
         loop {
             // Until the block is known, the place must not hide it from `front`.
             place.store(self.next_block.0.load(SeqCst).saturating_mul(block), SeqCst);
             let start = self.next_block.0.fetch_add(1, SeqCst).saturating_mul(block);
-            if start >= rows.count {
+            if start >= end {
                 return place.store(IDLE, Release);
             }
-            let (mut cell, end) = (start.max(first), rows.count.min(start + block));
+            let (mut cell, end) = (start.max(first), end.min(start + block));
             place.store(cell, Release);
             self.keep_behind();
             while cell < end {
