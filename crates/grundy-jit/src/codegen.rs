@@ -5,6 +5,7 @@ use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData};
+use cranelift_codegen::isa::CallConv;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module, ModuleError};
@@ -16,14 +17,16 @@ use crate::ir::{
 use crate::runtime::heap::field;
 use crate::runtime::{Routine, Word};
 
-/// Where the shared state is: two addresses, then offsets within the context.
+/// Where the shared state is: the address of the context, then offsets within it.
 pub(crate) struct Addresses {
     pub(crate) context: i64,
-    pub(crate) alarm: i64,
     pub(crate) arena_top: i32,
     pub(crate) arena_end: i32,
     pub(crate) arena_pinned: i32,
     pub(crate) exit: i32,
+    pub(crate) fuel: i32,
+    pub(crate) mark: i32,
+    pub(crate) must_stop: i32,
     pub(crate) stack_limit: i32,
 }
 
@@ -42,12 +45,14 @@ pub(crate) fn define(
         })
         .collect::<Result<Vec<_>, _>>()?;
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    let settle = define_settle(module, addresses)?;
     for (function, &id) in functions.iter().zip(&ids) {
         context.func.signature = signature(module, arity(function));
         let mut lowering = Lowering {
             builder: FunctionBuilder::new(&mut context.func, &mut scratch),
             module,
             ids: &ids,
+            settle,
             function,
             addresses,
             values: vec![None; function.insts.len()],
@@ -60,6 +65,28 @@ pub(crate) fn define(
         module.clear_context(&mut context);
     }
     Ok(ids[0])
+}
+
+/// Wraps [`Routine::Settle`] so that it keeps every register, and a poll costs its loop none.
+fn define_settle(
+    module: &mut JITModule,
+    addresses: &Addresses,
+) -> Result<FuncId, Box<ModuleError>> {
+    let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
+    context.func.signature = clif::Signature::new(CallConv::PreserveAll);
+    let id = module.declare_anonymous_function(&context.func.signature)?;
+    let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
+    let block = builder.create_block();
+    builder.switch_to_block(block);
+    let [routine, state] = [Routine::Settle.address() as i64, addresses.context]
+        .map(|address| builder.ins().iconst(I64, address));
+    let signature = builder.import_signature(signature(module, 1));
+    builder.ins().call_indirect(signature, routine, &[state]);
+    builder.ins().return_(&[]);
+    builder.seal_all_blocks();
+    builder.finalize(module.target_config());
+    module.define_function(id, &mut context)?;
+    Ok(id)
 }
 
 fn reaches_any_address(code: &CompiledCode) -> bool {
@@ -77,6 +104,7 @@ struct Lowering<'a> {
     builder: FunctionBuilder<'a>,
     module: &'a mut JITModule,
     ids: &'a [FuncId],
+    settle: FuncId,
     function: &'a Function,
     addresses: &'a Addresses,
     values: Vec<Option<clif::Value>>,
@@ -245,11 +273,14 @@ impl Lowering<'_> {
                 let test = self.test(test);
                 self.guard(test, exit);
             }
-            Inst::Poll(exit) => {
-                let address = self.int(self.addresses.alarm);
-                let alarm = self.builder.ins().atomic_load(I32, MemFlagsData::trusted(), address);
-                let quiet = self.builder.ins().icmp_imm_s(IntCC::Equal, alarm, 0);
-                self.guard(quiet, exit);
+            Inst::Poll { ticks, exit } => self.poll(ticks, exit),
+            Inst::Charge(ticks) => {
+                let ticks = self.value(ticks);
+                self.charge(ticks);
+            }
+            Inst::Mark => {
+                let fuel = self.load_context(self.addresses.fuel);
+                self.store_context(self.addresses.mark, fuel);
             }
             Inst::Alloc(bytes, exit) => {
                 // Sizes are far below 2^62, so the sum cannot wrap.
@@ -288,6 +319,41 @@ impl Lowering<'_> {
         None
     }
 
+    /// Gives the fuel that is left.
+    fn charge(&mut self, ticks: clif::Value) -> clif::Value {
+        let context = self.int(self.addresses.context);
+        let fuel = self.builder.ins().load(I64, MEMORY, context, self.addresses.fuel);
+        let fuel = self.builder.ins().isub(fuel, ticks);
+        self.builder.ins().store(MEMORY, fuel, context, self.addresses.fuel);
+        fuel
+    }
+
+    fn poll(&mut self, ticks: i64, exit: Exit) {
+        let fuel = if ticks == 0 {
+            self.load_context(self.addresses.fuel)
+        } else {
+            let ticks = self.int(ticks);
+            self.charge(ticks)
+        };
+        let has_fuel = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, fuel, 0);
+        let (settle, next) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.ins().brif(has_fuel, next, &[], settle, &[]);
+        self.builder.switch_to_block(settle);
+        self.builder.set_cold_block(settle);
+        self.call_own(self.settle, &[]);
+        let (must_stop, exit) = (self.load_context(self.addresses.must_stop), self.exit(exit));
+        self.builder.ins().brif(must_stop, exit, &[], next, &[]);
+        self.builder.switch_to_block(next);
+    }
+
+    fn call_own(&mut self, id: FuncId, args: &[clif::Value]) -> clif::Inst {
+        let function = self.module.declare_func_in_func(id, self.builder.func);
+        // Each function may get a mapping of its own, with a large table in between. A relative
+        // call reaches only 2 GiB, and Cranelift panics where that is too little.
+        self.builder.func.dfg.ext_funcs[function].colocated = false;
+        self.builder.ins().call(function, args)
+    }
+
     fn load(&mut self, Address { base, offset, cell }: Address) -> clif::Value {
         let base = self.value(base);
         let ins = self.builder.ins();
@@ -321,7 +387,7 @@ impl Lowering<'_> {
         self.builder.ins().brif(fits, append, &[len.into()], grow, &[]);
         self.builder.switch_to_block(grow);
         self.builder.set_cold_block(grow);
-        self.call(Callee::Runtime(Routine::Grow.address()), vec![list], exit);
+        self.call(Callee::Runtime(Routine::Grow), vec![list], exit);
         self.builder
             .current_block()
             .into_iter()
@@ -339,19 +405,13 @@ impl Lowering<'_> {
 
     fn call(&mut self, callee: Callee, mut args: Vec<clif::Value>, exit: Exit) -> clif::Value {
         let call = match callee {
-            Callee::Runtime(address) => {
+            Callee::Runtime(routine) => {
                 args.insert(0, self.int(self.addresses.context));
                 let signature = self.builder.import_signature(signature(self.module, args.len()));
-                let address = self.int(address as i64);
+                let address = self.int(routine.address() as i64);
                 self.builder.ins().call_indirect(signature, address, &args)
             }
-            Callee::Sibling(index) => {
-                let function = self.module.declare_func_in_func(self.ids[index], self.builder.func);
-                // Each function may get a mapping of its own, with a large table in between. A
-                // relative call reaches only 2 GiB, and Cranelift panics where that is too little.
-                self.builder.func.dfg.ext_funcs[function].colocated = false;
-                self.builder.ins().call(function, &args)
-            }
+            Callee::Sibling(index) => self.call_own(self.ids[index], &args),
         };
         let result = self.builder.inst_results(call)[0];
         let succeeded = self.builder.ins().icmp_imm_s(IntCC::NotEqual, result, Word::FAILED.bits());

@@ -3,23 +3,27 @@
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::{
-    Axis, Filled, Goal, Interner, KeyPlan, Place, Position, Readings, Result, Rules, RulesFactory,
-    Shapes, SharedCells, Stop, Width, key,
+    Axis, Error, Filled, Goal, Interner, KeyPlan, Limit, Place, Position, Readings, Result, Rules,
+    RulesFactory, Shapes, SharedCells, Stop, Width, Work, key,
 };
 use grundy_rules::Interpreted;
 
 use crate::lister::Lister;
 use crate::runner::{Ended, Lazy};
 use crate::shapes;
-use crate::specialise::{Cause, Reason, Specialiser, fill_arg};
+use crate::specialise::{Cause, LostBets, Reason, Specialiser, fill_arg};
 
-/// The most cells in one call, so that their stamps fit a mark.
-const MAX_RUN: u64 = 1 << 30;
+/// The most cells in one call, after which the budget hears of them.
+const MAX_RUN: u64 = 1 << 14;
+/// The least that the interpreter takes for a position, and for each of its moves.
+const INTERPRETED_STEP: Work = Work(150);
 
 pub struct Compiled {
     interpreted: Interpreted,
     /// Made when the engine first asks for speed.
     fast: Option<Box<Fast>>,
+    /// In a twin, the bets that the first thread has lost.
+    leader: Option<LostBets>,
 }
 
 struct Fast {
@@ -43,7 +47,7 @@ struct Fast {
 
 impl Compiled {
     pub fn new(interpreted: Interpreted) -> Self {
-        Compiled { interpreted, fast: None }
+        Compiled { interpreted, fast: None, leader: None }
     }
 }
 
@@ -53,7 +57,15 @@ impl Rules for Compiled {
         position: &Position,
         visit: &mut dyn FnMut(&[Position]) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.interpreted.options(position, visit)
+        let mut steps = 1;
+        let result = self.interpreted.options(position, &mut |parts| {
+            steps += 1;
+            visit(parts)
+        });
+        if let Some(fast) = &mut self.fast {
+            fast.specialiser.machine.effort.interpreted += INTERPRETED_STEP * steps;
+        }
+        result
     }
 
     fn canonical(&mut self, position: Position) -> Result<Position> {
@@ -133,6 +145,7 @@ impl Rules for Compiled {
         // The general code leaves packing to the runtime, so it serves any layout.
         let general = if specialiser.lists_alike(plan) { general } else { Lazy::Unbuilt };
         specialiser.plan(plan);
+        self.leader.take().into_iter().for_each(|lost| specialiser.follow(lost));
         self.fast = Some(Box::new(Fast {
             specialiser,
             axes: plan.layout.axes().unwrap_or_default(),
@@ -193,12 +206,24 @@ impl Rules for Compiled {
     fn twin(&self) -> Option<RulesFactory> {
         let (module, raw) = (self.interpreted.module().clone(), self.interpreted.is_raw());
         let budget = self.interpreted.budget().clone();
-        Some(Box::new(move || Box::new(Compiled::new(Interpreted::new(module, raw, budget)))))
+        let lost = self.fast.as_ref().map(|fast| fast.specialiser.lost_bets());
+        Some(Box::new(move || {
+            let interpreted = Interpreted::new(module, raw, budget);
+            Box::new(Compiled {
+                interpreted,
+                fast: None,
+                leader: lost.or(Some(LostBets::default())),
+            })
+        }))
     }
 
     fn fill_shared(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         match &mut self.fast {
-            Some(fast) if !fast.axes.is_empty() => fast.fill(cells, run, goal),
+            Some(fast) if !fast.axes.is_empty() => {
+                let filled = fast.fill(cells, run, goal);
+                let settled = fast.specialiser.machine.settle();
+                filled.and_then(|filled| settled.map(|()| filled))
+            }
             _ => Ok(Filled { next: run.start, stop: Stop::Declined }),
         }
     }
@@ -211,6 +236,11 @@ impl Rules for Compiled {
         match all().find_map(|code| if let Lazy::Impossible(why) = code { Some(why) } else { None })
         {
             Some(why) => lines.push(format!("the interpreter ran the rules, as {why}")),
+            None if !all().any(|code| matches!(code, Lazy::Built(_)))
+                && all().any(|code| matches!(code, Lazy::Postponed(_))) =>
+            {
+                lines.push("the interpreter ran the rules, as compiling would take longer".into());
+            }
             None => lines.push("the rules were compiled to machine code".into()),
         }
         let mut declined: Vec<_> = (fast.lister.declined.iter())
@@ -246,7 +276,9 @@ impl Fast {
             self.marks = vec![0; 1 + (1 << (8 * width.bytes().min(2)))];
         }
         self.args.resize(fill_arg::CODES + self.axes.len(), 0);
-        let mut next = run.start;
+        let (mut next, saving) = (run.start, INTERPRETED_STEP * self.packed_keys);
+        // A twin is asked for a cell that has a value, only to make it compile.
+        let is_idle = run.end - run.start == 1 && cells.get(run.start).is_some();
         while next < run.end {
             let mut rest = next;
             for (code, axis) in
@@ -268,29 +300,28 @@ impl Fast {
             self.args[fill_arg::STAMP] = self.next_stamp as i64 - first;
             self.args[fill_arg::STOP] = first + count as i64;
             self.args[fill_arg::REACHED] = first;
-            let ended = self.filler.1.run(&mut self.specialiser, &mut self.args, |specialiser| {
-                specialiser.filler(&self.axes, width, goal)
-            });
-            let done = (self.args[fill_arg::REACHED] - first) as u64;
+            let build = |specialiser: &mut Specialiser| specialiser.filler(&self.axes, width, goal);
+            self.filler.1.build(&mut self.specialiser, saving, build)?;
+            let ticks = if is_idle { 0 } else { self.filler.1.ticks() };
+            let ended = self.filler.1.run(&mut self.specialiser, &mut self.args);
+            let has_returned = matches!(ended, Ok(Ended::Returned(_)));
+            let done = (self.args[fill_arg::REACHED] - first) as u64 + u64::from(has_returned);
             self.next_stamp += done + 1;
             next += done;
+            let machine = &mut self.specialiser.machine;
+            if !has_returned && !matches!(ended, Err(Error::Limit(Limit::Work(_)))) {
+                machine.context().meter.refund();
+            }
+            machine.charge(ticks * done as i64)?;
             let stop = match ended? {
-                Ended::Returned(_) => {
-                    next += 1;
-                    continue;
-                }
-                Ended::Retry => continue,
+                Ended::Returned(_) | Ended::Retry => continue,
                 Ended::GaveUp(Reason { cause: Cause::BufferFull, .. }) => {
-                    self.specialiser
-                        .machine
-                        .context()
-                        .budget
-                        .afford(2 * size_of_val(&self.marks[..]))?;
+                    machine.context().budget.afford(2 * size_of_val(&self.marks[..]))?;
                     self.marks.resize(2 * self.marks.len(), 0);
                     continue;
                 }
                 Ended::GaveUp(Reason { cause: Cause::Widen, .. }) => Stop::Widen,
-                Ended::GaveUp(_) => Stop::Blocked,
+                Ended::GaveUp(_) | Ended::NotYet => Stop::Blocked,
                 Ended::NoCode => Stop::Declined,
             };
             return Ok(Filled { next, stop });

@@ -8,6 +8,7 @@
 
 mod codegen;
 mod compiled;
+mod effort;
 mod ir;
 mod lister;
 mod machine;

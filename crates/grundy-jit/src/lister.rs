@@ -1,8 +1,9 @@
 //! Runs the code that lists keys, straight into the engine's vector.
 
-use grundy_core::{Interner, Result};
+use grundy_core::{Interner, Result, Work};
 use rustc_hash::FxHashMap;
 
+use crate::effort::Refusal;
 use crate::runner::{Ended, Lazy};
 use crate::specialise::{Cause, Keys, Reason, Specialiser, Unit};
 
@@ -25,12 +26,14 @@ impl Lister {
         input: &[i64],
         interner: &mut Interner,
         options: &mut Vec<u64>,
-        build: impl Fn(&mut Specialiser, Keys) -> std::result::Result<Unit, String>,
+        build: impl Fn(&mut Specialiser, Keys) -> std::result::Result<Unit, Refusal>,
     ) -> Result<bool> {
         let mut keys = if may_pack { Keys::Packed } else { Keys::General };
         self.args.resize(2 + input.len(), 0);
         self.args[2..].copy_from_slice(input);
         loop {
+            let code = &mut code[keys as usize];
+            code.build(specialiser, Work::ZERO, |specialiser| build(specialiser, keys))?;
             let room = options.spare_capacity_mut().as_mut_ptr_range();
             (self.args[0], self.args[1]) = (room.start as i64, room.end as i64);
             let mut lend = |specialiser: &mut Specialiser| {
@@ -39,11 +42,11 @@ impl Lister {
                 }
             };
             lend(specialiser);
-            let ended = code[keys as usize]
-                .run(specialiser, &mut self.args, |specialiser| build(specialiser, keys));
+            let ended = code.run(specialiser, &mut self.args);
             lend(specialiser);
             match ended? {
                 Ended::Returned(next) => {
+                    specialiser.machine.charge(code.ticks())?;
                     let count = (next - room.start as i64) as usize / size_of::<u64>();
                     #[allow(unsafe_code)]
                     // SAFETY: the code wrote every key up to `next`, and never passes the room's end.
@@ -69,7 +72,7 @@ impl Lister {
                     }
                     return Ok(false);
                 }
-                Ended::NoCode => return Ok(false),
+                Ended::NotYet | Ended::NoCode => return Ok(false),
             }
         }
     }

@@ -6,9 +6,10 @@ use std::mem::offset_of;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::default_libcall_names;
-use grundy_core::Budget;
+use grundy_core::{Budget, Work};
 
 use crate::codegen::{self, Addresses};
+use crate::effort::{Effort, Refusal};
 use crate::ir::{Exit, Function};
 use crate::runtime::{Context, Word};
 
@@ -16,30 +17,41 @@ use crate::runtime::{Context, Word};
 const STACK_MARGIN: usize = 256 << 10;
 
 /// A context at a fixed address, which code compiled for it has built in.
-pub(crate) struct Machine(Box<UnsafeCell<Context>>);
+pub(crate) struct Machine {
+    context: Box<UnsafeCell<Context>>,
+    pub(crate) effort: Effort,
+}
 
 /// A compiled unit. Its entry takes the address of its arguments.
 pub(crate) struct Code {
     module: Option<JITModule>,
     entry: *const u8,
     context: *mut Context,
+    /// The ticks of work in each position, which the code leaves to its caller to charge.
+    pub(crate) ticks: i64,
 }
 
 impl Machine {
     pub(crate) fn new(budget: Budget) -> Self {
-        Machine(Box::new(UnsafeCell::new(Context::new(budget))))
+        Machine {
+            effort: Effort::new(budget.clone()),
+            context: Box::new(UnsafeCell::new(Context::new(budget))),
+        }
     }
 
     pub(crate) fn context(&mut self) -> &mut Context {
-        self.0.get_mut()
+        self.context.get_mut()
     }
 
     /// The first function is the entry. Fails where Cranelift has no back end or cannot map code.
-    pub(crate) fn compile(&mut self, functions: &mut [Function]) -> Result<Code, String> {
-        for function in &mut *functions {
-            function.remove_needless_polls();
-            function.reset_arena_in_loops();
-        }
+    pub(crate) fn compile(&mut self, functions: &mut [Function]) -> Result<Code, Refusal> {
+        self.effort.take(compiling_work(functions))?;
+        functions.iter_mut().for_each(Function::reset_arena_in_loops);
+        let ticks: Vec<_> = functions.iter_mut().map(Function::count_work).collect();
+        self.generate(functions, ticks[0]).map_err(Refusal::Impossible)
+    }
+
+    fn generate(&mut self, functions: &[Function], ticks: i64) -> Result<Code, String> {
         let mut flags = settings::builder();
         let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
         // The builder has optimised already, and Cranelift's own pass would undo its placement.
@@ -51,14 +63,15 @@ impl Machine {
         let isa = cranelift_native::builder()?.finish(settings::Flags::new(flags));
         let isa = isa.map_err(|error| error.to_string())?;
         let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
-        let alarm = self.context().budget.alarm().as_ptr() as i64;
         let addresses = Addresses {
-            context: self.0.get() as i64,
-            alarm,
+            context: self.context.get() as i64,
             arena_top: offset_of!(Context, arena.top) as i32,
             arena_end: offset_of!(Context, arena.end) as i32,
             arena_pinned: offset_of!(Context, arena.pinned) as i32,
             exit: offset_of!(Context, exit) as i32,
+            fuel: offset_of!(Context, meter.fuel) as i32,
+            mark: offset_of!(Context, meter.mark) as i32,
+            must_stop: offset_of!(Context, meter.must_stop) as i32,
             stack_limit: offset_of!(Context, stack_limit) as i32,
         };
         let entry = codegen::define(&mut module, functions, &addresses)
@@ -67,17 +80,32 @@ impl Machine {
         Ok(Code {
             entry: module.get_finalized_function(entry),
             module: Some(module),
-            context: self.0.get(),
+            ticks,
+            context: self.context.get(),
         })
+    }
+
+    /// Counts ticks of work. The budget hears of them in batches.
+    #[inline]
+    pub(crate) fn charge(&mut self, ticks: i64) -> grundy_core::Result<()> {
+        let Context { meter, budget, .. } = self.context();
+        meter.charge(ticks, budget)
+    }
+
+    /// Tells the budget of all the work so far.
+    pub(crate) fn settle(&mut self) -> grundy_core::Result<()> {
+        let Context { meter, budget, .. } = self.context();
+        meter.settle(budget)
     }
 
     /// Runs code on an empty arena. `args` must be what its entry was built to take: every
     /// address among them valid for as much as the code's own checks allow.
     #[inline]
     pub(crate) fn run(&mut self, code: &Code, args: &mut [i64]) -> Result<i64, Exit> {
-        assert_eq!(code.context, self.0.get());
+        assert_eq!(code.context, self.context.get());
         let context = self.context();
         context.arena.reset();
+        context.meter.mark = context.meter.fuel;
         let here = &raw const args as usize;
         let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_MARGIN);
         context.stack_limit = here.saturating_sub(room) as i64;
@@ -96,6 +124,11 @@ impl Machine {
             Ok(result)
         }
     }
+}
+
+/// What it takes to make machine code of these functions.
+pub(crate) fn compiling_work(functions: &[Function]) -> Work {
+    Work(300_000) + Work(4000) * functions.iter().map(Function::size).sum::<usize>() as u64
 }
 
 impl Drop for Code {

@@ -1,7 +1,8 @@
 //! Runs compiled code, and mends what can be mended when it gives up.
 
-use grundy_core::Result;
+use grundy_core::{Result, Work};
 
+use crate::effort::{Analysis, Refusal};
 use crate::specialise::{Cause, Reason, Specialiser, Unit};
 
 /// Code that is compiled when it is first needed, and again after each bet that it loses.
@@ -10,6 +11,8 @@ pub(crate) enum Lazy {
     #[default]
     Unbuilt,
     Built(Box<Unit>),
+    /// Until compiling may take so much.
+    Postponed(Work),
     /// Says why it cannot be compiled.
     Impossible(String),
 }
@@ -19,23 +22,55 @@ pub(crate) enum Ended<'a> {
     /// Running it again, from the start of the position, will get further.
     Retry,
     GaveUp(&'a Reason),
+    /// Too little work has been done to repay compiling.
+    NotYet,
     NoCode,
 }
 
 impl Lazy {
+    /// The ticks of work in each position that the caller must charge.
+    #[inline]
+    pub(crate) fn ticks(&self) -> i64 {
+        if let Lazy::Built(unit) = self { unit.code.ticks } else { 0 }
+    }
+
+    /// Compiles, if that is yet to be done and is worth it. The code could save `saving` at least.
+    #[inline]
+    pub(crate) fn build(
+        &mut self,
+        specialiser: &mut Specialiser,
+        saving: Work,
+        build: impl FnOnce(&mut Specialiser) -> std::result::Result<Unit, Refusal>,
+    ) -> Result<()> {
+        if let Lazy::Built(_) | Lazy::Impossible(_) = self {
+            return Ok(());
+        }
+        let allowed = specialiser.machine.effort.begin(Analysis::Compiling, saving);
+        if matches!(*self, Lazy::Postponed(needed) if needed > allowed) {
+            return Ok(());
+        }
+        let built = build(specialiser);
+        let goes_on = specialiser.machine.context().budget.check();
+        *self = match built {
+            Ok(unit) => Lazy::Built(Box::new(unit)),
+            Err(_) if goes_on.is_err() => Lazy::Unbuilt,
+            Err(Refusal::TooSoon(needed)) => Lazy::Postponed(needed * 2),
+            Err(Refusal::Impossible(why)) => Lazy::Impossible(why),
+        };
+        goes_on
+    }
+
     #[inline]
     pub(crate) fn run(
         &mut self,
         specialiser: &mut Specialiser,
         args: &mut [i64],
-        build: impl FnOnce(&mut Specialiser) -> std::result::Result<Unit, String>,
     ) -> Result<Ended<'_>> {
-        if let Lazy::Unbuilt = self {
-            let built = build(specialiser);
-            specialiser.machine.context().budget.check()?;
-            *self = built.map_or_else(Lazy::Impossible, |unit| Lazy::Built(Box::new(unit)));
-        }
-        let Lazy::Built(unit) = self else { return Ok(Ended::NoCode) };
+        let unit = match self {
+            Lazy::Built(unit) => unit,
+            Lazy::Postponed(_) => return Ok(Ended::NotYet),
+            _ => return Ok(Ended::NoCode),
+        };
         let exit = match specialiser.machine.run(&unit.code, args) {
             Ok(result) => return Ok(Ended::Returned(result)),
             Err(exit) => exit.0 as usize,

@@ -15,8 +15,8 @@ pub fn run_top_level(program: &Program, budget: &Budget) -> Option<(Snapshot, us
         let (unit, exports, outputs) = specialiser.top_level(program, count).ok()?;
         let mut args = vec![0; outputs];
         let result = specialiser.machine.run(&unit.code, &mut args);
+        specialiser.machine.settle().ok()?;
         let context = specialiser.machine.context();
-        budget.check().ok()?;
         let Err(exit) = result else {
             let mut reader =
                 Reader { context, args: &args, exporter: Exporter::new(budget.clone()) };

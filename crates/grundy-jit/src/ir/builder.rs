@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::facts::Facts;
 use super::{
     Address, Block, BlockData, Callee, Effect, End, Exit, Function, Inst, Interval, Loop, Meaning,
-    Value,
+    Rounds, Value,
 };
 
 pub(crate) struct Builder {
@@ -99,8 +99,9 @@ impl Builder {
     /// Adds an instruction that depends on its operands alone. `range` holds here.
     pub(super) fn shared(&mut self, inst: Inst, range: Interval, motion: Motion) -> Value {
         let earlier = self.numbered.get(&inst).into_iter().flatten();
-        if let Some(&found) =
-            earlier.into_iter().find(|value| self.dominates(self.homes[value.index()]))
+        if let Some(&found) = earlier
+            .into_iter()
+            .find(|value| self.function.dominates(self.homes[value.index()], self.current))
         {
             return self.narrow(found, range);
         }
@@ -118,14 +119,6 @@ impl Builder {
             self.append(inst.clone(), block, if holds_everywhere { range } else { Interval::FULL });
         self.numbered.entry(inst).or_default().push(value);
         self.narrow(value, range)
-    }
-
-    fn dominates(&self, block: Block) -> bool {
-        let mut at = self.current;
-        while at > block {
-            at = self.function.blocks[at.index()].dominator;
-        }
-        at == block
     }
 
     /// Whether the value is a constant, or was there when the builder had this size.
@@ -190,7 +183,7 @@ impl Builder {
     }
 
     pub(crate) fn poll(&mut self, exit: Exit) {
-        self.emit(Inst::Poll(exit), Interval::FULL);
+        self.emit(Inst::Poll { ticks: 0, exit }, Interval::FULL);
     }
 
     pub(crate) fn alloc(&mut self, bytes: Value, exit: Exit) -> Value {
@@ -331,7 +324,7 @@ impl Builder {
             latch: None,
             pointers: Vec::new(),
             retains: false,
-            is_short: false,
+            rounds: Rounds::Unknown,
             is_sure_to_end: false,
         });
         self.current = header;
@@ -374,8 +367,8 @@ impl Builder {
     }
 
     /// Ends a round of the innermost loop. One of few rounds may do without, if they are light.
-    pub(crate) fn poll_round(&mut self, exit: Exit, is_short: bool) {
-        self.innermost().is_short = is_short;
+    pub(crate) fn poll_round(&mut self, exit: Exit, rounds: Rounds) {
+        self.innermost().rounds = rounds;
         self.poll(exit);
     }
 

@@ -2,16 +2,20 @@
 
 mod arithmetic;
 mod builder;
+mod cost;
 mod facts;
 mod interval;
 mod prune;
 mod skip;
 
 pub(crate) use builder::{Builder, Point};
+pub(crate) use cost::{Rounds, TICKS_PER_UNIT};
 pub(crate) use facts::opposite;
 pub(crate) use interval::Interval;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+use crate::runtime::Routine;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Value(u32);
@@ -32,8 +36,21 @@ impl Function {
         &self.insts[value.index()]
     }
 
-    pub(crate) fn all_blocks(&self) -> impl Iterator<Item = Block> + use<> {
+    pub(crate) fn all_blocks(&self) -> impl DoubleEndedIterator<Item = Block> + use<> {
         (0..self.blocks.len() as u32).map(Block)
+    }
+
+    /// How many instructions and blocks are left in it.
+    pub(crate) fn size(&self) -> usize {
+        self.blocks.iter().map(|block| 1 + block.body.len()).sum()
+    }
+
+    /// Whether every way to `block` leads through `earlier`.
+    fn dominates(&self, earlier: Block, mut block: Block) -> bool {
+        while block > earlier {
+            block = self.block(block).dominator;
+        }
+        block == earlier
     }
 
     /// Whether the block is in the loop, or in one within it.
@@ -122,8 +139,7 @@ pub(crate) struct Loop {
     pointers: Vec<Value>,
     /// An older object may come to point at something that an iteration allocates.
     retains: bool,
-    /// It has too few rounds to outlast the budget, unless each is long.
-    is_short: bool,
+    rounds: Rounds,
     is_sure_to_end: bool,
 }
 
@@ -165,8 +181,15 @@ pub(crate) enum Inst {
     },
     /// Gives up unless the value is non-zero.
     Guard(Value, Exit),
-    /// Gives up if the budget's alarm is set.
-    Poll(Exit),
+    /// Counts so many ticks of work, and gives up if the budget says to stop.
+    Poll {
+        ticks: i64,
+        exit: Exit,
+    },
+    /// Only counts them.
+    Charge(Value),
+    /// Notes that the work so far belongs to finished positions.
+    Mark,
     /// So many bytes of the arena.
     Alloc(Value, Exit),
     /// A test that is settled before code is made, and until then keeps these values alive.
@@ -211,8 +234,8 @@ pub(crate) enum Cell {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Callee {
-    /// The address of a runtime function, which takes the context first.
-    Runtime(usize),
+    /// It takes the context first.
+    Runtime(Routine),
     /// Another function of the same unit.
     Sibling(usize),
 }
@@ -314,12 +337,17 @@ impl Address {
 impl Inst {
     pub(crate) fn operands(&self) -> SmallVec<[Value; 4]> {
         match *self {
-            Inst::Const(_) | Inst::Param | Inst::Poll(_) | Inst::ArenaTop | Inst::Pin => {
-                SmallVec::new()
-            }
-            Inst::Unary(_, a) | Inst::Guard(a, _) | Inst::Alloc(a, _) | Inst::Free(a, _) => {
-                SmallVec::from_slice(&[a])
-            }
+            Inst::Const(_)
+            | Inst::Param
+            | Inst::Poll { .. }
+            | Inst::Mark
+            | Inst::ArenaTop
+            | Inst::Pin => SmallVec::new(),
+            Inst::Unary(_, a)
+            | Inst::Charge(a)
+            | Inst::Guard(a, _)
+            | Inst::Alloc(a, _)
+            | Inst::Free(a, _) => SmallVec::from_slice(&[a]),
             Inst::Binary(_, a, b) | Inst::Compare(_, a, b) => SmallVec::from_slice(&[a, b]),
             Inst::Select(a, b, c) => SmallVec::from_slice(&[a, b, c]),
             Inst::Load(from) => SmallVec::from_slice(&[from.base]),

@@ -10,26 +10,6 @@ impl Function {
         }
     }
 
-    /// Short loops that hold no loop and no call need not look at the budget.
-    pub(crate) fn remove_needless_polls(&mut self) {
-        for id in (0..self.loops.len()).filter(|&id| self.loops[id].is_short).collect::<Vec<_>>() {
-            let is_light = |block: Block| {
-                let data = self.block(block);
-                let calls =
-                    data.body.iter().any(|&value| matches!(self.inst(value), Inst::Call { .. }));
-                matches!(data.end, End::Unreachable) || (data.inside == Some(id) && !calls)
-            };
-            if let Some(latch) = self.loops[id].latch
-                && self.all_blocks().filter(|&block| self.is_inside(block, id)).all(is_light)
-            {
-                let insts = &self.insts;
-                self.blocks[latch.index()]
-                    .body
-                    .retain(|value| !matches!(insts[value.index()], Inst::Poll(_)));
-            }
-        }
-    }
-
     fn remove_unused(&mut self) {
         self.clear_unreachable();
         let live = self.live_values();
@@ -63,7 +43,7 @@ impl Function {
                     Inst::Store { .. }
                     | Inst::Push { .. }
                     | Inst::Guard(..)
-                    | Inst::Poll(_)
+                    | Inst::Poll { .. }
                     | Inst::Pin
                     | Inst::Call { effect: Effect::Pure | Effect::Any, .. } => pending.push(value),
                     _ => {}

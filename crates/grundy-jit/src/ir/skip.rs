@@ -17,7 +17,7 @@ impl Function {
                             | Inst::Compare(..)
                             | Inst::Select(..)
                             | Inst::Load(_)
-                            | Inst::Poll(_)
+                            | Inst::Poll { .. }
                             | Inst::Pin
                     )
                 };

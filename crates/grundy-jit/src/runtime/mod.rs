@@ -6,6 +6,7 @@
 mod exchange;
 mod hashed;
 pub(crate) mod heap;
+mod meter;
 mod numbers;
 mod operators;
 mod order;
@@ -20,6 +21,7 @@ pub(crate) use exchange::{Exporter, Importer, entries_of};
 use grundy_core::{Budget, Encoder, Interner, Layout};
 use grundy_rules::snapshot::Packed;
 pub(crate) use heap::{Heap, Kind, Object};
+use meter::Meter;
 pub(crate) use operators::{BINARY_OPS, COMPARE_OPS};
 pub(crate) use routines::Routine;
 pub(crate) use word::Word;
@@ -38,6 +40,7 @@ pub(crate) struct Context {
     /// Compiled functions do not recurse below this address.
     pub(crate) stack_limit: i64,
     pub(crate) budget: Budget,
+    pub(crate) meter: Meter,
     pub(crate) layout: Layout,
     /// The engine's, on loan for the length of a call.
     pub(crate) interner: Interner,
@@ -59,6 +62,7 @@ impl Context {
             exit: 0,
             stack_limit: 0,
             budget,
+            meter: Meter::new(),
             layout: Layout::default(),
             interner: Interner::default(),
             borrowed: Vec::new(),

@@ -12,11 +12,13 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::{Atom, Axis, Coordinate, Family, Shapes, Term};
+use grundy_core::{Atom, Axis, Coordinate, Family, Shapes, Term, Work};
+use itertools::Itertools;
 pub(crate) use rest::Rest;
 
 use self::paths::{Paths, Ways};
-use self::terms::{MAX_ATOM, Terms, mentions};
+use self::terms::{MAX_ATOM, Terms, count, is_minimum, mentions};
+use crate::effort::Analysis;
 use crate::ir::{Block, End, Function, Inst, Value};
 use crate::machine::Machine;
 use crate::specialise::{Probe, Specialiser, Yield};
@@ -26,6 +28,7 @@ type Opaque = &'static str;
 
 const NESTED: Opaque = "its loop holds another loop with moves";
 const NOT_INTS: Opaque = "it is not always so many positions of ints";
+const TOO_COSTLY: Opaque = "using its shape would take longer than trying its moves";
 /// The reasons that another box would not take away.
 pub(crate) const HOLDS_IN_ANY_BOX: [Opaque; 2] = [NESTED, NOT_INTS];
 
@@ -51,6 +54,7 @@ pub(crate) fn find(
 ) -> Option<(Shapes, Rest)> {
     let is_modest =
         |axis: &Axis| axis.low.unsigned_abs().saturating_add(axis.len) <= MAX_ATOM as u64;
+    specialiser.machine.effort.begin(Analysis::Shapes, work_without_shapes(axes));
     let probe = axes.iter().all(is_modest).then(|| specialiser.probe(axes).ok())??;
     let function = &probe.functions[0];
     let mut study = Study { probe: &probe, function, axes, machine: &mut specialiser.machine };
@@ -60,14 +64,23 @@ pub(crate) fn find(
         |placed: &Placed| 1 + text[..placed.0.span.start as usize].matches('\n').count() as u32;
     for (around, yields) in study.groups() {
         let start = around.map_or(yields[0].1, |id| function.loops[id].preheader);
+        let reading = Work(if around.is_some() { 300 } else { 30 }) * function.size() as u64;
         let found = match around {
+            _ if study.machine.effort.take(reading).is_err() => Err(TOO_COSTLY),
             Some(id) => study.loop_families(id, &yields),
             None => study.single_move(yields[0].0).map(|family| vec![vec![family]]),
         };
         let when = paths.ways(start).and_then(|ways| study.conditions(ways));
         let found = found.and_then(|found| match (around, &when) {
             (None, None) => Err("its condition is not made of comparisons of the arguments"),
-            _ => Ok(found),
+            _ => {
+                let always = [Vec::new()];
+                let cases = when.as_deref().unwrap_or(&always).iter();
+                let each = cases.cartesian_product(found.iter().flatten());
+                let work =
+                    each.fold(Work::ZERO, |sum, (case, family)| sum + work_of_using(family, case));
+                study.machine.effort.take(work).map(|()| found).map_err(|_| TOO_COSTLY)
+            }
         });
         match found {
             Ok(found) => {
@@ -96,7 +109,29 @@ pub(crate) fn find(
     shapes.opaque_terms = edits.opaque_terms();
     let rest = edits.apply(&probe, axes);
     shapes.has_rest = rest.has_work();
+    if !shapes.families.is_empty() {
+        study.machine.effort.require(rest.compiling_work()).ok()?;
+    }
     Some((shapes, rest))
+}
+
+/// About what compiled code takes for a box, if a move may go anywhere along an axis.
+fn work_without_shapes(axes: &[Axis]) -> Work {
+    let cell = axes.iter().fold(Work(20), |work, axis| work + Work(axis.len));
+    axes.iter().fold(cell, |work, axis| work * axis.len)
+}
+
+/// About what the kernels take to reason about a family. They ask a few questions about each
+/// coordinate, and each question has a case for every choice among the minima.
+fn work_of_using(family: &Family, case: &[Term]) -> Work {
+    let minima = |term| count(term, &is_minimum);
+    let given = [&family.first, &family.last].into_iter().chain(&family.when).chain(case);
+    let given: usize = given.map(minima).sum();
+    let coordinates = family.parts.iter().flatten();
+    coordinates.fold(Work::ZERO, |work, at| {
+        let minima = (given + minima(&at.base)) as u64;
+        work + Work(10_000) * (1 + minima) * (1 << minima.min(8))
+    })
 }
 
 /// Drops conditions that say nothing, and a family that has no moves in the box.

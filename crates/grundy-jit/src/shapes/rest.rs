@@ -1,10 +1,11 @@
 //! What is left of `moves` once the yields with shapes are taken out.
 
-use grundy_core::{Atom, Axis, Coordinate, Family, Term, key};
+use grundy_core::{Atom, Axis, Coordinate, Family, Term, Work, key};
 
 use super::terms::MAX_ATOM;
+use crate::effort::Analysis;
 use crate::ir::{Block, Callee, Effect, End, Exit, Function, Inst, Value};
-use crate::machine::{Code, Machine};
+use crate::machine::{Code, Machine, compiling_work};
 use crate::runtime::Routine;
 use crate::specialise::{Probe, record};
 
@@ -102,7 +103,7 @@ pub(super) fn record(
         function.define(Inst::Const(tag as i64)),
         value.unwrap_or_else(|| function.define(Inst::Const(1))),
     ];
-    let callee = Callee::Runtime(Routine::Record.address());
+    let callee = Callee::Runtime(Routine::Record);
     function.append(block, Inst::Call { callee, args: args[..].into(), effect: Effect::Any, exit });
 }
 
@@ -123,6 +124,10 @@ impl Rest {
                 .any(|block| matches!(block.end, End::Exit(_)) || block.body.iter().any(acts))
     }
 
+    pub(super) fn compiling_work(&self) -> Work {
+        if self.has_work() { compiling_work(&self.functions) } else { Work::ZERO }
+    }
+
     /// As `grundy_core::Rules::rest`.
     pub(crate) fn run(
         &mut self,
@@ -131,15 +136,18 @@ impl Rest {
         options: &mut Vec<u64>,
         opaque: &mut [i64],
     ) -> bool {
-        let Some(code) = self.code.get_or_insert_with(|| machine.compile(&mut self.functions).ok())
-        else {
-            return false;
+        let compile = || {
+            // The search for shapes has allowed for this.
+            machine.effort.begin(Analysis::Shapes, Work::UNLIMITED);
+            machine.compile(&mut self.functions).ok()
         };
+        let Some(code) = self.code.get_or_insert_with(compile) else { return false };
         for (arg, axis) in self.args.iter_mut().zip(&self.axes).rev() {
             (*arg, packed) = (axis.low + (packed % axis.len) as i64, packed / axis.len);
         }
         machine.context().records.clear();
-        let has_run = machine.run(code, &mut self.args).is_ok();
+        let has_run =
+            machine.run(code, &mut self.args).is_ok() && machine.charge(code.ticks).is_ok();
         let records = &machine.context().records;
         if !has_run
             || records

@@ -106,7 +106,20 @@ impl Study<'_> {
         function.prune();
         let code = self.machine.compile(&mut functions).ok()?;
         self.machine.context().records.clear();
-        self.machine.run(&code, &mut self.corner()).ok()?;
+        // Play may never reach the corner, and the rules need not end there.
+        let (budget, mut corner) = (self.machine.context().budget.clone(), self.corner());
+        let allowance = self.machine.effort.left();
+        self.machine.settle().ok()?;
+        let before = budget.spent();
+        let has_run = budget.within(allowance, || {
+            let has_run = self.machine.run(&code, &mut corner).is_ok();
+            self.machine.settle().is_ok() && has_run
+        });
+        self.machine.effort.note(budget.spent() - before);
+        if !has_run {
+            self.machine.context().records = Vec::new();
+            return None;
+        }
         let records = std::mem::take(&mut self.machine.context().records);
         let is_modest = records.iter().all(|record| record.1.unsigned_abs() <= MAX_ATOM as u64);
         (is_modest && !records.is_empty())

@@ -13,6 +13,11 @@ pub(super) const MAX_ATOM: i64 = 1 << 32;
 /// Nor any term, so that neither it nor the machine's arithmetic can wrap.
 const MAX_TERM: f64 = (1u64 << 54) as f64;
 const MAX_CASES: usize = 16;
+/// A term is a tree, so one that shares its parts, as the output of a sort does, doubles in length
+/// at each step. A longer one than this is opaque.
+const MAX_LENGTH: usize = 48;
+
+const MAX_MINIMA: usize = 4;
 
 /// How many rounds of the loop have gone before.
 pub(super) const ROUND: Atom = Atom::Opaque(usize::MAX);
@@ -34,6 +39,20 @@ pub(super) fn opaque(value: Value) -> Term {
 /// Whether the term has an opaque atom that passes the test.
 pub(super) fn mentions(term: &Term, test: &dyn Fn(usize) -> bool) -> bool {
     term.replace_opaque(&mut |index| (!test(index)).then(|| Atom::Opaque(index).into())).is_none()
+}
+
+/// How many of its atoms, at any depth, pass the test.
+pub(super) fn count(term: &Term, test: &dyn Fn(&Atom) -> bool) -> usize {
+    let inside = |atom: &Atom| match atom {
+        Atom::Min(terms) => terms.iter().map(|term| count(term, test)).sum(),
+        Atom::Div(term, _) | Atom::Sqrt(term) | Atom::Stairs(term, _) => count(term, test),
+        Atom::Arg(_) | Atom::Opaque(_) => 0,
+    };
+    term.atoms().iter().map(|(atom, _)| usize::from(test(atom)) + inside(atom)).sum()
+}
+
+pub(super) fn is_minimum(atom: &Atom) -> bool {
+    matches!(atom, Atom::Min(_))
 }
 
 fn size(term: &Term) -> f64 {
@@ -99,7 +118,9 @@ impl<'a> Terms<'a> {
             return term.clone();
         }
         let term = stacker::maybe_grow(64 << 10, 1 << 20, || self.spell(value));
-        let term = term.filter(|term| size(term) < MAX_TERM).unwrap_or_else(|| opaque(value));
+        let term = term
+            .filter(|term| size(term) < MAX_TERM && count(term, &|_| true) <= MAX_LENGTH)
+            .unwrap_or_else(|| opaque(value));
         self.known.insert(value, term.clone());
         term
     }
@@ -123,7 +144,11 @@ impl<'a> Terms<'a> {
                 let scaled = |term: Term, by: i64| {
                     (size(&term) * (by as f64).abs() < MAX_TERM).then(|| term * by)
                 };
+                // The least of two terms is spelt with every choice among their minima.
+                let has_few_choices =
+                    || count(&x, &is_minimum) + count(&y, &is_minimum) <= MAX_MINIMA;
                 match (op, y.as_constant()) {
+                    (Binary::Min | Binary::Max, _) if !has_few_choices() => None,
                     (Binary::Add, _) => Some(x + y),
                     (Binary::Sub, _) => Some(x - y),
                     (Binary::Min, _) => Some(x.least(y)),

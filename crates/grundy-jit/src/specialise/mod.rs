@@ -13,10 +13,10 @@ mod values;
 use std::sync::Arc;
 
 pub(crate) use entries::{Export, Keys, Probe, Yield, fill_arg, record};
-use grundy_core::Budget;
+use grundy_core::{Budget, Work};
 use grundy_rules::Module;
 use grundy_rules::tree::Span;
-pub(crate) use state::exits::{Cause, Reason};
+pub(crate) use state::exits::{Cause, LostBets, Reason};
 
 use self::control::outline::{Outer, Sibling};
 use self::entries::Game;
@@ -25,10 +25,13 @@ use self::state::flow::Edge;
 use self::state::hints::{Hints, Need, Site};
 use self::state::value::{Env, Val};
 use self::values::constants::Constants;
+use crate::effort::Refusal;
 use crate::ir::{Builder, End, Function, Interval, Value};
 use crate::machine::{Code, Machine};
 
 const MAX_PASSES: usize = 200;
+/// For each instruction that a pass makes.
+const PASS_WORK: Work = Work(600);
 /// Each try: how many times over unrolled loops may copy their body, and how many instructions
 /// there may then be. Cranelift takes some tenths of a second for the most.
 const TRIES: [(usize, usize); 3] = [(64, 1500), (8, 3000), (1, 40_000)];
@@ -115,7 +118,7 @@ impl Specialiser {
         &mut self,
         name: &'static str,
         entry: impl FnMut(&mut Self, Value) -> Step<Value>,
-    ) -> Result<Unit, String> {
+    ) -> Result<Unit, Refusal> {
         let mut functions = self.functions(name, entry)?;
         Ok(Unit { code: self.machine.compile(&mut functions)?, reasons: self.exits.take_reasons() })
     }
@@ -125,11 +128,14 @@ impl Specialiser {
         &mut self,
         name: &'static str,
         mut entry: impl FnMut(&mut Self, Value) -> Step<Value>,
-    ) -> Result<Vec<Function>, String> {
+    ) -> Result<Vec<Function>, Refusal> {
         self.hints.forget_forms();
         let mut tries = TRIES.into_iter();
         let mut current = tries.next();
+        let mut passes = Work::ZERO;
         for _ in 0..MAX_PASSES {
+            // Making code of the result will take about as long again.
+            self.machine.effort.require(passes)?;
             self.machine.context().budget.check().map_err(|_| "the budget ran out")?;
             let copies;
             (copies, self.max_size) = current.ok_or("the rules are too large once inlined")?;
@@ -147,6 +153,9 @@ impl Specialiser {
             for site in self.outlined_generators.drain(..).filter(|_| self.changes > 0) {
                 self.hints.require(site, Need::Order);
             }
+            let work = PASS_WORK * self.size() as u64;
+            self.machine.effort.spend(work);
+            passes += work;
             if self.is_too_large() {
                 current = tries.next();
             } else if !self.hints.is_dirty() {
@@ -158,8 +167,12 @@ impl Specialiser {
         Err("the types of its variables did not settle".into())
     }
 
+    fn size(&self) -> usize {
+        self.size_elsewhere + self.b.size() + self.hints.visits() / 8
+    }
+
     fn is_too_large(&self) -> bool {
-        self.size_elsewhere + self.b.size() + self.hints.visits() / 8 > self.max_size
+        self.size() > self.max_size
     }
 
     /// Compiles one node of the tree.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use grundy_rules::tree::{ExprKind, Stmt, StmtKind, Var};
 
-use crate::ir::{Binary, Condition, Effect, Inst, Interval, Value};
+use crate::ir::{Binary, Condition, Effect, Inst, Interval, Rounds, Value};
 use crate::runtime::{Kind, Routine};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::hints::{Column, Need};
@@ -171,7 +171,9 @@ impl Specialiser {
         if kind == Some(Kind::List) {
             let zero = self.b.constant(0);
             return self.block(|s, end| {
-                s.repeat(&[(zero, LENGTHS)], true, |s, counters| {
+                let rounds =
+                    |counters: &[Value]| Rounds::Counted { counter: counters[0], rises: true };
+                s.repeat(&[(zero, LENGTHS)], rounds, |s, counters| {
                     let len = s.object_len(word);
                     let goes_on = s.b.compare(Condition::Lt, counters[0], len);
                     s.jump_if(goes_on, false, end)?;

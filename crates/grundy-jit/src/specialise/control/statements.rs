@@ -6,6 +6,7 @@ use grundy_rules::tree::{BinaryOp, Expr, Stmt, StmtKind, Target, Var};
 
 use super::iteration::Consumer;
 use super::streaming::Stream;
+use crate::ir::Rounds;
 use crate::specialise::state::flow::{Label, Outlet};
 use crate::specialise::state::hints::{Need, Site};
 use crate::specialise::state::value::{Place, Slot, Val};
@@ -74,13 +75,17 @@ impl Specialiser {
             }
             (StmtKind::While { test, body, otherwise }, _) => self.block(|s, end| {
                 s.block(|s, exhausted| {
-                    s.repeat(&[], false, |s, _| {
-                        s.jump_on(test, false, exhausted, frame)?;
-                        s.block(|s, next| {
-                            s.run(body, Scope { in_loop: Some((end, next)), ..scope })
-                        })?;
-                        Ok(Vec::new())
-                    })
+                    s.repeat(
+                        &[],
+                        |_| Rounds::Unknown,
+                        |s, _| {
+                            s.jump_on(test, false, exhausted, frame)?;
+                            s.block(|s, next| {
+                                s.run(body, Scope { in_loop: Some((end, next)), ..scope })
+                            })?;
+                            Ok(Vec::new())
+                        },
+                    )
                 })?;
                 s.run(otherwise, scope)
             }),

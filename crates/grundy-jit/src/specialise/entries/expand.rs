@@ -8,6 +8,7 @@ use grundy_rules::tree::ParamKind;
 
 use super::Sink;
 use super::keys::bounds;
+use crate::effort::Refusal;
 use crate::ir::{Address, Binary, Condition, Effect, Interval, Value};
 use crate::runtime::Routine;
 use crate::specialise::control::calls::Args;
@@ -91,7 +92,7 @@ impl Specialiser {
         &mut self,
         keys: Keys,
         work: impl Fn(&mut Self, Value, &Buffer) -> Step<()>,
-    ) -> Result<Unit, String> {
+    ) -> Result<Unit, Refusal> {
         let is_row =
             |field: &Field| matches!(field, Field::Row { digits: Digits::Ints { .. }, .. });
         self.row_field =
@@ -110,7 +111,7 @@ impl Specialiser {
     }
 
     /// Its input is the key of a position.
-    pub(crate) fn expander(&mut self, keys: Keys) -> Result<Unit, String> {
+    pub(crate) fn expander(&mut self, keys: Keys) -> Result<Unit, Refusal> {
         self.buffered(keys, |s, args, buffer| {
             let position = match keys {
                 Keys::Packed => {
@@ -141,7 +142,12 @@ impl Specialiser {
 
     /// Its input is the arguments of a typed position, each within its axis. It appends one option
     /// if that is valid.
-    pub(crate) fn enterer(&mut self, keys: Keys, axes: &[Axis], raw: bool) -> Result<Unit, String> {
+    pub(crate) fn enterer(
+        &mut self,
+        keys: Keys,
+        axes: &[Axis],
+        raw: bool,
+    ) -> Result<Unit, Refusal> {
         self.buffered(keys, |s, args, buffer| {
             let typed: Vec<_> = axes
                 .iter()

@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use grundy_core::{Axis, Goal, Width};
 
 use super::Sink;
-use crate::ir::{Address, Binary, Cell, Condition, Interval, Unary, Value};
+use crate::effort::Refusal;
+use crate::ir::{Address, Binary, Cell, Condition, Interval, Rounds, Unary, Value};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::flow::Outlet;
 use crate::specialise::state::value::{Slot, Val};
@@ -165,14 +166,19 @@ impl Mex<'_> {
         };
         let (first, step) = (s.b.constant(flip), if flip == 0 { 1 } else { -1 });
         s.valued(|s, outlet| {
-            s.repeat(&[(first, Interval::new(0, top))], true, |s, counters| {
-                let (is_free, value) = (
-                    is_unmarked(s, marks, counters[0], stamp),
-                    s.b.with(Binary::Xor, counters[0], flip),
-                );
-                s.give_if(is_free, true, outlet, Val::Int(value))?;
-                Ok(vec![s.b.with(Binary::Add, counters[0], step)])
-            })
+            // The scan is no longer than the moves, which have been charged for.
+            s.repeat(
+                &[(first, Interval::new(0, top))],
+                |_| Rounds::Few(2),
+                |s, counters| {
+                    let (is_free, value) = (
+                        is_unmarked(s, marks, counters[0], stamp),
+                        s.b.with(Binary::Xor, counters[0], flip),
+                    );
+                    s.give_if(is_free, true, outlet, Val::Int(value))?;
+                    Ok(vec![s.b.with(Binary::Add, counters[0], step)])
+                },
+            )
             .map(|()| Val::None)
         })
     }
@@ -222,7 +228,7 @@ impl Specialiser {
         axes: &[Axis],
         width: Width,
         goal: Goal,
-    ) -> Result<Unit, String> {
+    ) -> Result<Unit, Refusal> {
         self.row_field = None;
         let cell = match width {
             Width::Tiny | Width::U8 => Cell::U8,
@@ -243,7 +249,7 @@ impl Specialiser {
                 cell,
                 value: Slot(s.fresh("option"), 0),
             };
-            s.count([first, stop, one], &|s, code| {
+            s.count_rounds([first, stop, one], Some(Rounds::Positions), &|s, code| {
                 s.b.store(Address::word(args, 8 * fill_arg::REACHED as i32), code, None);
                 let ints = codes
                     .iter()

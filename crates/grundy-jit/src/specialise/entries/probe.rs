@@ -6,6 +6,7 @@ use grundy_rules::tree::Span;
 
 use super::Sink;
 use super::keys::bounds;
+use crate::effort::Refusal;
 use crate::ir::{Callee, Effect, Exit, Function, Value};
 use crate::runtime::{Kind, Routine};
 use crate::specialise::state::exits::Cause;
@@ -41,7 +42,7 @@ struct Recorder;
 impl Recorder {
     fn record(s: &mut Specialiser, tag: i64, value: Value) {
         let (tag, exit) = (s.b.constant(tag), s.exit(Cause::Failed));
-        s.b.call(Callee::Runtime(Routine::Record.address()), &[tag, value], Effect::Any, exit);
+        s.b.call(Callee::Runtime(Routine::Record), &[tag, value], Effect::Any, exit);
     }
 }
 
@@ -64,7 +65,7 @@ impl Sink for Recorder {
 
 impl Specialiser {
     /// `axes` are the layout's, whose fields are all ints.
-    pub(crate) fn probe(&mut self, axes: &[Axis]) -> Result<Probe, String> {
+    pub(crate) fn probe(&mut self, axes: &[Axis]) -> Result<Probe, Refusal> {
         self.row_field = None;
         let (mut args, mut failure) = (Vec::new(), Exit::PASS_ON);
         let yields = std::cell::RefCell::new(Vec::new());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use grundy_rules::snapshot::Datum;
 use grundy_rules::tree::{Function, Program};
 
+use crate::effort::Refusal;
 use crate::ir::{Address, Binary, Value};
 use crate::runtime::Word;
 use crate::specialise::control::statements::{Frame, Scope};
@@ -50,7 +51,7 @@ impl Specialiser {
         &mut self,
         program: &Program,
         count: usize,
-    ) -> Result<(Unit, Vec<Option<Export>>, usize), String> {
+    ) -> Result<(Unit, Vec<Option<Export>>, usize), Refusal> {
         let (mut exports, mut outputs) = (Vec::new(), Vec::new());
         let unit = self.unit("top level", |s, args| {
             let frame = Frame::new(s.fresh("top level"), &[], false);

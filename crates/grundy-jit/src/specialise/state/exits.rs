@@ -55,12 +55,17 @@ pub(crate) struct Speculation((usize, Span), Assumption);
 /// After so many bets of one kind are lost, no more are made, as each loss costs a compilation.
 const MAX_LOSSES: usize = 12;
 
+#[derive(Clone, Default)]
+pub(crate) struct LostBets {
+    bets: FxHashSet<Speculation>,
+    counts: FxHashMap<Assumption, usize>,
+}
+
 #[derive(Default)]
 pub(crate) struct Exits {
     reasons: Vec<Reason>,
     numbers: FxHashMap<Reason, Exit>,
-    lost: FxHashSet<Speculation>,
-    losses: FxHashMap<Assumption, usize>,
+    lost: LostBets,
     pub(crate) statement: usize,
 }
 
@@ -82,8 +87,18 @@ impl Exits {
 impl Specialiser {
     /// Makes later code do without a bet.
     pub(crate) fn concede(&mut self, speculation: Speculation) {
-        *self.exits.losses.entry(speculation.1).or_default() += 1;
-        self.exits.lost.insert(speculation);
+        *self.exits.lost.counts.entry(speculation.1).or_default() += 1;
+        self.exits.lost.bets.insert(speculation);
+    }
+
+    pub(crate) fn lost_bets(&self) -> LostBets {
+        self.exits.lost.clone()
+    }
+
+    /// Makes this the twin of a specialiser on another thread, so that both make the same code.
+    pub(crate) fn follow(&mut self, lost: LostBets) {
+        self.exits.lost = lost;
+        self.machine.effort.is_twin = true;
     }
 
     pub(in crate::specialise) fn exit(&mut self, cause: Cause) -> Exit {
@@ -123,8 +138,8 @@ impl Specialiser {
         origin: (usize, Span),
         assumption: Assumption,
     ) -> Option<Cause> {
-        let is_off = self.exits.lost.contains(&Speculation(origin, assumption))
-            || self.exits.losses.get(&assumption).is_some_and(|&losses| losses >= MAX_LOSSES);
+        let is_off = self.exits.lost.bets.contains(&Speculation(origin, assumption))
+            || self.exits.lost.counts.get(&assumption).is_some_and(|&losses| losses >= MAX_LOSSES);
         (!is_off).then_some(Cause::Lost(Speculation(origin, assumption)))
     }
 
@@ -157,6 +172,6 @@ impl Specialiser {
         effect: Effect,
     ) -> Value {
         let exit = self.exit(failure);
-        self.b.call(Callee::Runtime(routine.address()), args, effect, exit)
+        self.b.call(Callee::Runtime(routine), args, effect, exit)
     }
 }

@@ -6,21 +6,27 @@ use super::exits::Cause;
 use super::hints::{Need, Site};
 use super::merge::{Form, differences};
 use super::value::{Env, Slot, Val};
-use crate::ir::{Binary, Condition, Interval, Value};
+use crate::ir::{Binary, Condition, Interval, Rounds, Value};
 use crate::specialise::{Dead, Specialiser, Step};
 
 /// A light loop of at most so many rounds ends soon enough without looking at the budget.
 const MAX_UNPOLLED_ROUNDS: u64 = 1 << 28;
 
+/// One of at most so many is priced at a typical number, and counts nothing as it runs.
+const MAX_UNCOUNTED_ROUNDS: u64 = 16;
+/// The typical number for a loop that keeps dividing an int.
+const SHRINKING_ROUNDS: i64 = 8;
+
 type Carried = BTreeMap<Slot, Option<Form>>;
 
 impl Specialiser {
     /// Compiles a loop that only a jump leaves. `counters` gives the first values and the bounds of
-    /// ints that go round besides the variables; `round` takes them and gives the next.
+    /// ints that go round besides the variables; `round` takes them and gives the next. `rounds`
+    /// takes them too.
     pub(in crate::specialise) fn repeat(
         &mut self,
         counters: &[(Value, Interval)],
-        is_short: bool,
+        rounds: impl FnOnce(&[Value]) -> Rounds,
         round: impl FnOnce(&mut Self, &[Value]) -> Step<Vec<Value>>,
     ) -> Step<()> {
         let site = self.fresh("loop");
@@ -31,7 +37,7 @@ impl Specialiser {
             }
         }
         self.widen_forms(&mut carried);
-        let result = self.go_round(site, &mut carried, counters, is_short, round);
+        let result = self.go_round(site, &mut carried, counters, rounds, round);
         self.hints.carried.insert(site, carried);
         result
     }
@@ -41,7 +47,7 @@ impl Specialiser {
         site: Site,
         carried: &mut Carried,
         counters: &[(Value, Interval)],
-        is_short: bool,
+        rounds: impl FnOnce(&[Value]) -> Rounds,
         round: impl FnOnce(&mut Self, &[Value]) -> Step<Vec<Value>>,
     ) -> Step<()> {
         let initial = self.carry(carried, counters.iter().map(|counter| counter.0).collect())?;
@@ -72,8 +78,13 @@ impl Specialiser {
             }
             let next = self.carry(carried, next)?;
             let exit = self.exit(Cause::Alarm);
-            let is_short = is_short || self.b.shrinks_to_its_end(&next);
-            self.b.poll_round(exit, is_short);
+            let rounds = match rounds(&counters) {
+                Rounds::Unknown if self.b.shrinks_to_its_end(&next) => {
+                    Rounds::Few(SHRINKING_ROUNDS)
+                }
+                rounds => rounds,
+            };
+            self.b.poll_round(exit, rounds);
             Ok(next)
         });
         self.b.close_loop(next.ok());
@@ -134,7 +145,17 @@ impl Specialiser {
     /// Compiles `for k in range(start, stop, step)`, for a step whose sign is known.
     pub(in crate::specialise) fn count(
         &mut self,
+        range: [Value; 3],
+        body: &dyn Fn(&mut Self, Value) -> Step<()>,
+    ) -> Step<()> {
+        self.count_rounds(range, None, body)
+    }
+
+    /// The same, where the caller may know better than the bounds what the rounds are.
+    pub(in crate::specialise) fn count_rounds(
+        &mut self,
         [start, stop, step]: [Value; 3],
+        known: Option<Rounds>,
         body: &dyn Fn(&mut Self, Value) -> Step<()>,
     ) -> Step<()> {
         let rises = self.b.range(step).is_natural();
@@ -153,8 +174,14 @@ impl Specialiser {
                 true => Interval::new(first.low, last.high.saturating_sub(1).max(first.low)),
                 false => Interval::new(last.low.saturating_add(1).min(first.high), first.high),
             };
-            let is_short = bounds.high.abs_diff(bounds.low) <= MAX_UNPOLLED_ROUNDS;
-            s.repeat(&[(start, bounds)], is_short, |s, counters| {
+            let rounds = |counters: &[Value]| {
+                known.unwrap_or(match bounds.high.abs_diff(bounds.low) {
+                    span @ ..MAX_UNCOUNTED_ROUNDS => Rounds::Few(1 + span as i64 / 2),
+                    ..=MAX_UNPOLLED_ROUNDS => Rounds::Counted { counter: counters[0], rises },
+                    _ => Rounds::Unknown,
+                })
+            };
+            s.repeat(&[(start, bounds)], rounds, |s, counters| {
                 let k = counters[0];
                 s.b.promise_end();
                 if rises {

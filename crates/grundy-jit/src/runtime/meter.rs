@@ -1,0 +1,44 @@
+//! The count of the work that compiled code does.
+
+use grundy_core::{Budget, Result, Work};
+
+use crate::ir::TICKS_PER_UNIT;
+
+/// How many ticks pass between visits to the budget, which also bring news of its alarm.
+const SLICE: i64 = (1 << 14) * TICKS_PER_UNIT;
+
+/// A down-counter of this thread's own, so that loops touch no shared memory.
+pub(crate) struct Meter {
+    /// Code takes ticks from this, and has it settled when it finds it negative.
+    pub(crate) fuel: i64,
+    /// What `fuel` would be without the position at hand.
+    pub(crate) mark: i64,
+    /// Not zero if the budget said to stop, when code last had it settled.
+    pub(crate) must_stop: i64,
+}
+
+impl Meter {
+    pub(super) fn new() -> Self {
+        Meter { fuel: SLICE, mark: SLICE, must_stop: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn charge(&mut self, ticks: i64, budget: &Budget) -> Result<()> {
+        self.fuel -= ticks;
+        if self.fuel < 0 { self.settle(budget) } else { Ok(()) }
+    }
+
+    /// Tells the budget of all the work so far.
+    pub(crate) fn settle(&mut self, budget: &Budget) -> Result<()> {
+        let units = (SLICE - self.fuel).max(0) / TICKS_PER_UNIT;
+        self.fuel += units * TICKS_PER_UNIT;
+        self.mark += units * TICKS_PER_UNIT;
+        budget.spend(Work(units.cast_unsigned()))
+    }
+
+    /// Takes back the work on a position that will be run again. How often that happens depends
+    /// on how threads meet, and the count must not.
+    pub(crate) fn refund(&mut self) {
+        self.fuel = self.mark;
+    }
+}
