@@ -1,15 +1,19 @@
 //! Bounds on the size of automata and on the work spent making them.
 
 use std::cell::Cell;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+
+use grundy_core::{Budget, Work};
+
+/// The budget hears of steps so many at a time, each as so much work.
+const STEPS_A_CHARGE: u64 = 1 << 10;
+const STEP: Work = Work(12);
 
 pub type Result<T> = std::result::Result<T, Stop>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     TooLarge,
-    /// The alarm went off.
+    /// The budget has ended.
     Alarm,
 }
 
@@ -20,23 +24,26 @@ pub struct Limits<'a> {
     pub transitions: usize,
     /// What is left, for all automata together.
     pub steps: Cell<u64>,
-    /// Work stops once it is not zero.
-    pub alarm: Option<&'a AtomicU32>,
+    pub budget: Option<&'a Budget>,
 }
 
 impl Default for Limits<'_> {
     fn default() -> Self {
-        Self { transitions: 1 << 23, steps: Cell::new(1 << 28), alarm: None }
+        Self { transitions: 1 << 23, steps: Cell::new(1 << 28), budget: None }
     }
 }
 
 impl Limits<'_> {
     #[inline]
     pub(crate) fn spend(&self, steps: usize) -> Result<()> {
-        if self.alarm.is_some_and(|alarm| alarm.load(Relaxed) != 0) {
-            return Err(Stop::Alarm);
-        }
-        self.steps.set(self.steps.get().checked_sub(steps as u64).ok_or(Stop::TooLarge)?);
-        Ok(())
+        let before = self.steps.get();
+        self.steps.set(before.checked_sub(steps as u64).ok_or(Stop::TooLarge)?);
+        let charged =
+            match (self.budget, before / STEPS_A_CHARGE - self.steps.get() / STEPS_A_CHARGE) {
+                (None, _) => Ok(()),
+                (Some(budget), 0) => budget.check(),
+                (Some(budget), charges) => budget.spend(STEP * STEPS_A_CHARGE * charges),
+            };
+        charged.map_err(|_| Stop::Alarm)
     }
 }

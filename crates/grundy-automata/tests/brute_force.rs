@@ -194,6 +194,7 @@ fn work_stops_at_the_limits() {
     assert_eq!(stop(Limits::default()), None);
     assert_eq!(stop(Limits { transitions: 500, ..Limits::default() }), Some(Stop::TooLarge));
     assert_eq!(stop(Limits { steps: 500.into(), ..Limits::default() }), Some(Stop::TooLarge));
-    let alarm = 1.into();
-    assert_eq!(stop(Limits { alarm: Some(&alarm), ..Limits::default() }), Some(Stop::Alarm));
+    let budget = grundy_core::Budget::unlimited();
+    budget.cancel();
+    assert_eq!(stop(Limits { budget: Some(&budget), ..Limits::default() }), Some(Stop::Alarm));
 }

@@ -27,6 +27,6 @@ use grundy_model::{
 };
 pub use law::{Form, Law};
 pub use machine::DigitAutomaton;
-pub use oracle::{GameOracle, Readable};
+pub use oracle::GameOracle;
 pub use search::{Facts, Finding, Miss, Search, SearchSpec, Standing};
 pub use totals::{NimberTotals, Totals};

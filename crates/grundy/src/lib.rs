@@ -49,47 +49,29 @@ macro_rules! for_each_tuple {
     };
 }
 
-mod array;
-mod catalogue;
-mod check;
-mod checkpoint;
-mod conjecture;
-mod error;
-mod expression;
-mod games;
-mod input;
-mod integer;
-mod laws;
-mod monitor;
-mod native;
-mod options;
-mod planner;
-mod position;
-mod range;
-mod signature;
-mod solution;
-mod solver;
-mod table;
-pub mod theorems;
-mod words;
+// Each layer names only those before it.
+mod types;
 
-pub use array::Array;
-pub use catalogue::{CatalogueEntry, Problem};
-pub use check::{CheckReport, Claim, Counterexample, Value};
-pub use conjecture::Conjecture;
-pub use error::{Error, ErrorKind, Result};
-pub use games::{Game, GameBuilder};
-pub use input::pasted::Layout;
-pub use integer::{Integer, Nimber};
-pub use laws::{Language, Law, LawReport};
-pub use monitor::{Monitor, Progress};
-pub use native::{Moves, Rules, TypedPosition};
-pub use options::Options;
-pub use position::{Position, PositionKind};
-pub use range::Range;
-pub use solution::{Move, Outcome, Solution, Status};
-pub use solver::{Match, Solver, solve_sum};
-pub use table::{Summary, Table};
+mod input;
+
+mod game;
+
+mod methods;
+
+mod plan;
+
+mod questions;
+
+mod api;
+
+pub use api::{Solver, solve_sum, theorems};
+pub use game::{CatalogueEntry, Game, GameBuilder, Moves, Problem, Rules, TypedPosition};
+pub use input::Layout;
+pub use questions::{CheckReport, Claim, Counterexample, LawReport, Match, Value};
+pub use types::{
+    Array, Conjecture, Error, ErrorKind, Integer, Language, Law, Monitor, Move, Nimber, Options,
+    Outcome, Position, PositionKind, Progress, Range, Result, Solution, Status, Summary, Table,
+};
 
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}

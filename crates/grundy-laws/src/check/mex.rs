@@ -2,7 +2,7 @@
 //! value, and some option each lesser one.
 
 use fastrand::Rng;
-use grundy_core::{Budget, Position, Result};
+use grundy_core::{Budget, Position, Result, Work};
 use num_bigint::BigInt;
 use num_traits::Zero;
 use rustc_hash::FxHashSet;
@@ -11,6 +11,8 @@ use crate::ValueKind;
 use crate::moves::{Effort, Values, move_to, sample_moves};
 use grundy_model::far::{FarRules, Moves};
 
+/// For listing a move and valuing it.
+const MOVE: Work = Work(1000);
 /// The fewest moves that a sample asks for, however costly they are to value.
 const FEWEST_MOVES: usize = 4;
 
@@ -56,7 +58,7 @@ pub(super) fn among(
     let (mut worths, mut valued) = (FxHashSet::default(), 0);
     let different: FxHashSet<&Vec<Position>> = moves.moves.iter().collect();
     for sum in &different {
-        budget.check()?;
+        budget.spend(MOVE)?;
         worths.extend(values.worth(sum).inspect(|_| valued += 1));
     }
     let is_whole = moves.complete && valued == different.len();

@@ -1,11 +1,13 @@
 //! What can be said of a law past the values that were computed.
+//!
+//! A true law is the mex of itself at every position, so it is probed by that rule far away, and the
+//! rules are watched there for branches that the checked positions never took. This can refute a
+//! law or narrow its scope, and never proves it. The cost is a counted number of probes.
 
 mod mex;
 mod probes;
 
-use std::time::Instant;
-
-use grundy_core::{Fault, Result};
+use grundy_core::{Budget, Fault, Result};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
@@ -22,13 +24,13 @@ pub(crate) struct FarCheck {
     pub(crate) fault: Option<Fault>,
 }
 
-/// It fails at the deadline, since a probe that is cut short has not passed.
+/// It fails with the budget, since a probe that is cut short has not passed.
 pub(crate) fn look_beyond(
     law: &Law,
     domain: &Domain,
     (checked, samples): (&Checked, &[Point<i64>]),
     oracle: &mut dyn GameOracle,
-    deadline: Instant,
+    budget: &Budget,
 ) -> Result<FarCheck> {
     let mut beyond = FarCheck::default();
     let (own, constants) = checked.ranges.split_at(checked.ranges.len() - domain.constants);
@@ -36,10 +38,9 @@ pub(crate) fn look_beyond(
     let ends =
         [0, 1].map(|end| constants.iter().map(|&range| <[i64; 2]>::from(range)[end]).collect_vec());
     for constants in ends.into_iter().dedup() {
-        let budget = oracle.budget(deadline.saturating_duration_since(Instant::now()));
-        let Some(mut rules) = oracle.rules(&constants, &budget)? else { continue };
+        let Some(mut rules) = oracle.rules(&constants, budget)? else { continue };
         let samples = samples.iter().map(|at| domain.position(at)).collect_vec();
-        let doubts = rules.far.doubts(domain, &own, &samples)?;
+        let doubts = rules.doubts(domain, &own, &samples)?;
         let witnesses = doubts.guards.iter().flat_map(|guard| guard.witnesses.iter().take(8));
         let suspects = witnesses.cloned().collect_vec();
         beyond.guards.extend(doubts.guards);
@@ -52,9 +53,9 @@ pub(crate) fn look_beyond(
             domain,
             constants: &constants,
             misere,
-            rules: &mut *rules.far,
+            rules: &mut *rules,
             random,
-            budget: &budget,
+            budget,
             fault: None,
         };
         beyond.refuted_at = probes.refute(&own, &suspects)?;

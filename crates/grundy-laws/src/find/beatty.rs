@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, Work};
 use num_integer::Integer;
 
+use super::{Finder, Training};
+use crate::Law;
 use crate::beatty::{Pairs, Sequence};
 use crate::expr::Expr;
 use crate::{Beatty, Form, Grid, ValueKind};
@@ -26,6 +28,30 @@ struct Slope {
     a: i64,
     b: i64,
     discriminant: i64,
+}
+
+pub(super) struct BeattyPairs;
+
+impl Finder for BeattyPairs {
+    fn name(&self) -> &'static str {
+        "Beatty"
+    }
+
+    fn applies(&self, training: &Training) -> bool {
+        training.table.is_some()
+    }
+
+    fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
+        training.in_table(find, Work(5), budget)
+    }
+
+    fn most_cells(&self) -> Option<usize> {
+        Some(1 << 23)
+    }
+
+    fn is_plainest(&self, _: &Training) -> bool {
+        true
+    }
 }
 
 /// The simplest such law that gives every outcome of the grid, if there is one.

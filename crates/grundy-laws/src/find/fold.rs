@@ -1,12 +1,30 @@
 //! Formulas over a tuple of any length, built on totals of its entries or gaps.
 
-use grundy_core::Result;
+use grundy_core::{Budget, Result};
 use itertools::{Itertools, iproduct};
 
 use super::formula;
 use super::synthesis::{Atom, Example, Fit, Task};
+use super::{Finder, Training};
+use crate::Law;
 use crate::Point;
 use crate::expr::{Binary, Expr, Fold, Gather, Series, Unary};
+
+pub(super) struct Folds;
+
+impl Finder for Folds {
+    fn name(&self) -> &'static str {
+        "fold"
+    }
+
+    fn applies(&self, training: &Training) -> bool {
+        training.has_tuple()
+    }
+
+    fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
+        Ok(training.fitted(find(training.task(budget), training.constants)?))
+    }
+}
 
 pub(crate) fn find(task: Task, constants: &[i64]) -> Result<Option<Fit>> {
     let mut terms = terms(&task, constants);

@@ -1,11 +1,29 @@
 //! Closed formulas over int arguments.
 
-use grundy_core::Result;
+use grundy_core::{Budget, Result};
 
 use super::synthesis::{Atom, Fit, Task};
+use super::{Finder, Training};
 use super::{comparisons, fold};
+use crate::Law;
 use crate::ValueKind;
 use crate::expr::{Binary, Expr, Unary};
+
+pub(super) struct Formulas;
+
+impl Finder for Formulas {
+    fn name(&self) -> &'static str {
+        "formula"
+    }
+
+    fn applies(&self, training: &Training) -> bool {
+        !training.has_tuple()
+    }
+
+    fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
+        Ok(training.fitted(find(training.task(budget), training.constants)?))
+    }
+}
 
 /// `constants` are those of the rules.
 pub(crate) fn find(task: Task, constants: &[i64]) -> Result<Option<Fit>> {

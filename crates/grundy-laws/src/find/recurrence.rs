@@ -1,15 +1,40 @@
 //! Formulas that use the value of a much smaller position.
 
-use grundy_core::Result;
+use grundy_core::{Budget, Result};
 use itertools::Itertools;
 
 use super::formula::{arity, atoms, ordered_pair};
 use super::synthesis::{Atom, Example, Fit, Task};
+use super::{Finder, SHORT, Training};
+use crate::Law;
 use crate::expr::{Binary, Expr};
 
 const EXAMPLES: usize = 48;
 /// How many steps to a position of equal value are offered as atoms.
 const MOST_ECHOES: usize = 6;
+
+/// With less, a formula is the better use of the work.
+const LEAST_EFFORT: usize = 100_000;
+
+pub(super) struct Recurrences;
+
+impl Finder for Recurrences {
+    fn name(&self) -> &'static str {
+        "recurrence"
+    }
+
+    fn applies(&self, training: &Training) -> bool {
+        !training.has_tuple()
+            && !training.wants_proof
+            && training.effort >= LEAST_EFFORT
+            && training.shortest.is_none_or(|cost| cost > SHORT)
+    }
+
+    fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
+        let task = Task { effort: training.effort / 2, ..training.task(budget) };
+        Ok(training.fitted(find(task, training.constants)?))
+    }
+}
 
 /// Its exceptions are within the expression, where its own calls see them.
 pub(crate) fn find(task: Task, constants: &[i64]) -> Result<Option<Fit>> {

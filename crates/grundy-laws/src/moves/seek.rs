@@ -4,7 +4,7 @@
 //! such a turn, and is then valued in full.
 
 use fastrand::Rng;
-use grundy_core::{Budget, Error, Limit, Position, Result};
+use grundy_core::{Budget, Error, Limit, Position, Result, Work};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -25,6 +25,7 @@ const MOVES_GLANCED: usize = 1 << 9;
 const WHOLE: usize = 1 << 20;
 /// What a run of the rules costs besides its moves, in moves.
 const RUN_COST: usize = 4;
+const MOVE: Work = Work(1000);
 const BATCH: usize = 256;
 /// A guard may pass only some turns, so the next few are tried too.
 const SLACK: usize = 4;
@@ -169,7 +170,7 @@ impl Seeker<'_> {
         let moves = self.rules.moves(self.position, sampler, most)?;
         let cost = if moves.complete { RUN_COST + moves.moves.len() } else { most };
         self.allowance = self.allowance.saturating_sub(cost);
-        Ok(moves)
+        self.budget.spend(MOVE * (RUN_COST + moves.moves.len()) as u64).map(|()| moves)
     }
 
     fn is_done(&self) -> bool {

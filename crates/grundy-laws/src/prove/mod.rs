@@ -1,10 +1,45 @@
 //! Proofs that a law holds at every position.
+//!
+//! A period is proved by the periodicity theorems, from a long enough table, and other laws by
+//! induction on the length of play, whose conditions are decided as sentences of Büchi arithmetic.
+//! Only this module can make a [`Proof`]. Automata can grow exponentially, so a proof takes what
+//! the budget allows.
 
 mod automata;
 mod period;
 mod verdict;
 
+use std::sync::Arc;
+
+use grundy_core::{Budget, Result};
+
+pub use self::automata::by_automata;
 pub(crate) use self::automata::totals;
-pub use self::automata::{Certificate, by_automata};
 pub use self::period::{by_period, period_reach};
-pub use self::verdict::{Proof, Verdict};
+pub use self::verdict::{Proof, Strategy, Verdict};
+use crate::model::Model;
+use crate::{GameOracle, Grid, Law};
+
+/// In the order in which they are asked. The last one's reason is given where none decides.
+pub(crate) const PROVERS: &[&dyn Prover] = &[&period::Periodicity, &automata::Automata];
+
+pub(crate) trait Prover: Sync {
+    /// Whether it needs no values but those of [`Case::table_to`], and takes little work.
+    fn reads_table_alone(&self) -> bool {
+        false
+    }
+
+    /// It fails with the budget, and may then be asked again with more.
+    fn decide(&self, law: &Law, case: &mut dyn Case, budget: &Budget) -> Result<Verdict>;
+}
+
+/// What a prover may ask about the game.
+pub(crate) trait Case {
+    fn oracle(&mut self) -> &mut dyn GameOracle;
+
+    /// The rules on ints, or else why a prover cannot have them.
+    fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>>;
+
+    /// The values of one argument up to `end`, if those are in reach.
+    fn table_to(&mut self, end: u64, budget: &Budget) -> Result<Option<&Grid>>;
+}

@@ -1,12 +1,12 @@
 //! What a prover says of a law.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
-use num_bigint::BigInt;
+use grundy_core::{Budget, Position};
+use num_bigint::{BigInt, BigUint};
 
-use super::Certificate;
-use crate::model::Model;
-use crate::{Law, Point};
+use crate::Point;
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -25,23 +25,38 @@ pub enum Verdict {
 pub struct Proof {
     method: String,
     argument: String,
-    certificate: Option<Arc<Certificate>>,
+    strategy: Option<Arc<dyn Strategy>>,
+}
+
+/// What a proof may offer besides its words.
+pub trait Strategy: Debug + Send + Sync {
+    /// Up to `room` moves, each in one of the parts, that change the parts' nimber by `change` under
+    /// xor, or else that leave them lost. They are all there are, unless they fill the room.
+    /// `None` where the proof does not tell.
+    fn moves(
+        &self,
+        parts: &[Position],
+        change: Option<&BigUint>,
+        room: usize,
+        budget: &Budget,
+    ) -> Option<Vec<(usize, Vec<Position>)>>;
+
+    /// The paths and texts of the files with which the prover of this name can repeat the proof.
+    fn export(&self, prover: &str) -> Option<Vec<(String, String)>>;
 }
 
 impl Proof {
     /// Only for a prover that has checked every condition of its theorem.
     pub(crate) fn new(method: impl Into<String>, argument: impl Into<String>) -> Self {
-        Self { method: method.into(), argument: argument.into(), certificate: None }
+        Self { method: method.into(), argument: argument.into(), strategy: None }
     }
 
-    pub(super) fn of_automata(certificate: Certificate, law: &Law, model: &Model) -> Self {
-        let proof = Self::new(certificate.method(), certificate.argument(law, model));
-        Self { certificate: Some(Arc::new(certificate)), ..proof }
+    pub(super) fn with(self, strategy: impl Strategy + 'static) -> Self {
+        Self { strategy: Some(Arc::new(strategy)), ..self }
     }
 
-    /// What a proof by automata established.
-    pub fn certificate(&self) -> Option<&Certificate> {
-        self.certificate.as_deref()
+    pub fn strategy(&self) -> Option<&dyn Strategy> {
+        self.strategy.as_deref()
     }
 
     /// The words that follow "proved by".

@@ -1,18 +1,21 @@
-//! Evidence for a law of ints: one table, grown as time allows.
+//! Evidence for a law of ints: one table, grown as work allows.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
-use grundy_core::{Axis, Budget, Error, Fault, Limit, Result};
+use grundy_core::{Axis, Budget, Error, Fault, Limit, Result, Work};
 
 use super::SearchSpec;
-use super::evidence::{Evidence, FRESH, Training};
+use super::evidence::{Evidence, FIRST_VALUES, FRESH, Setback, Shown};
 use crate::find::Example;
 use crate::{GameOracle, Grid, Law, Point, ValueKind};
 use grundy_model::far::Checked;
 
 const MOST_CELLS: f64 = (1_u64 << 27) as f64;
-const CELLS_A_SECOND: f64 = 4e6;
+/// What all the rounds of a search spend on a cell of its last table, besides computing it.
+const SEARCH_A_CELL: f64 = 250.0;
+const COMPARISON: Work = Work(25);
+/// What even the smallest table is taken to cost.
+const LEAST: Work = Work(20_000);
 /// The most that formulas are fitted to.
 const MOST_EXAMPLES: f64 = (1 << 13) as f64;
 const FIRST_SIDE: f64 = 6.0;
@@ -20,19 +23,20 @@ const FIRST_SIDE: f64 = 6.0;
 pub(super) struct Boxes {
     sides: Vec<Side>,
     about: ValueKind,
-    /// With the scale that made it, and how long it took.
-    table: Option<(Grid, f64, Duration)>,
-    /// Time grows as this power of the scale.
+    /// With the scale that made it, and the work that it took.
+    table: Option<(Grid, f64, Work)>,
+    /// Work grows as this power of the scale.
     exponent: f64,
     /// The least scale at which the rules failed or memory ran out.
     ceiling: f64,
-    /// The least scale that took too long, and how long it was given.
-    too_slow: Option<(f64, Duration)>,
+    /// The least scale that took too much work, and how much it was given.
+    too_slow: Option<(f64, Work)>,
     /// The scale of the user's ranges.
     asked: Option<f64>,
     fault: Option<Fault>,
+    lacked_memory: bool,
     source: Source,
-    /// Each round goes over the table a few times, in steps that the deadline cannot stop.
+    /// Each round goes over the table a few times, in steps that cannot be paused.
     most_cells: f64,
 }
 
@@ -81,12 +85,8 @@ impl Boxes {
             asked: longest,
             fault: None,
             source: Source::Rules,
-            most_cells: MOST_CELLS
-                .min(
-                    CELLS_A_SECOND
-                        * spec.deadline.saturating_duration_since(Instant::now()).as_secs_f64(),
-                )
-                .max(1e4),
+            lacked_memory: false,
+            most_cells: (spec.allowance.units() / SEARCH_A_CELL).clamp(1e4, MOST_CELLS),
         };
         boxes.exponent = boxes.dimensions();
         boxes
@@ -96,12 +96,7 @@ impl Boxes {
     pub(super) fn given(spec: &SearchSpec, grid: Grid) -> Self {
         let boxes = Self::new(spec);
         let scale = boxes.asked.unwrap_or(1.0);
-        Self {
-            table: Some((grid, scale, Duration::ZERO)),
-            ceiling: scale,
-            source: Source::Given,
-            ..boxes
-        }
+        Self { table: Some((grid, scale, LEAST)), ceiling: scale, source: Source::Given, ..boxes }
     }
 
     /// As [`Boxes::given`], but finders see as little of it as of a table that grew.
@@ -155,9 +150,8 @@ impl Boxes {
     }
 
     fn predict(&self, to: f64) -> f64 {
-        let from = |(_, scale, took): &(Grid, f64, Duration)| {
-            took.as_secs_f64() * (to / scale).powf(self.exponent)
-        };
+        let from =
+            |(_, scale, took): &(Grid, f64, Work)| took.units() * (to / scale).powf(self.exponent);
         self.table.as_ref().map_or(0.0, from)
     }
 
@@ -166,41 +160,43 @@ impl Boxes {
         &mut self,
         oracle: &mut dyn GameOracle,
         scale: f64,
-        patience: Duration,
+        allowance: Work,
+        budget: &Budget,
     ) -> Result<bool> {
-        let started = Instant::now();
-        match oracle.grid(&self.axes(scale), self.about, patience) {
+        let before = budget.spent();
+        match budget.within(allowance, || oracle.grid(&self.axes(scale), self.about, budget)) {
             Ok(grid) => {
-                let took = started.elapsed();
+                let took = budget.spent() - before + LEAST;
                 if let Some((_, before, earlier)) = &self.table {
-                    let measured = took.div_duration_f64(*earlier).ln() / (scale / before).ln();
+                    let measured = (took.units() / earlier.units()).ln() / (scale / before).ln();
                     self.exponent = measured.max(self.dimensions()).min(self.dimensions() + 6.0);
                 }
                 self.table = Some((grid, scale, took));
                 self.too_slow = self.too_slow.filter(|&(slow, _)| slow > scale);
                 return Ok(true);
             }
-            Err(error)
-                if self.table.is_none() || matches!(error, Error::Limit(Limit::Interrupted)) =>
-            {
-                return Err(error);
-            }
-            Err(Error::Limit(Limit::Time)) => self.too_slow = Some((scale, patience)),
-            Err(Error::Limit(_)) => self.ceiling = scale,
-            Err(Error::Fault(fault)) => (self.ceiling, self.fault) = (scale, Some(*fault)),
+            Err(Error::Limit(Limit::Work(_)))
+                if self.table.is_none() && allowance < FIRST_VALUES => {}
+            Err(error) if self.table.is_none() => return Err(error),
+            Err(error) => match Setback::of(error, budget)? {
+                Setback::Work => self.too_slow = Some((scale, allowance)),
+                Setback::Memory => (self.ceiling, self.lacked_memory) = (scale, true),
+                Setback::Reach => self.ceiling = scale,
+                Setback::Fault(fault) => (self.ceiling, self.fault) = (scale, Some(fault)),
+            },
         }
         Ok(false)
     }
 
-    /// The next scale to try, up to `goal`, with about `seconds` to spend.
-    fn next(&self, goal: f64, seconds: f64) -> Option<f64> {
+    /// The next scale to try, up to `goal`, with about `work` to spend.
+    fn next(&self, goal: f64, work: f64) -> Option<f64> {
         let (_, scale, took) = self.table.as_ref()?;
-        let affordable = (seconds / took.as_secs_f64()).powf(1.0 / self.exponent);
+        let affordable = (work / took.units()).powf(1.0 / self.exponent);
         let mut next = (scale
             * affordable.min(FRESH as f64).min(16_f64.powf(1.0 / self.dimensions())))
         .floor()
         .min(goal);
-        let slow = self.too_slow.filter(|(_, given)| seconds < 2.0 * given.as_secs_f64());
+        let slow = self.too_slow.filter(|(_, given)| work < 2.0 * given.units());
         let bound = slow.map_or(self.ceiling, |(slow, _)| slow.min(self.ceiling));
         if next >= bound - 1.0 {
             next = ((scale + bound) / 2.0).floor();
@@ -219,16 +215,15 @@ impl Boxes {
         &mut self,
         oracle: &mut dyn GameOracle,
         goal: f64,
-        time: Duration,
-        deadline: Instant,
+        work: Work,
+        budget: &Budget,
     ) -> Result<()> {
-        let left = || deadline.saturating_duration_since(Instant::now());
         if self.table.is_none() {
             let scale = self.within(FIRST_SIDE, 1000.0).max(2.0);
-            self.attempt(oracle, scale, left().min(Duration::from_secs(2)))?;
+            self.attempt(oracle, scale, (work * 4).min(FIRST_VALUES), budget)?;
         }
-        let started = Instant::now();
-        // Compiling takes most of a small table's time, so that says little of the next one.
+        let end = budget.spent() + work;
+        // Compiling takes most of a small table's work, so that says little of the next one.
         let is_tiny = |boxes: &Self| {
             boxes
                 .table
@@ -237,14 +232,10 @@ impl Boxes {
         };
         loop {
             let floor = if is_tiny(self) { self.predict(self.scale() * 2.0) } else { 0.0 };
-            let seconds = time
-                .saturating_sub(started.elapsed())
-                .as_secs_f64()
-                .max(floor.min(0.1))
-                .min(left().as_secs_f64() * 0.7);
-            let Some(scale) = self.next(goal, seconds) else { return Ok(()) };
-            let patience = Duration::from_secs_f64(seconds * 3.0 + 0.03).min(left().mul_f64(0.95));
-            if !self.attempt(oracle, scale, patience)?
+            let left = (end - budget.spent()).units().max(floor.min(4.0 * work.units()));
+            let Some(scale) = self.next(goal, left) else { return Ok(()) };
+            let allowance = Work::about(left * 3.0) + Work::millions(30).min(work * 3);
+            if !self.attempt(oracle, scale, allowance, budget)?
                 && self.too_slow.is_some_and(|(slow, _)| slow == scale)
             {
                 return Ok(());
@@ -282,40 +273,38 @@ impl Boxes {
 }
 
 impl Evidence for Boxes {
-    fn grow(
-        &mut self,
-        oracle: &mut dyn GameOracle,
-        time: Duration,
-        deadline: Instant,
-    ) -> Result<()> {
+    fn grow(&mut self, oracle: &mut dyn GameOracle, work: Work, budget: &Budget) -> Result<()> {
         // Most laws show well before the end of the user's ranges, and need no more than those.
         let goal = self
             .asked
             .filter(|&asked| self.scale() < asked)
             .unwrap_or(f64::INFINITY)
             .min(self.top());
-        self.grow_to(oracle, goal, time, deadline)
+        self.grow_to(oracle, goal, work, budget)
     }
 
     fn reach(
         &mut self,
         oracle: &mut dyn GameOracle,
         at: &[f64],
-        deadline: Instant,
+        work: Work,
+        budget: &Budget,
     ) -> Result<bool> {
         let Some(goal) =
             self.scale_of(at).map(f64::ceil).filter(|&goal| self.cells(goal) <= MOST_CELLS)
         else {
             return Ok(false);
         };
-        let left = || deadline.saturating_duration_since(Instant::now());
+        let end = budget.spent() + work;
+        let left = || end - budget.spent();
         while self.scale() < goal
             && goal < self.ceiling
-            && self.predict(goal) < 64.0 * left().as_secs_f64()
+            && self.predict(goal) < 64.0 * left().units()
         {
-            let scale = goal.min(self.scale() * 8_f64.powf(1.0 / self.dimensions())).ceil();
-            if self.predict(scale) > 1.5 * left().as_secs_f64()
-                || !self.attempt(oracle, scale, left().mul_f64(0.9))?
+            let scale =
+                goal.min(self.scale().max(1.0) * 8_f64.powf(1.0 / self.dimensions())).ceil();
+            if self.predict(scale) > 1.5 * left().units()
+                || !self.attempt(oracle, scale, left(), budget)?
             {
                 break;
             }
@@ -324,19 +313,8 @@ impl Evidence for Boxes {
     }
 
     fn can_grow(&self) -> bool {
-        self.source == Source::Rules && self.next(self.top(), f64::INFINITY).is_some()
-    }
-
-    fn time_to_reach(&self, at: &[f64]) -> Option<f64> {
-        let (grid, _, took) = self.table.as_ref()?;
-        let ratios = grid
-            .axes
-            .iter()
-            .zip(at)
-            .map(|(axis, at)| (at - axis.low as f64 + 1.0).max(1.0) / axis.len as f64);
-        let (cells, longest) =
-            ratios.fold((1.0, 0.0), |(cells, longest): (f64, f64), r| (cells * r, longest.max(r)));
-        Some(took.as_secs_f64() * cells * longest.powf(self.exponent - self.dimensions()))
+        self.table.is_none()
+            || self.source == Source::Rules && self.next(self.top(), f64::INFINITY).is_some()
     }
 
     fn count(&self) -> u64 {
@@ -347,9 +325,9 @@ impl Evidence for Boxes {
         self.table.as_ref().map(|(grid, ..)| grid)
     }
 
-    fn seen(&self) -> Training {
+    fn shown(&self) -> Shown {
         let small = self.corner(MOST_EXAMPLES);
-        Training {
+        Shown {
             examples: small.as_ref().map_or_else(Vec::new, Example::all_of),
             grid: self.corner(MOST_CELLS),
             small,
@@ -360,8 +338,9 @@ impl Evidence for Boxes {
         let Some(grid) = self.table() else { return Ok(None) };
         let size = |ints: &[i64]| ints.iter().map(|&int| i128::from(int)).sum::<i128>();
         let inner_lows: i128 = grid.axes[1..].iter().map(|axis| i128::from(axis.low)).sum();
-        let (mut mistake, mut least) = (None, None);
+        let (mut mistake, mut least, mut compared) = (None, None, 0);
         let _ = grid.try_each(|at, value| {
+            compared += 1;
             if budget.check().is_err()
                 || least.is_some_and(|least| i128::from(at.ints[0]) + inner_lows >= least)
             {
@@ -374,7 +353,7 @@ impl Evidence for Boxes {
             }
             ControlFlow::Continue(())
         });
-        budget.check().map(|()| mistake)
+        budget.spend(COMPARISON * compared).map(|()| mistake)
     }
 
     fn checked(&self) -> Checked {
@@ -394,5 +373,9 @@ impl Evidence for Boxes {
 
     fn fault(&self) -> Option<&Fault> {
         self.fault.as_ref()
+    }
+
+    fn lacked_memory(&self) -> bool {
+        self.lacked_memory
     }
 }

@@ -1,8 +1,6 @@
 //! Computed values, which finders see a little of and the checker all.
 
-use std::time::{Duration, Instant};
-
-use grundy_core::{Budget, Fault, Result};
+use grundy_core::{Budget, Error, Fault, Limit, Result, Work};
 
 use crate::find::Example;
 use crate::{GameOracle, Grid, Law, Point};
@@ -11,7 +9,9 @@ use grundy_model::far::Checked;
 /// A law is checked on at least so many times the positions that its finder saw.
 pub(super) const FRESH: usize = 16;
 
-pub(super) struct Training {
+/// The part of the evidence that finders see.
+#[derive(Default)]
+pub(super) struct Shown {
     pub(super) grid: Option<Grid>,
     /// A corner of `grid`, which holds the examples.
     pub(super) small: Option<Grid>,
@@ -19,30 +19,22 @@ pub(super) struct Training {
 }
 
 pub(super) trait Evidence {
-    /// Computes more for about `time`. It fails only if it has nothing at all, or is cancelled.
-    fn grow(
-        &mut self,
-        oracle: &mut dyn GameOracle,
-        time: Duration,
-        deadline: Instant,
-    ) -> Result<()>;
+    /// Computes more, for about `work`. It fails if not even the least can be computed, or the
+    /// time is up.
+    fn grow(&mut self, oracle: &mut dyn GameOracle, work: Work, budget: &Budget) -> Result<()>;
 
-    /// Grows to hold the point with these ints, if that can be done in time.
+    /// Grows to hold the point with these ints, if that can be done with about `work`.
     fn reach(
         &mut self,
-        _subject: &mut dyn GameOracle,
+        _oracle: &mut dyn GameOracle,
         _at: &[f64],
-        _deadline: Instant,
+        _work: Work,
+        _budget: &Budget,
     ) -> Result<bool> {
         Ok(false)
     }
 
     fn can_grow(&self) -> bool;
-
-    /// About how many seconds it would take to compute as far as the point with these ints.
-    fn time_to_reach(&self, _at: &[f64]) -> Option<f64> {
-        None
-    }
 
     fn count(&self) -> u64;
 
@@ -50,7 +42,7 @@ pub(super) trait Evidence {
         None
     }
 
-    fn seen(&self) -> Training;
+    fn shown(&self) -> Shown;
 
     /// Of the positions where the law is wrong, the first of those with the least sum.
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>>;
@@ -68,4 +60,31 @@ pub(super) trait Evidence {
 
     /// What kept it from growing further.
     fn fault(&self) -> Option<&Fault>;
+
+    /// Whether it would have grown further with more memory.
+    fn lacked_memory(&self) -> bool;
+}
+
+/// The most that the smallest positions may take.
+pub(super) const FIRST_VALUES: Work = Work::millions(2000);
+
+/// Why some values could not be computed, where the search can go on without them.
+pub(super) enum Setback {
+    Work,
+    Memory,
+    Reach,
+    Fault(Fault),
+}
+
+impl Setback {
+    pub(super) fn of(error: Error, budget: &Budget) -> Result<Self> {
+        budget.recover_memory();
+        budget.check()?;
+        Ok(match error {
+            Error::Limit(Limit::Work(_)) => Self::Work,
+            Error::Limit(Limit::Memory) => Self::Memory,
+            Error::Limit(_) => Self::Reach,
+            Error::Fault(fault) => Self::Fault(*fault),
+        })
+    }
 }

@@ -100,16 +100,21 @@ impl Finding {
         }
     }
 
+    pub fn speaks_of(&self, typed: &Position) -> bool {
+        self.point(typed, &[]).is_some()
+    }
+
     /// The value of a valid typed position, if the law speaks of it.
     pub fn value(&self, typed: &Position, constants: &[BigInt]) -> Option<BigInt> {
+        self.law.exact_value(&self.point(typed, constants)?).filter(|value| *value >= BigInt::ZERO)
+    }
+
+    fn point(&self, typed: &Position, constants: &[BigInt]) -> Option<Point<BigInt>> {
         let at = self
             .domain
             .point(typed, if constants.is_empty() { &self.constants } else { constants })?;
         let is_narrowed = self.domain.constants > 0 || !self.guards().is_empty();
-        if is_narrowed && !self.scope().holds(self.domain.tuple(), &at) {
-            return None;
-        }
-        self.law.exact_value(&at).filter(|value| *value >= BigInt::ZERO)
+        (!is_narrowed || self.scope().holds(self.domain.tuple(), &at)).then_some(at)
     }
 }
 

@@ -1,34 +1,43 @@
-//! The search for one law, in rounds that each take about three times as long as the last: compute
-//! more values, let the finders propose, and put their laws to the checker and the provers.
+//! The search for one law: guess from a few values, and test on many.
+//!
+//! It goes in rounds that each take about three times the work of the last. A round computes more
+//! values, asks each finder, and judges what they propose. A law is found only once a prover has
+//! taken it, or it has held on fresh values and passed the far probes. The search pauses after every
+//! step, and all its choices go by counted work, so it finds the same law on every machine.
 
 mod boxes;
+mod case;
 mod evidence;
 mod finding;
 mod judging;
-mod proposals;
-mod provers;
-mod single;
+mod proposing;
 mod tuples;
 
-use std::time::{Duration, Instant};
-
-use grundy_core::{Budget, Error, Limit, Result};
+use grundy_core::{Axis, Budget, Result, Work};
+use grundy_model::far::Checked;
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
 
 use self::boxes::Boxes;
-use self::evidence::Evidence;
+use self::case::Known;
+use self::evidence::{Evidence, Shown};
 pub use self::finding::{Facts, Finding, Miss, Standing};
-use self::proposals::Finders;
-use self::provers::Provers;
+use self::judging::Candidate;
 use self::tuples::Tuples;
-use crate::prove::Verdict;
-use crate::{Domain, Form, GameOracle, Grid, Law, Point, ValueKind, find};
-use grundy_model::far::Checked;
+use crate::find::FINDERS;
+use crate::{Domain, GameOracle, Grid, Point, ValueKind};
 
-const FIRST_ROUND: Duration = Duration::from_millis(10);
-const SHORTENING_PATIENCE: Duration = Duration::from_millis(1500);
-const MOST_GUESSED_FROM: usize = 1 << 21;
+const FIRST_ROUND: Work = Work::millions(4);
+/// What a step costs besides the work that it counts.
+const STEP: Work = Work(50_000);
+/// How many terms a formula is sought among, round by round.
+const EFFORTS: [usize; 7] =
+    [20_000, 100_000, 500_000, 2_000_000, 8_000_000, 30_000_000, 90_000_000];
+/// How many of those are made within fixed ranges.
+const FIXED_EFFORTS: usize = 2;
+/// An unproved law is checked further for this part of the allowance, and a spelling that can be
+/// proved is then sought for so many rounds.
+const CONFIRMATION_PARTS: u64 = 40;
+const ROUNDS_FOR_A_PROOF: u32 = 2;
 /// Fewer valid positions than this vouch for nothing.
 const FEWEST_CHECKED: u64 = 12;
 
@@ -39,31 +48,51 @@ pub struct SearchSpec {
     pub about: ValueKind,
     /// The ranges that the user gave.
     pub asked: Option<Checked>,
-    /// How long to go on checking a law that no prover takes.
-    pub confirmation: Duration,
-    pub deadline: Instant,
+    /// Those are all to be computed, and nothing else is: no probe, and no proof that needs more.
+    pub is_fixed: bool,
+    /// For the whole search.
+    pub allowance: Work,
 }
 
-pub struct Search<'a> {
+pub struct Search {
     spec: SearchSpec,
-    oracle: Box<dyn GameOracle + 'a>,
-    evidence: Box<dyn Evidence>,
-    finders: Finders,
-    provers: Provers,
+    known: Known,
+    next: Step,
+    spent: Work,
     rounds: u32,
+    /// How many of the efforts have been made.
+    efforts: usize,
+    shown: Shown,
+    /// The size of the evidence when the finders of tables last had a whole round.
+    cells_read: u64,
+    tried: Vec<&'static str>,
+    /// The laws that hold on all the evidence, and are not proved.
+    candidates: Vec<Candidate>,
+    /// The work allowed for evidence since there have been candidates.
+    confirmation: Work,
+    /// With the round that found it.
+    finding: Option<(Finding, u32)>,
     /// Laws that are known to be wrong somewhere outside the evidence.
     refuted: Vec<Miss>,
-    /// Laws that no prover took, and why.
-    unproved: Vec<(Law, String)>,
-    /// This round's laws that were found in all the evidence, and so stand only by a proof.
-    unfresh: Vec<Law>,
     /// True values that provers gave.
     counterexamples: Vec<(Point<BigInt>, BigInt)>,
     best_miss: Option<Miss>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(spec: SearchSpec, oracle: Box<dyn GameOracle + 'a>) -> Self {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    Grow,
+    /// Asks the finder with this index.
+    Propose(usize),
+    Prove,
+    Confirm,
+    /// Seeks a plainer spelling of a law that is proved.
+    Shorten,
+    Over,
+}
+
+impl Search {
+    pub fn new(spec: SearchSpec, oracle: Box<dyn GameOracle>) -> Self {
         let evidence: Box<dyn Evidence> = match spec.domain.tuple() {
             Some(tuple) => Box::new(Tuples::new(&spec, tuple)),
             None => Box::new(Boxes::new(&spec)),
@@ -71,30 +100,28 @@ impl<'a> Search<'a> {
         Self::with(spec, oracle, evidence)
     }
 
-    /// Over a table that is all there is. The brief asks for the whole of it.
-    pub fn in_table(spec: SearchSpec, oracle: Box<dyn GameOracle + 'a>, table: Grid) -> Self {
+    /// Over a table that is all there is. The spec asks for the whole of it.
+    pub fn in_table(spec: SearchSpec, oracle: Box<dyn GameOracle>, table: Grid) -> Self {
         let evidence = Box::new(Boxes::given(&spec, table));
         Self::with(spec, oracle, evidence)
     }
 
-    fn with(
-        spec: SearchSpec,
-        oracle: Box<dyn GameOracle + 'a>,
-        evidence: Box<dyn Evidence>,
-    ) -> Self {
-        let (finders, provers) = (Finders::new(oracle.named_constants()), Provers::default());
-        let (refuted, counterexamples) = (Vec::new(), Vec::new());
+    fn with(spec: SearchSpec, oracle: Box<dyn GameOracle>, evidence: Box<dyn Evidence>) -> Self {
         Self {
+            known: Known::new(&spec.domain, oracle, evidence),
             spec,
-            oracle,
-            evidence,
-            finders,
-            provers,
+            next: Step::Grow,
+            spent: Work::ZERO,
             rounds: 0,
-            refuted,
-            unproved: Vec::new(),
-            unfresh: Vec::new(),
-            counterexamples,
+            efforts: 0,
+            shown: Shown::default(),
+            cells_read: 0,
+            tried: Vec::new(),
+            candidates: Vec::new(),
+            confirmation: Work::ZERO,
+            finding: None,
+            refuted: Vec::new(),
+            counterexamples: Vec::new(),
             best_miss: None,
         }
     }
@@ -103,158 +130,129 @@ impl<'a> Search<'a> {
         &self.spec
     }
 
-    /// Whether further rounds could find nothing new.
+    pub fn spent(&self) -> Work {
+        self.spent
+    }
+
+    /// The best law so far. Until the search is over, a surer or a plainer one may follow.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.finding.as_ref().map(|(finding, _)| finding)
+    }
+
+    /// Whether it has computed any values, as it cannot where the rules fail on its domain.
+    pub fn has_values(&self) -> bool {
+        self.known.evidence.count() > 0
+    }
+
+    /// Whether more memory would have let it compute more.
+    pub fn lacked_memory(&self) -> bool {
+        self.known.evidence.lacked_memory()
+    }
+
+    /// The box that has been computed.
+    pub fn computed(&self) -> Checked {
+        self.known.evidence.checked()
+    }
+
+    /// Ends it, with whatever it has found.
+    pub fn give_up(&mut self) {
+        self.next = Step::Over;
+    }
+
     pub fn is_over(&self) -> bool {
-        let is_last = FIRST_ROUND * 3_u32.pow(self.rounds.min(16)) > 9 * self.left()
-            && self.finders.are_spent();
-        self.left().is_zero() || is_last || self.finders.are_spent() && !self.evidence.can_grow()
+        self.next == Step::Over
     }
 
-    /// About how many seconds it would take to compute a point.
-    pub fn time_to_reach(&self, at: &Point<BigInt>) -> Option<f64> {
-        self.evidence.time_to_reach(&roughly(at))
+    pub fn facts(&mut self, budget: &Budget) -> Facts {
+        let best_miss = self.best_guess(budget);
+        Facts::of(&*self.known.evidence, self.tried.clone(), best_miss)
     }
 
-    pub fn facts(&mut self) -> Facts {
-        let best_miss = self.best_guess();
-        Facts::of(&*self.evidence, self.finders.tried(), best_miss)
-    }
-
-    /// It fails if not even the smallest positions can be computed, or it is cancelled.
-    pub fn round(&mut self) -> Result<Option<Finding>> {
-        let time = FIRST_ROUND * 3_u32.pow(self.rounds.min(16));
-        self.rounds += 1;
-        self.evidence.grow(&mut *self.oracle, time, self.spec.deadline)?;
-        match self.look() {
-            Err(Error::Limit(limit)) if limit != Limit::Interrupted => Ok(None),
-            found => found,
-        }
-    }
-
-    fn left(&self) -> Duration {
-        self.spec.left()
-    }
-
-    fn look(&mut self) -> Result<Option<Finding>> {
-        if self.evidence.count() < FEWEST_CHECKED {
-            self.finders.skip();
-            return Ok(None);
-        }
-        if let Some(finding) = self.prove_any_period()? {
-            return Ok(Some(finding));
-        }
-        let (budget, seen) = (self.oracle.budget(self.left()), self.evidence.seen());
-        let periods = self.finders.periods(&seen, &self.spec, &budget)?;
-        // A period of one argument is the answer that people expect, wherever there is one.
-        if self.spec.domain.arguments.len() == 1
-            && let Some(finding) = self.first_to_stand(periods.clone())?
-        {
-            return Ok(Some(finding));
-        }
-        let mut laws = [periods, self.finders.in_tables(&seen, &self.spec, &budget)?].concat();
-        laws.extend(self.guesses_to_prove(&laws, &budget)?);
-        laws.sort_by_key(Law::cost);
-        let finding = match self.first_proved(&mut laws)? {
-            Some(proved) => Some(proved),
-            // No formula reads better.
-            None if laws
-                .iter()
-                .any(|law| matches!(law.form, Form::Beatty(_)) && !self.unfresh.contains(law)) =>
-            {
-                self.finders.skip();
-                self.first_confirmed(laws)?
-            }
-            None => {
-                let mut formulas = self.finders.formulas(&seen, &self.spec, &budget)?;
-                match self.first_proved(&mut formulas)? {
-                    None => self.first_confirmed([laws, formulas].concat())?,
-                    proved => proved,
-                }
-            }
-        };
-        finding.map(|finding| self.shortened(finding)).transpose()
-    }
-
-    /// A formula that reads better and is as sure, if one is quickly found.
-    fn shortened(&mut self, finding: Finding) -> Result<Finding> {
-        let budget = self.oracle.budget((self.left() / 2).min(SHORTENING_PATIENCE));
-        let is_proved = finding.proof().is_some();
-        let laws = self.finders.shorter(
-            &finding.law,
-            is_proved,
-            &self.evidence.seen(),
-            &self.spec,
-            &budget,
-        );
-        let shorter = laws.and_then(|mut laws| {
-            if is_proved { self.first_proved(&mut laws) } else { self.first_to_stand(laws) }
+    /// Takes one step. It fails if not even the smallest positions can be computed, or the budget
+    /// ends; after the latter, the step can be taken again.
+    pub fn step(&mut self, budget: &Budget) -> Result<()> {
+        let before = budget.spent();
+        let next = budget.spend(STEP).and_then(|()| match self.next {
+            Step::Grow => self.grow(budget),
+            Step::Propose(finder) => self.propose(finder, budget),
+            Step::Prove => self.prove_one(budget),
+            Step::Confirm => self.confirm(budget),
+            Step::Shorten => self.shorten(budget).map(|()| Step::Over),
+            Step::Over => Ok(Step::Over),
         });
-        match shorter {
-            Ok(Some(other)) if other.goes_further() => Ok(other),
-            Err(error @ Error::Limit(Limit::Interrupted)) => Err(error),
-            _ => Ok(finding),
-        }
+        self.spent += budget.spent() - before;
+        self.next = match next? {
+            Step::Grow if self.is_exhausted() => Step::Over,
+            next => next,
+        };
+        Ok(())
     }
 
-    /// A proof needs no fresh values, so it may have a law from the whole table.
-    fn guesses_to_prove(&mut self, known: &[Law], budget: &Budget) -> Result<Vec<Law>> {
-        let (left, about) = (self.left(), self.spec.about);
-        let table = self.evidence.table().filter(|table| table.values.len() <= MOST_GUESSED_FROM);
-        let Some(table) = table.filter(|_| {
-            known.is_empty() && self.provers.has_model(&self.spec, &mut *self.oracle, left)
-        }) else {
-            return Ok(Vec::new());
-        };
-        let forms = [
-            find::beatty::find(table, about, budget)?,
-            find::automaton::find(table, about, budget)?,
-        ]
-        .concat();
-        let laws: Vec<Law> =
-            forms.into_iter().map(|form| self.spec.law(form, Vec::new())).collect();
-        self.unfresh.extend(laws.iter().cloned());
-        Ok(laws)
+    fn left(&self) -> Work {
+        self.spec.allowance - self.spent
     }
 
-    /// A theorem needs no fresh values, so it may have a period from the whole table.
-    fn prove_any_period(&mut self) -> Result<Option<Finding>> {
-        let (budget, left) = (self.oracle.budget(self.left()), self.left());
-        let Some(table) = self.evidence.table().filter(|table| table.axes.len() == 1) else {
-            return Ok(None);
-        };
-        if !self.provers.has_model(&self.spec, &mut *self.oracle, left) {
-            return Ok(None);
+    fn round_work(&self) -> Work {
+        FIRST_ROUND * 3_u64.pow(self.rounds.min(16))
+    }
+
+    fn most_efforts(&self) -> usize {
+        if self.spec.is_fixed { FIXED_EFFORTS } else { EFFORTS.len() }
+    }
+
+    /// Whether further rounds could find nothing new, or may not be had.
+    fn is_exhausted(&self) -> bool {
+        let can_grow = self.known.evidence.can_grow() && self.round_work() <= self.left() * 9;
+        self.left() == Work::ZERO && !self.spec.is_fixed
+            || self.efforts >= self.most_efforts() && !can_grow && !self.awaits_confirmation()
+    }
+
+    fn grow(&mut self, budget: &Budget) -> Result<Step> {
+        let mut work = self.round_work().min(self.left() / 2);
+        if self.awaits_confirmation() || self.finding.is_some() {
+            work = work.min(self.spec.allowance / CONFIRMATION_PARTS);
         }
-        for form in find::period::find(table, self.spec.about, &budget)? {
-            let law = self.spec.law(form, Vec::new());
-            if let Some(Verdict::Proved(proof)) = self.prove_period(&law)? {
-                return Ok(Some(self.finding(law, Standing::Proved(proof))));
+        let (Known { oracle, evidence, .. }, count) = (&mut self.known, self.rounds);
+        match self.spec.asked.as_ref().filter(|_| self.spec.is_fixed) {
+            Some(asked) if count == 0 => {
+                let axis = |&(low, high): &(i64, i64)| Axis { low, len: high.abs_diff(low) + 1 };
+                let axes: Vec<Axis> = asked.ranges.iter().map(axis).collect();
+                *evidence = Box::new(Boxes::computed(
+                    &self.spec,
+                    oracle.grid(&axes, self.spec.about, budget)?,
+                ));
             }
+            Some(_) => {}
+            None => evidence.grow(&mut **oracle, work, budget)?,
         }
-        Ok(None)
-    }
-
-    fn finding(&self, law: Law, standing: Standing) -> Finding {
-        Finding {
-            law,
-            domain: self.spec.domain.clone(),
-            checked: self.evidence.checked(),
-            standing,
-            constants: Vec::new(),
+        self.drop_the_broken(budget)?;
+        self.rounds += 1;
+        if self.awaits_confirmation() {
+            self.confirmation += work;
+            return Ok(Step::Prove);
         }
+        self.confirmation = Work::ZERO;
+        let is_fixed = self.spec.is_fixed;
+        let mut valid = if is_fixed { 0 } else { self.known.evidence.count() };
+        if is_fixed {
+            self.known.evidence.each(&mut |_, _| valid += 1);
+        }
+        if valid < FEWEST_CHECKED {
+            self.efforts += 1;
+            return Ok(Step::Grow);
+        }
+        self.shown = self.known.evidence.shown();
+        Ok(Step::Propose(0))
     }
-}
 
-impl SearchSpec {
-    fn left(&self) -> Duration {
-        self.deadline.saturating_duration_since(Instant::now())
+    /// What follows once the finder with this index has had its turn.
+    fn after_finder(&mut self, index: usize, is_enough: bool) -> Step {
+        if index + 1 < FINDERS.len() && !is_enough {
+            return Step::Propose(index + 1);
+        }
+        if !is_enough {
+            (self.cells_read, self.efforts) = (self.known.evidence.count(), self.efforts + 1);
+        }
+        Step::Prove
     }
-
-    fn law(&self, form: Form, exceptions: Vec<(Point<i64>, i64)>) -> Law {
-        Law { about: self.about, arguments: self.domain.arguments.clone(), form, exceptions }
-    }
-}
-
-fn roughly(at: &Point<BigInt>) -> Vec<f64> {
-    at.ints.iter().map(|n| n.to_f64().unwrap_or(f64::INFINITY)).collect()
 }

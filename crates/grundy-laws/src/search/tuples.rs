@@ -1,15 +1,13 @@
 //! Evidence for a law of tuples: all the short ones of small entries, and samples that are longer
 //! or have larger entries.
 
-use std::time::{Duration, Instant};
-
 use fastrand::Rng;
-use grundy_core::{Budget, Error, Fault, Limit, Result};
+use grundy_core::{Budget, Error, Fault, Limit, Result, Work};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::SearchSpec;
-use super::evidence::{Evidence, FRESH, Training};
+use super::evidence::{Evidence, FIRST_VALUES, FRESH, Setback, Shown};
 use crate::find::Example;
 use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
 use grundy_model::far::Checked;
@@ -18,6 +16,9 @@ use grundy_model::far::Checked;
 const BOXES: [(usize, i64); 9] =
     [(2, 3), (3, 4), (4, 4), (4, 6), (5, 6), (5, 8), (6, 7), (6, 9), (7, 7)];
 const MOST_POINTS: f64 = 1.2e6;
+/// For making a point and keeping its value, and for comparing a law with it.
+const POINT: Work = Work(400);
+const COMPARISON: Work = Work(200);
 /// Of each length, at each size.
 const SAMPLES: usize = 500;
 const MOST_EXAMPLES: usize = 4096;
@@ -32,8 +33,9 @@ pub(super) struct Tuples {
     checked: Option<Checked>,
     whole: Vec<Example>,
     samples: Vec<Example>,
-    /// How long the next box is likely to take.
-    forecast: Duration,
+    /// What the next box is likely to take.
+    forecast: Work,
+    lacked_memory: bool,
     fault: Option<Fault>,
     random: Rng,
 }
@@ -63,7 +65,8 @@ impl Tuples {
             checked: None,
             whole,
             samples,
-            forecast: Duration::ZERO,
+            forecast: Work::ZERO,
+            lacked_memory: false,
             fault: None,
             random,
         }
@@ -130,9 +133,11 @@ impl Tuples {
         &self,
         oracle: &mut dyn GameOracle,
         points: Vec<Point<i64>>,
-        patience: Duration,
+        allowance: Work,
+        budget: &Budget,
     ) -> Result<Vec<Example>> {
-        let values = oracle.values(&points, self.about, patience)?;
+        budget.spend(POINT * points.len() as u64)?;
+        let values = budget.within(allowance, || oracle.values(&points, self.about, budget))?;
         let examples = points.into_iter().zip(values).map(|(at, value)| Example { at, value });
         Ok(examples.filter(|example| example.value != Grid::BLANK).collect())
     }
@@ -141,7 +146,8 @@ impl Tuples {
         &mut self,
         oracle: &mut dyn GameOracle,
         checked: &Checked,
-        patience: Duration,
+        allowance: Work,
+        budget: &Budget,
     ) -> Result<()> {
         let longest = checked.tuple.unwrap_or_default().2;
         let mut known: FxHashSet<Point<i64>> =
@@ -151,11 +157,13 @@ impl Tuples {
             let mut points =
                 lengths.flat_map(|length| self.draw(length, positions, checked)).collect_vec();
             points.retain(|at| !contains(checked, at) && known.insert(at.clone()));
-            match self.compute(oracle, points, patience) {
+            match self.compute(oracle, points, allowance, budget) {
                 Ok(examples) => self.samples.extend(examples),
-                Err(error @ Error::Limit(Limit::Interrupted)) => return Err(error),
-                Err(Error::Limit(_)) => {}
-                Err(Error::Fault(fault)) => self.fault = Some(*fault),
+                Err(error) => match Setback::of(error, budget)? {
+                    Setback::Fault(fault) => self.fault = Some(fault),
+                    Setback::Memory => self.lacked_memory = true,
+                    Setback::Work | Setback::Reach => {}
+                },
             }
         }
         self.samples.retain(|example| !contains(checked, &example.at));
@@ -168,47 +176,40 @@ impl Tuples {
 }
 
 impl Evidence for Tuples {
-    fn grow(
-        &mut self,
-        oracle: &mut dyn GameOracle,
-        time: Duration,
-        deadline: Instant,
-    ) -> Result<()> {
-        let (began, left) = (Instant::now(), || deadline.saturating_duration_since(Instant::now()));
+    fn grow(&mut self, oracle: &mut dyn GameOracle, work: Work, budget: &Budget) -> Result<()> {
+        let began = budget.spent();
         while let Some(next) = self.boxes.last().cloned()
             && (self.whole.len() < 100 && count(&next) < 2000.0
-                || began.elapsed() + self.forecast < 2 * time)
+                || budget.spent() - began + self.forecast < work * 2)
         {
-            let (started, patience) =
-                (Instant::now(), (4 * time).max(Duration::from_millis(500)).min(left() / 2));
-            match self.compute(oracle, self.all_of(&next), patience) {
+            let (started, allowance) = (budget.spent(), work * 4 + Work::millions(20));
+            match self.compute(oracle, self.all_of(&next), allowance, budget) {
                 Ok(whole) => self.whole = whole,
-                Err(error)
-                    if self.checked.is_none()
-                        || matches!(error, Error::Limit(Limit::Interrupted)) =>
+                Err(Error::Limit(Limit::Work(_)))
+                    if self.checked.is_none() && allowance < FIRST_VALUES =>
                 {
-                    return Err(error);
+                    break;
                 }
+                Err(error) if self.checked.is_none() => return Err(error),
                 Err(error) => {
-                    self.forecast = 2 * patience;
-                    match error {
-                        Error::Limit(Limit::Time) => {}
-                        Error::Limit(_) => self.boxes.clear(),
-                        Error::Fault(fault) => {
-                            (self.boxes, self.fault) = (Vec::new(), Some(*fault))
-                        }
+                    self.forecast = allowance;
+                    match Setback::of(error, budget)? {
+                        Setback::Work => break,
+                        Setback::Memory => self.lacked_memory = true,
+                        Setback::Reach => {}
+                        Setback::Fault(fault) => self.fault = Some(fault),
                     }
+                    self.boxes.clear();
                     break;
                 }
             }
-            let took = started.elapsed();
+            let took = budget.spent() - started;
             if count(&next) > 50.0 {
-                self.add_samples(oracle, &next, (2 * took + time).min(left() / 4))?;
+                self.add_samples(oracle, &next, took * 2 + work, budget)?;
             }
             self.boxes.pop();
-            self.forecast =
-                took.mul_f64(self.boxes.last().map_or(0.0, |after| count(after) / count(&next)));
-            self.checked = Some(next);
+            let growth = self.boxes.last().map_or(0.0, |after| count(after) / count(&next));
+            (self.forecast, self.checked) = (Work::about(took.units() * growth), Some(next));
         }
         Ok(())
     }
@@ -221,7 +222,7 @@ impl Evidence for Tuples {
         (self.whole.len() + self.samples.len()) as u64
     }
 
-    fn seen(&self) -> Training {
+    fn shown(&self) -> Shown {
         // The longest tuples, and the largest entries at each length, are left for the checker.
         let top = |example: &Example| example.at.items.iter().copied().max().unwrap_or(0);
         let tops = self
@@ -257,7 +258,7 @@ impl Evidence for Tuples {
             let share = room.saturating_sub(examples.len()) / (kinds.len() - done);
             examples.extend(random.choose_multiple(kind, share));
         }
-        Training { grid: None, small: None, examples: examples.into_iter().cloned().collect() }
+        Shown { grid: None, small: None, examples: examples.into_iter().cloned().collect() }
     }
 
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>> {
@@ -270,6 +271,7 @@ impl Evidence for Tuples {
                 mistake = Some(example);
             }
         }
+        budget.spend(COMPARISON * if mistake.is_some() { 1 } else { self.count() })?;
         Ok(mistake.map(|example| example.at.clone()))
     }
 
@@ -288,6 +290,10 @@ impl Evidence for Tuples {
 
     fn fault(&self) -> Option<&Fault> {
         self.fault.as_ref()
+    }
+
+    fn lacked_memory(&self) -> bool {
+        self.lacked_memory
     }
 }
 

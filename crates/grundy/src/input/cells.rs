@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::words::narrowed;
+use crate::input::words::narrowed;
 
 pub(super) const OPENERS: [char; 3] = ['(', '[', '{'];
 pub(super) const CLOSERS: [char; 3] = [')', ']', '}'];

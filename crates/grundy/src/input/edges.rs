@@ -10,8 +10,8 @@ use super::cells::{CLOSERS, Cell, Holds, OPENERS, Row};
 use super::document::{Document, brief};
 use super::headings::{check_ends, skip_counts};
 use super::sheet::PositionFile;
-use crate::error::counted;
-use crate::words::{narrowed, read_integer};
+use crate::input::words::{narrowed, read_integer};
+use crate::types::error::counted;
 use crate::{Error, Result};
 
 /// What an edge may add to a graph at once, when its tables double.

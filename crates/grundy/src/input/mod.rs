@@ -1,4 +1,4 @@
-//! Reads the user's files, within the budget.
+//! Reads the user's words and files, within the budget.
 //!
 //! A [`Document`] is the text, and a [`sheet::PositionFile`] splits it into rows of cells. Readers walk
 //! those as often as they need and store none, so that reading costs the text and the result.
@@ -12,6 +12,8 @@ pub(crate) mod pasted;
 pub(crate) mod positions;
 pub(crate) mod records;
 mod sheet;
+pub(crate) mod words;
 
 pub(crate) use self::cells::is_invisible;
 pub(crate) use self::document::Document;
+pub use self::pasted::Layout;

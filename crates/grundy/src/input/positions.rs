@@ -4,8 +4,8 @@ use grundy_core::Budget;
 
 use super::cells::is_invisible;
 use super::document::Document;
-use crate::signature::Hint;
-use crate::{Error, Game, Position, Result};
+use crate::types::signature::{Hint, Signature};
+use crate::{Error, Position, Result};
 
 /// What reading a word may take, for each of its bytes.
 const BYTES_PER_BYTE: usize = 32;
@@ -20,12 +20,13 @@ pub(crate) enum Asked {
 /// The parts that each line holds.
 pub(crate) fn read(
     document: &Document,
-    game: &Game,
+    signature: &Signature,
     asked: Asked,
     budget: &Budget,
+    read_sum: impl Fn(&str) -> Result<Vec<Position>>,
 ) -> Result<Vec<Vec<Position>>> {
     let error = |line, cause: &str, help: &str| document.mark(line, Error::input(cause)).help(help);
-    let takes_text = game.signature().hint(0) != Hint::Any;
+    let takes_text = signature.hint(0) != Hint::Any;
     // A board may begin with `#`.
     let is_comment = |line: &str| line.starts_with("# ") && line.contains(char::is_alphanumeric);
     let lines = document.text.split(['\n', '\r']);
@@ -33,8 +34,7 @@ pub(crate) fn read(
     let mut lines =
         lines.filter(|line| !line.is_empty() && (takes_text || !is_comment(line))).peekable();
 
-    let names: Vec<&str> =
-        game.signature().required.iter().map(|argument| &*argument.name).collect();
+    let names: Vec<&str> = signature.required.iter().map(|argument| &*argument.name).collect();
     let is_header = |line: &&str| line.split(',').map(str::trim).eq(names.iter().copied());
     let has_letters = |line: &str| line.starts_with(char::is_alphabetic);
     if lines.clone().nth(1).is_some()
@@ -65,7 +65,7 @@ pub(crate) fn read(
             let help = "remove the line, or put it in quotes";
             return Err(error(line, "this could be a comment, or a position", help));
         }
-        sums.push(game.read_sum(line, budget).map_err(|error| document.relocate(line, error))?);
+        sums.push(read_sum(line).map_err(|error| document.relocate(line, error))?);
     }
     Ok(sums)
 }

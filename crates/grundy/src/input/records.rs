@@ -9,8 +9,8 @@ use super::cells::{Cell, Holds, Row};
 use super::document::Document;
 use super::headings::{check_ends, check_order, skip_counts};
 use super::sheet::PositionFile;
-use crate::error::counted;
-use crate::words::read_integer;
+use crate::input::words::read_integer;
+use crate::types::error::counted;
 use crate::{Error, Position, Result};
 
 const MAX_BYTES: u64 = 64 << 20;

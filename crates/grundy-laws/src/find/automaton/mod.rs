@@ -6,15 +6,37 @@ mod simplify;
 mod tests;
 
 use grundy_automata::Numeration;
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, Work};
 
 use self::learn::{Blanks, Learner};
+use super::{Finder, Training};
+use crate::Law;
 use crate::{DigitAutomaton, Form, Grid, ValueKind};
 
 const PERIODS: [&[u8]; 8] = [&[1], &[2], &[3], &[4], &[5], &[1, 2], &[1, 3], &[1, 4]];
 /// So many values must be predicted for each state.
 const EVIDENCE: usize = 4;
 const MOST_FOUND: usize = 2;
+
+pub(super) struct Automata;
+
+impl Finder for Automata {
+    fn name(&self) -> &'static str {
+        "automaton"
+    }
+
+    fn applies(&self, training: &Training) -> bool {
+        training.table.is_some()
+    }
+
+    fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
+        training.in_table(find, Work(100), budget)
+    }
+
+    fn most_cells(&self) -> Option<usize> {
+        Some(1 << 23)
+    }
+}
 
 /// Automata that fit the whole grid, though learnt from shorter numbers than it holds.
 /// The smallest comes first.

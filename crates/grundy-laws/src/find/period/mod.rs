@@ -5,9 +5,35 @@ mod sequence;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, Work};
 
+use super::{Finder, Training};
+use crate::Law;
 use crate::{Form, Grid, ValueKind};
+
+pub(super) struct Periods;
+
+impl Finder for Periods {
+    fn name(&self) -> &'static str {
+        "period"
+    }
+
+    fn applies(&self, training: &Training) -> bool {
+        training.table.is_some()
+    }
+
+    fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
+        training.in_table(find, Work(15), budget)
+    }
+
+    fn most_cells(&self) -> Option<usize> {
+        Some(usize::MAX)
+    }
+
+    fn is_plainest(&self, training: &Training) -> bool {
+        training.arguments.len() == 1
+    }
+}
 
 /// At most one law, which agrees with every cell of `grid`.
 ///

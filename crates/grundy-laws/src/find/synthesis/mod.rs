@@ -13,7 +13,7 @@ mod pool;
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, Work};
 
 use self::bank::{Bank, Node, TermSink};
 use self::cases::{Cases, MOST_BLOCKS};
@@ -24,6 +24,8 @@ use self::pool::Pool;
 use crate::expr::Expr;
 use crate::{Grid, Point, ValueKind};
 
+/// For joining the best terms into cases, and trying the result on every example.
+const REFINEMENT: Work = Work(500_000);
 const FIRST_BLOCKS: usize = 4;
 /// Dearer formulas fit by chance, and are no help to a reader.
 const DEAREST: usize = 40;
@@ -182,7 +184,7 @@ impl<'a> Synthesis<'a> {
 
     fn refine(&mut self, mut cases: Cases, limit: usize) -> Option<Fit> {
         self.blocks.iter().for_each(|block| cases.add(block, &self.bank));
-        while self.task.budget.check().is_ok() {
+        while self.task.budget.spend(REFINEMENT).is_ok() {
             let (expr, cost) = cases.solve(&self.bank, self.task.about, limit)?;
             let examples = self.task.examples;
             let is_wrong = |&index: &usize| {

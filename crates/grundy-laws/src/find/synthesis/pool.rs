@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use grundy_core::Budget;
+use grundy_core::{Budget, Work};
 use rustc_hash::FxHashMap;
 
 use super::bank::{Bank, GLANCE, Node, TermSink};
@@ -11,6 +11,8 @@ use super::lanes::{Lanes, VOID, WIDTH, mask};
 use crate::ValueKind;
 use crate::expr::{Binary, Expr};
 
+const TERM: Work = Work(40);
+const TERMS_A_CHARGE: usize = 1 << 10;
 /// Terms up to this cost are kept whatever the first block says of them.
 const CHEAP: usize = 3;
 const DEAREST_GUARD: usize = 6;
@@ -207,8 +209,11 @@ impl TermSink for Pool<'_> {
 
     #[inline]
     fn spend(&mut self, terms: usize) -> ControlFlow<()> {
+        let charges =
+            self.effort / TERMS_A_CHARGE - self.effort.saturating_sub(terms) / TERMS_A_CHARGE;
         self.effort = self.effort.saturating_sub(terms);
-        if self.effort == 0 || self.budget.check().is_err() {
+        let work = TERM * (charges * TERMS_A_CHARGE) as u64;
+        if self.effort == 0 || charges > 0 && self.budget.spend(work).is_err() {
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())

@@ -12,16 +12,33 @@ mod rules;
 mod values;
 
 use grundy_automata::Numeration;
-use grundy_core::{Axis, Budget, Result};
+use grundy_core::{Axis, Budget, Error, Result};
 
 use self::attempt::{Attempt, Decision};
-pub use self::certificate::Certificate;
+use self::certificate::Certificate;
 pub(crate) use self::count::totals;
 use self::halt::Halt;
 use self::reader::{Reader, system_of_law, system_of_model};
-use super::{Proof, Verdict};
+use super::{Case, Proof, Prover, Verdict};
 use crate::model::Model;
 use crate::{Form, Grid, Law, Point, ValueKind};
+
+pub(super) struct Automata;
+
+impl Prover for Automata {
+    fn decide(&self, law: &Law, case: &mut dyn Case, budget: &Budget) -> Result<Verdict> {
+        let model = match case.model(budget)? {
+            Ok(model) => model,
+            Err(why) => return Ok(Verdict::Unproved(why)),
+        };
+        let misere = case.oracle().is_misere();
+        let mut raw_values = |axes: &[_], about| case.oracle().raw_grid(axes, about, budget);
+        match by_automata(law, &model, misere, &mut raw_values, budget) {
+            Err(Error::Fault(fault)) => Ok(Verdict::Unproved(fault.message)),
+            verdict => verdict,
+        }
+    }
+}
 
 /// Decides a law for every valid position whose integers are at least 0.
 ///
@@ -57,7 +74,9 @@ pub fn by_automata(
     }
     let verdict = |decision| match decision {
         Decision::Holds(certificate) => {
-            Verdict::Proved(Proof::of_automata(*certificate, law, model))
+            let certificate: Certificate = *certificate;
+            let proof = Proof::new(certificate.method(), certificate.argument(law, model));
+            Verdict::Proved(proof.with(certificate))
         }
         Decision::Fails { at, value } => Verdict::Refuted { at, value },
     };

@@ -7,14 +7,45 @@ mod tail;
 mod tests;
 mod theorems;
 
+use grundy_core::{Budget, Work};
+
 use self::tail::Tail;
 use self::theorems::Theorem;
-use super::{Proof, Verdict};
+use super::{Case, Proof, Prover, Verdict};
 use crate::model::Model;
 use crate::{Form, Grid, Law, Point};
 
 /// The most positions from 0 to a table's first that are looked at, to see that none is valid.
 const MOST_SKIPPED: i64 = 1 << 20;
+
+pub(super) struct Periodicity;
+
+impl Prover for Periodicity {
+    fn reads_table_alone(&self) -> bool {
+        true
+    }
+
+    fn decide(
+        &self,
+        law: &Law,
+        case: &mut dyn Case,
+        budget: &Budget,
+    ) -> grundy_core::Result<Verdict> {
+        let (model, reach) =
+            match case.model(budget)?.and_then(|model| Ok((theorem(law, &model)?.reach, model))) {
+                Ok((reach, model)) => (model, reach.max(1) as u64),
+                Err(why) => return Ok(Verdict::Unproved(why)),
+            };
+        let misere = case.oracle().is_misere();
+        let Some(table) = case.table_to(reach, budget)? else {
+            return Ok(Verdict::Unproved(format!("its theorem needs the heaps below {reach}")));
+        };
+        let verdict = by_period(law, &model, misere, table);
+        // The proof is made, whether or not that overran the allowance.
+        drop(budget.spend(Work(20) * table.values.len() as u64));
+        Ok(verdict)
+    }
+}
 
 /// The first heap that [`by_period`] does not need in its table. `None` if no theorem applies.
 pub fn period_reach(law: &Law, model: &Model) -> Option<u64> {

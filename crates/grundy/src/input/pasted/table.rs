@@ -4,9 +4,9 @@ use grundy_core::Axis;
 use grundy_laws::Grid;
 
 use super::{Layout, Pasted};
-use crate::error::counted;
 use crate::input::cells::{Cell, Row};
 use crate::input::sheet::PositionFile;
+use crate::types::error::counted;
 use crate::{Error, Result};
 
 const BLANKS: [&str; 6] = ["", "_", ".", "-", "null", "None"];

@@ -16,7 +16,7 @@ use super::rules::Rules;
 use super::values::Values;
 
 #[derive(Debug)]
-pub struct Certificate {
+pub(super) struct Certificate {
     pub(super) misere: bool,
     pub(super) rules: Rules,
     pub(super) domain: Domain,

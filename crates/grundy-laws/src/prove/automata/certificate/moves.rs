@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_automata::{Linear, Relation, Var};
-use grundy_core::Budget;
+use grundy_core::{Budget, Position};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
@@ -12,25 +12,71 @@ use super::super::reader::{Reader, VALUE};
 use super::super::rules::{Branch, hold, vars};
 use super::Certificate;
 use crate::ValueKind;
+use crate::prove::Strategy;
 
 /// The parts of a sum, each as the arguments of `moves`.
 type Sum = Vec<Vec<BigInt>>;
 
+impl Strategy for Certificate {
+    fn moves(
+        &self,
+        parts: &[Position],
+        change: Option<&BigUint>,
+        room: usize,
+        budget: &Budget,
+    ) -> Option<Vec<(usize, Vec<Position>)>> {
+        if self.about() == ValueKind::Outcomes && (change.is_some() || parts.len() != 1) {
+            return None;
+        }
+        let ints = |part: &Position| match part {
+            Position::Tuple(items) => items.iter().map(Position::to_big).collect(),
+            _ => Some(vec![part.to_big()?]),
+        };
+        let arguments: Vec<Vec<BigInt>> = parts.iter().map(ints).collect::<Option<_>>()?;
+        let values = arguments.iter().map(|at| self.value(at, budget)?.to_biguint());
+        let values: Vec<BigUint> = values.collect::<Option<_>>()?;
+        let change = change
+            .cloned()
+            .unwrap_or_else(|| values.iter().fold(BigUint::ZERO, |all, one| all ^ one));
+        let mut moves = Vec::new();
+        for (index, part) in parts.iter().enumerate() {
+            let position = |mut ints: Vec<BigInt>| match part {
+                Position::Tuple(_) => Position::tuple(ints.into_iter().map(Position::from)),
+                _ => ints.swap_remove(0).into(),
+            };
+            let sums = self.moves_to(
+                &arguments[index],
+                &(&values[index] ^ &change),
+                room - moves.len(),
+                budget,
+            )?;
+            moves.extend(
+                sums.into_iter().map(|sum| (index, sum.into_iter().map(position).collect())),
+            );
+        }
+        Some(moves)
+    }
+
+    fn export(&self, prover: &str) -> Option<Vec<(String, String)>> {
+        (prover == "Walnut").then(|| self.walnut())
+    }
+}
+
 impl Certificate {
     /// What [`Certificate::value`] gives. It may know nimbers though the law does not.
-    pub fn about(&self) -> ValueKind {
+    fn about(&self) -> ValueKind {
         self.values.about
     }
 
     /// At these arguments of `moves`. `None` outside the domain.
-    pub fn value(&self, arguments: &[BigInt], budget: &Budget) -> Option<BigInt> {
+    fn value(&self, arguments: &[BigInt], budget: &Budget) -> Option<BigInt> {
         let reader = Reader::resuming(self.numeration(), self.fresh, budget);
         self.values.at(&reader, &self.tracks(&reader, arguments)?).ok()?.map(BigInt::from)
     }
 
     /// Up to `most` moves to sums that are worth `target`, and all if there are no more. `None`
     /// outside the domain, past the budget, and for an outcome other than P.
-    pub fn moves_to(
+    fn moves_to(
         &self,
         arguments: &[BigInt],
         target: &BigUint,

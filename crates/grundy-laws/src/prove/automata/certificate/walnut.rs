@@ -12,7 +12,7 @@ use super::Certificate;
 
 impl Certificate {
     /// Files by their paths in Walnut's folder. The script must print TRUE for each condition.
-    pub fn walnut(&self) -> Vec<(String, String)> {
+    pub(super) fn walnut(&self) -> Vec<(String, String)> {
         let (system, lines) = walnut_system(self.numeration());
         let mut script = Script { system, lines, ..Script::default() };
         for (name, fault) in self.faults() {

@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
         // A transition, with the set of states that led to it, takes about this many bytes.
         let affordable = usize::try_from(budget.memory() / 128).unwrap_or(usize::MAX);
         let transitions = TRANSITIONS.min(affordable);
-        let limits = Limits { transitions, steps: STEPS.into(), alarm: Some(budget.alarm()) };
+        let limits = Limits { transitions, steps: STEPS.into(), budget: Some(budget) };
         let decider = Decider::new(numeration.clone(), limits);
         Self { decider, next: next.into(), known: RefCell::default() }
     }

@@ -1,0 +1,69 @@
+//! The game and its computed values, as provers ask about them.
+
+use std::sync::Arc;
+
+use grundy_core::{Budget, Result, Work};
+
+use super::evidence::Evidence;
+use crate::model::Model;
+use crate::prove::Case;
+use crate::{Domain, GameOracle, Grid};
+
+const MODEL_WORK: Work = Work::millions(1000);
+/// A theorem may have a table so many times as long as the one that is in hand.
+const TABLE_GROWTH: u64 = 8;
+const SHORT_TABLE: u64 = 1 << 12;
+
+pub(super) struct Known {
+    pub(super) oracle: Box<dyn GameOracle>,
+    pub(super) evidence: Box<dyn Evidence>,
+    /// The work that a theorem's table may take, however long it is. Zero lets it only grow a little.
+    pub(super) for_tables: Work,
+    /// Or else why there is none.
+    model: Option<std::result::Result<Arc<Model>, String>>,
+    arity: usize,
+}
+
+impl Known {
+    pub(super) fn new(
+        domain: &Domain,
+        oracle: Box<dyn GameOracle>,
+        evidence: Box<dyn Evidence>,
+    ) -> Self {
+        let obstacle = match () {
+            () if domain.constants > 0 => Some("a proof holds for one value of each constant"),
+            () if domain.spans.iter().any(|span| span.low < 0) => {
+                Some("a proof covers no argument below 0")
+            }
+            () => domain.tuple().map(|_| "no prover takes a tuple of any length"),
+        };
+        let model = obstacle.map(|why| Err(why.into()));
+        Self { oracle, evidence, for_tables: Work::ZERO, model, arity: domain.arguments.len() }
+    }
+}
+
+impl Case for Known {
+    fn oracle(&mut self) -> &mut dyn GameOracle {
+        &mut *self.oracle
+    }
+
+    fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>> {
+        if let Some(model) = &self.model {
+            return Ok(model.clone());
+        }
+        let model = budget.within(MODEL_WORK, || self.oracle.model(budget)).and_then(|model| {
+            let is_same = model.entry.arguments.len() == self.arity;
+            is_same.then(|| model.into()).ok_or_else(|| "no prover takes a tuple".into())
+        });
+        // A reader that was cut short has not said no.
+        budget.check()?;
+        Ok(self.model.insert(model).clone())
+    }
+
+    fn table_to(&mut self, end: u64, budget: &Budget) -> Result<Option<&Grid>> {
+        let is_near = end <= (TABLE_GROWTH * self.evidence.count()).max(SHORT_TABLE);
+        let work = if is_near { budget.allowance().max(self.for_tables) } else { self.for_tables };
+        let has_it = self.evidence.reach(&mut *self.oracle, &[end as f64], work, budget)?;
+        Ok(self.evidence.table().filter(|_| has_it))
+    }
+}

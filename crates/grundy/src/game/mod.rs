@@ -1,0 +1,297 @@
+//! A game that is ready to be solved, whatever it was made from.
+//!
+//! A rule file, a code, a graph, a catalogue name and a Rust type are each one `Source`, from which
+//! rules are made for each thread. A game never changes, and knows no method of solving. Making
+//! one costs a run of the rule file's top level.
+
+mod builder;
+pub(crate) mod catalogue;
+mod graph;
+mod heaps;
+mod listed;
+pub(crate) mod native;
+mod rule_file;
+
+use std::fmt;
+use std::sync::Arc;
+
+use grundy_core::Budget;
+use grundy_model::far::FarRules;
+use grundy_model::model::Model;
+use grundy_symbolic::Far;
+
+pub use self::builder::GameBuilder;
+pub use self::catalogue::{CatalogueEntry, Problem};
+use self::listed::Listed;
+pub use self::native::{Moves, Rules, TypedPosition};
+use self::rule_file::RuleFile;
+use crate::input::words::{read_range, read_sum};
+use crate::types::Definition;
+use crate::types::law::Subject;
+use crate::types::signature::Signature;
+use crate::{Error, Options, Position, Range, Result};
+
+/// The rules of an impartial game. Clones are cheap, and threads may share one.
+///
+/// Start with [`Game::file`], [`Game::source`], [`Game::named`] or [`Game::rules`].
+#[derive(Clone)]
+pub struct Game {
+    name: Arc<str>,
+    source: Arc<dyn Source>,
+    /// Asked for by the caller, whatever the source says.
+    misere: bool,
+}
+
+/// What a game was made from. A new kind of game is one implementation.
+pub(crate) trait Source: Send + Sync {
+    fn signature(&self) -> &Signature;
+
+    /// Rules for one thread.
+    fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn grundy_core::Rules>>;
+
+    /// `None` if the game has no text, and so no checkpoint.
+    fn definition(&self) -> Option<Definition> {
+        None
+    }
+
+    /// The same source with no `start`, `valid` or defaults, if it could have them.
+    fn to_raw(&self) -> Option<Arc<dyn Source>> {
+        None
+    }
+
+    /// Only a catalogue name has one: a rule file is never recognised.
+    fn listed(&self) -> Option<&Listed> {
+        None
+    }
+
+    fn is_misere(&self) -> bool {
+        false
+    }
+
+    fn is_loopy(&self) -> bool {
+        false
+    }
+
+    fn description(&self) -> Option<&str> {
+        None
+    }
+
+    fn constants(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The same source with further constants replaced by Python literals, if it has constants.
+    fn with_constants(
+        &self,
+        _settings: Vec<(String, String)>,
+        _plain: bool,
+        _budget: &Budget,
+    ) -> Option<Result<Arc<dyn Source>>> {
+        None
+    }
+
+    fn read_sum(&self, word: &str, _budget: &Budget) -> Result<Vec<Position>> {
+        read_sum(word, self.signature())
+    }
+
+    fn read_range(&self, word: &str, argument: usize) -> Result<Range> {
+        read_range(word, self.signature().hint(argument))
+    }
+
+    /// The rule file that it was made from.
+    fn rule_file(&self) -> Option<&RuleFile> {
+        None
+    }
+
+    /// Its moves as expressions, or else why it has none.
+    fn model(&self, length: Option<usize>, budget: &Budget) -> std::result::Result<Model, String> {
+        let file = self
+            .rule_file()
+            .ok_or("only rule files, codes and subtraction sets are read by a prover")?;
+        grundy_symbolic::model(file.module(), file.is_raw(), length, budget)
+            .map_err(|obstacle| obstacle.to_string())
+    }
+
+    /// Why a position may have been refused.
+    fn validity(&self) -> &'static str;
+}
+
+impl Game {
+    /// The file or word that the game was made from.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A rule file's docstring.
+    pub fn description(&self) -> Option<&str> {
+        self.source.description()
+    }
+
+    /// The text of the rule file, as it was when it was read, if the game has one.
+    pub fn rule_file(&self) -> Option<&str> {
+        self.source.rule_file().map(RuleFile::text)
+    }
+
+    /// Whether the player with no move wins.
+    pub fn is_misere(&self) -> bool {
+        self.misere || self.source.is_misere()
+    }
+
+    /// Whether play may repeat a position, and endless play is a draw.
+    pub fn is_loopy(&self) -> bool {
+        self.source.is_loopy()
+    }
+
+    /// The names that [`GameBuilder::set`] accepts.
+    pub fn constants(&self) -> Vec<String> {
+        self.source.constants()
+    }
+
+    /// Reads a word as the command line does: one position, or the parts of a sum such as `[3,5]`.
+    ///
+    /// An argument that is annotated `str` is a string whatever it looks like, and a graph's vertex
+    /// goes by its name. A word may take 16 MiB, nest 200 deep, and hold integers of 100,000 digits.
+    /// For a catalogue game, `@FILE` or a path **reads that file**, of up to 64 MiB.
+    /// [`Solver::parse_sum`] does so within limits.
+    ///
+    /// ```
+    /// use grundy::{Game, Position};
+    ///
+    /// let game = Game::source("def moves(n, row: str): pass").build()?;
+    /// assert_eq!(game.parse_sum("10^3,110")?, [Position::from((1000, "110"))]);
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The word is no position, or has the wrong number of arguments.
+    pub fn parse_sum(&self, word: &str) -> Result<Vec<Position>> {
+        self.read_sum(word, &Budget::unlimited())
+    }
+
+    pub(crate) fn read_sum(&self, word: &str, budget: &Budget) -> Result<Vec<Position>> {
+        if self.listed().is_some_and(Listed::has_forms) {
+            return self.source.read_sum(word, budget);
+        }
+        let fit = |part| self.signature().fit(part).map_err(|e| e.in_word(word, 0..word.len()));
+        self.source.read_sum(word, budget)?.into_iter().map(fit).collect()
+    }
+
+    /// Reads one range for each argument, as the command line does.
+    ///
+    /// # Errors
+    ///
+    /// A word is no [`Range`].
+    pub fn parse_ranges(&self, words: &[impl AsRef<str>]) -> Result<Vec<Range>> {
+        let read = |(index, word): (usize, &_)| self.source.read_range(AsRef::as_ref(word), index);
+        words.iter().enumerate().map(read).collect()
+    }
+
+    pub(crate) fn is_always_valid(&self) -> bool {
+        self.source.rule_file().is_some_and(|file| file.is_raw() || !file.module().has_valid())
+    }
+
+    /// A constant's value, if a position could hold it. Lists are tuples.
+    pub(crate) fn constant(&self, name: &str) -> Option<Position> {
+        let module = self.source.rule_file()?.module();
+        listed::position(module.global(name)?, module.snapshot()).map(Position)
+    }
+
+    pub(crate) fn signature(&self) -> &Signature {
+        self.source.signature()
+    }
+
+    /// The same game, whose typed positions are those of `moves`.
+    pub(crate) fn raw(&self) -> Game {
+        let file = self.source.rule_file().map(|file| Arc::new(file.raw()) as _);
+        Game { source: file.unwrap_or_else(|| Arc::clone(&self.source)), ..self.clone() }
+    }
+
+    /// `length` is that of the tuple of ints that a lone argument holds, if it holds one.
+    pub(crate) fn model(
+        &self,
+        length: Option<usize>,
+        budget: &Budget,
+    ) -> std::result::Result<Model, String> {
+        self.source.model(length, budget)
+    }
+
+    /// Its rules at positions too large for their loops to run.
+    pub(crate) fn far_rules(&self, budget: &Budget) -> Option<Box<dyn FarRules>> {
+        Some(Box::new(match self.source.rule_file() {
+            Some(file) => Far::new(Arc::clone(file.module()), file.is_raw(), budget.clone()),
+            None => Far::of_model(self.model(None, budget).ok()?, budget.clone()),
+        }))
+    }
+
+    pub(crate) fn int_constants(&self) -> Vec<(String, i64)> {
+        self.source.rule_file().map_or_else(Vec::new, RuleFile::int_constants)
+    }
+
+    pub(crate) fn definition(&self) -> Option<Definition> {
+        self.source.definition()
+    }
+
+    pub(crate) fn subject(&self) -> Subject {
+        Subject {
+            name: self.name().into(),
+            definition: self.definition(),
+            misere: self.is_misere(),
+        }
+    }
+
+    pub(crate) fn listed(&self) -> Option<&Listed> {
+        self.source.listed()
+    }
+
+    pub(crate) fn to_raw(&self) -> Game {
+        Game { source: self.source.to_raw().unwrap_or_else(|| self.source.clone()), ..self.clone() }
+    }
+
+    /// The same for clones, and for no other game that is alive.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.source).addr()
+    }
+
+    /// Whether the two are clones, whose positions have the same moves.
+    pub(crate) fn is(&self, other: &Game) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+    }
+
+    pub(crate) fn instantiate(
+        &self,
+        plain: bool,
+        budget: &Budget,
+    ) -> Result<Box<dyn grundy_core::Rules>> {
+        self.source.instantiate(plain, budget)
+    }
+
+    pub(crate) fn with_constants(
+        &self,
+        constants: &[(&str, Position)],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Game> {
+        let Some((first, _)) = constants.first() else { return Ok(self.clone()) };
+        let settings = constants.iter().map(|&(name, ref value)| (name.into(), value.to_string()));
+        let source = self.source.with_constants(settings.collect(), options.plain, budget);
+        let source = source.ok_or_else(|| no_constant(&self.name, first))??;
+        Ok(Game { source, ..self.clone() })
+    }
+
+    pub(crate) fn not_valid(&self, position: &Position) -> Error {
+        Error::input(format!("{} is not a position of {}", position.0.brief(), self.name))
+            .note(self.source.validity())
+    }
+}
+
+fn no_constant(game: &str, name: &str) -> Error {
+    Error::input(format!("{game} has no constant `{name}` to set"))
+        .note("only a rule file has constants")
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game").field("name", &self.name).finish_non_exhaustive()
+    }
+}

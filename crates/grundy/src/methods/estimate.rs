@@ -1,0 +1,276 @@
+//! Guesses what computing a position would take, from a short walk through its moves.
+//!
+//! The guess only shares work among methods, so a wrong one costs time and never an answer.
+
+use std::ops::ControlFlow;
+
+use grundy_core::{Budget, Position, Rules, Work};
+use grundy_model::LoopSampler;
+use num_traits::ToPrimitive;
+
+use super::Context;
+use crate::{Error, ErrorKind, Game, Result};
+
+/// Even with a move from each of so many positions to each other, computing is quick.
+const SMALL: f64 = 1e5;
+/// A position with more ints is taken for a row of heaps, and not for a point in a grid.
+const FEW_INTS: usize = 4;
+/// What a position costs besides its moves, and what a move does.
+const POSITION_WORK: f64 = 20.0;
+const MOVE_WORK: f64 = 1.0;
+/// More positions than this fit no machine, so computing is tried only for so long.
+const TOO_MANY_POSITIONS: f64 = 1e11;
+const WORK_ON_TOO_MANY: Work = Work::millions(2000);
+/// The estimate for a position that may not fit in memory.
+const UNLIKELY: Work = Work(1 << 44);
+/// Past this, a position is not one that the rules were sure to be written for.
+const FAR: Work = Work::millions(4000);
+/// Play that ends this soon seldom reaches all the positions that it might.
+const SHORT_PLAY: f64 = 4096.0;
+const SHORT_PLAY_POSITIONS: f64 = 1e13;
+
+const WALK_WORK: Work = Work::millions(20);
+/// Of a sum, so many of the largest terms are walked.
+const TERMS_WALKED: usize = 3;
+const MANY_MOVES: usize = 4096;
+const MOVES_SEEN: usize = 6000;
+const STEPS: std::ops::Range<usize> = 10..200;
+
+/// What computing is expected to take. By default, little.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reach {
+    pub(super) work: Work,
+}
+
+impl Reach {
+    pub(super) fn is_far(self) -> bool {
+        self.work > FAR
+    }
+
+    /// How much of the allowance is worth using, after so much has been spent in vain.
+    pub(super) fn allows(self, allowance: Work, spent: Work) -> Result<Work> {
+        match WORK_ON_TOO_MANY - spent {
+            _ if self.work < Work::UNLIMITED => Ok(allowance),
+            Work::ZERO => {
+                Err(Error::new(ErrorKind::Reach, "this position is too large to compute"))
+            }
+            left => Ok(allowance.min(left)),
+        }
+    }
+}
+
+/// For typed positions, each in its game.
+pub(super) fn estimate_sum<'a>(
+    sum: impl Iterator<Item = (&'a Game, &'a Position)>,
+    context: &mut Context,
+) -> Result<Reach> {
+    let size = |position: &Position| numbers(position).map_or(0.0, |numbers| below(&numbers));
+    let mut largest: Vec<(f64, &Game, &Position)> = Vec::new();
+    for (game, typed) in sum.filter(|(game, _)| game.listed().is_none()) {
+        let size = size(typed);
+        largest.insert(largest.partition_point(|(other, ..)| *other >= size), (size, game, typed));
+        largest.truncate(TERMS_WALKED);
+    }
+    let mut work = Work::ZERO;
+    for (_, game, typed) in largest {
+        let parts = context
+            .engines
+            .enter(game, typed)
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| vec![typed.clone()]);
+        let Some(part) = parts.iter().max_by(|a, b| size(a).total_cmp(&size(b))) else { continue };
+        let budget = &context.budget;
+        work = work.max(estimate_reachable(game, part, budget)?);
+        budget.check().map_err(Error::from_rules)?;
+        if work == Work::UNLIMITED {
+            break;
+        }
+    }
+    Ok(Reach { work })
+}
+
+/// Whether a law could read it.
+pub(crate) fn has_ints_alone(position: &Position) -> bool {
+    match position {
+        Position::Tuple(items) | Position::Set(items) => items.iter().all(has_ints_alone),
+        _ => matches!(position, Position::Int(_) | Position::Big(_)),
+    }
+}
+
+/// The sizes of all ints in a position, unless it holds something else too.
+fn numbers(position: &Position) -> Option<Vec<f64>> {
+    match position {
+        Position::Int(value) => Some(vec![value.unsigned_abs() as f64]),
+        Position::Big(value) => {
+            Some(vec![value.magnitude().to_f64().unwrap_or(f64::MAX).min(1e300)])
+        }
+        Position::Tuple(items) | Position::Set(items) => {
+            Some(items.iter().map(numbers).collect::<Option<Vec<_>>>()?.concat())
+        }
+        Position::None | Position::Str(_) => None,
+    }
+}
+
+/// How many positions have no larger ints. Longer tuples are taken to be in order.
+fn below(numbers: &[f64]) -> f64 {
+    let all = numbers.iter().map(|n| n + 1.0).product();
+    let largest = numbers.iter().copied().fold(0.0, f64::max);
+    let ordered = (1..=numbers.len()).map(|i| (largest + i as f64) / i as f64).product::<f64>();
+    if numbers.len() > FEW_INTS { ordered.min(all) } else { all }
+}
+
+/// How many positions lie below this one, unless they are so few that computing is quick.
+pub(super) fn positions_below(position: &Position) -> Option<f64> {
+    match position {
+        Position::Int(int) => Some(int.unsigned_abs() as f64 + 1.0),
+        _ => numbers(position).map(|numbers| below(&numbers)),
+    }
+    .filter(|&count| count > SMALL)
+}
+
+fn ones(position: &Position) -> u64 {
+    match position {
+        Position::Tuple(items) | Position::Set(items) => items.iter().map(ones).sum(),
+        _ => position.to_big().map_or(0, |value| value.magnitude().count_ones()),
+    }
+}
+
+/// A fault ends the walk, and is left for the real work to find.
+fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<Work> {
+    let Some(first) = numbers(root) else { return Ok(Work::ZERO) };
+    let mut walk = Walk {
+        at: root.clone(),
+        moving: vec![false; first.len()],
+        steps: 0,
+        moves: 0,
+        travelled: 0.0,
+        clears_bits: true,
+    };
+    let largest = first.iter().copied().fold(0.0, f64::max);
+    let mut rules = game.instantiate(true, budget)?;
+    // Many small ints that move in step reach few of the positions below them.
+    let may_be_few = first.len() > FEW_INTS && largest <= SMALL;
+    let (positions, moves_each) = match budget.within(WALK_WORK, || walk.run(&mut *rules, budget)) {
+        End::OfPlay => return Ok(Work::ZERO),
+        End::Crowded if walk.steps == 0 && may_be_few => return Ok(UNLIKELY),
+        End::Crowded if walk.steps == 0 => budget
+            .within(WALK_WORK, || below_options(game, root, budget))
+            .unwrap_or((below(&first), largest)),
+        // An int that loses or gains a bit at each move is a set.
+        _ if walk.clears_bits && walk.steps >= STEPS.start / 2 => return Ok(Work::ZERO),
+        end => {
+            let moving: Vec<f64> = first
+                .iter()
+                .zip(&walk.moving)
+                .filter(|(_, moves)| **moves)
+                .map(|(n, _)| *n)
+                .collect();
+            let depth = largest * walk.steps as f64 / walk.travelled.max(1.0);
+            let positions = below(&moving)
+                .max(depth.min(below(&first)))
+                .min(depth.powi(moving.len().max(1) as i32));
+            if depth < SHORT_PLAY && positions < SHORT_PLAY_POSITIONS && first.len() > FEW_INTS {
+                return Ok(Work::ZERO);
+            }
+            // Rules that take long to list few moves are mostly trying divisors.
+            let slowness = if end == End::Crowded { largest.sqrt() } else { 1.0 };
+            (positions, slowness.max((walk.moves / walk.steps) as f64))
+        }
+    };
+    let work = Work::about(positions * (POSITION_WORK + MOVE_WORK * moves_each));
+    Ok(match () {
+        () if positions > TOO_MANY_POSITIONS && !may_be_few => Work::UNLIMITED,
+        () if positions > budget.memory() as f64 => UNLIKELY,
+        () => work.min(UNLIKELY),
+    })
+}
+
+/// The positions below the options at the ends of the rules' loops, and their largest int. Options
+/// may lie far below the position itself.
+fn below_options(game: &Game, root: &Position, budget: &Budget) -> Option<(f64, f64)> {
+    let mut sampler = LoopSampler::sampling(&mut fastrand::Rng::with_seed(1), 4);
+    let moves = game.far_rules(budget)?.moves(root, &mut sampler, MANY_MOVES / 16).ok()?;
+    let parts = moves.moves.iter().flatten().filter_map(numbers).filter(|_| moves.complete);
+    let sizes = parts.map(|ints| (below(&ints), ints.into_iter().fold(0.0, f64::max)));
+    sizes.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+}
+
+/// Takes the shortest move each time.
+struct Walk {
+    at: Position,
+    /// Which of the first position's ints some move has changed.
+    moving: Vec<bool>,
+    steps: usize,
+    moves: usize,
+    travelled: f64,
+    clears_bits: bool,
+}
+
+#[derive(PartialEq)]
+enum End {
+    OfPlay,
+    /// The moves of one position were too many or too slow to list.
+    Crowded,
+    Enough,
+}
+
+impl Walk {
+    fn run(&mut self, rules: &mut dyn Rules, budget: &Budget) -> End {
+        let mut direction = None;
+        while self.steps < STEPS.start
+            || self.steps < STEPS.end && self.moves * self.moving.len().div_ceil(8) < MOVES_SEEN
+        {
+            let (mut count, mut nearest) = (0, None::<(f64, Position)>);
+            let listed = rules.options(&self.at, &mut |parts| {
+                count += 1;
+                for part in parts.iter().take(8) {
+                    let distance = distance(&self.at, part, &mut self.moving);
+                    if distance > 0.0 && nearest.as_ref().is_none_or(|(least, _)| distance < *least)
+                    {
+                        nearest = Some((distance, part.clone()));
+                    }
+                }
+                if count < MANY_MOVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            match (listed.and(budget.check()), nearest) {
+                (Err(grundy_core::Error::Limit(_)), _) => return End::Crowded,
+                (Ok(()), _) if count >= MANY_MOVES => return End::Crowded,
+                // The rules may only have run out of a table that was made for small positions.
+                (Err(_), _) if self.steps == 0 => return End::Crowded,
+                (Ok(()), Some((distance, next))) => {
+                    let change = ones(&next).cmp(&ones(&self.at));
+                    self.clears_bits &=
+                        change.is_ne() && *direction.get_or_insert(change) == change;
+                    (self.at, self.steps, self.moves) = (next, self.steps + 1, self.moves + count);
+                    self.travelled += distance;
+                }
+                _ => return End::OfPlay,
+            }
+        }
+        End::Enough
+    }
+}
+
+/// How far the ints move in all. Marks those that do.
+fn distance(from: &Position, to: &Position, moving: &mut [bool]) -> f64 {
+    fn ints(position: &Position) -> Vec<num_bigint::BigInt> {
+        match position {
+            Position::Tuple(items) | Position::Set(items) => items.iter().flat_map(ints).collect(),
+            _ => position.to_big().into_iter().collect(),
+        }
+    }
+    let (from, to) = (ints(from), ints(to));
+    if from.len() != to.len() || from.len() != moving.len() {
+        moving.fill(true);
+        let total = |ints: &[num_bigint::BigInt]| ints.iter().sum::<num_bigint::BigInt>();
+        return (total(&from) - total(&to)).magnitude().to_f64().unwrap_or(f64::MAX).max(1.0);
+    }
+    let gaps = from.iter().zip(&to).map(|(a, b)| (a - b).magnitude().to_f64().unwrap_or(f64::MAX));
+    gaps.zip(moving)
+        .map(|(gap, moving)| {
+            *moving |= gap > 0.0;
+            gap
+        })
+        .sum()
+}

@@ -1,0 +1,59 @@
+//! The methods that apply to each question, in the order of their first turns.
+
+use super::{Methods, plan};
+use crate::methods::laws::{LawMethod, LawSearch, LawTable, Wanted};
+use crate::methods::{
+    Computing, Context, Convention, Filling, Method, Sum, TableQuery, Tabulated, has_ints_alone,
+};
+use crate::{Result, Solution};
+
+fn admits_laws(convention: &Convention) -> bool {
+    !convention.settings.plain && !convention.settings.loopy
+}
+
+/// `explains` says whether the engines introduce themselves.
+pub(crate) fn solve(sum: &Sum, explains: bool, context: &mut Context) -> Result<Solution> {
+    let convention = Convention::of(sum.iter().map(|&(game, _)| game), &context.options)?;
+    // In misère play, no law adds the parts of a sum.
+    let may_add = admits_laws(&convention) && (sum.len() == 1 || !convention.settings.misere);
+    let readable = sum
+        .iter()
+        .filter(|(game, typed)| may_add && game.listed().is_none() && has_ints_alone(&typed.0));
+    let mut readable = readable.map(|(game, typed)| (*game, &typed.0)).peekable();
+    let wanted = readable.peek().is_some().then(|| Wanted::of_sum(readable, &convention));
+    let may_refuse =
+        !convention.settings.plain && sum.iter().all(|(game, _)| game.listed().is_none());
+    let mut methods: Methods<Solution> = vec![Box::new(Computing::new(sum, explains, may_refuse))];
+    if let Some(wanted) = &wanted {
+        methods.insert(0, Box::new(LawMethod::new(sum, wanted)));
+        methods.push(Box::new(LawSearch::new(wanted)));
+    }
+    plan(methods, context)
+}
+
+/// A table or its totals, from a law too if `by_laws`.
+pub(crate) fn tabulate<T: Tabulated>(
+    query: TableQuery,
+    by_laws: bool,
+    context: &mut Context,
+) -> Result<T>
+where
+    for<'a> LawTable<'a>: Method<T>,
+{
+    let convention = Convention::of([query.game].into_iter(), &context.options)?;
+    let by_laws = by_laws
+        && admits_laws(&convention)
+        && context.options.checkpoint.is_none()
+        && query.split().1.is_empty();
+    // No law makes a table fit, though one can count it.
+    let corners = query
+        .corners()
+        .filter(|_| by_laws && (T::IS_TOTAL || query.afford(&context.budget).is_ok()));
+    let wanted = corners.map(|[_, last]| Wanted::of_table(query.game, last, &convention));
+    let mut methods: Methods<T> = vec![Box::new(Filling::new(query))];
+    if let Some(wanted) = &wanted {
+        methods.push(Box::new(LawTable::new(query, wanted, convention.kind())));
+        methods.push(Box::new(LawSearch::new(wanted)));
+    }
+    plan(methods, context)
+}

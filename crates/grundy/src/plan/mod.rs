@@ -1,0 +1,193 @@
+//! The planner: which method works next, and for how long.
+//!
+//! No estimate of a game can be trusted, so the methods take turns, as in dovetailing. Each has a
+//! handicap, small if it is expected to finish soon. The next turn goes to the one whose work so
+//! far, times its handicap, is least, and turns grow geometrically. So the answer takes at most a
+//! constant times the work of the best method. All is counted in [`Work`], and thus goes the same
+//! way on every machine; the clock can only end the question.
+
+mod lists;
+
+use grundy_core::Work;
+
+pub(crate) use self::lists::{solve, tabulate};
+use crate::methods::{Attempt, Context, Estimate, Method};
+use crate::{Error, ErrorKind, Result};
+
+/// The shortest turn, which is enough for most questions.
+const TURN: Work = Work::millions(10);
+/// Every method is taken to have spent this already, so that handicaps count from the start.
+const ENTRY_FEE: Work = Work::millions(3);
+/// Up to this estimate, a method is likely to finish.
+const LIKELY: Work = Work::millions(4000);
+/// The handicaps of a method that is likely to finish, may finish and cannot, and of a search.
+const HANDICAPS: [u64; 3] = [1, 32, 256];
+const SEARCH_HANDICAP: u64 = 64;
+/// Once there is a provisional answer: the estimate that is still worth waiting for, and what a
+/// method that may finish is given whatever its estimate.
+const WORTH_WAITING: Work = Work::millions(120_000);
+const LAST_TRY: Work = Work::millions(1000);
+
+pub(crate) type Methods<'a, T> = Vec<Box<dyn Method<T> + 'a>>;
+
+#[derive(Clone, Copy, Default)]
+struct Account {
+    spent: Work,
+    /// The least that its next turn must be.
+    needs: Work,
+    has_declined: bool,
+    /// The handicap that `--explain` last gave it.
+    announced: Option<u64>,
+}
+
+struct Planner<'a, T> {
+    methods: Methods<'a, T>,
+    accounts: Vec<Account>,
+    provisional: Option<Result<T>>,
+    /// Why the first method to decline did so.
+    refusal: Option<Error>,
+}
+
+/// The first answer that one of the methods gives, or else the best that they can.
+pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
+    let accounts = vec![Account::default(); methods.len()];
+    let mut planner = Planner { methods, accounts, provisional: None, refusal: None };
+    let result = match (planner.run(context), planner.provisional.take()) {
+        (Ok(Some(answer)), _) => Ok(answer),
+        (Ok(None), Some(provisional)) => {
+            if planner.refusal.as_ref().is_some_and(|refusal| refusal.kind() == ErrorKind::Memory) {
+                context.warn("memory ran out; with more, computing might have settled this".into());
+            }
+            provisional
+        }
+        (Err(error), Some(provisional)) if error.kind() == ErrorKind::Time => {
+            context.warn("time ran out; with more, another method might have settled this".into());
+            provisional
+        }
+        (ended, _) => {
+            let no_method = || Error::new(ErrorKind::Reach, "no method reaches this far");
+            let error = ended.err().or(planner.refusal.take()).unwrap_or_else(no_method);
+            let is_limit =
+                matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Reach);
+            Err(planner
+                .methods
+                .iter()
+                .filter(|_| is_limit)
+                .fold(error, |error, method| method.annotate(context, error)))
+        }
+    };
+    result.map(|answer| {
+        planner.methods.iter().fold(answer, |answer, method| method.conclude(context, answer))
+    })
+}
+
+impl<T> Planner<'_, T> {
+    fn run(&mut self, context: &mut Context) -> Result<Option<T>> {
+        while let Some((index, allowance)) = self.next_turn(context)? {
+            let before = context.budget.spent();
+            let attempt = self.methods[index].advance(context, allowance)?;
+            let account = &mut self.accounts[index];
+            // A turn that counts nothing must still bring the others' turns nearer.
+            (account.spent, account.needs) =
+                (account.spent + (context.budget.spent() - before).max(TURN / 10), Work::ZERO);
+            let name = || self.methods[index].name();
+            match attempt {
+                Attempt::Answered(answer) => {
+                    if self.accounts.iter().any(|account| account.announced.is_some()) {
+                        context.explain(|| format!("plan: the answer comes from {}", name()));
+                    }
+                    return Ok(Some(answer));
+                }
+                Attempt::Provisional(result) => {
+                    context.explain(|| {
+                        format!("plan: {} can say a part, or a conjecture; the rest go on", name())
+                    });
+                    self.provisional = Some(result);
+                }
+                Attempt::Withdrawn => self.provisional = None,
+                Attempt::NeedsMore(work) => account.needs = work,
+                Attempt::Declined(reason) => {
+                    account.has_declined = true;
+                    if let Some(reason) = reason {
+                        context
+                            .explain(|| format!("plan: {} gives up: {}", name(), reason.message()));
+                        if reason.kind() == ErrorKind::Memory {
+                            context.forget();
+                        }
+                        self.refusal.get_or_insert(reason);
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Which method works next, and its allowance.
+    fn next_turn(&mut self, context: &mut Context) -> Result<Option<(usize, Work)>> {
+        // Each ready method, with its handicap and what it has had.
+        let mut ready: Vec<(usize, u64, Work)> = Vec::new();
+        let is_alone = self.methods.len() == 1;
+        for (index, method) in self.methods.iter_mut().enumerate() {
+            let account = &mut self.accounts[index];
+            let estimate =
+                if account.has_declined { Estimate::Idle } else { method.estimate(context)? };
+            let had = ENTRY_FEE + account.spent + account.needs;
+            let (handicap, had) = match estimate {
+                Estimate::Idle => continue,
+                Estimate::Untried => {
+                    return Ok(Some((index, if is_alone { Work::UNLIMITED } else { TURN })));
+                }
+                Estimate::Open { delay } => (SEARCH_HANDICAP, had + delay),
+                Estimate::Work(work) => {
+                    // One that overruns its estimate shows that it was wrong.
+                    let work = work.max(had / 2);
+                    let worth_waiting = context
+                        .options
+                        .time_as_work()
+                        .map_or(WORTH_WAITING, |time| WORTH_WAITING.min(time / 4));
+                    if self.provisional.is_some()
+                        && work > worth_waiting
+                        && (work == Work::UNLIMITED || had > LAST_TRY)
+                    {
+                        continue;
+                    }
+                    (
+                        HANDICAPS
+                            [usize::from(work > LIKELY) + usize::from(work == Work::UNLIMITED)],
+                        had,
+                    )
+                }
+            };
+            if !is_alone && account.announced.replace(handicap) != Some(handicap) {
+                context.explain(|| announcement(&method.name(), estimate, handicap));
+            }
+            ready.push((index, handicap, had));
+        }
+        ready.sort_by_key(|&(_, handicap, had)| u128::from(had.0) * u128::from(handicap));
+        let Some(&(index, handicap, had)) = ready.first() else { return Ok(None) };
+        let (account, is_search) = (&self.accounts[index], handicap == SEARCH_HANDICAP);
+        let until_overtaken = match ready.get(1) {
+            Some(&(_, next_handicap, next_had)) => {
+                Work::about(next_had.units() * next_handicap as f64 / handicap as f64) - had
+            }
+            None if self.provisional.is_some() => Work::ZERO,
+            None => Work::UNLIMITED,
+        };
+        // To go on may mean to repeat a part, so turns grow. A search loses nothing by a pause.
+        let least = if is_search { TURN } else { TURN + account.spent / 2 };
+        Ok(Some((index, account.needs + until_overtaken.max(least))))
+    }
+}
+
+fn announcement(name: &str, estimate: Estimate, handicap: u64) -> String {
+    let expected = match estimate {
+        Estimate::Work(Work::UNLIMITED) => "would meet more positions than fit any machine".into(),
+        Estimate::Work(work) if work > LIKELY => {
+            format!("may take {:.0e} units of work", work.units())
+        }
+        Estimate::Work(_) if handicap > 1 => "is taking longer than expected".into(),
+        Estimate::Work(_) => "is expected to finish soon".into(),
+        _ => "may end at any step".into(),
+    };
+    format!("plan: {name} {expected}, so its share of the work is 1/{handicap}")
+}

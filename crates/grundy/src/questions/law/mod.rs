@@ -1,0 +1,202 @@
+//! The law of a game, of a pasted table, or from a file.
+//!
+//! A few searches take turns: the one that was asked for, the same over tuples with no entry 0, and
+//! one for who wins, to mention if the nimbers have no law. The work is that of `law_allowance`.
+
+mod report;
+pub(crate) mod saved;
+pub(crate) mod values;
+
+use std::cell::{Cell, RefCell};
+
+use grundy_core::Work;
+use grundy_laws::{Finding, Search};
+use grundy_model::far::Checked;
+use grundy_model::{Domain, ValueKind};
+
+pub use self::report::LawReport;
+use super::table::split;
+use crate::methods::laws::domains::{add_constants, guesses, of_ranges, unsuitable};
+use crate::methods::laws::{DomainSearch, law_allowance};
+use crate::methods::{Attempt, Context, Convention, Estimate, Method};
+use crate::plan::{Methods, plan};
+use crate::types::law::text::caveats;
+use crate::types::signature::Hint;
+use crate::{Error, ErrorKind, Game, Law, Range, Result};
+
+/// How much of the first search's work the others wait for.
+const DELAY: Work = Work::millions(400);
+/// The most that is spent on a law of outcomes, when one of nimbers is wanted.
+const ASIDE: Work = Work::millions(1500);
+/// The percentage of the time that a search may take. The rest is for its report.
+const SEARCH_SHARE: u32 = 94;
+
+/// One search, as the planner sees it.
+struct Seeking<'a> {
+    name: &'static str,
+    search: &'a RefCell<DomainSearch>,
+    delay: Work,
+    /// Whether its law is the answer.
+    settles: bool,
+    /// Some search that settles has a law.
+    is_found: &'a Cell<bool>,
+}
+
+impl Method<()> for Seeking<'_> {
+    fn name(&self) -> String {
+        self.name.into()
+    }
+
+    fn estimate(&mut self, _: &mut Context) -> Result<Estimate> {
+        let search = self.search.borrow();
+        let is_idle = search.is_over()
+            || self.is_found.get() && !(self.settles && search.finding().is_some());
+        Ok(if is_idle { Estimate::Idle } else { Estimate::Open { delay: self.delay } })
+    }
+
+    fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<()>> {
+        let (mut search, end) = (self.search.borrow_mut(), context.budget.spent() + allowance);
+        while !search.is_over() && context.budget.spent() < end {
+            search.step(&context.options, &context.budget)?;
+        }
+        if self.settles {
+            self.is_found.set(search.finding().is_some());
+        }
+        let is_settled = self.settles
+            && search.is_over()
+            && (self.is_found.get() || self.delay == Work::ZERO && search.search.is_none());
+        Ok(if is_settled { Attempt::Answered(()) } else { Attempt::NeedsMore(Work::ZERO) })
+    }
+}
+
+/// With `is_fixed`, from exactly the values in `ranges`.
+pub(crate) fn law(
+    game: &Game,
+    ranges: &[Range],
+    is_fixed: bool,
+    context: &mut Context,
+) -> Result<LawReport> {
+    if game.is_loopy() {
+        return Err(Error::input(
+            "no law is sought for a loopy game, whose positions may be draws",
+        )
+        .help("look for the pattern in `grundy table`"));
+    }
+    let about = Convention::of([game].into_iter(), &context.options)?.kind();
+    let (allowance, (domains, asked)) = (law_allowance(&context.options), domains(game, ranges)?);
+    if is_fixed && asked.as_ref().is_none_or(|asked| asked.tuple.is_some()) {
+        return Err(Error::input("a search within fixed ranges needs ranges of integers")
+            .help("give one such as `0..1000` for each argument, or for tuples and sets none"));
+    } else if !is_fixed && context.options.time.is_some() {
+        context.restart(SEARCH_SHARE);
+    }
+    let search = |about, domains, allowance| {
+        DomainSearch::new(game, about, domains, asked.clone(), allowance)
+    };
+    // In a tuple, an entry 0 often means something else.
+    let raised = domains.iter().filter(|domain| {
+        asked.is_none() && domain.tuple().is_some_and(|tuple| domain.spans[tuple].low == 1)
+    });
+    let raised = RefCell::new(search(about, raised.cloned().collect(), allowance / 2));
+    let wants_aside = about == ValueKind::Nimbers && !is_fixed;
+    let aside = RefCell::new(search(
+        ValueKind::Outcomes,
+        if wants_aside { domains.clone() } else { Vec::new() },
+        ASIDE.min(allowance / 8),
+    ));
+    let main = search(about, domains, allowance);
+    let (main, is_found) =
+        (RefCell::new(if is_fixed { main.fixed() } else { main }), &Cell::new(false));
+    let seeking = |name, search, delay, settles| -> Box<dyn Method<()>> {
+        Box::new(Seeking { name, search, delay, settles, is_found })
+    };
+    let mut methods: Methods<()> =
+        vec![seeking("the search that was asked for", &main, Work::ZERO, true)];
+    if !is_fixed {
+        methods.push(seeking("a search among tuples with no 0", &raised, DELAY, true));
+        methods.push(seeking(
+            "a search for who wins",
+            &aside,
+            (DELAY * 4).min(allowance / 4),
+            false,
+        ));
+    }
+    let is_cut_short = match plan(methods, context) {
+        Err(error)
+            if error.kind() == ErrorKind::Cancelled
+                || error.kind() == ErrorKind::Time && is_fixed =>
+        {
+            return Err(error);
+        }
+        ended => ended.is_err_and(|error| error.kind() == ErrorKind::Time),
+    };
+    let (DomainSearch { search, failure, .. }, raised) = (main.into_inner(), raised.into_inner());
+    let finding = search.as_ref().and_then(Search::finding).or(raised.finding());
+    let shortfall = shortfall(finding, search.as_ref(), asked.as_ref(), is_cut_short);
+    let report = match (finding.cloned(), search, failure) {
+        (_, _, Some(error)) if is_fixed => Err(error),
+        (Some(finding), ..) => of_finding(finding, game, context),
+        (_, Some(mut search), _) if search.has_values() => {
+            let facts = search.facts(&context.budget);
+            Ok(LawReport::of_facts(&facts, &search.spec().domain, about, aside.borrow().finding()))
+        }
+        (.., Some(error)) if ranges.is_empty() && error.kind() == ErrorKind::Rules => {
+            Err(error.note("with no RANGE, the rules were tried on integers, tuples and sets, from 0, 1 and 2 up"))
+        }
+        (.., failure) => Err(failure.or(context.budget.check().err().map(Error::from_rules)).unwrap_or_else(unsuitable)),
+    };
+    Ok(report?.with_line(shortfall))
+}
+
+/// Says so if a limit cut the search short, or it computed less than was asked.
+fn shortfall(
+    finding: Option<&Finding>,
+    search: Option<&Search>,
+    asked: Option<&Checked>,
+    is_cut_short: bool,
+) -> Option<&'static str> {
+    let search = search.filter(|_| finding.is_none_or(|finding| finding.proof().is_none()))?;
+    let is_narrowed = asked.is_some_and(|asked| {
+        let computed = search.computed();
+        computed.ranges.iter().zip(&asked.ranges).any(|(computed, asked)| computed.1 < asked.1)
+            || computed.tuple.map(|tuple| tuple.2) < asked.tuple.map(|tuple| tuple.2)
+                && !search.spec().domain.is_set
+    });
+    Some(match () {
+        () if is_cut_short && is_narrowed => {
+            "The time ran out, before all of the ranges asked for were computed."
+        }
+        () if is_cut_short => "The time ran out, so a longer search may find more.",
+        () if search.lacked_memory() => "Memory ran out, so a search with more may find more.",
+        () if is_narrowed => {
+            "That is less than the ranges asked for: the rest is out of this search's reach."
+        }
+        () => return None,
+    })
+}
+
+fn of_finding(finding: Finding, game: &Game, context: &Context) -> Result<LawReport> {
+    if context.options.proved && finding.proof().is_none() {
+        let cause = format!("this law is checked, and not proved: {}", finding.law.text());
+        return Err(Error::new(ErrorKind::Reach, cause).help("leave out `--proved` to accept it"));
+    }
+    context.options.warn.tell(|| caveats(&finding));
+    Ok(LawReport::of_law(Law::new(finding.into(), Some(game.subject()))))
+}
+
+fn domains(game: &Game, ranges: &[Range]) -> Result<(Vec<Domain>, Option<Checked>)> {
+    let signature = game.signature();
+    let is_free = ranges.iter().all(|range| range.constant().is_some());
+    let (arguments, constants) = split(game, ranges, is_free)?;
+    if !is_free {
+        let (mut domain, mut asked) = of_ranges(signature, arguments)?;
+        add_constants(&mut domain, Some(&mut asked), constants)?;
+        return Ok((vec![domain], Some(asked)));
+    }
+    if (0..=signature.required.len()).any(|index| signature.hint(index) != Hint::Any) {
+        return Err(unsuitable().note(format!("{} takes a string", game.name())));
+    }
+    let mut domains = guesses(signature);
+    domains.iter_mut().try_for_each(|domain| add_constants(domain, None, constants))?;
+    Ok((domains, None))
+}

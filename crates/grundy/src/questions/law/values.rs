@@ -1,0 +1,118 @@
+//! The law of a table that comes with no rules.
+
+use std::io::Read;
+
+use grundy_core::{Axis, Budget, Limit};
+use grundy_laws::{GameOracle, Grid, Search, SearchSpec};
+use grundy_model::far::{Checked, FarRules};
+use grundy_model::model::Model;
+use grundy_model::{Argument, ArgumentKind, Domain, Packing, Point, Span, ValueKind};
+
+use super::{LawReport, SEARCH_SHARE, shortfall};
+use crate::input::Document;
+use crate::input::pasted::{self, Layout, Pasted};
+use crate::methods::Context;
+use crate::methods::laws::law_allowance;
+use crate::{Error, ErrorKind, Law, Result};
+
+const MAX_BYTES: u64 = 64 << 20;
+
+/// It has no more values, and no rules to probe.
+struct NoRules;
+
+pub(crate) fn in_values(
+    name: &str,
+    input: impl Read,
+    layout: Option<Layout>,
+    context: &mut Context,
+) -> Result<LawReport> {
+    if context.options.time.is_some() {
+        context.restart(SEARCH_SHARE);
+    }
+    let Context { options, budget, .. } = context;
+    let Pasted { mut grid, names, has_letters } =
+        pasted::read(&Document::read(name, input, MAX_BYTES, budget)?, layout, budget)?;
+    let about =
+        if has_letters || options.outcome_only { ValueKind::Outcomes } else { ValueKind::Nimbers };
+    for value in grid
+        .values
+        .iter_mut()
+        .filter(|value| about == ValueKind::Outcomes && **value != Grid::BLANK)
+    {
+        *value = (*value).min(1);
+    }
+    let domain = Domain {
+        arguments: names
+            .into_iter()
+            .map(|name| Argument { name, kind: ArgumentKind::Int })
+            .collect(),
+        spans: grid.axes.iter().map(|axis| Span::from(axis.low)).collect(),
+        constants: 0,
+        packing: if grid.axes.len() == 1 { Packing::Lone } else { Packing::Tuple },
+        is_set: false,
+    };
+    let ranges =
+        grid.axes.iter().map(|axis| (axis.low, axis.low + (axis.len - 1) as i64)).collect();
+    let asked = Some(Checked { ranges, tuple: None });
+    let spec = SearchSpec {
+        domain: domain.clone(),
+        about,
+        asked,
+        is_fixed: false,
+        allowance: law_allowance(options),
+    };
+    let (mut search, mut is_cut_short) = (Search::in_table(spec, Box::new(NoRules), grid), false);
+    while !search.is_over() && !is_cut_short {
+        match search.step(budget) {
+            Err(grundy_core::Error::Limit(Limit::Time)) => is_cut_short = true,
+            stepped => stepped.map_err(Error::from_rules)?,
+        }
+    }
+    let report = match search.finding() {
+        Some(_) if options.proved => {
+            return Err(Error::new(ErrorKind::Reach, "a law of given values cannot be proved"));
+        }
+        Some(finding) => LawReport::of_law(Law::new(finding.clone().into(), None)),
+        None => LawReport::of_facts(&search.facts(budget), &domain, about, None),
+    };
+    Ok(report.with_line(shortfall(search.finding(), Some(&search), None, is_cut_short)))
+}
+
+fn no_more<T>() -> grundy_core::Result<T> {
+    Err(Limit::Reach("the end of the given values".into()).into())
+}
+
+impl GameOracle for NoRules {
+    fn is_misere(&self) -> bool {
+        false
+    }
+
+    fn grid(&mut self, _: &[Axis], _: ValueKind, _: &Budget) -> grundy_core::Result<Grid> {
+        no_more()
+    }
+
+    fn raw_grid(&mut self, _: &[Axis], _: ValueKind, _: &Budget) -> grundy_core::Result<Grid> {
+        no_more()
+    }
+
+    fn values(
+        &mut self,
+        _: &[Point<i64>],
+        _: ValueKind,
+        _: &Budget,
+    ) -> grundy_core::Result<Vec<u32>> {
+        no_more()
+    }
+
+    fn rules(&mut self, _: &[i64], _: &Budget) -> grundy_core::Result<Option<Box<dyn FarRules>>> {
+        Ok(None)
+    }
+
+    fn model(&mut self, _: &Budget) -> std::result::Result<Model, String> {
+        Err("values alone prove nothing past their end".into())
+    }
+
+    fn named_constants(&self) -> Vec<i64> {
+        Vec::new()
+    }
+}

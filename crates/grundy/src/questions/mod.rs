@@ -1,0 +1,14 @@
+//! The questions: solve, table, law, check and play.
+//!
+//! Each reads what it is given, has the planner choose among the methods, and shapes the answer.
+//! None chooses a method itself. All the questions of one `Context` share its budget and its work.
+
+pub(crate) mod check;
+pub(crate) mod law;
+mod play;
+pub(crate) mod solve;
+pub(crate) mod table;
+
+pub use self::check::{CheckReport, Claim, Counterexample, Value};
+pub use self::law::LawReport;
+pub use self::play::Match;

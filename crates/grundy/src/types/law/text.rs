@@ -1,0 +1,86 @@
+//! How far a law held, and what is doubted, in words.
+
+use grundy_core::Fault;
+use grundy_laws::{Finding, Standing};
+use grundy_model::Domain;
+use grundy_model::far::{Checked, Doubt};
+
+use crate::Range;
+use crate::types::range::{Interval, Values};
+
+/// The law, and how sure it is, a line each.
+pub(crate) fn standing(finding: &Finding) -> String {
+    let standing = match &finding.standing {
+        Standing::Proved(proof) => format!("Proved, by {}.", proof.method()),
+        Standing::Checked { why_unproved, .. } => {
+            format!(
+                "Checked for {}. Not proved: {why_unproved}.",
+                extent(&finding.checked, &finding.domain)
+            )
+        }
+    };
+    format!("{}\n{standing}", finding.law.text())
+}
+
+/// What a user should know before trusting a law past what was checked.
+pub(crate) fn caveats(finding: &Finding) -> Vec<String> {
+    let Standing::Checked { guards, fault, .. } = &finding.standing else { return Vec::new() };
+    let guards = guards.iter().map(|guard| {
+        let place = guard.witnesses.first().map(|at| format!(", as at {}", at.brief())).unwrap_or_default();
+        let (text, line) = (&guard.text, guard.line);
+        let doubt = match (guard.doubt, line) {
+            (Doubt::Constant, 0) => format!("the rules name {text}, which is past most of where the law was checked"),
+            (Doubt::Constant, _) => format!("`{text}` on line {line} is past most of where the law was checked"),
+            (Doubt::OneWay, _) => format!("`{text}` on line {line} went only one way where the law was checked, and may go another{place}"),
+            (Doubt::Rare, _) => format!("`{text}` on line {line} goes one of its ways ever more rarely, and few of those cases were checked"),
+            (Doubt::Length, _) => format!("`{text}` on line {line} may matter only in longer tuples than were checked"),
+        };
+        let beyond = if guard.doubt == Doubt::Length { "for those" } else { "past that range" };
+        format!("{doubt}; so the law says nothing {beyond}")
+    });
+    let fault = fault.iter().map(|fault| {
+        format!("the law was checked where the rules work; past that they fail: {}", brief(fault))
+    });
+    guards.chain(fault).collect()
+}
+
+pub(crate) fn brief(fault: &Fault) -> String {
+    let place = fault.place.as_ref().map(|place| {
+        let before = &place.text.as_bytes()[..place.span.start.min(place.text.len())];
+        format!("{}:{}: ", place.file, 1 + before.iter().filter(|&&byte| byte == b'\n').count())
+    });
+    format!("{}{}", place.unwrap_or_default(), fault.message)
+}
+
+/// "a in 0..99, b in 0..99"
+pub(crate) fn extent(checked: &Checked, domain: &Domain) -> String {
+    let each = domain
+        .arguments
+        .iter()
+        .zip(checked_ranges(checked, domain))
+        .map(|(argument, range)| format!("{} in {range}", argument.name));
+    each.collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn checked_ranges(checked: &Checked, domain: &Domain) -> Vec<Range> {
+    let own = domain.arguments.len() - domain.constants;
+    let range = |(index, &(low, high)): (usize, &(i64, i64))| {
+        let ints = Interval { low: low.into(), high: high.into() };
+        match checked.tuple.filter(|&(tuple, ..)| tuple == index) {
+            Some((_, _, longest)) if domain.is_set => {
+                let high = high.min(low.saturating_add(longest as i64 - 1));
+                Range::new(
+                    &format!("set:{low}..{high}"),
+                    Values::Sets(Interval { high: high.into(), ..ints }),
+                )
+            }
+            Some((_, shortest, longest)) => Range::new(
+                &format!("seq:{shortest}..{longest}:{low}..{high}"),
+                Values::Tuples(shortest..=longest, ints),
+            ),
+            None if index < own => Range::from(low..=high),
+            None => Range::from(low..=high).over(&domain.arguments[index].name),
+        }
+    };
+    checked.ranges.iter().enumerate().map(range).collect()
+}

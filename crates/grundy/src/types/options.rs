@@ -1,0 +1,178 @@
+//! What to find, and within which limits.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use grundy_core::{Budget, Work};
+
+use crate::Monitor;
+use crate::types::monitor::WatchedBudget;
+
+/// What to find, and within which limits.
+///
+/// The limits hold for one call, or for the whole life of a [`Solver`](crate::Solver).
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let options = grundy::Options::new().all_moves().time(Duration::from_secs(10)).memory(1 << 30);
+/// let kayles = grundy::Game::named("0.77").build()?;
+/// assert_eq!(kayles.solve(7, &options)?.moves().len(), 2);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    pub(crate) outcome_only: bool,
+    pub(crate) moves: usize,
+    pub(crate) time: Option<Duration>,
+    pub(crate) plain: bool,
+    pub(crate) proved: bool,
+    pub(crate) unproved: bool,
+    pub(crate) threads: Option<NonZeroUsize>,
+    pub(crate) checkpoint: Option<PathBuf>,
+    pub(crate) explain: Listener,
+    pub(crate) warn: Listener,
+    pub(crate) monitor: Monitor,
+    memory: Option<u64>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            outcome_only: false,
+            moves: 1,
+            time: None,
+            plain: false,
+            proved: false,
+            unproved: false,
+            threads: None,
+            checkpoint: None,
+            explain: Listener::default(),
+            warn: Listener::default(),
+            memory: None,
+            monitor: Monitor::new(),
+        }
+    }
+}
+
+impl Options {
+    /// The nimber and one winning move, with no limit on time.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Finds only who wins, which is often much faster. Misère and loopy play imply it.
+    pub fn outcome_only(self, outcome_only: bool) -> Self {
+        Options { outcome_only, ..self }
+    }
+
+    /// Finds up to this many winning moves. The default is 1.
+    pub fn moves(self, moves: usize) -> Self {
+        Options { moves, ..self }
+    }
+
+    /// Finds every winning move.
+    pub fn all_moves(self) -> Self {
+        self.moves(usize::MAX)
+    }
+
+    /// Gives up after this long.
+    pub fn time(self, time: Duration) -> Self {
+        Options { time: Some(time), ..self }
+    }
+
+    /// Gives up rather than grow the process by more than this many bytes. The default is half of
+    /// what the process may use.
+    pub fn memory(self, bytes: u64) -> Self {
+        Options { memory: Some(bytes), ..self }
+    }
+
+    /// Uses at most this many threads. The default is one a core. Results never depend on it.
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Options { threads: Some(threads), ..self }
+    }
+
+    /// Keeps the values of a table or a summary in this file, and goes on from those in it.
+    ///
+    /// It is saved at intervals, at the end and at any limit, and serves other ranges too. A file
+    /// that is damaged, or of other rules, constants or convention, is an
+    /// [`Input`](crate::ErrorKind::Input) error and is left as it is. So is a game that is a Rust
+    /// type, or a range over a constant. Solving a position does not use it.
+    pub fn checkpoint(self, file: impl Into<PathBuf>) -> Self {
+        Options { checkpoint: Some(file.into()), ..self }
+    }
+
+    /// Uses the definitions alone, with no compiler or other shortcut: slow, for cross-checks.
+    pub fn plain(self, plain: bool) -> Self {
+        Options { plain, ..self }
+    }
+
+    /// Seeks no conjecture: a law is used only if it is proved.
+    pub fn proved(self, proved: bool) -> Self {
+        Options { proved, ..self }
+    }
+
+    /// Takes a conjecture as the answer, with [`Status::Checked`](crate::Status::Checked), in
+    /// place of an error that carries it. [`Options::proved`] overrides it.
+    pub fn unproved(self, unproved: bool) -> Self {
+        Options { unproved, ..self }
+    }
+
+    /// Lets `monitor` watch and cancel the work.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Options { monitor: monitor.clone(), ..self }
+    }
+
+    /// Gives `listener` lines for people: the method, why it was chosen, and one position's moves.
+    pub fn on_explain(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Options { explain: Listener(Some(Arc::new(listener))), ..self }
+    }
+
+    /// Gives `listener` a line for each doubt about the input or the answer.
+    pub fn on_warning(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Options { warn: Listener(Some(Arc::new(listener))), ..self }
+    }
+
+    /// For work on the side, of which the user hears nothing.
+    pub(crate) fn quiet(&self) -> Self {
+        let (explain, warn) = Default::default();
+        Options { explain, warn, checkpoint: None, ..self.clone() }
+    }
+
+    /// The work that the limit on time stands for. Choices go by this, and never by the clock.
+    pub(crate) fn time_as_work(&self) -> Option<Work> {
+        self.time.map(|time| Work::about(time.as_secs_f64() * 1e9))
+    }
+
+    pub(crate) fn budget(&self, time: Option<Duration>) -> WatchedBudget {
+        self.monitor.watch(Budget::new(time, self.memory))
+    }
+}
+
+type Callback = dyn Fn(&str) + Send + Sync;
+
+#[derive(Clone, Default)]
+pub(crate) struct Listener(Option<Arc<Callback>>);
+
+impl Listener {
+    pub(crate) fn is_heard(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Makes the lines only if someone listens.
+    pub(crate) fn tell<L: IntoIterator<Item = String>>(&self, lines: impl FnOnce() -> L) {
+        if let Some(listener) = &self.0 {
+            lines().into_iter().for_each(|line| listener(&line));
+        }
+    }
+}
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
+}
