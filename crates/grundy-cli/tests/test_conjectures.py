@@ -143,6 +143,10 @@ class FalseLaws(ConjectureTest):
     def test_a_test_that_comes_true_ever_more_rarely(self):
         self.has_no_conjecture(FACTORIALS, 6227020801, "ever more rarely")
 
+    def test_a_test_that_comes_true_only_at_a_product(self):
+        rules = "def moves(n): return range(max(0, n - 1 - (n % 1009 == 0 and n % 99991 == 0)), n)"
+        self.has_no_conjecture(rules, 1009 * 99991 * 10**9, "")
+
     def test_a_tuple_longer_than_a_number_in_the_rules(self):
         self.has_no_conjecture(PAIRS, ",".join([str(HUGE)] * 14), "")
 

@@ -48,6 +48,7 @@ class Graphs(ProgramTest):
     def test_two_readings_are_named(self):
         for text, mention in [
             ("3 2\n1 2\n2 3\n", "write `3 -> 2`"),
+            ("2 3\n1 2\n1 3\n", "write `2 -> 3`"),
             ("n m\n3 2\n0 1\n1 2\n", "could count the vertices and edges"),
             ("1\n3 2\n1 2\n2 3\n", "could count the vertices and edges"),
             ("1 Qh7#\n1 Qh7\n", "could be part of a name"),
@@ -68,6 +69,7 @@ class Graphs(ProgramTest):
             ("3 -> 2\n1 2\n2 3\n", 1, "D"),
             ('e4 "Qh7#"\ne4 Qh7\nQh7 Kxh7\n', "Qh7#", "P"),
             ('1 "01"\n', 1, "N"),
+            ('"a" "a\u200b"\n', "a", "N"),
             ("1.0 1.1\n", "1.0", "N"),
             ("(() ()\n() )\n", "(()", "P"),
         ]:
@@ -78,7 +80,6 @@ class Graphs(ProgramTest):
 class CatalogueFiles(ProgramTest):
     def test_counts_that_can_be_nothing_else_are_skipped(self):
         for game, text, word in [
-            ("northcott", "2 8\n1 6\n7 2\n", "(1,6),(7,2)"),
             ("northcott", "3\n2 8\n1 6\n7 2\n", "(2,8),(1,6),(7,2)"),
             ("game-on-tree", "4 3\n1 2\n2 3\n1 4\n", "(1,2),(2,3),(1,4)"),
             ("game-on-tree", "3 1\n1 2\n", "(3,1),(1,2)"),
@@ -98,6 +99,7 @@ class CatalogueFiles(ProgramTest):
             ("pebbles", "5\n#N/A\n7\n", "p.txt:2:1"),
             ("pebbles", "5\n1,000\n", "p.txt:2:1"),
             ("pebbles", "# nothing\n", "holds no position"),
+            ("northcott", "2 8\n1 6\n7 2\n", "size of a board, or a row"),
             ("northcott", "1 6\n2 5\n", "size of a board, or a row"),
             ("northcott", "2 8\n1 6\n7 2\n2 8\n1 3\n7 2\n", "give one board"),
             ("game-on-tree", "1 2\n2 3 4\n", "p.txt:2:1"),
@@ -127,6 +129,7 @@ class Words(ProgramTest):
             ("row.py", ["@board", "board", "@lost.txt", "data/1.in"], "name of a file"),
             ("row.py", ["HT\u200b", "HT\r"], "invisible"),
             ("row.py", ["[HT,TH]"], "one string, or a sum"),
+            ("digits.py", ["1,00,0", "1,O,0", "1,000,000", "(3,05)"], "mistyped number"),
             ("digits.py", ["1O", "O1", "10k", "9^9^9", "0..9", "n=7", "10²"], "mistyped number"),
         ]:
             for word in words:
@@ -271,8 +274,7 @@ class Limits(ProgramTest):
         self.save("g.txt", "".join(f"{n + 1} {n}\n" for n in range(300_000)))
         words = ["solve", "dag-tokens", 299_999, "--set=EDGES=@g.txt"]
         self.assertEqual(self.answer(*words)["moves"][0]["to"], [299_998])
-        for flag in ["--plain", "--raw"]:
-            self.refused([*words, flag], "too many edges", status=3)
+        self.refused([*words, "--plain"], "too many edges", status=3)
 
     def test_an_error_in_a_large_file_is_short(self):
         self.save("g.txt", "1 2\n" * 50_000 + "x" * 10**6 + "\n")

@@ -244,6 +244,7 @@ impl Bounds {
                 Some(Self::of_truth(truths.contains(&Some(true)), truths == [Some(false); 2]))
             }
             Binary::DigitCount => by_constant(op),
+            Binary::Mod if a.is_natural() && a.high < b.low => Some(a.clone()),
             // Within one lap, a remainder rises.
             Binary::Mod if by_constant(Binary::Div).is_some_and(|laps| laps.only().is_some()) => {
                 by_constant(op)

@@ -32,6 +32,8 @@ const SMALL_CONSTANT: i64 = 16;
 const LONGEST_TUPLE: i64 = 48;
 /// How far above its least an argument stays while another grows.
 const STAYING: i64 = 3;
+/// So many of the rules' largest numbers are multiplied together.
+const FACTORS: usize = 6;
 const MOVES: usize = 48;
 const FARTHEST_BITS: u32 = 61;
 
@@ -142,6 +144,7 @@ impl BranchSampler<'_> {
         self.constants
             .extend(bounds.into_iter().map(|bound| bound.abs() as i64).filter(|&bound| bound > 2));
         (0..BEYOND).try_for_each(|turn| self.beyond(turn))?;
+        self.common_multiples()?;
         let standing = |branches: &Self| {
             let sites = branches.sites(|sites| sites.one_way()).into_iter();
             let open = sites.filter(|(key, is_suspect)| {
@@ -235,8 +238,26 @@ impl BranchSampler<'_> {
             )
         };
         let typed = self.domain.position_from(length, &mut number);
+        self.visit_far(&typed)
+    }
+
+    /// Tests of remainders by several large numbers all come true only at their product.
+    fn common_multiples(&mut self) -> Result<()> {
+        let large = self.constants.iter().copied().filter(|&number| number > SMALL_CONSTANT);
+        let large = large.sorted().dedup().rev().take(FACTORS).collect_vec();
+        for factors in large.into_iter().powerset().filter(|factors| factors.len() > 1) {
+            if let Some(product) = factors.into_iter().try_fold(1, i64::checked_mul) {
+                let domain = self.domain;
+                let mut number = |index: usize| domain.spans[index].high.unwrap_or(product);
+                self.visit_far(&domain.position_from(1, &mut number))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_far(&mut self, typed: &Position) -> Result<()> {
         self.sites(|sites| sites.phase = Phase::Beyond);
-        self.play(&typed, 1)?;
+        self.play(typed, 1)?;
         for key in self.sites(|sites| std::mem::take(&mut sites.turned)) {
             let witnesses = self.witnesses.entry(key).or_default();
             witnesses.push(typed.clone());

@@ -75,8 +75,9 @@ impl Holds {
         // An apostrophe may also be part of a name.
         let ends = |(_, rest): &(&str, &str)| rest.is_empty() || self.separator(rest).is_some();
         if let Some((inner, rest)) = quoted('"').or_else(|| quoted('\'').filter(ends)) {
-            let text = if self == Holds::Values { inner.trim() } else { inner };
-            return (Cell { text: text.trim_matches(is_invisible), gap, is_quoted: true }, rest);
+            let is_padding =
+                |c: char| self == Holds::Values && (c.is_whitespace() || is_invisible(c));
+            return (Cell { text: inner.trim_matches(is_padding), gap, is_quoted: true }, rest);
         }
         let mut starts = text.char_indices().map(|(at, _)| at);
         let end = starts.find(|&at| self.separator(&text[at..]).is_some()).unwrap_or(text.len());

@@ -40,14 +40,15 @@ pub(super) fn skip_counts(sheet: PositionFile, counts: Counts) -> Result<Positio
     };
     match counts {
         Counts::Graph | Counts::Tree => {
-            let are_edges = |low| lie_within(rest, m, low, (n + low).saturating_sub(1));
-            if first.filled().any(|cell| cell.follows_arrow())
-                || counts == Counts::Tree && n != m + 1
-                || !(are_edges(0) || are_edges(1))
-                || rest.rows().count() != m
-            {
+            let are_edges = |vertices: usize, edges, low| {
+                (counts == Counts::Graph || vertices.checked_sub(1) == Some(edges))
+                    && lie_within(rest, edges, low, vertices.saturating_add(low).saturating_sub(1))
+                    && rest.rows().count() == edges
+            };
+            let may_count = |low| are_edges(n, m, low) || are_edges(m, n, low);
+            if first.filled().any(|cell| cell.follows_arrow()) || !(may_count(0) || may_count(1)) {
                 Ok(sheet)
-            } else if counts == Counts::Tree && are_edges(1) {
+            } else if counts == Counts::Tree && may_count(1) {
                 // One more edge among these vertices would close a cycle.
                 Ok(rest)
             } else {
@@ -56,16 +57,11 @@ pub(super) fn skip_counts(sheet: PositionFile, counts: Counts) -> Result<Positio
                 Err(doubt("count the vertices and edges, or be an edge", &help))
             }
         }
-        Counts::Board => match boards(sheet) {
-            None => Ok(sheet),
-            // Many a board of two rows has its first piece in column 1, and no contest uses commas.
-            Some(1) if n > 1 && !first.text.contains([',', ';']) => Ok(rest),
-            Some(_) => Err(doubt(
-                "be the size of a board, or a row",
-                "begin the file with the number of rows, alone on its line, and give one board",
-            )),
-        },
-        Counts::Records => Ok(sheet),
+        Counts::Board if boards(sheet).is_some() => Err(doubt(
+            "be the size of a board, or a row",
+            "begin the file with the number of rows, alone on its line, and give one board",
+        )),
+        Counts::Board | Counts::Records => Ok(sheet),
     }
 }
 
@@ -76,15 +72,14 @@ fn lie_within(sheet: PositionFile, count: usize, low: usize, high: usize) -> boo
     count > 0 && pairs.count() == count
 }
 
-/// How many boards it holds, if each has a line with its rows and columns.
-fn boards(sheet: PositionFile) -> Option<usize> {
-    let (mut rows, mut count) = (sheet.rows(), 0);
+/// `Some` if it holds only boards, each under a line with its rows and columns.
+fn boards(sheet: PositionFile) -> Option<()> {
+    let mut rows = sheet.rows();
     while let Some(size) = rows.next() {
         let [height, width] = size.counts()?;
         for _ in 0..height {
             rows.next()?.counts::<2>().filter(|columns| columns.iter().all(|&at| at <= width))?;
         }
-        count += 1;
     }
-    Some(count)
+    Some(())
 }

@@ -59,6 +59,12 @@ pub(super) fn slip(text: &str, is_text: bool) -> Option<Error> {
     }
 }
 
+/// Why an item such as `05` or `O` may be no string, where ints stand beside it.
+pub(super) fn slip_among_ints(text: &str) -> Option<Error> {
+    let is_numeral = text.trim().chars().all(|c| c.is_ascii_digit() || c == 'O' || c == 'l');
+    is_numeral.then(|| doubt("a mistyped number", "write an integer with no `0` or `,` to pad it"))
+}
+
 /// `1O`, `10k`, `3x4`, `10^`, `0..9` or `n=7`; but `0110` and `1.1.` are rows.
 fn is_mistyped_number(text: &str) -> bool {
     let is_number = |text: &str| integer::read(text.trim()).is_some();

@@ -152,15 +152,25 @@ impl<'a> Reader<'a> {
         close: Option<char>,
         expected: impl Fn(usize) -> Expected<'s>,
     ) -> Result<(Vec<Position>, bool)> {
-        let (mut items, mut comma) = (Vec::new(), false);
+        let (mut items, mut comma, mut odd) = (Vec::new(), false, None);
         while self.peek().is_some_and(|next| Some(next) != close) {
-            items.push(self.value(expected(items.len()))?);
+            let (start, expected) = (self.at, expected(items.len()));
+            let item = self.value(expected)?;
+            if item.as_str().is_some() && !expected.is_text() {
+                let span = start..self.at;
+                odd =
+                    odd.or_else(|| Some((bare::slip_among_ints(&self.word[span.clone()])?, span)));
+            }
+            items.push(item);
             if !self.eat(',') {
                 break;
             }
             comma = true;
         }
-        Ok((items, comma))
+        match odd.filter(|_| items.iter().any(|item| item.kind() == crate::PositionKind::Int)) {
+            Some((slip, span)) => Err(slip.in_word(self.word, span)),
+            None => Ok((items, comma)),
+        }
     }
 
     /// As [`Reader::items`], just after the bracket `open`.
