@@ -6,10 +6,12 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::Styles;
+use clap::builder::{PossibleValue, PossibleValuesParser, Styles, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use grundy::{Game, GameBuilder, Integer, Options};
 use grundy_io::printable;
+use grundy_report::survey::RowFormat;
+use grundy_report::{Format, parse_size};
 
 use crate::terminal;
 
@@ -94,7 +96,7 @@ pub(crate) struct SurveyArgs {
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     pub(crate) budget: Duration,
     /// How to write the rows [default: text, or by the ending of --out]
-    #[arg(long)]
+    #[arg(long, value_parser = row_formats())]
     pub(crate) format: Option<RowFormat>,
     /// Write the rows to FILE, once they are all known
     #[arg(long, value_name = "FILE")]
@@ -104,14 +106,6 @@ pub(crate) struct SurveyArgs {
     pub(crate) checkpoint: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) common: Common,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum RowFormat {
-    Text,
-    Csv,
-    #[value(alias = "jsonl")]
-    Json,
 }
 
 #[derive(Args)]
@@ -254,7 +248,7 @@ pub(crate) struct TableArgs {
     #[arg(long, value_name = "N")]
     pub(crate) wrap: Option<NonZeroU64>,
     /// How to write the table [default: text, or by the ending of --out]
-    #[arg(long)]
+    #[arg(long, value_parser = formats())]
     pub(crate) format: Option<Format>,
     /// Write to FILE, as a picture if it ends in .png or .svg
     #[arg(long, value_name = "FILE")]
@@ -288,16 +282,6 @@ pub(crate) enum Language {
     Rust,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
-    Text,
-    Csv,
-    Json,
-    Bfile,
-    Png,
-    Svg,
-}
-
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub(crate) struct Common {
@@ -323,7 +307,7 @@ pub(crate) struct Common {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub(crate) time: Option<Duration>,
     /// Give up rather than use more, such as 512M or 4G [default: half of what is allowed]
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub(crate) memory: Option<u64>,
     /// Say on standard error which method is used and why, and list one position's moves
     #[arg(long)]
@@ -472,6 +456,17 @@ fn assignment(word: &str) -> Result<(String, String), &'static str> {
     }
 }
 
+fn formats() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["text", "csv", "json", "bfile", "png", "svg"])
+        .map(|name| Format::of_ending(&name).expect("a format's name is one of its endings"))
+}
+
+fn row_formats() -> impl TypedValueParser<Value = RowFormat> {
+    let names = ["text".into(), "csv".into(), PossibleValue::new("json").alias("jsonl")];
+    PossibleValuesParser::new(names)
+        .map(|name| RowFormat::of_ending(&name).expect("a format's name is one of its endings"))
+}
+
 fn move_count(word: &str) -> Result<usize, &'static str> {
     if word == "all" {
         return Ok(usize::MAX);
@@ -488,19 +483,6 @@ fn seconds(word: &str) -> Result<Duration, &'static str> {
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
-/// Reads `512M` or `4G`, or says what to write.
-pub fn size(word: &str) -> Result<u64, &'static str> {
-    let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit = word[number.len()..].to_ascii_uppercase();
-    let unit = unit.strip_suffix("IB").or_else(|| unit.strip_suffix('B')).unwrap_or(&unit);
-    let power = (0..).zip(["", "K", "M", "G", "T"]).find(|&(_, known)| known == unit);
-    let bytes =
-        number.parse::<f64>().ok().zip(power).map(|(n, (power, _))| n * 1024_f64.powi(power));
-    // Less than a mebibyte is a forgotten unit. The cast saturates.
-    let bytes = bytes.filter(|&bytes| bytes >= f64::from(1 << 20)).map(|bytes| bytes as u64);
-    bytes.ok_or("write a size of at least 1M, such as 512M or 4G")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -513,15 +495,5 @@ mod tests {
         let moved = words_last(line.split(' ').map(OsString::from).collect());
         let expected = "grundy solve --time=2 --json --set=K=-1 -- g.py -9 - -+-";
         assert_eq!(moved.join(" ".as_ref()), expected);
-    }
-
-    #[test]
-    fn sizes_are_binary() {
-        assert_eq!(size("512M"), Ok(512 << 20));
-        assert_eq!(size("1.5GiB"), Ok(3 << 29));
-        assert_eq!(size("2097152"), Ok(2 << 20));
-        for word in ["512", "-1G", "G", "4X", "nan", ""] {
-            assert!(size(word).is_err(), "{word}");
-        }
     }
 }

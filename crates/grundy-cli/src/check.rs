@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
-use grundy::{CheckReport, Claim, Counterexample, Monitor, Options, Range, Solver};
-use serde_json::{Value, json};
+use grundy::{Claim, Monitor, Options, Range, Solver};
+use grundy_report::check;
 
 use crate::args::CheckArgs;
 use crate::failure::{Failure, Result};
-use crate::json;
 use crate::output::Output;
 
 pub(crate) fn run(args: &CheckArgs, options: &Options, monitor: &Monitor) -> Result<()> {
@@ -26,28 +25,8 @@ pub(crate) fn run(args: &CheckArgs, options: &Options, monitor: &Monitor) -> Res
         solver.check(&game, &claim, &ranges)
     }?;
     Output::Standard.write(monitor, |out| match args.common.json {
-        true => writeln!(out, "{}", to_json(&report)),
+        true => check::write_json(out, &report),
         false => writeln!(out, "{report}"),
     })?;
     if report.holds() { Ok(()) } else { Err(Failure::Negative) }
-}
-
-fn to_json(report: &CheckReport) -> Value {
-    let value = |value: &grundy::Value| match value {
-        grundy::Value::Nimber(nimber) => json::number(nimber),
-        other => other.to_string().into(),
-    };
-    let counterexample = |wrong: &Counterexample| {
-        json!({
-            "position": json::position(wrong.position()),
-            "expected": value(wrong.expected()),
-            "got": value(wrong.got()),
-        })
-    };
-    json!({
-        "holds": report.holds(),
-        "count": report.count(),
-        "status": if report.count().is_some() { "computed" } else { "proved" },
-        "counterexample": report.counterexample().map(counterexample),
-    })
 }

@@ -15,7 +15,7 @@ const INTERRUPTED: u8 = 130;
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
 #[derive(Debug)]
-pub enum Failure {
+pub(crate) enum Failure {
     Solver(grundy::Error),
     /// A cause, and what to type instead.
     Usage(String, String),
@@ -32,6 +32,10 @@ pub enum Failure {
 impl Failure {
     pub(crate) fn usage(cause: impl Into<String>, help: impl Into<String>) -> Self {
         Failure::Usage(cause.into(), help.into())
+    }
+
+    pub(crate) fn no_thread(cause: io::Error) -> Self {
+        Failure::Limit(format!("cannot start a thread: {cause}"))
     }
 
     /// Tells the user, and returns the exit status.
@@ -73,5 +77,15 @@ impl Failure {
 impl From<grundy::Error> for Failure {
     fn from(error: grundy::Error) -> Self {
         Failure::Solver(error)
+    }
+}
+
+impl From<grundy_report::Error> for Failure {
+    fn from(error: grundy_report::Error) -> Self {
+        match error {
+            grundy_report::Error::Solver(error) => Failure::Solver(error),
+            grundy_report::Error::Usage(cause, help) => Failure::Usage(cause, help),
+            grundy_report::Error::Write(target, cause) => Failure::Write(target, cause),
+        }
     }
 }

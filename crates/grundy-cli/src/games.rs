@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use grundy::{CatalogueEntry, Monitor, Problem};
-use serde_json::{Value, json};
+use grundy_report::catalogue;
 
 use crate::args::GamesArgs;
 use crate::failure::Result;
@@ -16,27 +16,11 @@ pub(crate) fn run(args: &GamesArgs, monitor: &Monitor) -> Result<()> {
     let one = args.name.as_deref().map(CatalogueEntry::find).transpose()?;
     let games: Vec<_> = one.map_or_else(|| CatalogueEntry::all().collect(), |game| vec![game]);
     Output::Standard.write(monitor, |out| match one {
-        _ if args.common.json => {
-            writeln!(out, "{}", json!({ "games": games.iter().map(to_json).collect::<Value>() }))
-        }
+        _ if args.common.json => catalogue::write_json(out, &games),
         Some(game) if args.rule_file => out.write_all(game.rule_file().as_bytes()),
         Some(game) => write_game(out, game),
         None if args.markdown => write_page(out, &games),
         None => write_list(out, &games),
-    })
-}
-
-fn to_json(game: &CatalogueEntry) -> Value {
-    json!({
-        "name": game.name(),
-        "description": game.description(),
-        "problems": ids(*game),
-        "rules": game.rules(),
-        "position": game.position_format(),
-        "example": game.example(),
-        "law": game.law(),
-        "proof": game.proof(),
-        "rule_file": game.rule_file(),
     })
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use grundy::{Monitor, Options, Problem};
-use serde_json::json;
+use grundy_report::catalogue;
 
 use crate::args::JudgeArgs;
 use crate::failure::{Failure, Result};
@@ -27,7 +27,7 @@ pub(crate) fn run(args: &JudgeArgs, options: &Options, monitor: &Monitor) -> Res
     }
     let output = problem.answer("<stdin>", io::stdin().lock(), options)?;
     Output::Standard.write(monitor, |out| match args.common.json {
-        true => writeln!(out, "{}", json!({ "problem": problem.id(), "output": output })),
+        true => catalogue::write_answer_json(out, problem, &output),
         false => out.write_all(output.as_bytes()),
     })
 }

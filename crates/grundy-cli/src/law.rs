@@ -5,12 +5,12 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use grundy::{Law, LawReport, Monitor, Options, Range, Solver};
-use serde_json::{Value, json};
+use grundy_report::law::{Extras, write_json};
 
 use crate::args::{Language, LawArgs, Layout};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::{json, terminal};
+use crate::terminal;
 
 pub(crate) fn run(args: &LawArgs, options: &Options, monitor: &Monitor) -> Result<()> {
     let file = args.save.as_deref().map(Output::file).transpose()?;
@@ -25,15 +25,8 @@ pub(crate) fn run(args: &LawArgs, options: &Options, monitor: &Monitor) -> Resul
     let proof = law.and_then(Law::proof).filter(|_| args.proof);
     Output::Standard.write(monitor, |out| match (&source, proof) {
         _ if args.common.json => {
-            let mut value = to_json(&report);
-            for (key, text, is_wanted) in
-                [("source", source.as_deref(), args.emit.is_some()), ("proof", proof, args.proof)]
-            {
-                if is_wanted {
-                    value[key] = text.into();
-                }
-            }
-            writeln!(out, "{value}")
+            let source = args.emit.map(|_| source.as_deref());
+            write_json(out, &report, Extras { source, proof: args.proof.then_some(proof) })
         }
         (Some(source), _) => write!(out, "{source}"),
         // What is piped to a compiler must be source.
@@ -110,22 +103,4 @@ impl From<Language> for grundy::Language {
             Language::Rust => Self::Rust,
         }
     }
-}
-
-pub(crate) fn to_json(report: &LawReport) -> Value {
-    let law = report.law();
-    let mut value = json!({
-        "kind": law.map(Law::kind),
-        "text": law.map_or_else(|| report.to_string(), Law::to_string),
-        "status": law.map(|law| law.status().to_string()),
-        "checked": json::ranges(report.checked()),
-    });
-    if let Some(law) = law.filter(|law| law.kind() == "period") {
-        for (key, figure) in
-            [("preperiod", law.preperiod()), ("period", law.period()), ("saltus", law.saltus())]
-        {
-            value[key] = figure.map(json::number).into();
-        }
-    }
-    value
 }

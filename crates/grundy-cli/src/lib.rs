@@ -1,4 +1,5 @@
-//! The `grundy` program. It reads words and writes answers; the `grundy` crate does the rest.
+//! The `grundy` program. It knows flags, the terminal and signals. The `grundy` crate finds the
+//! answers, and `grundy-report` words them.
 //!
 //! It is a library only so that the Python package can carry it. Not for outside use.
 
@@ -8,11 +9,9 @@ mod completions;
 mod failure;
 mod games;
 mod guard;
-mod json;
 mod judge;
 mod law;
 mod output;
-mod picture;
 mod play;
 mod signals;
 mod solve;
@@ -26,12 +25,6 @@ use std::ffi::OsString;
 use grundy::Monitor;
 
 use crate::args::Command;
-pub use crate::args::size as parse_size;
-pub use crate::failure::Failure;
-pub use crate::output::{save_law, save_picture};
-pub use crate::picture::Picture;
-pub use crate::solve::describe;
-pub use crate::survey::{Allowance, Question, Survey, examine, is_template, resident};
 
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {

@@ -8,10 +8,11 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use grundy::Monitor;
 use grundy_io::{Draft, printable};
+use grundy_report::Format;
+use grundy_report::save::{self, Access};
 
-use crate::args::{Command, Format};
+use crate::args::Command;
 use crate::failure::{Failure, Result};
-use crate::guard::{self, Content};
 use crate::terminal;
 
 const BUFFER_BYTES: usize = 64 << 10;
@@ -114,17 +115,10 @@ pub(crate) enum Output {
 impl Output {
     /// Fails now, rather than after the work, if the file cannot be written.
     pub(crate) fn file(path: &Path) -> Result<Self> {
-        let failure = |cause| Failure::Write(path.display().to_string(), cause);
-        match fs::metadata(path) {
-            Ok(found) if found.is_dir() => Err(failure(ErrorKind::IsADirectory.into())),
-            Ok(found) if !found.is_file() => Ok(Output::Special(path.into())),
-            Ok(found) if found.permissions().readonly() => {
-                Err(failure(ErrorKind::PermissionDenied.into()))
-            }
-            // As with `rules.py/`, which names no file though a part of it does.
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(failure(cause)),
-            _ => Draft::new(path).map(|_| Output::File(path.into())).map_err(failure),
-        }
+        Ok(match save::access(path)? {
+            Access::Draft => Output::File(path.into()),
+            Access::Direct => Output::Special(path.into()),
+        })
     }
 
     pub(crate) fn has_colour(&self) -> bool {
@@ -174,19 +168,4 @@ fn replace<T>(path: &Path, write: impl FnOnce(&File) -> io::Result<T>) -> io::Re
     let result = write(new.file()).and_then(|value| new.commit().map(|_| value));
     *draft() = None;
     result
-}
-
-/// Writes the text of a saved law, as `--save` does. `words` made its game.
-pub fn save_law(path: &Path, text: &str, words: &[String]) -> Result<()> {
-    save(path, Content::Law, text.as_bytes(), words)
-}
-
-/// Writes a picture in the format of its ending, as `--out` does. `words` made its game.
-pub fn save_picture(path: &Path, bytes: &[u8], words: &[String]) -> Result<()> {
-    save(path, Content::Results(None), bytes, words)
-}
-
-fn save(path: &Path, content: Content, bytes: &[u8], words: &[String]) -> Result<()> {
-    guard::may_replace(path, content, &guard::files_in(words))?;
-    Output::file(path)?.write(&Monitor::new(), |out| out.write_all(bytes))
 }

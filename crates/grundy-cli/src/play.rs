@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::io::{self, BufRead, Read, Write};
 
 use grundy::{ErrorKind, Game, Match, Monitor, Move, Options, Outcome, Position, Solver};
+use grundy_report::solution::added;
 
 use crate::args::PlayArgs;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::solve::{self, added};
-use crate::terminal;
+use crate::{solve, terminal};
 
 const MENU_LENGTH: usize = 20;
 const PARTS_SHOWN: usize = 40;
@@ -40,7 +40,7 @@ pub(crate) fn run(args: &PlayArgs, options: &Options, monitor: &Monitor) -> Resu
     let mut solver = Solver::new(&options.clone().outcome_only(true));
     let terms = solve::terms(&args.game, &args.words)?;
     let games = solve::load(&mut solver, &terms, &args.common)?;
-    let sum = solve::read(&mut solver, &terms, &games, false)?.concat();
+    let sum = solve::read_sum(&mut solver, &terms, &games)?;
     let mut session = Session { game: Match::new(solver, &sum)?, monitor, turns: 0 };
     // A position that is out of reach is refused before the first move.
     session.game.solve()?;

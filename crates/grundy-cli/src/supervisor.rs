@@ -1,19 +1,15 @@
 //! Runs a command on a thread of its own, while this one watches the clock, signals and progress.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use grundy::Monitor;
+use grundy_report::runner::Runner;
 
 use crate::failure::{Failure, Result};
 use crate::signals::Signals;
 use crate::{output, terminal};
 
-/// Compiled rules recurse on the stack. Only the pages that they touch cost memory.
-pub(crate) const STACK_BYTES: usize = 256 << 20;
-const TICK: Duration = Duration::from_millis(50);
 /// Quick work shows no bar.
 const QUIET: Duration = Duration::from_millis(500);
 /// How long work may take to notice that it should stop. One blocked on a pipe never does.
@@ -37,18 +33,10 @@ pub(crate) fn run(
 ) -> Result<()> {
     let signals = Signals::catch();
     let started = Instant::now();
-    let (sender, receiver) = mpsc::channel();
-    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(work()));
-    let worker =
-        worker.map_err(|cause| Failure::Limit(format!("cannot start a thread: {cause}")))?;
-    let result = loop {
-        match receiver.recv_timeout(TICK) {
-            Ok(result) => break result,
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => {
-                terminal::pause_progress();
-                std::panic::resume_unwind(worker.join().expect_err("only a panic sends nothing"));
-            }
+    let mut runner = Runner::start(work).map_err(Failure::no_thread)?;
+    let ended = loop {
+        if let Some(ended) = runner.wait() {
+            break ended;
         }
         let elapsed = started.elapsed();
         let failure = if signals.ask_to_stop() {
@@ -62,16 +50,22 @@ pub(crate) fn run(
             continue;
         };
         monitor.cancel();
-        while MUST_SAVE.load(Ordering::Relaxed) && !signals.insist() {
-            if !matches!(receiver.recv_timeout(TICK), Err(RecvTimeoutError::Timeout)) {
-                break;
-            }
-        }
-        // The work ends any program that it runs.
-        drop(receiver.recv_timeout(GRACE));
+        await_end(&mut runner, &signals);
         output::discard_draft();
-        break Err(failure);
+        break Ok(Err(failure));
     };
     terminal::pause_progress();
-    result
+    ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Cancelled work has to end any program that it runs. Its grace begins once it has saved.
+fn await_end(runner: &mut Runner<Result<()>>, signals: &Signals) {
+    let mut deadline = Instant::now() + GRACE;
+    while runner.wait().is_none() {
+        if MUST_SAVE.load(Ordering::Relaxed) && !signals.insist() {
+            deadline = Instant::now() + GRACE;
+        } else if Instant::now() >= deadline {
+            return;
+        }
+    }
 }

@@ -65,7 +65,7 @@ impl Answer {
             status: solution.status().to_string(),
             moves: moves.collect(),
             moves_complete: solution.moves_complete(),
-            text: grundy_cli::describe(solution, asked),
+            text: grundy_report::solution::describe(solution, asked),
             conjectures: solution.conjecture().map(Conjecture::new).into_iter().collect(),
         }
     }

@@ -1,10 +1,10 @@
-//! Saving, by the program's own rules of what may be replaced.
+//! Saving, by the rules of what may be replaced that the program follows.
 
 use std::io;
 use std::path::PathBuf;
 
-use grundy_cli::Failure;
 use grundy_io::printable;
+use grundy_report::{Error, save};
 use pyo3::prelude::*;
 
 #[pyfunction]
@@ -14,7 +14,7 @@ pub(crate) fn save_law(
     text: &str,
     words: Vec<String>,
 ) -> PyResult<()> {
-    py.detach(|| grundy_cli::save_law(&path, text, &words)).map_err(raise)
+    py.detach(|| save::law(&path, text, &words)).map_err(raise)
 }
 
 #[pyfunction]
@@ -24,13 +24,13 @@ pub(crate) fn save_picture(
     bytes: &[u8],
     words: Vec<String>,
 ) -> PyResult<()> {
-    py.detach(|| grundy_cli::save_picture(&path, bytes, &words)).map_err(raise)
+    py.detach(|| save::picture(&path, bytes, &words)).map_err(raise)
 }
 
 /// A file that cannot be written is an `OSError`, as it is for `open`.
-fn raise(failure: Failure) -> PyErr {
-    match failure {
-        Failure::Write(file, cause) => {
+fn raise(error: Error) -> PyErr {
+    match error {
+        Error::Write(file, cause) => {
             let message = format!("cannot write {}: {cause}", printable(&file));
             io::Error::new(cause.kind(), message).into()
         }

@@ -45,6 +45,6 @@ mod _native {
 
     #[pyfunction]
     fn parse_size(word: &str) -> PyResult<u64> {
-        grundy_cli::parse_size(word).map_err(|help| crate::errors::input("bad `memory`", help))
+        grundy_report::parse_size(word).map_err(|help| crate::errors::input("bad `memory`", help))
     }
 }

@@ -1,10 +1,11 @@
-//! Surveys. Python hands out the games, and the program's own code does the rest.
+//! Surveys. Python hands out the games, and `grundy-report` does the rest.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use grundy_cli::{Allowance, Failure, Question};
 use grundy_io::printable;
+use grundy_report::Error;
+use grundy_report::survey::{self, Allowance, Question};
 use pyo3::prelude::*;
 
 use crate::errors;
@@ -28,7 +29,7 @@ pub(crate) struct Asked<'py> {
 
 /// Empty once it has been finished, which frees its checkpoint.
 #[pyclass(module = "grundy._native")]
-pub(crate) struct Survey(Option<grundy_cli::Survey>);
+pub(crate) struct Survey(Option<survey::Survey>);
 
 #[pymethods]
 impl Survey {
@@ -48,16 +49,16 @@ impl Survey {
             budget: Duration::try_from_secs_f64(asked.budget).unwrap_or(Duration::MAX),
             memory: asked.memory,
         };
-        let survey = py.detach(|| grundy_cli::Survey::open(question, checkpoint.as_deref()));
+        let survey = py.detach(|| survey::Survey::open(question, checkpoint.as_deref()));
         Ok(Survey(Some(survey.map_err(raise)?)))
     }
 
     fn count(&self) -> usize {
-        self.0.as_ref().map_or(0, grundy_cli::Survey::count)
+        self.0.as_ref().map_or(0, survey::Survey::count)
     }
 
     fn pending(&self) -> Vec<usize> {
-        self.0.iter().flat_map(grundy_cli::Survey::pending).collect()
+        self.0.iter().flat_map(survey::Survey::pending).collect()
     }
 
     fn member(&self, member: usize) -> Option<(String, Vec<(String, String)>)> {
@@ -75,7 +76,7 @@ impl Survey {
     }
 
     fn rows(&self) -> Vec<String> {
-        let row = |member| Some(self.0.as_ref()?.row(member)?.to_string());
+        let row = |member| self.0.as_ref()?.row(member);
         (0..self.count()).filter_map(row).collect()
     }
 
@@ -84,15 +85,14 @@ impl Survey {
     }
 }
 
-pub(crate) fn raise(failure: Failure) -> PyErr {
-    match failure {
-        Failure::Solver(error) => errors::raise(error),
-        Failure::Usage(cause, help) => errors::input(&printable(&cause), &printable(&help)),
-        Failure::Write(file, cause) => errors::input(
+pub(crate) fn raise(error: Error) -> PyErr {
+    match error {
+        Error::Solver(error) => errors::raise(error),
+        Error::Usage(cause, help) => errors::input(&printable(&cause), &printable(&help)),
+        Error::Write(file, cause) => errors::input(
             &format!("cannot write {}: {cause}", printable(&file)),
             "name another file",
         ),
-        other => errors::input(&format!("{other:?}"), "run the survey again"),
     }
 }
 
@@ -105,17 +105,17 @@ pub(crate) fn examine(
     work: Work,
 ) -> PyResult<String> {
     let allowance = allowance.map(|(base, bytes)| Allowance { base, bytes });
-    work.run(move |options| grundy_cli::examine(&recipe.builder(), &ranges, &options, allowance))
+    work.run(move |options| survey::examine(&recipe.builder(), &ranges, &options, allowance))
 }
 
 #[pyfunction]
 pub(crate) fn resident() -> u64 {
-    grundy_cli::resident()
+    survey::resident()
 }
 
 #[pyfunction]
 pub(crate) fn is_template(word: &str) -> bool {
-    grundy_cli::is_template(word)
+    survey::is_template(word)
 }
 
 #[pyfunction]

@@ -99,7 +99,7 @@ impl Totals {
 }
 
 #[pyclass(frozen, module = "grundy._native")]
-pub(crate) struct Picture(grundy_cli::Picture);
+pub(crate) struct Picture(grundy_report::Picture);
 
 #[pymethods]
 impl Picture {
@@ -124,11 +124,11 @@ pub(crate) fn plot(
     work: Work,
 ) -> PyResult<Picture> {
     let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
-    if let Some((cause, help)) = grundy_cli::Picture::obstacle(&ranges, wrap) {
+    if let Some((cause, help)) = grundy_report::Picture::obstacle(&ranges, wrap) {
         return Err(errors::input(&cause, help));
     }
     work.run(move |options| {
-        Ok(Picture(grundy_cli::Picture::new(&game, &game.table(&ranges, &options)?, wrap)))
+        Ok(Picture(grundy_report::Picture::new(&game, &game.table(&ranges, &options)?, wrap)))
     })
 }
 

@@ -3,20 +3,16 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use grundy::{Monitor, Options};
+use grundy_report::runner::Runner;
 use pyo3::prelude::*;
 
 use crate::errors;
 use crate::values::Object;
 
-/// Compiled rules recurse on the stack. Only the pages that they touch cost memory.
-const STACK_BYTES: usize = 256 << 20;
-const TICK: Duration = Duration::from_millis(50);
 /// How long cancelled work is waited for. One blocked on a pipe never stops.
 const GRACE: Duration = Duration::from_secs(2);
 
@@ -37,10 +33,9 @@ pub(crate) struct Work<'py> {
     on_warning: Object<'py>,
 }
 
-enum Event<T> {
+enum Message {
     Note(String),
     Warning(String),
-    Done(thread::Result<grundy::Result<T>>),
 }
 
 impl Work<'_> {
@@ -48,28 +43,27 @@ impl Work<'_> {
         &self,
         work: impl FnOnce(Options) -> grundy::Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let (monitor, (sender, events)) = (Monitor::new(), mpsc::channel());
+        let (monitor, (sender, messages)) = (Monitor::new(), mpsc::channel());
         let options = self.options(&sender).monitor(&monitor);
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(options)));
-            // After Ctrl-C, nobody may be listening.
-            drop(sender.send(Event::Done(result)));
-        })?;
-        let events = Mutex::new(events);
-        match self.watch(&events, &monitor) {
-            Ok(result) => result.map_err(errors::raise),
-            Err(interruption) => {
+        let mut runner = Runner::start(move || work(options))?;
+        loop {
+            if let Some(ended) = self.py().detach(|| runner.wait()) {
+                let result = ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                self.pass_on(&messages)?;
+                return result.map_err(errors::raise);
+            }
+            if let Err(interruption) = self.watch(&messages, &monitor) {
                 monitor.cancel();
-                self.await_end(&events);
-                Err(interruption)
+                self.await_end(&mut runner);
+                return Err(interruption);
             }
         }
     }
 
-    fn options<T: Send + 'static>(&self, events: &Sender<Event<T>>) -> Options {
-        let listener = |event: fn(String) -> Event<T>| {
-            let events = events.clone();
-            move |line: &str| drop(events.send(event(grundy_io::printable(line).into())))
+    fn options(&self, messages: &Sender<Message>) -> Options {
+        let listener = |message: fn(String) -> Message| {
+            let messages = messages.clone();
+            move |line: &str| drop(messages.send(message(grundy_io::printable(line).into())))
         };
         let time = self.time.map(|time| Duration::try_from_secs_f64(time).unwrap_or(Duration::MAX));
         let mut options = Options::new()
@@ -77,49 +71,43 @@ impl Work<'_> {
             .plain(self.plain)
             .proved(self.proved)
             .unproved(self.unproved)
-            .on_warning(listener(Event::Warning));
+            .on_warning(listener(Message::Warning));
         options = self.threads.into_iter().fold(options, Options::threads);
         options = time.into_iter().fold(options, Options::time);
         options = self.memory.into_iter().fold(options, Options::memory);
         options = self.checkpoint.iter().fold(options, Options::checkpoint);
-        if self.explain { options.on_explain(listener(Event::Note)) } else { options }
+        if self.explain { options.on_explain(listener(Message::Note)) } else { options }
     }
 
     /// Fails if a signal's handler or a listener raises.
-    fn watch<T: Send>(&self, events: &Events<T>, monitor: &Monitor) -> PyResult<grundy::Result<T>> {
-        loop {
-            match self.next(events) {
-                Ok(Event::Done(Ok(result))) => return Ok(result),
-                Ok(Event::Done(Err(panic))) => std::panic::resume_unwind(panic),
-                Ok(Event::Note(line)) => self.on_note.call1((line,))?,
-                Ok(Event::Warning(line)) => self.on_warning.call1((line,))?,
-                Err(_) => {
-                    let progress = monitor.progress();
-                    self.on_progress.call1((progress.done, progress.total))?
-                }
+    fn watch(&self, messages: &Receiver<Message>, monitor: &Monitor) -> PyResult<()> {
+        self.pass_on(messages)?;
+        let progress = monitor.progress();
+        self.on_progress.call1((progress.done, progress.total))?;
+        self.py().check_signals()
+    }
+
+    fn pass_on(&self, messages: &Receiver<Message>) -> PyResult<()> {
+        messages.try_iter().try_for_each(|message| {
+            match message {
+                Message::Note(line) => self.on_note.call1((line,))?,
+                Message::Warning(line) => self.on_warning.call1((line,))?,
             };
-            self.on_note.py().check_signals()?;
-        }
+            self.py().check_signals()
+        })
     }
 
     /// A checkpoint gets all the time that it needs to be saved, unless Ctrl-C comes again.
-    fn await_end<T: Send>(&self, events: &Events<T>) {
+    fn await_end<T: Send + 'static>(&self, runner: &mut Runner<T>) {
         let cancelled = Instant::now();
         while self.checkpoint.is_some() || cancelled.elapsed() < GRACE {
-            let event = self.next(events);
-            let has_ended =
-                matches!(event, Ok(Event::Done(_)) | Err(RecvTimeoutError::Disconnected));
-            if has_ended || self.on_note.py().check_signals().is_err() {
+            if self.py().detach(|| runner.wait()).is_some() || self.py().check_signals().is_err() {
                 return;
             }
         }
     }
 
-    fn next<T: Send>(&self, events: &Events<T>) -> Result<Event<T>, RecvTimeoutError> {
-        let wait = || events.lock().expect("only this thread locks it").recv_timeout(TICK);
-        self.on_note.py().detach(wait)
+    fn py(&self) -> Python<'_> {
+        self.on_note.py()
     }
 }
-
-/// Locked only because what is used without the GIL must be `Sync`.
-type Events<T> = Mutex<Receiver<Event<T>>>;

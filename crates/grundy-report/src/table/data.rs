@@ -10,9 +10,9 @@ use crate::json;
 /// The most values of a last range whose text is kept, to be written again on each pass.
 const KEPT_LABELS: u64 = 1 << 16;
 
-pub(super) fn write_json(out: &mut impl Write, table: &Table) -> Result<()> {
-    let (ranges, status) = (json::ranges(table.ranges()), table.status());
-    write!(out, r#"{{"ranges":{ranges},"status":"{status}","values":"#)?;
+pub fn write_json(out: &mut impl Write, table: &Table) -> Result<()> {
+    let ranges = serde_json::to_string(&json::extents(table.ranges()))?;
+    write!(out, r#"{{"ranges":{ranges},"status":"{}","values":"#, table.status())?;
     write_arrays(out, table, &shape(table), &mut 0, &mut Speller::default())?;
     writeln!(out, "}}")
 }
@@ -59,7 +59,7 @@ fn write_json_cell(
 }
 
 /// A header, and then a row for each cell: its arguments and its value.
-pub(super) fn write_csv(out: &mut impl Write, table: &Table) -> Result<()> {
+pub fn write_csv(out: &mut impl Write, table: &Table) -> Result<()> {
     let mut columns = vec![String::from(if table.has_nimbers() { "nimber" } else { "outcome" })];
     for name in table.names() {
         let mut name = name.clone();
@@ -122,7 +122,7 @@ fn push_field(row: &mut Vec<u8>, value: &Position) {
 }
 
 /// The first position of a sequence that is not valid, and lies between two that are.
-pub(super) fn first_gap(table: &Table) -> Option<Position> {
+pub fn first_gap(table: &Table) -> Option<Position> {
     let is_valid = |&cell: &u64| table.outcome(cell).is_some();
     let mut cells = 0..table.cell_count();
     cells.find(is_valid)?;
@@ -132,7 +132,7 @@ pub(super) fn first_gap(table: &Table) -> Option<Position> {
 }
 
 /// `n nimber` on each line, for the valid positions of a sequence.
-pub(super) fn write_bfile(out: &mut impl Write, table: &Table) -> Result<()> {
+pub fn write_bfile(out: &mut impl Write, table: &Table) -> Result<()> {
     let mut speller = Speller::default();
     for (cell, n) in (0..).zip(table.ranges()[0].values()) {
         if let Some(nimber) = speller.cell(table, cell) {

@@ -2,7 +2,7 @@
 
 use grundy::{Position, PositionKind, Range};
 
-use crate::failure::{Failure, Result};
+use crate::{Error, Result};
 
 const MAX_MEMBERS: usize = 1 << 20;
 /// Of values, before those that do not increase are dropped.
@@ -23,7 +23,7 @@ pub fn is_template(word: &str) -> bool {
 }
 
 /// The values of a range, or of a list such as `2,3,5`.
-pub(super) fn values(word: &str) -> Result<Vec<Position>> {
+pub fn parse_values(word: &str) -> Result<Vec<Position>> {
     let range: Range = word.parse()?;
     if range.count().is_none_or(|count| count > MAX_MEMBERS as u64) {
         return Err(too_many());
@@ -46,7 +46,7 @@ impl Family {
         for (index, (name, _)) in over.iter().enumerate() {
             if over[..index].iter().any(|(earlier, _)| earlier == name) {
                 let cause = format!("`{name}` is given values twice");
-                return Err(Failure::usage(cause, "give them in one list, such as 2,3,5"));
+                return Err(Error::usage(cause, "give them in one list, such as 2,3,5"));
             }
         }
         let choices = over.iter().try_fold(1_usize, |count, (_, all)| count.checked_mul(all.len()));
@@ -56,7 +56,7 @@ impl Family {
             family.check_template()?;
         }
         if increasing && family.over.iter().flat_map(|(_, all)| all).any(|v| v.to_i64().is_none()) {
-            return Err(Failure::usage("only integers can increase", "give ranges such as 1..30"));
+            return Err(Error::usage("only integers can increase", "give ranges such as 1..30"));
         }
         let rises = |&choice: &usize| {
             family
@@ -67,7 +67,7 @@ impl Family {
         let members = (0..choices).filter(|choice| !increasing || rises(choice));
         family.members = members.take(MAX_MEMBERS + 1).collect();
         match family.len() {
-            0 => Err(Failure::usage("this family has no game", "give each name more values")),
+            0 => Err(Error::usage("this family has no game", "give each name more values")),
             1..=MAX_MEMBERS => Ok(family),
             _ => Err(too_many()),
         }
@@ -126,28 +126,22 @@ impl Family {
         for (name, all) in &self.over {
             if !word.contains(&blank(name)) {
                 let cause = format!("{word} has no `{}`", blank(name));
-                return Err(Failure::usage(
-                    cause,
-                    "use each name, as in `0.{a}{b}` or `sub:1,{a}`",
-                ));
+                return Err(Error::usage(cause, "use each name, as in `0.{a}{b}` or `sub:1,{a}`"));
             }
             if let Some(value) = all.iter().find(|value| self.spell(value).is_none()) {
                 let help = "a code takes digits from 0 to 15, and a subtraction set integers";
-                return Err(Failure::usage(format!("`{name}` cannot be {value} in {word}"), help));
+                return Err(Error::usage(format!("`{name}` cannot be {value} in {word}"), help));
             }
             rest = rest.replace(&blank(name), "4");
         }
         if rest.contains(['{', '}']) {
             let cause = format!("a name in {word} has no values");
-            return Err(Failure::usage(cause, "give each `{name}` its own with `--over`"));
+            return Err(Error::usage(cause, "give each `{name}` its own with `--over`"));
         }
         if !rest.starts_with("sub:") && !rest.starts_with(|c: char| c == '.' || c.is_ascii_digit())
         {
             let cause = format!("{word} is not a code or a subtraction set");
-            return Err(Failure::usage(
-                cause,
-                "write a template such as `0.{a}{b}` or `sub:1,{a}`",
-            ));
+            return Err(Error::usage(cause, "write a template such as `0.{a}{b}` or `sub:1,{a}`"));
         }
         Ok(())
     }
@@ -157,6 +151,6 @@ fn blank(name: &str) -> String {
     format!("{{{name}}}")
 }
 
-fn too_many() -> Failure {
-    Failure::usage("this family has too many games", "survey at most 2^20 at a time")
+fn too_many() -> Error {
+    Error::usage("this family has too many games", "survey at most 2^20 at a time")
 }

@@ -1,4 +1,7 @@
 //! A table as a picture. A chart lays it out as a scene, which is written as PNG or SVG.
+//!
+//! A sequence is a scatter plot, and anything else a heat map. Where there are more cells than
+//! pixels, neighbours are pooled, so the time is linear in the cells and the picture stays small.
 
 mod axis;
 mod colour;

@@ -5,14 +5,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use grundy::{ErrorKind, Game, GameBuilder, LawReport, Options, Solver};
-use serde_json::{Value, json};
 
 use super::allowance::{Allowance, tidily};
-use crate::law;
-
-/// The keys of every verdict, in order.
-pub(super) const KEYS: [&str; 9] =
-    ["kind", "status", "preperiod", "period", "saltus", "checked", "text", "warning", "error"];
+use super::to_json;
+use super::verdict::Verdict;
 
 /// Memory is measured for the whole process, so a game that is short of it runs alone.
 static PROCESS: RwLock<()> = RwLock::new(());
@@ -55,42 +51,14 @@ pub fn examine(
             attempt()
         });
     let mut found = match result {
-        Ok(Ok(report)) => law::to_json(&report),
+        Ok(Ok(report)) => Verdict::new(&report),
         Ok(Err(error)) if error.kind() == ErrorKind::Cancelled => return Err(error),
-        Ok(Err(error)) => json!({ "error": summary(&error) }),
-        Err(_) => json!({ "error": "a bug in grundy stopped the work" }),
+        Ok(Err(error)) => Verdict::failed(summary(&error)),
+        Err(_) => Verdict::failed("a bug in grundy stopped the work".into()),
     };
     let warnings = warnings.lock().unwrap_or_else(PoisonError::into_inner);
-    if !warnings.is_empty() {
-        found["warning"] = warnings.join("\n").into();
-    }
-    Ok(written(found))
-}
-
-/// The verdict in a reply, on one line. `None` unless it has the form that [`examine`] gives.
-pub(super) fn read(reply: &str) -> Option<String> {
-    let found: Value = serde_json::from_str(reply).ok()?;
-    let is_integer =
-        |value: &Value| value.as_number().is_some_and(|n| !n.as_str().contains(['.', 'e', 'E']));
-    let is_range = |range: &Value| {
-        let ends = range.as_array();
-        range.is_string() || ends.is_some_and(|ends| ends.len() == 2 && ends.iter().all(is_integer))
-    };
-    let fits = |key| match (key, found.get(key)) {
-        (_, None) => false,
-        (_, Some(Value::Null)) => true,
-        ("status", Some(status)) => status == "proved" || status == "checked",
-        ("preperiod" | "period" | "saltus", Some(figure)) => is_integer(figure),
-        ("checked", Some(ranges)) => ranges.as_array().is_some_and(|all| all.iter().all(is_range)),
-        (_, Some(text)) => text.is_string(),
-    };
-    let has_form = found.as_object()?.len() == KEYS.len() && KEYS.into_iter().all(fits);
-    (has_form && found["text"].is_null() != found["error"].is_null()).then(|| written(found))
-}
-
-fn written(mut found: Value) -> String {
-    let verdict = KEYS.iter().map(|&key| (key.to_owned(), found[key].take()));
-    Value::Object(verdict.collect()).to_string()
+    found.warning = (!warnings.is_empty()).then(|| warnings.join("\n"));
+    Ok(to_json(&found))
 }
 
 pub(super) fn seek(

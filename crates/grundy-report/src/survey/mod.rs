@@ -1,7 +1,11 @@
-//! Laws across a family of games. The Python package shares all but the command and its formats.
+//! Laws across a family of games: a parameter sweep, with one search for a law in each game.
+//!
+//! The front end hands the games out, to threads or to other machines, and each comes back as a
+//! verdict in JSON. Rows are in the family's order, whatever the order of the verdicts. A checkpoint
+//! is an append-only log of verdicts with checksums, so a kill loses only the games in hand.
 
 mod allowance;
-mod command;
+mod examine;
 mod family;
 mod journal;
 mod rows;
@@ -11,16 +15,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use grundy::{ErrorKind, Game, Monitor, Options, Position, Solver};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 pub use self::allowance::{Allowance, resident};
-pub(crate) use self::command::run;
+pub use self::examine::examine;
 use self::family::Family;
-pub use self::family::is_template;
-use self::journal::{Journal, checksum};
-pub use self::verdict::examine;
-use crate::failure::{Failure, Result};
-use crate::json;
+pub use self::family::{is_template, parse_values};
+use self::journal::Journal;
+pub use self::rows::{RowFormat, Rows};
+use self::verdict::Verdict;
+use crate::{Error, Result};
 
 /// What a survey asks.
 pub struct Question {
@@ -42,7 +46,7 @@ pub struct Question {
 /// A family, and the verdicts on it so far.
 pub struct Survey {
     family: Family,
-    verdicts: Vec<Option<String>>,
+    verdicts: Vec<Option<Box<Verdict>>>,
     journal: Option<Journal>,
 }
 
@@ -50,14 +54,14 @@ impl Survey {
     /// Goes on from what `checkpoint` holds. It fails where every game would.
     pub fn open(question: Question, checkpoint: Option<&Path>) -> Result<Self> {
         question.check()?;
-        let identity = question.identity();
+        let head = journal::head(&question);
         let family = Family::new(&question.word, question.over, question.increasing)?;
         if checkpoint.is_some() && question.settings.iter().any(|(_, word)| word.starts_with('@')) {
             let cause = "a survey's checkpoint cannot tell whether an `@FILE` has changed";
-            return Err(Failure::usage(cause, "write the value out"));
+            return Err(Error::usage(cause, "write the value out"));
         }
-        let mut verdicts = vec![None; family.len()];
-        let journal = checkpoint.map(|path| Journal::open(path, &identity, &mut verdicts));
+        let mut verdicts = Vec::from_iter((0..family.len()).map(|_| None));
+        let journal = checkpoint.map(|path| Journal::open(path, &head, &mut verdicts));
         Ok(Survey { family, journal: journal.transpose()?, verdicts })
     }
 
@@ -66,9 +70,13 @@ impl Survey {
         self.family.len()
     }
 
+    pub fn has_verdict(&self, member: usize) -> bool {
+        self.verdicts[member].is_some()
+    }
+
     /// The games that have no verdict yet.
     pub fn pending(&self) -> Vec<usize> {
-        (0..self.count()).filter(|&member| self.verdicts[member].is_none()).collect()
+        (0..self.count()).filter(|&member| !self.has_verdict(member)).collect()
     }
 
     /// A game's word, and the literals that replace its constants.
@@ -76,18 +84,18 @@ impl Survey {
         (self.family.word(member), self.family.settings(member))
     }
 
-    /// Keeps what [`examine`] said of a game. A worker's `reply` that is anything else is refused.
+    /// Keeps what [`examine()`] said of a game. A worker's `reply` that is anything else is refused.
     pub fn record(&mut self, member: usize, reply: &str) -> Result<()> {
-        let verdict = verdict::read(reply).ok_or_else(|| {
+        let verdict = Verdict::read(reply).ok_or_else(|| {
             let (game, start) = (self.family.word(member), reply.chars().take(60));
             let start: String = start.collect();
-            Failure::usage(
+            Error::usage(
                 format!("a worker's reply for {game} is not a survey's row: {start:?}"),
                 "give every worker this version of grundy, and run the survey again",
             )
         })?;
         self.journal.iter_mut().try_for_each(|journal| journal.record(member, &verdict))?;
-        self.verdicts[member] = Some(verdict);
+        self.verdicts[member] = Some(verdict.into());
         Ok(())
     }
 
@@ -96,28 +104,27 @@ impl Survey {
         self.journal.iter_mut().try_for_each(Journal::sync)
     }
 
-    /// A game's row, once it has a verdict.
-    pub fn row(&self, member: usize) -> Option<Value> {
-        let mut verdict = serde_json::from_str(self.verdicts.get(member)?.as_ref()?).ok()?;
-        let values = self.family.values(member).into_iter();
-        let over: Value = values.map(|(name, value)| (name, json::position(value))).collect();
-        let mut row = json!({ "game": self.family.word(member), "over": over });
-        row.as_object_mut()?.append(&mut verdict);
-        Some(row)
+    /// A game's row in JSON, once it has a verdict.
+    pub fn row(&self, member: usize) -> Option<String> {
+        Some(rows::json(self, member, self.verdicts.get(member)?.as_ref()?))
     }
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("it is plain data")
 }
 
 impl Question {
     fn check(&self) -> Result<()> {
         if self.over.is_empty() {
-            return Err(Failure::usage("a survey needs a name to vary", "give one with `--over`"));
+            return Err(Error::usage("a survey needs a name to vary", "give one with `--over`"));
         }
         let game = match &self.rules {
             Some(game) => game.clone(),
             None if self.settings.is_empty() => Game::named("sub:1").name(&self.word).build()?,
             None => {
                 let cause = format!("{} has no constants", self.word);
-                return Err(Failure::usage(cause, "leave out `--set`"));
+                return Err(Error::usage(cause, "leave out `--set`"));
             }
         };
         let constants = game.constants();
@@ -127,37 +134,15 @@ impl Question {
                 [] => "for codes and sets, write a template such as `0.{a}7` or `sub:1,{a}`".into(),
                 known => format!("it has {}", known.join(", ")),
             };
-            return Err(Failure::usage(format!("{} has no constant `{name}`", self.word), help));
+            return Err(Error::usage(format!("{} has no constant `{name}`", self.word), help));
         }
         // Work that is cancelled beforehand gets just far enough to refuse its ranges.
         let cancelled = Monitor::new();
         cancelled.cancel();
         let mut solver = Solver::new(&Options::new().monitor(&cancelled));
-        match verdict::seek(&mut solver, &game, &self.ranges) {
+        match examine::seek(&mut solver, &game, &self.ranges) {
             Err(error) if error.kind() == ErrorKind::Input => Err(error.into()),
             _ => Ok(()),
         }
-    }
-
-    /// All that the rows depend on.
-    fn identity(&self) -> Value {
-        let rules = self.rules.as_ref().and_then(Game::rule_file);
-        let over = self.over.iter().map(|(name, values)| {
-            json!([
-                name,
-                checksum(&values.iter().map(json::position).collect::<Value>().to_string())
-            ])
-        });
-        json!({
-            "game": self.word,
-            "rules": rules.map(|text| checksum(&text.replace("\r\n", "\n"))),
-            "over": over.collect::<Value>(),
-            "increasing": self.increasing,
-            "ranges": self.ranges,
-            "set": self.settings,
-            "flags": self.flags,
-            "milliseconds": json::number(self.budget.as_millis()),
-            "memory": self.memory,
-        })
     }
 }

@@ -1,4 +1,4 @@
-//! A table for people: aligned, with headers, and its zeros in colour.
+//! A table for people: aligned, with headers, and its zeros marked.
 
 use std::io::{Result, Write};
 use std::num::NonZeroU64;
@@ -7,19 +7,19 @@ use grundy::{Position, PositionKind, Range, Table};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Speller, shape};
-use crate::terminal::{RESET, ZERO};
 
 const SCREEN_WIDTH: usize = 80;
 
-pub(super) fn write(
+/// A sequence is folded after `wrap` values. The two texts of `highlight` go around each zero.
+pub fn write_text(
     out: &mut impl Write,
     table: &Table,
     wrap: Option<NonZeroU64>,
-    colour: bool,
+    highlight: Option<(&str, &str)>,
 ) -> Result<()> {
     let largest = table.has_nimbers().then(|| table.summary().max()).flatten();
     let width = largest.map_or(1, |largest| largest.to_string().len());
-    let mut grid = Grid { out, table, width, colour, speller: Speller::default() };
+    let mut grid = Grid { out, table, width, highlight, speller: Speller::default() };
     match table.ranges() {
         [] => grid.row("", 0, [0].into_iter()),
         [range] if range.bounds().is_some() => grid.sequence(range, wrap),
@@ -56,7 +56,7 @@ struct Grid<'a, W> {
     table: &'a Table,
     /// Of each column.
     width: usize,
-    colour: bool,
+    highlight: Option<(&'a str, &'a str)>,
     speller: Speller,
 }
 
@@ -153,8 +153,10 @@ impl<W: Write> Grid<'_, W> {
             owed += 1 + self.width;
             let Some(text) = self.speller.cell(self.table, cell) else { continue };
             pad(self.out, std::mem::take(&mut owed) - text.len())?;
-            if self.colour && matches!(text, "0" | "P") {
-                write!(self.out, "{ZERO}{text}{RESET}")?;
+            if let Some((on, off)) = self.highlight
+                && matches!(text, "0" | "P")
+            {
+                write!(self.out, "{on}{text}{off}")?;
             } else {
                 self.out.write_all(text.as_bytes())?;
             }

@@ -1,11 +1,13 @@
-//! `--summary` and `--histogram`.
+//! A table's counts and totals, and how often each nimber occurs.
 
 use std::io::{Result, Write};
 
 use grundy::{Conjecture, Integer, Nimber, Range, Summary};
-use serde_json::{Map, Value, json};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
-use crate::json;
+use crate::conjecture::Prediction;
+use crate::json::{self, Extent, Number};
 
 /// The length of the histogram's longest bar.
 const BAR: f64 = 40.0;
@@ -36,36 +38,59 @@ fn pairs(summary: &Summary) -> Vec<(Nimber, Integer)> {
     summary.histogram().unwrap_or_default()
 }
 
+/// The fields of a summary in JSON.
+#[derive(Clone, Copy)]
+struct Totals<'a> {
+    summary: &'a Summary,
+    histogram: bool,
+    /// If not, each is null.
+    are_settled: bool,
+}
+
+impl Serialize for Totals<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let known = self.are_settled.then_some(self.summary);
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("status", &known.map(|summary| summary.status().to_string()))?;
+        for Figure { key, value, .. } in figures(self.summary) {
+            map.serialize_entry(key, &known.and(value).map(Number::from))?;
+        }
+        if self.histogram {
+            let exact = |(nimber, count)| (Number::from(nimber), Number::from(count));
+            let list = |summary| pairs(summary).into_iter().map(exact).collect::<Vec<_>>();
+            map.serialize_entry("histogram", &known.map(list))?;
+        }
+        map.end()
+    }
+}
+
 /// A `conjecture` is what the summary comes from.
-pub(super) fn write_json(
+pub fn write_json(
     out: &mut impl Write,
     summary: &Summary,
     conjecture: Option<&Conjecture>,
     ranges: &[Range],
     histogram: bool,
 ) -> Result<()> {
-    let mut totals = Map::new();
-    totals.insert("status".into(), summary.status().to_string().into());
-    for Figure { key, value, .. } in figures(summary) {
-        totals.insert(key.into(), value.map(json::number).into());
+    #[derive(Serialize)]
+    struct Whole<'a> {
+        ranges: Vec<Extent>,
+        #[serde(flatten)]
+        totals: Totals<'a>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        conjecture: Option<Prediction<Totals<'a>>>,
     }
-    if histogram {
-        let pair = |(nimber, count): &_| json!([json::number(nimber), json::number(count)]);
-        totals.insert("histogram".into(), pairs(summary).iter().map(pair).collect());
-    }
-    let mut object = Map::from_iter([("ranges".into(), json::ranges(ranges))]);
-    match conjecture {
-        None => object.extend(totals),
-        Some(conjecture) => {
-            object.extend(totals.keys().map(|key| (key.clone(), Value::Null)));
-            object.insert("conjecture".into(), json::conjecture(conjecture, totals.into()));
-        }
-    }
-    writeln!(out, "{}", Value::Object(object))
+    let totals = Totals { summary, histogram, are_settled: true };
+    let whole = Whole {
+        ranges: json::extents(ranges),
+        totals: Totals { are_settled: conjecture.is_none(), ..totals },
+        conjecture: conjecture.map(|conjecture| Prediction::new(conjecture, totals)),
+    };
+    json::write_line(out, &whole)
 }
 
 /// The histogram if it is wanted, and else the totals.
-pub(super) fn write_csv(out: &mut impl Write, summary: &Summary, histogram: bool) -> Result<()> {
+pub fn write_csv(out: &mut impl Write, summary: &Summary, histogram: bool) -> Result<()> {
     if histogram {
         writeln!(out, "nimber,count")?;
         return pairs(summary)
@@ -78,7 +103,7 @@ pub(super) fn write_csv(out: &mut impl Write, summary: &Summary, histogram: bool
     writeln!(out, "{}\n{}", keys.join(","), values.join(","))
 }
 
-pub(super) fn write_text(out: &mut impl Write, summary: &Summary, histogram: bool) -> Result<()> {
+pub fn write_text(out: &mut impl Write, summary: &Summary, histogram: bool) -> Result<()> {
     let figures = figures(summary);
     let width =
         figures.iter().flat_map(|f| &f.value).map(|v| v.to_string().len()).max().unwrap_or(0);

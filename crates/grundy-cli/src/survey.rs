@@ -1,19 +1,20 @@
 //! `grundy survey`: threads take the games in turn, and the rows come out in order.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 use grundy::{CatalogueEntry, Game, GameBuilder, Monitor, Options, Solver};
+use grundy_report::runner;
+use grundy_report::survey::{
+    Allowance, Question, RowFormat, Rows, Survey, examine, is_template, parse_values, resident,
+};
 
-use super::rows::Rows;
-use super::{Allowance, Question, Survey, examine, family, is_template, resident};
-use crate::args::{RowFormat, SurveyArgs};
+use crate::args::SurveyArgs;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::supervisor::STACK_BYTES;
 use crate::terminal;
 
 pub(crate) fn run(args: &SurveyArgs, options: &Options, monitor: &Monitor) -> Result<()> {
@@ -31,15 +32,13 @@ pub(crate) fn run(args: &SurveyArgs, options: &Options, monitor: &Monitor) -> Re
     // More threads than cores would only spend each game's budget on waiting.
     let threads = args.common.threads.map_or(cores, |most| most.min(cores)).get();
     if matches!(output, Output::Standard) {
-        let mut has_head = false;
         let mut print = |survey: &Survey, members| {
-            let is_first = !std::mem::replace(&mut has_head, true);
-            output.write(monitor, |out| write(out, &rows, survey, members, is_first))
+            output.write(monitor, |out| rows.write(out, survey, members).and_then(|()| out.flush()))
         };
         return finish(survey, threads, monitor, &judge, &mut print).map(drop);
     }
     let survey = finish(survey, threads, monitor, &judge, &mut |_, _| Ok(()))?;
-    output.write(monitor, |out| write(out, &rows, &survey, 0..survey.count(), true))
+    output.write(monitor, |out| rows.write(out, &survey, 0..survey.count()))
 }
 
 type Members = std::ops::Range<usize>;
@@ -67,16 +66,15 @@ fn finish(
         };
         let lead = || -> Result<()> {
             for sender in std::iter::repeat_n(sender, threads) {
-                let thread = thread::Builder::new().stack_size(STACK_BYTES);
-                let started = thread.spawn_scoped(scope, move || work(sender));
-                started
-                    .map_err(|cause| Failure::Limit(format!("cannot start a thread: {cause}")))?;
+                runner::thread()
+                    .spawn_scoped(scope, move || work(sender))
+                    .map_err(Failure::no_thread)?;
             }
             let mut shown = 0;
             loop {
                 terminal::count_games(done, count);
                 let held = lock(&survey);
-                let ready = (shown..count).find(|&at| held.verdicts[at].is_none()).unwrap_or(count);
+                let ready = (shown..count).find(|&at| !held.has_verdict(at)).unwrap_or(count);
                 if ready > shown {
                     on_ready(&held, std::mem::replace(&mut shown, ready)..ready)?;
                 }
@@ -92,31 +90,17 @@ fn finish(
         lead().inspect_err(|_| monitor.cancel())
     })?;
     let mut survey = survey.into_inner().unwrap_or_else(PoisonError::into_inner);
-    survey.sync().map(|()| survey)
+    survey.sync()?;
+    Ok(survey)
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn write(
-    out: &mut impl Write,
-    rows: &Rows,
-    survey: &Survey,
-    members: Members,
-    is_first: bool,
-) -> io::Result<()> {
-    if is_first {
-        rows.write_head(out, survey)?;
-    }
-    let mut ready = members.filter_map(|member| Some((member, survey.row(member)?)));
-    ready.try_for_each(|(member, row)| rows.write(out, survey, member, &row))?;
-    out.flush()
-}
-
 fn question(args: &SurveyArgs, options: &Options) -> Result<Question> {
     let load = || Solver::new(options).load(args.common.game(&args.game));
-    let over = args.over.iter().map(|(name, word)| Ok((name.clone(), family::values(word)?)));
+    let over = args.over.iter().map(|(name, word)| Ok((name.clone(), parse_values(word)?)));
     Ok(Question {
         word: args.game.clone(),
         rules: (!is_template(&args.game)).then(load).transpose()?,
@@ -154,13 +138,13 @@ fn format(args: &SurveyArgs) -> Result<RowFormat> {
         (Some(format), _) => Ok(format),
         (None, true) => Ok(RowFormat::Json),
         (None, false) => match ending.as_ref().and_then(|ending| ending.to_str()) {
-            Some("csv") => Ok(RowFormat::Csv),
-            Some("json" | "jsonl") => Ok(RowFormat::Json),
-            None | Some("txt" | "text") => Ok(RowFormat::Text),
-            Some(other) => Err(Failure::usage(
-                format!("no format of a survey has the ending `.{other}`"),
-                "end the name in .txt, .csv, .json or .jsonl, or add `--format`",
-            )),
+            None => Ok(RowFormat::Text),
+            Some(ending) => RowFormat::of_ending(ending).ok_or_else(|| {
+                Failure::usage(
+                    format!("no format of a survey has the ending `.{ending}`"),
+                    "end the name in .txt, .csv, .json or .jsonl, or add `--format`",
+                )
+            }),
         },
     }
 }

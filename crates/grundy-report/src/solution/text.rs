@@ -1,20 +1,30 @@
 //! A solution in words.
 
+use std::fmt::{self, Display};
 use std::io::{Result, Write};
 
 use grundy::{Conjecture, Error, Game, Law, Move, Outcome, Position, Solution};
 
+use crate::write_unsettled;
+
+/// What [`write_text`] writes, with no line end after it.
+pub fn describe(solution: &Solution, asked: usize) -> String {
+    let mut words = Vec::new();
+    write_text(&mut words, solution, asked).expect("memory takes every write");
+    String::from_utf8_lossy(&words).trim_end().into()
+}
+
 /// A sentence that says who wins and how, where up to `asked` moves were looked for.
-pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> Result<()> {
+pub fn write_text(out: &mut impl Write, solution: &Solution, asked: usize) -> Result<()> {
     let moves = solution.moves();
     let verdict = match (solution.outcome(), moves) {
         (Outcome::SecondWins, _) => "The player to move loses".into(),
         (Outcome::Draw, _) => "It is a draw: neither player can force a win".into(),
         (Outcome::FirstWins, [only]) if only.text().is_some() => {
-            format!("The player to move wins: {}", describe(only, solution))
+            format!("The player to move wins: {}", in_words(only, solution))
         }
         (Outcome::FirstWins, [only]) => {
-            format!("The player to move wins by moving {}", describe(only, solution))
+            format!("The player to move wins by moving {}", in_words(only, solution))
         }
         (Outcome::FirstWins, []) if asked > 0 && solution.moves_complete() => {
             "The player to move wins, by having no move".into()
@@ -33,7 +43,7 @@ pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> 
     if moves.len() > 1 {
         let is_all = solution.moves_complete() && moves.len() < asked;
         writeln!(out, "The {}{} winning moves:", if is_all { "" } else { "first " }, moves.len())?;
-        moves.iter().try_for_each(|winning| writeln!(out, "  {}", describe(winning, solution)))?;
+        moves.iter().try_for_each(|winning| writeln!(out, "  {}", in_words(winning, solution)))?;
     }
     if !solution.moves_complete() {
         writeln!(out, "The search for winning moves was cut short.")?;
@@ -49,34 +59,21 @@ pub(super) fn write(out: &mut impl Write, solution: &Solution, asked: usize) -> 
     Ok(())
 }
 
-pub(super) fn write_conjecture(
-    out: &mut impl Write,
-    conjecture: &Conjecture,
-    asked: usize,
-) -> Result<()> {
+/// The solution that an unproved law predicts, with its grounds.
+pub fn write_conjecture(out: &mut impl Write, conjecture: &Conjecture, asked: usize) -> Result<()> {
     write_unsettled(out, conjecture, |out| {
-        conjecture.solution().map_or(Ok(()), |predicted| write(out, predicted, asked))
+        conjecture.solution().map_or(Ok(()), |predicted| write_text(out, predicted, asked))
     })
 }
 
-/// What `predict` writes, as a conjecture with its grounds.
-pub(crate) fn write_unsettled<W: Write>(
-    out: &mut W,
-    conjecture: &Conjecture,
-    predict: impl FnOnce(&mut W) -> Result<()>,
-) -> Result<()> {
-    writeln!(out, "Not settled: only an unproved law reaches this far. It predicts:")?;
-    predict(out)?;
-    writeln!(out, "\n{conjecture}\nAdd `--unproved` to take this conjecture as the answer.")
-}
-
-pub(super) fn law_line(law: &Law) -> String {
+/// A law that a batch's conjectures rest on.
+pub fn law_line(law: &Law) -> String {
     let checked: Vec<String> = law.checked().iter().map(ToString::to_string).collect();
     format!("the conjectured law, checked on {}, is: {law}", checked.join(" "))
 }
 
-/// One line of `--each`.
-pub(super) fn write_line(
+/// One line of a batch.
+pub fn write_line(
     out: &mut impl Write,
     sum: &[(&Game, Position)],
     result: std::result::Result<&Solution, &Error>,
@@ -95,7 +92,7 @@ pub(super) fn write_line(
         Outcome::SecondWins => "loss",
         Outcome::Draw => "draw",
     };
-    write!(out, "{verdict}")?;
+    out.write_all(verdict.as_bytes())?;
     if let Some(nimber) = solution.nimber() {
         write!(out, ", nimber {nimber}")?;
     } else if let Some(nimber) = solution.conjecture().and_then(|guess| guess.solution()?.nimber())
@@ -104,22 +101,29 @@ pub(super) fn write_line(
     }
     for (index, winning) in solution.moves().iter().enumerate() {
         let first = if winning.text().is_some() { "" } else { "move " };
-        write!(out, ", {}{}", if index == 0 { first } else { "or " }, describe(winning, solution))?;
+        write!(out, ", {}{}", if index == 0 { first } else { "or " }, in_words(winning, solution))?;
     }
-    writeln!(out, "{}", if solution.moves_complete() { "" } else { " (moves cut short)" })
+    out.write_all(if solution.moves_complete() { b"\n" } else { b" (moves cut short)\n" })
 }
 
-fn describe(winning: &Move, solution: &Solution) -> String {
-    let part = format!("part {} of {}", winning.part() + 1, solution.part_count());
-    let written = || Some(format!("{} to {}", winning.from()?, added(winning.to()?)));
-    match winning.text().map(String::from).or_else(written) {
-        Some(words) if solution.part_count() == 1 => words,
-        Some(words) => format!("{words} ({part})"),
-        None => format!("in {part}"),
-    }
+fn in_words(winning: &Move, solution: &Solution) -> impl Display {
+    fmt::from_fn(move |f| {
+        let (part, parts) = (winning.part() + 1, solution.part_count());
+        match (winning.text(), winning.from().zip(winning.to())) {
+            (Some(text), _) => f.write_str(text)?,
+            (None, Some((from, to))) => write!(f, "{from} to {}", added(to))?,
+            (None, None) => return write!(f, "in part {part} of {parts}"),
+        }
+        if parts == 1 { Ok(()) } else { write!(f, " (part {part} of {parts})") }
+    })
 }
 
-pub(crate) fn added<'a>(parts: impl IntoIterator<Item = &'a Position>) -> String {
-    let parts: Vec<String> = parts.into_iter().map(Position::to_string).collect();
-    if parts.is_empty() { "nothing".into() } else { parts.join(" + ") }
+/// The parts of a sum, with `+` between them.
+pub fn added<'a>(parts: impl IntoIterator<Item = &'a Position> + Clone) -> impl Display {
+    fmt::from_fn(move |f| {
+        let mut parts = parts.clone().into_iter();
+        let Some(first) = parts.next() else { return f.write_str("nothing") };
+        first.fmt(f)?;
+        parts.try_for_each(|part| write!(f, " + {part}"))
+    })
 }

@@ -1,20 +1,18 @@
 //! `grundy table`.
 
-mod data;
-mod grid;
-mod summary;
-
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use grundy::{Conjecture, Error, Game, Monitor, Options, Outcome, Range, Solver, Table};
+use grundy::{Conjecture, Error, Game, Monitor, Options, Range, Solver};
+use grundy_report::table::{self, summary};
+use grundy_report::{Format, Picture, write_unsettled};
 
-use crate::args::{Format, TableArgs};
+use crate::args::TableArgs;
 use crate::failure::{Failure, Result};
 use crate::output::Output;
-use crate::picture::Picture;
-use crate::solve::write_unsettled;
+use crate::solve::UNPROVED;
 use crate::supervisor;
+use crate::terminal::{RESET, ZERO};
 
 pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Result<()> {
     let format = format(args)?;
@@ -50,24 +48,28 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
             }
             (Format::Csv, _) => summary::write_csv(out, summary, args.histogram),
             (_, None) => summary::write_text(out, summary, args.histogram),
-            (_, Some(conjecture)) => write_unsettled(out, conjecture, |out| {
-                summary::write_text(out, summary, args.histogram)
-            }),
+            (_, Some(conjecture)) => {
+                write_unsettled(out, conjecture, |out| {
+                    summary::write_text(out, summary, args.histogram)
+                })?;
+                writeln!(out, "{UNPROVED}")
+            }
         });
         return if conjecture.is_some() { written.and(Err(Failure::Unsettled)) } else { written };
     }
     let table = supervisor::patiently(saves, || solver.table(&game, &ranges))?;
-    if let Some(gap) = (format == Format::Bfile).then(|| data::first_gap(&table)).flatten() {
+    if let Some(gap) = (format == Format::Bfile).then(|| table::first_gap(&table)).flatten() {
         return Err(Failure::usage(
             format!("a b-file's indices are consecutive, but {gap} is not a position"),
             "give a range with no such gap, or write `--format csv`",
         ));
     }
+    let highlight = output.has_colour().then_some((ZERO, RESET));
     output.write(monitor, |out| match format {
-        Format::Text => grid::write(out, &table, args.wrap, output.has_colour()),
-        Format::Csv => data::write_csv(out, &table),
-        Format::Json => data::write_json(out, &table),
-        Format::Bfile => data::write_bfile(out, &table),
+        Format::Text => table::write_text(out, &table, args.wrap, highlight),
+        Format::Csv => table::write_csv(out, &table),
+        Format::Json => table::write_json(out, &table),
+        Format::Bfile => table::write_bfile(out, &table),
         Format::Png => Picture::new(&game, &table, args.wrap).write_png(out),
         Format::Svg => Picture::new(&game, &table, args.wrap).write_svg(out),
     })
@@ -96,7 +98,7 @@ fn format(args: &TableArgs) -> Result<Format> {
 /// Refuses, before any work, flags that do not suit the table.
 fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Result<()> {
     let is_sequence = matches!(ranges, [only] if only.bounds().is_some());
-    let is_picture = matches!(format, Format::Png | Format::Svg);
+    let is_picture = format.is_picture();
     let has_nimbers = !(args.common.outcome || game.is_misere() || game.is_loopy());
     let is_set = |(name, _): &&(String, String)| args.common.set.iter().any(|(set, _)| set == name);
     let no_nimbers = "`--outcome`, misère play and loopy play give none";
@@ -122,39 +124,4 @@ fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Res
         return Ok(());
     };
     Err(Failure::usage(cause, help))
-}
-
-/// How many values each range has.
-fn shape(table: &Table) -> Vec<u64> {
-    let count = |range: &Range| range.count().expect("the ranges of a table were counted");
-    table.ranges().iter().map(count).collect()
-}
-
-/// Spells cells without allocating.
-#[derive(Default)]
-struct Speller {
-    small: itoa::Buffer,
-    large: String,
-}
-
-impl Speller {
-    /// The cell's nimber, or else its outcome's letter; `None` if it is not valid.
-    #[inline(always)]
-    fn cell(&mut self, table: &Table, cell: u64) -> Option<&str> {
-        if !table.has_nimbers() {
-            return Some(match table.outcome(cell)? {
-                Outcome::FirstWins => "N",
-                Outcome::SecondWins => "P",
-                Outcome::Draw => "D",
-            });
-        }
-        let nimber = table.nimber(cell)?;
-        Some(match nimber.to_u64() {
-            Some(value) => self.small.format(value),
-            None => {
-                self.large = nimber.to_string();
-                &self.large
-            }
-        })
-    }
 }

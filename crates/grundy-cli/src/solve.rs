@@ -1,21 +1,21 @@
 //! `grundy solve`.
 
-mod text;
-
 use std::io::{self, Write};
 use std::path::Path;
 
-use grundy::{Conjecture, ErrorKind, Game, Monitor, Move, Options, Position, Solution, Solver};
-use serde_json::{Value, json};
+use grundy::{Conjecture, ErrorKind, Game, Monitor, Options, Position, Solution, Solver};
+use grundy_report::solution;
 
-pub(crate) use self::text::{added, write_unsettled};
 use crate::args::{Common, SolveArgs};
 use crate::failure::{Failure, Result};
 use crate::output::{Output, Writer};
-use crate::{json, terminal};
+use crate::terminal;
 
 /// Up to so many answers are each shown at once; more are written in blocks.
 const FEW_ANSWERS: usize = 10_000;
+
+/// The line after a conjecture.
+pub(crate) const UNPROVED: &str = "Add `--unproved` to take this conjecture as the answer.";
 
 type Sum<'a> = Vec<(&'a Game, Position)>;
 
@@ -29,22 +29,16 @@ pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Resu
     if let Some(path) = &args.law {
         load_law(&mut solver, &games, path)?;
     }
-    let sums = read(&mut solver, &terms, &games, args.each)?;
     let result = if args.each {
+        let sums = read_each(&mut solver, &terms, &games)?;
         solve_each(&mut solver, &sums, args)
     } else {
-        solve_one(&mut solver, &sums.concat(), args, monitor)
+        let sum = read_sum(&mut solver, &terms, &games)?;
+        solve_one(&mut solver, &sum, args, monitor)
     };
     // The program is about to end, and freeing a large memo would only delay that.
     std::mem::forget(solver);
     result
-}
-
-/// A solution in the program's words, where up to `asked` moves were looked for.
-pub fn describe(solution: &Solution, asked: usize) -> String {
-    let mut words = Vec::new();
-    text::write(&mut words, solution, asked).expect("memory takes every write");
-    String::from_utf8_lossy(&words).trim_end().into()
 }
 
 pub(crate) fn terms<'a>(game: &'a str, words: &'a [String]) -> Result<Vec<Term<'a>>> {
@@ -107,14 +101,36 @@ fn load_law(solver: &mut Solver, games: &[Game], path: &Path) -> Result<()> {
     refusal.map_or(Ok(()), |error| Err(error.into()))
 }
 
+/// All the words, and all the lines of standard input, as one sum.
+pub(crate) fn read_sum<'a>(
+    solver: &mut Solver,
+    terms: &[Term],
+    games: &'a [Game],
+) -> Result<Sum<'a>> {
+    let mut sum = Vec::new();
+    read(solver, terms, games, false, |game, parts| sum.extend(in_game(game, parts)))?;
+    Ok(sum)
+}
+
 /// One sum for each word, and for each line of standard input.
-pub(crate) fn read<'a>(
+fn read_each<'a>(solver: &mut Solver, terms: &[Term], games: &'a [Game]) -> Result<Vec<Sum<'a>>> {
+    let mut sums = Vec::new();
+    read(solver, terms, games, true, |game, parts| sums.push(in_game(game, parts).collect()))?;
+    Ok(sums)
+}
+
+fn in_game(game: &Game, parts: Vec<Position>) -> impl Iterator<Item = (&Game, Position)> {
+    parts.into_iter().map(move |part| (game, part))
+}
+
+/// Gives `take` the parts of each word, and of each line of standard input.
+fn read<'a>(
     solver: &mut Solver,
     terms: &[Term],
     games: &'a [Game],
     each: bool,
-) -> Result<Vec<Sum<'a>>> {
-    let mut sums: Vec<Sum> = Vec::new();
+    mut take: impl FnMut(&'a Game, Vec<Position>),
+) -> Result<()> {
     for (game, &(_, words)) in games.iter().zip(terms) {
         for word in words {
             let typed = if word == "-" {
@@ -126,11 +142,10 @@ pub(crate) fn read<'a>(
                 let help = "give a position that has no move";
                 return Err(Failure::usage("`[]` cannot be played misère", help));
             }
-            let in_game = |parts: Vec<Position>| parts.into_iter().map(|p| (game, p)).collect();
-            sums.extend(typed.into_iter().map(in_game));
+            typed.into_iter().for_each(|parts| take(game, parts));
         }
     }
-    Ok(sums)
+    Ok(())
 }
 
 fn read_standard_input(solver: &mut Solver, game: &Game, each: bool) -> Result<Vec<Vec<Position>>> {
@@ -148,13 +163,13 @@ fn read_standard_input(solver: &mut Solver, game: &Game, each: bool) -> Result<V
 
 fn solve_one(solver: &mut Solver, sum: &Sum, args: &SolveArgs, monitor: &Monitor) -> Result<()> {
     let result = solver.solve(sum);
-    let write = |out: &mut Writer| match (&result, args.common.json) {
-        (Ok(solution), true) => writeln!(out, "{}", to_json(solution)),
-        (Ok(solution), false) => text::write(out, solution, args.moves),
-        (Err(error), true) => writeln!(out, "{}", unanswered_json(error)),
-        (Err(error), false) => error
-            .conjecture()
-            .map_or(Ok(()), |conjecture| text::write_conjecture(out, conjecture, args.moves)),
+    let write = |out: &mut Writer| match &result {
+        _ if args.common.json => solution::write_json(out, result.as_ref()),
+        Ok(solved) => solution::write_text(out, solved, args.moves),
+        Err(error) => error.conjecture().map_or(Ok(()), |conjecture| {
+            solution::write_conjecture(out, conjecture, args.moves)?;
+            writeln!(out, "{UNPROVED}")
+        }),
     };
     match &result {
         Ok(_) => Output::Standard.write(monitor, write),
@@ -174,14 +189,13 @@ fn solve_each(solver: &mut Solver, sums: &[Sum], args: &SolveArgs) -> Result<()>
                 {
                     return Ok(result.map(drop));
                 }
-                (Ok(solution), true) => writeln!(out, "{}", to_json(solution))?,
-                (Err(error), true) => writeln!(out, "{}", unanswered_json(error))?,
-                (_, false) => text::write_line(out, sum, result.as_ref())?,
+                (_, true) => solution::write_json(out, result.as_ref())?,
+                (_, false) => solution::write_line(out, sum, result.as_ref())?,
             }
             let conjecture =
                 result.as_ref().map_or_else(grundy::Error::conjecture, Solution::conjecture);
             for law in conjecture.into_iter().flat_map(Conjecture::laws) {
-                let line = text::law_line(law);
+                let line = solution::law_line(law);
                 laws.extend((!laws.contains(&line)).then_some(line));
             }
             match result {
@@ -221,49 +235,4 @@ fn solve_each(solver: &mut Solver, sums: &[Sum], args: &SolveArgs) -> Result<()>
         return Err(error.into());
     }
     if conjectures > 0 { Err(Failure::Unsettled) } else { Ok(()) }
-}
-
-fn to_json(solution: &Solution) -> Value {
-    let move_to_json = |winning: &Move| {
-        let mut value = json!({
-            "part": winning.part(),
-            "from": winning.from().map(json::position),
-            "to": winning.to().map(|parts| parts.iter().map(json::position).collect::<Value>()),
-        });
-        if let Some(text) = winning.text() {
-            value["text"] = text.into();
-        }
-        value
-    };
-    let mut value = json!({
-        "outcome": solution.outcome().letter(),
-        "nimber": solution.nimber().map(json::number),
-        "status": solution.status().to_string(),
-        "moves": solution.moves().iter().map(move_to_json).collect::<Value>(),
-        "moves_complete": solution.moves_complete(),
-    });
-    if let Some(count) = solution.move_count() {
-        value["move_count"] = json::number(count);
-    }
-    add_conjecture(value, solution.conjecture())
-}
-
-fn unanswered_json(error: &grundy::Error) -> Value {
-    let value = json!({
-        "outcome": null,
-        "nimber": null,
-        "status": null,
-        "moves": [],
-        "moves_complete": false,
-        "error": error.message(),
-    });
-    add_conjecture(value, error.conjecture())
-}
-
-fn add_conjecture(mut value: Value, conjecture: Option<&Conjecture>) -> Value {
-    if let Some((conjecture, predicted)) = conjecture.zip(conjecture.and_then(Conjecture::solution))
-    {
-        value["conjecture"] = json::conjecture(conjecture, to_json(predicted));
-    }
-    value
 }

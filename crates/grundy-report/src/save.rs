@@ -1,0 +1,142 @@
+//! Which files a save may replace. Never one that was read, a checkpoint, or another kind of file.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use grundy_io::{Draft, destination, printable};
+
+use crate::{Error, Format, Result};
+
+/// These say nothing of what is in a file.
+const OPEN_ENDINGS: [&str; 7] = ["dat", "data", "log", "out", "output", "tmp", "temp"];
+/// Enough of a file to tell whether grundy stored it.
+const HEAD_BYTES: u64 = 256;
+
+/// What is about to be written.
+#[derive(Clone, Copy)]
+pub enum Content {
+    Law,
+    /// In this format, or else in that of the file's ending.
+    Results(Option<Format>),
+}
+
+/// How a file is written.
+pub enum Access {
+    /// Beside its place, and then renamed.
+    Draft,
+    /// It is a device or pipe, which cannot be replaced.
+    Direct,
+}
+
+/// Writes the text of a saved law. `words` made its game.
+pub fn law(path: &Path, text: &str, words: &[String]) -> Result<()> {
+    save(path, Content::Law, text.as_bytes(), words)
+}
+
+/// Writes a picture that is in the format of the file's ending. `words` made its game.
+pub fn picture(path: &Path, bytes: &[u8], words: &[String]) -> Result<()> {
+    save(path, Content::Results(None), bytes, words)
+}
+
+fn save(path: &Path, content: Content, bytes: &[u8], words: &[String]) -> Result<()> {
+    may_replace(path, content, &files_in(words))?;
+    let written = match access(path)? {
+        Access::Draft => Draft::new(path)
+            .and_then(|draft| draft.file().write_all(bytes).and_then(|()| draft.commit()))
+            .map(drop),
+        Access::Direct => File::create(path).and_then(|file| write_directly(file, bytes)),
+    };
+    written.map_err(|cause| Error::write(path, cause))
+}
+
+/// A device may be a terminal, which would obey control characters.
+fn write_directly(mut file: File, bytes: &[u8]) -> io::Result<()> {
+    match str::from_utf8(bytes) {
+        _ if !file.is_terminal() => file.write_all(bytes),
+        Ok(text) => file.write_all(printable(text).as_bytes()),
+        Err(_) => Err(io::Error::new(ErrorKind::InvalidData, "it takes only text")),
+    }
+}
+
+/// Fails now, rather than after the work, if the file cannot be written.
+pub fn access(path: &Path) -> Result<Access> {
+    let access = match fs::metadata(path) {
+        Ok(found) if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
+        Ok(found) if !found.is_file() => Ok(Access::Direct),
+        Ok(found) if found.permissions().readonly() => Err(ErrorKind::PermissionDenied.into()),
+        // As with `rules.py/`, which names no file though a part of it does.
+        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
+        _ => Draft::new(path).map(|_| Access::Draft),
+    };
+    access.map_err(|cause| Error::write(path, cause))
+}
+
+/// Judges the file at `path`, if there is one, by what it is, what it holds and its name.
+pub fn may_replace(path: &Path, content: Content, inputs: &[Metadata]) -> Result<()> {
+    let Some(found) = fs::metadata(path).ok().filter(Metadata::is_file) else { return Ok(()) };
+    let refuse = |flaw: &str| {
+        let cause = format!("{} {flaw}, so it is not replaced", path.display());
+        Err(Error::usage(cause, "name another file"))
+    };
+    if inputs.iter().any(|read| (read.dev(), read.ino()) == (found.dev(), found.ino())) {
+        return refuse("is an input");
+    } else if found.len() == 0 {
+        return Ok(());
+    }
+    let head = head(path).map_err(|cause| Error::write(path, cause))?;
+    let is_law = head.starts_with(r#"{"format":"grundylaw""#);
+    match content {
+        _ if head.starts_with("GRUNDYCP") => refuse("is the checkpoint of a table"),
+        _ if head.starts_with(r#"{"format":"grundysurvey""#) => {
+            refuse("is the checkpoint of a survey")
+        }
+        Content::Law if is_law => Ok(()),
+        Content::Law => refuse("is not a saved law"),
+        Content::Results(_) if is_law => refuse("is a saved law"),
+        Content::Results(format) => {
+            let format =
+                format.or_else(|| Format::of_ending(&ending(path)?)).unwrap_or(Format::Text);
+            // A link may lead to a file of another kind.
+            let mut endings = [ending(path), ending(&destination(path))].into_iter().flatten();
+            endings.find(|ending| !suits(ending, format)).map_or(Ok(()), |foreign| {
+                refuse(&format!("is a `.{foreign}` file, which is another format"))
+            })
+        }
+    }
+}
+
+/// The start of a file, without a byte order mark or any spaces.
+fn head(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(HEAD_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).replace(|c: char| c.is_whitespace() || c == '\u{feff}', ""))
+}
+
+/// A number, as in `octal-0.77`, is no ending.
+fn ending(path: &Path) -> Option<String> {
+    let ending = path.extension()?.to_string_lossy().to_lowercase();
+    ending.contains(char::is_alphabetic).then_some(ending)
+}
+
+/// The endings of text suit every format but a picture.
+fn suits(ending: &str, format: Format) -> bool {
+    match Format::of_ending(ending) {
+        Some(Format::Text) => !format.is_picture(),
+        Some(owner) => owner == format,
+        None => OPEN_ENDINGS.contains(&ending),
+    }
+}
+
+/// The files that a game's words stand for.
+pub fn files_in<'a>(words: impl IntoIterator<Item = &'a String>) -> Vec<Metadata> {
+    words.into_iter().filter_map(|word| file_in(word)?.metadata().ok()).collect()
+}
+
+/// The file that a word may stand for. A name such as `nim` and a code such as `0.77` are none.
+fn file_in(word: &str) -> Option<&Path> {
+    let is_path = word.contains('/') || word.contains('.') && word.contains(char::is_lowercase);
+    let marked = word.strip_prefix("graph:").or_else(|| word.strip_prefix('@'));
+    marked.or(is_path.then_some(word)).map(Path::new)
+}
