@@ -57,6 +57,11 @@ fn files_pipes_signals_and_terminals() {
 }
 
 #[test]
+fn json() {
+    python(&["crates/grundy-cli/tests/test_json.py"]);
+}
+
+#[test]
 fn pictures() {
     python(&["crates/grundy-cli/tests/test_pictures.py"]);
 }
