@@ -244,7 +244,7 @@ impl BranchSampler<'_> {
     /// Tests of remainders by several large numbers all come true only at their product.
     fn common_multiples(&mut self) -> Result<()> {
         let large = self.constants.iter().copied().filter(|&number| number > SMALL_CONSTANT);
-        let large = large.sorted().dedup().rev().take(FACTORS).collect_vec();
+        let large = large.sorted().rev().dedup().take(FACTORS).collect_vec();
         for factors in large.into_iter().powerset().filter(|factors| factors.len() > 1) {
             if let Some(product) = factors.into_iter().try_fold(1, i64::checked_mul) {
                 let domain = self.domain;
