@@ -140,3 +140,8 @@ fn surveys() {
 fn documents() {
     python(&["crates/grundy-cli/tests/test_documents.py"]);
 }
+
+#[test]
+fn planner() {
+    python(&["crates/grundy-cli/tests/test_planner.py"]);
+}
