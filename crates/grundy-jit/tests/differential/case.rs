@@ -86,10 +86,13 @@ fn probe(json: &Value) -> Probe {
 
 fn position(json: &Value) -> Position {
     match json {
-        Value::Number(number) => number.as_str().parse::<BigInt>().unwrap().into(),
+        Value::Number(number) => Position::Int(number.as_i64().unwrap()),
         Value::String(text) => text.as_str().into(),
         Value::Array(_) => Position::tuple(list(json, position)),
-        Value::Object(fields) => Position::set(list(&fields["set"], position)),
+        Value::Object(_) => match text(&json["int"]) {
+            Some(digits) => digits.parse::<BigInt>().unwrap().into(),
+            None => Position::set(list(&json["set"], position)),
+        },
         _ => Position::None,
     }
 }

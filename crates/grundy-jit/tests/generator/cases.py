@@ -34,7 +34,8 @@ def stop(*_: object) -> None:
 def encode(position: Any) -> Any:
     match position:
         case int():
-            return int(position)
+            # A JSON number would be read as a float.
+            return int(position) if -(2**63) <= position < 2**63 else {"int": str(position)}
         case tuple():
             return [encode(item) for item in position]
         case frozenset():
