@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32};
 use bytemuck::Pod;
 use zerocopy::FromBytes;
 
-use crate::region::Region;
+use crate::host::Region;
 use crate::{Budget, Layout, Limit, Result};
 
 /// So many cells are passed over at once if none is known.

@@ -16,3 +16,5 @@ pub(crate) const REKEY: u64 = 40;
 /// An option of a sum played whole, and each of its parts.
 pub(crate) const SUM: u64 = 80;
 pub(crate) const PART_OF_SUM: u64 = 8;
+/// Putting a family of moves in normal form, and matching it against the kernels.
+pub(crate) const FAMILY: u64 = 5000;

@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use num_bigint::{BigInt, BigUint, Sign};
 use rustc_hash::FxHasher;
 
-use crate::region::Region;
+use crate::host::Region;
 use crate::{Budget, Limit, Position, Result, key};
 
 /// A first byte below this is an int, itself.

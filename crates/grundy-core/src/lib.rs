@@ -13,7 +13,8 @@
 //! | `kernels` | Methods that fill a box, where moves have shapes. |
 //! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
 //! | `checkpoint` | Values in a file. |
-//! | the rest | Positions, keys, cells, the budget, and the seam where rules plug in. |
+//! | `budget`, `host` | Limits and the count of work; the clock, threads and memory. |
+//! | the rest | Positions, keys, cells, and the seam where rules plug in. |
 
 mod budget;
 mod cells;
@@ -22,6 +23,7 @@ mod cost;
 mod engine;
 mod error;
 mod games;
+pub mod host;
 mod interner;
 mod kernels;
 mod layout;
@@ -30,7 +32,6 @@ mod memo;
 mod mex;
 mod position;
 mod question;
-mod region;
 mod rules;
 mod search;
 mod shape;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy_core::{Budget, Error, Limit, Position, Result, Rules};
+use grundy_core::{Budget, Error, Limit, Position, Result, Rules, Work};
 use grundy_rules::snapshot::{Datum, Object, Packed, Snapshot};
 use grundy_rules::{Interpreted, Module, TopLevel, call_builtin, settable_names};
 
@@ -198,6 +198,9 @@ fn endless_work_meets_a_limit() {
         "t = ()\n for _ in range(99): t = t, t\n hash(t)",
     ] {
         assert_eq!(limit(body, Budget::new(Some(Duration::from_millis(20)), None)), Limit::Time);
+        let budget = Budget::unlimited();
+        let cut = budget.within(Work::millions(5), || limit(body, budget.clone()));
+        assert_eq!(cut, Limit::Work(Work::ZERO));
     }
     for body in
         ["[0] * 10**12", "'ab' * 10**30", "list(range(10**18))", "list(count())", "return moves(n)"]
@@ -207,6 +210,17 @@ fn endless_work_meets_a_limit() {
     for body in ["10**10**10", "1 << 10**20", "t = ()\n for _ in range(2000): t = (t,)\n yield t"] {
         assert!(matches!(limit(body, Budget::unlimited()), Limit::Reach(_)));
     }
+}
+
+#[test]
+fn a_call_is_charged_the_same_whatever_came_before() {
+    let charges = [0; 3].map(|_| {
+        let budget = Budget::unlimited();
+        options_within("def moves(n):\n yield sum(k % n for k in range(50))", &[], budget.clone())
+            .unwrap();
+        budget.spent()
+    });
+    assert!(charges[0] > Work::ZERO && charges == [charges[0]; 3]);
 }
 
 #[test]

@@ -1,16 +1,24 @@
 //! The one budget that every loop answers to.
+//!
+//! Work must end promptly at a limit of time or memory, at an interruption, or when an allowance of
+//! counted [`Work`] is spent. Each of those sets a bit of one word, the *alarm*, so that a loop pays
+//! two loads to answer to them all. Only the count of work may steer a choice, since it alone is
+//! the same on every machine.
 
-mod machine;
+mod limits;
+mod memory;
 mod work;
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
-use std::sync::{Arc, Once, Weak};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::{Arc, Mutex, Once};
+use std::time::Duration;
 
+use self::memory::Account;
+pub(crate) use self::memory::Charge;
 pub(crate) use self::work::Tab;
 pub use self::work::Work;
+use crate::host::Clock;
 use crate::{Error, Limit, Result};
 
 // The alarm's bits.
@@ -20,11 +28,10 @@ const OUT_OF_MEMORY: u32 = 4;
 const RECALLED: u32 = 16;
 const OUT_OF_WORK: u32 = 32;
 
-const WATCH_EVERY: Duration = Duration::from_millis(5);
 /// Smaller allocations are not worth measuring the process for.
 const LARGE: usize = 1 << 20;
 
-/// Time, memory and interruption. Clones share one budget.
+/// Time, memory, work and interruption. Clones share one budget.
 #[derive(Clone, Debug)]
 pub struct Budget(Arc<Shared>);
 
@@ -39,16 +46,22 @@ pub struct Progress {
 #[derive(Debug)]
 struct Shared {
     alarm: AtomicU32,
-    started: Instant,
-    time: Option<Duration>,
-    memory: Option<machine::Allowance>,
+    clock: Clock,
+    deadline: Mutex<Option<Duration>>,
+    memory: Option<Account>,
+    /// The working threads must look at the limits, as no watchdog does.
+    is_polled: AtomicBool,
+    checks: AtomicU32,
+    /// When they look next, in microseconds.
+    next_look: AtomicU64,
     spent: AtomicU64,
     /// The value of `spent` at which the present allowance ends.
     allowed: AtomicU64,
     done: AtomicU64,
     /// Zero if unknown.
     total: AtomicU64,
-    watchdog: Once,
+    /// To the watchdog.
+    handed: Once,
 }
 
 impl Default for Budget {
@@ -58,30 +71,38 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// Allows `time` from now, and `memory` bytes more than the process holds now. Memory defaults
-    /// to half of what the process may use.
+    /// Allows `time` from now, and `memory` bytes. Memory defaults to half of what the process may
+    /// use.
     pub fn new(time: Option<Duration>, memory: Option<u64>) -> Self {
-        let budget = Self::with(time, Some(machine::Allowance::new(memory)));
-        budget.0.watch_clock();
-        budget.start_watchdog();
+        let budget = Self::with(Some(Account::new(memory)));
+        budget.0.set_deadline(time);
         budget
     }
 
     pub fn unlimited() -> Self {
-        Self::with(None, None)
+        Self::with(None)
     }
 
-    fn with(time: Option<Duration>, memory: Option<machine::Allowance>) -> Self {
+    /// Makes each later budget answer for all the growth of the process. This is for a program
+    /// that does nothing else, whose limit is then exact.
+    pub fn own_process() {
+        memory::own_process();
+    }
+
+    fn with(memory: Option<Account>) -> Self {
         Self(Arc::new(Shared {
             alarm: AtomicU32::new(0),
-            started: Instant::now(),
-            time,
+            clock: Clock::start(),
+            deadline: Mutex::new(None),
+            is_polled: memory.is_some().into(),
             memory,
+            checks: AtomicU32::new(0),
+            next_look: Shared::FIRST_LOOK.into(),
             spent: AtomicU64::new(0),
             allowed: AtomicU64::new(u64::MAX),
             done: AtomicU64::new(0),
             total: AtomicU64::new(0),
-            watchdog: Once::new(),
+            handed: Once::new(),
         }))
     }
 
@@ -106,17 +127,21 @@ impl Budget {
 
     /// The limit on memory, in bytes.
     pub fn memory(&self) -> u64 {
-        self.0.memory.as_ref().map_or(u64::MAX, |memory| memory.bytes)
+        self.0.memory.as_ref().map_or(u64::MAX, |memory| memory.limit)
     }
 
     /// Zero while work may go on. Compiled loops read it and return as soon as it is not.
     pub fn alarm(&self) -> &AtomicU32 {
+        self.hand_to_watchdog();
         &self.0.alarm
     }
 
-    /// Fails once the alarm has gone off. One load, so fit for inner loops.
+    /// Fails once the alarm has gone off. Fit for inner loops.
     #[inline]
     pub fn check(&self) -> Result<()> {
+        if self.0.is_polled.load(Relaxed) {
+            self.poll_sometimes();
+        }
         match self.0.alarm.load(Relaxed) {
             0 => Ok(()),
             alarm => Err(reason(alarm).into()),
@@ -129,6 +154,12 @@ impl Budget {
         let before = self.0.spent.fetch_add(work.0.min(1 << 48), Relaxed);
         if before.saturating_add(work.0) > self.0.allowed.load(Relaxed) {
             self.0.alarm.fetch_or(OUT_OF_WORK, Relaxed);
+        }
+        if let Some(memory) = &self.0.memory {
+            memory.join();
+        }
+        if self.0.is_polled.load(Relaxed) {
+            self.poll();
         }
         self.check()
     }
@@ -158,11 +189,35 @@ impl Budget {
         result
     }
 
-    /// Fails unless `bytes` more would fit. Ask before each large allocation; many small ones
-    /// set off the alarm instead.
+    /// Charges for `bytes` more, and fails unless they fit. Ask before each large allocation; many
+    /// small ones set off the alarm instead.
     #[inline]
     pub fn afford(&self, bytes: usize) -> Result<()> {
-        if bytes < LARGE || self.0.has_room(bytes) { Ok(()) } else { Err(Limit::Memory.into()) }
+        if bytes < LARGE { Ok(()) } else { self.afford_large(bytes) }
+    }
+
+    #[cold]
+    fn afford_large(&self, bytes: usize) -> Result<()> {
+        if !self.fits(bytes) {
+            return Err(Limit::Memory.into());
+        }
+        // The block may be filled with no check on the way.
+        self.hand_to_watchdog();
+        if let Some(memory) = &self.0.memory {
+            memory.join();
+            memory.charge(bytes as u64);
+        }
+        Ok(())
+    }
+
+    /// Whether `bytes` more would fit. Nothing is charged.
+    pub fn fits(&self, bytes: usize) -> bool {
+        bytes < LARGE || self.0.has_room(bytes)
+    }
+
+    /// Charges for `bytes` until the result is dropped.
+    pub(crate) fn lend(&self, bytes: usize) -> Option<Charge> {
+        self.0.memory.as_ref().map(|memory| memory.lend(bytes as u64))
     }
 
     /// As [`Vec::reserve`], but within the budget, and failing rather than aborting.
@@ -250,17 +305,6 @@ impl Budget {
             self.0.alarm.fetch_and(!OUT_OF_MEMORY, Relaxed);
         }
     }
-
-    fn start_watchdog(&self) {
-        self.0.watchdog.call_once(|| {
-            let shared = Arc::downgrade(&self.0);
-            let builder = thread::Builder::new().name("watchdog".into()).stack_size(128 << 10);
-            if builder.spawn(move || watch(&shared)).is_err() {
-                // Nothing would enforce the limits.
-                self.0.alarm.fetch_or(OUT_OF_MEMORY, Relaxed);
-            }
-        });
-    }
 }
 
 #[cold]
@@ -273,31 +317,5 @@ fn reason(alarm: u32) -> Limit {
         Limit::Work(Work::ZERO)
     } else {
         Limit::Memory
-    }
-}
-
-/// Sets off the alarm when it is due, for as long as the budget lives.
-fn watch(shared: &Weak<Shared>) {
-    loop {
-        thread::sleep(WATCH_EVERY);
-        let Some(shared) = shared.upgrade() else { return };
-        shared.watch_clock();
-        if !shared.has_room(0) {
-            shared.alarm.fetch_or(OUT_OF_MEMORY, Relaxed);
-        }
-    }
-}
-
-impl Shared {
-    fn watch_clock(&self) {
-        let elapsed = self.started.elapsed();
-        if self.time.is_some_and(|time| elapsed >= time) {
-            self.alarm.fetch_or(OUT_OF_TIME, Relaxed);
-        }
-    }
-
-    fn has_room(&self, bytes: usize) -> bool {
-        isize::try_from(bytes).is_ok()
-            && self.memory.as_ref().is_none_or(|memory| memory.has_room(bytes as u64))
     }
 }

@@ -7,13 +7,14 @@ mod format;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, BufWriter, Seek};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use grundy_io::Draft;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::format::{Contents, Passed, Subject, Writer};
 use self::format::{Reader, Unreadable, VERSION};
+use crate::host::Clock;
 use crate::{Budget, Cells, Error, Goal, Layout, Limit, Position, Result};
 
 /// Saves are a twentieth of the run apart, within these bounds, and take no more of it than that.
@@ -34,8 +35,9 @@ pub struct Checkpoint {
     origin: Origin,
     /// The file as last saved, locked against other runs.
     held: Option<File>,
-    opened: Instant,
-    due: Instant,
+    opened: Clock,
+    /// When to save next, from `opened`.
+    due: Duration,
     /// What was read, until an engine takes it.
     pub(crate) contents: Option<Contents>,
     /// Saved with whatever else is.
@@ -47,13 +49,16 @@ impl Checkpoint {
     /// Reads the file, or makes it if there is none. A file that will not do is left as it is.
     pub fn open(path: &Path, origin: Origin, budget: &Budget) -> Result<Self> {
         let name = path.display();
-        let opened = Instant::now();
+        if !cfg!(feature = "files") {
+            let message = format!("cannot use {name} as a checkpoint: this build has no files");
+            return Err(Error::fault(message, "build grundy with the feature `files`"));
+        }
         let mut checkpoint = Self {
             path: grundy_io::destination(path),
             origin,
             held: None,
-            opened,
-            due: opened + INTERVALS[0],
+            opened: Clock::start(),
+            due: INTERVALS[0],
             contents: Some(Contents::default()),
             passed: None,
             typed: FxHashMap::default(),
@@ -158,17 +163,17 @@ impl Checkpoint {
         saved
     }
 
-    pub(crate) fn due(&self) -> Instant {
-        self.due
+    pub(crate) fn due_in(&self) -> Duration {
+        self.due.saturating_sub(self.opened.elapsed())
     }
 
     pub(crate) fn is_due(&self) -> bool {
-        Instant::now() >= self.due
+        self.due_in().is_zero()
     }
 
     /// Replaces the file with one that holds what `values` writes.
     pub(crate) fn save(&mut self, values: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
-        let started = Instant::now();
+        let started = Clock::start();
         self.write(values).map_err(|cause| {
             Limit::Reach(format!("cannot save the checkpoint {}: {cause}", self.path.display()))
         })?;
@@ -178,7 +183,7 @@ impl Checkpoint {
 
     fn schedule(&mut self, last_save: Duration) {
         let interval = (self.opened.elapsed() / SHARE).clamp(INTERVALS[0], INTERVALS[1]);
-        self.due = Instant::now() + interval.max(last_save * SHARE);
+        self.due = self.opened.elapsed() + interval.max(last_save * SHARE);
     }
 
     fn write(&mut self, values: impl FnOnce(&mut Writer) -> Result<()>) -> io::Result<()> {

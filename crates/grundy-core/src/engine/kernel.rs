@@ -153,9 +153,7 @@ impl Engine {
         for _ in 0..MAX_LOWERINGS {
             let budget = &self.game.budget;
             let bytes = size(&axes).and_then(|cells| usize::try_from(cells).ok());
-            if bytes
-                .is_none_or(|bytes| bytes as u64 > MAX_COORDINATE || budget.afford(bytes).is_err())
-            {
+            if bytes.is_none_or(|bytes| bytes as u64 > MAX_COORDINATE || !budget.fits(bytes)) {
                 break;
             }
             let layout = Layout { fields: axes.iter().copied().map(Field::Int).collect(), tuple };

@@ -1,4 +1,9 @@
 //! The values of one game's positions, by search that gets a plan once it has earned one.
+//!
+//! Search starts on the definitions alone, which cost nothing to set up. Once there is enough work,
+//! positions are packed into 64-bit keys and the rules' fast paths take over. The plan is reviewed
+//! as the work doubles, and may change to an array, a sweep or couples. Every value found is
+//! carried over to the next plan, and every choice goes by counts, never by the clock.
 
 mod canonical;
 mod climb;

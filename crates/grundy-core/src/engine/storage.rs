@@ -91,7 +91,7 @@ impl Engine {
         };
         let limit = small.max(track.memo.count().saturating_mul(128)).min(game.budget.memory() / 8);
         let mut sample = track.memo.sample(SAMPLE);
-        if sample.is_empty() || game.budget.afford(limit as usize).is_err() {
+        if sample.is_empty() || !game.budget.fits(limit as usize) {
             return Ok(());
         }
         sample.extend(track.search.path().take(SAMPLE).filter(|&key| key < INTERNED));
@@ -200,7 +200,7 @@ impl Engine {
     }
 
     fn affords(&self, layout: &Layout) -> bool {
-        usize::try_from(layout.size()).is_ok_and(|bytes| self.game.budget.afford(bytes).is_ok())
+        usize::try_from(layout.size()).is_ok_and(|bytes| self.game.budget.fits(bytes))
     }
 
     /// Changes to an array over a box that a kernel has filled.

@@ -119,13 +119,12 @@ fn try_kernels(job: &Job<'_>, rules: &mut dyn Rules, log: &mut Vec<String>) -> R
         // These two take less time to start again than to save.
         let is_quick = matches!(kernel, Kernel::Sieve(_) | Kernel::EqualRows(_));
         let checkpoint = job.checkpoint.filter(|_| !is_quick);
-        let mut watch = Watch::new(rules, &problem, job.layout, checkpoint);
+        let mut watch = Watch::new(rules, &problem, job.layout, checkpoint, estimate);
         let filled = job
             .budget
             .uncounted(Work::UNLIMITED, || fill(&kernel, &problem, job.prefix, &mut watch));
-        let share = if filled.is_ok() { 1.0 } else { watch.share_done() };
         // The allowance covers this, and a finished box is good whatever else has run out.
-        let _ = job.budget.spend(Work::about(estimate.units() * share).min(estimate));
+        let _ = job.budget.spend(if filled.is_ok() { estimate } else { watch.work_done() });
         match filled {
             Ok(solved) => {
                 log.push(format!("kernel: {}, on {} cells", kernel.name(), problem.grid.size));

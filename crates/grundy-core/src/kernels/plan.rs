@@ -8,7 +8,7 @@ use super::sets::Subtraction;
 use super::sieve::Sieve;
 use super::splits::Splitting;
 use super::{Exit, Job, Problem, Run};
-use crate::{Axis, Goal, Rules, Shapes, Work, shape};
+use crate::{Axis, Goal, Rules, Shapes, Work, cost, shape};
 
 /// How many lines of `--explain` name shapes.
 const SHAPES_SHOWN: usize = 24;
@@ -110,7 +110,7 @@ pub(super) fn problem(job: &Job<'_>, log: &mut Vec<String>) -> Run<Problem> {
     }
     let mut families = Vec::new();
     for family in &job.shapes.families {
-        job.budget.check()?;
+        job.budget.spend(Work(cost::FAMILY))?;
         let family = form::flatten(family, &axes);
         let family = family.ok_or_else(|| Exit::give_way("a move may leave the box"))?;
         families.extend(Moves::new(family, &grid));

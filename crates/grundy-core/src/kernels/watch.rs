@@ -2,17 +2,16 @@
 
 use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
 use super::{Exit, Problem, Run};
-use crate::{Checkpoint, Error, Goal, Layout, Position, Progress, Rules};
+use crate::{Checkpoint, Error, Goal, Layout, Position, Progress, Rules, Work};
 
-/// Checks take this long, and then this share of the kernel's time.
-const ALLOWANCE: Duration = Duration::from_micros(150);
-const SHARE: u32 = 64;
+/// Checks take this much work, and then this share of the kernel's.
+const ALLOWANCE: Work = Work(150_000);
+const SHARE: u64 = 64;
 /// About what the slow path takes for a move.
-const NANOS_A_MOVE: u128 = 100;
-const CHECK_EVERY: Duration = Duration::from_millis(50);
+const MOVE: u64 = 100;
+const CHECK_EVERY: Work = Work::millions(50);
 const CELLS_A_CHECK: usize = 16;
 
 /// A cell's value, if it is known.
@@ -25,9 +24,10 @@ pub(super) struct Watch<'a> {
     checkpoint: Option<&'a RefCell<Checkpoint>>,
     /// The cells of the table being made, if one is.
     total: Option<u64>,
-    started: Instant,
-    next_check: Duration,
-    spent: Duration,
+    /// The work of the whole box, the part of it at which to check next, and what checks took.
+    estimate: Work,
+    next_check: Work,
+    spent: Work,
     checked: u64,
     done: Cell<usize>,
 }
@@ -38,6 +38,7 @@ impl<'a> Watch<'a> {
         problem: &'a Problem,
         layout: &'a Layout,
         checkpoint: Option<&'a RefCell<Checkpoint>>,
+        estimate: Work,
     ) -> Self {
         Self {
             rules,
@@ -45,9 +46,9 @@ impl<'a> Watch<'a> {
             layout,
             checkpoint,
             total: problem.budget.progress().total,
-            started: Instant::now(),
+            estimate,
             next_check: CHECK_EVERY,
-            spent: Duration::ZERO,
+            spent: Work::ZERO,
             checked: 0,
             done: Cell::new(0),
         }
@@ -69,16 +70,17 @@ impl<'a> Watch<'a> {
             self.save(done, value)?;
         }
         reported?;
-        if self.started.elapsed() >= self.next_check {
+        if self.work_done() >= self.next_check {
             self.check(done, value)?;
-            self.next_check = self.started.elapsed() + CHECK_EVERY;
+            self.next_check = self.work_done() + CHECK_EVERY;
         }
         Ok(())
     }
 
-    /// The part of the box that was last said to have values.
-    pub(super) fn share_done(&self) -> f64 {
-        self.done.get() as f64 / self.problem.grid.size as f64
+    /// The estimate's share for the cells that were last said to have values.
+    pub(super) fn work_done(&self) -> Work {
+        let share = self.done.get() as f64 / self.problem.grid.size as f64;
+        Work::about(self.estimate.units() * share).min(self.estimate)
     }
 
     pub(super) fn saves(&self) -> bool {
@@ -93,21 +95,22 @@ impl<'a> Watch<'a> {
 
     /// Works out some of the first `done` cells again, from the moves that the rules yield.
     pub(super) fn check(&mut self, done: usize, value: Lookup<'_>) -> Run<()> {
+        self.done.set(done);
         for _ in 0..CELLS_A_CHECK.min(done) {
-            let now = Instant::now();
-            let time = (ALLOWANCE + (now - self.started) / SHARE).saturating_sub(self.spent);
-            if time.is_zero() {
+            let before = self.problem.budget.spent();
+            let left = ALLOWANCE + self.work_done() / SHARE - self.spent;
+            if left == Work::ZERO {
                 break;
             }
             self.checked += 1;
             let fraction = self.checked.wrapping_mul(0x9E37_79B9_7F4A_7C15);
             let mut key = ((u128::from(fraction) * done as u128) >> 64) as usize;
-            let allowed = (time.as_nanos() / NANOS_A_MOVE) as u64 + 64;
+            let allowed = left.0 / MOVE + 64;
             while key > 0 && self.problem.count_moves(key).is_some_and(|n| n > allowed / 2) {
                 key /= 2;
             }
             self.check_cell(key, allowed, value)?;
-            self.spent += now.elapsed();
+            self.spent += self.problem.budget.spent() - before;
         }
         Ok(())
     }
@@ -126,6 +129,7 @@ impl<'a> Watch<'a> {
                 false => ControlFlow::Break(()),
             }
         });
+        self.spent += Work(MOVE) * options.len() as u64;
         if let Err(limit @ Error::Limit(_)) = listed {
             return Err(limit.into());
         }

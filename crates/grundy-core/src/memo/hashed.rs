@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use prefetch_index::prefetch_index;
 
 use super::Packed;
-use crate::region::Region;
+use crate::host::Region;
 use crate::{Budget, Result};
 
 const RECENT: usize = 1 << 13;

@@ -1,4 +1,8 @@
 //! The values that have been worked out, by key.
+//!
+//! A memo is an array where keys lie close together, an array by rank for sorted rows, and
+//! otherwise an open-addressing hash table. Each lookup takes constant time. A value that is stored
+//! is final, but for what couples know, which only grows.
 
 mod hashed;
 mod ranks;

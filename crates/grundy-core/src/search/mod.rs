@@ -1,4 +1,8 @@
 //! Memoised depth-first search on an explicit stack.
+//!
+//! A position's nimber is the least that none of its options has, so each waits on the stack for
+//! its options. Every frame is an option of the one below it, and the memo holds only final values,
+//! so a search can be paused at any position. Time is linear in the moves that play can reach.
 
 mod couples;
 mod cycle;

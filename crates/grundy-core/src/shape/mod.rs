@@ -1,4 +1,9 @@
 //! What a game's moves look like, as plain data. A shape is exact, never an approximation.
+//!
+//! A shape is a family of moves: one loop, whose ends and targets are terms in the position's
+//! arguments. Kernels ask whether an inequality between terms holds on a whole box. The answer is
+//! yes only if that is shown: by Fourier–Motzkin elimination, or else by evaluating the terms on parts
+//! of the box.
 
 mod decide;
 mod row;

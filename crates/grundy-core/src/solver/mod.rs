@@ -1,4 +1,8 @@
 //! The front door: picks the engine for each question.
+//!
+//! In normal play a sum is worth the xor of its parts (the Sprague–Grundy theorem), so each part is
+//! solved alone, by a kernel or by search. Misère and loopy sums are played whole. No answer is
+//! returned before its audit, which adds a small share to the work.
 
 mod audit;
 mod moves;
@@ -7,6 +11,7 @@ mod tables;
 use self::audit::Audit;
 use self::tables::Tabulation;
 use crate::engine::{Canonical, Engine};
+use crate::host::HAS_THREADS;
 use crate::whole::SumSearch;
 use crate::{
     Answer, Budget, Error, Goal, Limit, Outcome, Part, Position, Progress, Question, Result, Rules,
@@ -42,6 +47,7 @@ impl Solver {
         tuning: Tuning,
         budget: Budget,
     ) -> Self {
+        let settings = if HAS_THREADS { settings } else { Settings { threads: 1, ..settings } };
         let engines = vec![Engine::new(rules, settings, tuning, budget.clone())];
         let audits = vec![Audit::default()];
         Self {

@@ -130,8 +130,9 @@ impl Solver {
         }
         let count = job.domain.count().ok_or(Limit::Memory)?;
         // The cells of a paused table are in memory already.
-        if job.played.is_none() && !job.buildings.iter().any(Building::has_begun) {
-            self.budget.afford(usize::try_from(count).map_err(|_| Limit::Memory)?)?;
+        let has_begun = job.played.is_some() || job.buildings.iter().any(Building::has_begun);
+        if !has_begun && !usize::try_from(count).is_ok_and(|bytes| self.budget.fits(bytes)) {
+            return Err(Limit::Memory.into());
         }
         let (cells, kind) = self.cells(job, count)?;
         Ok(Table::new(cells, count, kind))

@@ -2,7 +2,7 @@
 
 use super::{DRAW, Kind, Table};
 use crate::cells::with_cell_type;
-use crate::region::Region;
+use crate::host::Region;
 use crate::{Budget, Limit, Result};
 
 /// Unsigned integers of one size, in native byte order. A gap holds the largest.

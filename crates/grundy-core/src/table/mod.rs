@@ -1,4 +1,8 @@
 //! Values over a box of typed positions.
+//!
+//! A kernel fills the box if one applies. Otherwise this is dynamic programming: cells are filled
+//! in order, with search for any whose options are not yet known. All cells before the one in hand
+//! have values, so a paused table goes on from there. Time is linear in the moves of all cells.
 
 mod array;
 mod build;

@@ -62,6 +62,19 @@ fn an_endless_descent_ends_at_each_limit() {
 }
 
 #[test]
+fn work_goes_on_after_an_earlier_time_is_up() {
+    for budget in [Budget::unlimited(), Budget::new(Some(Duration::MAX), None)] {
+        let mut solver = solver(&budget, |n| Ok(if n == 0 { vec![] } else { vec![n - 1] }));
+        let endless = budget.within_time(Duration::from_millis(20), || nimber(&mut solver, -1));
+        assert_eq!(limit(endless), Some(Limit::Time));
+        assert_eq!(nimber(&mut solver, 1001).unwrap(), 1);
+    }
+    let over = Budget::new(Some(Duration::ZERO), None);
+    assert_eq!(limit(over.within_time(Duration::MAX, || over.check())), Some(Limit::Time));
+    assert_eq!(limit(over.check()), Some(Limit::Time));
+}
+
+#[test]
 fn a_table_that_cannot_fit_is_refused_before_any_work() {
     let mut solver = solver(&Budget::new(None, Some(1 << 30)), |_| panic!("work was started"));
     for (len, spans) in [(1 << 31, 1), (1 << 40, 2)] {

@@ -9,6 +9,7 @@ mod limits;
 mod long_runs;
 mod naive;
 mod rules;
+#[cfg(feature = "threads")]
 mod threads;
 mod work;
 

@@ -136,7 +136,7 @@ fn the_count_is_the_same_on_any_number_of_threads() {
             let mut solver = Solver::tuned(Box::new(rules), settings, tuning, budget.clone());
             let (table, pauses) = in_turns(&budget, first, || solver.table(&upto(30_000), false));
             let shared = solver.explain().iter().any(|line| line.contains("threads shared"));
-            assert_eq!(shared, threads > 1);
+            assert_eq!(shared, crate::host::HAS_THREADS && threads > 1);
             (table.unwrap().totals().histogram(), pauses, budget.spent())
         });
         assert_eq!(one, two);

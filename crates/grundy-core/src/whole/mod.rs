@@ -1,4 +1,8 @@
 //! Sums taken as single positions, for misère and loopy play, where nimbers do not add.
+//!
+//! A sum is the sorted list of its parts. Misère play takes a memoised search for outcomes, and
+//! loopy play takes retrograde analysis. Both are linear in the moves between the sums that play
+//! can reach, and those can be as many as the product of the parts' positions.
 
 mod loopy;
 mod parts;

@@ -1,4 +1,7 @@
 //! Builtins, methods and library functions that are written in Rust, by full name.
+//!
+//! Each gives CPython's result or an error. One that loops over its arguments or makes a large
+//! value answers to the meter.
 
 /// Declares natives as `"name" (least, most) "keywords" => result;`, where the counts are of
 /// positional arguments and the keywords, if any, are names or `**`.

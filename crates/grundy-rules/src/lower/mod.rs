@@ -1,4 +1,8 @@
 //! Python text to the resolved tree. Only this module knows the parser.
+//!
+//! Lowering refuses whatever is outside the subset, and resolves each name to its variable. So the
+//! interpreter and the compiler read one tree, in which each error can name its place in the text.
+//! The cost grows with the text alone.
 
 mod expr;
 mod function;

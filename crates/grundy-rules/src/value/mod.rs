@@ -1,4 +1,8 @@
 //! Python's values, and all that can be done with them without running the rule file's code.
+//!
+//! Equality, hashing, arithmetic and printing follow CPython, and integers never overflow. An
+//! operation whose cost grows with its operands counts steps on the meter, so the budget can stop
+//! it.
 
 pub(crate) mod equality;
 pub(crate) mod float;

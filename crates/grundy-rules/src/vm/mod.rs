@@ -1,5 +1,8 @@
 //! The interpreter: bytecode over frames on the heap, so that generators are cheap and recursion
 //! is bounded by memory.
+//!
+//! It defines what a rule file means: every faster path must agree with it, or hand the position
+//! back to it. Each call and each turn of a loop counts a step, of some tens of nanoseconds.
 
 mod attribute;
 mod call;

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::stage::{Found, Stage};
+use crate::host::{self, Clock};
 
 /// A helper works this many blocks ahead, so it can only split off heaps of that many blocks.
 pub(super) const LEAD: usize = 2;
@@ -38,7 +39,7 @@ impl Helper {
                 }
             }
         };
-        let thread = Some(thread::Builder::new().name("splits".into()).spawn(work).ok()?);
+        let thread = Some(host::spawn("splits", work).ok()?);
         let (orders, shares) = (Some(orders), VecDeque::new());
         let mut helper = Self { orders, found, thread, shares, next_share: cut - cut / 4, cut };
         (0..LEAD).for_each(|_| helper.send(Vec::new()));
@@ -76,7 +77,7 @@ impl Drop for Helper {
 }
 
 fn receive<T>(from: &Receiver<T>) -> Option<T> {
-    let started = Instant::now();
+    let started = Clock::start();
     loop {
         match from.try_recv() {
             Err(TryRecvError::Empty) if started.elapsed() < SPIN => thread::yield_now(),

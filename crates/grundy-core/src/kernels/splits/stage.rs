@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::census::Mask;
 use crate::cells::Cell;
+use crate::host::Region;
 use crate::kernels::shifts::{Shifts, gather, lanes, set_bit};
-use crate::region::Region;
 use crate::simd::with_widest_vectors;
 use crate::{Budget, Result};
 

@@ -1,13 +1,18 @@
 //! Sharing a table's cells among threads, for as long as that is measured to be quicker.
+//!
+//! This is a wavefront: threads take blocks in turn, each a little behind the one before. The clock
+//! decides when they are used, so neither values nor the count of work may depend on that. Each
+//! shift costs a thread its start and its own compiling.
 
 mod shift;
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::shift::ParallelFill;
 use super::filler::Target;
 use crate::engine::Engine;
+use crate::host::Clock;
 use crate::{Result, Work};
 
 /// Handing over a block costs a few cache misses, so slabs quicker than this go several to a block.
@@ -23,16 +28,16 @@ const REST: f64 = 32.0;
 
 /// Times one thread's work, and decides when to call a shift of several.
 pub(super) struct ThreadScheduler {
-    began: Instant,
+    began: Clock,
     /// When one thread began the stretch being timed, and at which cell.
-    timed_from: (Instant, u64),
+    timed_from: (Clock, u64),
     /// The seconds that a cell took in the stretch before.
     cell_time: Option<f64>,
     /// Cells grow dearer or cheaper, so a shift is judged by the stretches on both sides of it.
     unjudged: Option<Record>,
     /// The seconds that the next shift must wait, and from when.
     rest: f64,
-    resting_from: Instant,
+    resting_from: Clock,
 }
 
 /// What a shift did.
@@ -44,7 +49,7 @@ struct Record {
 
 impl Default for ThreadScheduler {
     fn default() -> Self {
-        let now = Instant::now();
+        let now = Clock::start();
         Self {
             began: now,
             timed_from: (now, 0),
@@ -83,9 +88,9 @@ impl ThreadScheduler {
             return Ok(first);
         }
 
-        let started = Instant::now();
-        let until = started + (4 * self.began.elapsed()).max(FIRST_SHIFT);
-        let until = engine.checkpoint.as_ref().map_or(until, |file| file.due().min(until));
+        let started = Clock::start();
+        let until = (4 * self.began.elapsed()).max(FIRST_SHIFT);
+        let until = engine.checkpoint.as_ref().map_or(until, |file| file.due_in().min(until));
         let piece = cells_in(PIECE).min(block.div_ceil(PIECES));
         let shift = ParallelFill {
             rows,
@@ -107,7 +112,7 @@ impl ThreadScheduler {
         }
         let (cells, seconds) = ((next - first) as f64, started.elapsed().as_secs_f64());
         self.unjudged = Some(Record { cells, seconds, cell_time_before: cell_time });
-        (self.timed_from, self.cell_time) = ((Instant::now(), next), None);
+        (self.timed_from, self.cell_time) = ((Clock::start(), next), None);
         Ok(next)
     }
 
@@ -117,7 +122,7 @@ impl ThreadScheduler {
         if taken < probe || cells < slab {
             return None;
         }
-        self.timed_from = (Instant::now(), first);
+        self.timed_from = (Clock::start(), first);
         // The quicker of two stretches, since one may have been spent on planning or compiling.
         let latest = taken.as_secs_f64() / cells as f64;
         let cell_time = self.cell_time.replace(latest)?.min(latest);
@@ -126,7 +131,7 @@ impl ThreadScheduler {
             let cost = (seconds - alone).max(probe.as_secs_f64() / 4.0);
             let gained = alone > 1.1 * seconds || probe.is_zero();
             self.rest = if gained { 0.0 } else { (2.0 * self.rest).max(REST * cost) };
-            self.resting_from = Instant::now();
+            self.resting_from = Clock::start();
         }
         Some(cell_time)
     }

@@ -6,14 +6,13 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::Team;
+use crate::host::{self, Clock};
 use crate::table::rows::Rows;
 use crate::{Budget, Goal, Progress, Rules, SharedCells, Stop};
 
-/// Rules recurse on the stack. Only the pages that they touch cost memory.
-const STACK_BYTES: usize = 256 << 20;
 /// The least gain that is worth the other threads' work.
 const GAIN: f64 = 1.15;
 const IDLE: u64 = u64::MAX;
@@ -33,7 +32,8 @@ pub(super) struct ParallelFill<'a> {
     /// The shortest time over which to judge the gain. With none, all begin together
     /// and go on regardless.
     pub(super) probe: Duration,
-    pub(super) until: Instant,
+    /// How long the shift may last.
+    pub(super) until: Duration,
 }
 
 /// On a cache line of its own.
@@ -44,7 +44,7 @@ struct FillState<'a> {
     shift: &'a ParallelFill<'a>,
     cells: SharedCells<'a>,
     budget: &'a Budget,
-    started: Instant,
+    started: Clock,
     next_block: Counter,
     /// When the last block was begun, in nanoseconds from `started`.
     last_begun: Counter,
@@ -62,7 +62,7 @@ impl ParallelFill<'_> {
             shift: self,
             cells,
             budget,
-            started: Instant::now(),
+            started: Clock::start(),
             next_block: Counter((self.first / self.block).into()),
             last_begun: Counter(0.into()),
             places: (0..=twins.len()).map(|_| Counter(IDLE.into())).collect(),
@@ -83,8 +83,7 @@ impl ParallelFill<'_> {
                         budget.recall();
                     }
                 };
-                if thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help).is_err()
-                {
+                if host::spawn_scoped(scope, "table", help).is_err() {
                     budget.recall();
                 }
             }
@@ -175,7 +174,7 @@ impl FillState<'_> {
         let span = probe.max(Duration::from_secs_f64(cell_time * block as f64 * 4.0));
         let (mut mark, mut chances) = (None, 1);
         move || {
-            let now = Instant::now();
+            let now = self.started.elapsed();
             match mark {
                 Some((then, _)) if now - then < span => {}
                 _ => {

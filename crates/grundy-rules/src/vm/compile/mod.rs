@@ -1,4 +1,7 @@
 //! The tree to bytecode: functions and statements.
+//!
+//! This is a plain translation in the tree's own order, so effects and errors come as they do in
+//! Python.
 
 mod expr;
 mod usage;

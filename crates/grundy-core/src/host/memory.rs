@@ -1,0 +1,84 @@
+//! How much memory the process and its threads have taken, and how much they may.
+
+pub(crate) use system::{Thread, address_space, memory};
+
+/// Resident and mapped bytes.
+pub(crate) fn usage() -> (u64, u64) {
+    let stats = memory_stats::memory_stats();
+    stats.map_or((0, 0), |stats| (stats.physical_mem as u64, stats.virtual_mem as u64))
+}
+
+#[cfg(target_os = "linux")]
+mod system {
+    use std::fs::read_to_string;
+    use std::path::Path;
+
+    use rustix::process::{Resource, getrlimit};
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Thread(i32);
+
+    impl Thread {
+        pub(crate) fn current() -> Self {
+            Self(rustix::thread::gettid().as_raw_nonzero().get())
+        }
+
+        /// The fresh memory that it has touched, freed or not, going by its page faults. A huge
+        /// page counts as a small one. `None` once it has ended, or if the system does not say.
+        pub(crate) fn touched(self) -> Option<u64> {
+            let stat = read_to_string(format!("/proc/self/task/{}/stat", self.0)).ok()?;
+            let faults: u64 = stat.rsplit_once(") ")?.1.split(' ').nth(7)?.parse().ok()?;
+            // Some sandboxes count none, and a real thread has at least touched its stack.
+            (faults > 0).then(|| faults * rustix::param::page_size() as u64)
+        }
+    }
+
+    pub(crate) fn address_space() -> Option<u64> {
+        getrlimit(Resource::As).current
+    }
+
+    pub(crate) fn memory() -> u64 {
+        let info = rustix::system::sysinfo();
+        let physical = info.totalram as u64 * u64::from(info.mem_unit);
+        let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
+        groups.lines().filter_map(group_limit).fold(physical, u64::min)
+    }
+
+    /// The least limit of a control group and those above it, from `id:controllers:path`.
+    fn group_limit(line: &str) -> Option<u64> {
+        let (root, file, path) = match line.split_once(':')?.1.split_once(':')? {
+            ("", path) => ("/sys/fs/cgroup", "memory.max", path),
+            ("memory", path) => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", path),
+            _ => return None,
+        };
+        let limit = |group: &Path| {
+            read_to_string(Path::new(root).join(group).join(file)).ok()?.trim().parse().ok()
+        };
+        Path::new(path.trim_start_matches('/')).ancestors().filter_map(limit).min()
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod system {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Thread;
+
+    impl Thread {
+        pub(crate) fn current() -> Self {
+            Self
+        }
+
+        pub(crate) fn touched(self) -> Option<u64> {
+            None
+        }
+    }
+
+    pub(crate) fn address_space() -> Option<u64> {
+        None
+    }
+
+    /// Assumed, where the system is not asked.
+    pub(crate) fn memory() -> u64 {
+        8 << 30
+    }
+}
