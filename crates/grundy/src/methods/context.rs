@@ -15,6 +15,8 @@ pub(crate) struct Context {
     pub(crate) budget: WatchedBudget,
     pub(crate) engines: Engines,
     pub(crate) laws: LawCache,
+    /// How many questions have ended with only a provisional answer.
+    pub(crate) unsettled: u64,
     started: Instant,
     /// The budget ends before the time does.
     has_share: bool,
@@ -42,6 +44,7 @@ impl Context {
             budget,
             engines,
             laws: LawCache::default(),
+            unsettled: 0,
             started,
             has_share: false,
             told: Vec::new(),

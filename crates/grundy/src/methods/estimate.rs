@@ -33,6 +33,7 @@ const WALK_WORK: Work = Work::millions(20);
 /// Of a sum, so many of the largest terms are walked.
 const TERMS_WALKED: usize = 3;
 const MANY_MOVES: usize = 4096;
+const FEWEST_OPTIONS: f64 = 64.0;
 const MOVES_SEEN: usize = 6000;
 const STEPS: std::ops::Range<usize> = 10..200;
 
@@ -154,9 +155,12 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
     let (positions, moves_each) = match budget.within(WALK_WORK, || walk.run(&mut *rules, budget)) {
         End::OfPlay => return Ok(Work::ZERO),
         End::Crowded if walk.steps == 0 && may_be_few => return Ok(UNLIKELY),
-        End::Crowded if walk.steps == 0 => budget
-            .within(WALK_WORK, || below_options(game, root, budget))
-            .unwrap_or((below(&first), largest)),
+        End::Crowded if walk.steps == 0 => {
+            let below_them = budget.within(WALK_WORK, || below_options(game, root, budget));
+            let (positions, moves_each) = below_them.unwrap_or((below(&first), largest));
+            // A sample of a loop over divisors sees hardly any of the options.
+            (positions.max(FEWEST_OPTIONS), moves_each.max(largest.sqrt()))
+        }
         // An int that loses or gains a bit at each move is a set.
         _ if walk.clears_bits && walk.steps >= STEPS.start / 2 => return Ok(Work::ZERO),
         end => {

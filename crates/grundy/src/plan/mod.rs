@@ -22,9 +22,11 @@ const ENTRY_FEE: Work = Work::millions(3);
 const LIKELY: Work = Work::millions(4000);
 /// The handicaps of a method that is likely to finish, may finish and cannot, and of a search.
 const HANDICAPS: [u64; 3] = [1, 32, 256];
+/// That of a method that was likely to finish, and has taken more than [`LIKELY`].
+const OVERRUN_HANDICAP: u64 = 8;
 const SEARCH_HANDICAP: u64 = 64;
 /// Once there is a provisional answer: the estimate that is still worth waiting for, and what a
-/// method that may finish is given whatever its estimate.
+/// method that may finish is given whatever its estimate, which shrinks with each try in vain.
 const WORTH_WAITING: Work = Work::millions(120_000);
 const LAST_TRY: Work = Work::millions(1000);
 
@@ -55,6 +57,7 @@ pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
     let result = match (planner.run(context), planner.provisional.take()) {
         (Ok(Some(answer)), _) => Ok(answer),
         (Ok(None), Some(provisional)) => {
+            context.unsettled += 1;
             if planner.refusal.as_ref().is_some_and(|refusal| refusal.kind() == ErrorKind::Memory) {
                 context.warn("memory ran out; with more, computing might have settled this".into());
             }
@@ -139,23 +142,19 @@ impl<T> Planner<'_, T> {
                 }
                 Estimate::Open { delay } => (SEARCH_HANDICAP, had + delay),
                 Estimate::Work(work) => {
+                    let time = context.options.time_as_work();
+                    let worth_waiting =
+                        time.map_or(WORTH_WAITING, |time| WORTH_WAITING.min(time / 4));
+                    let last_try = LAST_TRY / (1 + context.unsettled).pow(2);
                     // One that overruns its estimate shows that it was wrong.
-                    let work = work.max(had / 2);
-                    let worth_waiting = context
-                        .options
-                        .time_as_work()
-                        .map_or(WORTH_WAITING, |time| WORTH_WAITING.min(time / 4));
                     if self.provisional.is_some()
-                        && work > worth_waiting
-                        && (work == Work::UNLIMITED || had > LAST_TRY)
+                        && work.max(had / 2) > worth_waiting
+                        && (work == Work::UNLIMITED || had > last_try)
                     {
                         continue;
                     }
-                    (
-                        HANDICAPS
-                            [usize::from(work > LIKELY) + usize::from(work == Work::UNLIMITED)],
-                        had,
-                    )
+                    let rank = usize::from(work > LIKELY) + usize::from(work == Work::UNLIMITED);
+                    (HANDICAPS[rank].max(if had > LIKELY { OVERRUN_HANDICAP } else { 0 }), had)
                 }
             };
             if !is_alone && account.announced.replace(handicap) != Some(handicap) {

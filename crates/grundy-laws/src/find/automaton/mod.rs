@@ -18,6 +18,10 @@ const PERIODS: [&[u8]; 8] = [&[1], &[2], &[3], &[4], &[5], &[1, 2], &[1, 3], &[1
 const EVIDENCE: usize = 4;
 const MOST_FOUND: usize = 2;
 
+/// For learning in one system, and for one cell's value from an automaton.
+const LEARNING: Work = Work(300_000);
+const PREDICTION: Work = Work(100);
+
 pub(super) struct Automata;
 
 impl Finder for Automata {
@@ -68,6 +72,7 @@ pub(crate) fn in_systems(
     for system in systems {
         for &blanks in &readings[..1 + usize::from(has_blanks)] {
             if let Some(learner) = Learner::new(grid, system, reads_value, blanks) {
+                budget.spend(LEARNING)?;
                 let guess = learner.learn(budget)?;
                 guesses.extend(guess.map(|machine| (machine, learner.ends().to_vec())));
             }
@@ -113,7 +118,7 @@ fn predicts(machine: &DigitAutomaton, grid: &Grid, ends: &[u64], budget: &Budget
     let (mut at, mut fresh) = (vec![0; grid.axes.len()], 0);
     // A wrong guess is soonest caught far out.
     for cell in (0..grid.values.len()).rev() {
-        budget.check()?;
+        budget.spend(PREDICTION)?;
         grid.locate(cell, &mut at);
         if let Some(value) = grid.value(cell).filter(|_| at.iter().all(|&at| at >= 0)) {
             if machine.value(&at) != Some(value.into()) {

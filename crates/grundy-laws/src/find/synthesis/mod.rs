@@ -25,7 +25,9 @@ use crate::expr::Expr;
 use crate::{Grid, Point, ValueKind};
 
 /// For joining the best terms into cases, and trying the result on every example.
-const REFINEMENT: Work = Work(500_000);
+const REFINEMENT: Work = Work::millions(2);
+/// For the atoms and the cheapest terms, whose operators are the slow ones.
+const SETTING_UP: Work = Work::millions(8);
 const FIRST_BLOCKS: usize = 4;
 /// Dearer formulas fit by chance, and are no help to a reader.
 const DEAREST: usize = 40;
@@ -82,6 +84,7 @@ impl Atom {
 
 impl Task<'_> {
     pub(crate) fn fit(self, atoms: Vec<Atom>) -> Result<Option<Fit>> {
+        self.budget.spend(SETTING_UP)?;
         let fit = Synthesis::new(self, atoms).and_then(Synthesis::run);
         self.budget.check().map(|()| fit)
     }
