@@ -61,7 +61,7 @@ impl Law {
             }
             Form::Formula(formula) => {
                 let largest = at.ints.iter().chain(&at.items).map(BigInt::bits).max().unwrap_or(0);
-                formula.effort_on_primes(largest)
+                formula.effort(largest)
             }
             _ => 1,
         };

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use crate::{Domain, LoopSampler};
 
 pub trait FarRules {
-    /// About `most` real moves, from those turns of each loop that the helm keeps. They are
+    /// About `most` real moves, from those turns of each loop that the sampler keeps. They are
     /// complete if those turns have no others.
     /// An error is the budget's, or a fault that the rules have at this position.
     fn moves(

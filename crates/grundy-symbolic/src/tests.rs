@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Position, Rules};
+use grundy_core::{Budget, Position, Rules, Work};
 use grundy_model::LoopSampler;
 use grundy_model::far::{Checked, FarRules};
 use grundy_model::{Argument, ArgumentKind, Domain, Packing, Span};
@@ -194,4 +194,22 @@ fn a_bound_of_the_domain_is_not_doubted() {
     ] {
         assert_eq!(doubts(body), [""; 0], "{body}");
     }
+}
+
+#[test]
+fn an_allowance_cuts_reading_and_listing_short_and_spoils_neither() {
+    let text = "def moves(n):\n    k = 1\n    while k <= n:\n        yield n - k\n        k += 1\n";
+    let budget = Budget::unlimited();
+    let module = Arc::new(Module::load("test.py", text, &[], &budget, None).unwrap());
+    let start = budget.spent();
+    assert!(model(&module, true, None, &budget).is_ok());
+    let reading = budget.spent() - start;
+    for allowance in [Work(10), reading / 2, reading - Work(1)] {
+        assert!(budget.within(allowance, || model(&module, true, None, &budget)).is_err());
+    }
+    let mut far = Far::new(module, true, budget.clone());
+    let mut list = || far.moves(&Position::Int(3000), &mut LoopSampler::whole(), 4000);
+    assert!(budget.within(Work(10), &mut list).is_err());
+    assert_eq!(list().unwrap().moves.len(), 3000);
+    assert!(budget.within(Work(3000), &mut list).is_err());
 }

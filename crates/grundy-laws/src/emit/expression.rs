@@ -5,20 +5,7 @@ use std::sync::Arc;
 
 use super::Language::{self, Cpp, Python, Rust};
 use crate::expr::bounds::Bounds;
-use crate::expr::{Binary, Expr, Unary};
-
-/// How tightly a form binds. Where the languages differ, or few remember, brackets decide.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
-    Choice,
-    Logic,
-    Comparison,
-    Bits,
-    Sum,
-    Product,
-    Sign,
-    Atom,
-}
+use crate::expr::{Binary, Expr, Level, Notation, Operator, Unary};
 
 #[derive(Clone)]
 pub(super) struct Code {
@@ -120,7 +107,17 @@ impl Writer {
 
     /// A call that stops the program rather than pass the type.
     pub(super) fn checked(&self, name: &str, arguments: &[&Code], bounds: &Bounds) -> Code {
-        Code::call(&format!("checked_{name}"), arguments, bounds.and(&Bounds::signed(self.bits)))
+        Code::call(name, arguments, bounds.and(&Bounds::signed(self.bits)))
+    }
+
+    /// The operator's symbol or function.
+    pub(super) fn spelled(&self, operator: &Operator) -> String {
+        self.language.spelling(operator).name.replace("INT", self.int_type())
+    }
+
+    /// The code of one of the operator's operands.
+    pub(super) fn operand(&self, operator: &Operator, expr: &Expr, scope: &Scope) -> Code {
+        if operator.takes_words { self.word(expr, scope) } else { self.int(expr, scope) }
     }
 
     /// Whether `expr` is not 0; or is, unless `holds`.
@@ -136,43 +133,47 @@ impl Writer {
                 Code::truth(word, Level::Atom)
             }
             Expr::Unary(Unary::Not, operand) => self.test(operand, !holds, scope),
-            Expr::Unary(Unary::IsPrime, operand) => {
-                let call = Code::call("is_prime", &[&self.word(operand, scope)], Bounds::new(0, 1));
-                match (holds, self.language) {
-                    (true, _) => call,
-                    (false, Python) => Code::truth(format!("not {}", call.text), Level::Comparison),
-                    (false, _) => Code::truth(format!("!{}", call.text), Level::Sign),
-                }
-            }
             Expr::Binary(op @ (Binary::And | Binary::Or), a, b) => {
-                let words = if self.language == Python { ["or", "and"] } else { ["||", "&&"] };
-                let word = words[usize::from((*op == Binary::And) == holds)];
+                let is_both = (*op == Binary::And) == holds;
+                let word = self.spelled(if is_both { Binary::And } else { Binary::Or }.operator());
                 let [a, b] = [a, b].map(|side| {
                     let chains = matches!(**side, Expr::Binary(inner, ..) if inner == *op);
                     self.test(side, holds, scope).within(if chains {
-                        Level::Logic
+                        Level::Or
                     } else {
                         Level::Comparison
                     })
                 });
-                Code::truth(format!("{a} {word} {b}"), Level::Logic)
+                Code::truth(format!("{a} {word} {b}"), Level::Or)
             }
-            Expr::Binary(op, a, b) if expr.is_truth() => self.comparison(*op, holds, a, b, scope),
-            _ => self.comparison(Binary::Unequal, holds, expr, &Expr::Int(0), scope),
+            Expr::Binary(op, a, b) if let Notation::Comparison(others) = op.operator().notation => {
+                let [negated, exchanged, both] = others;
+                let symbols = if holds { [op.name(), exchanged] } else { [negated, both] };
+                self.comparison(symbols, a, b, scope)
+            }
+            _ if let Some(operator) = expr.operator().filter(|_| expr.is_truth()) => {
+                let operands = expr.operands().into_iter();
+                let codes: Vec<Code> = operands.map(|a| self.operand(operator, a, scope)).collect();
+                let codes: Vec<&Code> = codes.iter().collect();
+                let call = Code::call(&self.spelled(operator), &codes, Bounds::new(0, 1));
+                let not = self.spelled(Unary::Not.operator());
+                match (holds, self.language) {
+                    (true, _) => call,
+                    (false, Python) => {
+                        Code::truth(format!("{not} {}", call.text), Level::Comparison)
+                    }
+                    (false, _) => Code::truth(not + &call.text, Level::Sign),
+                }
+            }
+            _ => self.comparison([if holds { "!=" } else { "==" }; 2], expr, &Expr::Int(0), scope),
         }
     }
 
-    fn comparison(&self, op: Binary, holds: bool, a: &Expr, b: &Expr, scope: &Scope) -> Code {
-        // As it stands and negated, and then both with the sides exchanged.
-        let symbols = match op {
-            Binary::Less => ["<", ">=", ">", "<="],
-            Binary::AtMost => ["<=", ">", ">=", "<"],
-            Binary::Equal => ["==", "!=", "==", "!="],
-            _ => ["!=", "==", "!=", "=="],
-        };
+    /// The second symbol is for the sides exchanged, which puts a constant last.
+    fn comparison(&self, symbols: [&str; 2], a: &Expr, b: &Expr, scope: &Scope) -> Code {
         let exchanged = matches!(a, Expr::Int(_));
         let (a, b) = if exchanged { (b, a) } else { (a, b) };
-        let symbol = symbols[2 * usize::from(exchanged) + usize::from(!holds)];
+        let symbol = symbols[usize::from(exchanged)];
         let difference = Expr::binary(Binary::Sub, a.clone(), b.clone());
         let text = if [a, b].iter().any(|side| self.wide(side, scope).is_some())
             && let Some(wide) = self.wide(if *b == Expr::Int(0) { a } else { &difference }, scope)
@@ -209,7 +210,7 @@ impl Writer {
                 let test = self.test(&parts[0], true, scope);
                 let [a, b] =
                     [1, 2].map(|i| self.int(&parts[i], &scope.given(&parts[0], i == 1, self)));
-                let (then, otherwise) = (a.within(Level::Logic), &b.text);
+                let (then, otherwise) = (a.within(Level::Or), &b.text);
                 let text = match self.language {
                     Python => format!("{then} if {} else {otherwise}", test.text),
                     Cpp => format!("{} ? {then} : {otherwise}", test.text),
@@ -277,7 +278,7 @@ impl Writer {
         if self.language == Python || code.bounds.high <= words.high {
             return code;
         }
-        self.checked("word", &[&code], &words)
+        self.checked("checked_word", &[&code], &words)
     }
 
     fn pick(&self, list: &Arc<[i64]>, index: &Code) -> Code {

@@ -2,10 +2,10 @@
 
 use super::Language::{self, Cpp, Python, Rust};
 use super::automaton;
-use super::expression::{Code, Level, Scope, Writer};
+use super::expression::{Code, Scope, Writer};
 use super::names::Namer;
 use crate::expr::bounds::Bounds;
-use crate::expr::{Binary, Expr, Formula};
+use crate::expr::{Binary, Expr, Formula, Level};
 use crate::{ArgumentKind, DigitAutomaton, Law, Point, ValueKind};
 
 /// As deep as a law's own recursion goes.

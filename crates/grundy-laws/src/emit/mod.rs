@@ -1,4 +1,8 @@
 //! A law as source that stands alone, in Python, C++ or Rust.
+//!
+//! It is a walk of the law's tree, which spells each operator as the table of operators says. Interval
+//! arithmetic picks the narrowest type that holds every value, and what may pass 128 bits is checked,
+//! so emitted code gives the law's value or stops. A recurrence is walked until its bounds settle.
 
 mod automaton;
 mod expression;
@@ -14,7 +18,7 @@ use grundy_core::{Limit, Result};
 use self::expression::{Writer, table_name};
 use self::function::Functions;
 use crate::expr::bounds::Bounds;
-use crate::expr::{Binary, Expr, Fold, Gather, Series};
+use crate::expr::{Binary, Expr, Fold, Gather, Operator, Series, Spelling};
 use crate::{ArgumentKind, Form, Law, Scope};
 
 /// Compilers slow to a crawl past this.
@@ -27,6 +31,16 @@ pub enum Language {
     /// C++11 with `__int128`, as GCC and Clang have it.
     Cpp,
     Rust,
+}
+
+impl Language {
+    fn spelling(self, operator: &Operator) -> Spelling {
+        match self {
+            Self::Python => operator.python,
+            Self::Cpp => operator.cpp,
+            Self::Rust => operator.rust,
+        }
+    }
 }
 
 /// Defines `grundy`, or for outcomes `first_wins`, over 64-bit arguments that are at least 0 unless

@@ -1,11 +1,11 @@
-//! Python's operators, and folds, in the target language.
+//! Operators and folds in the target language, whose integers are not Python's.
 
 use num_bigint::BigInt;
 
 use super::Language::{Cpp, Python, Rust};
-use super::expression::{Code, Level, Scope, Writer};
+use super::expression::{Code, Scope, Writer};
 use crate::expr::bounds::{Bounds, LENGTH_BITS};
-use crate::expr::{Binary, Expr, Fold, Gather, Series, Unary};
+use crate::expr::{Binary, Expr, Fold, Level, Notation, Operator, Series, Unary};
 
 /// Up to here, the rounding in the helper `Wide` leaves its sign beyond doubt.
 const WIDE_BITS: u64 = 168;
@@ -15,43 +15,44 @@ impl Writer {
         if let (Unary::Isqrt, Some(wide)) = (op, self.wide(operand, scope)) {
             return Code::call("wide_isqrt", &[&wide], wide.bounds.unary(op));
         }
-        let a = match op {
-            Unary::PrimeFactors | Unary::DistinctPrimes | Unary::Divisors => {
-                self.word(operand, scope)
-            }
-            Unary::LeastPrime | Unary::GreatestPrime => self.word(operand, scope),
-            _ => self.int(operand, scope),
-        };
+        let operator = op.operator();
+        let a = self.operand(operator, operand, scope);
         let bounds = a.bounds.unary(op);
-        if !self.holds(&bounds) {
-            // Only the least value of the type has no opposite.
-            let opposite =
-                self.checked("sub", &[&self.literal(0), &a], &a.bounds.unary(Unary::Neg));
-            let bounds = bounds.and(&Bounds::signed(self.bits));
-            return match op {
-                Unary::Neg => opposite,
-                Unary::Abs => Code::call("magnitude", &[&opposite], bounds),
-                _ => Code::call("lowbit", &[&opposite], bounds),
-            };
-        }
-        match op {
-            Unary::Neg => {
-                let text = format!("-{}", self.typed(a).within(Level::Atom));
-                Code { text, level: Level::Sign, bounds, is_typed: true }
-            }
-            Unary::Lowbit
-                if self.language == Python || matches!(operand, Expr::Var(_) | Expr::Item) =>
+        // Only a function would work out an operand once that the pattern names twice.
+        let is_plain = self.language == Python || matches!(operand, Expr::Var(_) | Expr::Item);
+        match operator.notation {
+            Notation::Pattern { text, level, .. }
+                if self.holds(&bounds) && (is_plain || text.matches('_').count() == 1) =>
             {
-                let a = a.within(Level::Atom);
-                Code { text: format!("{a} & -{a}"), level: Level::Bits, bounds, is_typed: true }
+                let text = text.replace('_', &self.typed(a).within(Level::Atom));
+                Code { text, level, bounds, is_typed: true }
             }
-            Unary::Abs if self.language != Python => Code::call("magnitude", &[&a], bounds),
-            _ => Code::call(op.name(), &[&a], bounds),
+            _ => self.call(operator, &[&a], &bounds),
         }
     }
 
+    /// The operator as the function that suits these operands and this result.
+    fn call(&self, operator: &Operator, operands: &[&Code], bounds: &Bounds) -> Code {
+        let name = self.stand_in(operator, operands, bounds);
+        let name = name.map_or_else(|| self.spelled(operator), str::to_owned);
+        Code::call(&name, operands, self.held(bounds))
+    }
+
+    /// What to call where the operator's usual code could overflow, or round the wrong way.
+    fn stand_in(&self, operator: &Operator, operands: &[&Code], bounds: &Bounds) -> Option<&str> {
+        let is_signed = self.language != Python && operands.iter().any(|a| !a.bounds.is_natural());
+        let fits = self.holds(bounds);
+        operator.checked.filter(|_| !fits).or(operator.signed.filter(|_| is_signed))
+    }
+
+    /// Those of the values that the arithmetic holds.
+    fn held(&self, bounds: &Bounds) -> Bounds {
+        if self.holds(bounds) { bounds.clone() } else { bounds.and(&Bounds::signed(self.bits)) }
+    }
+
     pub(super) fn binary(&self, op: Binary, left: &Expr, right: &Expr, scope: &Scope) -> Code {
-        let (mut a, mut b) = (self.int(left, scope), self.int(right, scope));
+        let operator = op.operator();
+        let [mut a, mut b] = [left, right].map(|side| self.operand(operator, side, scope));
         let mut bounds = a.bounds.binary(op, &b.bounds);
         let naturals = a.bounds.is_natural() && b.bounds.is_natural();
         if let (Binary::Sub, Expr::Binary(Binary::Div | Binary::Mod | Binary::Shr, same, _)) =
@@ -65,58 +66,31 @@ impl Writer {
             // The quotient of the least value by -1 traps, even where only the remainder is wanted.
             self.holds(&a.bounds.binary(Binary::Div, &b.bounds));
         }
-        let (fits, int) = (self.holds(&bounds), self.int_type());
         let last_bit = self.literal(self.bits as i64 - 1);
         let shifts_out = self.language != Python && b.bounds.high > last_bit.bounds.high;
-        let name = match (op, self.language) {
-            (Binary::Add, _) if !fits => return self.checked("add", &[&a, &b], &bounds),
-            (Binary::Sub, _) if !fits => return self.checked("sub", &[&a, &b], &bounds),
-            (Binary::Mul, _) if !fits => return self.checked("mul", &[&a, &b], &bounds),
-            (Binary::Pow, _) if !fits => return self.checked("power", &[&a, &b], &bounds),
-            (Binary::Shl, Cpp | Rust) if !fits || shifts_out || !naturals => {
-                let power = Expr::binary(Binary::Pow, Expr::Int(2), right.clone());
-                return self.binary(Binary::Mul, left, &power, scope);
-            }
-            (Binary::Min | Binary::Max, Cpp) => format!("std::{}<{int}>", op.name()),
-            (Binary::Min | Binary::Max, Rust) => format!("{int}::{}", op.name()),
-            (Binary::Pow, Cpp | Rust) => "power".to_owned(),
-            (Binary::Gcd, Cpp | Rust) => "euclid".to_owned(),
-            (Binary::Div, Cpp | Rust) if !naturals => "floor_div".to_owned(),
-            (Binary::Mod, Cpp | Rust) if !naturals => "floor_mod".to_owned(),
-            _ => op.name().to_owned(),
+        if op == Binary::Shl
+            && self.language != Python
+            && (!self.holds(&bounds) || shifts_out || !naturals)
+        {
+            let power = Expr::binary(Binary::Pow, Expr::Int(2), right.clone());
+            return self.binary(Binary::Mul, left, &power, scope);
+        }
+        let symbol = self.spelled(operator);
+        let is_call = symbol.starts_with(char::is_alphabetic)
+            || self.stand_in(operator, &[&a, &b], &bounds).is_some();
+        let (Notation::Infix(level), false) = (operator.notation, is_call) else {
+            return self.call(operator, &[&a, &b], &bounds);
         };
-        let bounds = if fits { bounds } else { bounds.and(&Bounds::signed(self.bits)) };
-        let chains = matches!(left, Expr::Binary(inner, ..) if *inner == op);
-        let (level, left, right) = match op {
-            _ if name.starts_with(char::is_alphabetic) => {
-                return Code::call(&name, &[&a, &b], bounds);
-            }
-            Binary::Add | Binary::Sub => (Level::Sum, Level::Sum, Level::Product),
-            Binary::Mul | Binary::Div | Binary::Mod => {
-                (Level::Product, Level::Product, Level::Sign)
-            }
-            Binary::Pow => (Level::Sign, Level::Atom, Level::Atom),
-            _ if chains && a.level == Level::Bits => (Level::Bits, Level::Bits, Level::Product),
-            _ => (Level::Bits, Level::Product, Level::Product),
-        };
+        let chains = matches!(left, Expr::Binary(inner, ..) if *inner == op) && a.level == level;
         if op == Binary::Shr && shifts_out {
-            let least = if self.language == Cpp {
-                format!("std::min<{int}>")
-            } else {
-                format!("{int}::min")
-            };
-            b = Code::call(&least, &[&b, &last_bit], last_bit.bounds.clone());
+            b = self.call(Binary::Min.operator(), &[&b, &last_bit], &last_bit.bounds);
         }
         if !b.is_typed || matches!(op, Binary::Shl | Binary::Shr) {
             a = self.typed(a);
         }
-        let symbol = if op == Binary::Div && self.language != Python { "/" } else { &name };
-        Code {
-            text: format!("{} {symbol} {}", a.within(left), b.within(right)),
-            level,
-            bounds,
-            is_typed: true,
-        }
+        let [left, right] = level.sides(chains);
+        let text = format!("{} {symbol} {}", a.within(left), b.within(right));
+        Code { text, level, bounds: self.held(&bounds), is_typed: true }
     }
 
     /// A polynomial that passes 128 bits, as the helper `Wide`. Its bounds cover every partial sum.
@@ -185,22 +159,9 @@ impl Writer {
         };
         let members = Code::atom(members, term.bounds);
         let bounds = members.bounds.gathered(fold.gather, &count);
-        let name = match fold.gather {
-            Gather::Sum if !self.holds(&bounds) => {
-                return self.checked("sum", &[&members], &bounds);
-            }
-            Gather::Columns(modulus) => {
-                return Code::call("columns", &[&members, &self.literal(modulus.into())], bounds);
-            }
-            Gather::Xor => "xor_of",
-            Gather::Sum => "sum",
-            Gather::Min => "least",
-            Gather::Max => "greatest",
-            Gather::Gcd => "common_divisor",
-            Gather::Mex => "mex",
-        };
-        self.holds(&bounds);
-        Code::call(name, &[&members], bounds)
+        let parameter = fold.gather.parameter().map(|last| self.literal(last.into()));
+        let operands: Vec<&Code> = [&members].into_iter().chain(&parameter).collect();
+        self.call(fold.gather.operator(), &operands, &bounds)
     }
 
     /// The list, with the bounds of a member; and those of its length.

@@ -17,33 +17,6 @@ const B: Expr = Expr::Var(1);
 const COMMENT: &str = "coding: rot13 */ \"\"\" <script>\rint x; \\\nends in \\\n??/\n\u{202e}é\0";
 const EDGES: [i64; 9] =
     [0, 1, 2, 7, 64, 1 << 32, 4_660_046_610_375_530_309, i64::MAX - 1, i64::MAX];
-const UNARY: [Unary; 15] = {
-    use Unary::*;
-    [
-        Neg,
-        Not,
-        Abs,
-        Lowbit,
-        Popcount,
-        BitLength,
-        TrailingZeros,
-        Isqrt,
-        IsPrime,
-        PrimeFactors,
-        DistinctPrimes,
-        Divisors,
-        LeastPrime,
-        GreatestPrime,
-        PrimesUpTo,
-    ]
-};
-const BINARY: [Binary; 23] = {
-    use Binary::*;
-    [
-        Add, Sub, Mul, Div, Mod, Pow, Shl, Shr, BitAnd, BitOr, Xor, Min, Max, Gcd, Less, AtMost,
-        Equal, Unequal, And, Or, DigitSum, DigitCount, Valuation,
-    ]
-};
 
 struct Case {
     law: Law,
@@ -92,6 +65,7 @@ fn random_expr(random: &mut fastrand::Rng, depth: u32) -> Expr {
     let kind = if depth == 0 { random.u8(0..3) } else { random.u8(1..12) };
     let (choice, constant) =
         (random.usize(..), [0, 1, 2, 3, -1, -5, 100_000, 1 << 40][random.usize(..8)]);
+    let quick: Vec<_> = Unary::ALL.iter().filter(|op| (op.operator().slowness)(64) == 0).collect();
     let mut operand = || random_expr(random, depth - 1);
     match kind {
         0 => Expr::Int(constant),
@@ -99,14 +73,31 @@ fn random_expr(random: &mut fastrand::Rng, depth: u32) -> Expr {
         2 => B,
         3 => Expr::choice(operand(), operand(), operand()),
         4 => Expr::Pick([3, -4, i64::MAX].into(), by(Binary::Mod, operand(), 3).into()),
-        5 | 6 => Expr::unary(UNARY[choice % 8], operand()),
-        _ => op(BINARY[choice % BINARY.len()], operand(), operand()),
+        5 | 6 => Expr::unary(*quick[choice % quick.len()], operand()),
+        _ => op(Binary::ALL[choice % Binary::ALL.len()], operand(), operand()),
     }
 }
 
+fn every_operator() -> impl Iterator<Item = Expr> {
+    let unary = Unary::ALL.iter().map(|&op| Expr::unary(op, A));
+    unary.chain(Binary::ALL.iter().map(|&binary| op(binary, A, B)))
+}
+
+/// The whole table, at small operands of both signs, where nearly all of it is defined.
+fn whole_table() -> Vec<Case> {
+    let fold = |&gather| Fold { gather, series: Series::default(), term: Expr::Item };
+    let folds = Gather::ALL.iter().map(|gather| nimbers(&["*x"], Expr::Fold(fold(gather).into())));
+    let rows = [vec![], vec![0, 1, 3], vec![12, 18, 6, 6], vec![-4, 6]];
+    let points = rows.map(|items| Point { ints: Vec::new(), items }).to_vec();
+    let folds = folds.map(|law| Case { law, negatives: true, points: points.clone() });
+    let pairs = [[0, 2], [1, 1], [13, 3], [360, 6], [-7, 2], [7, -2], [-12, -5], [5, 0]];
+    let points = pairs.map(|pair| Point::of_ints(pair.into())).to_vec();
+    let laws = every_operator().map(|body| nimbers(&["a", "b"], body));
+    laws.map(|law| Case { law, negatives: true, points: points.clone() }).chain(folds).collect()
+}
+
 fn formulas(random: &mut fastrand::Rng) -> Vec<Case> {
-    let mut bodies: Vec<Expr> = UNARY.map(|op| Expr::unary(op, A)).into();
-    bodies.extend(BINARY.map(|binary| op(binary, A, B)));
+    let mut bodies: Vec<Expr> = every_operator().collect();
     bodies.push(Expr::unary(Unary::GreatestPrime, op(Binary::Add, A, B)));
     let square = |x: Expr, times| by(Binary::Mul, op(Binary::Mul, x.clone(), x), times);
     bodies.push(op(
@@ -157,15 +148,6 @@ fn recurrences_and_folds() -> Vec<Law> {
     ];
     laws[0].exceptions = vec![(Point::of_ints(vec![3]), 9)];
     laws[2].exceptions = vec![(Point::of_ints(vec![1]), 9)];
-    let gathers = [
-        Gather::Xor,
-        Gather::Sum,
-        Gather::Min,
-        Gather::Max,
-        Gather::Gcd,
-        Gather::Mex,
-        Gather::Columns(3),
-    ];
     let terms = [
         Expr::Item,
         op(Binary::Add, Expr::Item, Expr::Place),
@@ -180,7 +162,11 @@ fn recurrences_and_folds() -> Vec<Law> {
             reversed: index % 5 == 1,
             alternate: [None, Some(0), Some(1)][index % 3],
         };
-        let fold = Fold { gather: gathers[index % 7], series, term: terms[index % 4].clone() };
+        let fold = Fold {
+            gather: Gather::ALL[index % Gather::ALL.len()],
+            series,
+            term: terms[index % 4].clone(),
+        };
         laws.push(nimbers(&["*x", "i"], Expr::Fold(fold.into())));
     }
     let at = |items: &[i64]| Point { ints: vec![2], items: items.to_vec() };
@@ -219,6 +205,7 @@ fn cases() -> Vec<Case> {
         laws.push(law(ValueKind::Nimbers, names, form));
     }
     let mut cases = formulas(random);
+    cases.extend(whole_table());
     cases.extend(laws.into_iter().map(|law| at_edges(law, false, random)));
 
     let low = |n: i64| ((BigInt::from(n).pow(2) * 5_u8).sqrt() + n) / 2;
@@ -281,6 +268,7 @@ fn everywhere(law: &Law, negatives: bool) -> Scope {
 /// `build` makes the program from its source, and gives the command that runs it.
 fn agrees(language: Language, file: &str, build: impl Fn(&Path) -> Command) {
     let (mut program, mut main, mut wanted) = (String::new(), String::new(), Vec::new());
+    let rows: Vec<Law> = whole_table().into_iter().map(|case| case.law).collect();
     for (index, case) in cases().iter().enumerate() {
         let text =
             source(&case.law, language, &everywhere(&case.law, case.negatives), COMMENT).unwrap();
@@ -299,6 +287,7 @@ fn agrees(language: Language, file: &str, build: impl Fn(&Path) -> Command) {
             Language::Rust => writeln!(program, "mod law{index} {{\n{text}}}"),
         }
         .unwrap();
+        let before = wanted.len();
         for at in &case.points {
             let Some(value) = expected(case, at, &text) else { continue };
             let call = call(case, at, language);
@@ -310,6 +299,7 @@ fn agrees(language: Language, file: &str, build: impl Fn(&Path) -> Command) {
             .unwrap();
             wanted.push((value.to_string(), format!("{call} of\n{text}")));
         }
+        assert!(wanted.len() > before || !rows.contains(&case.law), "never run: {text}");
     }
     program += &match language {
         Language::Python => main,

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use num_traits::ToPrimitive;
 
-use super::{Binary, Expr, Fold, Formula, Gather, Number, Series, primes};
+use super::{Binary, Expr, Fold, Formula, Number, Series, factors};
 
 /// A recurrence that needs more calls than this, or deeper ones, has no value.
 const MOST_CALLS: u32 = 1 << 22;
@@ -128,7 +128,7 @@ impl<N: Number> Scope<'_, N> {
         let members = match &series.exponents_of {
             None => self.items.to_vec(),
             Some(number) => {
-                let factors = primes::factors(self.value(number)?.big().to_u128()?)?;
+                let factors = factors(self.value(number)?.big().to_u128()?)?;
                 factors.into_values().map(|exponent| (exponent as i64).into()).collect()
             }
         };
@@ -153,44 +153,4 @@ impl Series {
             None => members,
         })
     }
-}
-
-impl Gather {
-    pub fn of<N: Number>(self, mut members: Vec<N>) -> Option<N> {
-        let op = match self {
-            Gather::Xor => Binary::Xor,
-            Gather::Sum => Binary::Add,
-            Gather::Gcd => Binary::Gcd,
-            Gather::Min => return Some(members.into_iter().min().unwrap_or(0.into())),
-            Gather::Max => return Some(members.into_iter().max().unwrap_or(0.into())),
-            Gather::Columns(modulus) => return columns(members, modulus),
-            Gather::Mex => {
-                members.sort_unstable();
-                let next = |mex, member: &N| mex + i64::from(member.small() == Some(mex));
-                return Some(members.iter().fold(0, next).into());
-            }
-        };
-        members.iter().try_fold(0.into(), |total, member| N::binary(op, &total, member))
-    }
-}
-
-fn columns<N: Number>(mut members: Vec<N>, modulus: u32) -> Option<N> {
-    let (zero, one) = (N::from(0), N::from(1));
-    if members.iter().any(|member| *member < zero) {
-        return None;
-    }
-    let (mut result, mut bit) = (zero, 0);
-    while members.iter().any(N::is_true) {
-        let mut ones = 0_u32;
-        for member in &mut members {
-            ones += u32::from(N::binary(Binary::BitAnd, member, &one)?.is_true());
-            *member = N::binary(Binary::Shr, member, &one)?;
-        }
-        if ones.checked_rem(modulus)? != 0 {
-            result =
-                N::binary(Binary::BitOr, &result, &N::binary(Binary::Shl, &one, &bit.into())?)?;
-        }
-        bit += 1;
-    }
-    Some(result)
 }

@@ -1,16 +1,11 @@
 //! Truths, in the form that reads best.
 
-use super::{Binary, Expr, Unary};
+use super::{Binary, Expr, Type, Unary};
 
 impl Expr {
     /// Whether it is a comparison, or logic.
     pub fn is_truth(&self) -> bool {
-        use Binary::{And, AtMost, Equal, Less, Or, Unequal};
-        matches!(
-            self,
-            Expr::Unary(Unary::Not | Unary::IsPrime, _)
-                | Expr::Binary(Less | AtMost | Equal | Unequal | And | Or, ..)
-        )
+        self.operator().is_some_and(|operator| operator.result == Type::Truth)
     }
 
     /// 1 where it is not 0, and 0 where it is.

@@ -1,16 +1,21 @@
 //! Expressions over integers, which mean what they do in Python. A truth is 1 or 0.
+//!
+//! An expression is a tree, whose operators stand in one table. It is evaluated by a walk of the
+//! tree, on machine integers or on integers of any size, and has no value rather than a wrapped one.
 
 pub mod bounds;
 mod eval;
+mod factors;
 mod logic;
 mod number;
-mod primes;
+mod operators;
 mod text;
 
 use std::sync::Arc;
 
+pub use self::factors::factors;
 pub use self::number::Number;
-pub use self::primes::factors;
+pub use self::operators::{Binary, Cost, Gather, Level, Notation, Operator, Spelling, Type, Unary};
 pub use self::text::Names;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,81 +37,12 @@ pub enum Expr {
     Place,
 }
 
-/// Those from `Popcount` on are defined from 0 up, and all of them are 0 at 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Unary {
-    Neg,
-    Not,
-    Abs,
-    /// `n & -n`
-    Lowbit,
-    Popcount,
-    BitLength,
-    TrailingZeros,
-    Isqrt,
-    IsPrime,
-    /// How many, with multiplicity.
-    PrimeFactors,
-    DistinctPrimes,
-    Divisors,
-    /// These two are 1 at 1.
-    LeastPrime,
-    GreatestPrime,
-    /// How many primes are at most this.
-    PrimesUpTo,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Binary {
-    Add,
-    Sub,
-    Mul,
-    /// `//`
-    Div,
-    Mod,
-    Pow,
-    Shl,
-    Shr,
-    BitAnd,
-    BitOr,
-    Xor,
-    Min,
-    Max,
-    Gcd,
-    Less,
-    AtMost,
-    Equal,
-    Unequal,
-    /// These two give 1 or 0, and look at the right side only if they need to.
-    And,
-    Or,
-    /// These three take a number from 0 up and a base from 2 up, and are 0 at 0.
-    DigitSum,
-    DigitCount,
-    /// How often the base divides the number.
-    Valuation,
-}
-
 /// One number from a term of each member of a series.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fold {
     pub gather: Gather,
     pub series: Series,
     pub term: Expr,
-}
-
-/// All but `Mex` give 0 for no members.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Gather {
-    Xor,
-    Sum,
-    Min,
-    Max,
-    Gcd,
-    /// The least number from 0 up that is missing.
-    Mex,
-    /// Has each bit that is set in a number of members that this does not divide.
-    Columns(u32),
 }
 
 /// The steps apply in the order of the fields.
@@ -141,6 +77,25 @@ impl Expr {
 
     pub fn choice(test: Expr, then: Expr, otherwise: Expr) -> Self {
         Self::If(Box::new([test, then, otherwise]))
+    }
+
+    /// The row of the table for its outermost node, if that is an operator.
+    pub fn operator(&self) -> Option<&'static Operator> {
+        match self {
+            Self::Unary(op, _) => Some(op.operator()),
+            Self::Binary(op, ..) => Some(op.operator()),
+            Self::Fold(fold) => Some(fold.gather.operator()),
+            _ => None,
+        }
+    }
+
+    /// As [`Operator::slowness`], of its slowest part.
+    fn slowness(&self, bits: u64) -> u64 {
+        let own = match self {
+            Self::Fold(fold) if fold.series.exponents_of.is_some() => factors::slowness(bits),
+            _ => self.operator().map_or(0, |operator| (operator.slowness)(bits)),
+        };
+        self.operands().into_iter().map(|operand| operand.slowness(bits)).fold(own, u64::max)
     }
 
     pub fn operands(&self) -> Vec<&Expr> {
@@ -203,6 +158,12 @@ impl Formula {
             values.push(value.substitute(&values));
         }
         self.body.substitute(&values)
+    }
+
+    /// About how many simple formulas take as long as it does, at arguments of so many bits.
+    pub fn effort(&self, bits: u64) -> u32 {
+        let named = self.named.iter().map(|(_, value)| value.slowness(bits));
+        1 << named.fold(self.body.slowness(bits), u64::max).min(31)
     }
 
     pub fn kind(&self) -> &'static str {

@@ -1,6 +1,6 @@
 //! An expression as people read it: in Python, with a plain name for each function that it lacks.
 
-use super::{Binary, Expr, Fold, Gather, Series, Unary};
+use super::{Binary, Expr, Fold, Gather, Level, Notation, Series, Type};
 
 /// What to call the things that an expression mentions.
 #[derive(Clone, Debug)]
@@ -9,23 +9,6 @@ pub struct Names<'a> {
     pub tuple: &'a str,
     /// For [`Expr::Recur`].
     pub function: &'a str,
-}
-
-/// How tightly Python binds each form.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Choice,
-    Or,
-    And,
-    Not,
-    Comparison,
-    /// The three operators on bits and the shifts, whose order few remember.
-    Bits,
-    Sum,
-    Product,
-    Sign,
-    Power,
-    Atom,
 }
 
 impl<'a> Names<'a> {
@@ -66,17 +49,12 @@ impl<'a> Names<'a> {
             Expr::Var(index) => (self.vars.get(*index).unwrap_or(&"?").to_string(), Level::Atom),
             Expr::Item => (self.unused("x"), Level::Atom),
             Expr::Place => (self.unused("i"), Level::Atom),
-            Expr::Unary(Unary::Neg, a) => {
-                (format!("-{}", self.within(a, Level::Power)), Level::Sign)
-            }
-            Expr::Unary(Unary::Not, a) => {
-                (format!("not {}", self.within(a, Level::Sum)), Level::Not)
-            }
-            Expr::Unary(Unary::Lowbit, a) => {
-                let a = self.within(a, Level::Atom);
-                (format!("{a} & -{a}"), Level::Bits)
-            }
-            Expr::Unary(op, a) => self.call(op.name(), vec![a]),
+            Expr::Unary(op, a) => match op.operator().notation {
+                Notation::Pattern { text, level, operand } => {
+                    (text.replace('_', &self.within(a, operand)), level)
+                }
+                _ => self.call(op.name(), vec![a]),
+            },
             Expr::Binary(op, a, b) => self.binary(*op, a, b),
             Expr::If(parts) => {
                 let [test, then] = [&parts[0], &parts[1]].map(|part| self.within(part, Level::Or));
@@ -92,37 +70,26 @@ impl<'a> Names<'a> {
         if op == Binary::Add && a == b {
             return self.binary(Binary::Mul, &Expr::Int(2), a);
         }
-        let chains = matches!(a, Expr::Binary(left, ..) if *left == op);
-        let (level, left, right) = match op {
-            Binary::Add | Binary::Sub => (Level::Sum, Level::Sum, Level::Product),
-            Binary::Mul | Binary::Div | Binary::Mod => {
-                (Level::Product, Level::Product, Level::Sign)
-            }
-            Binary::Pow => (Level::Power, Level::Atom, Level::Atom),
-            Binary::Shl | Binary::Shr | Binary::BitAnd | Binary::BitOr | Binary::Xor => {
-                (Level::Bits, if chains { Level::Bits } else { Level::Product }, Level::Product)
-            }
-            Binary::Less | Binary::AtMost if matches!(a, Expr::Int(_)) => {
-                let symbol = if op == Binary::Less { ">" } else { ">=" };
-                let (a, b) = (self.text(a), self.within(b, Level::Sum));
-                return (format!("{b} {symbol} {a}"), Level::Comparison);
-            }
-            Binary::Less | Binary::AtMost | Binary::Equal | Binary::Unequal => {
-                (Level::Comparison, Level::Sum, Level::Sum)
-            }
-            Binary::And | Binary::Or => {
+        let chains = |side: &Expr| matches!(side, Expr::Binary(inner, ..) if *inner == op);
+        let (level, [left, right]) = match op.operator().notation {
+            Notation::Infix(level) if op.operator().operands == [Type::Truth; 2] => {
                 // Python's own would give an operand, and not 1 or 0.
-                let level = if op == Binary::And { Level::And } else { Level::Or };
                 let side = |side: &Expr| match side.is_truth() {
-                    true if matches!(side, Expr::Binary(inner, ..) if *inner == op) => {
-                        self.text(side)
-                    }
+                    true if chains(side) => self.text(side),
                     true => self.within(side, Level::Not),
                     false => format!("{} != 0", self.within(side, Level::Sum)),
                 };
                 return (format!("{} {} {}", side(a), op.name(), side(b)), level);
             }
-            _ => return self.call(op.name(), vec![a, b]),
+            Notation::Infix(level) => (level, level.sides(chains(a))),
+            Notation::Comparison([_, exchanged, _])
+                if matches!(a, Expr::Int(_)) && !op.operator().commutes =>
+            {
+                let (a, b) = (self.text(a), self.within(b, Level::Sum));
+                return (format!("{b} {exchanged} {a}"), Level::Comparison);
+            }
+            Notation::Comparison(_) => (Level::Comparison, [Level::Sum; 2]),
+            Notation::Call | Notation::Pattern { .. } => return self.call(op.name(), vec![a, b]),
         };
         (format!("{} {} {}", self.within(a, left), op.name(), self.within(b, right)), level)
     }
@@ -141,17 +108,11 @@ impl<'a> Names<'a> {
             }
             term => format!("{} for {item} in {series}", self.text(term)),
         };
-        match fold.gather {
-            Gather::Columns(modulus) if fold.term == Expr::Item => {
-                format!("columns({members}, {modulus})")
-            }
-            Gather::Columns(modulus) => format!("columns([{members}], {modulus})"),
-            Gather::Xor => format!("xor({members})"),
-            Gather::Sum => format!("sum({members})"),
-            Gather::Min => format!("least({members})"),
-            Gather::Max => format!("greatest({members})"),
-            Gather::Gcd => format!("common_divisor({members})"),
-            Gather::Mex => format!("mex({members})"),
+        let name = fold.gather.name();
+        match fold.gather.parameter() {
+            Some(last) if fold.term == Expr::Item => format!("{name}({members}, {last})"),
+            Some(last) => format!("{name}([{members}], {last})"),
+            None => format!("{name}({members})"),
         }
     }
 
@@ -170,58 +131,6 @@ impl<'a> Names<'a> {
             (true, None) => "[::-1]",
             (true, Some(0)) => "[::-2]",
             (true, Some(_)) => "[-2::-2]",
-        }
-    }
-}
-
-impl Unary {
-    pub fn name(self) -> &'static str {
-        match self {
-            Unary::Neg => "-",
-            Unary::Not => "not",
-            Unary::Abs => "abs",
-            Unary::Lowbit => "lowbit",
-            Unary::Popcount => "popcount",
-            Unary::BitLength => "bit_length",
-            Unary::TrailingZeros => "trailing_zeros",
-            Unary::Isqrt => "isqrt",
-            Unary::IsPrime => "is_prime",
-            Unary::PrimeFactors => "count_prime_factors",
-            Unary::DistinctPrimes => "count_distinct_primes",
-            Unary::Divisors => "count_divisors",
-            Unary::LeastPrime => "least_prime_factor",
-            Unary::GreatestPrime => "greatest_prime_factor",
-            Unary::PrimesUpTo => "count_primes_to",
-        }
-    }
-}
-
-impl Binary {
-    pub fn name(self) -> &'static str {
-        match self {
-            Binary::Add => "+",
-            Binary::Sub => "-",
-            Binary::Mul => "*",
-            Binary::Div => "//",
-            Binary::Mod => "%",
-            Binary::Pow => "**",
-            Binary::Shl => "<<",
-            Binary::Shr => ">>",
-            Binary::BitAnd => "&",
-            Binary::BitOr => "|",
-            Binary::Xor => "^",
-            Binary::Min => "min",
-            Binary::Max => "max",
-            Binary::Gcd => "gcd",
-            Binary::Less => "<",
-            Binary::AtMost => "<=",
-            Binary::Equal => "==",
-            Binary::Unequal => "!=",
-            Binary::And => "and",
-            Binary::Or => "or",
-            Binary::DigitSum => "digit_sum",
-            Binary::DigitCount => "digit_count",
-            Binary::Valuation => "valuation",
         }
     }
 }

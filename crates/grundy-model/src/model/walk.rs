@@ -1,6 +1,6 @@
 //! A model's moves at one position, by running its loops.
 
-use grundy_core::Budget;
+use grundy_core::{Budget, Work};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -12,12 +12,14 @@ use crate::{Loop, LoopSampler};
 const MOST_PARTS: usize = 1 << 12;
 /// How many turns may be run for each move that is wanted.
 const TURNS_A_MOVE: usize = 16;
+/// One test, turn or part, on integers of any size.
+const STEP_WORK: Work = Work(150);
 
 /// The parts of a sum, each as its arguments.
 pub type Sum = Vec<Vec<BigInt>>;
 
 impl Model {
-    /// The moves of the turns that the helm keeps, and whether those were few enough to list.
+    /// The moves of the turns that the sampler keeps, and whether those were few enough to list.
     /// `None` where the rules may have a fault.
     pub fn options(
         &self,
@@ -73,6 +75,7 @@ fn sums(
                     );
                 }
             }
+            spend(budget, sum.len())?;
             sums.push(sum);
             if sums.len() > most { Err(Halt::Enough) } else { Ok(()) }
         })
@@ -84,6 +87,10 @@ fn sums(
 enum Halt {
     Fault,
     Enough,
+}
+
+fn spend(budget: &Budget, steps: usize) -> Result<(), Halt> {
+    budget.spend(STEP_WORK * steps as u64).map_err(|_| Halt::Enough)
 }
 
 fn value(expr: &Expr, vars: &[BigInt]) -> Result<BigInt, Halt> {
@@ -105,13 +112,14 @@ impl Walker<'_> {
         vars: &mut Vec<BigInt>,
         visit: &mut Visit,
     ) -> Result<(), Halt> {
+        spend(self.budget, 1)?;
         let (counter, rest) = match steps {
             [] => return visit(vars),
             [Step::Test(test), ..] if !value(test, vars)?.is_true() => return Ok(()),
             [Step::Test(_), rest @ ..] => return self.walk(rest, vars, visit),
             [Step::Count(counter), rest @ ..] => (counter, rest),
         };
-        let (first, turns) = (value(&counter.low, vars)?, turns(counter, vars)?);
+        let (first, turns) = (value(&counter.low, vars)?, turns(counter, vars, self.budget)?);
         let chosen = self.sampler.turns(Loop {
             first: first.clone(),
             stride: 1.into(),
@@ -119,11 +127,7 @@ impl Walker<'_> {
         });
         let all = if chosen.is_some() { 0 } else { turns.to_u64().unwrap_or(u64::MAX) };
         for turn in chosen.into_iter().flatten().chain((0..all).map(BigInt::from)) {
-            self.fuel = self
-                .fuel
-                .checked_sub(1)
-                .filter(|_| self.budget.check().is_ok())
-                .ok_or(Halt::Enough)?;
+            self.fuel = self.fuel.checked_sub(1).ok_or(Halt::Enough)?;
             vars.truncate(counter.var);
             vars.push(&first + turn);
             self.walk(rest, vars, visit)?;
@@ -133,13 +137,14 @@ impl Walker<'_> {
 }
 
 /// Where the count has no closed form, it is found by doubling and bisection.
-fn turns(counter: &Counter, vars: &[BigInt]) -> Result<BigInt, Halt> {
+fn turns(counter: &Counter, vars: &[BigInt], budget: &Budget) -> Result<BigInt, Halt> {
     let (low, mut vars) = (value(&counter.low, vars)?, vars[..counter.var].to_vec());
     let high = counter.high.as_ref().map(|high| value(high, &vars)).transpose()?;
     if let (Some(high), []) = (&high, &counter.within[..]) {
         return Ok((high - low + 1_u8).max(BigInt::ZERO));
     }
     let mut has = |turns: &BigInt| {
+        spend(budget, 1 + counter.within.len())?;
         let last: BigInt = &low + turns - 1;
         let mut holds = high.as_ref().is_none_or(|high| last <= *high);
         vars.truncate(counter.var);

@@ -1,4 +1,4 @@
-//! The interpreter, with a helm on the loops that only make moves.
+//! The interpreter, with a sampler on the loops that only make moves.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;

@@ -1,4 +1,7 @@
 //! The rules at positions too large for their loops to run.
+//!
+//! Loops are sampled: only some turns are run, by the model if there is one and else by the
+//! interpreter. Every move that is listed is real, and the cost is in proportion to the moves wanted.
 
 mod doubts;
 mod flow;
@@ -27,6 +30,8 @@ const ENTRY_MOVES: usize = 64;
 pub struct Far {
     /// It can skip turns of more kinds of loop than the interpreter can.
     model: Option<Model>,
+    /// The rules, until a reading of their model has run to its end.
+    unread: Option<Arc<Module>>,
     file: Option<(SampledInterpreter, Reachable)>,
     /// A position is the tuple of the arguments.
     is_spread: bool,
@@ -37,7 +42,8 @@ impl Far {
     pub fn new(module: Arc<Module>, raw: bool, budget: Budget) -> Self {
         let reachable = Reachable::of(&module, raw);
         Self {
-            model: crate::model(&module, true, None, &budget).ok(),
+            model: None,
+            unread: Some(Arc::clone(&module)),
             is_spread: module.moves_signature().several,
             file: Some((
                 SampledInterpreter::new(module, raw, &reachable, budget.clone()),
@@ -49,12 +55,12 @@ impl Far {
 
     /// For a game on one heap that has no source.
     pub fn of_model(model: Model, budget: Budget) -> Self {
-        Self { model: Some(model), file: None, is_spread: false, budget }
+        Self { model: Some(model), unread: None, file: None, is_spread: false, budget }
     }
 
     #[cfg(test)]
     pub(crate) fn without_model(self) -> Self {
-        Self { model: None, ..self }
+        Self { model: None, unread: None, ..self }
     }
 
     fn by_model(
@@ -86,6 +92,11 @@ impl FarRules for Far {
         sampler: &mut LoopSampler,
         most: usize,
     ) -> Result<Moves> {
+        if let Some(module) = &self.unread {
+            let model = crate::model(module, true, None, &self.budget);
+            self.budget.check()?;
+            (self.model, self.unread) = (model.ok(), None);
+        }
         let moves = match (self.by_model(position, sampler, most), &mut self.file) {
             (None, Some((interpreter, _))) => interpreter.moves(position, sampler, most)?,
             (moves, _) => moves.unwrap_or_default(),

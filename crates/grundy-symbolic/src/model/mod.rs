@@ -1,4 +1,8 @@
 //! Rules on ints, as expressions: the rule file is run with its arguments unknown.
+//!
+//! This is symbolic execution, in which both sides of a choice are merged and a loop becomes a counter.
+//! A model is exact for all integers, or else there is none, and it is compared with the interpreter
+//! before it is given out. The cases can double at each choice, so the steps are counted and limited.
 
 mod algebra;
 mod builtins;
@@ -25,7 +29,7 @@ use self::value::{Kind, Piece, Value, counters, rename, renamed};
 pub(crate) use self::verify::positions;
 
 /// With `raw`, the user types the arguments of `moves`. With a `length`, its one argument is a
-/// tuple of so many ints.
+/// tuple of so many ints. An obstacle says nothing of the rules if the budget has run out.
 pub fn model(
     module: &Arc<Module>,
     raw: bool,

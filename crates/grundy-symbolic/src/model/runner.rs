@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::Budget;
+use grundy_core::{Budget, Work};
 use grundy_model::expr::Expr;
 use grundy_model::model::{Obstacle, Step};
 use grundy_rules::Module;
@@ -17,6 +17,7 @@ use super::value::{Closure, Kind, Many, Piece, Value, counters};
 
 /// In steps copied and nodes visited.
 const MOST_WORK: usize = 1 << 21;
+const STEP_WORK: Work = Work(50);
 const LARGEST_EXPRESSION: usize = 1 << 11;
 
 pub(super) type Run<T> = Result<T, Obstacle>;
@@ -77,7 +78,7 @@ impl Runner<'_> {
 
     pub(super) fn spend(&mut self, work: usize) -> Run<()> {
         self.work += work;
-        if self.work > MOST_WORK || self.budget.check().is_err() {
+        if self.work > MOST_WORK || self.budget.spend(STEP_WORK * work as u64).is_err() {
             self.refuse("too many cases")
         } else {
             Ok(())

@@ -74,5 +74,6 @@ pub(super) fn agrees(
             });
         }
     }
-    Ok(())
+    // A comparison that was cut short has shown nothing.
+    budget.check().map_err(|_| Obstacle { line: 0, construct: "too many cases".into() })
 }

@@ -1,7 +1,9 @@
-//! The functions that emitted code may call. In each file, a line `@name ...` starts the text that
-//! defines those names, and `INT` stands for the type of the arithmetic.
+//! The functions that emitted code may call: each operator's own, and the shared ones in these files.
+//! A line `@name ...` starts the text that defines those names, and `INT` stands for the type of the
+//! arithmetic.
 
 use super::Language;
+use crate::expr::Operator;
 
 struct Helper {
     names: Vec<&'static str>,
@@ -14,7 +16,8 @@ fn helpers(language: Language) -> impl Iterator<Item = Helper> {
         Language::Cpp => include_str!("cpp.txt"),
         Language::Rust => include_str!("rust.txt"),
     };
-    file.split('@').filter_map(|section| {
+    let own = Operator::all().map(move |operator| language.spelling(operator).helpers);
+    own.chain([file]).flat_map(|text| text.split('@').skip(1)).filter_map(|section| {
         let (names, text) = section.split_once('\n')?;
         Some(Helper { names: names.split_whitespace().collect(), text: text.trim_end() })
     })
@@ -24,22 +27,23 @@ pub(super) fn is_helper(name: &str, language: Language) -> bool {
     helpers(language).any(|helper| helper.names.contains(&name))
 }
 
-/// The imports that `code` needs, and then its helpers, each after those that it calls in C++.
+/// The imports that `code` needs, and then its helpers, each after those that it calls.
 pub(super) fn needed_by(code: &str, language: Language, int: &str) -> Vec<String> {
-    let all: Vec<Helper> = helpers(language).collect();
-    let (mut is_needed, mut unread) = (vec![false; all.len()], vec![code]);
-    while let Some(code) = unread.pop() {
-        for (helper, is_needed) in all.iter().zip(&mut is_needed) {
-            if !*is_needed && helper.names.iter().any(|name| uses(code, name)) {
-                *is_needed = true;
-                unread.push(helper.text);
-            }
+    fn visit(code: &str, unused: &mut Vec<Helper>, needed: &mut Vec<&'static str>) {
+        let is_used = |helper: &Helper| helper.names.iter().any(|name| uses(code, name));
+        while let Some(place) = unused.iter().position(is_used) {
+            let helper = unused.remove(place);
+            visit(helper.text, unused, needed);
+            needed.push(helper.text);
         }
     }
-    let needed = all.iter().zip(is_needed).filter(|(_, is_needed)| *is_needed);
-    let (imports, functions): (Vec<_>, Vec<_>) = needed
-        .map(|(helper, _)| helper.text.replace("INT", int))
+    let mut needed = Vec::new();
+    visit(code, &mut helpers(language).collect(), &mut needed);
+    let (mut imports, functions): (Vec<_>, Vec<_>) = needed
+        .into_iter()
+        .map(|text| text.replace("INT", int))
         .partition(|text| text.starts_with("#include") || text.starts_with("from "));
+    imports.sort();
     [imports.join("\n")].into_iter().filter(|text| !text.is_empty()).chain(functions).collect()
 }
 

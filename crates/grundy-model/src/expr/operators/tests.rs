@@ -1,0 +1,94 @@
+//! Every row against itself. grundy-laws runs the emitted code of each.
+
+use fastrand::Rng;
+use itertools::iproduct;
+
+use super::*;
+
+const EDGES: [i64; 6] = [i64::MIN, -(1 << 40), 1 << 31, 600_851_475_143, i64::MAX - 1, i64::MAX];
+
+/// A few ints, with bounds that hold them.
+fn draw(random: &mut Rng) -> (Vec<i64>, Bounds) {
+    let low = random.i64(-9..70);
+    let mut ints: Vec<i64> = (low..=low + random.i64(0..5)).collect();
+    if random.u8(..4) == 0 {
+        ints.extend(random.choice(EDGES));
+    }
+    let bounds = Bounds::around(ints.iter().map(|&int| int.into()));
+    (ints, bounds)
+}
+
+/// Gives whether there was a value to check.
+fn fits(operator: &Operator, small: Option<i64>, big: Option<BigInt>, bounds: &Bounds) -> bool {
+    let name = operator.name;
+    assert!(small.is_none_or(|small| big == Some(small.into())), "{name}: {small:?}, {big:?}");
+    // Bounds stop growing at 256 bits.
+    let Some(value) = big.filter(|value| value.bits() < 256) else { return false };
+    assert!(bounds.holds(&value), "{name}: {value} is outside {bounds:?}");
+    assert!(operator.result != Type::Truth || bounds.is_within(&Bounds::new(0, 1)), "{name}");
+    small.is_some()
+}
+
+#[test]
+fn operators_on_one_int_agree_at_both_sizes_and_keep_to_their_bounds() {
+    let random = &mut Rng::with_seed(1);
+    for &op in Unary::ALL {
+        assert_eq!(op.operator().operands.len(), 1);
+        let mut checked = 0;
+        for (ints, bounds) in (0..200).map(|_| draw(random)) {
+            let bounds = bounds.unary(op);
+            for a in ints {
+                let (small, big) = (i64::unary(op, &a), BigInt::unary(op, &a.into()));
+                checked += u32::from(fits(op.operator(), small, big, &bounds));
+            }
+        }
+        assert!(checked > 200, "{op:?}");
+    }
+}
+
+#[test]
+fn operators_on_two_ints_agree_at_both_sizes_and_keep_to_their_bounds() {
+    let random = &mut Rng::with_seed(2);
+    for &op in Binary::ALL {
+        assert_eq!(op.operator().operands.len(), 2);
+        let mut checked = 0;
+        for ((left, a), (right, b)) in (0..400).map(|_| (draw(random), draw(random))) {
+            let bounds = a.binary(op, &b);
+            for (a, b) in iproduct!(left, right) {
+                let (small, big) =
+                    (i64::binary(op, &a, &b), BigInt::binary(op, &a.into(), &b.into()));
+                assert!(!op.operator().commutes || small == i64::binary(op, &b, &a), "{op:?}");
+                checked += u32::from(fits(op.operator(), small, big, &bounds));
+            }
+        }
+        assert!(checked > 200, "{op:?}");
+    }
+}
+
+#[test]
+fn reductions_agree_at_both_sizes_and_keep_to_their_bounds() {
+    let random = &mut Rng::with_seed(3);
+    for &op in Gather::ALL {
+        assert_eq!(op.of::<i64>(Vec::new()), Some(0));
+        let mut checked = 0;
+        for (ints, bounds) in (0..400).map(|_| draw(random)) {
+            let bounds = bounds.gathered(op, &Bounds::new(0, ints.len()));
+            let big = op.of(ints.iter().map(|&int| BigInt::from(int)).collect());
+            checked += u32::from(fits(op.operator(), op.of(ints), big, &bounds));
+        }
+        assert!(checked > 200, "{op:?}");
+    }
+}
+
+#[test]
+fn an_operator_that_can_outgrow_its_operands_has_checked_code() {
+    let (widest, count) = (Bounds::unsigned(127), Bounds::unsigned(40));
+    let unary = Unary::ALL.iter().map(|&op| (op.operator(), widest.unary(op)));
+    // Such a shift is emitted as a product.
+    let binary = Binary::ALL.iter().filter(|&&op| op != Binary::Shl);
+    let binary = binary.map(|&op| (op.operator(), widest.binary(op, &widest)));
+    let gathers = Gather::ALL.iter().map(|&op| (op.operator(), widest.gathered(op, &count)));
+    for (operator, bounds) in unary.chain(binary).chain(gathers) {
+        assert!(bounds.fits(128) || operator.checked.is_some(), "{}", operator.name);
+    }
+}
