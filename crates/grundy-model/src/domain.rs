@@ -5,18 +5,16 @@ use std::ops::RangeInclusive;
 use grundy_core::Position;
 use num_bigint::BigInt;
 
-use crate::{Argument, ArgumentKind, Point};
+use crate::{Argument, ArgumentKind, Point, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Domain {
     pub arguments: Vec<Argument>,
-    /// For each argument; for a tuple, of its entries.
+    /// For each argument; for a sequence, of every int in its value.
     pub spans: Vec<Span>,
     /// How many of the last arguments are constants of the rules, and no part of a position.
     pub constants: usize,
     pub packing: Packing,
-    /// The tuple is a frozenset, in ascending order.
-    pub is_set: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,14 +43,12 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// `tuple` is the argument that is one.
-    pub fn holds(&self, tuple: Option<usize>, at: &Point<BigInt>) -> bool {
-        let mut ints = at.ints.iter();
-        self.lengths.as_ref().is_none_or(|lengths| lengths.contains(&at.items.len()))
-            && self.spans.iter().enumerate().all(|(index, span)| match Some(index) == tuple {
-                true => at.items.iter().all(|item| span.holds(item)),
-                false => ints.next().is_some_and(|int| span.holds(int)),
-            })
+    pub fn holds(&self, arguments: &[Argument], at: &Point<BigInt>) -> bool {
+        let fits = |(value, span): &(Value<BigInt>, &Span)| value.all(&|int| span.holds(int));
+        self.lengths
+            .as_ref()
+            .is_none_or(|lengths| at.is_flat() && lengths.contains(&at.items().len()))
+            && at.values(arguments).zip(&self.spans).filter(fits).count() == self.spans.len()
     }
 }
 
@@ -72,20 +68,32 @@ impl Span {
 }
 
 impl Domain {
-    /// Which argument is a tuple.
+    /// Whether its points are some ints, and at most one sequence of ints.
+    pub fn is_flat(&self) -> bool {
+        Argument::are_flat(&self.arguments)
+    }
+
+    /// Which argument of a flat domain is a tuple or a set.
     pub fn tuple(&self) -> Option<usize> {
-        self.arguments.iter().position(|argument| argument.kind == ArgumentKind::Tuple)
+        self.arguments.iter().position(|argument| argument.kind != ArgumentKind::Int)
+    }
+
+    /// Whether that one is a set.
+    pub fn is_set(&self) -> bool {
+        self.arguments.iter().any(|argument| matches!(argument.kind, ArgumentKind::Set(_)))
     }
 
     /// The spans of the arguments that are ints.
     pub fn int_spans(&self) -> Vec<Span> {
-        let tuple = self.tuple();
-        self.spans
-            .iter()
-            .enumerate()
-            .filter(|&(i, _)| Some(i) != tuple)
+        let all = self.arguments.iter().zip(&self.spans);
+        all.filter(|(argument, _)| argument.kind == ArgumentKind::Int)
             .map(|(_, &span)| span)
             .collect()
+    }
+
+    /// The arguments that are parts of a position.
+    fn own(&self) -> &[Argument] {
+        &self.arguments[..self.arguments.len() - self.constants]
     }
 
     /// A point's last ints, which are the constants.
@@ -93,39 +101,44 @@ impl Domain {
         &at.ints[at.ints.len() - self.constants..]
     }
 
+    /// # Panics
+    ///
+    /// The point's values do not have the shapes of the arguments.
     pub fn position<N: Clone + Into<Position>>(&self, at: &Point<N>) -> Position {
-        let ints = &at.ints[..at.ints.len() - self.constants];
-        let mut values: Vec<Position> = ints.iter().cloned().map(Into::into).collect();
-        let items = at.items.iter().cloned().map(Into::into);
-        match (self.tuple(), self.packing) {
-            (None, _) => {}
-            (_, Packing::Flattened) => values.extend(items),
-            (Some(index), _) if self.is_set => values.insert(index, Position::set(items)),
-            (Some(index), _) => values.insert(index, Position::tuple(items)),
+        let written = at
+            .values(self.own())
+            .zip(self.own())
+            .map(|(value, argument)| argument.kind.write(value).expect("a point fits its domain"));
+        let mut values: Vec<Position> = written.collect();
+        if self.packing == Packing::Flattened
+            && let Some(Position::Tuple(rest) | Position::Set(rest)) =
+                values.pop_if(|_| self.tuple().is_some())
+        {
+            values.extend_from_slice(&rest);
         }
         if self.packing == Packing::Lone { values.swap_remove(0) } else { Position::tuple(values) }
     }
 
-    /// The position whose ints `number` gives, by the index of their argument. A tuple has `length`
-    /// entries.
+    /// The position of a flat domain whose ints `number` gives, by the index of their argument. A tuple
+    /// has `length` entries.
     pub fn position_from(&self, length: usize, number: &mut dyn FnMut(usize) -> i64) -> Position {
-        let (mut at, own) = (Point::default(), self.arguments.len() - self.constants);
-        for index in 0..self.arguments.len() {
-            match self.arguments[index].kind {
-                ArgumentKind::Int => at.ints.push(if index < own { number(index) } else { 0 }),
-                ArgumentKind::Tuple => at.items = (0..length).map(|_| number(index)).collect(),
+        let (mut ints, mut items) = (Vec::new(), Vec::new());
+        for (index, argument) in self.own().iter().enumerate() {
+            match argument.kind {
+                ArgumentKind::Int => ints.push(number(index)),
+                _ => items = (0..length).map(|_| number(index)).collect(),
             }
         }
         // Many games take only ascending tuples.
-        if at.items.iter().fold(0, |parity, item| parity ^ item) & 1 == 0 {
-            at.items.sort_unstable();
+        if items.iter().fold(0, |parity, item| parity ^ item) & 1 == 0 {
+            items.sort_unstable();
         }
-        self.position(&at)
+        self.position(&Point::flat(ints, items))
     }
 
     /// `None` outside the domain.
     pub fn point(&self, position: &Position, constants: &[BigInt]) -> Option<Point<BigInt>> {
-        let own = self.arguments.len() - self.constants;
+        let own = self.own().len();
         let values = match (self.packing, position) {
             (Packing::Lone, _) => vec![position.clone()],
             (Packing::Tuple, Position::Tuple(values)) if values.len() == own => values.to_vec(),
@@ -135,17 +148,11 @@ impl Domain {
             }
             _ => return None,
         };
-        let mut at = Point::of_ints(Vec::new());
-        for ((value, argument), span) in values.iter().zip(&self.arguments).zip(&self.spans) {
-            let int = |value: &Position| value.to_big().filter(|value| span.holds(value));
-            match (argument.kind, value, self.is_set) {
-                (ArgumentKind::Int, ..) => at.ints.push(int(value)?),
-                (_, Position::Tuple(items), false) | (_, Position::Set(items), true) => {
-                    at.items = items.iter().map(int).collect::<Option<_>>()?;
-                }
-                _ => return None,
-            }
-        }
+        let read = |((value, argument), span): ((&Position, &Argument), &Span)| {
+            argument.kind.read(value).filter(|value| value.all(&|int| span.holds(int)))
+        };
+        let values = values.iter().zip(&self.arguments).zip(&self.spans).map(read);
+        let mut at = Point::of_values(values.collect::<Option<Vec<_>>>()?);
         at.ints.extend_from_slice(constants);
         Some(at)
     }

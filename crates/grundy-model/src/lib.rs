@@ -1,7 +1,12 @@
 //! The language that laws and models of rules share: expressions, values and domains.
 //!
+//! A [`Domain`] reads a position as a [`Point`], a list of typed values, in time linear in its size and
+//! with nothing lost. An [`expr::Expr`] gives an integer at a point, and a [`model::Model`] states a
+//! game's moves in such expressions.
+//!
 //! Not for outside use: the `grundy` crate is the public API.
 
+mod argument;
 mod domain;
 pub mod expr;
 pub mod far;
@@ -10,7 +15,8 @@ mod point;
 mod sampler;
 mod value;
 
+pub use argument::{Argument, ArgumentKind};
 pub use domain::{Domain, Packing, Scope, Span};
-pub use point::{Argument, ArgumentKind, Point};
+pub use point::{Point, Value};
 pub use sampler::{Loop, LoopSampler, Others};
 pub use value::{PartValue, Total, ValueKind};

@@ -80,7 +80,7 @@ impl Probes<'_> {
                 break;
             }
         }
-        wins.sort_by_key(|at| std::cmp::Reverse(at.ints.iter().chain(&at.items).max()));
+        wins.sort_by_key(|at| std::cmp::Reverse(at.ints.iter().chain(at.items()).max()));
         let mut challenged = 0;
         for &at in wins.iter().step_by(wins.len() / WINS_FOLLOWED + 1) {
             // P-positions are too rare to be met by chance, and say most.
@@ -130,7 +130,7 @@ impl Probes<'_> {
 
     /// Longer than any that was computed, but so nearly empty that all their moves can be listed.
     fn long_tuples(&mut self, constants: &[BigInt]) -> Vec<Point<BigInt>> {
-        let Some(tuple) = self.domain.tuple().filter(|_| !self.domain.is_set) else {
+        let Some(tuple) = self.domain.tuple().filter(|_| !self.domain.is_set()) else {
             return Vec::new();
         };
         let named = constants
@@ -149,10 +149,10 @@ impl Probes<'_> {
             {
                 items[place] = low + self.random.i64(1..=3);
             }
-            points.push(Point {
-                items: items.into_iter().map(BigInt::from).collect(),
-                ..self.point(None, 2)
-            });
+            points.push(Point::flat(
+                self.point(None, 2).ints,
+                items.into_iter().map(BigInt::from).collect(),
+            ));
         }
         points
     }
@@ -188,12 +188,12 @@ impl Probes<'_> {
                 (0..random.usize(1..12))
                     .map(|_| number(self.domain.spans[tuple].low, None, random)),
             );
-            if self.domain.is_set || random.bool() {
+            if self.domain.is_set() || random.bool() {
                 items.sort();
-                items.dedup_by(|a, b| self.domain.is_set && a == b);
+                items.dedup_by(|a, b| self.domain.is_set() && a == b);
             }
         }
-        Point { ints, items }
+        Point::flat(ints, items)
     }
 
     /// The law's value, where it speaks of this very position.

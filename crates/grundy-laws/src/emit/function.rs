@@ -185,7 +185,7 @@ impl<'a> Functions<'a> {
         let mut tests: Vec<_> =
             tests.map(|test| self.writer.test(&test, true, &self.outer).text).collect();
         let items: Vec<_> =
-            point.items.iter().map(|&item| self.writer.literal(item).text).collect();
+            point.items().iter().map(|&item| self.writer.literal(item).text).collect();
         let (tuple, items) = (&self.outer.tuple.text, items.join(", "));
         tests.extend((!tuple.is_empty()).then(|| match self.writer.language {
             Python => format!("list({tuple}) == [{items}]"),

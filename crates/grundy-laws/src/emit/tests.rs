@@ -35,7 +35,8 @@ fn by(op: Binary, a: Expr, b: i64) -> Expr {
 /// A name that starts with `*` is a tuple's.
 fn law(about: ValueKind, names: &[&str], form: Form) -> Law {
     let argument = |name: &&str| {
-        let kind = if name.starts_with('*') { ArgumentKind::Tuple } else { ArgumentKind::Int };
+        let kind =
+            if name.starts_with('*') { ArgumentKind::tuple_of_ints() } else { ArgumentKind::Int };
         Argument { name: name.to_string(), kind }
     };
     Law { about, arguments: names.iter().map(argument).collect(), form, exceptions: Vec::new() }
@@ -54,7 +55,7 @@ fn at_edges(law: Law, negatives: bool, random: &mut fastrand::Rng) -> Case {
             edge => edge,
         };
         let ints = (0..law.int_names().len()).map(&mut edge).collect();
-        Point { ints, items: (0..if has_tuple { (turn + 3) % 6 } else { 0 }).map(edge).collect() }
+        Point::flat(ints, (0..if has_tuple { (turn + 3) % 6 } else { 0 }).map(edge).collect())
     };
     let points =
         (0..12).map(&mut point).chain(law.exceptions.iter().map(|e| e.0.clone())).collect();
@@ -88,7 +89,7 @@ fn whole_table() -> Vec<Case> {
     let fold = |&gather| Fold { gather, series: Series::default(), term: Expr::Item };
     let folds = Gather::ALL.iter().map(|gather| nimbers(&["*x"], Expr::Fold(fold(gather).into())));
     let rows = [vec![], vec![0, 1, 3], vec![12, 18, 6, 6], vec![-4, 6]];
-    let points = rows.map(|items| Point { ints: Vec::new(), items }).to_vec();
+    let points = rows.map(|items| Point::flat(Vec::new(), items)).to_vec();
     let folds = folds.map(|law| Case { law, negatives: true, points: points.clone() });
     let pairs = [[0, 2], [1, 1], [13, 3], [360, 6], [-7, 2], [7, -2], [-12, -5], [5, 0]];
     let points = pairs.map(|pair| Point::of_ints(pair.into())).to_vec();
@@ -169,7 +170,7 @@ fn recurrences_and_folds() -> Vec<Law> {
         };
         laws.push(nimbers(&["*x", "i"], Expr::Fold(fold.into())));
     }
-    let at = |items: &[i64]| Point { ints: vec![2], items: items.to_vec() };
+    let at = |items: &[i64]| Point::flat(vec![2], items.to_vec());
     laws[6].exceptions = vec![(at(&[]), 5), (at(&[1, 2]), 6)];
     laws
 }
@@ -225,8 +226,9 @@ fn cases() -> Vec<Case> {
 fn expected(case: &Case, at: &Point<i64>, source: &str) -> Option<BigInt> {
     let Form::Formula(formula) = &case.law.form else { return case.law.exact_value(&at.widen()) };
     let big = at.widen();
-    let passes =
-        |expr: &Expr, bits| expr.value_with(&big.ints, &big.items).is_some_and(|v| v.bits() > bits);
+    let passes = |expr: &Expr, bits| {
+        expr.value_with(&big.ints, big.items()).is_some_and(|v| v.bits() > bits)
+    };
     let is_slow = |expr: &Expr| match expr {
         Expr::Unary(Unary::PrimesUpTo, n) => passes(n, 24),
         Expr::Binary(Binary::Pow | Binary::Shl, _, n) => passes(n, 6),
@@ -248,9 +250,9 @@ fn call(case: &Case, at: &Point<i64>, language: Language) -> String {
         Language::Cpp => format!("(long long){}ULL", n as u64),
         _ => n.to_string(),
     };
-    let items = at.items.iter().map(number).collect::<Vec<_>>().join(", ");
+    let items = at.items().iter().map(number).collect::<Vec<_>>().join(", ");
     let mut ints = at.ints.iter().map(number);
-    let arguments = case.law.arguments.iter().map(|argument| match (argument.kind, language) {
+    let arguments = case.law.arguments.iter().map(|argument| match (&argument.kind, language) {
         (ArgumentKind::Int, _) => ints.next().unwrap(),
         (_, Language::Python) => format!("[{items}]"),
         (_, Language::Cpp) => format!("{{{items}}}"),

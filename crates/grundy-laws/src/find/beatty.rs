@@ -7,8 +7,8 @@ use num_integer::Integer;
 
 use super::{Finder, Training};
 use crate::Law;
-use crate::beatty::{Pairs, Sequence};
 use crate::expr::Expr;
+use crate::law::beatty::{Pairs, Sequence};
 use crate::{Beatty, Form, Grid, ValueKind};
 
 /// So many pairs must lie on the line, and at least twice as many as lie off it.

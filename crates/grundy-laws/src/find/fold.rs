@@ -159,9 +159,9 @@ fn terms(task: &Task, constants: &[i64]) -> Vec<Atom> {
 /// The law of a tuple of one, as a term of its entry.
 fn law_of_one(task: Task, constants: &[i64]) -> Result<Option<Expr>> {
     let arity = formula::arity(&task);
-    let alone = task.examples.iter().filter(|example| example.at.items.len() == 1);
+    let alone = task.examples.iter().filter(|example| example.at.items().len() == 1);
     let as_ints = |Example { at, value }: &Example| Example {
-        at: Point::of_ints([&at.ints[..], &at.items[..]].concat()),
+        at: Point::of_ints([&at.ints[..], at.items()].concat()),
         value: *value,
     };
     let examples: Vec<Example> = alone.map(as_ints).collect();

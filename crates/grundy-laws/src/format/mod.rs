@@ -68,12 +68,13 @@ fn checksum(json: &RawValue) -> Option<u32> {
 }
 
 impl Saved {
-    pub fn write(&self) -> String {
-        let content = v1::Content::of(self).expect("format 1 holds every law that is found");
+    /// `None` if no format holds such a law.
+    pub fn write(&self) -> Option<String> {
+        let content = v1::Content::of(self)?;
         let content = &*to_raw_value(&content).expect("it is plain data");
         let (text, checksum) = (self.law.text(), checksum(content));
         let file = Envelope { format: FORMAT, version: VERSION, text, checksum, content };
-        serde_json::to_string(&file).expect("it is plain data") + "\n"
+        Some(serde_json::to_string(&file).expect("it is plain data") + "\n")
     }
 
     /// Or else what the text is, in words that follow "is".

@@ -15,14 +15,14 @@ fn fixture(name: &str) -> String {
 #[test]
 fn the_fixtures_are_written_again_byte_for_byte() {
     for name in ["automaton", "beatty", "fold", "period", "recurrence"] {
-        assert_eq!(Saved::read(&fixture(name)).unwrap().write(), fixture(name));
+        assert_eq!(Saved::read(&fixture(name)).unwrap().write().unwrap(), fixture(name));
     }
 }
 
 #[test]
 fn what_no_fixture_holds_keeps_its_spelling() {
     let holds = |saved: &Saved, spelling: &str| {
-        let text = saved.write();
+        let text = saved.write().unwrap();
         assert!(text.contains(spelling), "{text}");
         assert_eq!(Saved::read(&text).unwrap().law, saved.law);
     };
@@ -54,9 +54,9 @@ fn what_no_fixture_holds_keeps_its_spelling() {
 fn the_checksum_ignores_spaces_and_escapes_and_nothing_else() {
     let mut saved = Saved::read(&fixture("beatty")).unwrap();
     saved.origin.constants = r#"É="a b\""#.into();
-    let text = saved.write();
+    let text = saved.write().unwrap();
     let spaced = text.replace("\":", "\" :\t").replace(",\"", ",\r\n  \"").replace('É', "\\u00c9");
-    assert_eq!(Saved::read(&spaced).unwrap().write(), text);
+    assert_eq!(Saved::read(&spaced).unwrap().write().unwrap(), text);
     for (from, to) in [("a b", "ab"), ("\"square\":5", "\"square\":6"), ("É", "\\ud800")] {
         let cause = Saved::read(&text.replace(from, to)).unwrap_err();
         assert_eq!(cause, "damaged: its checksum is wrong");
@@ -70,4 +70,19 @@ fn other_files_are_named_for_what_they_are() {
     }
     let later = fixture("fold").replace("\"version\":1", "\"version\":2");
     assert!(Saved::read(&later).unwrap_err().starts_with("a law of format version 2,"));
+}
+
+#[test]
+fn a_set_is_saved_as_a_set_and_a_string_not_at_all() {
+    let with = |kind: ArgumentKind| {
+        let mut saved = Saved::read(&fixture("fold")).unwrap();
+        saved.law.arguments[0].kind = kind;
+        saved.domain.arguments.clone_from(&saved.law.arguments);
+        saved
+    };
+    let set = with(ArgumentKind::set_of_ints());
+    let text = set.write().unwrap();
+    assert!(text.contains(r#""kind":"tuple""#) && text.contains(r#""is_set":true"#));
+    assert_eq!(Saved::read(&text).unwrap().domain, set.domain);
+    assert_eq!(with(ArgumentKind::Text).write(), None);
 }

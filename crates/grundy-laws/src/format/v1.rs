@@ -9,7 +9,8 @@ use grundy_model::{self as model, far};
 use serde::{Deserialize, Serialize};
 
 use super::Saved;
-use crate::{DigitAutomaton, beatty, period};
+use crate::DigitAutomaton;
+use crate::law::{beatty, period};
 
 type Result<T> = std::result::Result<T, String>;
 
@@ -229,7 +230,7 @@ pub(super) fn read(json: &str) -> Result<Saved> {
     let (Origin { rules, constants, misere, raw }, Checked { ranges, tuple }) = (origin, checked);
     Ok(Saved {
         origin: super::Origin { rules, constants, misere, raw },
-        law: law.read()?,
+        law: law.read(domain.is_set)?,
         domain: domain.read(),
         checked: far::Checked { ranges, tuple },
     })
@@ -241,7 +242,7 @@ impl Content {
         let far::Checked { ranges, tuple } = saved.checked.clone();
         Some(Self {
             origin: Origin { rules, constants, misere, raw },
-            law: Law::of(&saved.law)?,
+            law: Law::of(&saved.law).filter(|_| model::Argument::are_flat(&saved.law.arguments))?,
             domain: Domain::of(&saved.domain),
             checked: Checked { ranges, tuple },
         })
@@ -251,7 +252,7 @@ impl Content {
 impl Law {
     fn of(law: &crate::Law) -> Option<Self> {
         let exception = |(at, value): &(model::Point<i64>, i64)| {
-            (Point { ints: at.ints.clone(), items: at.items.clone() }, *value)
+            (Point { ints: at.ints.clone(), items: at.items().to_vec() }, *value)
         };
         Some(Self {
             about: match law.about {
@@ -264,14 +265,14 @@ impl Law {
         })
     }
 
-    fn read(self) -> Result<crate::Law> {
-        let exception = |(Point { ints, items }, value)| (model::Point { ints, items }, value);
+    fn read(self, is_set: bool) -> Result<crate::Law> {
+        let exception = |(Point { ints, items }, value)| (model::Point::flat(ints, items), value);
         Ok(crate::Law {
             about: match self.about {
                 About::Nimbers => model::ValueKind::Nimbers,
                 About::Outcomes => model::ValueKind::Outcomes,
             },
-            arguments: self.arguments.into_iter().map(Argument::read).collect(),
+            arguments: self.arguments.into_iter().map(|argument| argument.read(is_set)).collect(),
             form: self.form.read()?,
             exceptions: self.exceptions.into_iter().map(exception).collect(),
         })
@@ -282,15 +283,16 @@ impl Argument {
     fn of(argument: &model::Argument) -> Self {
         let kind = match argument.kind {
             model::ArgumentKind::Int => Kind::Int,
-            model::ArgumentKind::Tuple => Kind::Tuple,
+            _ => Kind::Tuple,
         };
         Self { name: argument.name.clone(), kind }
     }
 
-    fn read(self) -> model::Argument {
+    fn read(self, is_set: bool) -> model::Argument {
         let kind = match self.kind {
             Kind::Int => model::ArgumentKind::Int,
-            Kind::Tuple => model::ArgumentKind::Tuple,
+            Kind::Tuple if is_set => model::ArgumentKind::set_of_ints(),
+            Kind::Tuple => model::ArgumentKind::tuple_of_ints(),
         };
         model::Argument { name: self.name, kind }
     }
@@ -311,13 +313,17 @@ impl Domain {
                 model::Packing::Tuple => Packing::Tuple,
                 model::Packing::Flattened => Packing::Flattened,
             },
-            is_set: domain.is_set,
+            is_set: domain.is_set(),
         }
     }
 
     fn read(self) -> model::Domain {
         model::Domain {
-            arguments: self.arguments.into_iter().map(Argument::read).collect(),
+            arguments: self
+                .arguments
+                .into_iter()
+                .map(|argument| argument.read(self.is_set))
+                .collect(),
             spans: self.spans.iter().map(|&Span { low, high }| model::Span { low, high }).collect(),
             constants: self.constants,
             packing: match self.packing {
@@ -325,7 +331,6 @@ impl Domain {
                 Packing::Tuple => model::Packing::Tuple,
                 Packing::Flattened => model::Packing::Flattened,
             },
-            is_set: self.is_set,
         }
     }
 }

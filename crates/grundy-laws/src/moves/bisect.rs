@@ -54,7 +54,7 @@ fn gauges(body: &Expr, from: &Point<BigInt>, target: &BigInt, change: &BigInt) -
             Expr::Unary(Unary::Abs, inner) => gauges.push(zero((**inner).clone())),
             _ => {}
         }
-        if let Some(now) = part.value_with(&from.ints, &from.items).filter(|_| !part.is_truth()) {
+        if let Some(now) = part.value_with(&from.ints, from.items()).filter(|_| !part.is_truth()) {
             let levels = [now ^ change, target.clone()].into_iter().dedup();
             gauges.extend(levels.map(|level| Gauge { expr: part.clone(), level }));
         }
@@ -64,7 +64,7 @@ fn gauges(body: &Expr, from: &Point<BigInt>, target: &BigInt, change: &BigInt) -
 
 impl Gauge {
     fn sign(&self, at: &Point<BigInt>) -> Option<Sign> {
-        Some((self.expr.value_with(&at.ints, &at.items)? - &self.level).sign())
+        Some((self.expr.value_with(&at.ints, at.items())? - &self.level).sign())
     }
 }
 

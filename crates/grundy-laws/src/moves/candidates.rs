@@ -39,7 +39,7 @@ impl MoveCandidates {
                 _ => matches!(part, Expr::Binary(Binary::Xor, ..)),
             };
             let xors = bisect::parts(body).into_iter().filter(is_xor);
-            changes.extend(xors.filter_map(|part| part.value_with(&at.ints, &at.items)));
+            changes.extend(xors.filter_map(|part| part.value_with(&at.ints, at.items())));
         }
         let system = match values.law.map(|law| &law.form) {
             Some(Form::Automaton(machine)) => machine.numeration().clone(),

@@ -94,8 +94,8 @@ impl Segment {
         let count = moves.iter().map(Vec::len).all_equal_value().ok().filter(|&count| count > 0)?;
         let segment = |nth: usize| {
             let coordinates = |moves: &Vec<Sum>| {
-                let Point { ints, items } = (values.point)(moves[nth].iter().exactly_one().ok()?)?;
-                Some([ints, items].concat())
+                let at = (values.point)(moves[nth].iter().exactly_one().ok()?)?;
+                Some([&at.ints[..], at.items()].concat())
             };
             let points: Vec<Vec<BigInt>> = moves.iter().map(coordinates).collect::<Option<_>>()?;
             let slope = points[1].iter().zip(&points[0]).map(|(next, first)| next - first);
@@ -119,7 +119,7 @@ impl Segment {
     fn misses(&self, law: &Law, target: &BigInt, budget: &Budget) -> bool {
         let around = self.bounds(&BigInt::ZERO, &self.last);
         let may_be_met = |(at, value): &(Point<i64>, i64)| {
-            let ints = at.ints.iter().chain(&at.items).collect_vec();
+            let ints = at.ints.iter().chain(at.items()).collect_vec();
             *target == (*value).into()
                 && ints.len() == around.len()
                 && around.iter().zip(ints).all(|(bounds, &int)| bounds.holds(&int.into()))

@@ -114,7 +114,7 @@ impl Finding {
             .domain
             .point(typed, if constants.is_empty() { &self.constants } else { constants })?;
         let is_narrowed = self.domain.constants > 0 || !self.guards().is_empty();
-        (!is_narrowed || self.scope().holds(self.domain.tuple(), &at)).then_some(at)
+        (!is_narrowed || self.scope().holds(&self.domain.arguments, &at)).then_some(at)
     }
 }
 

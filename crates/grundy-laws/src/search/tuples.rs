@@ -76,14 +76,14 @@ impl Tuples {
         let (tuple, shortest, longest) = checked.tuple.unwrap_or_default();
         let mut ranges: Vec<_> = checked.ranges.iter().map(|&(low, high)| low..=high).collect();
         let entries = ranges.remove(tuple);
-        let rows = (shortest..=longest).flat_map(|length| match self.domain.is_set {
+        let rows = (shortest..=longest).flat_map(|length| match self.domain.is_set() {
             true => entries.clone().combinations(length).collect_vec(),
             false => {
                 std::iter::repeat_n(entries.clone(), length).multi_cartesian_product().collect()
             }
         });
         let ints = ranges.into_iter().multi_cartesian_product();
-        rows.cartesian_product(ints).map(|(items, ints)| Point { ints, items }).collect()
+        rows.cartesian_product(ints).map(|(items, ints)| Point::flat(ints, items)).collect()
     }
 
     /// Tuples of this length, whose play reaches about `positions` others if order does not matter.
@@ -95,7 +95,7 @@ impl Tuples {
             (2..400).take_while(|&values| multisets(values) <= positions).last().unwrap_or(2);
         let mut ranges = checked.ranges.clone();
         let (low, _) = ranges.remove(checked.tuple.unwrap_or_default().0);
-        let (random, is_set) = (&mut self.random, self.domain.is_set);
+        let (random, is_set) = (&mut self.random, self.domain.is_set());
         let mut one = || {
             let top = random.i64(1..=values).max(random.i64(1..=values));
             let (least, factor) =
@@ -121,10 +121,7 @@ impl Tuples {
             if is_set {
                 items = items.into_iter().sorted().dedup().collect();
             }
-            Point {
-                ints: ranges.iter().map(|&(low, high)| random.i64(low..=high)).collect(),
-                items,
-            }
+            Point::flat(ranges.iter().map(|&(low, high)| random.i64(low..=high)).collect(), items)
         };
         (0..SAMPLES).map(|_| one()).collect()
     }
@@ -224,16 +221,16 @@ impl Evidence for Tuples {
 
     fn shown(&self) -> Shown {
         // The longest tuples, and the largest entries at each length, are left for the checker.
-        let top = |example: &Example| example.at.items.iter().copied().max().unwrap_or(0);
+        let top = |example: &Example| example.at.items().iter().copied().max().unwrap_or(0);
         let tops = self
             .all()
-            .map(|example| (example.at.items.len(), top(example)))
+            .map(|example| (example.at.items().len(), top(example)))
             .into_grouping_map()
             .max();
         // Where few lengths are valid, none can be spared.
         let longest = tops.keys().copied().max().filter(|_| tops.len() > 2).unwrap_or(usize::MAX);
         let is_inner = |example: &&Example| {
-            let length = example.at.items.len();
+            let length = example.at.items().len();
             length < longest
                 && (top(example) < 3 || top(example) < tops[&length] - tops[&length] / 4)
         };
@@ -245,7 +242,7 @@ impl Evidence for Tuples {
         // An equal share for each length, and for P and N, as far as there are enough.
         let mut kinds = rest
             .into_iter()
-            .into_group_map_by(|e| (e.at.items.len(), e.value == 0))
+            .into_group_map_by(|e| (e.at.items().len(), e.value == 0))
             .into_iter()
             .collect_vec();
         kinds.sort_by_key(|(kind, examples)| (examples.len(), *kind));
@@ -318,5 +315,5 @@ fn holds(outer: &Checked, inner: &Checked) -> bool {
 /// For a point whose ints are within the box.
 fn contains(checked: &Checked, at: &Point<i64>) -> bool {
     let (tuple, _, longest) = checked.tuple.unwrap_or_default();
-    at.items.len() <= longest && at.items.iter().all(|&item| item <= checked.ranges[tuple].1)
+    at.items().len() <= longest && at.items().iter().all(|&item| item <= checked.ranges[tuple].1)
 }

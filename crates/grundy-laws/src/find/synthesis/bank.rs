@@ -67,7 +67,7 @@ impl Bank {
                 self.offer(Node::Atom(index as u32), values, cost, sink);
             }
         }
-        for (op, price, most) in ONES.into_iter().filter(|&(_, price, _)| price < cost) {
+        for (op, price, most) in ONES.iter().copied().filter(|&(_, price, _)| price < cost) {
             for a in self.levels[cost - price].clone().take_while(|_| cost - price <= most) {
                 self.consider(Node::One(op, a as u32), cost, sink);
                 sink.spend(2)?;
@@ -75,7 +75,7 @@ impl Bank {
         }
         // The lopsided pairs come first, as most laws end in a step by an argument or a constant.
         for small in 1..cost / 2 + 1 {
-            for (op, price, most) in TWOS {
+            for &(op, price, most) in &*TWOS {
                 let Some(large) = cost.checked_sub(price + small).filter(|&large| large >= small)
                 else {
                     continue;

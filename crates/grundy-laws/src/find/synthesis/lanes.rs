@@ -1,8 +1,10 @@
 //! The operators that terms are built from, on a block of examples at once.
 
+use std::sync::LazyLock;
+
 use num_integer::Integer;
 
-use crate::expr::{Binary, Expr, Number, Unary};
+use crate::expr::{Binary, Cost, Expr, Number, Type, Unary};
 
 pub(super) const WIDTH: usize = 64;
 /// A term's value at each example of a block.
@@ -32,47 +34,36 @@ pub(super) type Priced<Op> = (Op, usize, usize);
 
 const ANY: usize = usize::MAX;
 
-pub(super) const ONES: [Priced<One>; 17] = [
-    (One::Plain(Unary::Lowbit), 1, ANY),
-    (One::Plain(Unary::TrailingZeros), 1, ANY),
-    (One::Plain(Unary::BitLength), 2, ANY),
-    (One::Plain(Unary::Popcount), 2, ANY),
-    (One::TrailingOnes, 2, ANY),
-    (One::Highbit, 2, 3),
-    (One::Plain(Unary::Isqrt), 2, 5),
-    (One::Plain(Unary::PrimeFactors), 2, 3),
-    (One::Plain(Unary::LeastPrime), 2, 3),
-    (One::Plain(Unary::DistinctPrimes), 3, 3),
-    (One::Plain(Unary::GreatestPrime), 3, 3),
-    (One::Plain(Unary::Divisors), 3, 3),
-    (One::Plain(Unary::IsPrime), 3, 3),
-    (One::Plain(Unary::PrimesUpTo), 2, 4),
-    (One::DigitSum(10), 3, 3),
-    (One::Valuation(3), 3, 3),
-    (One::DigitSum(3), 4, 1),
-];
+/// The table's operators that have a cost. Each shorthand is tried after the operator beside it.
+pub(super) static ONES: LazyLock<Vec<Priced<One>>> = LazyLock::new(|| {
+    let shorthands = [
+        (Unary::Popcount, (One::TrailingOnes, 2, ANY)),
+        (Unary::Popcount, (One::Highbit, 2, 3)),
+        (Unary::PrimesUpTo, (One::DigitSum(10), 3, 3)),
+        (Unary::PrimesUpTo, (One::Valuation(3), 3, 3)),
+        (Unary::PrimesUpTo, (One::DigitSum(3), 4, 1)),
+    ];
+    priced(Unary::ALL, |op| (One::Plain(op), op.operator().cost), &shorthands)
+});
 
-pub(super) const TWOS: [Priced<Two>; 19] = [
-    (Two::Plain(Binary::Add), 1, ANY),
-    (Two::Plain(Binary::Sub), 1, ANY),
-    (Two::Plain(Binary::Mod), 1, ANY),
-    (Two::Plain(Binary::Div), 1, ANY),
-    (Two::Plain(Binary::Mul), 1, ANY),
-    (Two::Plain(Binary::Xor), 1, ANY),
-    (Two::Plain(Binary::Min), 1, ANY),
-    (Two::Plain(Binary::BitOr), 1, ANY),
-    (Two::Plain(Binary::BitAnd), 1, ANY),
-    (Two::Plain(Binary::Max), 2, ANY),
-    (Two::Distance, 2, ANY),
-    (Two::Plain(Binary::Shr), 2, ANY),
-    (Two::Plain(Binary::Gcd), 2, 4),
-    (Two::Plain(Binary::Shl), 2, 5),
-    (Two::Plain(Binary::DigitSum), 3, 2),
-    (Two::Plain(Binary::DigitCount), 3, 4),
-    (Two::Plain(Binary::Valuation), 3, 4),
-    (Two::Plain(Binary::Less), 1, ANY),
-    (Two::Plain(Binary::Equal), 1, ANY),
-];
+pub(super) static TWOS: LazyLock<Vec<Priced<Two>>> = LazyLock::new(|| {
+    let shorthands = [(Binary::Max, (Two::Distance, 2, ANY))];
+    priced(Binary::ALL, |op| (Two::Plain(op), op.operator().cost), &shorthands)
+});
+
+fn priced<Plain: Copy + PartialEq, Op: Copy>(
+    table: &[Plain],
+    row: impl Fn(Plain) -> (Op, Option<Cost>),
+    shorthands: &[(Plain, Priced<Op>)],
+) -> Vec<Priced<Op>> {
+    let mut all = Vec::new();
+    for &plain in table {
+        let (op, cost) = row(plain);
+        all.extend(cost.map(|cost| (op, cost.own, cost.operands)));
+        all.extend(shorthands.iter().filter(|(after, _)| *after == plain).map(|&(_, next)| next));
+    }
+    all
+}
 
 pub(super) fn lane(value: Option<i64>) -> i32 {
     let value = value.and_then(|value| i32::try_from(value).ok());
@@ -125,17 +116,18 @@ impl One {
 }
 
 impl Two {
+    #[inline]
     pub(super) fn commutes(self) -> bool {
-        use Binary::{Add, BitAnd, BitOr, Equal, Gcd, Max, Min, Mul, Xor};
-        matches!(
-            self,
-            Two::Distance | Two::Plain(Add | Mul | Xor | Min | Max | BitOr | BitAnd | Gcd | Equal)
-        )
+        match self {
+            Two::Plain(op) => op.operator().commutes,
+            Two::Distance => true,
+        }
     }
 
     /// A comparison ends a term.
+    #[inline]
     pub(super) fn compares(self) -> bool {
-        matches!(self, Two::Plain(Binary::Less | Binary::Equal))
+        matches!(self, Two::Plain(op) if op.operator().result == Type::Truth)
     }
 
     #[inline]
@@ -151,6 +143,7 @@ impl Two {
                 };
             }
         }
+        // Narrow forms of the commonest operators, which the compiler turns into vector code.
         let Two::Plain(op) = self else { return each(a, b, out, u32::abs_diff) };
         match op {
             Binary::Add => each(a, b, out, u32::wrapping_add),
@@ -192,11 +185,11 @@ mod tests {
         let by_expr = |expr: Expr| -> Lanes {
             std::array::from_fn(|i| lane(expr.value::<i64>(&[a[i].into(), b[i].into()])))
         };
-        for (op, ..) in ONES {
+        for &(op, ..) in &*ONES {
             op.apply(&a, &mut out);
             assert_eq!(out, by_expr(op.expr(Expr::Var(0))), "{op:?}");
         }
-        for (op, ..) in TWOS {
+        for &(op, ..) in &*TWOS {
             op.apply(&a, &b, &mut out);
             assert_eq!(out, by_expr(op.expr(Expr::Var(0), Expr::Var(1))), "{op:?}");
         }

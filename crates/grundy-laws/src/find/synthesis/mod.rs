@@ -91,7 +91,7 @@ impl Task<'_> {
 
     /// One step of any recurrence, which must lead to a smaller position.
     pub(crate) fn value(&self, expr: &Expr, at: &Point<i64>) -> Option<i64> {
-        expr.step(&at.ints, &at.items, &|to| self.grid?.get_before(to, &at.ints).map(i64::from))
+        expr.step(&at.ints, at.items(), &|to| self.grid?.get_before(to, &at.ints).map(i64::from))
     }
 
     /// A spread of `count` examples.

@@ -14,17 +14,10 @@ const MOST_INTS: usize = 6;
 /// A slice fixes the arguments up to this size.
 const SLICED_BELOW: i64 = 1 << 16;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Int,
-    Tuple,
-    Set,
-}
-
-/// `None` unless at most one argument is not an int.
+/// `None` unless it is flat, as the finders read no other.
 fn domain(
     signature: &Signature,
-    kinds: &[Kind],
+    kinds: &[ArgumentKind],
     spans: Vec<Span>,
     packing: Packing,
 ) -> Option<Domain> {
@@ -35,20 +28,11 @@ fn domain(
         }
         _ => signature.name(index, true).replace(['[', ']'], ""),
     };
-    let argument = |(index, &kind): (usize, &Kind)| Argument {
-        name: name(index),
-        kind: if kind == Kind::Int { ArgumentKind::Int } else { ArgumentKind::Tuple },
-    };
-    let rows = kinds.iter().filter(|&&kind| kind != Kind::Int).count();
-    let (arguments, is_set) =
-        (kinds.iter().enumerate().map(argument).collect(), kinds.contains(&Kind::Set));
-    (rows <= 1 && (1..=MOST_INTS).contains(&kinds.len())).then_some(Domain {
-        arguments,
-        spans,
-        constants: 0,
-        packing,
-        is_set,
-    })
+    let argument =
+        |(index, kind): (usize, &ArgumentKind)| Argument { name: name(index), kind: kind.clone() };
+    let arguments = kinds.iter().enumerate().map(argument).collect();
+    let domain = Domain { arguments, spans, constants: 0, packing };
+    (domain.is_flat() && (1..=MOST_INTS).contains(&kinds.len())).then_some(domain)
 }
 
 fn packing(signature: &Signature) -> Packing {
@@ -60,7 +44,7 @@ fn packing(signature: &Signature) -> Packing {
 }
 
 /// The same kinds of argument from 0 up, and then from higher, for rules that fail at 0.
-fn from_each_low(signature: &Signature, kinds: &[Kind], packing: Packing) -> Vec<Domain> {
+fn from_each_low(signature: &Signature, kinds: &[ArgumentKind], packing: Packing) -> Vec<Domain> {
     let count = kinds.len();
     let one_raised = (0..count)
         .rev()
@@ -75,21 +59,25 @@ fn from_each_low(signature: &Signature, kinds: &[Kind], packing: Packing) -> Vec
 /// What the rules may take, the likeliest first.
 pub(crate) fn guesses(signature: &Signature) -> Vec<Domain> {
     let (count, packing) = (signature.required.len(), packing(signature));
-    let ints = vec![Kind::Int; count];
+    let ints = vec![ArgumentKind::Int; count];
     if packing == Packing::Flattened {
-        return from_each_low(signature, &[&ints[..], &[Kind::Tuple]].concat(), packing);
+        return from_each_low(
+            signature,
+            &[&ints[..], &[ArgumentKind::tuple_of_ints()]].concat(),
+            packing,
+        );
     }
     let mut domains = from_each_low(signature, &ints, packing);
-    for (kind, index) in [Kind::Tuple, Kind::Set]
+    for (kind, index) in [ArgumentKind::tuple_of_ints(), ArgumentKind::set_of_ints()]
         .into_iter()
-        .flat_map(|kind| (0..count).map(move |index| (kind, index)))
+        .flat_map(|kind| (0..count).map(move |index| (kind.clone(), index)))
     {
         let mut kinds = ints.clone();
         kinds[index] = kind;
         domains.extend(from_each_low(signature, &kinds, packing));
     }
     for length in (2..=4).filter(|_| packing == Packing::Lone) {
-        domains.extend(from_each_low(signature, &vec![Kind::Int; length], Packing::Tuple));
+        domains.extend(from_each_low(signature, &vec![ArgumentKind::Int; length], Packing::Tuple));
     }
     domains
 }
@@ -97,24 +85,31 @@ pub(crate) fn guesses(signature: &Signature) -> Vec<Domain> {
 /// Domains that hold `position`: for each way to read it, from each low.
 pub(crate) fn around(signature: &Signature, position: &Inner) -> Vec<Vec<Domain>> {
     let kind = |value: &Inner| match value {
-        Inner::Tuple(_) => Kind::Tuple,
-        Inner::Set(_) => Kind::Set,
-        _ => Kind::Int,
+        Inner::Tuple(_) => ArgumentKind::tuple_of_ints(),
+        Inner::Set(_) => ArgumentKind::set_of_ints(),
+        _ => ArgumentKind::Int,
     };
     let (packing, items) = (packing(signature), Position(position.clone()));
-    let items: Vec<Kind> = items.items().map(|item| kind(&item.0)).collect();
+    let items: Vec<ArgumentKind> = items.items().map(|item| kind(&item.0)).collect();
     let mut readings = vec![match packing {
         Packing::Lone => (vec![kind(position)], packing),
         Packing::Tuple => (items.clone(), packing),
-        Packing::Flattened => {
-            ([vec![Kind::Int; signature.required.len()], vec![Kind::Tuple]].concat(), packing)
-        }
+        Packing::Flattened => (
+            [
+                vec![ArgumentKind::Int; signature.required.len()],
+                vec![ArgumentKind::tuple_of_ints()],
+            ]
+            .concat(),
+            packing,
+        ),
     }];
-    if packing != Packing::Tuple && kind(position) == Kind::Tuple && (1..=4).contains(&items.len())
+    if packing != Packing::Tuple
+        && kind(position) == ArgumentKind::tuple_of_ints()
+        && (1..=4).contains(&items.len())
     {
         readings.push((items, Packing::Tuple));
     }
-    let holding = |(kinds, packing): (Vec<Kind>, Packing)| {
+    let holding = |(kinds, packing): (Vec<ArgumentKind>, Packing)| {
         let mut domains = from_each_low(signature, &kinds, packing);
         domains.retain(|domain| domain.point(position, &[]).is_some());
         domains
@@ -145,7 +140,7 @@ pub(crate) fn of_ranges(signature: &Signature, ranges: &[Range]) -> Result<(Doma
         let (low, high) = ends(entries, only)?;
         let ints = domain(
             signature,
-            &vec![Kind::Int; length],
+            &vec![ArgumentKind::Int; length],
             vec![Span::from(low); length],
             Packing::Tuple,
         );
@@ -158,22 +153,22 @@ pub(crate) fn of_ranges(signature: &Signature, ranges: &[Range]) -> Result<(Doma
         (Vec::new(), Vec::new(), Checked { ranges: Vec::new(), tuple: None });
     for (index, range) in ranges.iter().enumerate() {
         let (kind, ints) = match range.shape() {
-            Values::Ints(ints) => (Kind::Int, ints),
+            Values::Ints(ints) => (ArgumentKind::Int, ints),
             Values::Tuples(lengths, entries) => {
                 asked.tuple = Some((index, *lengths.start(), *lengths.end()));
-                (Kind::Tuple, entries)
+                (ArgumentKind::tuple_of_ints(), entries)
             }
             Values::Sets(members) => {
                 asked.tuple = Some((index, 0, range.count().map_or(64, u64::ilog2) as usize));
-                (Kind::Set, members)
+                (ArgumentKind::set_of_ints(), members)
             }
             _ => return Err(unsuitable().note(format!("the range {range} holds other values"))),
         };
         let (low, high) = ends(ints, range)?;
-        kinds.push(kind);
+        kinds.push(kind.clone());
         spans.push(Span {
             low,
-            high: Some(high).filter(|_| kind == Kind::Int && Span::are_few(low, high)),
+            high: Some(high).filter(|_| kind == ArgumentKind::Int && Span::are_few(low, high)),
         });
         asked.ranges.push((low, high));
     }

@@ -160,7 +160,7 @@ fn shortfall(
         let computed = search.computed();
         computed.ranges.iter().zip(&asked.ranges).any(|(computed, asked)| computed.1 < asked.1)
             || computed.tuple.map(|tuple| tuple.2) < asked.tuple.map(|tuple| tuple.2)
-                && !search.spec().domain.is_set
+                && !search.spec().domain.is_set()
     });
     Some(match () {
         () if is_cut_short && is_narrowed => {

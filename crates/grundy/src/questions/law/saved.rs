@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_laws::saved::Saved;
+use grundy_laws::format::Saved;
 use grundy_laws::{Search, SearchSpec};
 use grundy_model::Span;
 

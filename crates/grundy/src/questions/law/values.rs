@@ -49,7 +49,6 @@ pub(crate) fn in_values(
         spans: grid.axes.iter().map(|axis| Span::from(axis.low)).collect(),
         constants: 0,
         packing: if grid.axes.len() == 1 { Packing::Lone } else { Packing::Tuple },
-        is_set: false,
     };
     let ranges =
         grid.axes.iter().map(|axis| (axis.low, axis.low + (axis.len - 1) as i64)).collect();

@@ -1,7 +1,7 @@
 //! A law for use elsewhere: as source, as a proof, and as a file.
 
 use grundy_laws::emit;
-use grundy_laws::saved::{Origin, Saved};
+use grundy_laws::format::{Origin, Saved};
 use grundy_model::Domain;
 
 use super::Law;
@@ -90,7 +90,9 @@ impl Law {
         let finding = &self.finding;
         let (law, domain, checked) =
             (finding.law.clone(), finding.domain.clone(), finding.checked.clone());
-        Ok(Saved { origin: subject.origin(&domain)?, law, domain, checked }.write())
+        Saved { origin: subject.origin(&domain)?, law, domain, checked }
+            .write()
+            .ok_or_else(|| Error::input("a law of this kind cannot be saved"))
     }
 }
 

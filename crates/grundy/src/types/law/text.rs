@@ -67,7 +67,7 @@ pub(crate) fn checked_ranges(checked: &Checked, domain: &Domain) -> Vec<Range> {
     let range = |(index, &(low, high)): (usize, &(i64, i64))| {
         let ints = Interval { low: low.into(), high: high.into() };
         match checked.tuple.filter(|&(tuple, ..)| tuple == index) {
-            Some((_, _, longest)) if domain.is_set => {
+            Some((_, _, longest)) if domain.is_set() => {
                 let high = high.min(low.saturating_add(longest as i64 - 1));
                 Range::new(
                     &format!("set:{low}..{high}"),

@@ -1,11 +1,23 @@
 //! A claim about the value of every position. Whether it is true is for others to say.
+//!
+//! A law is a form and a few exceptions. The form is a formula, a period with a saltus, an automaton
+//! over digits, or a Beatty sequence. Each gives an exact value or none, at a cost that follows the
+//! digits of the position and not its size, but for recurrences and facts of primes.
+
+pub(crate) mod beatty;
+mod describe;
+mod machine;
+pub mod period;
+mod totals;
 
 use num_bigint::BigInt;
 
+pub use self::beatty::Beatty;
+pub use self::machine::DigitAutomaton;
+use self::period::Period;
+pub use self::totals::{NimberTotals, Totals};
 use crate::expr::{Expr, Formula, Number};
-use crate::period::Period;
 use crate::{Argument, ArgumentKind, Grid, Point, ValueKind};
-use crate::{Beatty, DigitAutomaton};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Law {
@@ -26,19 +38,23 @@ pub enum Form {
 }
 
 impl Law {
-    /// `None` where the law is not defined, or its arithmetic does not fit `N`.
+    /// `None` where the law is not defined, or its arithmetic does not fit `N`. Each form reads only a
+    /// flat point.
     pub fn value<N: Number>(&self, at: &Point<N>) -> Option<N> {
+        if !at.is_flat() {
+            return None;
+        }
         let same = |ours: &[i64], theirs: &[N]| {
             ours.len() == theirs.len()
                 && ours.iter().zip(theirs).all(|(&a, b)| b.small() == Some(a))
         };
         let is_here =
-            |point: &Point<i64>| same(&point.ints, &at.ints) && same(&point.items, &at.items);
+            |point: &Point<i64>| same(&point.ints, &at.ints) && same(point.items(), at.items());
         if let Some(&(_, value)) = self.exceptions.iter().find(|(point, _)| is_here(point)) {
             return Some(value.into());
         }
         match &self.form {
-            Form::Formula(formula) => formula.value(&at.ints, &at.items),
+            Form::Formula(formula) => formula.value(&at.ints, at.items()),
             Form::Period(period) => period.value(&at.ints),
             Form::Automaton(machine) => machine.value(&at.ints),
             Form::Beatty(pairs) => pairs.value(&at.ints),
@@ -54,13 +70,13 @@ impl Law {
     /// About how many simple formulas could be worked out in the time that its value here takes.
     /// `None` if that is over `most`.
     pub(crate) fn effort(&self, at: &Point<BigInt>, most: u32) -> Option<u32> {
-        let size = 1 + at.items.len() as u32 / 4;
+        let size = 1 + at.items().len() as u32 / 4;
         let calls = match &self.form {
             Form::Formula(formula) if formula.has(&|part| matches!(part, Expr::Recur(_))) => {
-                formula.calls(&at.ints, &at.items, most)?
+                formula.calls(&at.ints, at.items(), most)?
             }
             Form::Formula(formula) => {
-                let largest = at.ints.iter().chain(&at.items).map(BigInt::bits).max().unwrap_or(0);
+                let largest = at.ints.iter().chain(at.items()).map(BigInt::bits).max().unwrap_or(0);
                 formula.effort(largest)
             }
             _ => 1,
@@ -75,7 +91,7 @@ impl Law {
             (Form::Formula(Formula { named, body }), Some(table))
                 if named.is_empty() && self.exceptions.is_empty() =>
             {
-                body.step(&at.ints, &at.items, &|to| table.get_before(to, &at.ints).map(i64::from))
+                body.step(&at.ints, at.items(), &|to| table.get_before(to, &at.ints).map(i64::from))
             }
             _ => self.value(at),
         };

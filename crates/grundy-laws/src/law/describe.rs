@@ -1,5 +1,6 @@
 //! A law in words, and how long it is.
 
+use grundy_model::Value;
 use itertools::Itertools;
 
 use crate::expr::{Expr, Formula, Names};
@@ -18,7 +19,7 @@ impl Law {
     }
 
     pub fn text(&self) -> String {
-        let tuple = self.arguments.iter().find(|argument| argument.kind == ArgumentKind::Tuple);
+        let tuple = self.arguments.iter().find(|argument| argument.kind != ArgumentKind::Int);
         let mut names = Names::of(self.int_names());
         names.tuple = tuple.map_or(names.tuple, |tuple| &tuple.name);
         let form = match &self.form {
@@ -59,12 +60,15 @@ impl Law {
     }
 
     fn arguments_at(&self, at: &Point<i64>) -> String {
-        let mut ints = at.ints.iter();
-        let mut each = self.arguments.iter().map(|argument| match (argument.kind, &at.items[..]) {
-            (ArgumentKind::Int, _) => ints.next().map(i64::to_string).unwrap_or_default(),
-            (ArgumentKind::Tuple, [only]) => format!("({only},)"),
-            (ArgumentKind::Tuple, items) => format!("({})", items.iter().join(", ")),
-        });
-        each.join(", ")
+        at.values(&self.arguments).map(value_text).join(", ")
     }
+}
+
+fn value_text(value: Value<i64>) -> String {
+    if let Value::Int(int) = value {
+        return int.to_string();
+    }
+    let entries = value.into_entries().unwrap_or_default();
+    let comma = if entries.len() == 1 { "," } else { "" };
+    format!("({}{comma})", entries.into_iter().map(value_text).join(", "))
 }

@@ -1,4 +1,7 @@
 //! Values that repeat along each argument, perhaps rising on every lap.
+//!
+//! This is arithmetic periodicity, and the rise is the saltus. The table holds each axis to the end of
+//! its first lap, so a value costs one division for each argument.
 
 mod formula;
 mod text;

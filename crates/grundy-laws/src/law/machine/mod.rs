@@ -1,4 +1,7 @@
 //! A law that is a finite automaton over the digits of the arguments.
+//!
+//! Its values are an automatic or a synchronised sequence. Leading zeros never change a value, which
+//! costs one step for each digit, or one for each digit and state where the value is read.
 
 mod text;
 
