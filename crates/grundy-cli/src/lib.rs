@@ -2,6 +2,7 @@
 //! answers, and `grundy-report` words them.
 //!
 //! It is a library only so that the Python package can carry it. Not for outside use.
+#![allow(clippy::disallowed_methods, reason = "a front end has its own clock and threads")]
 
 mod args;
 mod check;
@@ -28,6 +29,7 @@ use crate::args::Command;
 
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {
+    grundy::own_process();
     let command = args::parse(words);
     if let Err(refusal) = guard::check(&command) {
         return refusal.report();

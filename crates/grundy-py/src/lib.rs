@@ -1,6 +1,7 @@
 //! `grundy._native`, on which the Python package is built. Not for outside use.
 //!
 //! It converts values and runs the `grundy` crate. Names, defaults and display are in Python.
+#![allow(clippy::disallowed_methods, reason = "a front end has its own clock and threads")]
 
 mod answers;
 mod check;

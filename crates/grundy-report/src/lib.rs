@@ -5,6 +5,7 @@
 //! notebook or a web page. What needs more of its host is behind the features `files` and `threads`.
 //!
 //! Not for outside use: the `grundy` crate is the public API.
+#![allow(clippy::disallowed_methods, reason = "a front end has its own clock and threads")]
 
 pub mod catalogue;
 pub mod check;

@@ -73,6 +73,12 @@ pub use types::{
     Outcome, Position, PositionKind, Progress, Range, Result, Solution, Status, Summary, Table,
 };
 
+/// Makes each later limit on memory answer for the whole process, as the `grundy` program's does.
+#[doc(hidden)]
+pub fn own_process() {
+    grundy_core::Budget::own_process();
+}
+
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
     crosses_threads::<(Game, GameBuilder, Options, Monitor, Position, Range)>();

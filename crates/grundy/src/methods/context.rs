@@ -1,7 +1,8 @@
 //! All that the questions of one solver share.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use grundy_core::host::Clock;
 use grundy_core::{Budget, Position as Inner, Rules, Settings};
 
 use super::catalogue::{CatalogueMethod, Experts};
@@ -17,7 +18,7 @@ pub(crate) struct Context {
     pub(crate) laws: LawCache,
     /// How many questions have ended with only a provisional answer.
     pub(crate) unsettled: u64,
-    started: Instant,
+    started: Clock,
     /// The budget ends before the time does.
     has_share: bool,
     /// The warnings and explanations that have been given.
@@ -37,7 +38,7 @@ pub(crate) struct Engines {
 impl Context {
     /// Starts the clock.
     pub(crate) fn new(options: &Options) -> Self {
-        let (started, budget) = (Instant::now(), options.budget(options.time));
+        let (started, budget) = (Clock::start(), options.budget(options.time));
         let (options, engines) = (options.clone(), Engines::new(&budget));
         Context {
             options,

@@ -278,7 +278,7 @@ fn afford(arguments: &[Range], constants: &[Range], budget: &Budget) -> Result<(
         })?;
         isize::try_from(bytes).ok().map(isize::unsigned_abs)
     };
-    if bytes().is_some_and(|bytes| budget.afford(bytes).is_ok()) {
+    if bytes().is_some_and(|bytes| budget.fits(bytes)) {
         return Ok(());
     }
     let cells = cells.map_or_else(|| "more than 2^64".to_owned(), |cells| cells.to_string());

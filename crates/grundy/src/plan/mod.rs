@@ -69,7 +69,15 @@ pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
         }
         (ended, _) => {
             let no_method = || Error::new(ErrorKind::Reach, "no method reaches this far");
-            let error = ended.err().or(planner.refusal.take()).unwrap_or_else(no_method);
+            let error = match (ended.err(), planner.refusal.take()) {
+                // More time would not have helped the method that could have computed it.
+                (Some(late), Some(refusal))
+                    if (late.kind(), refusal.kind()) == (ErrorKind::Time, ErrorKind::Memory) =>
+                {
+                    refusal
+                }
+                (error, refusal) => error.or(refusal).unwrap_or_else(no_method),
+            };
             let is_limit =
                 matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Reach);
             Err(planner

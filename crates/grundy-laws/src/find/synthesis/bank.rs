@@ -12,7 +12,7 @@ use crate::expr::{Binary, Expr};
 /// About 80 MiB. Later terms are still looked at, but nothing is built on them.
 const MOST_KEPT: usize = 300_000;
 /// A term that will not be kept is first tried on so many examples.
-pub(super) const GLANCE: usize = 16;
+pub(super) const FIRST_LANES: usize = 16;
 
 /// A term, whose operands are indices into the bank.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ pub(super) enum Node {
 
 /// What the terms are made for.
 pub(super) trait TermSink {
-    /// Whether a term with these first [`GLANCE`] values is worth working out.
+    /// Whether a term with these first [`FIRST_LANES`] values is worth working out.
     fn is_promising(&self, values: &[i32], cost: usize) -> bool;
 
     fn see(&mut self, node: Node, values: &Lanes, cost: usize);
@@ -120,8 +120,8 @@ impl Bank {
         let compares = matches!(node, Node::Two(op, ..) if op.compares());
         let is_kept = !compares && self.nodes.len() < MOST_KEPT;
         if !is_kept {
-            self.apply(node, &mut values[..GLANCE]);
-            if !sink.is_promising(&values[..GLANCE], cost) {
+            self.apply(node, &mut values[..FIRST_LANES]);
+            if !sink.is_promising(&values[..FIRST_LANES], cost) {
                 return;
             }
         }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use grundy_core::{Budget, Work};
 use rustc_hash::FxHashMap;
 
-use super::bank::{Bank, GLANCE, Node, TermSink};
+use super::bank::{Bank, FIRST_LANES, Node, TermSink};
 use super::lanes::{Lanes, VOID, WIDTH, mask};
 use crate::ValueKind;
 use crate::expr::{Binary, Expr};
@@ -165,11 +165,11 @@ fn is_among_first(counts: &mut FxHashMap<u64, u8>, key: u64, most: u8) -> bool {
 impl TermSink for Pool<'_> {
     #[inline]
     fn is_promising(&self, values: &[i32], cost: usize) -> bool {
-        let least = self.least_right as usize * GLANCE / WIDTH;
+        let least = self.least_right as usize * FIRST_LANES / WIDTH;
         let count = |test: fn(i32, i32) -> bool| {
             values.iter().zip(&self.target).filter(|&(&a, &b)| test(a, b)).count()
         };
-        let is_lopsided = |right: usize| right.max(GLANCE - right) >= least.max(12);
+        let is_lopsided = |right: usize| right.max(FIRST_LANES - right) >= least.max(12);
         self.wants_guards(cost)
             || match self.about {
                 ValueKind::Nimbers => count(|a, b| a == b) >= least,

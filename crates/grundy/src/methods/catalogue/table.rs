@@ -28,8 +28,7 @@ pub(in crate::methods) fn prove_table(
     let mut law =
         Law { expert: expert.as_mut(), has_forms: listed.has_forms(), convention, budget };
     let is_slower = count >= MANY_CELLS && law.is_slower(domain, count);
-    let fits =
-        usize::try_from(count).is_ok_and(|count| budget.afford(count.saturating_mul(4)).is_ok());
+    let fits = usize::try_from(count).is_ok_and(|count| budget.fits(count.saturating_mul(4)));
     let needs_rules =
         convention.settings.plain || options.checkpoint.is_some() || is_slower || !fits;
     let cells = if needs_rules { Ok(None) } else { law.fill(domain, count) };

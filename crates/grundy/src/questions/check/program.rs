@@ -8,8 +8,9 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use grundy_core::host::{self, Clock};
 use grundy_io::printable;
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -41,7 +42,7 @@ pub(super) struct Program {
     wanted: usize,
     budget: grundy_core::Budget,
     silence: Duration,
-    last_heard: Instant,
+    last_heard: Clock,
 }
 
 impl Program {
@@ -63,17 +64,17 @@ impl Program {
             wanted: (0..table.cell_count()).filter(|&cell| table.outcome(cell).is_some()).count(),
             budget: context.budget.clone(),
             silence: context.options.time.map_or(SILENCE, |_| Duration::MAX),
-            last_heard: Instant::now(),
+            last_heard: Clock::start(),
         };
         // The threads end when the program does, and its pipes close.
         let table = Arc::clone(table);
-        thread::Builder::new().spawn(move || feed(&table, input)).map_err(failure)?;
-        thread::Builder::new().spawn(move || listen(printed, &sender)).map_err(failure)?;
+        host::spawn("feed", move || feed(&table, input)).map_err(failure)?;
+        host::spawn("listen", move || listen(printed, &sender)).map_err(failure)?;
         let pass_on = move || {
             relay(remarks);
             drop(relaying);
         };
-        thread::Builder::new().spawn(pass_on).map_err(failure)?;
+        host::spawn("relay", pass_on).map_err(failure)?;
         Ok(program)
     }
 
@@ -130,14 +131,14 @@ impl Program {
             match self.output.recv_timeout(TICK) {
                 Ok(bytes) => {
                     if !bytes.trim_ascii().is_empty() {
-                        self.last_heard = Instant::now();
+                        self.last_heard = Clock::start();
                     }
                     self.unread = bytes.into();
                 }
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            self.have_patience()?;
+            self.check_limits()?;
         }
         Ok(self.unread.pop_front())
     }
@@ -157,12 +158,12 @@ impl Program {
                         self.progress()
                     )));
                 }
-                None => self.have_patience().map(|()| thread::sleep(TICK))?,
+                None => self.check_limits().map(|()| thread::sleep(TICK))?,
             }
         }
     }
 
-    fn have_patience(&self) -> Result<()> {
+    fn check_limits(&self) -> Result<()> {
         let how = match self.budget.check().map_err(Error::from_rules) {
             Err(error) if error.kind() == ErrorKind::Time => {
                 "was still running when the time ran out".into()
