@@ -230,7 +230,7 @@ class OtherChoices(Readings):
 class Memory(Readings):
     def check_limit_holds(self, rules, position="3"):
         self.save("r.py", rules)
-        words = [GRUNDY, "solve", "r.py", position, "--plain", "--memory", "100M"]
+        words = [GRUNDY, "solve", "r.py", position, "--plain", "--memory=100M", "--time=10"]
         for flags in [words, [word for word in words if word != "--plain"]]:
             with subprocess.Popen(flags, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
                 _, status, usage = os.wait4(process.pid, 0)
