@@ -1,29 +1,32 @@
 //! A rule file as the engines see it: machine code where that works, the interpreter elsewhere.
+//!
+//! Every number that an engine passes is checked here, before code that trusts it runs.
+#![allow(unsafe_code)]
 
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::{
-    Axis, Error, Filled, Goal, Interner, KeyPlan, Limit, Place, Position, Readings, Result, Rules,
-    RulesFactory, Shapes, SharedCells, Stop, Width, Work, key,
+    Axis, Filled, Goal, Interner, KeyPlan, Place, Position, Readings, Result, Rules, RulesFactory,
+    Shapes, SharedCells, Stop, Width, Work, key,
 };
 use grundy_rules::Interpreted;
 
+use crate::effort::Analysis;
 use crate::lister::Lister;
 use crate::runner::{Ended, Lazy};
 use crate::shapes;
-use crate::specialise::{Cause, LostBets, Reason, Specialiser, fill_arg};
+use crate::specialise::{Cause, Reason, Specialiser, fill_arg};
 
 /// The most cells in one call, after which the budget hears of them.
 const MAX_RUN: u64 = 1 << 14;
-/// The least that the interpreter takes for a position, and for each of its moves.
-const INTERPRETED_STEP: Work = Work(150);
+/// The least that the interpreter takes for a position.
+const INTERPRETED_POSITION: Work = Work(150);
 
 pub struct Compiled {
     interpreted: Interpreted,
     /// Made when the engine first asks for speed.
     fast: Option<Box<Fast>>,
-    /// In a twin, the bets that the first thread has lost.
-    leader: Option<LostBets>,
+    is_twin: bool,
 }
 
 struct Fast {
@@ -35,6 +38,8 @@ struct Fast {
     expanders: [Lazy; 2],
     enterers: (Vec<Axis>, [Lazy; 2]),
     filler: (Option<(Width, Goal)>, Lazy),
+    /// Whether a filler has been compiled under this plan.
+    has_filled: bool,
     rest: Option<shapes::Rest>,
     /// What was found for an earlier box, if that was no family at all.
     shapeless: Option<Shapes>,
@@ -47,7 +52,7 @@ struct Fast {
 
 impl Compiled {
     pub fn new(interpreted: Interpreted) -> Self {
-        Compiled { interpreted, fast: None, leader: None }
+        Compiled { interpreted, fast: None, is_twin: false }
     }
 }
 
@@ -57,15 +62,7 @@ impl Rules for Compiled {
         position: &Position,
         visit: &mut dyn FnMut(&[Position]) -> ControlFlow<()>,
     ) -> Result<()> {
-        let mut steps = 1;
-        let result = self.interpreted.options(position, &mut |parts| {
-            steps += 1;
-            visit(parts)
-        });
-        if let Some(fast) = &mut self.fast {
-            fast.specialiser.machine.effort.interpreted += INTERPRETED_STEP * steps;
-        }
-        result
+        self.interpreted.options(position, visit)
     }
 
     fn canonical(&mut self, position: Position) -> Result<Position> {
@@ -145,7 +142,7 @@ impl Rules for Compiled {
         // The general code leaves packing to the runtime, so it serves any layout.
         let general = if specialiser.lists_alike(plan) { general } else { Lazy::Unbuilt };
         specialiser.plan(plan);
-        self.leader.take().into_iter().for_each(|lost| specialiser.follow(lost));
+        specialiser.machine.effort.is_twin = self.is_twin;
         self.fast = Some(Box::new(Fast {
             specialiser,
             axes: plan.layout.axes().unwrap_or_default(),
@@ -154,6 +151,7 @@ impl Rules for Compiled {
             shapeless,
             enterers: Default::default(),
             filler: Default::default(),
+            has_filled: false,
             rest: None,
             args: Vec::new(),
             lister,
@@ -172,14 +170,17 @@ impl Rules for Compiled {
         let is_packed = key < fast.packed_keys;
         assert!(is_packed || key & key::INTERNED != 0);
         let Fast { expanders, lister, specialiser, .. } = &mut **fast;
-        lister.append(
-            (specialiser, expanders),
-            is_packed,
-            &[key.cast_signed()],
-            interner,
-            options,
-            Specialiser::expander,
-        )
+        // SAFETY: the key is within the layout, or else goes to the interner, which checks it.
+        unsafe {
+            lister.append(
+                (specialiser, expanders),
+                is_packed,
+                &[key.cast_signed()],
+                interner,
+                options,
+                Specialiser::expander,
+            )
+        }
     }
 
     fn enter_ints(
@@ -200,20 +201,16 @@ impl Rules for Compiled {
         let raw = self.interpreted.is_raw();
         let build = |specialiser: &mut Specialiser, keys| specialiser.enterer(keys, axes, raw);
         let code = (&mut fast.specialiser, &mut fast.enterers.1);
-        fast.lister.append(code, fast.packed_keys > 0, ints, interner, options, build)
+        // SAFETY: each int is within the axis for which the code was built.
+        unsafe { fast.lister.append(code, fast.packed_keys > 0, ints, interner, options, build) }
     }
 
     fn twin(&self) -> Option<RulesFactory> {
         let (module, raw) = (self.interpreted.module().clone(), self.interpreted.is_raw());
         let budget = self.interpreted.budget().clone();
-        let lost = self.fast.as_ref().map(|fast| fast.specialiser.lost_bets());
         Some(Box::new(move || {
             let interpreted = Interpreted::new(module, raw, budget);
-            Box::new(Compiled {
-                interpreted,
-                fast: None,
-                leader: lost.or(Some(LostBets::default())),
-            })
+            Box::new(Compiled { interpreted, fast: None, is_twin: true })
         }))
     }
 
@@ -276,9 +273,7 @@ impl Fast {
             self.marks = vec![0; 1 + (1 << (8 * width.bytes().min(2)))];
         }
         self.args.resize(fill_arg::CODES + self.axes.len(), 0);
-        let (mut next, saving) = (run.start, INTERPRETED_STEP * self.packed_keys);
-        // A twin is asked for a cell that has a value, only to make it compile.
-        let is_idle = run.end - run.start == 1 && cells.get(run.start).is_some();
+        let (mut next, saving) = (run.start, INTERPRETED_POSITION * self.packed_keys);
         while next < run.end {
             let mut rest = next;
             for (code, axis) in
@@ -301,17 +296,19 @@ impl Fast {
             self.args[fill_arg::STOP] = first + count as i64;
             self.args[fill_arg::REACHED] = first;
             let build = |specialiser: &mut Specialiser| specialiser.filler(&self.axes, width, goal);
-            self.filler.1.build(&mut self.specialiser, saving, build)?;
-            let ticks = if is_idle { 0 } else { self.filler.1.ticks() };
-            let ended = self.filler.1.run(&mut self.specialiser, &mut self.args);
+            let analysis = if self.has_filled { Analysis::Mending } else { Analysis::Compiling };
+            let built = self.filler.1.build(&mut self.specialiser, analysis, saving, build);
+            self.has_filled |= matches!(self.filler.1, Lazy::Built(_));
+            built?;
+            let ticks = self.filler.1.ticks();
+            // SAFETY: there is a cell of this width for every key, the codes are within their axes,
+            // and there is a mark for each value that the code may meet.
+            let ended = unsafe { self.filler.1.run(&mut self.specialiser, &mut self.args) };
             let has_returned = matches!(ended, Ok(Ended::Returned(_)));
             let done = (self.args[fill_arg::REACHED] - first) as u64 + u64::from(has_returned);
             self.next_stamp += done + 1;
             next += done;
             let machine = &mut self.specialiser.machine;
-            if !has_returned && !matches!(ended, Err(Error::Limit(Limit::Work(_)))) {
-                machine.context().meter.refund();
-            }
             machine.charge(ticks * done as i64)?;
             let stop = match ended? {
                 Ended::Returned(_) | Ended::Retry => continue,

@@ -9,9 +9,12 @@ use grundy_core::{Budget, Work};
 /// What each analysis may take before any other work has been done.
 const GRACE: Work = Work::millions(20);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Analysis {
     Compiling,
+    /// Compiling again in the course of a table. It is bounded with the first compiling, but the
+    /// budget does not hear of it, as which thread meets the need is a matter of timing.
+    Mending,
     Shapes,
 }
 
@@ -27,14 +30,12 @@ pub(crate) struct Effort {
     budget: Budget,
     /// Its analyses repeat those of another thread, so they are neither counted nor bounded.
     pub(crate) is_twin: bool,
-    /// What each analysis has taken so far.
+    /// What compiling and the search for shapes have taken so far.
     totals: [Work; 2],
     present: Analysis,
     /// What the present try has taken, and may take.
     used: Work,
     limit: Work,
-    /// A floor for the work that the interpreter has done.
-    pub(crate) interpreted: Work,
 }
 
 impl Effort {
@@ -46,17 +47,20 @@ impl Effort {
             present: Analysis::Compiling,
             used: Work::ZERO,
             limit: Work::UNLIMITED,
-            interpreted: Work::ZERO,
         }
     }
 
     /// Starts a try at an analysis that could save so much work, and gives what it may take.
     pub(crate) fn begin(&mut self, analysis: Analysis, saving: Work) -> Work {
-        let other = (self.budget.spent() - self.totals[0] - self.totals[1]).max(self.interpreted);
+        let other = self.budget.spent() - self.totals[0] - self.totals[1];
         let earned = GRACE + other / 2 + if self.is_twin { Work::UNLIMITED } else { saving };
         (self.present, self.used) = (analysis, Work::ZERO);
-        self.limit = earned - self.totals[analysis as usize];
+        self.limit = earned - *self.total();
         self.limit
+    }
+
+    fn total(&mut self) -> &mut Work {
+        &mut self.totals[usize::from(self.present == Analysis::Shapes)]
     }
 
     pub(crate) fn left(&self) -> Work {
@@ -71,16 +75,16 @@ impl Effort {
     /// Counts work against the try and the budget. What has been made is kept even if the budget's
     /// allowance ends here: its alarm stops the caller.
     pub(crate) fn spend(&mut self, work: Work) {
-        if !self.is_twin {
-            self.note(work);
+        self.note(work);
+        if !self.is_twin && self.present != Analysis::Mending {
             drop(self.budget.spend(work));
         }
     }
 
-    /// Counts work of which the budget has already heard.
+    /// Counts work against the try alone.
     pub(crate) fn note(&mut self, work: Work) {
         self.used += work;
-        self.totals[self.present as usize] += work;
+        *self.total() += work;
     }
 
     /// Counts work that is about to be done, if it may be.

@@ -2,11 +2,13 @@
 //!
 //! Not for outside use: the `grundy` crate is the public API.
 //!
-//! `specialise` turns the tree into the SSA of `ir`, `codegen` hands that to Cranelift, and the
-//! result calls `runtime`. Compiled code never reports a fault: it gives up, and the interpreter
-//! runs that position again.
+//! An interpreter spends most of its time finding out what it has found out before, such as the
+//! type of a value. `specialise` removes that by partial evaluation: it turns the tree into the SSA
+//! of `ir`, a `backend` makes code of that, and the code calls `runtime`. Compiled code never
+//! reports a fault: it gives up, and the interpreter runs that position again, so both give the same
+//! answers. Compiling takes milliseconds, within the bounds of `effort`.
 
-mod codegen;
+mod backend;
 mod compiled;
 mod effort;
 mod ir;

@@ -1,9 +1,10 @@
 //! Runs the code that lists keys, straight into the engine's vector.
+#![allow(unsafe_code)]
 
 use grundy_core::{Interner, Result, Work};
 use rustc_hash::FxHashMap;
 
-use crate::effort::Refusal;
+use crate::effort::{Analysis, Refusal};
 use crate::runner::{Ended, Lazy};
 use crate::specialise::{Cause, Keys, Reason, Specialiser, Unit};
 
@@ -18,8 +19,12 @@ pub(crate) struct Lister {
 
 impl Lister {
     /// Tries the code for packed keys if it may do, and then the general code.
+    ///
+    /// # Safety
+    ///
+    /// `input` must be what the code of `build` takes, for packed keys too if `may_pack`.
     #[inline]
-    pub(crate) fn append(
+    pub(crate) unsafe fn append(
         &mut self,
         (specialiser, code): (&mut Specialiser, &mut [Lazy; 2]),
         may_pack: bool,
@@ -33,7 +38,9 @@ impl Lister {
         self.args[2..].copy_from_slice(input);
         loop {
             let code = &mut code[keys as usize];
-            code.build(specialiser, Work::ZERO, |specialiser| build(specialiser, keys))?;
+            code.build(specialiser, Analysis::Compiling, Work::ZERO, |specialiser| {
+                build(specialiser, keys)
+            })?;
             let room = options.spare_capacity_mut().as_mut_ptr_range();
             (self.args[0], self.args[1]) = (room.start as i64, room.end as i64);
             let mut lend = |specialiser: &mut Specialiser| {
@@ -42,17 +49,15 @@ impl Lister {
                 }
             };
             lend(specialiser);
-            let ended = code.run(specialiser, &mut self.args);
+            // SAFETY: the room is the vector's own, and the caller vouches for the input.
+            let ended = unsafe { code.run(specialiser, &mut self.args) };
             lend(specialiser);
             match ended? {
                 Ended::Returned(next) => {
                     specialiser.machine.charge(code.ticks())?;
                     let count = (next - room.start as i64) as usize / size_of::<u64>();
-                    #[allow(unsafe_code)]
                     // SAFETY: the code wrote every key up to `next`, and never passes the room's end.
-                    unsafe {
-                        options.set_len(options.len() + count)
-                    };
+                    unsafe { options.set_len(options.len() + count) };
                     return Ok(true);
                 }
                 Ended::Retry | Ended::GaveUp(Reason { cause: Cause::Alarm, .. }) => {}

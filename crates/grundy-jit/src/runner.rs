@@ -39,13 +39,14 @@ impl Lazy {
     pub(crate) fn build(
         &mut self,
         specialiser: &mut Specialiser,
+        analysis: Analysis,
         saving: Work,
         build: impl FnOnce(&mut Specialiser) -> std::result::Result<Unit, Refusal>,
     ) -> Result<()> {
         if let Lazy::Built(_) | Lazy::Impossible(_) = self {
             return Ok(());
         }
-        let allowed = specialiser.machine.effort.begin(Analysis::Compiling, saving);
+        let allowed = specialiser.machine.effort.begin(analysis, saving);
         if matches!(*self, Lazy::Postponed(needed) if needed > allowed) {
             return Ok(());
         }
@@ -60,8 +61,12 @@ impl Lazy {
         goes_on
     }
 
+    /// # Safety
+    ///
+    /// As for `Machine::run`.
     #[inline]
-    pub(crate) fn run(
+    #[allow(unsafe_code)]
+    pub(crate) unsafe fn run(
         &mut self,
         specialiser: &mut Specialiser,
         args: &mut [i64],
@@ -71,7 +76,8 @@ impl Lazy {
             Lazy::Postponed(_) => return Ok(Ended::NotYet),
             _ => return Ok(Ended::NoCode),
         };
-        let exit = match specialiser.machine.run(&unit.code, args) {
+        // SAFETY: the caller vouches for `args`.
+        let exit = match unsafe { specialiser.machine.run(&unit.code, args) } {
             Ok(result) => return Ok(Ended::Returned(result)),
             Err(exit) => exit.0 as usize,
         };

@@ -14,7 +14,9 @@ pub fn run_top_level(program: &Program, budget: &Budget) -> Option<(Snapshot, us
     while count > 0 {
         let (unit, exports, outputs) = specialiser.top_level(program, count).ok()?;
         let mut args = vec![0; outputs];
-        let result = specialiser.machine.run(&unit.code, &mut args);
+        #[allow(unsafe_code)]
+        // SAFETY: the code reads no argument, and writes as many as `outputs`.
+        let result = unsafe { specialiser.machine.run(&unit.code, &mut args) };
         specialiser.machine.settle().ok()?;
         let context = specialiser.machine.context();
         let Err(exit) = result else {
@@ -58,9 +60,14 @@ impl Reader<'_> {
         match export {
             Export::Known(datum) => Some(datum.clone()),
             Export::Maybe(_, export) => self.datum(export),
-            Export::Word(at) => self.exporter.export(Word::from_bits(self.args[*at])),
+            Export::Word(at) => {
+                #[allow(unsafe_code)]
+                // SAFETY: the code left a word there, and the arena is as it left it.
+                let word = unsafe { Word::from_bits(self.args[*at]) };
+                self.exporter.export(word)
+            }
             Export::Table(at) => {
-                self.exporter.export_table(self.context, Word::from_bits(self.args[*at]))
+                self.exporter.export_table(self.context, Word::immediate(self.args[*at])?)
             }
             Export::Range(places) => {
                 let [start, stop, step] = places.map(|at| self.args[at]);

@@ -17,6 +17,9 @@ impl Builder {
             (Add | Sub | Or | Xor | Shl | Sar | Shr, _, Some(0))
             | (Mul, _, Some(1))
             | (And, _, Some(-1)) => return a,
+            (Add, _, Some(y)) if let Inst::Import(import, offset) = *self.inst(a) => {
+                return self.import(import, offset.wrapping_add(y));
+            }
             (Sub | Xor, ..) if a == b => return self.constant(0),
             (Sub, _, Some(y)) if y != i64::MIN => return self.with(Add, a, -y),
             (Mul, _, Some(y)) if y > 0 && y.count_ones() == 1 => {

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::facts::Facts;
 use super::{
-    Address, Block, BlockData, Callee, Effect, End, Exit, Function, Inst, Interval, Loop, Meaning,
-    Rounds, Value,
+    Address, Block, BlockData, Callee, Effect, End, Exit, Function, Import, Inst, Interval, Loop,
+    Meaning, Rounds, Value,
 };
 
 pub(crate) struct Builder {
@@ -62,11 +62,23 @@ impl Builder {
     }
 
     pub(crate) fn constant(&mut self, value: i64) -> Value {
-        let inst = Inst::Const(value);
+        self.homeless(Inst::Const(value), Interval::point(value))
+    }
+
+    pub(crate) fn import(&mut self, import: Import, offset: i64) -> Value {
+        self.homeless(Inst::Import(import, offset), Interval::FULL)
+    }
+
+    /// Whether the value is the same in every run, even if only the back end will know it.
+    pub(crate) fn is_constant(&self, value: Value) -> bool {
+        self.known(value).is_some() || self.inst(value).is_constant()
+    }
+
+    fn homeless(&mut self, inst: Inst, range: Interval) -> Value {
         if let Some(found) = self.numbered.get(&inst) {
             return found[0];
         }
-        let made = self.define(inst.clone(), Block::ENTRY, Interval::point(value));
+        let made = self.define(inst.clone(), Block::ENTRY, range);
         self.numbered.entry(inst).or_default().push(made);
         made
     }
@@ -123,7 +135,7 @@ impl Builder {
 
     /// Whether the value is a constant, or was there when the builder had this size.
     pub(crate) fn is_older_than(&self, value: Value, size: usize) -> bool {
-        value.index() < size || matches!(self.function.inst(value), Inst::Const(_))
+        value.index() < size || self.inst(value).is_constant()
     }
 
     pub(crate) fn inst(&self, value: Value) -> &Inst {

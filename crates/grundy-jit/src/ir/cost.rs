@@ -52,7 +52,7 @@ impl Function {
                 }
                 Rounds::Positions => {
                     of_position = Some(price);
-                    (!is_light).then(|| self.append(latch, Inst::Mark)).map(|_| 0)
+                    (!is_light).then_some(0)
                 }
                 _ => Some(price),
             };

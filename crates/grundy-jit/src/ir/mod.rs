@@ -1,4 +1,9 @@
-//! Machine-level SSA. Every value is 64 bits, and a float is its bit pattern.
+//! Machine-level SSA, between the specialiser and a back end.
+//!
+//! Every value is 64 bits, a float is its bit pattern, and an address of the host is an [`Import`].
+//! Blocks come after their dominators, so one pass in order sees each value before its uses. The
+//! builder folds constants, numbers values and moves code out of loops as it goes, by interval
+//! analysis, at a cost that is about linear in the size of the code.
 
 mod arithmetic;
 mod builder;
@@ -166,6 +171,8 @@ impl End {
 pub(crate) enum Inst {
     /// In no block: made afresh at each use.
     Const(i64),
+    /// The same, for an address plus so many bytes.
+    Import(Import, i64),
     Param,
     Unary(Unary, Value),
     Binary(Binary, Value, Value),
@@ -188,8 +195,6 @@ pub(crate) enum Inst {
     },
     /// Only counts them.
     Charge(Value),
-    /// Notes that the work so far belongs to finished positions.
-    Mark,
     /// So many bytes of the arena.
     Alloc(Value, Exit),
     /// A test that is settled before code is made, and until then keeps these values alive.
@@ -222,6 +227,16 @@ pub(crate) struct Address {
     pub(crate) cell: Cell,
 }
 
+/// The name of an address, which only the back end resolves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Import {
+    /// What routines take first, and where code keeps its own state.
+    Context,
+    Routine(Routine),
+    /// A constant of the rules, by the order in which they were met.
+    Data(u32),
+}
+
 /// How an int lies in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cell {
@@ -234,7 +249,7 @@ pub(crate) enum Cell {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Callee {
-    /// It takes the context first.
+    /// An import, which takes the context first.
     Runtime(Routine),
     /// Another function of the same unit.
     Sibling(usize),
@@ -335,12 +350,17 @@ impl Address {
 }
 
 impl Inst {
+    /// Whether it is the same in every run.
+    pub(crate) fn is_constant(&self) -> bool {
+        matches!(self, Inst::Const(_) | Inst::Import(..))
+    }
+
     pub(crate) fn operands(&self) -> SmallVec<[Value; 4]> {
         match *self {
             Inst::Const(_)
+            | Inst::Import(..)
             | Inst::Param
             | Inst::Poll { .. }
-            | Inst::Mark
             | Inst::ArenaTop
             | Inst::Pin => SmallVec::new(),
             Inst::Unary(_, a)

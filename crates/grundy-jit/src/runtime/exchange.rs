@@ -258,8 +258,8 @@ fn packed(items: Run, budget: &Budget) -> Option<Packed> {
 
 impl Heap {
     /// A frozen sequence of words that compiled code holds as constants.
-    pub(crate) fn constant(&mut self, kind: Kind, words: &[i64]) -> Option<Object> {
-        let object = self.collect(kind, words.iter().copied().map(Word::from_bits))?;
+    pub(crate) fn constant(&mut self, kind: Kind, words: &[Word]) -> Option<Object> {
+        let object = self.collect(kind, words.iter().copied())?;
         object.freeze();
         Some(object)
     }

@@ -133,9 +133,13 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// Compiled code vouches for `len` words at `address`.
+    pub(super) const EMPTY: Run = Run { start: std::ptr::dangling_mut(), len: 0 };
+
+    /// # Safety
+    ///
+    /// There must be `len` words at `address`, for as long as the run is used.
     #[inline]
-    pub(super) fn at(address: i64, len: usize) -> Self {
+    pub(super) unsafe fn at(address: i64, len: usize) -> Self {
         Run { start: address as *mut i64, len }
     }
 
@@ -149,14 +153,14 @@ impl Run {
     }
 
     #[inline]
-    pub(crate) fn raw(self, index: usize) -> i64 {
+    pub(super) fn raw(self, index: usize) -> i64 {
         assert!(index < self.len);
         // SAFETY: within the run; see the module.
         unsafe { self.start.add(index).read() }
     }
 
     #[inline]
-    pub(crate) fn set_raw(self, index: usize, bits: i64) {
+    pub(super) fn set_raw(self, index: usize, bits: i64) {
         assert!(index < self.len);
         // SAFETY: within the run; see the module.
         unsafe { self.start.add(index).write(bits) }
@@ -164,18 +168,19 @@ impl Run {
 
     #[inline]
     pub(crate) fn get(self, index: usize) -> Word {
-        Word::from_bits(self.raw(index))
+        // SAFETY: items are alive as long as their run; see the module.
+        unsafe { Word::from_bits(self.raw(index)) }
     }
 
     #[inline]
-    pub(crate) fn set(self, index: usize, word: Word) {
+    pub(super) fn set(self, index: usize, word: Word) {
         self.set_raw(index, word.bits());
     }
 
     #[inline]
     pub(crate) fn iter(self) -> impl ExactSizeIterator<Item = Word> + DoubleEndedIterator + Clone {
         // SAFETY: within the run; see the module.
-        (0..self.len).map(move |index| Word::from_bits(unsafe { self.start.add(index).read() }))
+        (0..self.len).map(move |index| unsafe { Word::from_bits(self.start.add(index).read()) })
     }
 
     #[inline]
@@ -200,10 +205,19 @@ impl Run {
         }
     }
 
-    /// Fills the run from as many narrow cells at `source`, for which compiled code vouches.
-    pub(super) fn fill_from_cells(self, source: i64, cell: Cell, word: impl Fn(i64) -> Word) {
+    /// Fills the run from as many narrow cells at `source`.
+    ///
+    /// # Safety
+    ///
+    /// `source` must be the address of a table of such cells, at least as long as the run.
+    pub(super) unsafe fn fill_from_cells(
+        self,
+        source: i64,
+        cell: Cell,
+        word: impl Fn(i64) -> Word,
+    ) {
         for index in 0..self.len {
-            // SAFETY: the source is a table of such cells, at least as long as the run.
+            // SAFETY: the caller vouches for the source.
             let value = unsafe {
                 match cell {
                     Cell::U8 => (source as *const u8).add(index).read().into(),
@@ -222,14 +236,18 @@ impl Run {
 pub(crate) struct Object(*mut i64);
 
 impl Object {
+    /// # Safety
+    ///
+    /// An object must be alive at `address`, for as long as the result is used.
     #[inline]
-    pub(super) fn at(address: i64) -> Self {
+    pub(super) unsafe fn at(address: i64) -> Self {
         Object(address as *mut i64)
     }
 
     #[inline]
     pub(crate) fn word(self) -> Word {
-        Word::from_bits(self.0 as i64 + OBJECT_TAG)
+        // SAFETY: the word is used no longer than the object may be; see the module.
+        unsafe { Word::from_bits(self.0 as i64 + OBJECT_TAG) }
     }
 
     #[inline]
@@ -278,16 +296,17 @@ impl Object {
 
     #[inline]
     pub(super) fn run(self, offset: i32, len: usize) -> Run {
-        Run::at(self.field(offset), len)
+        // SAFETY: callers name a column that the kind has, and no more than its room.
+        unsafe { Run::at(self.field(offset), len) }
     }
 }
 
 pub(crate) struct Heap {
     /// The next free byte. Compiled code moves it too.
-    pub(crate) top: i64,
-    pub(crate) end: i64,
+    pub(super) top: i64,
+    pub(super) end: i64,
     /// Older objects may point at what lies below this, so a loop frees only what is above.
-    pub(crate) pinned: i64,
+    pub(super) pinned: i64,
     chunks: Vec<MmapMut>,
     adds_chunks: bool,
     /// A routine failed for want of room.
@@ -353,7 +372,8 @@ impl Heap {
         if len > (self.end - self.top) as usize / 8 {
             self.make_room(len)?;
         }
-        let run = Run::at(self.top, len);
+        // SAFETY: the chunk has so many words from its top on.
+        let run = unsafe { Run::at(self.top, len) };
         self.top += 8 * len as i64;
         Some(run)
     }
@@ -380,7 +400,7 @@ impl Heap {
 
     /// A sequence whose items the caller sets.
     #[inline]
-    pub(crate) fn sequence(&mut self, kind: Kind, len: usize) -> Option<Object> {
+    pub(super) fn sequence(&mut self, kind: Kind, len: usize) -> Option<Object> {
         let object = self.object(kind)?;
         object.set_field(field::LEN, len as i64);
         object.set_field(field::ITEMS, self.run(len)?.address());

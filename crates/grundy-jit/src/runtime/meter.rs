@@ -11,15 +11,13 @@ const SLICE: i64 = (1 << 14) * TICKS_PER_UNIT;
 pub(crate) struct Meter {
     /// Code takes ticks from this, and has it settled when it finds it negative.
     pub(crate) fuel: i64,
-    /// What `fuel` would be without the position at hand.
-    pub(crate) mark: i64,
     /// Not zero if the budget said to stop, when code last had it settled.
     pub(crate) must_stop: i64,
 }
 
 impl Meter {
     pub(super) fn new() -> Self {
-        Meter { fuel: SLICE, mark: SLICE, must_stop: 0 }
+        Meter { fuel: SLICE, must_stop: 0 }
     }
 
     #[inline]
@@ -32,13 +30,6 @@ impl Meter {
     pub(crate) fn settle(&mut self, budget: &Budget) -> Result<()> {
         let units = (SLICE - self.fuel).max(0) / TICKS_PER_UNIT;
         self.fuel += units * TICKS_PER_UNIT;
-        self.mark += units * TICKS_PER_UNIT;
         budget.spend(Work(units.cast_unsigned()))
-    }
-
-    /// Takes back the work on a position that will be run again. How often that happens depends
-    /// on how threads meet, and the count must not.
-    pub(crate) fn refund(&mut self) {
-        self.fuel = self.mark;
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! Every routine may fail, for a real exception or for want of a case, and need not say which: the
 //! interpreter then runs the position again.
+//!
+//! Raw memory stays behind this module: from outside, only `unsafe` code can make a [`Word`] of an
+//! address, and nothing can write a field. Inside, the conditions in [`heap`] are upheld.
 
 mod exchange;
 mod hashed;
@@ -28,6 +31,21 @@ pub(crate) use word::Word;
 
 /// Values nested deeper are left to the interpreter, which also catches those that hold themselves.
 const MAX_NESTING: u32 = 256;
+
+/// Byte offsets of the context's fields that compiled code reads and writes. Each is 64 bits.
+pub(crate) mod slot {
+    use std::mem::offset_of;
+
+    use super::Context;
+
+    pub(crate) const ARENA_TOP: i32 = offset_of!(Context, arena.top) as i32;
+    pub(crate) const ARENA_END: i32 = offset_of!(Context, arena.end) as i32;
+    pub(crate) const ARENA_PINNED: i32 = offset_of!(Context, arena.pinned) as i32;
+    pub(crate) const EXIT: i32 = offset_of!(Context, exit) as i32;
+    pub(crate) const FUEL: i32 = offset_of!(Context, meter.fuel) as i32;
+    pub(crate) const MUST_STOP: i32 = offset_of!(Context, meter.must_stop) as i32;
+    pub(crate) const STACK_LIMIT: i32 = offset_of!(Context, stack_limit) as i32;
+}
 
 /// The state that compiled code and its routines share.
 pub(crate) struct Context {

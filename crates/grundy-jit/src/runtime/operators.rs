@@ -127,7 +127,7 @@ impl Heap {
     pub(super) fn remove_at(&mut self, container: Object, index: Word) -> Option<()> {
         let at = place(index, container.changeable()?.len())?;
         if container.kind().is_sequence() {
-            return self.splice(container, at, 1, Run::at(0, 0));
+            return self.splice(container, at, 1, Run::EMPTY);
         }
         container.remove_at(at);
         Some(())

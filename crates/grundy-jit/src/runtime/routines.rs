@@ -1,4 +1,7 @@
-//! The routines that compiled code calls by address.
+//! The routines that compiled code calls.
+//!
+//! Only compiled code can call them, and it vouches for each word and address that it passes.
+#![allow(unsafe_code)]
 
 use grundy_rules::snapshot::Packed;
 
@@ -40,7 +43,7 @@ impl Output for () {
 /// A key or an address, doubled like a small int so that it never reads as failure.
 impl Output for u64 {
     fn word(self) -> Word {
-        Word::from_bits((self << 1).cast_signed())
+        Word::wrapped(self.cast_signed())
     }
 }
 
@@ -56,7 +59,7 @@ macro_rules! routines {
             pub(crate) fn address(self) -> usize {
                 match self {
                     $(Routine::$name => {
-                        extern "C" fn entry(context: &mut Context $(, $arg: $ty)*) -> Word {
+                        unsafe extern "C" fn entry(context: &mut Context $(, $arg: $ty)*) -> Word {
                             let run = |$cx: &mut Context| $body;
                             $(let run = |context: &mut Context| context.metered($size, run);)?
                             run(context).map_or(Word::FAILED, Output::word)
@@ -191,7 +194,8 @@ routines! {
     New(cx, wanted: Word) { cx.arena.object(kind(wanted)?) }
     /// Makes room for one more item.
     Grow(cx, address: i64) {
-        let list = Object::at(address);
+        // SAFETY: `Inst::Push` passes the list that it appends to.
+        let list = unsafe { Object::at(address) };
         cx.arena.make_room_in(list, list.len() + 1).map(|()| cx.arena.pinned = cx.arena.top)
     }
     /// The place must be within the list, or at its end.
@@ -228,18 +232,23 @@ routines! {
 
     /// Copies words.
     CopyWords(_, to: i64, from: i64, len: usize) [len / 4] {
-        Run::at(to, len).copy_in(0, Run::at(from, len));
+        // SAFETY: the code has allocated `to`, and `from` is a view of this length.
+        let [to, from] = unsafe { [Run::at(to, len), Run::at(from, len)] };
+        to.copy_in(0, from);
         Some(())
     }
     FillWords(_, to: i64, word: Word, len: usize) [len / 4] {
-        (0..len).for_each(|index| Run::at(to, len).set(index, word));
+        // SAFETY: the code has allocated so many words.
+        let to = unsafe { Run::at(to, len) };
+        (0..len).for_each(|index| to.set(index, word));
         Some(())
     }
     /// Makes words of a table's cells, which are `bytes` wide; of bools, if that is zero.
     CopyCells(_, to: i64, from: i64, len: usize, bytes: i64) [len / 2] {
         let cell = [Cell::U16, Cell::I32].into_iter().find(|cell| cell.bytes() == bytes);
-        let word = |value: i64| if bytes == 0 { Word::bool(value != 0) } else { Word::from_bits(value << 1) };
-        Run::at(to, len).fill_from_cells(from, cell.unwrap_or(Cell::U8), word);
+        let word = |value: i64| if bytes == 0 { Word::bool(value != 0) } else { Word::wrapped(value) };
+        // SAFETY: the code has allocated `to`, and `from` is a view of so many such cells.
+        unsafe { Run::at(to, len).fill_from_cells(from, cell.unwrap_or(Cell::U8), word) };
         Some(())
     }
     /// The address of a new table, with `bytes` as for `CopyCells`.

@@ -23,9 +23,22 @@ impl Word {
     /// No value: what a routine or a compiled function returns when it gives up.
     pub(crate) const FAILED: Word = Word(15);
 
-    /// The bits must be a word that compiled code or the runtime made, of an object that is alive.
-    pub(crate) fn from_bits(bits: i64) -> Self {
+    /// # Safety
+    ///
+    /// If the bits are tagged as an object's, that object must be alive whenever the word is read.
+    #[allow(unsafe_code)]
+    pub(crate) unsafe fn from_bits(bits: i64) -> Self {
         Word(bits)
+    }
+
+    /// The word with these bits, unless it would point at an object.
+    pub(crate) fn immediate(bits: i64) -> Option<Self> {
+        (bits & TAG_MASK != OBJECT_TAG).then_some(Word(bits))
+    }
+
+    /// A small int, less the top bit if that does not fit.
+    pub(crate) fn wrapped(value: i64) -> Self {
+        Word(value << 1)
     }
 
     pub(crate) fn bits(self) -> i64 {
@@ -65,7 +78,9 @@ impl Word {
         (self.0 & TAG_MASK == LETTER_TAG).then_some((self.0 >> TAG_BITS) as u32)
     }
 
+    #[allow(unsafe_code)]
     pub(crate) fn as_object(self) -> Option<Object> {
-        (self.0 & TAG_MASK == OBJECT_TAG).then(|| Object::at(self.0 - OBJECT_TAG))
+        // SAFETY: only `from_bits` makes a word with this tag, and its caller vouches for it.
+        (self.0 & TAG_MASK == OBJECT_TAG).then(|| unsafe { Object::at(self.0 - OBJECT_TAG) })
     }
 }

@@ -1,7 +1,9 @@
 //! Finds the exact shapes of a game's moves in its SSA, where every spelling of a loop looks alike.
 //!
 //! A loop is taken out of the code only if all that it does is accounted for: each of its yields
-//! has a shape, it cannot raise, and nothing that it computes is used after it.
+//! has a shape, it cannot raise, and nothing that it computes is used after it. The method is
+//! induction-variable analysis, with one run at the corner of the box for sets that have no formula.
+//! It takes about as long as compiling, and stops early in a box too small to repay that.
 
 mod affine;
 mod paths;
@@ -9,8 +11,6 @@ mod rest;
 mod sets;
 mod taint;
 mod terms;
-#[cfg(test)]
-mod tests;
 
 use grundy_core::{Atom, Axis, Coordinate, Family, Shapes, Term, Work};
 use itertools::Itertools;
@@ -110,7 +110,7 @@ pub(crate) fn find(
     let rest = edits.apply(&probe, axes);
     shapes.has_rest = rest.has_work();
     if !shapes.families.is_empty() {
-        study.machine.effort.require(rest.compiling_work()).ok()?;
+        study.machine.effort.require(rest.compiling_work(study.machine)).ok()?;
     }
     Some((shapes, rest))
 }

@@ -5,9 +5,12 @@ use grundy_core::{Atom, Axis, Coordinate, Family, Term, Work, key};
 use super::terms::MAX_ATOM;
 use crate::effort::Analysis;
 use crate::ir::{Block, Callee, Effect, End, Exit, Function, Inst, Value};
-use crate::machine::{Code, Machine, compiling_work};
+use crate::machine::{Linked, Machine};
 use crate::runtime::Routine;
 use crate::specialise::{Probe, record};
+
+/// A kernel prices a box by its first few cells, so the budget hears of each of those at once.
+const SAMPLED_RUNS: u64 = 8;
 
 #[derive(Default)]
 pub(super) struct Edits {
@@ -22,9 +25,10 @@ pub(super) struct Edits {
 pub(crate) struct Rest {
     functions: Vec<Function>,
     /// Compiled when it is first run.
-    code: Option<Option<Code>>,
+    code: Option<Option<Linked>>,
     axes: Vec<Axis>,
     args: Vec<i64>,
+    runs: u64,
 }
 
 impl Edits {
@@ -77,7 +81,7 @@ impl Edits {
             record(function, block, tag, value, probe.failure);
         }
         function.prune();
-        Rest { functions, code: None, axes: axes.to_vec(), args: vec![0; axes.len()] }
+        Rest { functions, code: None, axes: axes.to_vec(), args: vec![0; axes.len()], runs: 0 }
     }
 }
 
@@ -124,8 +128,8 @@ impl Rest {
                 .any(|block| matches!(block.end, End::Exit(_)) || block.body.iter().any(acts))
     }
 
-    pub(super) fn compiling_work(&self) -> Work {
-        if self.has_work() { compiling_work(&self.functions) } else { Work::ZERO }
+    pub(super) fn compiling_work(&self, machine: &Machine) -> Work {
+        if self.has_work() { machine.compiling_work(&self.functions) } else { Work::ZERO }
     }
 
     /// As `grundy_core::Rules::rest`.
@@ -146,8 +150,13 @@ impl Rest {
             (*arg, packed) = (axis.low + (packed % axis.len) as i64, packed / axis.len);
         }
         machine.context().records.clear();
-        let has_run =
-            machine.run(code, &mut self.args).is_ok() && machine.charge(code.ticks).is_ok();
+        #[allow(unsafe_code)]
+        // SAFETY: a probe takes a coordinate within each of its axes.
+        let ended = unsafe { machine.run(code, &mut self.args) };
+        self.runs += 1;
+        let has_run = ended.is_ok()
+            && machine.charge(code.ticks).is_ok()
+            && (self.runs > SAMPLED_RUNS || machine.settle().is_ok());
         let records = &machine.context().records;
         if !has_run
             || records

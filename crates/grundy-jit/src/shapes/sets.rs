@@ -112,7 +112,9 @@ impl Study<'_> {
         self.machine.settle().ok()?;
         let before = budget.spent();
         let has_run = budget.within(allowance, || {
-            let has_run = self.machine.run(&code, &mut corner).is_ok();
+            #[allow(unsafe_code)]
+            // SAFETY: a probe takes a coordinate within each of its axes.
+            let has_run = unsafe { self.machine.run(&code, &mut corner) }.is_ok();
             self.machine.settle().is_ok() && has_run
         });
         self.machine.effort.note(budget.spent() - before);

@@ -34,8 +34,7 @@ impl Study<'_> {
             let multiple = term.factor_of(&ROUND) * counter.factor_of(&ROUND);
             (term - counter.clone() * multiple).as_constant().is_some()
         };
-        let mut taint =
-            Taint(function.insts.iter().map(|inst| !matches!(inst, Inst::Const(_))).collect());
+        let mut taint = Taint(function.insts.iter().map(|inst| !inst.is_constant()).collect());
         let header = function.loops[id].header;
         // Parameters start out clean, and all is gone over again until none is found not to be.
         let mut inner_params = function

@@ -16,7 +16,7 @@ pub(crate) use entries::{Export, Keys, Probe, Yield, fill_arg, record};
 use grundy_core::{Budget, Work};
 use grundy_rules::Module;
 use grundy_rules::tree::Span;
-pub(crate) use state::exits::{Cause, LostBets, Reason};
+pub(crate) use state::exits::{Cause, Reason};
 
 use self::control::outline::{Outer, Sibling};
 use self::entries::Game;
@@ -27,7 +27,7 @@ use self::state::value::{Env, Val};
 use self::values::constants::Constants;
 use crate::effort::Refusal;
 use crate::ir::{Builder, End, Function, Interval, Value};
-use crate::machine::{Code, Machine};
+use crate::machine::{Linked, Machine};
 
 const MAX_PASSES: usize = 200;
 /// For each instruction that a pass makes.
@@ -85,7 +85,7 @@ struct Body {
 
 /// Code, and why it may give up.
 pub(crate) struct Unit {
-    pub(crate) code: Code,
+    pub(crate) code: Linked,
     pub(crate) reasons: Vec<Reason>,
 }
 

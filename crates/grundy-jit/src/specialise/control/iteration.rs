@@ -58,7 +58,7 @@ impl Specialiser {
                 consumer(s, item)
             }),
             // A constant is frozen, so its items stay where they are.
-            Val::Boxed(word, Ty::Heap(kind, elements)) if self.b.known(word).is_some() => {
+            Val::Boxed(word, Ty::Heap(kind, elements)) if self.b.is_constant(word) => {
                 let view = self.view_of(word, kind, self.hints.guess(elements, Column::Items));
                 self.for_each_in_piece(&Piece::View(view), consumer)
             }

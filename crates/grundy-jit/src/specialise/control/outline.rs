@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::iteration::Consumer;
-use crate::ir::{Address, Builder, Callee, Condition, Effect, End, Exit, Interval};
+use crate::ir::{Address, Builder, Callee, Condition, Effect, End, Exit, Import, Interval};
 use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::hints::{Column, Elements, Need, Site};
@@ -24,7 +24,7 @@ pub(crate) struct Sibling {
     guesses: Vec<Elements>,
     site: Site,
     /// Where it leaves the outer variables that it assigns, each at its place among the parameters.
-    outputs: i64,
+    outputs: Import,
     /// Absent while it is being compiled.
     pub(crate) builder: Option<Builder>,
 }
@@ -81,7 +81,7 @@ impl Specialiser {
                 statics,
                 guesses,
                 site,
-                outputs: outputs.address(),
+                outputs: self.machine.imports.name(outputs.address()),
                 builder: None,
             });
         }
@@ -112,7 +112,7 @@ impl Specialiser {
     /// The outer variables that a sibling assigns, where it leaves each, and the guess at that.
     fn assigned_by(&mut self, index: usize) -> Vec<(Slot, Address, Elements)> {
         let Sibling { statics, guesses, site, outputs, .. } = &self.siblings[index];
-        let outputs = self.b.constant(*outputs);
+        let outputs = self.b.import(*outputs, 0);
         let passed = statics.iter().filter(|(_, fixed)| fixed.is_none()).zip(guesses).zip(0..);
         let each = passed.filter_map(|(((slot, _), &guess), at)| {
             Some(((*slot)?, Address::word(outputs, 8 * at), guess))
@@ -292,7 +292,7 @@ impl Specialiser {
         } else {
             Val::tuple(args.clone())
         })?;
-        let table = self.b.constant(cache.bits());
+        let table = self.constant_word(cache);
         let site = self.fresh("cache");
         let results = self.hints.elements_at(site);
         let place = self.find(table, key);

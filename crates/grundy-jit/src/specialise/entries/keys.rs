@@ -3,7 +3,7 @@
 use grundy_core::{Axis, Digits, Field};
 
 use crate::ir::{Binary, Condition, Effect, Interval, Unary, Value};
-use crate::runtime::{Kind, Routine};
+use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Piece, Seq, Val, View};
@@ -202,7 +202,8 @@ impl Specialiser {
         let digit = match self.b.known(value) {
             Some(code) => self.b.constant(place(code)),
             None => {
-                let places = (range.low..=range.high).map(|code| 2 * place(code)).collect();
+                let places =
+                    (range.low..=range.high).map(|code| Word::wrapped(place(code))).collect();
                 let Some(table) = self.pooled(Kind::Tuple, places) else { return self.raise() };
                 let view =
                     self.constant_view(table, Ty::Int(Interval::new(-1, alphabet.len() as i64)));

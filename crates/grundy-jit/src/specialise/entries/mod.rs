@@ -1,4 +1,8 @@
 //! The functions that the engines call, each with its consumer of moves inlined.
+//!
+//! Listing moves and then looking them up would write each to memory. An entry instead fuses `moves`
+//! with a [`Sink`], which packs keys or takes a mex as moves come. It gives the interpreter's result
+//! or gives up, and costs one compilation for each layout.
 
 mod expand;
 mod fill;

@@ -55,17 +55,12 @@ pub(crate) struct Speculation((usize, Span), Assumption);
 /// After so many bets of one kind are lost, no more are made, as each loss costs a compilation.
 const MAX_LOSSES: usize = 12;
 
-#[derive(Clone, Default)]
-pub(crate) struct LostBets {
-    bets: FxHashSet<Speculation>,
-    counts: FxHashMap<Assumption, usize>,
-}
-
 #[derive(Default)]
 pub(crate) struct Exits {
     reasons: Vec<Reason>,
     numbers: FxHashMap<Reason, Exit>,
-    lost: LostBets,
+    lost: FxHashSet<Speculation>,
+    losses: FxHashMap<Assumption, usize>,
     pub(crate) statement: usize,
 }
 
@@ -87,18 +82,8 @@ impl Exits {
 impl Specialiser {
     /// Makes later code do without a bet.
     pub(crate) fn concede(&mut self, speculation: Speculation) {
-        *self.exits.lost.counts.entry(speculation.1).or_default() += 1;
-        self.exits.lost.bets.insert(speculation);
-    }
-
-    pub(crate) fn lost_bets(&self) -> LostBets {
-        self.exits.lost.clone()
-    }
-
-    /// Makes this the twin of a specialiser on another thread, so that both make the same code.
-    pub(crate) fn follow(&mut self, lost: LostBets) {
-        self.exits.lost = lost;
-        self.machine.effort.is_twin = true;
+        *self.exits.losses.entry(speculation.1).or_default() += 1;
+        self.exits.lost.insert(speculation);
     }
 
     pub(in crate::specialise) fn exit(&mut self, cause: Cause) -> Exit {
@@ -138,8 +123,8 @@ impl Specialiser {
         origin: (usize, Span),
         assumption: Assumption,
     ) -> Option<Cause> {
-        let is_off = self.exits.lost.bets.contains(&Speculation(origin, assumption))
-            || self.exits.lost.counts.get(&assumption).is_some_and(|&losses| losses >= MAX_LOSSES);
+        let is_off = self.exits.lost.contains(&Speculation(origin, assumption))
+            || self.exits.losses.get(&assumption).is_some_and(|&losses| losses >= MAX_LOSSES);
         (!is_off).then_some(Cause::Lost(Speculation(origin, assumption)))
     }
 

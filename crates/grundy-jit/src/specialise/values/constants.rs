@@ -7,7 +7,7 @@ use grundy_rules::tree::ParamKind;
 use grundy_rules::{Module, builtin_constant};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Cell, Interval};
+use crate::ir::{Cell, Import, Inst, Interval, Value};
 use crate::runtime::{self, Importer, Kind, Word, entries_of};
 use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Closure, Place, Preset, Seq, Shared, Val, View};
@@ -23,14 +23,16 @@ pub(crate) struct Constants {
     types: FxHashMap<usize, Ty>,
     closures: FxHashMap<usize, Shared<Closure>>,
     /// The packed lists that are read in place, by address.
-    tables: FxHashMap<i64, usize>,
-    pool: FxHashMap<(Kind, Vec<i64>), runtime::Object>,
+    tables: FxHashMap<Import, usize>,
+    /// The imports that are words.
+    words: FxHashMap<Import, Word>,
+    pool: FxHashMap<(Kind, Vec<Word>), runtime::Object>,
 }
 
 impl Default for Constants {
     fn default() -> Self {
-        let (types, closures, tables, pool) = Default::default();
-        Constants { importer: Importer::new(true), types, closures, tables, pool }
+        let (types, closures, tables, words, pool) = Default::default();
+        Constants { importer: Importer::new(true), types, closures, tables, words, pool }
     }
 }
 
@@ -122,7 +124,7 @@ impl Specialiser {
         let word = match datum {
             Datum::Str(text) => {
                 let letters: Vec<_> =
-                    text.chars().map(|letter| Word::letter(letter.into()).bits()).collect();
+                    text.chars().map(|letter| Word::letter(letter.into())).collect();
                 self.pooled(Kind::Str, letters).map(runtime::Object::word)
             }
             _ => self.import(datum),
@@ -133,14 +135,31 @@ impl Specialiser {
                 let item = self.hints.item_of(&ty);
                 Val::view(kind, self.constant_view(object, item))
             }
-            (ty, _) => Val::Boxed(self.b.constant(word.bits()), ty),
+            (ty, _) => Val::Boxed(self.constant_word(word), ty),
         })
+    }
+
+    pub(in crate::specialise) fn constant_word(&mut self, word: Word) -> Value {
+        if word.as_object().is_none() {
+            return self.b.constant(word.bits());
+        }
+        let import = self.machine.imports.name(word.bits());
+        self.constants.words.insert(import, word);
+        self.b.import(import, 0)
+    }
+
+    /// The word that a value holds, if that is a constant.
+    pub(super) fn known_word(&self, value: Value) -> Option<Word> {
+        match self.b.inst(value) {
+            Inst::Import(import, 0) => self.constants.words.get(import).copied(),
+            _ => Word::immediate(self.b.known(value)?),
+        }
     }
 
     pub(in crate::specialise) fn pooled(
         &mut self,
         kind: Kind,
-        words: Vec<i64>,
+        words: Vec<Word>,
     ) -> Option<runtime::Object> {
         let key = (kind, words);
         if let Some(&object) = self.constants.pool.get(&key) {
@@ -156,9 +175,9 @@ impl Specialiser {
         object: runtime::Object,
         item: Ty,
     ) -> View {
-        let [items, len, word] =
-            [object.items().address(), object.len() as i64, object.word().bits()]
-                .map(|bits| self.b.constant(bits));
+        let items = self.machine.imports.name(object.items().address());
+        let (items, len) = (self.b.import(items, 0), self.b.constant(object.len() as i64));
+        let word = self.constant_word(object.word());
         View { object: Some((object.kind(), word)), ..View::of_words(items, len, item) }
     }
 
@@ -171,15 +190,17 @@ impl Specialiser {
             Packed::I32(cells) => (cells.as_ptr() as i64, cells.len(), Cell::I32),
             Packed::I64(_) => return None,
         };
-        self.constants.tables.insert(address, id);
+        let import = self.machine.imports.name(address);
+        self.constants.tables.insert(import, id);
         let ty = self.datum_ty(&Datum::Object(id));
-        let [items, len] = [address, len as i64].map(|bits| self.b.constant(bits));
+        let (items, len) = (self.b.import(import, 0), self.b.constant(len as i64));
         Some(View { narrow: Some(cell), ..View::of_words(items, len, self.hints.item_of(&ty)) })
     }
 
     /// The words of a whole packed constant, which are made only once.
     pub(super) fn unpacked_constant(&mut self, view: &View) -> Option<View> {
-        let id = *self.constants.tables.get(&self.b.known(view.items)?)?;
+        let Inst::Import(import, 0) = self.b.inst(view.items) else { return None };
+        let id = *self.constants.tables.get(import)?;
         let len = self.b.known(view.len)?;
         let object = self
             .import(&Datum::Object(id))?

@@ -31,9 +31,7 @@ impl Specialiser {
     /// Looking for a scalar in a constant may be shared, and moved out of loops.
     pub(super) fn effect_of_reading(&self, container: &Val, key: &Val) -> Effect {
         match (container, key) {
-            (Val::Boxed(word, _), Val::Int(_) | Val::Letter(_))
-                if self.b.known(*word).is_some() =>
-            {
+            (Val::Boxed(word, _), Val::Int(_) | Val::Letter(_)) if self.b.is_constant(*word) => {
                 Effect::Pure
             }
             _ => Effect::Any,

@@ -89,7 +89,7 @@ impl Specialiser {
             seq.fixed().filter(|items| items.iter().all(|item| self.is_constant(item)))
         {
             let words = items.into_iter().map(|item| self.word(item)).collect::<Step<Vec<_>>>()?;
-            let words = words.into_iter().map(|word| self.b.known(word)).collect::<Option<_>>();
+            let words = words.into_iter().map(|word| self.known_word(word)).collect::<Option<_>>();
             if let Some(object) = words.and_then(|words| self.pooled(seq.kind, words)) {
                 let item = self.item_ty(seq);
                 return Ok(self.constant_view(object, item));
@@ -104,13 +104,11 @@ impl Specialiser {
     fn is_constant(&self, value: &Val) -> bool {
         match value {
             Val::Bool(value) | Val::Int(value) | Val::Letter(value) | Val::Boxed(value, _) => {
-                self.b.known(*value).is_some()
+                self.b.is_constant(*value)
             }
             Val::Seq(seq) => seq.pieces.iter().all(|piece| match piece {
                 Piece::One(item) => self.is_constant(item),
-                Piece::View(view) => {
-                    view.object.is_some_and(|(_, word)| self.b.known(word).is_some())
-                }
+                Piece::View(view) => view.object.is_some_and(|(_, word)| self.b.is_constant(word)),
                 Piece::Repeat(..) => false,
             }),
             _ => *value == Val::None,

@@ -1,4 +1,4 @@
-//! Shapes, with the rest, must give exactly the interpreter's moves.
+//! Shapes, with the rest, must give exactly the interpreter's moves, and so must the symbolic model.
 
 mod mixes;
 mod spellings;
@@ -7,16 +7,25 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Axis, Budget, Field, KeyPlan, Layout, Position, Rules, Shapes, key};
+use grundy_core::{Axis, Budget, Field, KeyPlan, Layout, Position, Rules, Shapes, Work, key};
 use grundy_rules::{Interpreted, Module};
 
-use crate::Compiled;
+use grundy_jit::Compiled;
 
-/// Checks every position of the box from 0 to `highs`, and gives the shapes.
 fn checked_shapes(source: &str, highs: &[u64]) -> Shapes {
+    checked(source, highs).0
+}
+
+/// Checks every position of the box from 0 to `highs`. Gives the shapes, and whether a model of the
+/// rules was compared with them.
+fn checked(source: &str, highs: &[u64]) -> (Shapes, bool) {
     let budget = Budget::unlimited();
     let module = Module::load("rules.py", source, &[], &budget, None).expect(source);
-    let mut rules = Compiled::new(Interpreted::new(Arc::new(module), false, budget));
+    let module = Arc::new(module);
+    let (model, mut is_compared) = (grundy_symbolic::model(&module, false, None, &budget), false);
+    // So much work has been done that any analysis is worth it.
+    budget.spend(Work::millions(100_000)).unwrap();
+    let mut rules = Compiled::new(Interpreted::new(module, false, budget));
     let fields = highs.iter().map(|high| Field::Int(Axis { low: 0, len: high + 1 })).collect();
     let layout = Layout { fields, tuple: highs.len() > 1 };
     rules.prepare(&KeyPlan {
@@ -53,13 +62,20 @@ fn checked_shapes(source: &str, highs: &[u64]) -> Shapes {
             .families
             .iter()
             .flat_map(|family| family.moves(&coordinates(&position), &opaque));
-        assert_eq!(
-            shaped.chain(rest).collect::<BTreeSet<_>>(),
-            expected,
-            "at {position}:\n{source}\n{shapes:#?}"
-        );
+        let moves: BTreeSet<_> = shaped.chain(rest).collect();
+        assert_eq!(moves, expected, "at {position}:\n{source}\n{shapes:#?}");
+        let at = coordinates(&position);
+        if let Some(modelled) = model.as_ref().ok().and_then(|model| model.small_options(&at)) {
+            assert_eq!(sums(modelled), sums(moves), "the model differs at {position}:\n{source}");
+            is_compared = true;
+        }
     }
-    shapes
+    (shapes, is_compared)
+}
+
+/// The order of a sum's parts means nothing.
+fn sums(moves: impl IntoIterator<Item = Vec<Vec<i64>>>) -> BTreeSet<Vec<Vec<i64>>> {
+    moves.into_iter().map(|parts| itertools::sorted(parts).collect()).collect()
 }
 
 fn coordinates(position: &Position) -> Vec<i64> {

@@ -1,6 +1,6 @@
 //! However a loop is spelled, all of its moves get a shape.
 
-use super::checked_shapes;
+use super::{checked, checked_shapes};
 
 const HEAD: &str = "import math\nfrom functools import cache\nfrom itertools import count, takewhile\n\
     STEPS = [k for k in range(1, 99) if k % 7 in (1, 3, 4)]\nIS_STEP = [k in STEPS for k in range(300)]\n";
@@ -8,13 +8,17 @@ const HEAD: &str = "import math\nfrom functools import cache\nfrom itertools imp
 /// Each spelling is the body of `moves`, and may end with helpers.
 fn assert_all_shaped(arguments: &str, spellings: &[&str]) {
     let highs: &[u64] = if arguments.contains(',') { &[9, 12] } else { &[90] };
+    let mut modelled = 0;
     let fault = |body| {
-        let shapes = checked_shapes(&format!("{HEAD}def moves({arguments}):\n {body}\n"), highs);
+        let (shapes, has_model) =
+            checked(&format!("{HEAD}def moves({arguments}):\n {body}\n"), highs);
+        modelled += usize::from(has_model);
         (!shapes.left_opaque.is_empty() || shapes.families.is_empty())
             .then(|| format!("{body}\n{:?}\n", shapes.left_opaque))
     };
     let faults: String = spellings.iter().filter_map(fault).collect();
     assert!(faults.is_empty(), "{faults}");
+    assert!(2 * modelled >= spellings.len(), "only {modelled} spellings have a model");
 }
 
 #[test]

@@ -11,32 +11,21 @@ use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module, ModuleError};
 use rustc_hash::FxHashMap;
 
+use crate::backend::Imports;
 use crate::ir::{
-    Address, Binary, Callee, Cell, Condition, End, Exit, Function, Inst, Unary, Value, opposite,
+    Address, Binary, Callee, Cell, Condition, End, Exit, Function, Import, Inst, Unary, Value,
+    opposite,
 };
 use crate::runtime::heap::field;
-use crate::runtime::{Routine, Word};
-
-/// Where the shared state is: the address of the context, then offsets within it.
-pub(crate) struct Addresses {
-    pub(crate) context: i64,
-    pub(crate) arena_top: i32,
-    pub(crate) arena_end: i32,
-    pub(crate) arena_pinned: i32,
-    pub(crate) exit: i32,
-    pub(crate) fuel: i32,
-    pub(crate) mark: i32,
-    pub(crate) must_stop: i32,
-    pub(crate) stack_limit: i32,
-}
+use crate::runtime::{Routine, Word, slot};
 
 const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
 
 /// Defines the functions in the module, and gives the first.
-pub(crate) fn define(
+pub(super) fn define(
     module: &mut JITModule,
     functions: &[Function],
-    addresses: &Addresses,
+    imports: &Imports,
 ) -> Result<FuncId, Box<ModuleError>> {
     let arity = |function: &Function| function.blocks[0].params.len();
     let ids = (functions.iter())
@@ -45,7 +34,7 @@ pub(crate) fn define(
         })
         .collect::<Result<Vec<_>, _>>()?;
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
-    let settle = define_settle(module, addresses)?;
+    let settle = define_settle(module, imports)?;
     for (function, &id) in functions.iter().zip(&ids) {
         context.func.signature = signature(module, arity(function));
         let mut lowering = Lowering {
@@ -54,7 +43,7 @@ pub(crate) fn define(
             ids: &ids,
             settle,
             function,
-            addresses,
+            imports,
             values: vec![None; function.insts.len()],
             exits: FxHashMap::default(),
         };
@@ -68,18 +57,15 @@ pub(crate) fn define(
 }
 
 /// Wraps [`Routine::Settle`] so that it keeps every register, and a poll costs its loop none.
-fn define_settle(
-    module: &mut JITModule,
-    addresses: &Addresses,
-) -> Result<FuncId, Box<ModuleError>> {
+fn define_settle(module: &mut JITModule, imports: &Imports) -> Result<FuncId, Box<ModuleError>> {
     let (mut context, mut scratch) = (module.make_context(), FunctionBuilderContext::new());
     context.func.signature = clif::Signature::new(CallConv::PreserveAll);
     let id = module.declare_anonymous_function(&context.func.signature)?;
     let mut builder = FunctionBuilder::new(&mut context.func, &mut scratch);
     let block = builder.create_block();
     builder.switch_to_block(block);
-    let [routine, state] = [Routine::Settle.address() as i64, addresses.context]
-        .map(|address| builder.ins().iconst(I64, address));
+    let [routine, state] = [Import::Routine(Routine::Settle), Import::Context]
+        .map(|import| builder.ins().iconst(I64, imports.resolve(import)));
     let signature = builder.import_signature(signature(module, 1));
     builder.ins().call_indirect(signature, routine, &[state]);
     builder.ins().return_(&[]);
@@ -106,7 +92,7 @@ struct Lowering<'a> {
     ids: &'a [FuncId],
     settle: FuncId,
     function: &'a Function,
-    addresses: &'a Addresses,
+    imports: &'a Imports,
     values: Vec<Option<clif::Value>>,
     exits: FxHashMap<Exit, clif::Block>,
 }
@@ -125,7 +111,7 @@ impl Lowering<'_> {
             self.builder.switch_to_block(block);
             if may_recurse && block == blocks[0] {
                 let (limit, here) = (
-                    self.load_context(self.addresses.stack_limit),
+                    self.load_context(slot::STACK_LIMIT),
                     self.builder.ins().get_stack_pointer(I64),
                 );
                 let has_room = self.builder.ins().icmp(IntCC::UnsignedLessThan, limit, here);
@@ -163,7 +149,7 @@ impl Lowering<'_> {
             self.builder.switch_to_block(block);
             if exit != Exit::PASS_ON {
                 let number = self.int(exit.0.into());
-                self.store_context(self.addresses.exit, number);
+                self.store_context(slot::EXIT, number);
             }
             let failed = self.int(Word::FAILED.bits());
             self.builder.ins().return_(&[failed]);
@@ -175,10 +161,15 @@ impl Lowering<'_> {
         self.builder.ins().iconst(I64, value)
     }
 
+    fn import(&mut self, import: Import) -> clif::Value {
+        self.int(self.imports.resolve(import))
+    }
+
     /// Constants and comparisons are made again at each use, which keeps them out of registers.
     fn value(&mut self, value: Value) -> clif::Value {
         match self.function.insts[value.index()] {
             Inst::Const(constant) => self.int(constant),
+            Inst::Import(import, by) => self.int(self.imports.resolve(import).wrapping_add(by)),
             Inst::Compare(..) => {
                 let test = self.test(value);
                 self.builder.ins().uextend(I64, test)
@@ -248,18 +239,22 @@ impl Lowering<'_> {
     }
 
     fn load_context(&mut self, offset: i32) -> clif::Value {
-        let context = self.int(self.addresses.context);
+        let context = self.import(Import::Context);
         self.builder.ins().load(I64, MEMORY, context, offset)
     }
 
     fn store_context(&mut self, offset: i32, value: clif::Value) {
-        let context = self.int(self.addresses.context);
+        let context = self.import(Import::Context);
         self.builder.ins().store(MEMORY, value, context, offset);
     }
 
     fn inst(&mut self, inst: &Inst) -> Option<clif::Value> {
         match *inst {
-            Inst::Const(_) | Inst::Param | Inst::Compare(..) | Inst::Marker(_) => {}
+            Inst::Const(_)
+            | Inst::Import(..)
+            | Inst::Param
+            | Inst::Compare(..)
+            | Inst::Marker(_) => {}
             Inst::Unary(op, a) => return Some(self.unary(op, a)),
             Inst::Binary(op, a, b) => return Some(self.binary(op, a, b)),
             Inst::Select(test, then, otherwise) => {
@@ -278,37 +273,30 @@ impl Lowering<'_> {
                 let ticks = self.value(ticks);
                 self.charge(ticks);
             }
-            Inst::Mark => {
-                let fuel = self.load_context(self.addresses.fuel);
-                self.store_context(self.addresses.mark, fuel);
-            }
             Inst::Alloc(bytes, exit) => {
                 // Sizes are far below 2^62, so the sum cannot wrap.
-                let (top, bytes) = (self.load_context(self.addresses.arena_top), self.value(bytes));
-                let (after, end) = (
-                    self.builder.ins().iadd(top, bytes),
-                    self.load_context(self.addresses.arena_end),
-                );
+                let (top, bytes) = (self.load_context(slot::ARENA_TOP), self.value(bytes));
+                let (after, end) =
+                    (self.builder.ins().iadd(top, bytes), self.load_context(slot::ARENA_END));
                 let fits = self.builder.ins().icmp(IntCC::UnsignedLessThanOrEqual, after, end);
                 self.guard(fits, exit);
-                self.store_context(self.addresses.arena_top, after);
+                self.store_context(slot::ARENA_TOP, after);
                 return Some(top);
             }
-            Inst::ArenaTop => return Some(self.load_context(self.addresses.arena_top)),
+            Inst::ArenaTop => return Some(self.load_context(slot::ARENA_TOP)),
             Inst::Free(top, keeps_pinned) => {
-                let (mut top, pinned) =
-                    (self.value(top), self.load_context(self.addresses.arena_pinned));
+                let (mut top, pinned) = (self.value(top), self.load_context(slot::ARENA_PINNED));
                 if keeps_pinned {
                     top = self.builder.ins().umax(top, pinned);
                 } else {
                     let pinned = self.builder.ins().umin(top, pinned);
-                    self.store_context(self.addresses.arena_pinned, pinned);
+                    self.store_context(slot::ARENA_PINNED, pinned);
                 }
-                self.store_context(self.addresses.arena_top, top);
+                self.store_context(slot::ARENA_TOP, top);
             }
             Inst::Pin => {
-                let top = self.load_context(self.addresses.arena_top);
-                self.store_context(self.addresses.arena_pinned, top);
+                let top = self.load_context(slot::ARENA_TOP);
+                self.store_context(slot::ARENA_PINNED, top);
             }
             Inst::Push { list, word, exit, .. } => self.push(list, word, exit),
             Inst::Call { callee, ref args, exit, .. } => {
@@ -321,16 +309,16 @@ impl Lowering<'_> {
 
     /// Gives the fuel that is left.
     fn charge(&mut self, ticks: clif::Value) -> clif::Value {
-        let context = self.int(self.addresses.context);
-        let fuel = self.builder.ins().load(I64, MEMORY, context, self.addresses.fuel);
+        let context = self.import(Import::Context);
+        let fuel = self.builder.ins().load(I64, MEMORY, context, slot::FUEL);
         let fuel = self.builder.ins().isub(fuel, ticks);
-        self.builder.ins().store(MEMORY, fuel, context, self.addresses.fuel);
+        self.builder.ins().store(MEMORY, fuel, context, slot::FUEL);
         fuel
     }
 
     fn poll(&mut self, ticks: i64, exit: Exit) {
         let fuel = if ticks == 0 {
-            self.load_context(self.addresses.fuel)
+            self.load_context(slot::FUEL)
         } else {
             let ticks = self.int(ticks);
             self.charge(ticks)
@@ -341,7 +329,7 @@ impl Lowering<'_> {
         self.builder.switch_to_block(settle);
         self.builder.set_cold_block(settle);
         self.call_own(self.settle, &[]);
-        let (must_stop, exit) = (self.load_context(self.addresses.must_stop), self.exit(exit));
+        let (must_stop, exit) = (self.load_context(slot::MUST_STOP), self.exit(exit));
         self.builder.ins().brif(must_stop, exit, &[], next, &[]);
         self.builder.switch_to_block(next);
     }
@@ -406,9 +394,9 @@ impl Lowering<'_> {
     fn call(&mut self, callee: Callee, mut args: Vec<clif::Value>, exit: Exit) -> clif::Value {
         let call = match callee {
             Callee::Runtime(routine) => {
-                args.insert(0, self.int(self.addresses.context));
+                args.insert(0, self.import(Import::Context));
                 let signature = self.builder.import_signature(signature(self.module, args.len()));
-                let address = self.int(routine.address() as i64);
+                let address = self.import(Import::Routine(routine));
                 self.builder.ins().call_indirect(signature, address, &args)
             }
             Callee::Sibling(index) => self.call_own(self.ids[index], &args),
