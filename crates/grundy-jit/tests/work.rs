@@ -16,7 +16,7 @@ const ENDLESS: [&str; 6] = [
     "while n >= 0: t = (t + 1) % 7",
     "for k in range(10**18): t = (t + k) % 7",
     "for k in range(10**6):\n  for j in range(10**6):\n   for i in range(10**6): t = (t + i) % 7",
-    "for k in range(10**18): t = (3**90 + t) % 7",
+    "for k in range(10**18): t = len(str(k + t))",
     "for k in range(10**18): t += (t, k) in [(n, j) for j in range(999)]",
     "def f(d): return f(d - 1) ^ f(d - 1) if d else n\n t = f(90)",
 ];
@@ -55,7 +55,7 @@ fn assert_stops<T>(source: &str, task: impl FnOnce(&mut Compiled, &Budget) -> Re
 #[test]
 fn one_endless_position_stops_with_the_allowance() {
     for body in ENDLESS {
-        let source = format!("def moves(n):\n t = 0\n {body}\n if t == 9: yield 0\n");
+        let source = format!("def moves(n):\n t = 0\n {body}\n if t == 5: yield 0\n");
         assert_stops(&source, |rules, _| expand(rules, 5));
         assert_stops(&source, |rules, budget| {
             rules.fill(&mut cells(9, budget), 0..9, Goal::Nimber)
