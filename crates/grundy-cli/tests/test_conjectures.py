@@ -8,7 +8,8 @@ from harness import ROOT, ProgramTest
 
 GAMES = ROOT / "crates/grundy-games/src/games"
 HUGE = 10**18
-STAIRS = f"{HUGE},3,{HUGE // 7}"
+# A short tuple would be proved, as so many ints.
+STAIRS = f"{HUGE},3,{HUGE // 7},5,0,9,0"
 # No prover reads a function that calls itself, so this law of n % 4 stays unproved.
 UNPROVED = """
 def down(n, steps):
