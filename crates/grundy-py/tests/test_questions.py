@@ -162,7 +162,7 @@ class Conjectures(FolderTest):
 
     def test_an_error_carries_it(self):
         with self.assertRaises(grundy.UnsettledError) as caught:
-            Game(self.STAIRS).solve((10**18, 5, 10**18 + 2))
+            Game(self.STAIRS).solve((10**18, 5, 10**18, 4, 1, 3, 3))
         error = pickle.loads(pickle.dumps(caught.exception))
         self.assertEqual((error.conjecture.outcome, error.conjecture.nimber), ("N", 2))
         self.assertEqual(error.conjecture.law, "g(steps) = xor(steps[::2])")
@@ -170,7 +170,7 @@ class Conjectures(FolderTest):
 
     def test_unproved_takes_it(self):
         with self.assertWarns(grundy.GrundyWarning):
-            solution = Game(self.STAIRS).solve((10**18, 5, 10**18), unproved=True)
+            solution = Game(self.STAIRS).solve((10**18, 5, 10**18, 4, 1, 3, 1), unproved=True)
         self.assertEqual((solution.outcome, solution.status), ("P", "checked"))
         self.assertRaises(TypeError, bool, solution)
 

@@ -36,6 +36,11 @@ pub(super) struct Probes<'a> {
     pub(super) fault: Option<Fault>,
 }
 
+/// A recurrence may be quick at a point, and take millions of calls at each of its options.
+fn cheap_value(law: &Law, at: &Point<BigInt>) -> Option<BigInt> {
+    law.effort(at, 4 * EFFORT_A_MOVE).and_then(|_| law.exact_value(at))
+}
+
 impl Probes<'_> {
     /// A position where the law disagrees with itself, if one is found.
     pub(super) fn refute(
@@ -199,7 +204,7 @@ impl Probes<'_> {
     /// The law's value, where it speaks of this very position.
     fn value(&mut self, position: &Position) -> Result<Option<BigInt>> {
         let Some(at) = self.domain.point(position, self.constants) else { return Ok(None) };
-        Ok(self.rules.enters_as_typed(position)?.then(|| self.law.exact_value(&at)).flatten())
+        Ok(self.rules.enters_as_typed(position)?.then(|| cheap_value(self.law, &at)).flatten())
     }
 
     /// The law's value at a point, and how that fares among a sample of its moves.
@@ -249,7 +254,7 @@ impl Probes<'_> {
     fn by_law<T>(&mut self, work: impl FnOnce(&mut dyn FarRules, &Values) -> T) -> T {
         let (law, misere) = (self.law, self.misere);
         let point = |position: &Position| self.domain.point(position, self.constants);
-        let value = |position: &Position| law.exact_value(&point(position)?);
+        let value = |position: &Position| cheap_value(law, &point(position)?);
         work(
             self.rules,
             &Values { about: law.about, misere, value: &value, law: Some(law), point: &point },
