@@ -69,7 +69,7 @@ pub struct Search {
     tried: Vec<&'static str>,
     /// The laws that hold on all the evidence, and are not proved.
     candidates: Vec<Candidate>,
-    /// The work allowed for evidence since there have been candidates.
+    /// The work that has gone to evidence since there have been candidates.
     confirmation: Work,
     /// With the round that found it.
     finding: Option<(Finding, u32)>,
@@ -209,7 +209,7 @@ impl Search {
     }
 
     fn grow(&mut self, budget: &Budget) -> Result<Step> {
-        let mut work = self.round_work().min(self.left() / 2);
+        let (mut work, before) = (self.round_work().min(self.left() / 2), budget.spent());
         if self.awaits_confirmation() || self.finding.is_some() {
             work = work.min(self.spec.allowance / CONFIRMATION_PARTS);
         }
@@ -229,7 +229,7 @@ impl Search {
         self.drop_the_broken(budget)?;
         self.rounds += 1;
         if self.awaits_confirmation() {
-            self.confirmation += work;
+            self.confirmation += work.max(budget.spent() - before);
             return Ok(Step::Prove);
         }
         self.confirmation = Work::ZERO;

@@ -158,8 +158,12 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
         End::Crowded if walk.steps == 0 => {
             let below_them = budget.within(WALK_WORK, || below_options(game, root, budget));
             let (positions, moves_each) = below_them.unwrap_or((below(&first), largest));
-            // A sample of a loop over divisors sees hardly any of the options.
-            (positions.max(FEWEST_OPTIONS), moves_each.max(largest.sqrt()))
+            // A sample of a loop over divisors sees hardly any options, however long the loop is.
+            if positions < FEWEST_OPTIONS {
+                (FEWEST_OPTIONS, largest)
+            } else {
+                (positions, moves_each)
+            }
         }
         // An int that loses or gains a bit at each move is a set.
         _ if walk.clears_bits && walk.steps >= STEPS.start / 2 => return Ok(Work::ZERO),

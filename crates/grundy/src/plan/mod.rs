@@ -27,8 +27,8 @@ const OVERRUN_HANDICAP: u64 = 8;
 const SEARCH_HANDICAP: u64 = 64;
 /// Once there is a provisional answer: the estimate that is still worth waiting for, and what a
 /// method that may finish is given whatever its estimate, which shrinks with each try in vain.
-const WORTH_WAITING: Work = Work::millions(120_000);
-const LAST_TRY: Work = Work::millions(1000);
+const WORTH_WAITING: Work = Work::millions(20_000);
+const LAST_TRY: Work = Work::millions(500);
 
 pub(crate) type Methods<'a, T> = Vec<Box<dyn Method<T> + 'a>>;
 

@@ -18,7 +18,9 @@ const DELAY: Work = Work::millions(300);
 const SLICE_WORK: Work = Work::millions(1500);
 /// How long laws are still sought once the outcome is known, and once all but a proof or a move is.
 const FOR_A_NIMBER: Work = Work::millions(4000);
-const FOR_THE_REST: Work = Work::millions(1000);
+const FOR_THE_REST: Work = Work::millions(400);
+/// A search that has a law may go on so many times as long, to prove it.
+const FOR_A_PROOF: u64 = 3;
 /// Of each game, so many positions, and so many parts of each, say where to look.
 const POSITIONS_USED: usize = 16;
 
@@ -173,10 +175,10 @@ impl<'a> LawSearch<'a> {
         };
         let open = useful.iter().copied().filter(|&index| {
             let search = &cache.searches[index].search;
-            // One that has a law ends by itself, once it has tried for a proof.
+            let times = if search.finding().is_some() { FOR_A_PROOF } else { 1 };
             !search.is_over()
                 && spent < law_allowance(&context.options)
-                && (cache.spent_in_vain < in_vain || search.finding().is_some())
+                && cache.spent_in_vain / times < in_vain
         });
         open.min_by_key(|&index| cache.searches[index].search.spent + cache.searches[index].delay)
     }
