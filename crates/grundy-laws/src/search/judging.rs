@@ -7,9 +7,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::case::Known;
-use super::{
-    CONFIRMATION_PARTS, FIRST_ROUND, Finding, Miss, ROUNDS_FOR_A_PROOF, Search, Standing, Step,
-};
+use super::{FIRST_ROUND, Finding, Miss, ROUNDS_FOR_A_PROOF, Search, Standing, Step};
 use crate::check::{FarCheck, look_beyond};
 use crate::prove::{Case, PROVERS, Verdict};
 use crate::{Law, Point};
@@ -258,6 +256,7 @@ impl Search {
         } else if self.spec.is_fixed && self.cells_read > 0 && self.efforts < self.most_efforts() {
             return Ok(Step::Propose(0));
         }
+        let is_confirmed = self.confirmation >= self.confirmation_work() / 2;
         let (Known { oracle, evidence, .. }, left) =
             (&mut self.known, self.spec.allowance - self.spent);
         match self.spec.asked.as_ref().filter(|asked| asked.tuple.is_none()) {
@@ -269,10 +268,7 @@ impl Search {
                     return self.drop_the_broken(budget).map(|()| Step::Prove);
                 }
             }
-            None if self.confirmation < self.spec.allowance / CONFIRMATION_PARTS / 2
-                && evidence.can_grow()
-                && left > Work::ZERO =>
-            {
+            None if !is_confirmed && evidence.can_grow() && left > Work::ZERO => {
                 return Ok(Step::Grow);
             }
             None => {}

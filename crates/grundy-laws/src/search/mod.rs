@@ -197,6 +197,12 @@ impl Search {
         FIRST_ROUND * 3_u64.pow(self.rounds.min(16))
     }
 
+    /// Tuples get less, as a search for them runs beside one for tuples with no entry 0.
+    fn confirmation_work(&self) -> Work {
+        let shares = if self.spec.domain.tuple().is_some() { 3 } else { 1 };
+        self.spec.allowance / (CONFIRMATION_PARTS * shares)
+    }
+
     fn most_efforts(&self) -> usize {
         if self.spec.is_fixed { FIXED_EFFORTS } else { EFFORTS.len() }
     }
@@ -211,7 +217,7 @@ impl Search {
     fn grow(&mut self, budget: &Budget) -> Result<Step> {
         let (mut work, before) = (self.round_work().min(self.left() / 2), budget.spent());
         if self.awaits_confirmation() || self.finding.is_some() {
-            work = work.min(self.spec.allowance / CONFIRMATION_PARTS);
+            work = work.min(self.confirmation_work());
         }
         let (Known { oracle, evidence, .. }, count) = (&mut self.known, self.rounds);
         match self.spec.asked.as_ref().filter(|_| self.spec.is_fixed) {
