@@ -5,6 +5,7 @@ use std::cell::Cell;
 use grundy_core::{Position, Work};
 use grundy_model::ValueKind;
 
+use super::cache::OpenSearch;
 use super::domains::{around, slice_through};
 use super::law_allowance;
 use crate::methods::estimate::positions_below;
@@ -180,7 +181,11 @@ impl<'a> LawSearch<'a> {
                 && spent < law_allowance(&context.options)
                 && cache.spent_in_vain / times < in_vain
         });
-        open.min_by_key(|&index| cache.searches[index].search.spent + cache.searches[index].delay)
+        // A less likely search both starts later, and gets a smaller share.
+        open.min_by_key(|&index| {
+            let OpenSearch { search, delay, .. } = &cache.searches[index];
+            *delay + search.spent * (1 + delay.0 / DELAY.0)
+        })
     }
 }
 
