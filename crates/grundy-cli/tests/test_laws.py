@@ -67,7 +67,7 @@ class Solving(LawTest):
         self.assertEqual(reduce(xor, answer["moves"][0]["to"][0][::2]), 0)
         words = ["solve", GAMES / "euclid.py", f"{HUGE},12345", "--outcome", "--unproved"]
         self.assertEqual(self.answer(*words)["moves"][0]["to"], [[12345, 18235]])
-        self.refused([*words[:4], "--proved", "--time=2"], "not proved", 3)
+        self.refused([*words[:4], "--proved", "--time=10"], "not proved", 3)
 
     def test_a_sum_takes_the_weakest_status(self):
         answer = self.answer("solve", "0.77", HUGE, "+", "bash.py", 7)
