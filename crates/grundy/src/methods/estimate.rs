@@ -20,6 +20,8 @@ const POSITION_WORK: f64 = 20.0;
 const MOVE_WORK: f64 = 1.0;
 /// More positions than this fit no machine, so computing is tried only for so long.
 const TOO_MANY_POSITIONS: f64 = 1e11;
+/// The same, for positions that each have very many moves.
+const TOO_MANY_FOR_KERNELS: f64 = 5e8;
 const WORK_ON_TOO_MANY: Work = Work::millions(2000);
 /// The estimate for a position that may not fit in memory.
 const UNLIKELY: Work = Work(1 << 44);
@@ -193,8 +195,10 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
         }
     };
     let work = Work::about(positions * (POSITION_WORK + MOVE_WORK * moves_each));
+    let is_hopeless =
+        positions > TOO_MANY_POSITIONS || positions > TOO_MANY_FOR_KERNELS && work >= UNLIKELY;
     Ok(match () {
-        () if positions > TOO_MANY_POSITIONS && !may_be_few => Work::UNLIMITED,
+        () if is_hopeless && !may_be_few => Work::UNLIMITED,
         () if positions > budget.memory() as f64 => UNLIKELY,
         () => work.min(UNLIKELY),
     })

@@ -15,6 +15,8 @@ use crate::{Error, Game, Result};
 
 /// How much work each less likely reading of a position waits for.
 const DELAY: Work = Work::millions(300);
+/// What all the searches for one question may take, with no limit on time.
+const IN_ALL: Work = Work::millions(16_000);
 /// The most that is spent on a slice, which serves few positions.
 const SLICE_WORK: Work = Work::millions(1500);
 /// How long laws are still sought once the outcome is known, and once all but a proof or a move is.
@@ -169,6 +171,7 @@ impl<'a> LawSearch<'a> {
         let (cache, useful) = (&context.laws, &self.useful.as_ref()?.2);
         let spent =
             useful.iter().fold(Work::ZERO, |all, &index| all + cache.searches[index].search.spent);
+        let in_all = context.options.time.map_or(IN_ALL, |_| law_allowance(&context.options));
         let in_vain = match lack {
             Lack::Nimber if context.options.time.is_none() => FOR_A_NIMBER,
             Lack::Little => FOR_THE_REST,
@@ -177,9 +180,7 @@ impl<'a> LawSearch<'a> {
         let open = useful.iter().copied().filter(|&index| {
             let search = &cache.searches[index].search;
             let times = if search.finding().is_some() { FOR_A_PROOF } else { 1 };
-            !search.is_over()
-                && spent < law_allowance(&context.options)
-                && cache.spent_in_vain / times < in_vain
+            !search.is_over() && spent < in_all && cache.spent_in_vain / times < in_vain
         });
         // A less likely search both starts later, and gets a smaller share.
         open.min_by_key(|&index| {
