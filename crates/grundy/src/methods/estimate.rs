@@ -195,8 +195,9 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
         }
     };
     let work = Work::about(positions * (POSITION_WORK + MOVE_WORK * moves_each));
-    let is_hopeless =
-        positions > TOO_MANY_POSITIONS || positions > TOO_MANY_FOR_KERNELS && work >= UNLIKELY;
+    let is_hopeless = positions
+        > TOO_MANY_POSITIONS.min(budget.memory() as f64).max(TOO_MANY_FOR_KERNELS)
+        || positions > TOO_MANY_FOR_KERNELS && work >= UNLIKELY;
     Ok(match () {
         () if is_hopeless && !may_be_few => Work::UNLIMITED,
         () if positions > budget.memory() as f64 => UNLIKELY,
