@@ -46,10 +46,15 @@ impl Engine {
         positions: impl Iterator<Item = &'a Position>,
         goal: Goal,
     ) -> Result<()> {
+        let mut new: Vec<_> = positions.cloned().collect();
+        let options = match self.settings.plain {
+            true => 0,
+            false => self.descent.lower(&mut new, &mut *self.game.rules, &self.game.budget)?,
+        };
+        let demand = if options > 0 { Demand::Table(options as u64) } else { Demand::Positions };
         let solved = self.kernels[goal.index()].solved.as_ref();
-        let is_new = |position: &&Position| solved.is_none_or(|old| old.pack(position).is_none());
-        let new: Vec<_> = positions.filter(is_new).cloned().collect();
-        match self.run_kernel(&new, goal, Demand::Positions)? {
+        new.retain(|position| solved.is_none_or(|old| old.pack(position).is_none()));
+        match self.run_kernel(&new, goal, demand)? {
             Some((layout, solved)) => self.keep(layout, solved, goal),
             None => Ok(()),
         }

@@ -7,6 +7,7 @@
 
 mod canonical;
 mod climb;
+mod descent;
 mod game;
 mod kernel;
 mod keys;
@@ -20,6 +21,7 @@ mod window;
 
 pub(crate) use self::canonical::{Canonical, Witness};
 use self::climb::BackwardSweep;
+use self::descent::Descent;
 pub(crate) use self::game::Game;
 use self::kernel::History;
 pub(crate) use self::ledger::Sample;
@@ -79,6 +81,7 @@ pub(crate) struct Engine {
     tracks: [Option<Track>; 2],
     pruning: Pruning,
     kernels: [History; 2],
+    descent: Descent,
     dense: bool,
     /// The layout is a window, which reviews leave alone.
     is_pinned: bool,
@@ -147,6 +150,7 @@ impl Engine {
             tracks: [None, None],
             pruning: Pruning::Untried,
             kernels: Default::default(),
+            descent: Descent::default(),
             dense: false,
             is_pinned: false,
             checkpoint: None,

@@ -9,6 +9,10 @@ use super::numbers::{Number, as_i128};
 use super::order::Text;
 use super::word::TAG_BITS;
 use super::{Context, Heap, Kind, MAX_NESTING, Object, Word};
+use crate::ir::TICKS_PER_UNIT;
+
+/// The work of finding a position in the interner, which mostly waits for memory.
+const INTERNING: i64 = 100;
 
 impl Context {
     /// Fails if the value is no position.
@@ -20,6 +24,7 @@ impl Context {
         self.encoder.clear();
         self.scratch.clear();
         encode(position, &mut self.encoder, &mut self.scratch, 0)?;
+        self.meter.fuel -= INTERNING * TICKS_PER_UNIT;
         self.interner.intern(&self.encoder, &self.budget).ok()
     }
 

@@ -7,13 +7,14 @@ use grundy_core::{Axis, Budget, Error, Fault, Limit, Result, Work};
 use super::SearchSpec;
 use super::evidence::{Evidence, FIRST_VALUES, FRESH, Setback, Shown};
 use crate::find::Example;
-use crate::{GameOracle, Grid, Law, Point, ValueKind};
+use crate::{Form, GameOracle, Grid, Law, Point, ValueKind};
 use grundy_model::far::Checked;
 
 const MOST_CELLS: f64 = (1_u64 << 27) as f64;
 /// What all the rounds of a search spend on a cell of its last table, besides computing it.
 const SEARCH_A_CELL: f64 = 250.0;
-const COMPARISON: Work = Work(25);
+/// For each node of a formula, up to a limit. Other laws count as a short one.
+const COMPARISON: Work = Work(6);
 /// What even the smallest table is taken to cost.
 const LEAST: Work = Work(20_000);
 /// The most that formulas are fitted to.
@@ -38,6 +39,8 @@ pub(super) struct Boxes {
     source: Source,
     /// Each round goes over the table a few times, in steps that cannot be paused.
     most_cells: f64,
+    /// What each cell will cost once it is computed.
+    comparisons: Work,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -86,6 +89,7 @@ impl Boxes {
             fault: None,
             source: Source::Rules,
             lacked_memory: false,
+            comparisons: Work::ZERO,
             most_cells: (spec.allowance.units() / SEARCH_A_CELL).clamp(1e4, MOST_CELLS),
         };
         boxes.exponent = boxes.dimensions();
@@ -190,7 +194,8 @@ impl Boxes {
 
     /// The next scale to try, up to `goal`, with about `work` to spend.
     fn next(&self, goal: f64, work: f64) -> Option<f64> {
-        let (_, scale, took) = self.table.as_ref()?;
+        let (grid, scale, took) = self.table.as_ref()?;
+        let took = *took + self.comparisons * grid.values.len() as u64;
         let affordable = (work / took.units()).powf(1.0 / self.exponent);
         let mut next = (scale
             * affordable.min(FRESH as f64).min(16_f64.powf(1.0 / self.dimensions())))
@@ -272,7 +277,15 @@ impl Boxes {
     }
 }
 
+fn comparison(law: &Law) -> Work {
+    COMPARISON * if matches!(law.form, Form::Formula(_)) { law.cost().min(60) as u64 } else { 5 }
+}
+
 impl Evidence for Boxes {
+    fn expect_comparisons(&mut self, laws: &mut dyn Iterator<Item = &Law>) {
+        self.comparisons = laws.fold(Work::ZERO, |all, law| all + comparison(law));
+    }
+
     fn grow(&mut self, oracle: &mut dyn GameOracle, work: Work, budget: &Budget) -> Result<()> {
         // Most laws show well before the end of the user's ranges, and need no more than those.
         let goal = self
@@ -353,7 +366,7 @@ impl Evidence for Boxes {
             }
             ControlFlow::Continue(())
         });
-        budget.spend(COMPARISON * compared).map(|()| mistake)
+        budget.spend(comparison(law) * compared).map(|()| mistake)
     }
 
     fn checked(&self) -> Checked {

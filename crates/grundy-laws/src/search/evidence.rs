@@ -23,6 +23,9 @@ pub(super) trait Evidence {
     /// time is up.
     fn grow(&mut self, oracle: &mut dyn GameOracle, work: Work, budget: &Budget) -> Result<()>;
 
+    /// From now on, growth allows for comparing each position with these laws.
+    fn expect_comparisons(&mut self, _laws: &mut dyn Iterator<Item = &Law>) {}
+
     /// Grows to hold the point with these ints, if that can be done with about `work`.
     fn reach(
         &mut self,

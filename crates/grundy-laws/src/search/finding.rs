@@ -5,6 +5,8 @@ use num_bigint::BigInt;
 
 use super::evidence::Evidence;
 use crate::prove::Proof;
+use grundy_model::Packing;
+
 use crate::{Domain, Law, Point, Scope, Span};
 use grundy_model::far::{Checked, Doubt, Guard};
 
@@ -106,7 +108,20 @@ impl Finding {
 
     /// The value of a valid typed position, if the law speaks of it.
     pub fn value(&self, typed: &Position, constants: &[BigInt]) -> Option<BigInt> {
-        self.law.exact_value(&self.point(typed, constants)?).filter(|value| *value >= BigInt::ZERO)
+        let value = self.of_heap(typed).map(BigInt::from);
+        let value = value.or_else(|| self.law.exact_value(&self.point(typed, constants)?));
+        value.filter(|value| *value >= BigInt::ZERO)
+    }
+
+    /// A sum may have very many heaps, so those are valued with no big integers where they can be.
+    fn of_heap(&self, typed: &Position) -> Option<i64> {
+        let (&Position::Int(heap), &[Span { low, high: None }]) = (typed, &self.domain.spans[..])
+        else {
+            return None;
+        };
+        let is_heap = self.domain.packing == Packing::Lone && self.domain.tuple().is_none();
+        (is_heap && heap >= low && self.guards().is_empty())
+            .then(|| self.law.value(&Point::of_ints(vec![heap])))?
     }
 
     fn point(&self, typed: &Position, constants: &[BigInt]) -> Option<Point<BigInt>> {

@@ -64,6 +64,8 @@ pub struct Search {
     /// How many of the efforts have been made.
     efforts: usize,
     shown: Shown,
+    /// The size of the evidence that it was taken from.
+    cells_shown: u64,
     /// The size of the evidence when the finders of tables last had a whole round.
     cells_read: u64,
     tried: Vec<&'static str>,
@@ -116,6 +118,7 @@ impl Search {
             rounds: 0,
             efforts: 0,
             shown: Shown::default(),
+            cells_shown: 0,
             cells_read: 0,
             tried: Vec::new(),
             candidates: Vec::new(),
@@ -220,6 +223,7 @@ impl Search {
             work = work.min(self.confirmation_work());
         }
         let (Known { oracle, evidence, .. }, count) = (&mut self.known, self.rounds);
+        evidence.expect_comparisons(&mut self.candidates.iter().map(|candidate| &candidate.law));
         match self.spec.asked.as_ref().filter(|_| self.spec.is_fixed) {
             Some(asked) if count == 0 => {
                 let axis = |&(low, high): &(i64, i64)| Axis { low, len: high.abs_diff(low) + 1 };
@@ -248,7 +252,10 @@ impl Search {
             self.efforts += 1;
             return Ok(Step::Grow);
         }
-        self.shown = self.known.evidence.shown();
+        if self.cells_shown != self.known.evidence.count() {
+            (self.shown, self.cells_shown) =
+                (self.known.evidence.shown(), self.known.evidence.count());
+        }
         Ok(Step::Propose(0))
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Position, Result, Rules};
+use grundy_core::{Budget, Error, Position, Result, Rules, Work};
 use grundy_model::far::Moves;
 use grundy_model::{Loop, LoopSampler};
 use grundy_rules::tree::Span;
@@ -18,6 +18,8 @@ use super::reachable::Reachable;
 use super::sites::Sites;
 
 const STEPS_A_MOVE: i64 = 64;
+/// What it costs to be told of an operation.
+const SIGHT: Work = Work(40);
 
 pub(super) struct SampledInterpreter {
     pub(super) rules: Interpreted,
@@ -29,6 +31,7 @@ pub(super) struct Controls {
     ranges: FxHashSet<Span>,
     sampler: LoopSampler,
     pub(super) sites: Option<Sites>,
+    unpaid: Work,
 }
 
 impl Observer for Controls {
@@ -43,6 +46,7 @@ impl Observer for Controls {
     }
 
     fn observe(&mut self, sight: Sight) {
+        self.unpaid += SIGHT;
         self.sites.iter_mut().for_each(|sites| sites.note(sight));
     }
 }
@@ -87,6 +91,8 @@ impl SampledInterpreter {
     }
 
     fn unless_cut_short<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        // The result stands even if this passes the allowance.
+        let _ = self.rules.budget().spend(std::mem::take(&mut self.observer.borrow_mut().unpaid));
         match result {
             Err(Error::Limit(_)) => self.rules.budget().check().map(|()| None),
             result => result.map(Some),

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use grundy_core::host::Clock;
 use grundy_core::{Budget, Position as Inner, Rules, Settings};
 
 use super::catalogue::{CatalogueMethod, Experts};
@@ -18,9 +17,6 @@ pub(crate) struct Context {
     pub(crate) laws: LawCache,
     /// How many questions have ended with only a provisional answer.
     pub(crate) unsettled: u64,
-    started: Clock,
-    /// The budget ends before the time does.
-    has_share: bool,
     /// The warnings and explanations that have been given.
     told: Vec<String>,
 }
@@ -38,7 +34,7 @@ pub(crate) struct Engines {
 impl Context {
     /// Starts the clock.
     pub(crate) fn new(options: &Options) -> Self {
-        let (started, budget) = (Clock::start(), options.budget(options.time));
+        let budget = options.budget(options.time);
         let (options, engines) = (options.clone(), Engines::new(&budget));
         Context {
             options,
@@ -46,36 +42,26 @@ impl Context {
             engines,
             laws: LawCache::default(),
             unsettled: 0,
-            started,
-            has_share: false,
             told: Vec::new(),
         }
     }
 
     pub(crate) fn is_late(&self) -> bool {
-        self.time_left() == Some(Duration::ZERO)
+        self.budget.time_left() == Some(Duration::ZERO)
     }
 
-    fn time_left(&self) -> Option<Duration> {
-        self.options.time.map(|time| time.saturating_sub(self.started.elapsed()))
-    }
-
-    /// Lets work go on after memory has run out, or only a share of the time was allowed.
+    /// Lets work go on after memory has run out.
     pub(crate) fn revive(&mut self) {
-        if self.has_share || self.budget.check().is_err() {
-            self.restart(100);
+        if self.budget.check().is_err() {
+            self.forget();
         }
     }
 
-    /// Forgets all that was computed, and goes on with `percent` of the time that is left.
-    pub(crate) fn restart(&mut self, percent: u32) {
-        self.forget();
-        let time = self.time_left();
-        let is_over = self.is_late() || self.options.monitor.is_cancelled();
-        if !is_over || self.budget.check().is_ok() {
-            self.budget = self.options.budget(time.map(|time| time / 100 * percent));
-            self.has_share = time.is_some() && percent < 100;
-            self.forget();
+    /// Runs `task` for at most `percent` of the time that is left.
+    pub(crate) fn with_share<T>(&mut self, percent: u32, task: impl FnOnce(&mut Self) -> T) -> T {
+        match self.budget.time_left().filter(|_| percent < 100) {
+            Some(time) => self.budget.clone().within_time(time / 100 * percent, || task(self)),
+            None => task(self),
         }
     }
 

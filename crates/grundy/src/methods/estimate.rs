@@ -20,8 +20,8 @@ const POSITION_WORK: f64 = 20.0;
 const MOVE_WORK: f64 = 1.0;
 /// More positions than this fit no machine, so computing is tried only for so long.
 const TOO_MANY_POSITIONS: f64 = 1e11;
-/// The same, for positions that each have very many moves.
-const TOO_MANY_FOR_KERNELS: f64 = 5e8;
+/// Computing is never given up for fewer, whatever their moves and the memory.
+const NEVER_TOO_MANY: f64 = 5e8;
 const WORK_ON_TOO_MANY: Work = Work::millions(2000);
 /// The estimate for a position that may not fit in memory.
 const UNLIKELY: Work = Work(1 << 44);
@@ -29,7 +29,7 @@ const UNLIKELY: Work = Work(1 << 44);
 const FAR: Work = Work::millions(4000);
 /// Play that ends this soon seldom reaches all the positions that it might.
 const SHORT_PLAY: f64 = 4096.0;
-const SHORT_PLAY_POSITIONS: f64 = 1e13;
+const SHORT_PLAY_POSITIONS: f64 = 1e8;
 
 const WALK_WORK: Work = Work::millions(20);
 /// Of a sum, so many of the largest terms are walked.
@@ -54,9 +54,13 @@ impl Reach {
     pub(super) fn allows(self, allowance: Work, spent: Work) -> Result<Work> {
         match WORK_ON_TOO_MANY - spent {
             _ if self.work < Work::UNLIMITED => Ok(allowance),
-            Work::ZERO => {
-                Err(Error::new(ErrorKind::Reach, "this position is too large to compute"))
-            }
+            Work::ZERO => Err(Error::new(
+                ErrorKind::Reach,
+                "this position is too large to compute",
+            )
+            .help(
+                "if play reaches few positions from it, `--plain` searches for as long as it takes",
+            )),
             left => Ok(allowance.min(left)),
         }
     }
@@ -115,12 +119,29 @@ fn numbers(position: &Position) -> Option<Vec<f64>> {
     }
 }
 
-/// How many positions have no larger ints. Longer tuples are taken to be in order.
+/// How many positions have no larger ints. Longer tuples that are in order are taken to stay so.
 fn below(numbers: &[f64]) -> f64 {
     let all = numbers.iter().map(|n| n + 1.0).product();
-    let largest = numbers.iter().copied().fold(0.0, f64::max);
-    let ordered = (1..=numbers.len()).map(|i| (largest + i as f64) / i as f64).product::<f64>();
-    if numbers.len() > FEW_INTS { ordered.min(all) } else { all }
+    if numbers.len() <= FEW_INTS || !is_in_order(numbers) {
+        return all;
+    }
+    let mut rising = numbers.to_vec();
+    rising.sort_by(f64::total_cmp);
+    let largest = rising[rising.len() - 1];
+    if largest * numbers.len() as f64 > SMALL {
+        return all.min((1..=numbers.len()).map(|i| (largest + i as f64) / i as f64).product());
+    }
+    // How many rising tuples so far end in each value.
+    let mut ways = vec![1.0];
+    for bound in rising {
+        ways.resize(bound as usize + 1, 0.0);
+        (1..ways.len()).for_each(|value| ways[value] += ways[value - 1]);
+    }
+    ways.iter().sum()
+}
+
+fn is_in_order(numbers: &[f64]) -> bool {
+    numbers.is_sorted() || numbers.iter().rev().is_sorted()
 }
 
 /// How many positions lie below this one, unless they are so few that computing is quick.
@@ -176,12 +197,12 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
             return Ok(Work::ZERO);
         }
         end => {
-            let moving: Vec<f64> = first
-                .iter()
-                .zip(&walk.moving)
-                .filter(|(_, moves)| **moves)
-                .map(|(n, _)| *n)
-                .collect();
+            // In a row that is kept in order, an int moves once its neighbours have.
+            let is_sorted = first.len() > FEW_INTS
+                && is_in_order(&first)
+                && numbers(&walk.at).is_some_and(|at| is_in_order(&at));
+            let moving = first.iter().zip(&walk.moving).filter(|(_, moves)| is_sorted || **moves);
+            let moving: Vec<f64> = moving.map(|(n, _)| *n).collect();
             let depth = largest * walk.steps as f64 / walk.travelled.max(1.0);
             let positions = below(&moving)
                 .max(depth.min(below(&first)))
@@ -195,12 +216,12 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
         }
     };
     let work = Work::about(positions * (POSITION_WORK + MOVE_WORK * moves_each));
-    let is_hopeless = positions
-        > TOO_MANY_POSITIONS.min(budget.memory() as f64).max(TOO_MANY_FOR_KERNELS)
-        || positions > TOO_MANY_FOR_KERNELS && work >= UNLIKELY;
+    let memory = budget.memory() as f64;
+    // A position takes about a byte, and one with very many moves needs a kernel as well.
+    let most = if work < UNLIKELY { memory.min(TOO_MANY_POSITIONS) } else { 0.0 };
     Ok(match () {
-        () if is_hopeless && !may_be_few => Work::UNLIMITED,
-        () if positions > budget.memory() as f64 => UNLIKELY,
+        () if positions > most.max(NEVER_TOO_MANY) && !may_be_few => Work::UNLIMITED,
+        () if positions > memory => UNLIKELY,
         () => work.min(UNLIKELY),
     })
 }

@@ -25,10 +25,13 @@ const HANDICAPS: [u64; 3] = [1, 32, 256];
 /// That of a method that was likely to finish, and has taken more than [`LIKELY`].
 const OVERRUN_HANDICAP: u64 = 8;
 const SEARCH_HANDICAP: u64 = 64;
-/// Once there is a provisional answer: the estimate that is still worth waiting for, and what a
-/// method that may finish is given whatever its estimate, which shrinks with each try in vain.
+/// Once there is a provisional answer: the estimate that is still worth waiting for, unless a limit
+/// on time stands for more or less; and what a method that may finish is given whatever its
+/// estimate, which shrinks with each try in vain.
 const WORTH_WAITING: Work = Work::millions(20_000);
 const LAST_TRY: Work = Work::millions(500);
+/// Any other may then take so many times its estimate.
+const OVERRUN: u64 = 4;
 
 pub(crate) type Methods<'a, T> = Vec<Box<dyn Method<T> + 'a>>;
 
@@ -69,7 +72,7 @@ pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
         }
         (ended, _) => {
             let no_method = || Error::new(ErrorKind::Reach, "no method reaches this far");
-            let error = match (ended.err(), planner.refusal.take()) {
+            Err(match (ended.err(), planner.refusal.take()) {
                 // More time would not have helped the method that could have computed it.
                 (Some(late), Some(refusal))
                     if (late.kind(), refusal.kind()) == (ErrorKind::Time, ErrorKind::Memory) =>
@@ -77,19 +80,19 @@ pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
                     refusal
                 }
                 (error, refusal) => error.or(refusal).unwrap_or_else(no_method),
-            };
-            let is_limit =
-                matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Reach);
-            Err(planner
-                .methods
-                .iter()
-                .filter(|_| is_limit)
-                .fold(error, |error, method| method.annotate(context, error)))
+            })
         }
     };
-    result.map(|answer| {
-        planner.methods.iter().fold(answer, |answer, method| method.conclude(context, answer))
-    })
+    let methods = planner.methods.iter();
+    match result {
+        Ok(answer) => Ok(methods.fold(answer, |answer, method| method.conclude(context, answer))),
+        Err(error)
+            if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Reach) =>
+        {
+            Err(methods.fold(error, |error, method| method.annotate(context, error)))
+        }
+        Err(error) => Err(error),
+    }
 }
 
 impl<T> Planner<'_, T> {
@@ -151,14 +154,15 @@ impl<T> Planner<'_, T> {
                 Estimate::Open { delay } => (SEARCH_HANDICAP, had + delay),
                 Estimate::Work(work) => {
                     let time = context.options.time_as_work();
-                    let worth_waiting =
-                        time.map_or(WORTH_WAITING, |time| WORTH_WAITING.min(time / 4));
+                    let worth_waiting = time.map_or(WORTH_WAITING, |time| time / 4);
                     let last_try = LAST_TRY / (1 + context.unsettled).pow(2);
-                    // One that overruns its estimate shows that it was wrong.
-                    if self.provisional.is_some()
-                        && work.max(had / 2) > worth_waiting
-                        && (work == Work::UNLIMITED || had > last_try)
-                    {
+                    let most = match work {
+                        Work::UNLIMITED => Work::ZERO,
+                        _ if work > worth_waiting => last_try,
+                        // One that overruns its estimate shows that it was wrong.
+                        _ => (work * OVERRUN).max(worth_waiting / OVERRUN),
+                    };
+                    if self.provisional.is_some() && had > most {
                         continue;
                     }
                     let rank = usize::from(work > LIKELY) + usize::from(work == Work::UNLIMITED);

@@ -5,7 +5,7 @@ use grundy_core::Limit;
 use crate::methods::{Context, Sum};
 use crate::{Error, ErrorKind, Game, Position, Result, Solution, plan};
 
-/// The percentage of the time that the first of several questions may take.
+/// The percentage of the time left that one of several questions may take, until one has run out.
 const FIRST_SHARE: u32 = 90;
 
 pub(crate) fn solve(sum: &Sum, context: &mut Context) -> Result<Solution> {
@@ -19,29 +19,24 @@ pub(crate) fn solve_each<'a>(
     sums: &'a [Vec<(&Game, Position)>],
     context: &'a mut Context,
 ) -> impl Iterator<Item = Result<Solution>> + 'a {
-    context.revive();
-    if sums.len() > 1 && context.options.time.is_some() {
-        context.restart(FIRST_SHARE);
-    }
-    let (mut is_fresh, late) = (true, Error::from_rules(Limit::Time.into()));
+    let (mut has_run_out, late) = (false, Error::from_rules(Limit::Time.into()));
     sums.iter().enumerate().map(move |(index, sum)| {
         if context.is_late() {
             return Err(late.clone());
         }
+        context.revive();
         let waiting = sums.len() - index - 1;
-        let share = |waiting: usize| 100 / (1 + waiting.min(3) as u32);
-        let mut result = plan::solve(sum, index == 0, context);
-        if !is_fresh && result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Time) {
-            // Earlier questions used part of its time, and it may need very little.
-            context.restart(share(waiting));
-            result = plan::solve(sum, false, context);
-        }
-        is_fresh = context.budget.check().is_err();
-        if is_fresh || waiting == 0 {
+        let share = match waiting {
+            1.. if !has_run_out => FIRST_SHARE,
+            _ => 100 / (1 + waiting.min(3) as u32),
+        };
+        let result = context.with_share(share, |context| {
+            let result = plan::solve(sum, index == 0, context);
+            has_run_out |= context.is_late();
+            result
+        });
+        if waiting == 0 || context.is_late() {
             context.explain_engines();
-        }
-        if is_fresh {
-            context.restart(share(waiting.saturating_sub(1)));
         }
         // Whoever watches the clock may have cancelled the work for being late.
         result.map_err(|error| match error.kind() {

@@ -3,6 +3,7 @@
 //! A guard is taken only where one leaf is exact on its side. Guards chosen by information gain
 //! give wrong laws.
 
+use grundy_core::Work;
 use rustc_hash::FxHashSet;
 
 use super::Block;
@@ -18,6 +19,7 @@ const MOST_GUARDS: usize = 4;
 const BEAM: usize = 8;
 /// What a guard costs beyond its terms.
 const BRANCH: usize = 2;
+const TERM_ON_A_BLOCK: Work = Work(700);
 
 /// A bit for each example drawn.
 type Region = [u64; MOST_BLOCKS];
@@ -45,6 +47,11 @@ impl Cases {
     pub(super) fn new(leaves: Vec<Candidate>, guards: Vec<Candidate>) -> Self {
         let sides = vec![[[0; MOST_BLOCKS]; 2]; guards.len()];
         Self { leaves, guards, right: Vec::new(), sides, blocks: 0 }
+    }
+
+    /// About what it takes to add a block, or to solve.
+    pub(super) fn work(&self) -> Work {
+        TERM_ON_A_BLOCK * (self.leaves.len() + self.guards.len()) as u64
     }
 
     pub(super) fn add(&mut self, block: &Block, bank: &Bank) {

@@ -24,8 +24,8 @@ use self::pool::Pool;
 use crate::expr::Expr;
 use crate::{Grid, Point, ValueKind};
 
-/// For joining the best terms into cases, and trying the result on every example.
-const REFINEMENT: Work = Work::millions(2);
+/// For trying a formula on every example.
+const REFINEMENT: Work = Work::millions(1);
 /// For the atoms and the cheapest terms, whose operators are the slow ones.
 const SETTING_UP: Work = Work::millions(8);
 const FIRST_BLOCKS: usize = 4;
@@ -186,8 +186,9 @@ impl<'a> Synthesis<'a> {
     }
 
     fn refine(&mut self, mut cases: Cases, limit: usize) -> Option<Fit> {
+        self.task.budget.spend(cases.work() * self.blocks.len() as u64).ok()?;
         self.blocks.iter().for_each(|block| cases.add(block, &self.bank));
-        while self.task.budget.spend(REFINEMENT).is_ok() {
+        while self.task.budget.spend(REFINEMENT + cases.work() * 2).is_ok() {
             let (expr, cost) = cases.solve(&self.bank, self.task.about, limit)?;
             let examples = self.task.examples;
             let is_wrong = |&index: &usize| {

@@ -47,6 +47,11 @@ pub(crate) fn narrowed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
 }
 
+/// The commonest spelling, which is read without allocating.
+pub(super) fn plain(text: &str) -> Option<i64> {
+    text.starts_with(|c| matches!(c, '1'..='9')).then(|| text.parse().ok())?
+}
+
 /// The integer that `text` spells, or `None` if it does not look like a number at all.
 pub(super) fn read(text: &str) -> Reading {
     let text = narrowed(text);

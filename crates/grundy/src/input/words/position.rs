@@ -44,6 +44,9 @@ pub(crate) fn read_sum(word: &str, signature: &Signature) -> Result<Vec<Position
         true => Expected::Arguments(signature),
         false => Expected::Value(signature.hint(0)),
     };
+    if let Some(int) = integer::plain(word).filter(|_| !expected.is_text()) {
+        return Ok(vec![int.into()]);
+    }
     let mut reader = Reader::new(word)?;
     if !reader.eat('[') {
         return Ok(vec![read(word, expected)?]);
@@ -235,6 +238,7 @@ impl<'a> Reader<'a> {
                 };
             }
             _ if expected.is_text() => return self.string(span, true),
+            _ if let Some(int) = integer::plain(text) => return Ok(int.into()),
             "None" => return Ok(Position::NONE),
             "True" | "False" => return Ok(u8::from(text == "True").into()),
             _ => {}

@@ -163,6 +163,15 @@ impl LawCache {
         })
     }
 
+    /// Whether a law would speak of this typed position, but for a doubt.
+    pub(super) fn doubts(&self, game: &Game, typed: &Position) -> bool {
+        self.laws_of(game, ValueKind::Outcomes).any(|finding| {
+            !finding.goes_further()
+                && finding.domain.point(typed, &finding.constants).is_some()
+                && !finding.speaks_of(typed)
+        })
+    }
+
     /// Gives up a law that fails at this position. Its search goes on.
     pub(super) fn refute(&mut self, law: &Law, position: &Position) {
         let is_it = |finding: &Finding| finding.law == *law && finding.proof().is_none();

@@ -169,12 +169,23 @@ impl<'a> LawMethod<'a> {
                 Some(proved) => (lack(&proved), Ok(proved)),
                 None => {
                     self.wanted.lack.set(Lack::Everything);
-                    return Ok(Attempt::Withdrawn);
+                    return Ok(self.without_a_value(context));
                 }
             },
         };
         self.wanted.lack.set(lack);
         Ok(Attempt::Provisional(result))
+    }
+
+    /// A law that stops short is worth telling, in place of a very long computation.
+    fn without_a_value(&self, context: &Context) -> Attempt<Solution> {
+        let is_doubted = |term: &Term| context.laws.doubts(term.game, &term.typed);
+        if context.options.proved || !self.terms.iter().any(is_doubted) {
+            return Attempt::Withdrawn;
+        }
+        let cause = "no law reaches this far, and computing would take long";
+        let help = "to compute all the same, give `--proved`, and a limit with `--time`";
+        Attempt::Provisional(Err(Error::new(ErrorKind::Reach, cause).help(help)))
     }
 }
 

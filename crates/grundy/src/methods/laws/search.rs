@@ -16,7 +16,7 @@ use crate::{Error, Game, Result};
 /// How much work each less likely reading of a position waits for.
 const DELAY: Work = Work::millions(300);
 /// What all the searches for one question may take, with no limit on time.
-const IN_ALL: Work = Work::millions(7000);
+const IN_ALL: Work = Work::millions(15_000);
 /// The most that is spent on a slice, which serves few positions.
 const SLICE_WORK: Work = Work::millions(1500);
 /// How long laws are still sought once the outcome is known, and once all but a proof or a move is.

@@ -87,8 +87,6 @@ pub(crate) fn law(
     if is_fixed && asked.as_ref().is_none_or(|asked| asked.tuple.is_some()) {
         return Err(Error::input("a search within fixed ranges needs ranges of integers")
             .help("give one such as `0..1000` for each argument, or for tuples and sets none"));
-    } else if !is_fixed && context.options.time.is_some() {
-        context.restart(SEARCH_SHARE);
     }
     let search = |about, domains, allowance| {
         DomainSearch::new(game, about, domains, asked.clone(), allowance)
@@ -121,7 +119,8 @@ pub(crate) fn law(
             false,
         ));
     }
-    let is_cut_short = match plan(methods, context) {
+    let share = if is_fixed { 100 } else { SEARCH_SHARE };
+    let is_cut_short = match context.with_share(share, |context| plan(methods, context)) {
         Err(error)
             if error.kind() == ErrorKind::Cancelled
                 || error.kind() == ErrorKind::Time && is_fixed =>

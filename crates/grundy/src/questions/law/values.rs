@@ -26,9 +26,6 @@ pub(crate) fn in_values(
     layout: Option<Layout>,
     context: &mut Context,
 ) -> Result<LawReport> {
-    if context.options.time.is_some() {
-        context.restart(SEARCH_SHARE);
-    }
     let Context { options, budget, .. } = context;
     let Pasted { mut grid, names, has_letters } =
         pasted::read(&Document::read(name, input, MAX_BYTES, budget)?, layout, budget)?;
@@ -60,13 +57,17 @@ pub(crate) fn in_values(
         is_fixed: false,
         allowance: law_allowance(options),
     };
-    let (mut search, mut is_cut_short) = (Search::in_table(spec, Box::new(NoRules), grid), false);
-    while !search.is_over() && !is_cut_short {
-        match search.step(budget) {
-            Err(grundy_core::Error::Limit(Limit::Time)) => is_cut_short = true,
-            stepped => stepped.map_err(Error::from_rules)?,
+    let mut search = Search::in_table(spec, Box::new(NoRules), grid);
+    let is_cut_short = context.with_share(SEARCH_SHARE, |context| {
+        while !search.is_over() {
+            match search.step(&context.budget) {
+                Err(grundy_core::Error::Limit(Limit::Time)) => return Ok(true),
+                stepped => stepped.map_err(Error::from_rules)?,
+            }
         }
-    }
+        Ok::<_, Error>(false)
+    })?;
+    let Context { options, budget, .. } = context;
     let report = match search.finding() {
         Some(_) if options.proved => {
             return Err(Error::new(ErrorKind::Reach, "a law of given values cannot be proved"));
