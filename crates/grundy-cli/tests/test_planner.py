@@ -1,10 +1,14 @@
 """Every question goes to the method that suits it, and gets the same answer with any threads."""
 
 import json
+import os
 import sys
 import unittest
-from functools import reduce
+from functools import cache, reduce
+from itertools import count
+from math import isqrt
 from operator import xor
+from unittest import mock
 
 from harness import GRUNDY, ROOT, ProgramTest
 
@@ -21,6 +25,10 @@ def moves(a):
         if any(takes):
             yield tuple(x - t for x, t in zip(a, takes))
 """
+ROOTS = """
+from math import isqrt
+def moves(x): return range(isqrt(isqrt(x)), min(x, isqrt(x) + 1))
+"""
 # The status that each problem's huge positions must reach.
 AT_HUGE_POSITIONS = {
     "abc297g_constrained_nim2": "checked",
@@ -31,6 +39,12 @@ AT_HUGE_POSITIONS = {
     "hdu3032_lasker": "proved",
     "hdu3537_mock_turtles": "checked",
 }
+
+
+@cache
+def roots_nimber(heap):
+    seen = {roots_nimber(left) for left in range(isqrt(isqrt(heap)), min(heap, isqrt(heap) + 1))}
+    return next(value for value in count() if value not in seen)
 
 
 class Planner(ProgramTest):
@@ -58,6 +72,26 @@ class Planner(ProgramTest):
         self.assertIn("plan: computing would meet more positions than fit", said)
         self.assertIn("plan: the answer comes from the laws in hand", said)
         self.assertNotIn("plan:", self.run_grundy("solve", "three.py", 9, "--explain").stderr)
+
+    def test_a_heap_that_falls_to_its_root_gets_a_kernel(self):
+        self.save("roots.py", ROOTS)
+        for heap in [10**9 + 7, 6724**2]:
+            run = self.run_grundy("solve", "roots.py", heap, "--explain", "--json", "--moves=0")
+            self.assertEqual(json.loads(run.stdout)["nimber"], roots_nimber(heap))
+            self.assertIn("kernel: the union of sliding windows", run.stderr)
+
+    def test_a_doubted_law_ends_a_very_long_computation(self):
+        rules = CORPUS / "decoys/factorial_takes_all.py"
+        run = self.run_grundy("solve", rules, 87178291200)
+        self.assertEqual(run.returncode, 3)
+        self.assertIn("a law was found: g(n) = n % 13", run.stderr)
+        self.assertIn("give `--proved`", run.stderr)
+
+    def test_a_faster_clock_changes_no_law(self):
+        question = ["law", CORPUS / "cf1370c_number_game.py", "--outcome"]
+        usual = self.answer(*question)
+        with mock.patch.dict(os.environ, GRUNDY_CLOCK_SPEED="20"):
+            self.assertEqual(self.answer(*question), usual)
 
     def test_threads_change_no_law(self):
         for name in ["hdu3537_mock_turtles", "arc072d_alice_brown"]:

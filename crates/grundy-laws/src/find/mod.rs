@@ -15,7 +15,7 @@ mod synthesis;
 
 use grundy_core::{Budget, Result, Work};
 
-pub(crate) use self::synthesis::{Example, Fit, Task};
+pub(crate) use self::synthesis::{Example, Fit, TERM, Task};
 use crate::{Argument, ArgumentKind, Form, Grid, Law, ValueKind};
 
 /// In the order in which they are asked.

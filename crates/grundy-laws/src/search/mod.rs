@@ -23,7 +23,7 @@ use self::evidence::{Evidence, Shown};
 pub use self::finding::{Facts, Finding, Miss, Standing};
 use self::judging::Candidate;
 use self::tuples::Tuples;
-use crate::find::FINDERS;
+use crate::find::{FINDERS, TERM};
 use crate::{Domain, GameOracle, Grid, Point, ValueKind};
 
 const FIRST_ROUND: Work = Work::millions(4);
@@ -172,6 +172,17 @@ impl Search {
         Facts::of(&*self.known.evidence, self.tried.clone(), best_miss)
     }
 
+    /// About what the next step will take, since no step can be paused.
+    pub fn forecast(&self) -> Work {
+        match self.next {
+            Step::Grow => self.growth(),
+            Step::Propose(finder) if FINDERS[finder].most_cells().is_none() => {
+                TERM * EFFORTS.get(self.efforts).map_or(0, |&terms| terms as u64)
+            }
+            _ => Work::ZERO,
+        }
+    }
+
     /// Takes one step. It fails if not even the smallest positions can be computed, or the budget
     /// ends; after the latter, the step can be taken again.
     pub fn step(&mut self, budget: &Budget) -> Result<()> {
@@ -217,11 +228,15 @@ impl Search {
             || self.efforts >= self.most_efforts() && !can_grow && !self.awaits_confirmation()
     }
 
+    /// The work for this round's new values.
+    fn growth(&self) -> Work {
+        let work = self.round_work().min(self.left() / 2);
+        let is_confirming = self.awaits_confirmation() || self.finding.is_some();
+        if is_confirming { work.min(self.confirmation_work()) } else { work }
+    }
+
     fn grow(&mut self, budget: &Budget) -> Result<Step> {
-        let (mut work, before) = (self.round_work().min(self.left() / 2), budget.spent());
-        if self.awaits_confirmation() || self.finding.is_some() {
-            work = work.min(self.confirmation_work());
-        }
+        let (work, before) = (self.growth(), budget.spent());
         let (Known { oracle, evidence, .. }, count) = (&mut self.known, self.rounds);
         evidence.expect_comparisons(&mut self.candidates.iter().map(|candidate| &candidate.law));
         match self.spec.asked.as_ref().filter(|_| self.spec.is_fixed) {

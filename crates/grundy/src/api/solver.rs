@@ -82,7 +82,7 @@ impl Solver {
     /// Solves each sum as a question of its own, in order, as the iterator is advanced.
     ///
     /// A question that reaches a limit does not end the rest: memory is given back after it, and
-    /// the last tenth of the time is kept for later questions.
+    /// a tenth of the time that is left is kept for later questions.
     pub fn solve_each<'a>(
         &'a mut self,
         sums: &'a [Vec<(&Game, Position)>],

@@ -215,7 +215,9 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
             (positions, slowness.max((walk.moves / walk.steps) as f64))
         }
     };
-    let work = Work::about(positions * (POSITION_WORK + MOVE_WORK * moves_each));
+    // A move in a row builds a new row.
+    let length = if first.len() > FEW_INTS { first.len() as f64 } else { 1.0 };
+    let work = Work::about(positions * (POSITION_WORK + MOVE_WORK * length * moves_each));
     let memory = budget.memory() as f64;
     // A position takes about a byte, and one with very many moves needs a kernel as well.
     let most = if work < UNLIKELY { memory.min(TOO_MANY_POSITIONS) } else { 0.0 };

@@ -18,13 +18,16 @@ use crate::{Error, ErrorKind, Result};
 const TURN: Work = Work::millions(10);
 /// Every method is taken to have spent this already, so that handicaps count from the start.
 const ENTRY_FEE: Work = Work::millions(3);
-/// Up to this estimate, a method is likely to finish.
+/// Up to this estimate, a method has no handicap.
 const LIKELY: Work = Work::millions(4000);
-/// The handicaps of a method that is likely to finish, may finish and cannot, and of a search.
-const HANDICAPS: [u64; 3] = [1, 32, 256];
-/// That of a method that was likely to finish, and has taken more than [`LIKELY`].
+/// One that will take longer has a handicap until searches have had this part of its estimate.
+const SEARCHED_FIRST: u64 = 32;
+/// The handicaps of a method that has overrun its estimate, one that will take long, a search, and
+/// a method that cannot finish.
 const OVERRUN_HANDICAP: u64 = 8;
+const LONG_HANDICAP: u64 = 32;
 const SEARCH_HANDICAP: u64 = 64;
+const HOPELESS_HANDICAP: u64 = 256;
 /// Once there is a provisional answer: the estimate that is still worth waiting for, unless a limit
 /// on time stands for more or less; and what a method that may finish is given whatever its
 /// estimate, which shrinks with each try in vain.
@@ -141,6 +144,9 @@ impl<T> Planner<'_, T> {
         // Each ready method, with its handicap and what it has had.
         let mut ready: Vec<(usize, u64, Work)> = Vec::new();
         let is_alone = self.methods.len() == 1;
+        let searches =
+            self.accounts.iter().filter(|account| account.announced == Some(SEARCH_HANDICAP));
+        let searched = searches.fold(Work::ZERO, |all, account| all + account.spent);
         for (index, method) in self.methods.iter_mut().enumerate() {
             let account = &mut self.accounts[index];
             let estimate =
@@ -165,8 +171,14 @@ impl<T> Planner<'_, T> {
                     if self.provisional.is_some() && had > most {
                         continue;
                     }
-                    let rank = usize::from(work > LIKELY) + usize::from(work == Work::UNLIMITED);
-                    (HANDICAPS[rank].max(if had > LIKELY { OVERRUN_HANDICAP } else { 0 }), had)
+                    let handicap = match work {
+                        Work::UNLIMITED => HOPELESS_HANDICAP,
+                        _ if work > LIKELY && searched < work / SEARCHED_FIRST => LONG_HANDICAP,
+                        _ if had > LIKELY.max(work * 2) => OVERRUN_HANDICAP,
+                        _ => 1,
+                    };
+                    // A kernel's own estimate errs high, and it cannot be paused once it runs.
+                    (handicap, if handicap == 1 { had - account.needs / 4 * 3 } else { had })
                 }
             };
             if !is_alone && account.announced.replace(handicap) != Some(handicap) {
@@ -193,10 +205,12 @@ impl<T> Planner<'_, T> {
 fn announcement(name: &str, estimate: Estimate, handicap: u64) -> String {
     let expected = match estimate {
         Estimate::Work(Work::UNLIMITED) => "would meet more positions than fit any machine".into(),
+        Estimate::Work(_) if handicap == OVERRUN_HANDICAP => {
+            "is taking longer than expected".into()
+        }
         Estimate::Work(work) if work > LIKELY => {
             format!("may take {:.0e} units of work", work.units())
         }
-        Estimate::Work(_) if handicap > 1 => "is taking longer than expected".into(),
         Estimate::Work(_) => "is expected to finish soon".into(),
         _ => "may end at any step".into(),
     };

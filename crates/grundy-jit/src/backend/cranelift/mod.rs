@@ -27,7 +27,7 @@ struct Loaded(Option<JITModule>);
 // SAFETY: `lower` translates each instruction as `ir` defines it, and `Loaded` keeps the result.
 unsafe impl Backend for Cranelift {
     fn work(&self, size: usize) -> Work {
-        Work(300_000) + Work(4000) * size as u64
+        Work(300_000) + Work(7000) * size as u64
     }
 
     /// Fails where Cranelift has no target for the host, or cannot map code.

@@ -21,6 +21,7 @@ pub(crate) use self::examples::Example;
 use self::examples::{StratifiedSampler, is_inside};
 use self::lanes::{Lanes, WIDTH, lane};
 use self::pool::Pool;
+pub(crate) use self::pool::TERM;
 use crate::expr::Expr;
 use crate::{Grid, Point, ValueKind};
 

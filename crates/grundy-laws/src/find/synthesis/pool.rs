@@ -11,7 +11,7 @@ use super::lanes::{Lanes, VOID, WIDTH, mask};
 use crate::ValueKind;
 use crate::expr::{Binary, Expr};
 
-const TERM: Work = Work(200);
+pub(crate) const TERM: Work = Work(200);
 const TERMS_A_CHARGE: usize = 1 << 10;
 /// Terms up to this cost are kept whatever the first block says of them.
 const CHEAP: usize = 3;

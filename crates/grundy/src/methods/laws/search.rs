@@ -205,6 +205,11 @@ impl<T> Method<T> for LawSearch<'_> {
             && context.budget.spent() < end
             && let Some(index) = self.next(context)
         {
+            let search = context.laws.searches[index].search.search.as_ref();
+            let forecast = search.map_or(Work::ZERO, grundy_laws::Search::forecast);
+            if forecast > end - context.budget.spent() {
+                return Ok(Attempt::NeedsMore(forecast));
+            }
             context.laws.step(index, &context.options, &context.budget)?;
         }
         Ok(Attempt::NeedsMore(Work::ZERO))
