@@ -21,7 +21,7 @@ const ENTRY_FEE: Work = Work::millions(3);
 /// Up to this estimate, a method has no handicap.
 const LIKELY: Work = Work::millions(4000);
 /// One that will take longer has a handicap until searches have had this part of its estimate.
-const SEARCHED_FIRST: u64 = 32;
+const SEARCHED_FIRST: u64 = 64;
 /// The handicaps of a method that has overrun its estimate, one that will take long, a search, and
 /// a method that cannot finish.
 const OVERRUN_HANDICAP: u64 = 8;
