@@ -9,6 +9,9 @@ use super::{Attempt, Context, Convention, Engine, Estimate, Method, checkpoint};
 use crate::types::table::Slice;
 use crate::{Error, ErrorKind, Game, Position, Range, Result, Summary, Table};
 
+/// A kernel that waits may be only the first of many, or fill only the parts that cells start as.
+const LEAST_A_CELL: Work = Work(2);
+
 /// The least that a table of the core's takes.
 const BYTES_A_SLICE: u64 = 4096;
 /// The least work for a cell, from the rules and from the catalogue.
@@ -175,7 +178,8 @@ impl<T: Tabulated> Method<T> for Filling<'_> {
                 } else {
                     spent.units() * self.query.cells() as f64 / done as f64
                 };
-                self.forecast = needs.max(Work::about(by_cells));
+                self.forecast =
+                    needs.max(Work::about(by_cells)).max(LEAST_A_CELL * self.query.cells());
                 self.spent = Some(spent + needs);
                 Ok(Attempt::NeedsMore(self.forecast))
             }

@@ -177,8 +177,9 @@ impl<T> Planner<'_, T> {
                         _ if had > LIKELY.max(work * 2) => OVERRUN_HANDICAP,
                         _ => 1,
                     };
-                    // A kernel's own estimate errs high, and it cannot be paused once it runs.
-                    (handicap, if handicap == 1 { had - account.needs / 4 * 3 } else { had })
+                    // A kernel's own estimate errs high, so a short one is hardly worth a search.
+                    let is_short = handicap == 1 && work < LIKELY / 4;
+                    (handicap, if is_short { had - account.needs / 4 * 3 } else { had })
                 }
             };
             if !is_alone && account.announced.replace(handicap) != Some(handicap) {
