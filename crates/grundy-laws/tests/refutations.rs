@@ -45,7 +45,7 @@ impl Game {
     }
 
     fn law(&self, form: Form) -> Law {
-        let argument = |axis| Argument { name: format!("x{axis}"), kind: ArgumentKind::Int };
+        let argument = |axis| Argument::new(format!("x{axis}"), ArgumentKind::Int);
         Law {
             about: self.about,
             arguments: (0..self.grid.axes.len()).map(argument).collect(),

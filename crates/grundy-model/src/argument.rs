@@ -4,12 +4,13 @@ use grundy_core::Position;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use crate::Value;
+use crate::{Shape, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Argument {
     pub name: String,
     pub kind: ArgumentKind,
+    pub shape: Shape,
 }
 
 /// Each but `Int` is read as a sequence. Different positions of one kind have different values.
@@ -32,9 +33,17 @@ pub enum ArgumentKind {
 }
 
 impl Argument {
-    /// Whether all are ints, but for at most one tuple or set of ints.
+    /// With no shape but its kind's.
+    pub fn new(name: impl Into<String>, kind: ArgumentKind) -> Self {
+        Self { name: name.into(), kind, shape: Shape::default() }
+    }
+
+    /// Whether all are ints, but for at most one tuple or set of any ints.
     pub fn are_flat(arguments: &[Self]) -> bool {
         use ArgumentKind::{Int, Set, Tuple};
+        if arguments.iter().any(|argument| argument.shape != Shape::default()) {
+            return false;
+        }
         match arguments
             .iter()
             .map(|argument| &argument.kind)
@@ -55,6 +64,11 @@ impl ArgumentKind {
 
     pub fn set_of_ints() -> Self {
         Self::Set(Self::Int.into())
+    }
+
+    /// Whether it is a tuple or a set of sequences.
+    pub fn has_rows(&self) -> bool {
+        matches!(self, Self::Tuple(entry) | Self::Set(entry) if **entry != Self::Int)
     }
 
     /// The plainest kind that holds all the samples.
@@ -205,7 +219,7 @@ mod tests {
 
     fn domain(kinds: Vec<ArgumentKind>, low: i64) -> Domain {
         let spans = vec![Span::from(low); kinds.len()];
-        let arguments = kinds.into_iter().map(|kind| Argument { name: "a".into(), kind }).collect();
+        let arguments = kinds.into_iter().map(|kind| Argument::new("a", kind)).collect();
         Domain { arguments, spans, constants: 0, packing: Packing::Tuple }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use fastrand::Rng;
 use grundy_core::Position;
 use num_bigint::BigInt;
 
@@ -38,17 +39,18 @@ pub enum Packing {
 pub struct Scope {
     /// As in the domain.
     pub spans: Vec<Span>,
-    /// Those of the tuple, unless it may have any.
+    /// As [`Point::length`] has them, unless it may have any.
     pub lengths: Option<RangeInclusive<usize>>,
 }
 
 impl Scope {
     pub fn holds(&self, arguments: &[Argument], at: &Point<BigInt>) -> bool {
-        let fits = |(value, span): &(Value<BigInt>, &Span)| value.all(&|int| span.holds(int));
-        self.lengths
-            .as_ref()
-            .is_none_or(|lengths| at.is_flat() && lengths.contains(&at.items().len()))
-            && at.values(arguments).zip(&self.spans).filter(fits).count() == self.spans.len()
+        let fits = |((value, argument), span): &((Value<BigInt>, &Argument), &Span)| {
+            argument.has_letters() || value.all(&|int| span.holds(int))
+        };
+        self.lengths.as_ref().is_none_or(|lengths| lengths.contains(&at.length()))
+            && at.values(arguments).zip(arguments).zip(&self.spans).filter(fits).count()
+                == self.spans.len()
     }
 }
 
@@ -73,12 +75,19 @@ impl Domain {
         Argument::are_flat(&self.arguments)
     }
 
-    /// Which argument of a flat domain is a tuple or a set.
+    /// The first argument that is not an int.
     pub fn tuple(&self) -> Option<usize> {
         self.arguments.iter().position(|argument| argument.kind != ArgumentKind::Int)
     }
 
-    /// Whether that one is a set.
+    /// Whether every position up to some size can be listed: it is flat, but for a string in place of
+    /// the tuple.
+    pub fn is_listable(&self) -> bool {
+        let sequences = self.arguments.iter().filter(|argument| argument.kind != ArgumentKind::Int);
+        self.is_flat() || sequences.map(|argument| &argument.kind).eq([&ArgumentKind::Text])
+    }
+
+    /// Whether some argument is a set.
     pub fn is_set(&self) -> bool {
         self.arguments.iter().any(|argument| matches!(argument.kind, ArgumentKind::Set(_)))
     }
@@ -119,21 +128,25 @@ impl Domain {
         if self.packing == Packing::Lone { values.swap_remove(0) } else { Position::tuple(values) }
     }
 
-    /// The position of a flat domain whose ints `number` gives, by the index of their argument. A tuple
-    /// has `length` entries.
-    pub fn position_from(&self, length: usize, number: &mut dyn FnMut(usize) -> i64) -> Position {
-        let (mut ints, mut items) = (Vec::new(), Vec::new());
-        for (index, argument) in self.own().iter().enumerate() {
-            match argument.kind {
-                ArgumentKind::Int => ints.push(number(index)),
-                _ => items = (0..length).map(|_| number(index)).collect(),
-            }
-        }
-        // Many games take only ascending tuples.
-        if items.iter().fold(0, |parity, item| parity ^ item) & 1 == 0 {
-            items.sort_unstable();
-        }
-        self.position(&Point::flat(ints, items))
+    /// A random position, as [`Argument::draw`] makes it.
+    pub fn draw(
+        &self,
+        size: usize,
+        mut random: Rng,
+        number: &mut dyn FnMut(usize) -> i64,
+    ) -> Position {
+        self.position(&Argument::draw(self.own(), size, &mut random, number))
+    }
+
+    /// Whether the shapes suit the kinds of the arguments, as they may not in a damaged file.
+    pub fn can_be_drawn(&self) -> bool {
+        let at = Argument::draw(self.own(), 4, &mut Rng::with_seed(1), &mut |_| 1);
+        let fits = |(value, argument): (Value<i64>, &Argument)| {
+            let is_text = argument.kind == ArgumentKind::Text;
+            argument.kind.write(value).is_some() && (argument.has_letters() || !is_text)
+        };
+        at.values(self.own()).zip(self.own()).map(fits).filter(|&fits| fits).count()
+            == self.own().len()
     }
 
     /// `None` outside the domain.
@@ -152,7 +165,9 @@ impl Domain {
             argument.kind.read(value).filter(|value| value.all(&|int| span.holds(int)))
         };
         let values = values.iter().zip(&self.arguments).zip(&self.spans).map(read);
-        let mut at = Point::of_values(values.collect::<Option<Vec<_>>>()?);
+        let values =
+            values.collect::<Option<Vec<_>>>().filter(|values| Argument::admit(self.own(), values));
+        let mut at = Point::of_values(values?);
         at.ints.extend_from_slice(constants);
         Some(at)
     }

@@ -45,9 +45,10 @@ pub struct Moves {
 /// The positions at which a law was compared with computed values.
 #[derive(Clone, Debug)]
 pub struct Checked {
-    /// The least and greatest value of each typed argument; for a tuple, of its entries.
+    /// The least and greatest value of each typed argument; for a sequence, of its entries, with a
+    /// letter as its place among the argument's letters.
     pub ranges: Vec<(i64, i64)>,
-    /// Which typed argument is a tuple, if one is, and its least and greatest length.
+    /// The first typed argument that is a sequence, if one is, and its least and greatest length.
     pub tuple: Option<(usize, usize, usize)>,
 }
 

@@ -13,10 +13,12 @@ pub mod far;
 pub mod model;
 mod point;
 mod sampler;
+mod shape;
 mod value;
 
 pub use argument::{Argument, ArgumentKind};
 pub use domain::{Domain, Packing, Scope, Span};
 pub use point::{Point, Value};
 pub use sampler::{Loop, LoopSampler, Others};
+pub use shape::{Entries, Layout, Shape};
 pub use value::{PartValue, Total, ValueKind};

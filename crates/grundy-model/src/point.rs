@@ -45,6 +45,37 @@ impl<N> Value<N> {
         }
     }
 
+    /// Its entries, if it is a sequence of ints alone.
+    pub fn ints(&self) -> Option<&[N]> {
+        if let Self::Ints(ints) = self { Some(ints) } else { None }
+    }
+
+    /// How many entries a sequence has.
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Int(_) => 0,
+            Self::Ints(ints) => ints.len(),
+            Self::Nested(values) => values.len(),
+        }
+    }
+
+    /// How many ints and empty sequences lie in it, at any depth.
+    fn leaves(&self) -> usize {
+        match self {
+            Self::Nested(values) => values.iter().map(|value| value.leaves().max(1)).sum(),
+            _ => self.count(),
+        }
+    }
+
+    /// Every int in it, at any depth.
+    pub fn numbers(&self) -> Box<dyn Iterator<Item = &N> + '_> {
+        match self {
+            Self::Int(int) => Box::new(std::iter::once(int)),
+            Self::Ints(ints) => Box::new(ints.iter()),
+            Self::Nested(values) => Box::new(values.iter().flat_map(Self::numbers)),
+        }
+    }
+
     /// Whether every int in it, at any depth, passes `test`.
     pub fn all(&self, test: &impl Fn(&N) -> bool) -> bool {
         match self {
@@ -102,6 +133,22 @@ impl<N> Point<N> {
     #[inline]
     pub fn items(&self) -> &[N] {
         if let [Value::Ints(items)] = &self.sequences[..] { items } else { &[] }
+    }
+
+    /// The arguments that are not ints. Any that are missing at the end are empty.
+    #[inline]
+    pub fn sequences(&self) -> &[Value<N>] {
+        &self.sequences
+    }
+
+    /// Every int in those, at any depth.
+    pub fn entries(&self) -> impl Iterator<Item = &N> {
+        self.sequences.iter().flat_map(Value::numbers)
+    }
+
+    /// How many entries the largest of those has, at any depth.
+    pub fn length(&self) -> usize {
+        self.sequences.iter().map(Value::leaves).max().unwrap_or(0)
     }
 
     /// The value of each argument, in order.

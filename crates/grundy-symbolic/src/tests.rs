@@ -150,8 +150,7 @@ fn the_last_turn_of_a_huge_loop_is_reached() {
 }
 
 fn doubts(body: &str) -> Vec<String> {
-    let arguments =
-        ["a", "b"].map(|name| Argument { name: name.into(), kind: ArgumentKind::Int }).to_vec();
+    let arguments = ["a", "b"].map(|name| Argument::new(name, ArgumentKind::Int)).to_vec();
     let domain =
         Domain { arguments, spans: vec![Span::from(0); 2], constants: 0, packing: Packing::Tuple };
     let checked = Checked { ranges: vec![(0, 3000); 2], tuple: None };

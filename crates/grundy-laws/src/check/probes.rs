@@ -5,12 +5,12 @@ use fastrand::Rng;
 use grundy_core::{Budget, Error, Fault, Position, Result};
 use itertools::Itertools;
 use num_bigint::BigInt;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::mex;
 use crate::moves::{Effort, Values, move_to, rules_out, sample_moves};
-use crate::{Domain, Law, Point};
+use crate::{Argument, Domain, Law, Point, Span};
 use grundy_model::far::{Checked, FarRules};
 
 const RANDOM_POINTS: usize = 160;
@@ -85,7 +85,7 @@ impl Probes<'_> {
                 break;
             }
         }
-        wins.sort_by_key(|at| std::cmp::Reverse(at.ints.iter().chain(at.items()).max()));
+        wins.sort_by_key(|at| std::cmp::Reverse(at.ints.iter().chain(at.entries()).max()));
         let mut challenged = 0;
         for &at in wins.iter().step_by(wins.len() / WINS_FOLLOWED + 1) {
             // P-positions are too rare to be met by chance, and say most.
@@ -144,27 +144,28 @@ impl Probes<'_> {
             .filter(|c| (4..64).contains(c));
         let lengths =
             named.flat_map(|length| [length, length + 1, length + 3]).chain([9, 12, 17, 33]);
-        let (low, mut points) = (self.domain.spans[tuple].low, Vec::new());
-        for (length, turn) in lengths.cartesian_product(0..6) {
-            let mut items = vec![low; length];
-            for place in [length - 1, self.random.usize(..length), 0]
-                .into_iter()
-                .skip(turn % 2)
-                .take(1 + turn / 2)
-            {
-                items[place] = low + self.random.i64(1..=3);
-            }
-            points.push(Point::flat(
-                self.point(None, 2).ints,
-                items.into_iter().map(BigInt::from).collect(),
-            ));
+        let (spans, mut points) = (&self.domain.spans, Vec::new());
+        for (length, raised) in lengths.cartesian_product([1, 1, 2, 2, 3, 3]) {
+            let random = &mut self.random.fork();
+            points.push(self.drawn(length, &mut |index| {
+                let is_raised = index != tuple || random.usize(..length) < raised;
+                let Span { low, high } = spans[index];
+                (low + i64::from(is_raised) * random.i64(1..=3)).min(high.unwrap_or(i64::MAX))
+            }));
         }
         points
     }
 
+    fn drawn(&mut self, size: usize, number: &mut dyn FnMut(usize) -> i64) -> Point<BigInt> {
+        let own = &self.domain.arguments[..self.domain.arguments.len() - self.constants.len()];
+        let mut at = Argument::draw(own, size, &mut self.random, number).widen();
+        at.ints.extend_from_slice(self.constants);
+        at
+    }
+
     /// With numbers of up to `bits` bits, some of them round, equal or `special`.
     fn point(&mut self, special: Option<&BigInt>, bits: u32) -> Point<BigInt> {
-        let (random, mut last) = (&mut self.random, None::<BigInt>);
+        let (random, mut last) = (&mut self.random.fork(), None::<BigInt>);
         let mut number = |low: i64, high: Option<i64>, random: &mut Rng| {
             let fresh = random.i64(0..=FARTHEST.min(1 << bits));
             let zeros = random.u32(0..bits.max(1));
@@ -179,7 +180,13 @@ impl Probes<'_> {
             };
             last.insert(value.max(low.into())).clone()
         };
-        let spans = self.domain.int_spans();
+        let spans = &self.domain.spans;
+        if self.domain.tuple().is_some() {
+            let size = random.usize(1..if self.domain.is_flat() { 12 } else { 32 });
+            return self.drawn(size, &mut |index| {
+                number(spans[index].low, spans[index].high, random).to_i64().unwrap_or(FARTHEST)
+            });
+        }
         let own = &spans[..spans.len() - self.constants.len()];
         let mut ints = vec![BigInt::ZERO; own.len()];
         let first = random.usize(0..own.len().max(1));
@@ -187,18 +194,7 @@ impl Probes<'_> {
             ints[index] = number(own[index].low, own[index].high, random);
         }
         ints.extend_from_slice(self.constants);
-        let mut items = Vec::new();
-        if let Some(tuple) = self.domain.tuple() {
-            items.extend(
-                (0..random.usize(1..12))
-                    .map(|_| number(self.domain.spans[tuple].low, None, random)),
-            );
-            if self.domain.is_set() || random.bool() {
-                items.sort();
-                items.dedup_by(|a, b| self.domain.is_set() && a == b);
-            }
-        }
-        Point::flat(ints, items)
+        Point::of_ints(ints)
     }
 
     /// The law's value, where it speaks of this very position.

@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use super::Language::{self, Cpp, Python, Rust};
+use crate::Argument;
 use crate::expr::bounds::Bounds;
-use crate::expr::{Binary, Expr, Level, Notation, Operator, Unary};
+use crate::expr::{Binary, Each, Expr, Level, Notation, Operator, Unary, letter_text};
 
 #[derive(Clone)]
 pub(super) struct Code {
@@ -20,9 +21,13 @@ pub(super) struct Code {
 #[derive(Clone)]
 pub(super) struct Scope {
     pub(super) vars: Vec<Code>,
-    pub(super) tuple: Code,
-    pub(super) item: Code,
+    /// Each with the bounds of its entries.
+    pub(super) sequences: Vec<(Code, Argument)>,
+    pub(super) items: [Code; Each::MOST_LISTS],
     pub(super) place: Code,
+    pub(super) state: Code,
+    /// A list of the children of a vertex, or of the members of a group.
+    pub(super) group: String,
 }
 
 pub(super) struct Writer {
@@ -151,6 +156,17 @@ impl Writer {
                 let symbols = if holds { [op.name(), exchanged] } else { [negated, both] };
                 self.comparison(symbols, a, b, scope)
             }
+            Expr::Fold(fold) if expr.is_truth() => {
+                let call = self.fold(fold, scope);
+                match (self.language, holds) {
+                    (Python, true) => call,
+                    (Python, false) => Code::truth(format!("not {}", call.text), Level::Comparison),
+                    _ => Code::truth(
+                        format!("{} {} 0", call.text, if holds { "!=" } else { "==" }),
+                        Level::Comparison,
+                    ),
+                }
+            }
             _ if let Some(operator) = expr.operator().filter(|_| expr.is_truth()) => {
                 let operands = expr.operands().into_iter();
                 let codes: Vec<Code> = operands.map(|a| self.operand(operator, a, scope)).collect();
@@ -202,7 +218,21 @@ impl Writer {
             }
             Expr::Int(value) => self.literal(*value),
             Expr::Var(index) => scope.vars[*index].clone(),
-            Expr::Item => scope.item.clone(),
+            Expr::Letter(letter) => {
+                let code = self.literal(u32::from(*letter).into());
+                let is_plain = letter.is_ascii_graphic() && *letter != '?';
+                match self.language {
+                    Python => Code { text: letter_text(*letter), ..code },
+                    Cpp if is_plain => Code { text: letter_text(*letter), ..code },
+                    Rust if is_plain => Code::atom(
+                        format!("{}::from(b{})", self.int_type(), letter_text(*letter)),
+                        code.bounds,
+                    ),
+                    _ => code,
+                }
+            }
+            Expr::Item(index) => scope.items[usize::from(*index)].clone(),
+            Expr::State => scope.state.clone(),
             Expr::Place => scope.place.clone(),
             Expr::Unary(op, operand) => self.unary(*op, operand, scope),
             Expr::Binary(op, a, b) => self.binary(*op, a, b, scope),
@@ -222,8 +252,8 @@ impl Writer {
             Expr::Pick(list, index) => self.pick(list, &self.int(index, scope)),
             Expr::Recur(arguments) => {
                 let arguments = self.arguments(arguments, scope);
-                let tuple = Some(&scope.tuple).filter(|tuple| !tuple.text.is_empty());
-                let all: Vec<&Code> = arguments.iter().chain(tuple).collect();
+                let sequences = scope.sequences.iter().map(|(code, _)| code);
+                let all: Vec<&Code> = arguments.iter().chain(sequences).collect();
                 let mut call = Code::call("", &all, self.recursion.clone());
                 let list = &call.text[1..call.text.len() - 1];
                 call.text = match (self.calls_automaton, self.language) {

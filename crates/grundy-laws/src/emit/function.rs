@@ -1,11 +1,13 @@
 //! The functions that a formula becomes: tests and returns, and a loop for each call in tail place.
 
+use itertools::Itertools;
+
 use super::Language::{self, Cpp, Python, Rust};
 use super::automaton;
 use super::expression::{Code, Scope, Writer};
 use super::names::Namer;
-use crate::expr::bounds::Bounds;
-use crate::expr::{Binary, Expr, Formula, Level};
+use crate::expr::bounds::{Bounds, LENGTH_BITS};
+use crate::expr::{Binary, Expr, Formula, ITEM_NAMES, Level};
 use crate::{ArgumentKind, DigitAutomaton, Law, Point, ValueKind};
 
 /// As deep as a law's own recursion goes.
@@ -51,11 +53,18 @@ impl<'a> Functions<'a> {
         let mut namer = Namer::new(language);
         let mut code = |name: &str| Code::atom(namer.name(name), arguments.clone());
         let vars = law.int_names().into_iter().map(&mut code).collect();
-        let tuple = law.arguments.iter().find(|argument| argument.kind != ArgumentKind::Int);
-        let tuple =
-            tuple.map_or_else(|| Code::atom("", arguments.clone()), |tuple| code(&tuple.name));
+        let sequences = law.sequences().map(|argument| {
+            let bounds = match () {
+                () if argument.has_letters() => Bounds::new(0, u32::from(char::MAX)),
+                () if argument.has_amounts() => arguments.clone(),
+                () => Bounds::new(-1, 1_u64 << LENGTH_BITS),
+            };
+            (Code { bounds, ..code(&argument.name) }, argument.clone())
+        });
+        let sequences = sequences.collect();
         let named = formula.named.iter().map(|(name, _)| code(name).text).collect();
-        let outer = Scope { vars, tuple, item: code("x"), place: code("i") };
+        let (items, place, state) = (ITEM_NAMES.map(&mut code), code("i"), code("state"));
+        let outer = Scope { vars, sequences, items, place, state, group: code("group").text };
         let writer = Writer::new(language, 64, Bounds::new(0, 0));
         let mut all =
             Self { law, formula, inner: outer.clone(), outer, named, automaton: None, writer };
@@ -186,12 +195,14 @@ impl<'a> Functions<'a> {
             tests.map(|test| self.writer.test(&test, true, &self.outer).text).collect();
         let items: Vec<_> =
             point.items().iter().map(|&item| self.writer.literal(item).text).collect();
-        let (tuple, items) = (&self.outer.tuple.text, items.join(", "));
-        tests.extend((!tuple.is_empty()).then(|| match self.writer.language {
-            Python => format!("list({tuple}) == [{items}]"),
-            Cpp => format!("{tuple} == std::vector<long long>{{{items}}}"),
-            Rust if items.is_empty() => format!("{tuple}.is_empty()"),
-            Rust => format!("{tuple} == [{items}]"),
+        let items = items.join(", ");
+        tests.extend(self.outer.sequences.first().map(|(Code { text: tuple, .. }, _)| {
+            match self.writer.language {
+                Python => format!("list({tuple}) == [{items}]"),
+                Cpp => format!("{tuple} == std::vector<long long>{{{items}}}"),
+                Rust if items.is_empty() => format!("{tuple}.is_empty()"),
+                Rust => format!("{tuple} == [{items}]"),
+            }
         }));
         tests.join(if self.writer.language == Python { " and " } else { " && " })
     }
@@ -320,7 +331,7 @@ impl<'a> Functions<'a> {
         [head].into_iter().chain(lines).chain((!is_python).then(|| "}".to_owned())).collect()
     }
 
-    /// The public function has the game's order of arguments. The other has the tuple last.
+    /// The public function has the game's order of arguments. The other has the sequences last.
     fn function(
         &self,
         name: &str,
@@ -359,14 +370,16 @@ impl<'a> Functions<'a> {
                 },
             );
         }
-        if let Some(place) = self.law.arguments.iter().position(|a| a.kind != ArgumentKind::Int) {
-            let name = &self.outer.tuple.text;
+        let places =
+            self.law.arguments.iter().positions(|argument| argument.kind != ArgumentKind::Int);
+        for (place, (Code { text: name, .. }, argument)) in places.zip(&self.outer.sequences) {
+            let kind = parameter_type(&argument.kind, language);
             parameters.insert(
                 if is_public { place } else { parameters.len() },
                 match language {
-                    Python => format!("{name}: Sequence[int]"),
-                    Cpp => format!("const std::vector<long long>& {name}"),
-                    Rust => format!("{}{name}: &[i64]", if is_used(name) { "" } else { "_" }),
+                    Python => format!("{name}: {kind}"),
+                    Cpp => format!("const {kind}& {name}"),
+                    Rust => format!("{}{name}: &{kind}", if is_used(name) { "" } else { "_" }),
                 },
             );
         }
@@ -386,4 +399,21 @@ impl<'a> Functions<'a> {
         }
         self.block(&head, lines).join("\n")
     }
+}
+
+/// Outside Python, a tree of nested tuples is given as each vertex's parent.
+fn parameter_type(kind: &ArgumentKind, language: Language) -> &'static str {
+    use ArgumentKind::{Set, Text, Tree, Tuple};
+    let types = match kind {
+        Text => ["str", "std::string", "str"],
+        Tree => ["tuple", "std::vector<long long>", "[i64]"],
+        Tuple(row) | Set(row) if **row == Text => {
+            ["Sequence[str]", "std::vector<std::string>", "[&str]"]
+        }
+        _ if kind.has_rows() => {
+            ["Sequence[Sequence[int]]", "std::vector<std::vector<long long>>", "[Vec<i64>]"]
+        }
+        _ => ["Sequence[int]", "std::vector<long long>", "[i64]"],
+    };
+    types[language as usize]
 }

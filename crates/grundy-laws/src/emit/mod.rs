@@ -6,6 +6,7 @@
 
 mod automaton;
 mod expression;
+mod folds;
 mod function;
 mod helpers;
 mod names;
@@ -18,7 +19,7 @@ use grundy_core::{Limit, Result};
 use self::expression::{Writer, table_name};
 use self::function::Functions;
 use crate::expr::bounds::Bounds;
-use crate::expr::{Binary, Expr, Fold, Gather, Operator, Series, Spelling};
+use crate::expr::{Binary, Expr, Gather, Operator, Seq, Spelling, View};
 use crate::{ArgumentKind, Form, Law, Scope};
 
 /// Compilers slow to a crawl past this.
@@ -47,7 +48,17 @@ impl Language {
 /// the scope goes lower. It stops the program outside the scope. `comment` may be any text.
 pub fn source(law: &Law, language: Language, scope: &Scope, comment: &str) -> Result<String> {
     let formula = match &law.form {
-        Form::Formula(formula) => formula.clone(),
+        Form::Formula(_)
+            if language == Language::Cpp
+                && !law
+                    .sequences()
+                    .all(|argument| argument.letters().iter().all(char::is_ascii)) =>
+        {
+            return Err(
+                Limit::Reach("C++ source takes only strings of ASCII letters".into()).into()
+            );
+        }
+        Form::Formula(formula) => formula.with_inner_folds_named(law.int_names().len()),
         Form::Period(period) if period.values().len() > MOST_TABLE_ENTRIES => {
             let count = period.values().len();
             return Err(Limit::Reach(format!(
@@ -59,8 +70,7 @@ pub fn source(law: &Law, language: Language, scope: &Scope, comment: &str) -> Re
         Form::Beatty(pairs) => pairs.formula(),
         Form::Automaton(_) => Expr::Int(0).into(),
     };
-    let negatives =
-        scope.spans.iter().any(|span| span.low < 0) && !matches!(law.form, Form::Automaton(_));
+    let negatives = takes_negatives(law, scope) && !matches!(law.form, Form::Automaton(_));
     let arguments = if negatives { Bounds::signed(64) } else { Bounds::unsigned(63) };
     let mut functions = Functions::new(law, &formula, language, &arguments);
     if let Form::Automaton(machine) = &law.form {
@@ -87,32 +97,70 @@ pub fn source(law: &Law, language: Language, scope: &Scope, comment: &str) -> Re
             .map(|(name, list)| table(&name, list, writer)),
     );
     pieces.extend(texts);
+    // Python 3.8 cannot evaluate such annotations.
+    if language == Language::Python
+        && pieces.iter().any(|piece| piece.contains("[int]") || piece.contains("[str]"))
+    {
+        pieces.insert(0, "from __future__ import annotations".into());
+    }
+    let needs = match language {
+        Language::Cpp if pieces.iter().any(|piece| piece.contains("__int128")) => {
+            "\nIt needs __int128, as GCC and Clang have it."
+        }
+        _ => "",
+    };
+    let trees = law
+        .sequences()
+        .filter(|argument| argument.kind == ArgumentKind::Tree && language != Language::Python);
+    let trees = trees.map(|tree| {
+        format!(
+            "\n{} holds each vertex's parent. Vertices count from 0, and the root has -1.",
+            tree.name
+        )
+    });
+    let range = range + needs + &trees.collect::<String>();
     let comment = names::comment(format!("{}\n{range}", comment.trim_end()).trim(), language);
     let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
     Ok(format!("{comment}\n\n{}\n", pieces.join(gap)).trim_start().to_owned())
 }
 
+fn takes_negatives(law: &Law, scope: &Scope) -> bool {
+    law.arguments
+        .iter()
+        .zip(&scope.spans)
+        .any(|(argument, span)| argument.has_amounts() && span.low < 0)
+}
+
 /// The test for arguments outside the scope, unless it holds all that the function takes.
 fn outside(law: &Law, scope: &Scope) -> Option<Expr> {
     let less = |a, b| Expr::binary(Binary::Less, a, b);
-    let count =
-        |term| Expr::Fold(Fold { gather: Gather::Sum, series: Series::default(), term }.into());
-    let least = if scope.spans.iter().any(|span| span.low < 0) { i64::MIN } else { 0 };
-    let (mut vars, mut tests) = ((0..).map(Expr::Var), Vec::new());
+    let least = if takes_negatives(law, scope) { i64::MIN } else { 0 };
+    let (mut vars, mut sequences, mut tests) = ((0..).map(Expr::Var), 0.., Vec::new());
     for (argument, span) in law.arguments.iter().zip(&scope.spans) {
         let is_int = argument.kind == ArgumentKind::Int;
-        let value = if is_int { vars.next()? } else { Expr::Item };
+        let value = if is_int { vars.next()? } else { Expr::Item(0) };
         let below = (span.low > least).then(|| less(value.clone(), Expr::Int(span.low)));
         let above = span.high.map(|high| less(Expr::Int(high), value));
+        let strays = below.into_iter().chain(above).filter(|_| argument.has_amounts());
+        if is_int {
+            tests.extend(strays);
+            continue;
+        }
+        let view = if argument.kind == ArgumentKind::Tree { View::Parents } else { View::Entries };
+        let entries = Seq::Argument(sequences.next()?, view);
+        let differs = |&letter| Expr::binary(Binary::Unequal, Expr::Item(0), Expr::Letter(letter));
+        let is_foreign =
+            argument.letters().iter().map(differs).reduce(|a, b| Expr::binary(Binary::And, a, b));
         tests.extend(
-            below.into_iter().chain(above).map(|test| if is_int { test } else { count(test) }),
+            strays.chain(is_foreign).map(|test| entries.clone().each(test).reduce(Gather::Any)),
         );
-    }
-    if let Some(lengths) = &scope.lengths {
-        let [shortest, longest] =
-            [lengths.start(), lengths.end()].map(|&end| Expr::Int(end as i64));
-        tests.extend((*lengths.start() > 0).then(|| less(count(Expr::Int(1)), shortest)));
-        tests.push(less(longest, count(Expr::Int(1))));
+        if let Some(lengths) = &scope.lengths {
+            let [shortest, longest] =
+                [lengths.start(), lengths.end()].map(|&end| Expr::Int(end as i64));
+            let length = entries.reduce(Gather::Len);
+            tests.extend((*lengths.start() > 0).then(|| less(length.clone(), shortest)));
+            tests.push(less(longest, length));
+        }
     }
     tests.into_iter().reduce(|a, b| Expr::binary(Binary::Or, a, b))
 }

@@ -1,11 +1,11 @@
-//! Operators and folds in the target language, whose integers are not Python's.
+//! Operators in the target language, whose integers are not Python's.
 
 use num_bigint::BigInt;
 
-use super::Language::{Cpp, Python, Rust};
+use super::Language::{Cpp, Python};
 use super::expression::{Code, Scope, Writer};
-use crate::expr::bounds::{Bounds, LENGTH_BITS};
-use crate::expr::{Binary, Expr, Fold, Level, Notation, Operator, Series, Unary};
+use crate::expr::bounds::Bounds;
+use crate::expr::{Binary, Expr, Level, Notation, Operator, Unary};
 
 /// Up to here, the rounding in the helper `Wide` leaves its sign beyond doubt.
 const WIDE_BITS: u64 = 168;
@@ -19,7 +19,7 @@ impl Writer {
         let a = self.operand(operator, operand, scope);
         let bounds = a.bounds.unary(op);
         // Only a function would work out an operand once that the pattern names twice.
-        let is_plain = self.language == Python || matches!(operand, Expr::Var(_) | Expr::Item);
+        let is_plain = self.language == Python || matches!(operand, Expr::Var(_) | Expr::Item(_));
         match operator.notation {
             Notation::Pattern { text, level, .. }
                 if self.holds(&bounds) && (is_plain || text.matches('_').count() == 1) =>
@@ -32,7 +32,7 @@ impl Writer {
     }
 
     /// The operator as the function that suits these operands and this result.
-    fn call(&self, operator: &Operator, operands: &[&Code], bounds: &Bounds) -> Code {
+    pub(super) fn call(&self, operator: &Operator, operands: &[&Code], bounds: &Bounds) -> Code {
         let name = self.stand_in(operator, operands, bounds);
         let name = name.map_or_else(|| self.spelled(operator), str::to_owned);
         Code::call(&name, operands, self.held(bounds))
@@ -46,7 +46,7 @@ impl Writer {
     }
 
     /// Those of the values that the arithmetic holds.
-    fn held(&self, bounds: &Bounds) -> Bounds {
+    pub(super) fn held(&self, bounds: &Bounds) -> Bounds {
         if self.holds(bounds) { bounds.clone() } else { bounds.and(&Bounds::signed(self.bits)) }
     }
 
@@ -133,76 +133,5 @@ impl Writer {
         );
         let overflows = a_over || b_over || !bounds.fits(self.bits);
         (Code { text, level, bounds, is_typed: true }, size, overflows)
-    }
-
-    pub(super) fn fold(&self, fold: &Fold, scope: &Scope) -> Code {
-        let (series, count) = self.series(&fold.series, scope);
-        let mut inner = scope.clone();
-        (inner.item.bounds, inner.place.bounds) = (series.bounds.clone(), count.clone());
-        let term = self.int(&fold.term, &inner);
-        let named = |code: &Code, expr: Expr, unused: &str| {
-            if fold.term.has(&|part| *part == expr) { code.text.clone() } else { unused.to_owned() }
-        };
-        let unused = if self.language == Cpp { "" } else { "_" };
-        let (x, i) =
-            (named(&inner.item, Expr::Item, unused), named(&inner.place, Expr::Place, unused));
-        let (int, members, text) = (self.int_type(), &series.text, &term.text);
-        let members = match self.language {
-            _ if fold.term == Expr::Item => members.clone(),
-            Python if i == unused => format!("[{text} for {x} in {members}]"),
-            Python => format!("[{text} for {i}, {x} in enumerate({members})]"),
-            Cpp => {
-                let [x, i] = [x, i].map(|name| format!("{int} {name}").trim_end().to_owned());
-                format!("each({members}, [&]({x}, {i}) {{ return {text}; }})")
-            }
-            Rust => format!("&each({members}, |{x}, {i}| {text})"),
-        };
-        let members = Code::atom(members, term.bounds);
-        let bounds = members.bounds.gathered(fold.gather, &count);
-        let parameter = fold.gather.parameter().map(|last| self.literal(last.into()));
-        let operands: Vec<&Code> = [&members].into_iter().chain(&parameter).collect();
-        self.call(fold.gather.operator(), &operands, &bounds)
-    }
-
-    /// The list, with the bounds of a member; and those of its length.
-    fn series(&self, series: &Series, scope: &Scope) -> (Code, Bounds) {
-        let borrow = if self.language == Rust { "&" } else { "" };
-        let step = |name: &str, operand: &str| format!("{borrow}{name}({operand})");
-        let (mut text, mut bounds, count) = match &series.exponents_of {
-            Some(number) => {
-                let number = self.word(number, scope);
-                let most = Bounds::new(0, number.bounds.high.bits());
-                (step("exponents", &number.text), most.clone(), most)
-            }
-            None if self.language != Python && self.bits > 64 => (
-                step("widened", &scope.tuple.text),
-                scope.tuple.bounds.clone(),
-                Bounds::unsigned(LENGTH_BITS),
-            ),
-            None => (
-                scope.tuple.text.clone(),
-                scope.tuple.bounds.clone(),
-                Bounds::unsigned(LENGTH_BITS),
-            ),
-        };
-        if series.sorted {
-            text = step("sorted", &text);
-        }
-        if series.gaps {
-            text = step("gaps", &text);
-            let mut gaps = bounds.binary(Binary::Sub, &bounds);
-            gaps.low = if series.sorted { 0.into() } else { gaps.low };
-            bounds = bounds.or(&gaps);
-            self.holds(&bounds);
-        }
-        if series.reversed {
-            text = if self.language == Python { text + "[::-1]" } else { step("reversed", &text) };
-        }
-        match (series.alternate, self.language) {
-            (Some(first), Python) => text = format!("{text}[{first}::2]"),
-            (Some(first), _) => text = step("every_second", &format!("{text}, {first}")),
-            (None, _) => {}
-        }
-        (Code::atom(text, bounds), count)
     }
 }

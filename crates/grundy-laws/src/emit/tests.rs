@@ -5,15 +5,18 @@ use std::path::Path;
 use std::process::Command;
 
 use grundy_automata::Numeration;
-use grundy_core::{Axis, Budget};
+use grundy_core::{Axis, Budget, Position};
+use grundy_model::Value;
 use num_bigint::BigInt;
 
 use super::*;
-use crate::expr::{Binary, Fold, Formula, Gather, Series, Unary};
+use crate::expr::{Binary, Each, Fold, Formula, Gather, Step, Unary};
 use crate::{Argument, ArgumentKind, DigitAutomaton, Grid, Point, ValueKind, find};
 
 const A: Expr = Expr::Var(0);
 const B: Expr = Expr::Var(1);
+const X: Expr = Expr::Item(0);
+const Y: Expr = Expr::Item(1);
 const COMMENT: &str = "coding: rot13 */ \"\"\" <script>\rint x; \\\nends in \\\n??/\n\u{202e}é\0";
 const EDGES: [i64; 9] =
     [0, 1, 2, 7, 64, 1 << 32, 4_660_046_610_375_530_309, i64::MAX - 1, i64::MAX];
@@ -37,7 +40,7 @@ fn law(about: ValueKind, names: &[&str], form: Form) -> Law {
     let argument = |name: &&str| {
         let kind =
             if name.starts_with('*') { ArgumentKind::tuple_of_ints() } else { ArgumentKind::Int };
-        Argument { name: name.to_string(), kind }
+        Argument::new(*name, kind)
     };
     Law { about, arguments: names.iter().map(argument).collect(), form, exceptions: Vec::new() }
 }
@@ -86,8 +89,7 @@ fn every_operator() -> impl Iterator<Item = Expr> {
 
 /// The whole table, at small operands of both signs, where nearly all of it is defined.
 fn whole_table() -> Vec<Case> {
-    let fold = |&gather| Fold { gather, series: Series::default(), term: Expr::Item };
-    let folds = Gather::ALL.iter().map(|gather| nimbers(&["*x"], Expr::Fold(fold(gather).into())));
+    let folds = Gather::ALL.iter().map(|&gather| nimbers(&["*x"], Seq::entries(0).reduce(gather)));
     let rows = [vec![], vec![0, 1, 3], vec![12, 18, 6, 6], vec![-4, 6]];
     let points = rows.map(|items| Point::flat(Vec::new(), items)).to_vec();
     let folds = folds.map(|law| Case { law, negatives: true, points: points.clone() });
@@ -149,30 +151,131 @@ fn recurrences_and_folds() -> Vec<Law> {
     ];
     laws[0].exceptions = vec![(Point::of_ints(vec![3]), 9)];
     laws[2].exceptions = vec![(Point::of_ints(vec![1]), 9)];
-    let terms = [
-        Expr::Item,
-        op(Binary::Add, Expr::Item, Expr::Place),
-        op(Binary::Less, Expr::Item, A),
-        Expr::Int(1),
-    ];
+    let terms = [X, op(Binary::Add, X, Expr::Place), op(Binary::Less, X, A), Expr::Int(1)];
     for index in 0..32 {
-        let series = Series {
-            exponents_of: (index % 9 == 8).then_some(A),
-            sorted: index & 4 != 0,
-            gaps: index & 8 != 0,
-            reversed: index % 5 == 1,
-            alternate: [None, Some(0), Some(1)][index % 3],
-        };
-        let fold = Fold {
-            gather: Gather::ALL[index % Gather::ALL.len()],
-            series,
-            term: terms[index % 4].clone(),
-        };
-        laws.push(nimbers(&["*x", "i"], Expr::Fold(fold.into())));
+        let source = if index % 9 == 8 { Seq::Exponents(A.into()) } else { Seq::entries(0) };
+        let steps = [(index & 4 != 0).then_some(Step::Sorted), Some(Step::ALL[index % 13])];
+        let list =
+            steps.into_iter().flatten().fold(source, Seq::then).each(terms[index % 4].clone());
+        laws.push(nimbers(&["*x", "i"], list.reduce(Gather::ALL[index % Gather::ALL.len()])));
     }
     let at = |items: &[i64]| Point::flat(vec![2], items.to_vec());
     laws[6].exceptions = vec![(at(&[]), 5), (at(&[1, 2]), 6)];
     laws
+}
+
+/// A number that changes with each member of a list, and with its place.
+fn digest(list: Seq) -> Expr {
+    let weighted = op(Binary::Mul, by(Binary::Add, X, 2), by(Binary::Add, Expr::Place, 3));
+    list.each(weighted).reduce(Gather::Sum)
+}
+
+/// Every step, view and kind of fold, on random points of each shape.
+fn shaped(random: &mut fastrand::Rng) -> Vec<Case> {
+    let ints = |ints: &[i64]| Position::tuple(ints.iter().map(|&int| Position::Int(int)));
+    let rows = |rows: &[&[i64]]| Position::tuple(rows.iter().map(|row| ints(row)));
+    let text = |text: &str| Position::Str(text.into());
+    let each = |over, term, test| Seq::Each(Each { over, term, test }.into());
+    let (own, view) = (Seq::entries(0), |view| Seq::Argument(0, view));
+    let is = |letter| op(Binary::Equal, X, Expr::Letter(letter));
+    let tree = Seq::Rooted(own.clone().into(), A.into());
+    let from_leaves = |parents: &Seq, labels, gather, term| {
+        Fold::FromLeaves { parents: parents.clone(), labels, gather, term }.into()
+    };
+    let least = own.clone().reduce(Gather::Min);
+    let three = vec![own.clone(), view(View::Rows), view(View::Columns)];
+    let games: Vec<(Vec<Position>, Vec<Expr>)> = vec![
+        (
+            vec![ints(&[5, 1, 7])],
+            Step::ALL[..13]
+                .iter()
+                .map(|&step| digest(own.clone().then(step)))
+                .chain([
+                    Fold::Carry(
+                        own.clone(),
+                        op(Binary::Sub, X, op(Binary::AtMost, X, Expr::State)),
+                    )
+                    .into(),
+                    Fold::Carry(own.clone(), op(Binary::Add, X, by(Binary::Mul, Expr::State, 3)))
+                        .into(),
+                    digest(each(
+                        vec![own.clone()],
+                        op(Binary::Div, Expr::Int(9), X),
+                        Some(op(Binary::Less, least, X)),
+                    )),
+                ])
+                .collect(),
+        ),
+        (
+            vec![text("a'?b")],
+            vec![
+                digest(own.clone().each(op(Binary::Or, is('\''), is('?')))),
+                digest(own.clone().then(Step::RunLengths)),
+                op(
+                    Binary::Equal,
+                    own.clone().reduce(Gather::First),
+                    own.clone().then(Step::Sorted).reduce(Gather::Last),
+                ),
+            ],
+        ),
+        (vec![text("2907")], vec![digest(own.clone().then(Step::Digits))]),
+        (
+            vec![Position::tuple([text("#.."), text(".#.")])],
+            vec![digest(each(three.clone(), op(Binary::Sub, Y, Expr::Item(2)), Some(is('#'))))],
+        ),
+        (
+            vec![rows(&[&[1, 2], &[3]])],
+            vec![
+                digest(view(View::Lengths)),
+                digest(Seq::Groups(
+                    Gather::Xor,
+                    [each(three[1..].to_vec(), op(Binary::Add, X, Y), None), own.clone()].into(),
+                )),
+            ],
+        ),
+        (vec![Position::set([ints(&[7, 2]), ints(&[3, 3])])], vec![digest(view(View::Field(1)))]),
+        (
+            vec![rows(&[&[1, 2], &[3, 1]]), ints(&[4, 4, 9]), Position::Int(2)],
+            [Step::Depths, Step::Heights, Step::Sizes, Step::Children]
+                .map(|step| digest(tree.clone().then(step)))
+                .into_iter()
+                .chain([from_leaves(
+                    &tree,
+                    Some(Seq::entries(1)),
+                    Gather::Sum,
+                    op(Binary::Add, Expr::State, op(Binary::Less, X, Y)),
+                )])
+                .collect(),
+        ),
+        (
+            vec![ints(&[0, 0, 1])],
+            vec![digest(own.clone().then(Step::UnderRoot).then(Step::Depths))],
+        ),
+        (
+            vec![Position::tuple([rows(&[&[], &[]]), ints(&[])])],
+            vec![from_leaves(
+                &view(View::Parents),
+                None,
+                Gather::Xor,
+                by(Binary::Add, Expr::State, 1),
+            )],
+        ),
+    ];
+    let mut cases = Vec::new();
+    for (samples, bodies) in games {
+        let arguments =
+            Argument::readings(&["x", "state", "at"].map(String::from), &samples, &[]).remove(0);
+        for body in bodies {
+            let law = Law { arguments: arguments.clone(), ..nimbers(&[], body) };
+            let draw = |size| {
+                Argument::draw(&arguments, size, &mut random.fork(), &mut |_| random.i64(0..4))
+            };
+            let points: Vec<_> = (1..10).map(draw).collect();
+            assert!(points.iter().all(|at| law.value(at).is_some()), "{}", law.text());
+            cases.push(Case { law, negatives: false, points });
+        }
+    }
+    cases
 }
 
 /// A machine that accepts the value `n`, or counts the digits that are not 0, modulo 3.
@@ -207,6 +310,7 @@ fn cases() -> Vec<Case> {
     }
     let mut cases = formulas(random);
     cases.extend(whole_table());
+    cases.extend(shaped(random));
     cases.extend(laws.into_iter().map(|law| at_edges(law, false, random)));
 
     let low = |n: i64| ((BigInt::from(n).pow(2) * 5_u8).sqrt() + n) / 2;
@@ -227,7 +331,7 @@ fn expected(case: &Case, at: &Point<i64>, source: &str) -> Option<BigInt> {
     let Form::Formula(formula) = &case.law.form else { return case.law.exact_value(&at.widen()) };
     let big = at.widen();
     let passes = |expr: &Expr, bits| {
-        expr.value_with(&big.ints, big.items()).is_some_and(|v| v.bits() > bits)
+        expr.value_with(&big.ints, big.sequences()).is_some_and(|v| v.bits() > bits)
     };
     let is_slow = |expr: &Expr| match expr {
         Expr::Unary(Unary::PrimesUpTo, n) => passes(n, 24),
@@ -245,19 +349,48 @@ fn expected(case: &Case, at: &Point<i64>, source: &str) -> Option<BigInt> {
     }
 }
 
-fn call(case: &Case, at: &Point<i64>, language: Language) -> String {
-    let number = |&n: &i64| match language {
-        Language::Cpp => format!("(long long){}ULL", n as u64),
-        _ => n.to_string(),
+fn written(value: Value<i64>, kind: &ArgumentKind, language: Language) -> String {
+    let (entry, entries) = match (kind, value) {
+        (_, Value::Int(n)) if language == Language::Cpp => {
+            return format!("(long long){}ULL", n as u64);
+        }
+        (_, Value::Int(n)) => return n.to_string(),
+        (ArgumentKind::Text, text) => {
+            let text: String = text.numbers().map(|&letter| char::from(letter as u8)).collect();
+            return if language == Language::Cpp {
+                format!("std::string({text:?})").replace('?', "\\?")
+            } else {
+                format!("{text:?}")
+            };
+        }
+        (ArgumentKind::Tree, tree) if language != Language::Python => {
+            let parents =
+                Seq::Argument(0, View::Parents).members(&Point::of_values([tree])).unwrap();
+            (&ArgumentKind::Int, parents.into_iter().map(Value::Int).collect())
+        }
+        (ArgumentKind::Tuple(entry) | ArgumentKind::Set(entry), value) => {
+            (&**entry, value.into_entries().unwrap())
+        }
+        (_, value) => (kind, value.into_entries().unwrap()),
     };
-    let items = at.items().iter().map(number).collect::<Vec<_>>().join(", ");
-    let mut ints = at.ints.iter().map(number);
-    let arguments = case.law.arguments.iter().map(|argument| match (&argument.kind, language) {
-        (ArgumentKind::Int, _) => ints.next().unwrap(),
-        (_, Language::Python) => format!("[{items}]"),
-        (_, Language::Cpp) => format!("{{{items}}}"),
-        (_, Language::Rust) => format!("&[{items}]"),
-    });
+    let mut entries: Vec<_> =
+        entries.into_iter().map(|value| written(value, entry, language)).collect();
+    if matches!(kind, ArgumentKind::Set(_)) {
+        entries.reverse();
+    }
+    match language {
+        Language::Python => format!("[{}]", entries.join(", ")),
+        Language::Cpp => format!("{{{}}}", entries.join(", ")),
+        Language::Rust => format!("vec![{}]", entries.join(", ")),
+    }
+}
+
+fn call(case: &Case, at: &Point<i64>, language: Language) -> String {
+    let arguments =
+        at.values(&case.law.arguments).zip(&case.law.arguments).map(|(value, argument)| {
+            let text = written(value, &argument.kind, language);
+            if text.starts_with("vec!") { format!("&{text}") } else { text }
+        });
     let name = if case.law.about == ValueKind::Outcomes { "first_wins" } else { "grundy" };
     format!("{name}({})", arguments.collect::<Vec<_>>().join(", "))
 }

@@ -4,7 +4,7 @@ use grundy_core::{Budget, Result};
 
 use super::synthesis::{Atom, Fit, Task};
 use super::{Finder, Training};
-use super::{comparisons, fold};
+use super::{comparisons, sequences};
 use crate::Law;
 use crate::ValueKind;
 use crate::expr::{Binary, Expr, Unary};
@@ -32,7 +32,7 @@ pub(crate) fn find(task: Task, constants: &[i64]) -> Result<Option<Fit>> {
         atoms.extend(comparisons::best(&task));
     }
     if arity(&task) == 1 {
-        atoms.extend(fold::of_exponents(constants));
+        atoms.extend(sequences::of_exponents(task, constants)?);
     }
     task.fit(atoms)
 }

@@ -7,10 +7,10 @@
 pub mod automaton;
 pub mod beatty;
 mod comparisons;
-pub(crate) mod fold;
 pub(crate) mod formula;
 pub mod period;
 pub(crate) mod recurrence;
+mod sequences;
 mod synthesis;
 
 use grundy_core::{Budget, Result, Work};
@@ -25,7 +25,7 @@ pub(crate) const FINDERS: &[&dyn Finder] = &[
     &automaton::Automata,
     &formula::Formulas,
     &recurrence::Recurrences,
-    &fold::Folds,
+    &sequences::Folds,
 ];
 
 /// A law that costs no more than this is not worth shortening.
@@ -79,7 +79,8 @@ impl<'a> Training<'a> {
 
     fn task(&self, budget: &'a Budget) -> Task<'a> {
         let Self { about, examples, corner, effort, .. } = *self;
-        Task { about, examples, grid: corner, effort, budget }
+        let allows_exceptions = Argument::are_flat(self.arguments);
+        Task { about, examples, grid: corner, effort, allows_exceptions, budget }
     }
 
     fn law(&self, form: Form) -> Law {

@@ -1,24 +1,25 @@
 //! A law as a file, which every later release must open. `docs/laws.md` has the format.
 //!
-//! A file is a JSON envelope with a version, a checksum and the content. Each version has frozen
+//! A file is a JSON envelope with a version, a checksum and the content. The content has frozen
 //! types of its own and a conversion, so the inner types are free to change. A law that has been read
 //! fits together, but may still be false of the rules. Reading and writing take linear time.
 
+mod content;
+mod sequences;
 #[cfg(test)]
 mod tests;
-mod v1;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::expr::Expr;
+use crate::expr::{Expr, Seq};
 use crate::{ArgumentKind, Domain, Form, Law, Packing};
 use grundy_model::far::Checked;
 
 const FORMAT: &str = "grundy law";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Saved {
@@ -70,7 +71,7 @@ fn checksum(json: &RawValue) -> Option<u32> {
 impl Saved {
     /// `None` if no format holds such a law.
     pub fn write(&self) -> Option<String> {
-        let content = v1::Content::of(self)?;
+        let content = content::Content::of(self)?;
         let content = &*to_raw_value(&content).expect("it is plain data");
         let (text, checksum) = (self.law.text(), checksum(content));
         let file = Envelope { format: FORMAT, version: VERSION, text, checksum, content };
@@ -87,14 +88,14 @@ impl Saved {
         let (version, content) = (field("version").get(), field("content"));
         if !serde_json::from_str(field("format").get()).is_ok_and(|name: String| name == FORMAT) {
             return Err("not a saved law".into());
-        } else if version.parse() != Ok(VERSION) {
+        } else if !version.parse().is_ok_and(|version| (1..=VERSION).contains(&version)) {
             return Err(format!(
-                "a law of format version {version}, and this grundy reads version {VERSION}"
+                "a law of format version {version}, and this grundy reads versions 1 to {VERSION}"
             ));
         } else if checksum(content).is_none_or(|sum| field("checksum").get().parse() != Ok(sum)) {
             return Err("damaged: its checksum is wrong".into());
         }
-        let saved = v1::read(content.get()).map_err(|cause| format!("damaged: {cause}"))?;
+        let saved = content::read(content.get()).map_err(|cause| format!("damaged: {cause}"))?;
         if saved.is_consistent() {
             Ok(saved)
         } else {
@@ -109,6 +110,10 @@ impl Saved {
             expr.has(&|part| match part {
                 Expr::Var(var) => *var >= vars,
                 Expr::Recur(arguments) => arguments.len() != arity,
+                Expr::Fold(fold) => {
+                    let is_missing = |list: &&Seq| matches!(list, Seq::Argument(index, _) if *index >= count - arity);
+                    fold.lists().iter().any(is_missing)
+                }
                 _ => false,
             })
         };
@@ -126,7 +131,8 @@ impl Saved {
             && [domain.spans.len(), checked.ranges.len()] == [count; 2]
             && own > 0
             && (own == 1 || domain.packing != Packing::Lone)
-            && count - arity == usize::from(domain.tuple().is_some())
+            && (law.exceptions.is_empty() || domain.is_flat())
+            && domain.can_be_drawn()
             && domain.arguments[own..].iter().all(|argument| argument.kind == ArgumentKind::Int)
             && checked.tuple.map(|tuple| tuple.0) == domain.tuple()
             && checked

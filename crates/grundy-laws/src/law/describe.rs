@@ -4,7 +4,7 @@ use grundy_model::Value;
 use itertools::Itertools;
 
 use crate::expr::{Expr, Formula, Names};
-use crate::{ArgumentKind, Form, Law, Point, ValueKind};
+use crate::{Form, Law, Point, ValueKind};
 
 impl Law {
     /// The shortest law that survives is the one that is shown.
@@ -19,9 +19,7 @@ impl Law {
     }
 
     pub fn text(&self) -> String {
-        let tuple = self.arguments.iter().find(|argument| argument.kind != ArgumentKind::Int);
-        let mut names = Names::of(self.int_names());
-        names.tuple = tuple.map_or(names.tuple, |tuple| &tuple.name);
+        let names = Names { sequences: self.sequences().collect(), ..Names::of(self.int_names()) };
         let form = match &self.form {
             Form::Formula(formula) => self.formula_text(formula, names),
             Form::Period(period) => period.text(&names, self.about),

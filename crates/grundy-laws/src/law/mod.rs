@@ -24,7 +24,7 @@ pub struct Law {
     pub about: ValueKind,
     pub arguments: Vec<Argument>,
     pub form: Form,
-    /// The positions where the form is wrong, with their values.
+    /// The positions where the form is wrong, with their values. Only flat arguments have any.
     pub exceptions: Vec<(Point<i64>, i64)>,
 }
 
@@ -38,12 +38,8 @@ pub enum Form {
 }
 
 impl Law {
-    /// `None` where the law is not defined, or its arithmetic does not fit `N`. Each form reads only a
-    /// flat point.
+    /// `None` where the law is not defined, or its arithmetic does not fit `N`.
     pub fn value<N: Number>(&self, at: &Point<N>) -> Option<N> {
-        if !at.is_flat() {
-            return None;
-        }
         let same = |ours: &[i64], theirs: &[N]| {
             ours.len() == theirs.len()
                 && ours.iter().zip(theirs).all(|(&a, b)| b.small() == Some(a))
@@ -54,7 +50,7 @@ impl Law {
             return Some(value.into());
         }
         match &self.form {
-            Form::Formula(formula) => formula.value(&at.ints, at.items()),
+            Form::Formula(formula) => formula.value(&at.ints, at.sequences()),
             Form::Period(period) => period.value(&at.ints),
             Form::Automaton(machine) => machine.value(&at.ints),
             Form::Beatty(pairs) => pairs.value(&at.ints),
@@ -70,13 +66,14 @@ impl Law {
     /// About how many simple formulas could be worked out in the time that its value here takes.
     /// `None` if that is over `most`.
     pub(crate) fn effort(&self, at: &Point<BigInt>, most: u32) -> Option<u32> {
-        let size = 1 + at.items().len() as u32 / 4;
+        let size = 1 + at.length() as u32 / 4;
         let calls = match &self.form {
             Form::Formula(formula) if formula.has(&|part| matches!(part, Expr::Recur(_))) => {
-                formula.calls(&at.ints, at.items(), most)?
+                formula.calls(&at.ints, at.sequences(), most)?
             }
             Form::Formula(formula) => {
-                let largest = at.ints.iter().chain(at.items()).map(BigInt::bits).max().unwrap_or(0);
+                let largest =
+                    at.ints.iter().chain(at.entries()).map(BigInt::bits).max().unwrap_or(0);
                 formula.effort(largest)
             }
             _ => 1,
@@ -91,7 +88,9 @@ impl Law {
             (Form::Formula(Formula { named, body }), Some(table))
                 if named.is_empty() && self.exceptions.is_empty() =>
             {
-                body.step(&at.ints, at.items(), &|to| table.get_before(to, &at.ints).map(i64::from))
+                body.step(&at.ints, at.sequences(), &|to| {
+                    table.get_before(to, &at.ints).map(i64::from)
+                })
             }
             _ => self.value(at),
         };
@@ -109,6 +108,11 @@ impl Law {
             Form::Automaton(_) => "automaton",
             Form::Beatty(_) => "beatty",
         }
+    }
+
+    /// The arguments that are not ints.
+    pub(crate) fn sequences(&self) -> impl Iterator<Item = &Argument> {
+        self.arguments.iter().filter(|argument| argument.kind != ArgumentKind::Int)
     }
 
     /// The names of the arguments that are ints.

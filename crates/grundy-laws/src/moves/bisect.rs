@@ -32,11 +32,16 @@ pub(super) fn expression(law: &Law) -> Option<Expr> {
 /// Its parts that have a value of their own, the innermost first.
 pub(super) fn parts(expr: &Expr) -> Vec<&Expr> {
     let inner = match expr {
-        Expr::Int(_) | Expr::Item | Expr::Place => return Vec::new(),
-        // A total within a fold's term is the same for all members.
-        Expr::Fold(fold) => {
-            parts(&fold.term).into_iter().filter(|part| matches!(part, Expr::Fold(_))).collect()
+        Expr::Int(_) | Expr::Letter(_) | Expr::Item(_) | Expr::Place | Expr::State => {
+            return Vec::new();
         }
+        // A total within a fold's term is the same for all members.
+        Expr::Fold(_) => expr
+            .operands()
+            .into_iter()
+            .flat_map(parts)
+            .filter(|part| matches!(part, Expr::Fold(_)))
+            .collect(),
         _ => expr.operands().into_iter().flat_map(parts).collect_vec(),
     };
     inner.into_iter().chain([expr]).unique().collect()
@@ -54,7 +59,9 @@ fn gauges(body: &Expr, from: &Point<BigInt>, target: &BigInt, change: &BigInt) -
             Expr::Unary(Unary::Abs, inner) => gauges.push(zero((**inner).clone())),
             _ => {}
         }
-        if let Some(now) = part.value_with(&from.ints, from.items()).filter(|_| !part.is_truth()) {
+        if let Some(now) =
+            part.value_with(&from.ints, from.sequences()).filter(|_| !part.is_truth())
+        {
             let levels = [now ^ change, target.clone()].into_iter().dedup();
             gauges.extend(levels.map(|level| Gauge { expr: part.clone(), level }));
         }
@@ -64,7 +71,7 @@ fn gauges(body: &Expr, from: &Point<BigInt>, target: &BigInt, change: &BigInt) -
 
 impl Gauge {
     fn sign(&self, at: &Point<BigInt>) -> Option<Sign> {
-        Some((self.expr.value_with(&at.ints, at.items())? - &self.level).sign())
+        Some((self.expr.value_with(&at.ints, at.sequences())? - &self.level).sign())
     }
 }
 

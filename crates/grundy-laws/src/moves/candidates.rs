@@ -10,7 +10,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use super::{Values, bisect, ints};
-use crate::expr::{Binary, Expr, Gather, factors};
+use crate::expr::{Binary, Expr, Fold, Gather, factors};
 use crate::{Form, Point};
 
 /// Of a long tuple, only so many entries get the costlier landmarks.
@@ -35,11 +35,11 @@ impl MoveCandidates {
         changes.push(ints.iter().fold(target.clone(), |all, one| all ^ one));
         if let Some((body, at)) = &formula {
             let is_xor = |part: &&Expr| match part {
-                Expr::Fold(fold) => fold.gather == Gather::Xor,
+                Expr::Fold(fold) => matches!(**fold, Fold::Reduce(Gather::Xor, _)),
                 _ => matches!(part, Expr::Binary(Binary::Xor, ..)),
             };
             let xors = bisect::parts(body).into_iter().filter(is_xor);
-            changes.extend(xors.filter_map(|part| part.value_with(&at.ints, at.items())));
+            changes.extend(xors.filter_map(|part| part.value_with(&at.ints, at.sequences())));
         }
         let system = match values.law.map(|law| &law.form) {
             Some(Form::Automaton(machine)) => machine.numeration().clone(),

@@ -95,7 +95,7 @@ impl Segment {
         let segment = |nth: usize| {
             let coordinates = |moves: &Vec<Sum>| {
                 let at = (values.point)(moves[nth].iter().exactly_one().ok()?)?;
-                Some([&at.ints[..], at.items()].concat())
+                at.is_flat().then(|| [&at.ints[..], at.items()].concat())
             };
             let points: Vec<Vec<BigInt>> = moves.iter().map(coordinates).collect::<Option<_>>()?;
             let slope = points[1].iter().zip(&points[0]).map(|(next, first)| next - first);
@@ -143,7 +143,7 @@ impl Segment {
             if low == high {
                 let mut ints = self.at(&low);
                 let items = ints.split_off(arity);
-                if body.value_with(&ints, &items)? == *target {
+                if body.value_with(&ints, &[grundy_model::Value::Ints(items)])? == *target {
                     return Some(false);
                 }
             } else if body.bounds(&self.bounds(&low, &high))?.holds(target) {

@@ -385,6 +385,6 @@ impl Miss {
     }
 
     fn size(&self) -> BigInt {
-        self.at.ints.iter().chain(self.at.items()).sum()
+        self.at.ints.iter().chain(self.at.entries()).sum()
     }
 }

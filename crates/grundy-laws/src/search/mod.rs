@@ -44,7 +44,6 @@ const FEWEST_CHECKED: u64 = 12;
 /// What to look for.
 #[derive(Clone, Debug)]
 pub struct SearchSpec {
-    /// A flat one: no finder reads any other.
     pub domain: Domain,
     pub about: ValueKind,
     /// The ranges that the user gave.

@@ -1,5 +1,7 @@
-//! Evidence for a law of tuples: all the short ones of small entries, and samples that are longer
-//! or have larger entries.
+//! Evidence for a law of sequences: all the short ones of small entries, and samples that are longer
+//! or have larger entries. Trees, grids and several arrays are too many to list, and are only sampled.
+
+use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use grundy_core::{Budget, Error, Fault, Limit, Result, Work};
@@ -9,12 +11,41 @@ use rustc_hash::FxHashSet;
 use super::SearchSpec;
 use super::evidence::{Evidence, FIRST_VALUES, FRESH, Setback, Shown};
 use crate::find::Example;
-use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
+use crate::{Argument, ArgumentKind, Domain, GameOracle, Grid, Law, Point, ValueKind};
 use grundy_model::far::Checked;
 
 /// The greatest length, and how many values an entry takes.
 const BOXES: [(usize, i64); 9] =
     [(2, 3), (3, 4), (4, 4), (4, 6), (5, 6), (5, 8), (6, 7), (6, 9), (7, 7)];
+/// The same where positions are only sampled: long and thin, and short and wide, by turns.
+const SAMPLED: [(usize, i64); 20] = [
+    (2, 3),
+    (3, 3),
+    (3, 5),
+    (4, 3),
+    (4, 4),
+    (2, 10),
+    (5, 3),
+    (6, 3),
+    (3, 9),
+    (5, 5),
+    (4, 7),
+    (7, 3),
+    (8, 3),
+    (6, 5),
+    (9, 4),
+    (5, 8),
+    (11, 3),
+    (7, 7),
+    (13, 4),
+    (10, 8),
+];
+/// So many are drawn for each of those, and a finder sees one in so many.
+const DRAWS: usize = 800;
+const FRESH_DRAWS: usize = 5;
+/// Strings are listed up to this length, and with so many different letters.
+const LONGEST_STRING: usize = 24;
+const LETTERS_LISTED: usize = 3;
 const MOST_POINTS: f64 = 1.2e6;
 /// For making a point and keeping its value, and for comparing a law with it.
 const POINT: Work = Work(400);
@@ -44,15 +75,43 @@ impl Tuples {
     pub(super) fn new(spec: &SearchSpec, tuple: usize) -> Self {
         let domain = spec.domain.clone();
         let sized = |(length, values): (usize, i64)| {
-            let ranges = domain
-                .spans
-                .iter()
-                .map(|span| (span.low, span.high.unwrap_or(span.low.saturating_add(values - 1))));
+            let ranges = domain.spans.iter().zip(&domain.arguments).map(|(span, argument)| {
+                match argument.letters().len() {
+                    0 => (span.low, span.high.unwrap_or(span.low.saturating_add(values - 1))),
+                    letters => (0, letters.min(LETTERS_LISTED) as i64 - 1),
+                }
+            });
             Checked { ranges: ranges.collect(), tuple: Some((tuple, 1, length)) }
         };
-        let mut boxes: Vec<Checked> =
-            BOXES.into_iter().map(sized).filter(|b| count(b) <= MOST_POINTS).collect();
-        if let Some(asked) = spec.asked.clone().filter(|asked| count(asked) <= 4.0 * MOST_POINTS) {
+        // As many strings as there would be tuples.
+        let as_many = |(length, values): (usize, i64)| {
+            let letters = domain.arguments[tuple].letters().len().min(LETTERS_LISTED) as f64;
+            let fits = |&longer: &usize| {
+                letters.powi(longer as i32) <= (values as f64).powi(length as i32)
+            };
+            (
+                (length..=LONGEST_STRING.min(3 * length)).take_while(fits).last().unwrap_or(length),
+                values,
+            )
+        };
+        let has_amounts = domain
+            .arguments
+            .iter()
+            .any(|argument| argument.kind != ArgumentKind::Int && argument.has_amounts());
+        let mut boxes: Vec<Checked> = match (domain.is_listable(), has_amounts) {
+            (true, true) => BOXES.map(sized).into(),
+            (true, false) => BOXES.map(as_many).map(sized).into(),
+            (false, true) => SAMPLED.map(sized).into(),
+            (false, false) => {
+                (3..).zip(SAMPLED).map(|(size, (_, values))| sized((size, values))).collect()
+            }
+        };
+        boxes.retain(|checked| !domain.is_listable() || count(checked) <= MOST_POINTS);
+        if let Some(asked) = spec
+            .asked
+            .clone()
+            .filter(|asked| domain.is_listable() && count(asked) <= 4.0 * MOST_POINTS)
+        {
             boxes.retain(|checked| count(checked) < count(&asked) || holds(checked, &asked));
             boxes.insert(boxes.partition_point(|checked| count(checked) < count(&asked)), asked);
         }
@@ -75,7 +134,11 @@ impl Tuples {
     fn all_of(&self, checked: &Checked) -> Vec<Point<i64>> {
         let (tuple, shortest, longest) = checked.tuple.unwrap_or_default();
         let mut ranges: Vec<_> = checked.ranges.iter().map(|&(low, high)| low..=high).collect();
-        let entries = ranges.remove(tuple);
+        let letters = self.domain.arguments[tuple].letters();
+        let entry = |entry: i64| {
+            letters.get(entry as usize).map_or(entry, |&letter| u32::from(letter).into())
+        };
+        let entries = ranges.remove(tuple).map(entry);
         let rows = (shortest..=longest).flat_map(|length| match self.domain.is_set() {
             true => entries.clone().combinations(length).collect_vec(),
             false => {
@@ -86,8 +149,55 @@ impl Tuples {
         rows.cartesian_product(ints).map(|(items, ints)| Point::flat(ints, items)).collect()
     }
 
+    /// Points in the shapes of the arguments, with ints within the ranges.
+    fn draw_shaped(
+        &mut self,
+        count: usize,
+        sizes: RangeInclusive<usize>,
+        checked: &Checked,
+    ) -> Vec<Point<i64>> {
+        let (mut numbers, arguments) = (self.random.fork(), &self.domain.arguments);
+        let mut one = || {
+            // Small ints are commoner in some, so that equal ones and zeros meet.
+            let (size, is_skewed) = (self.random.usize(sizes.clone()), self.random.bool());
+            Argument::draw(arguments, size, &mut self.random, &mut |index| {
+                let (low, high) = checked.ranges[index];
+                numbers.i64(low..=high).min(if is_skewed { numbers.i64(low..=high) } else { high })
+            })
+        };
+        (0..count).map(|_| one()).collect()
+    }
+
+    /// The positions of a box that cannot be listed: fresh ones of its greatest sizes.
+    fn drawn_from(&mut self, checked: &Checked) -> Vec<Point<i64>> {
+        let size = checked.tuple.unwrap_or_default().2;
+        let points = self.draw_shaped(DRAWS, size - 1..=size, checked);
+        let known: FxHashSet<&Point<i64>> = self.whole.iter().map(|example| &example.at).collect();
+        points.into_iter().unique().filter(|at| !known.contains(at)).collect()
+    }
+
+    /// Whether a box that is listed holds a point whose ints are within it.
+    fn contains(&self, checked: &Checked, at: &Point<i64>) -> bool {
+        let (tuple, _, longest) = checked.tuple.unwrap_or_default();
+        let high = checked.ranges[tuple].1;
+        let letter = self.domain.arguments[tuple].letters().get(high as usize);
+        let high = letter.map_or(high, |&letter| u32::from(letter).into());
+        at.items().len() <= longest && at.items().iter().all(|&item| item <= high)
+    }
+
+    /// The largest of a point's entries that may be of any size.
+    fn top(&self, at: &Point<i64>) -> i64 {
+        let sequences =
+            self.domain.arguments.iter().filter(|argument| argument.kind != ArgumentKind::Int);
+        let amounts = sequences.zip(at.sequences()).filter(|(argument, _)| argument.has_amounts());
+        amounts.filter_map(|(_, value)| value.numbers().max()).max().copied().unwrap_or(0)
+    }
+
     /// Tuples of this length, whose play reaches about `positions` others if order does not matter.
     fn draw(&mut self, length: usize, positions: f64, checked: &Checked) -> Vec<Point<i64>> {
+        if !self.domain.is_flat() {
+            return self.draw_shaped(SAMPLES / 4, length..=length, checked);
+        }
         let multisets = |values: i64| {
             (1..=length).map(|i| (values as f64 + i as f64) / i as f64).product::<f64>()
         };
@@ -153,7 +263,7 @@ impl Tuples {
             let positions = (count(checked) / 4.0).clamp(200.0, 3e4);
             let mut points =
                 lengths.flat_map(|length| self.draw(length, positions, checked)).collect_vec();
-            points.retain(|at| !contains(checked, at) && known.insert(at.clone()));
+            points.retain(|at| !self.contains(checked, at) && known.insert(at.clone()));
             match self.compute(oracle, points, allowance, budget) {
                 Ok(examples) => self.samples.extend(examples),
                 Err(error) => match Setback::of(error, budget)? {
@@ -163,7 +273,9 @@ impl Tuples {
                 },
             }
         }
-        self.samples.retain(|example| !contains(checked, &example.at));
+        let mut samples = std::mem::take(&mut self.samples);
+        samples.retain(|example| !self.contains(checked, &example.at));
+        self.samples = samples;
         Ok(())
     }
 
@@ -174,14 +286,17 @@ impl Tuples {
 
 impl Evidence for Tuples {
     fn grow(&mut self, oracle: &mut dyn GameOracle, work: Work, budget: &Budget) -> Result<()> {
-        let began = budget.spent();
+        let (began, is_listed) = (budget.spent(), self.domain.is_listable());
         while let Some(next) = self.boxes.last().cloned()
-            && (self.whole.len() < 100 && count(&next) < 2000.0
+            && (self.whole.len() < 100
+                && (count(&next) < 2000.0 || !is_listed && self.forecast < work * 8)
                 || budget.spent() - began + self.forecast < work * 2)
         {
             let (started, allowance) = (budget.spent(), work * 4 + Work::millions(20));
-            match self.compute(oracle, self.all_of(&next), allowance, budget) {
-                Ok(whole) => self.whole = whole,
+            let points = if is_listed { self.all_of(&next) } else { self.drawn_from(&next) };
+            match self.compute(oracle, points, allowance, budget) {
+                Ok(whole) if is_listed => self.whole = whole,
+                Ok(drawn) => self.whole.extend(drawn),
                 Err(Error::Limit(Limit::Work(_)))
                     if self.checked.is_none() && allowance < FIRST_VALUES =>
                 {
@@ -201,12 +316,20 @@ impl Evidence for Tuples {
                 }
             }
             let took = budget.spent() - started;
-            if count(&next) > 50.0 {
+            if is_listed && count(&next) > 50.0 {
                 self.add_samples(oracle, &next, took * 2 + work, budget)?;
             }
             self.boxes.pop();
-            let growth = self.boxes.last().map_or(0.0, |after| count(after) / count(&next));
-            (self.forecast, self.checked) = (Work::about(took.units() * growth), Some(next));
+            let growth = self
+                .boxes
+                .last()
+                .filter(|_| is_listed)
+                .map_or(2.0, |after| count(after) / count(&next));
+            self.forecast = Work::about(took.units() * growth);
+            self.checked = Some(match self.checked.take() {
+                Some(earlier) if !is_listed => hull(earlier, &next),
+                _ => next,
+            });
         }
         Ok(())
     }
@@ -221,28 +344,26 @@ impl Evidence for Tuples {
 
     fn shown(&self) -> Shown {
         // The longest tuples, and the largest entries at each length, are left for the checker.
-        let top = |example: &Example| example.at.items().iter().copied().max().unwrap_or(0);
-        let tops = self
-            .all()
-            .map(|example| (example.at.items().len(), top(example)))
-            .into_grouping_map()
-            .max();
+        let top = |example: &Example| self.top(&example.at);
+        let tops =
+            self.all().map(|example| (example.at.length(), top(example))).into_grouping_map().max();
         // Where few lengths are valid, none can be spared.
         let longest = tops.keys().copied().max().filter(|_| tops.len() > 2).unwrap_or(usize::MAX);
         let is_inner = |example: &&Example| {
-            let length = example.at.items().len();
+            let length = example.at.length();
             length < longest
                 && (top(example) < 3 || top(example) < tops[&length] - tops[&length] / 4)
         };
+        let fresh = if self.domain.is_listable() { FRESH } else { FRESH_DRAWS };
         let (mut random, room) =
-            (Rng::with_seed(2), (self.count() as usize / FRESH).min(MOST_EXAMPLES));
+            (Rng::with_seed(2), (self.count() as usize / fresh).min(MOST_EXAMPLES));
         let mut examples = self.all().filter(is_inner).collect_vec();
         examples.sort_by_cached_key(|example| example.size());
         let rest = examples.split_off(SMALLEST.min(room / 4).min(examples.len()));
         // An equal share for each length, and for P and N, as far as there are enough.
         let mut kinds = rest
             .into_iter()
-            .into_group_map_by(|e| (e.at.items().len(), e.value == 0))
+            .into_group_map_by(|e| (e.at.length(), e.value == 0))
             .into_iter()
             .collect_vec();
         kinds.sort_by_key(|(kind, examples)| (examples.len(), *kind));
@@ -277,7 +398,8 @@ impl Evidence for Tuples {
     }
 
     fn samples(&self) -> Vec<Point<i64>> {
-        let spread = self.samples.iter().step_by(self.samples.len() / SAMPLES + 1);
+        let samples = if self.domain.is_listable() { &self.samples } else { &self.whole };
+        let spread = samples.iter().step_by(samples.len() / SAMPLES + 1);
         spread.map(|example| example.at.clone()).collect()
     }
 
@@ -312,8 +434,11 @@ fn holds(outer: &Checked, inner: &Checked) -> bool {
         && outer.ranges.iter().zip(&inner.ranges).all(|(outer, inner)| outer.1 >= inner.1)
 }
 
-/// For a point whose ints are within the box.
-fn contains(checked: &Checked, at: &Point<i64>) -> bool {
-    let (tuple, _, longest) = checked.tuple.unwrap_or_default();
-    at.items().len() <= longest && at.items().iter().all(|&item| item <= checked.ranges[tuple].1)
+fn hull(mut checked: Checked, other: &Checked) -> Checked {
+    checked
+        .ranges
+        .iter_mut()
+        .zip(&other.ranges)
+        .for_each(|(own, other)| own.1 = own.1.max(other.1));
+    Checked { tuple: checked.tuple.max(other.tuple), ..checked }
 }

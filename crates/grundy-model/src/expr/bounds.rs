@@ -115,7 +115,12 @@ impl Expr {
                 let entries = &list[index.low.to_usize()?..=index.high.to_usize()?];
                 Some(Bounds::new(*entries.iter().min()?, *entries.iter().max()?))
             }
-            Expr::Recur(_) | Expr::Fold(_) | Expr::Item | Expr::Place => None,
+            Expr::Recur(_)
+            | Expr::Fold(_)
+            | Expr::Letter(_)
+            | Expr::Item(_)
+            | Expr::Place
+            | Expr::State => None,
         }
     }
 }

@@ -18,6 +18,7 @@ impl Expr {
         match self {
             Expr::Int(value) => Expr::Int((value == 0).into()),
             Expr::Unary(Unary::Not, operand) => operand.truth(),
+            Expr::Fold(_) if self.is_truth() => Expr::unary(Unary::Not, self),
             Expr::Unary(Unary::IsPrime, _) => Expr::unary(Unary::Not, self),
             Expr::Unary(
                 Unary::Abs | Unary::Lowbit | Unary::Popcount | Unary::BitLength,

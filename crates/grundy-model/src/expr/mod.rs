@@ -6,17 +6,23 @@
 pub mod bounds;
 mod eval;
 mod factors;
+mod folding;
 mod logic;
 mod number;
 mod operators;
+mod sequence;
 mod text;
 
 use std::sync::Arc;
 
 pub use self::factors::factors;
 pub use self::number::Number;
-pub use self::operators::{Binary, Cost, Gather, Level, Notation, Operator, Spelling, Type, Unary};
-pub use self::text::Names;
+pub(crate) use self::operators::trees;
+pub use self::operators::{
+    Binary, Cost, Gather, Level, Notation, Operator, Spelling, Step, Type, Unary,
+};
+pub use self::sequence::{Each, Fold, Seq, View};
+pub use self::text::{ITEM_NAMES, Names, comprehension, letter_text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Expr {
@@ -32,30 +38,12 @@ pub enum Expr {
     /// The formula's own value at other arguments.
     Recur(Vec<Expr>),
     Fold(Box<Fold>),
-    /// In a fold's term: the member of the series, and its place from 0.
-    Item,
+    /// A letter's code point. It is only ever compared with another for equality.
+    Letter(char),
+    /// In a term over lists: the member of this one, its place from 0, and the state that is carried.
+    Item(u8),
     Place,
-}
-
-/// One number from a term of each member of a series.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Fold {
-    pub gather: Gather,
-    pub series: Series,
-    pub term: Expr,
-}
-
-/// The steps apply in the order of the fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Series {
-    /// The exponents of this number's primes, in place of the tuple's entries.
-    pub exponents_of: Option<Expr>,
-    pub sorted: bool,
-    /// Each member less the one before, and the first less 0.
-    pub gaps: bool,
-    pub reversed: bool,
-    /// Only every second member, from place 0 or 1.
-    pub alternate: Option<u8>,
+    State,
 }
 
 /// An expression, with names for values that it uses.
@@ -84,7 +72,7 @@ impl Expr {
         match self {
             Self::Unary(op, _) => Some(op.operator()),
             Self::Binary(op, ..) => Some(op.operator()),
-            Self::Fold(fold) => Some(fold.gather.operator()),
+            Self::Fold(fold) if let Fold::Reduce(gather, _) = **fold => Some(gather.operator()),
             _ => None,
         }
     }
@@ -92,7 +80,11 @@ impl Expr {
     /// As [`Operator::slowness`], of its slowest part.
     fn slowness(&self, bits: u64) -> u64 {
         let own = match self {
-            Self::Fold(fold) if fold.series.exponents_of.is_some() => factors::slowness(bits),
+            Self::Fold(fold)
+                if fold.lists().iter().any(|list| matches!(list, Seq::Exponents(_))) =>
+            {
+                factors::slowness(bits)
+            }
             _ => self.operator().map_or(0, |operator| (operator.slowness)(bits)),
         };
         self.operands().into_iter().map(|operand| operand.slowness(bits)).fold(own, u64::max)
@@ -100,29 +92,35 @@ impl Expr {
 
     pub fn operands(&self) -> Vec<&Expr> {
         match self {
-            Self::Int(_) | Self::Var(_) | Self::Item | Self::Place => Vec::new(),
+            Self::Int(_)
+            | Self::Var(_)
+            | Self::Letter(_)
+            | Self::Item(_)
+            | Self::Place
+            | Self::State => Vec::new(),
             Self::Unary(_, operand) | Self::Pick(_, operand) => vec![operand],
             Self::Binary(_, left, right) => vec![left, right],
             Self::If(parts) => parts.iter().collect(),
             Self::Recur(arguments) => arguments.iter().collect(),
-            Self::Fold(fold) => fold.series.exponents_of.iter().chain([&fold.term]).collect(),
+            Self::Fold(fold) => fold.exprs(),
         }
     }
 
     /// The same node over what `change` makes of each operand.
     pub fn map_operands(&self, mut change: impl FnMut(&Expr) -> Expr) -> Expr {
         match self {
-            Self::Int(_) | Self::Var(_) | Self::Item | Self::Place => self.clone(),
+            Self::Int(_)
+            | Self::Var(_)
+            | Self::Letter(_)
+            | Self::Item(_)
+            | Self::Place
+            | Self::State => self.clone(),
             Self::Unary(op, operand) => Self::unary(*op, change(operand)),
             Self::Binary(op, left, right) => Self::binary(*op, change(left), change(right)),
             Self::If(parts) => Self::If(Box::new(parts.each_ref().map(change))),
             Self::Pick(list, index) => Self::Pick(Arc::clone(list), Box::new(change(index))),
             Self::Recur(arguments) => Self::Recur(arguments.iter().map(change).collect()),
-            Self::Fold(fold) => {
-                let exponents_of = fold.series.exponents_of.as_ref().map(&mut change);
-                let series = Series { exponents_of, ..fold.series };
-                Self::Fold(Box::new(Fold { gather: fold.gather, series, term: change(&fold.term) }))
-            }
+            Self::Fold(fold) => fold.map(&mut change).into(),
         }
     }
 
@@ -141,7 +139,11 @@ impl Expr {
 
     /// How many nodes it has.
     pub fn size(&self) -> usize {
-        let own = if let Self::Pick(list, _) = self { list.len() } else { 1 };
+        let own = match self {
+            Self::Pick(list, _) => list.len(),
+            Self::Fold(fold) => 1 + fold.lists().len(),
+            _ => 1,
+        };
         own + self.operands().into_iter().map(Expr::size).sum::<usize>()
     }
 }
@@ -158,6 +160,30 @@ impl Formula {
             values.push(value.substitute(&values));
         }
         self.body.substitute(&values)
+    }
+
+    /// With a name for each fold that lies within another, so that code works it out only once.
+    #[must_use]
+    pub fn with_inner_folds_named(&self, arity: usize) -> Self {
+        fn name(
+            expr: &Expr,
+            is_inner: bool,
+            arity: usize,
+            named: &mut Vec<(String, Expr)>,
+        ) -> Expr {
+            let is_fold = matches!(expr, Expr::Fold(_));
+            let expr =
+                expr.map_operands(|operand| name(operand, is_inner || is_fold, arity, named));
+            if !(is_inner && is_fold) {
+                return expr;
+            }
+            let known = named.iter().position(|(_, value)| *value == expr);
+            let index = known.unwrap_or(named.len());
+            named.extend(known.is_none().then(|| ("total".to_owned(), expr)));
+            Expr::Var(arity + index)
+        }
+        let mut named = self.named.clone();
+        Self { body: name(&self.body, false, arity, &mut named), named }
     }
 
     /// About how many simple formulas take as long as it does, at arguments of so many bits.

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Binary, Gather, Unary};
+use super::{Binary, Gather, Step, Unary};
 
 /// An operator gives `None` where it is not defined, or its result does not fit.
 pub trait Number: Clone + Ord + Debug + From<i64> {
@@ -13,7 +13,8 @@ pub trait Number: Clone + Ord + Debug + From<i64> {
     fn big(&self) -> BigInt;
     fn unary(op: Unary, a: &Self) -> Option<Self>;
     fn binary(op: Binary, a: &Self, b: &Self) -> Option<Self>;
-    fn gather(op: Gather, members: Vec<Self>) -> Option<Self>;
+    fn gather(op: Gather, members: &[Self]) -> Option<Self>;
+    fn step(op: Step, members: &mut Vec<Self>) -> Option<()>;
 
     #[inline]
     fn is_true(&self) -> bool {
@@ -41,8 +42,12 @@ impl Number for i64 {
         op.on_small([a, b])
     }
 
-    fn gather(op: Gather, members: Vec<i64>) -> Option<i64> {
+    fn gather(op: Gather, members: &[i64]) -> Option<i64> {
         op.on_small((members, op.parameter().unwrap_or(0)))
+    }
+
+    fn step(op: Step, members: &mut Vec<i64>) -> Option<()> {
+        op.on_small(members)
     }
 }
 
@@ -63,7 +68,11 @@ impl Number for BigInt {
         op.on_big([a, b])
     }
 
-    fn gather(op: Gather, members: Vec<BigInt>) -> Option<BigInt> {
+    fn gather(op: Gather, members: &[BigInt]) -> Option<BigInt> {
         op.on_big((members, op.parameter().unwrap_or(0)))
+    }
+
+    fn step(op: Step, members: &mut Vec<BigInt>) -> Option<()> {
+        op.on_big(members)
     }
 }

@@ -54,7 +54,7 @@ pub(super) fn reach(checked: &Checked, samples: &[Position]) -> BigInt {
 pub(super) fn of_constant(line: u32, text: String, value: &BigInt, domain: &Domain) -> Guard {
     let witness = value.to_i64().filter(|_| domain.tuple().is_none());
     let at = |value: i64| {
-        domain.position_from(0, &mut |index| domain.spans[index].high.unwrap_or(value))
+        domain.draw(0, Rng::with_seed(1), &mut |index| domain.spans[index].high.unwrap_or(value))
     };
     let witnesses = witness.map(at).into_iter().collect();
     Guard { line, text, doubt: Doubt::Constant, witnesses }
@@ -165,8 +165,10 @@ impl BranchSampler<'_> {
     fn rare(&mut self, reachable: &Reachable) -> Result<Option<Span>> {
         let (domain, named) = (self.domain, self.constants.clone());
         let length = self.checked.tuple.map_or(0, |(_, shortest, _)| shortest.max(1));
-        for (axis, span) in domain.spans.iter().enumerate().filter(|(_, span)| span.high.is_none())
-        {
+        let grows = |&(axis, span): &(usize, &grundy_model::Span)| {
+            span.high.is_none() && domain.arguments[axis].has_amounts()
+        };
+        for (axis, span) in domain.spans.iter().enumerate().filter(grows) {
             // The powers of a large base would not show in the run.
             let powers = named.iter().flat_map(|base| [base.checked_pow(2), base.checked_pow(3)]);
             let powers = powers.flatten().filter_map(|power| power.checked_sub(span.low));
@@ -178,7 +180,7 @@ impl BranchSampler<'_> {
                     let (low, high) = self.checked.ranges[index];
                     growing.take_if(|_| index == axis).unwrap_or(high.min(low + STAYING))
                 };
-                let typed = domain.position_from(length, &mut number);
+                let typed = domain.draw(length, self.random.fork(), &mut number);
                 self.sites(|sites| sites.phase = Phase::Line(offset));
                 self.play(&typed, 1)?;
             }
@@ -203,12 +205,13 @@ impl BranchSampler<'_> {
         let (shortest, longest) =
             self.checked.tuple.map_or((0, 0), |(_, shortest, longest)| (shortest, longest));
         let length = self.random.usize(shortest..=longest.min(shortest.saturating_add(reach)));
+        let layout = self.random.fork();
         let mut numbers = Numbers { random: &mut self.random, constants: &self.constants, last: 0 };
         let mut number = |index: usize| {
             let (low, high) = self.checked.ranges[index];
             numbers.next(low, high.min(low.saturating_add_unsigned(reach as u64)))
         };
-        let typed = self.domain.position_from(length, &mut number);
+        let typed = self.domain.draw(length, layout, &mut number);
         self.sites(|sites| sites.phase = phase);
         self.play(&typed, if phase == Phase::Smallest { 16 } else { 2 })
     }
@@ -218,6 +221,7 @@ impl BranchSampler<'_> {
         let length = self.random.usize(1..4 + turn / 4);
         // A tuple with few moves gets to the end of the rules.
         let is_sparse = |index| turn % 3 == 2 && self.domain.tuple() == Some(index);
+        let layout = self.random.fork();
         let mut numbers = Numbers { random: &mut self.random, constants: &self.constants, last: 0 };
         let mut number = |index: usize| {
             let (low, high) = self.checked.ranges[index];
@@ -237,7 +241,7 @@ impl BranchSampler<'_> {
                 (1 << bits.min(62)).max(if turn.is_multiple_of(4) { largest } else { low }),
             )
         };
-        let typed = self.domain.position_from(length, &mut number);
+        let typed = self.domain.draw(length, layout, &mut number);
         self.visit_far(&typed)
     }
 
@@ -249,7 +253,8 @@ impl BranchSampler<'_> {
             if let Some(product) = factors.into_iter().try_fold(1, i64::checked_mul) {
                 let domain = self.domain;
                 let mut number = |index: usize| domain.spans[index].high.unwrap_or(product);
-                self.visit_far(&domain.position_from(1, &mut number))?;
+                let typed = domain.draw(1, self.random.fork(), &mut number);
+                self.visit_far(&typed)?;
             }
         }
         Ok(())

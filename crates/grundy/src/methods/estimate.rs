@@ -30,6 +30,8 @@ const FAR: Work = Work::millions(4000);
 /// Play that ends this soon seldom reaches all the positions that it might.
 const SHORT_PLAY: f64 = 4096.0;
 const SHORT_PLAY_POSITIONS: f64 = 1e8;
+/// Those of a string of 40 letters, each of which may change.
+const LONG_TEXT_POSITIONS: f64 = 1e12;
 
 const WALK_WORK: Work = Work::millions(20);
 /// Of a sum, so many of the largest terms are walked.
@@ -97,15 +99,8 @@ pub(super) fn estimate_sum<'a>(
     Ok(Reach { work })
 }
 
-/// Whether a law could read it.
-pub(crate) fn has_ints_alone(position: &Position) -> bool {
-    match position {
-        Position::Tuple(items) | Position::Set(items) => items.iter().all(has_ints_alone),
-        _ => matches!(position, Position::Int(_) | Position::Big(_)),
-    }
-}
-
-/// The sizes of all ints in a position, unless it holds something else too.
+/// The sizes of all ints in a position, unless it holds `None`. A letter counts as a cell that may be
+/// either of two things.
 fn numbers(position: &Position) -> Option<Vec<f64>> {
     match position {
         Position::Int(value) => Some(vec![value.unsigned_abs() as f64]),
@@ -115,14 +110,15 @@ fn numbers(position: &Position) -> Option<Vec<f64>> {
         Position::Tuple(items) | Position::Set(items) => {
             Some(items.iter().map(numbers).collect::<Option<Vec<_>>>()?.concat())
         }
-        Position::None | Position::Str(_) => None,
+        Position::Str(text) => Some(vec![1.0; text.chars().count()]),
+        Position::None => None,
     }
 }
 
 /// How many positions have no larger ints. Longer tuples that are in order are taken to stay so.
 fn below(numbers: &[f64]) -> f64 {
     let all = numbers.iter().map(|n| n + 1.0).product();
-    if numbers.len() <= FEW_INTS || !is_in_order(numbers) {
+    if numbers.len() <= FEW_INTS || !is_in_order(numbers) || numbers.iter().all(|&n| n == 1.0) {
         return all;
     }
     let mut rising = numbers.to_vec();
@@ -153,6 +149,13 @@ pub(super) fn positions_below(position: &Position) -> Option<f64> {
     .filter(|&count| count > SMALL)
 }
 
+fn has_text(position: &Position) -> bool {
+    match position {
+        Position::Tuple(items) | Position::Set(items) => items.iter().any(has_text),
+        _ => matches!(position, Position::Str(_)),
+    }
+}
+
 fn ones(position: &Position) -> u64 {
     match position {
         Position::Tuple(items) | Position::Set(items) => items.iter().map(ones).sum(),
@@ -163,6 +166,10 @@ fn ones(position: &Position) -> u64 {
 /// A fault ends the walk, and is left for the real work to find.
 fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<Work> {
     let Some(first) = numbers(root) else { return Ok(Work::ZERO) };
+    // No walk tells how many strings play can make.
+    if has_text(root) {
+        return Ok(if below(&first) > LONG_TEXT_POSITIONS { UNLIKELY } else { Work::ZERO });
+    }
     let mut walk = Walk {
         at: root.clone(),
         moving: vec![false; first.len()],

@@ -20,7 +20,6 @@ pub(crate) use self::computing::Computing;
 pub(crate) use self::context::Context;
 pub(crate) use self::convention::Convention;
 use self::engine::Engine;
-pub(crate) use self::estimate::has_ints_alone;
 pub(crate) use self::filling::{Filling, TableQuery, Tabulated};
 use crate::{Error, Game, Position, Result};
 

@@ -2,9 +2,7 @@
 
 use super::{Methods, plan};
 use crate::methods::laws::{LawMethod, LawSearch, LawTable, Wanted};
-use crate::methods::{
-    Computing, Context, Convention, Filling, Method, Sum, TableQuery, Tabulated, has_ints_alone,
-};
+use crate::methods::{Computing, Context, Convention, Filling, Method, Sum, TableQuery, Tabulated};
 use crate::{Result, Solution};
 
 fn admits_laws(convention: &Convention) -> bool {
@@ -16,9 +14,7 @@ pub(crate) fn solve(sum: &Sum, explains: bool, context: &mut Context) -> Result<
     let convention = Convention::of(sum.iter().map(|&(game, _)| game), &context.options)?;
     // In misère play, no law adds the parts of a sum.
     let may_add = admits_laws(&convention) && (sum.len() == 1 || !convention.settings.misere);
-    let readable = sum
-        .iter()
-        .filter(|(game, typed)| may_add && game.listed().is_none() && has_ints_alone(&typed.0));
+    let readable = sum.iter().filter(|(game, _)| may_add && game.listed().is_none());
     let mut readable = readable.map(|(game, typed)| (*game, &typed.0)).peekable();
     let wanted = readable.peek().is_some().then(|| Wanted::of_sum(readable, &convention));
     let may_refuse =

@@ -35,6 +35,8 @@ pub(crate) enum Values {
     /// The letters ascend, and there is at least one.
     Strings(RangeInclusive<usize>, Arc<[char]>),
     Sets(Interval),
+    /// Random ones, on which a law was checked. They are neither counted nor listed.
+    Sampled,
 }
 
 /// Both ends included.
@@ -101,6 +103,7 @@ impl Range {
         match &self.values {
             Values::Ints(ints) => ints.count(),
             Values::One(_) => Some(1),
+            Values::Sampled => None,
             Values::Tuples(lengths, entries) => rows(lengths, entries.count()?),
             Values::Strings(lengths, letters) => rows(lengths, letters.len() as u64),
             Values::Sets(members) => 1_u64.checked_shl(u32::try_from(members.count()?).ok()?),
@@ -114,6 +117,7 @@ impl Range {
         let size = |ints: &Interval| ints.count().unwrap_or(u64::MAX);
         let values: Box<dyn Iterator<Item = Position>> = match &self.values {
             Values::Ints(ints) => Box::new((0..size(ints)).map(|index| ints.nth(index))),
+            Values::Sampled => Box::new(std::iter::empty()),
             Values::One(value) => Box::new([value.clone()].into_iter()),
             Values::Tuples(lengths, entries) => Box::new(
                 rows(lengths, size(entries))
@@ -149,7 +153,7 @@ impl Range {
         let int = |ints: &Interval| cell + ints.low.bits().max(ints.high.bits()) / 64 * 64;
         match &self.values {
             Values::Ints(ints) => int(ints),
-            Values::One(_) => cell,
+            Values::One(_) | Values::Sampled => cell,
             Values::Tuples(lengths, entries) => 2 * cell + *lengths.end() as u64 * int(entries),
             Values::Strings(lengths, _) => 2 * cell + *lengths.end() as u64,
             Values::Sets(members) => 2 * cell + members.count().unwrap_or(0).min(64) / 2 * cell,

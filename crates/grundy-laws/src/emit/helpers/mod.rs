@@ -51,6 +51,11 @@ pub(super) fn needed_by(code: &str, language: Language, int: &str) -> Vec<String
 fn uses(code: &str, name: &str) -> bool {
     code.match_indices(name).any(|(at, _)| {
         let is_tail = code[..at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c));
-        !is_tail && code[at + name.len()..].starts_with(['(', '[', '<', ':'])
+        !is_tail
+            && code[at + name.len()..].starts_with(if name.starts_with("std::") {
+                &['(', '<', '&', '>'][..]
+            } else {
+                &['(', '[', '<', ':']
+            })
     })
 }

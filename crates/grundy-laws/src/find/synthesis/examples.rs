@@ -17,13 +17,15 @@ impl Example {
         grid.cells().map(|(ints, value)| Self { at: Point::of_ints(ints), value }).collect()
     }
 
-    fn numbers(&self) -> impl Iterator<Item = i64> + Clone {
-        self.at.ints.iter().chain(self.at.items()).copied()
-    }
-
     /// How far it is from the end of play, roughly.
     pub(crate) fn size(&self) -> u64 {
-        self.numbers().map(i64::unsigned_abs).sum::<u64>() + self.at.items().len() as u64
+        let total =
+            |numbers: &[i64]| numbers.iter().map(|number| number.unsigned_abs()).sum::<u64>();
+        let entries = match self.at.is_flat() {
+            true => total(self.at.items()),
+            false => self.at.entries().map(|entry| entry.unsigned_abs()).sum(),
+        };
+        total(&self.at.ints) + entries + self.at.length() as u64
     }
 }
 
@@ -39,9 +41,8 @@ impl StratifiedSampler {
     pub(super) fn of(examples: &[Example], test: impl Fn(&Example) -> bool) -> Option<Self> {
         let is_member: Vec<bool> = examples.iter().map(test).collect();
         let digest = |example: &Example, measure: fn(i64) -> u32| {
-            let measures = example.at.ints.iter().chain(example.at.items().iter().max());
-            measures
-                .fold(example.at.items().len() as u64, |key, &n| key << 7 ^ u64::from(measure(n)))
+            let measures = example.at.ints.iter().chain(example.at.entries().max());
+            measures.fold(example.at.length() as u64, |key, &n| key << 7 ^ u64::from(measure(n)))
         };
         let bits = |example: &Example| digest(example, i64::leading_zeros);
         let keys: [&dyn Fn(&Example) -> u64; 5] = [

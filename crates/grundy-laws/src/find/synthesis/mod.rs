@@ -29,6 +29,8 @@ use crate::{Grid, Point, ValueKind};
 const REFINEMENT: Work = Work::millions(1);
 /// For the atoms and the cheapest terms, whose operators are the slow ones.
 const SETTING_UP: Work = Work::millions(8);
+/// For a node of an atom, at one example.
+const NODE: Work = Work(40);
 const FIRST_BLOCKS: usize = 4;
 /// Dearer formulas fit by chance, and are no help to a reader.
 const DEAREST: usize = 40;
@@ -51,6 +53,8 @@ pub(crate) struct Task<'a> {
     pub(crate) grid: Option<&'a Grid>,
     /// How many terms to try.
     pub(crate) effort: usize,
+    /// Whether a few small examples may be wrong.
+    pub(crate) allows_exceptions: bool,
     pub(crate) budget: &'a Budget,
 }
 
@@ -92,7 +96,9 @@ impl Task<'_> {
 
     /// One step of any recurrence, which must lead to a smaller position.
     pub(crate) fn value(&self, expr: &Expr, at: &Point<i64>) -> Option<i64> {
-        expr.step(&at.ints, at.items(), &|to| self.grid?.get_before(to, &at.ints).map(i64::from))
+        expr.step(&at.ints, at.sequences(), &|to| {
+            self.grid?.get_before(to, &at.ints).map(i64::from)
+        })
     }
 
     /// A spread of `count` examples.
@@ -128,7 +134,8 @@ impl<'a> Synthesis<'a> {
     fn new(task: Task<'a>, atoms: Vec<Atom>) -> Option<Self> {
         let examples = task.examples;
         let mut sizes: Vec<u64> = examples.iter().map(Example::size).collect();
-        let few = (examples.len() / 8).min(MOST_EXCEPTIONS);
+        let few =
+            if task.allows_exceptions { (examples.len() / 8).min(MOST_EXCEPTIONS) } else { 0 };
         let corner =
             (few < sizes.len()).then(|| *sizes.select_nth_unstable(few).1)?.saturating_sub(1);
         let sampler = StratifiedSampler::of(examples, |example| example.size() > corner)?;
@@ -152,6 +159,9 @@ impl<'a> Synthesis<'a> {
         };
         let of_atom = |atom: &Atom| lanes(&|example| self.task.value(&atom.expr, &example.at));
         let atoms = self.bank.atoms.iter().map(of_atom).collect();
+        let nodes: usize = self.bank.atoms.iter().map(|atom| atom.expr.size()).sum();
+        // The caller sees whether the budget has ended.
+        let _ = self.task.budget.spend(NODE * (nodes * WIDTH) as u64);
         self.blocks.push(Block { target: lanes(&|example| Some(example.value.into())), atoms });
     }
 

@@ -32,7 +32,7 @@ pub(super) fn guesses(
     let mut forms: Vec<Form> = machines.into_iter().map(Form::Automaton).collect();
     forms.extend(find::period::find(grid, about, budget)?);
     forms.extend(find::beatty::find(grid, about, budget)?);
-    let argument = |name: &String| Argument { name: name.clone(), kind: ArgumentKind::Int };
+    let argument = |name: &String| Argument::new(name, ArgumentKind::Int);
     let arguments: Vec<Argument> = model.arguments.iter().map(argument).collect();
     let law = |form| Law { about, arguments: arguments.clone(), form, exceptions: Vec::new() };
     let mut laws: Vec<Law> = forms.into_iter().map(law).collect();

@@ -67,7 +67,7 @@ fn grid(values: &[u32]) -> Grid {
 }
 
 fn law(form: Form, about: ValueKind) -> Law {
-    let arguments = vec![Argument { name: "n".into(), kind: ArgumentKind::Int }];
+    let arguments = vec![Argument::new("n", ArgumentKind::Int)];
     Law { about, arguments, form, exceptions: Vec::new() }
 }
 

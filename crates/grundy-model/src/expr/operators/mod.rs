@@ -12,13 +12,16 @@ mod order;
 mod primes;
 mod reductions;
 mod row;
+mod steps;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trees;
 
 use num_bigint::BigInt;
 
 pub use self::row::{Cost, Level, Notation, Operator, Spelling, Type};
 use self::row::{Reduction, Row};
+pub use self::steps::Step;
 use super::Number;
 use super::bounds::Bounds;
 
@@ -114,13 +117,18 @@ list! {
 
 list! {
     /// An operator on a sequence of integers.
-    Gather((Vec<i64>, u32)): Reduction {
+    Gather((&[i64], u32)): Reduction {
         Xor = reductions::XOR,
         Sum = reductions::SUM,
         Min = reductions::MIN,
         Max = reductions::MAX,
         Gcd = reductions::GCD,
         Mex = reductions::MEX,
+        Len = reductions::LEN,
+        Any = reductions::ANY,
+        First = reductions::FIRST,
+        Last = reductions::LAST,
+        Leading = reductions::LEADING,
         Columns(u32 = 3) = reductions::COLUMNS,
     }
 }
@@ -138,8 +146,13 @@ impl Binary {
 }
 
 impl Gather {
-    pub fn of<N: Number>(self, members: Vec<N>) -> Option<N> {
+    pub fn of<N: Number>(self, members: &[N]) -> Option<N> {
         N::gather(self, members)
+    }
+
+    /// Whether its value may depend on the order of the members.
+    pub fn is_ordered(self) -> bool {
+        matches!(self, Self::First | Self::Last | Self::Leading)
     }
 
     /// A constant that is written after the members.
@@ -147,7 +160,7 @@ impl Gather {
         if let Self::Columns(modulus) = self { Some(modulus) } else { None }
     }
 
-    pub(super) fn on_big(self, operands: (Vec<BigInt>, u32)) -> Option<BigInt> {
+    pub(super) fn on_big(self, operands: (&[BigInt], u32)) -> Option<BigInt> {
         (self.row().big)(operands)
     }
 }
@@ -171,6 +184,7 @@ impl Operator {
     pub fn all() -> impl Iterator<Item = &'static Self> {
         let unary = Unary::ALL.iter().map(|op| op.operator());
         let binary = Binary::ALL.iter().map(|op| op.operator());
-        unary.chain(binary).chain(Gather::ALL.iter().map(|op| op.operator()))
+        let gathers = Gather::ALL.iter().map(|op| op.operator());
+        unary.chain(binary).chain(gathers).chain(Step::ALL.iter().map(|op| op.operator()))
     }
 }

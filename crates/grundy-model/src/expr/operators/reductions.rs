@@ -1,7 +1,7 @@
 //! Operators that make one number of a sequence. Each gives 0 for no members.
 
 use super::Binary;
-use super::row::Type::{Int, Sequence};
+use super::row::Type::{Int, Sequence, Truth};
 use super::row::{Operator, Reduction, Spelling};
 use crate::expr::Number;
 use crate::expr::bounds::Bounds;
@@ -42,8 +42,8 @@ fn xor_of(members: &[INT]) -> INT {
         ),
         ..Operator::function("xor", &[Sequence])
     },
-    small: |(members, _)| total(&members, Binary::Xor),
-    big: |(members, _)| total(&members, Binary::Xor),
+    small: |(members, _)| total(members, Binary::Xor),
+    big: |(members, _)| total(members, Binary::Xor),
     bounds: |any, _| any.filled(),
 };
 
@@ -80,8 +80,8 @@ fn checked_sum(members: &[INT]) -> INT {
         ),
         ..Operator::function("sum", &[Sequence])
     },
-    small: |(members, _)| total(&members, Binary::Add),
-    big: |(members, _)| total(&members, Binary::Add),
+    small: |(members, _)| total(members, Binary::Add),
+    big: |(members, _)| total(members, Binary::Add),
     bounds: |any, count| any.binary(Binary::Mul, count),
 };
 
@@ -101,8 +101,8 @@ fn least(members: &[INT]) -> INT {
 }"),
         ..Operator::function("least", &[Sequence])
     },
-    small: |(members, _)| Some(members.into_iter().min().unwrap_or_default()),
-    big: |(members, _)| Some(members.into_iter().min().unwrap_or_default()),
+    small: |(members, _)| Some(members.iter().min().copied().unwrap_or_default()),
+    big: |(members, _)| Some(members.iter().min().cloned().unwrap_or_default()),
     bounds: |any, _| any.clone(),
 };
 
@@ -122,8 +122,8 @@ fn greatest(members: &[INT]) -> INT {
 }"),
         ..Operator::function("greatest", &[Sequence])
     },
-    small: |(members, _)| Some(members.into_iter().max().unwrap_or_default()),
-    big: |(members, _)| Some(members.into_iter().max().unwrap_or_default()),
+    small: |(members, _)| Some(members.iter().max().copied().unwrap_or_default()),
+    big: |(members, _)| Some(members.iter().max().cloned().unwrap_or_default()),
     bounds: |any, _| any.clone(),
 };
 
@@ -134,7 +134,10 @@ pub(super) const GCD: Reduction = Reduction {
             "
 @common_divisor
 def common_divisor(members: Iterable[int]) -> int:
-    return gcd(*members)",
+    divisor = 0
+    for member in members:
+        divisor = gcd(divisor, member)
+    return divisor",
         ),
         cpp: Spelling::new(
             "common_divisor",
@@ -156,8 +159,8 @@ fn common_divisor(members: &[INT]) -> INT {
         ),
         ..Operator::function("common_divisor", &[Sequence])
     },
-    small: |(members, _)| total(&members, Binary::Gcd),
-    big: |(members, _)| total(&members, Binary::Gcd),
+    small: |(members, _)| total(members, Binary::Gcd),
+    big: |(members, _)| total(members, Binary::Gcd),
     bounds: |any, _| Bounds::new(0, any.magnitude()),
 };
 
@@ -197,7 +200,8 @@ fn mex(members: &[INT]) -> INT {
     bounds: |_, count| Bounds::new(0, count.high.clone()),
 };
 
-fn mex<N: Number>((mut members, _): (Vec<N>, u32)) -> Option<N> {
+fn mex<N: Number>((members, _): (&[N], u32)) -> Option<N> {
+    let mut members = members.to_vec();
     members.sort_unstable();
     let next = |mex, member: &N| mex + i64::from(member.small() == Some(mex));
     Some(members.iter().fold(0, next).into())
@@ -238,8 +242,8 @@ fn columns(members: &[INT], modulus: INT) -> INT {
     bounds: |any, _| any.filled(),
 };
 
-fn columns<N: Number>((mut members, modulus): (Vec<N>, u32)) -> Option<N> {
-    let (zero, one) = (N::from(0), N::from(1));
+fn columns<N: Number>((members, modulus): (&[N], u32)) -> Option<N> {
+    let (mut members, zero, one) = (members.to_vec(), N::from(0), N::from(1));
     if members.iter().any(|member| *member < zero) {
         return None;
     }
@@ -258,3 +262,150 @@ fn columns<N: Number>((mut members, modulus): (Vec<N>, u32)) -> Option<N> {
     }
     Some(result)
 }
+
+pub(super) const LEN: Reduction = Reduction {
+    operator: Operator {
+        python: Spelling::native("len"),
+        cpp: Spelling::new(
+            "length",
+            "
+@length
+INT length(const std::vector<INT>& members) { return members.size(); }",
+        ),
+        rust: Spelling::new(
+            "length",
+            "
+@length
+fn length(members: &[INT]) -> INT {
+    members.len() as INT
+}",
+        ),
+        ..Operator::function("len", &[Sequence])
+    },
+    small: |(members, _)| Some(members.len() as i64),
+    big: |(members, _)| Some(members.len().into()),
+    bounds: |_, count| count.clone(),
+};
+
+pub(super) const ANY: Reduction = Reduction {
+    operator: Operator {
+        result: Truth,
+        python: Spelling::native("any"),
+        cpp: Spelling::new(
+            "any_set",
+            "
+@any_set
+INT any_set(const std::vector<INT>& members) {
+    for (INT member : members) if (member) return 1;
+    return 0;
+}",
+        ),
+        rust: Spelling::new(
+            "any_set",
+            "
+@any_set
+fn any_set(members: &[INT]) -> INT {
+    INT::from(members.iter().any(|&member| member != 0))
+}",
+        ),
+        ..Operator::function("any", &[Sequence])
+    },
+    small: |(members, _)| Some(members.iter().any(Number::is_true).into()),
+    big: |(members, _)| Some(members.iter().any(Number::is_true).into()),
+    bounds: |_, _| Bounds::new(0, 1),
+};
+
+pub(super) const FIRST: Reduction = Reduction {
+    operator: Operator {
+        python: Spelling::new(
+            "first",
+            "
+@first
+def first(members: Sequence[int]) -> int:
+    return members[0] if members else 0",
+        ),
+        cpp: Spelling::new(
+            "first",
+            "
+@first
+INT first(const std::vector<INT>& members) { return members.empty() ? 0 : members.front(); }",
+        ),
+        rust: Spelling::new(
+            "first",
+            "
+@first
+fn first(members: &[INT]) -> INT {
+    members.first().copied().unwrap_or(0)
+}",
+        ),
+        ..Operator::function("first", &[Sequence])
+    },
+    small: |(members, _)| Some(members.first().copied().unwrap_or_default()),
+    big: |(members, _)| Some(members.first().cloned().unwrap_or_default()),
+    bounds: |any, _| any.clone(),
+};
+
+pub(super) const LAST: Reduction = Reduction {
+    operator: Operator {
+        python: Spelling::new(
+            "last",
+            "
+@last
+def last(members: Sequence[int]) -> int:
+    return members[-1] if members else 0",
+        ),
+        cpp: Spelling::new(
+            "last",
+            "
+@last
+INT last(const std::vector<INT>& members) { return members.empty() ? 0 : members.back(); }",
+        ),
+        rust: Spelling::new(
+            "last",
+            "
+@last
+fn last(members: &[INT]) -> INT {
+    members.last().copied().unwrap_or(0)
+}",
+        ),
+        ..Operator::function("last", &[Sequence])
+    },
+    small: |(members, _)| Some(members.last().copied().unwrap_or_default()),
+    big: |(members, _)| Some(members.last().cloned().unwrap_or_default()),
+    bounds: |any, _| any.clone(),
+};
+
+/// How many members come before the first that is 0.
+pub(super) const LEADING: Reduction = Reduction {
+    operator: Operator {
+        python: Spelling::new(
+            "count_leading",
+            "
+@count_leading
+def count_leading(members: Sequence[int]) -> int:
+    return [*members, 0].index(0)",
+        ),
+        cpp: Spelling::new(
+            "count_leading",
+            "
+@count_leading
+INT count_leading(const std::vector<INT>& members) {
+    std::size_t count = 0;
+    while (count < members.size() && members[count]) count++;
+    return count;
+}",
+        ),
+        rust: Spelling::new(
+            "count_leading",
+            "
+@count_leading
+fn count_leading(members: &[INT]) -> INT {
+    members.iter().take_while(|&&member| member != 0).count() as INT
+}",
+        ),
+        ..Operator::function("count_leading", &[Sequence])
+    },
+    small: |(members, _)| Some(members.iter().take_while(|member| member.is_true()).count() as i64),
+    big: |(members, _)| Some(members.iter().take_while(|member| member.is_true()).count().into()),
+    bounds: |_, count| count.clone(),
+};

@@ -13,12 +13,23 @@ pub(super) struct Row<const N: usize> {
     pub(super) bounds: fn([&Bounds; N]) -> Bounds,
 }
 
+type Reduce<N> = fn((&[N], u32)) -> Option<N>;
+
 /// An operator on the members of a sequence, and on its parameter if it has one.
 pub(super) struct Reduction {
     pub(super) operator: Operator,
-    pub(super) small: fn((Vec<i64>, u32)) -> Option<i64>,
-    pub(super) big: fn((Vec<BigInt>, u32)) -> Option<BigInt>,
+    pub(super) small: Reduce<i64>,
+    pub(super) big: Reduce<BigInt>,
     /// From bounds that hold each member and 0, and those of the number of members.
+    pub(super) bounds: fn(&Bounds, &Bounds) -> Bounds,
+}
+
+/// An operator that changes a sequence in place.
+pub(super) struct Rearrangement {
+    pub(super) operator: Operator,
+    pub(super) small: fn(&mut Vec<i64>) -> Option<()>,
+    pub(super) big: fn(&mut Vec<BigInt>) -> Option<()>,
+    /// Of a new member, from those of an old one and of their number.
     pub(super) bounds: fn(&Bounds, &Bounds) -> Bounds,
 }
 

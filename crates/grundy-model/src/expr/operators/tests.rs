@@ -69,14 +69,33 @@ fn operators_on_two_ints_agree_at_both_sizes_and_keep_to_their_bounds() {
 fn reductions_agree_at_both_sizes_and_keep_to_their_bounds() {
     let random = &mut Rng::with_seed(3);
     for &op in Gather::ALL {
-        assert_eq!(op.of::<i64>(Vec::new()), Some(0));
+        assert_eq!(op.of::<i64>(&[]), Some(0));
         let mut checked = 0;
         for (ints, bounds) in (0..400).map(|_| draw(random)) {
             let bounds = bounds.gathered(op, &Bounds::new(0, ints.len()));
-            let big = op.of(ints.iter().map(|&int| BigInt::from(int)).collect());
-            checked += u32::from(fits(op.operator(), op.of(ints), big, &bounds));
+            let big = op.of(&ints.iter().map(|&int| BigInt::from(int)).collect::<Vec<_>>());
+            checked += u32::from(fits(op.operator(), op.of(&ints), big, &bounds));
         }
         assert!(checked > 200, "{op:?}");
+    }
+}
+
+#[test]
+fn steps_agree_at_both_sizes_and_keep_to_their_bounds() {
+    let rows =
+        [vec![], vec![-1, 0, 0, 2, 2, 4], vec![3, 3, -1, 2], vec![57, 48, 48, 57], vec![9, 1]];
+    for &step in Step::ALL {
+        let mut checked = 0;
+        for mut small in rows.clone() {
+            let mut big: Vec<BigInt> = small.iter().map(|&int| int.into()).collect();
+            let bounds = Bounds::around(big.clone()).stepped(step, &Bounds::new(0, small.len()));
+            let is_defined = step.apply(&mut small).is_some();
+            assert_eq!(step.apply(&mut big).is_some(), is_defined, "{step:?}");
+            for (&small, big) in small.iter().zip(big).filter(|_| is_defined) {
+                checked += u32::from(fits(step.operator(), Some(small), Some(big), &bounds));
+            }
+        }
+        assert!(checked > 3, "{step:?}");
     }
 }
 

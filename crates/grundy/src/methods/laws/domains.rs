@@ -1,38 +1,48 @@
 //! Which positions to seek a law over: those of given ranges, those like a given position, or
 //! whichever the rules accept.
 
-use grundy_core::Position as Inner;
+use std::collections::BTreeSet;
+
+use grundy_core::{Budget, Position as Inner};
 use grundy_model::far::Checked;
-use grundy_model::{Argument, ArgumentKind, Domain, Packing, Span};
+use grundy_model::{Argument, ArgumentKind, Domain, Entries, Layout, LoopSampler, Packing, Span};
 
 use crate::types::range::{Interval, Values};
 use crate::types::signature::Signature;
-use crate::{Error, Position, Range, Result};
+use crate::{Error, Game, Range, Result};
 
 /// A table of more arguments is too short in each to show anything.
 const MOST_INTS: usize = 6;
 /// A slice fixes the arguments up to this size.
 const SLICED_BELOW: i64 = 1 << 16;
 
-/// `None` unless it is flat, as the finders read no other.
-fn domain(
-    signature: &Signature,
-    kinds: &[ArgumentKind],
-    spans: Vec<Span>,
-    packing: Packing,
-) -> Option<Domain> {
-    let name = |index: usize| match (packing, &signature.rest) {
+/// What play may bring into a string is sought among so many of its moves.
+const MOVES_SEEN: usize = 8;
+
+fn name(signature: &Signature, packing: Packing, index: usize) -> String {
+    match (packing, &signature.rest) {
         (Packing::Flattened, Some(rest)) if index == signature.required.len() => rest.name.clone(),
         (Packing::Tuple, None) if !signature.is_spread() => {
             format!("{}{index}", signature.name(0, true))
         }
         _ => signature.name(index, true).replace(['[', ']'], ""),
+    }
+}
+
+fn named(signature: &Signature, kinds: &[ArgumentKind], packing: Packing) -> Vec<Argument> {
+    let argument = |(index, kind): (usize, &ArgumentKind)| {
+        Argument::new(name(signature, packing, index), kind.clone())
     };
-    let argument =
-        |(index, kind): (usize, &ArgumentKind)| Argument { name: name(index), kind: kind.clone() };
-    let arguments = kinds.iter().enumerate().map(argument).collect();
-    let domain = Domain { arguments, spans, constants: 0, packing };
-    (domain.is_flat() && (1..=MOST_INTS).contains(&kinds.len())).then_some(domain)
+    kinds.iter().enumerate().map(argument).collect()
+}
+
+fn domain(arguments: Vec<Argument>, spans: Vec<Span>, packing: Packing) -> Option<Domain> {
+    (1..=MOST_INTS).contains(&arguments.len()).then_some(Domain {
+        arguments,
+        spans,
+        constants: 0,
+        packing,
+    })
 }
 
 fn packing(signature: &Signature) -> Packing {
@@ -44,77 +54,110 @@ fn packing(signature: &Signature) -> Packing {
 }
 
 /// The same kinds of argument from 0 up, and then from higher, for rules that fail at 0.
-fn from_each_low(signature: &Signature, kinds: &[ArgumentKind], packing: Packing) -> Vec<Domain> {
-    let count = kinds.len();
+fn from_each_low(arguments: &[Argument], packing: Packing) -> Vec<Domain> {
+    let count = arguments.len();
     let one_raised = (0..count)
         .rev()
         .filter(|_| count > 1)
         .map(|raised| (0..count).map(|i| (i == raised).into()).collect());
     let lows =
         [vec![0; count]].into_iter().chain(one_raised).chain([vec![1; count], vec![2; count]]);
-    let spans = |lows: Vec<i64>| lows.into_iter().map(Span::from).collect();
-    lows.filter_map(|lows| domain(signature, kinds, spans(lows), packing)).collect()
+    // The mark of a root is the least that a vertex's number can be.
+    let span = |(low, argument): (i64, &Argument)| match argument.shape.layout {
+        Layout::Parents { .. } => Span::from(-1),
+        _ => Span::from(if argument.has_amounts() { low } else { 0 }),
+    };
+    let mut domains = Vec::new();
+    for lows in lows {
+        let spans = lows.into_iter().zip(arguments).map(span).collect();
+        domains.extend(
+            domain(arguments.to_vec(), spans, packing).filter(|domain| !domains.contains(domain)),
+        );
+    }
+    domains
 }
 
 /// What the rules may take, the likeliest first.
 pub(crate) fn guesses(signature: &Signature) -> Vec<Domain> {
     let (count, packing) = (signature.required.len(), packing(signature));
     let ints = vec![ArgumentKind::Int; count];
+    let all =
+        |kinds: &[ArgumentKind], packing| from_each_low(&named(signature, kinds, packing), packing);
     if packing == Packing::Flattened {
-        return from_each_low(
-            signature,
-            &[&ints[..], &[ArgumentKind::tuple_of_ints()]].concat(),
-            packing,
-        );
+        return all(&[&ints[..], &[ArgumentKind::tuple_of_ints()]].concat(), packing);
     }
-    let mut domains = from_each_low(signature, &ints, packing);
+    let mut domains = all(&ints, packing);
     for (kind, index) in [ArgumentKind::tuple_of_ints(), ArgumentKind::set_of_ints()]
         .into_iter()
         .flat_map(|kind| (0..count).map(move |index| (kind.clone(), index)))
     {
         let mut kinds = ints.clone();
         kinds[index] = kind;
-        domains.extend(from_each_low(signature, &kinds, packing));
+        domains.extend(all(&kinds, packing));
     }
     for length in (2..=4).filter(|_| packing == Packing::Lone) {
-        domains.extend(from_each_low(signature, &vec![ArgumentKind::Int; length], Packing::Tuple));
+        domains.extend(all(&vec![ArgumentKind::Int; length], Packing::Tuple));
     }
     domains
 }
 
 /// Domains that hold `position`: for each way to read it, from each low.
-pub(crate) fn around(signature: &Signature, position: &Inner) -> Vec<Vec<Domain>> {
-    let kind = |value: &Inner| match value {
-        Inner::Tuple(_) => ArgumentKind::tuple_of_ints(),
-        Inner::Set(_) => ArgumentKind::set_of_ints(),
-        _ => ArgumentKind::Int,
-    };
-    let (packing, items) = (packing(signature), Position(position.clone()));
-    let items: Vec<ArgumentKind> = items.items().map(|item| kind(&item.0)).collect();
-    let mut readings = vec![match packing {
-        Packing::Lone => (vec![kind(position)], packing),
-        Packing::Tuple => (items.clone(), packing),
-        Packing::Flattened => (
-            [
-                vec![ArgumentKind::Int; signature.required.len()],
-                vec![ArgumentKind::tuple_of_ints()],
-            ]
-            .concat(),
-            packing,
-        ),
+pub(crate) fn around(game: &Game, position: &Inner, budget: &Budget) -> Vec<Vec<Domain>> {
+    let (signature, packing) = (game.signature(), packing(game.signature()));
+    let items = if let Inner::Tuple(items) = position { &items[..] } else { &[] };
+    let mut ways = vec![match packing {
+        Packing::Lone => (vec![position.clone()], packing),
+        Packing::Tuple => (items.to_vec(), packing),
+        Packing::Flattened => {
+            let (first, rest) = items.split_at(signature.required.len().min(items.len()));
+            ([first, &[Inner::tuple(rest.iter().cloned())]].concat(), packing)
+        }
     }];
-    if packing != Packing::Tuple
-        && kind(position) == ArgumentKind::tuple_of_ints()
-        && (1..=4).contains(&items.len())
-    {
-        readings.push((items, Packing::Tuple));
+    if packing != Packing::Tuple && (1..=4).contains(&items.len()) {
+        ways.push((items.to_vec(), Packing::Tuple));
     }
-    let holding = |(kinds, packing): (Vec<ArgumentKind>, Packing)| {
-        let mut domains = from_each_low(signature, &kinds, packing);
-        domains.retain(|domain| domain.point(position, &[]).is_some());
-        domains
-    };
-    readings.into_iter().map(holding).filter(|domains| !domains.is_empty()).collect()
+    let letters = letters_in_play(game, position, budget);
+    let mut readings = Vec::new();
+    for (samples, packing) in ways {
+        let names =
+            (0..samples.len()).map(|index| name(signature, packing, index)).collect::<Vec<_>>();
+        for arguments in Argument::readings(&names, &samples, &letters) {
+            let mut domains = from_each_low(&arguments, packing);
+            domains.retain(|domain| domain.point(position, &[]).is_some());
+            readings.extend((!domains.is_empty()).then_some(domains));
+        }
+    }
+    readings
+}
+
+/// The letters in some options of a position that has strings.
+fn letters_in_play(game: &Game, position: &Inner, budget: &Budget) -> Vec<char> {
+    fn collect(position: &Inner, letters: &mut BTreeSet<char>) {
+        match position {
+            Inner::Str(text) => letters.extend(text.chars()),
+            Inner::Tuple(items) | Inner::Set(items) => {
+                items.iter().for_each(|item| collect(item, letters))
+            }
+            _ => {}
+        }
+    }
+    let mut letters = BTreeSet::new();
+    collect(position, &mut letters);
+    // Behind a `start`, play goes on among other positions.
+    let rules = game.far_rules(budget).filter(|_| !letters.is_empty());
+    if let Some(mut rules) = rules
+        && rules.enters_as_typed(position).unwrap_or(false)
+        && let Ok(moves) = rules.moves(position, &mut LoopSampler::whole(), MOVES_SEEN)
+    {
+        moves.moves.iter().flatten().for_each(|part| collect(part, &mut letters));
+    }
+    letters.into_iter().collect()
+}
+
+/// In a tuple, an entry 0 often means something else, so such a domain gets a search of its own.
+pub(crate) fn has_no_zeros(domain: &Domain) -> bool {
+    let mut arguments = domain.arguments.iter().zip(&domain.spans);
+    arguments.any(|(argument, span)| argument.kind != ArgumentKind::Int && span.low == 1)
 }
 
 /// The domain with each small argument fixed as in `position`, if it has some and not only those.
@@ -139,8 +182,7 @@ pub(crate) fn of_ranges(signature: &Signature, ranges: &[Range]) -> Result<(Doma
     {
         let (low, high) = ends(entries, only)?;
         let ints = domain(
-            signature,
-            &vec![ArgumentKind::Int; length],
+            named(signature, &vec![ArgumentKind::Int; length], Packing::Tuple),
             vec![Span::from(low); length],
             Packing::Tuple,
         );
@@ -151,15 +193,28 @@ pub(crate) fn of_ranges(signature: &Signature, ranges: &[Range]) -> Result<(Doma
     }
     let (mut kinds, mut spans, mut asked) =
         (Vec::new(), Vec::new(), Checked { ranges: Vec::new(), tuple: None });
+    let mut alphabets = Vec::new();
     for (index, range) in ranges.iter().enumerate() {
+        if let Values::Strings(lengths, letters) = range.shape() {
+            asked.tuple.get_or_insert((index, *lengths.start(), *lengths.end()));
+            asked.ranges.push((0, letters.len() as i64 - 1));
+            kinds.push(ArgumentKind::Text);
+            spans.push(Span::from(0));
+            alphabets.push((index, letters.to_vec()));
+            continue;
+        }
         let (kind, ints) = match range.shape() {
             Values::Ints(ints) => (ArgumentKind::Int, ints),
             Values::Tuples(lengths, entries) => {
-                asked.tuple = Some((index, *lengths.start(), *lengths.end()));
+                asked.tuple.get_or_insert((index, *lengths.start(), *lengths.end()));
                 (ArgumentKind::tuple_of_ints(), entries)
             }
             Values::Sets(members) => {
-                asked.tuple = Some((index, 0, range.count().map_or(64, u64::ilog2) as usize));
+                asked.tuple.get_or_insert((
+                    index,
+                    0,
+                    range.count().map_or(64, u64::ilog2) as usize,
+                ));
                 (ArgumentKind::set_of_ints(), members)
             }
             _ => return Err(unsuitable().note(format!("the range {range} holds other values"))),
@@ -177,7 +232,11 @@ pub(crate) fn of_ranges(signature: &Signature, ranges: &[Range]) -> Result<(Doma
         false if signature.rest.is_some() && signature.required.is_empty() => Packing::Flattened,
         false => Packing::Lone,
     };
-    Ok((domain(signature, &kinds, spans, packing).ok_or_else(unsuitable)?, asked))
+    let mut arguments = named(signature, &kinds, packing);
+    for (index, letters) in alphabets {
+        arguments[index].shape.entries = Entries::Letters(letters);
+    }
+    Ok((domain(arguments, spans, packing).ok_or_else(unsuitable)?, asked))
 }
 
 /// Makes each constant a further argument.
@@ -194,7 +253,7 @@ pub(crate) fn add_constants(
             )));
         };
         let (low, high) = ends(ints, range)?;
-        domain.arguments.push(Argument { name: name.into(), kind: ArgumentKind::Int });
+        domain.arguments.push(Argument::new(name, ArgumentKind::Int));
         domain.spans.push(Span { low, high: Some(high) });
         domain.constants += 1;
         asked.iter_mut().for_each(|asked| asked.ranges.push((low, high)));
@@ -213,6 +272,6 @@ fn ends(ints: &Interval, range: &Range) -> Result<(i64, i64)> {
 }
 
 pub(crate) fn unsuitable() -> Error {
-    Error::input(format!("a law takes up to {MOST_INTS} integers, one of which may be a tuple or set of integers instead"))
-        .help("if a position is a sum of independent parts, write the rules for one part")
+    Error::input(format!("a law takes up to {MOST_INTS} arguments: ints, strings, tuples and sets of those, grids and trees"))
+        .help("give a range for each argument, or one sample position")
 }

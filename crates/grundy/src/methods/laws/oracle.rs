@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::{Axis, Budget, Outcome, Result, Span, Table};
+use grundy_core::{
+    Axis, Budget, Outcome, Part, Position as Inner, Question, Result, Solver, Span, Table, Work,
+};
 use grundy_laws::{GameOracle, Grid};
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
@@ -10,6 +12,11 @@ use grundy_model::{Domain, Packing, Point, ValueKind};
 
 use crate::methods::Convention;
 use crate::{Error, Game, Options, Position};
+
+/// Rules that fail on all but one position in so many take other positions than these.
+const FEWEST_SUITED: usize = 8;
+/// For making the report of a failure.
+const FAULT: Work = Work(5000);
 
 pub(crate) struct RulesOracle {
     game: Game,
@@ -48,6 +55,14 @@ impl RulesOracle {
         Ok(self.variants[constants].clone())
     }
 
+    fn solver(&self, game: &Game, budget: &Budget) -> Result<Solver> {
+        let settings =
+            Convention::of([game].into_iter(), &self.options).map_err(Error::into_inner)?.settings;
+        let rules = game.instantiate(settings.plain, budget).map_err(Error::into_inner)?;
+        // `canonical` is tested only on a sample, and a proof may rest on these values.
+        Ok(Solver::new(rules, settings, budget.clone()).without_canonical())
+    }
+
     fn table(
         &self,
         game: &Game,
@@ -55,13 +70,31 @@ impl RulesOracle {
         about: ValueKind,
         budget: &Budget,
     ) -> Result<Table> {
-        let settings =
-            Convention::of([game].into_iter(), &self.options).map_err(Error::into_inner)?.settings;
-        let rules = game.instantiate(settings.plain, budget).map_err(Error::into_inner)?;
-        // `canonical` is tested only on a sample, and a proof may rest on these values.
-        grundy_core::Solver::new(rules, settings, budget.clone())
-            .without_canonical()
-            .table(positions, about == ValueKind::Outcomes)
+        self.solver(game, budget)?.table(positions, about == ValueKind::Outcomes)
+    }
+
+    /// A position at which the rules fail is blank.
+    fn one_by_one(
+        &self,
+        game: &Game,
+        positions: &[Inner],
+        about: ValueKind,
+        budget: &Budget,
+    ) -> Result<Vec<u32>> {
+        let mut solver = self.solver(game, budget)?;
+        let mut value = |typed| {
+            let Some(parts) = solver.enter(0, typed)? else { return Ok(Grid::BLANK) };
+            let sum: Vec<Part> =
+                parts.into_iter().map(|position| Part { game: 0, position }).collect();
+            let answer = solver
+                .solve(&sum, Question { outcome_only: about == ValueKind::Outcomes, moves: 0 })?;
+            Ok(answer.nimber.unwrap_or((answer.outcome == Outcome::N).into()))
+        };
+        let unless_fault = |value| match value {
+            Err(grundy_core::Error::Fault(_)) => budget.spend(FAULT).map(|()| Grid::BLANK),
+            value => value,
+        };
+        positions.iter().map(&mut value).map(unless_fault).collect()
     }
 }
 
@@ -124,12 +157,22 @@ impl GameOracle for RulesOracle {
         }
         for (constants, indices) in groups {
             let game = self.variant(constants, budget)?;
-            let positions =
+            let positions: Vec<_> =
                 indices.iter().map(|&index| self.domain.position(&points[index])).collect();
-            let positions =
-                grundy_core::Domain { spans: vec![Span::List(positions)], tuple: false };
-            let table = self.table(&game, &positions, about, budget)?;
-            indices.into_iter().zip(cells(&table)).for_each(|(index, value)| values[index] = value);
+            let list =
+                grundy_core::Domain { spans: vec![Span::List(positions.clone())], tuple: false };
+            let found: Vec<u32> = match self.table(&game, &list, about, budget) {
+                // Arguments that are drawn apart may not suit each other, as an index past the end.
+                Err(fault @ grundy_core::Error::Fault(_))
+                    if self.domain.arguments.len() > 1 + self.domain.constants =>
+                {
+                    let found = self.one_by_one(&game, &positions, about, budget)?;
+                    let valid = found.iter().filter(|&&value| value != Grid::BLANK).count();
+                    if valid * FEWEST_SUITED < found.len() { return Err(fault) } else { found }
+                }
+                table => cells(&table?).collect(),
+            };
+            indices.into_iter().zip(found).for_each(|(index, value)| values[index] = value);
         }
         Ok(values)
     }

@@ -6,7 +6,7 @@ use grundy_core::{Position, Work};
 use grundy_model::ValueKind;
 
 use super::cache::OpenSearch;
-use super::domains::{around, slice_through};
+use super::domains::{around, has_no_zeros, slice_through};
 use super::law_allowance;
 use crate::methods::estimate::positions_below;
 use crate::methods::{Attempt, Context, Convention, Estimate, Method};
@@ -135,15 +135,12 @@ impl<'a> LawSearch<'a> {
                     {
                         continue;
                     }
-                    for (reading, domains) in (0..).zip(around(game.signature(), position)) {
+                    for (reading, domains) in (0..).zip(around(game, position, &context.budget)) {
                         let mut open = |domains, later: u64, allowance| {
                             let delay = *delay + DELAY * (3 * rank + reading + later);
                             useful.push(context.laws.open(game, about, domains, delay, allowance));
                         };
-                        // In a tuple, an entry 0 often means something else.
-                        let raised = domains.iter().position(|domain| {
-                            domain.tuple().is_some_and(|tuple| domain.spans[tuple].low == 1)
-                        });
+                        let raised = domains.iter().position(|domain| has_no_zeros(domain));
                         if let Some(raised) = raised {
                             open(domains[raised..].to_vec(), 1, allowance);
                         }
@@ -227,7 +224,7 @@ impl<T> Method<T> for LawSearch<'_> {
             return error.note(match &cache.refutation {
                 Some(refutation) => refutation,
                 None if useful.is_empty() => {
-                    "no law is sought, as a law takes only a few ints and one tuple or set of ints"
+                    "no law is sought, as a law takes only ints, strings, tuples and sets of those, grids and trees"
                 }
                 None => "no law was found to answer from; `grundy law` says what was tried",
             });

@@ -9,20 +9,23 @@ pub(crate) mod values;
 
 use std::cell::{Cell, RefCell};
 
-use grundy_core::Work;
+use grundy_core::{Budget, Work};
 use grundy_laws::{Finding, Search};
 use grundy_model::far::Checked;
 use grundy_model::{Domain, ValueKind};
 
 pub use self::report::LawReport;
 use super::table::split;
-use crate::methods::laws::domains::{add_constants, guesses, of_ranges, unsuitable};
+use crate::methods::laws::domains::{
+    add_constants, around, guesses, has_no_zeros, of_ranges, unsuitable,
+};
 use crate::methods::laws::{DomainSearch, law_allowance};
 use crate::methods::{Attempt, Context, Convention, Estimate, Method};
 use crate::plan::{Methods, plan};
 use crate::types::law::text::caveats;
-use crate::types::signature::Hint;
-use crate::{Error, ErrorKind, Game, Law, Range, Result};
+use crate::types::range::Values;
+use crate::types::signature::{Hint, Signature};
+use crate::{Error, ErrorKind, Game, Law, Position, Range, Result};
 
 /// How much of the first search's work the others wait for.
 const DELAY: Work = Work::millions(400);
@@ -83,7 +86,8 @@ pub(crate) fn law(
         .help("look for the pattern in `grundy table`"));
     }
     let about = Convention::of([game].into_iter(), &context.options)?.kind();
-    let (allowance, (domains, asked)) = (law_allowance(&context.options), domains(game, ranges)?);
+    let (allowance, (domains, asked)) =
+        (law_allowance(&context.options), domains(game, ranges, &context.budget)?);
     if is_fixed && asked.as_ref().is_none_or(|asked| asked.tuple.is_some()) {
         return Err(Error::input("a search within fixed ranges needs ranges of integers")
             .help("give one such as `0..1000` for each argument, or for tuples and sets none"));
@@ -91,10 +95,7 @@ pub(crate) fn law(
     let search = |about, domains, allowance| {
         DomainSearch::new(game, about, domains, asked.clone(), allowance)
     };
-    // In a tuple, an entry 0 often means something else.
-    let raised = domains.iter().filter(|domain| {
-        asked.is_none() && domain.tuple().is_some_and(|tuple| domain.spans[tuple].low == 1)
-    });
+    let raised = domains.iter().filter(|domain| asked.is_none() && has_no_zeros(domain));
     let raised = RefCell::new(search(about, raised.cloned().collect(), allowance / 2));
     let wants_aside = about == ValueKind::Nimbers && !is_fixed;
     let aside = RefCell::new(search(
@@ -183,17 +184,43 @@ fn of_finding(finding: Finding, game: &Game, context: &Context) -> Result<LawRep
     Ok(LawReport::of_law(Law::new(finding.into(), Some(game.subject()))))
 }
 
-fn domains(game: &Game, ranges: &[Range]) -> Result<(Vec<Domain>, Option<Checked>)> {
+/// The position that the ranges give, if each holds one value and not all are ints.
+fn sample(signature: &Signature, ranges: &[Range]) -> Option<Position> {
+    let values =
+        ranges.iter().map(|range| range.values().next().filter(|_| range.count() == Some(1)));
+    let mut values: Vec<Position> = values.collect::<Option<_>>()?;
+    ranges.iter().find(|range| matches!(range.shape(), Values::One(_)))?;
+    let is_whole = values.len() == 1 && (!signature.is_spread() || ranges[0].holds_tuples());
+    Some(if is_whole { values.remove(0) } else { Position::tuple(values) })
+}
+
+fn domains(
+    game: &Game,
+    ranges: &[Range],
+    budget: &Budget,
+) -> Result<(Vec<Domain>, Option<Checked>)> {
     let signature = game.signature();
+    let (own, constants) =
+        ranges.split_at(ranges.partition_point(|range| range.constant().is_none()));
+    if let Some(sample) = sample(signature, own) {
+        split(game, constants, true)?;
+        let mut domains = around(game, &signature.fit(sample)?.0, budget).concat();
+        domains.iter_mut().try_for_each(|domain| add_constants(domain, None, constants))?;
+        return if domains.is_empty() { Err(unsuitable()) } else { Ok((domains, None)) };
+    }
     let is_free = ranges.iter().all(|range| range.constant().is_some());
     let (arguments, constants) = split(game, ranges, is_free)?;
     if !is_free {
         let (mut domain, mut asked) = of_ranges(signature, arguments)?;
         add_constants(&mut domain, Some(&mut asked), constants)?;
-        return Ok((vec![domain], Some(asked)));
+        let asked = domain.is_listable().then_some(asked);
+        return Ok((vec![domain], asked));
     }
     if (0..=signature.required.len()).any(|index| signature.hint(index) != Hint::Any) {
-        return Err(unsuitable().note(format!("{} takes a string", game.name())));
+        let cause = format!("{} takes a string, and its letters are not known", game.name());
+        return Err(
+            Error::input(cause).help("give a range such as `str:1..10:HT`, or a sample position")
+        );
     }
     let mut domains = guesses(signature);
     domains.iter_mut().try_for_each(|domain| add_constants(domain, None, constants))?;

@@ -39,10 +39,7 @@ pub(crate) fn in_values(
         *value = (*value).min(1);
     }
     let domain = Domain {
-        arguments: names
-            .into_iter()
-            .map(|name| Argument { name, kind: ArgumentKind::Int })
-            .collect(),
+        arguments: names.into_iter().map(|name| Argument::new(name, ArgumentKind::Int)).collect(),
         spans: grid.axes.iter().map(|axis| Span::from(axis.low)).collect(),
         constants: 0,
         packing: if grid.axes.len() == 1 { Packing::Lone } else { Packing::Tuple },

@@ -2,8 +2,8 @@
 
 use grundy_core::Fault;
 use grundy_laws::{Finding, Standing};
-use grundy_model::Domain;
 use grundy_model::far::{Checked, Doubt};
+use grundy_model::{Argument, ArgumentKind, Domain, Layout};
 
 use crate::Range;
 use crate::types::range::{Interval, Values};
@@ -59,14 +59,51 @@ pub(crate) fn extent(checked: &Checked, domain: &Domain) -> String {
         .iter()
         .zip(checked_ranges(checked, domain))
         .map(|(argument, range)| format!("{} in {range}", argument.name));
-    each.collect::<Vec<_>>().join(", ")
+    match checked.tuple.filter(|_| !domain.is_listable()) {
+        Some((.., size)) => {
+            let ranges = domain.arguments.iter().zip(&checked.ranges);
+            let highest = ranges
+                .filter(|(argument, _)| argument.has_amounts())
+                .map(|(_, &(_, high))| high)
+                .max();
+            let amounts = highest.map(|high| format!(" and ints up to {high}")).unwrap_or_default();
+            let shapes =
+                domain.arguments.iter().filter_map(shape).map(|shape| format!(", {shape}"));
+            format!("random positions of sizes up to {size}{amounts}{}", shapes.collect::<String>())
+        }
+        None => each.collect::<Vec<_>>().join(", "),
+    }
+}
+
+/// What the law takes an argument to be, besides its type.
+fn shape(argument: &Argument) -> Option<String> {
+    let what = match argument.shape.layout {
+        Layout::Parents { .. } => "the parents in a tree",
+        Layout::Edges { .. } => "the edges of a tree",
+        Layout::Rectangle => "a rectangle",
+        Layout::Ordered { is_rising: true, .. } => "in ascending order",
+        Layout::Ordered { .. } => "in descending order",
+        _ if argument.shape.is_aligned => "of the same size",
+        _ => return None,
+    };
+    Some(format!("with {} {what}", argument.name))
 }
 
 pub(crate) fn checked_ranges(checked: &Checked, domain: &Domain) -> Vec<Range> {
     let own = domain.arguments.len() - domain.constants;
     let range = |(index, &(low, high)): (usize, &(i64, i64))| {
         let ints = Interval { low: low.into(), high: high.into() };
-        match checked.tuple.filter(|&(tuple, ..)| tuple == index) {
+        let argument = &domain.arguments[index];
+        match checked.tuple.filter(|_| argument.kind != ArgumentKind::Int) {
+            Some((.., size)) if !domain.is_listable() => {
+                Range::new(&format!("sample:{size}"), Values::Sampled)
+            }
+            Some((_, shortest, longest)) if argument.has_letters() => {
+                let letters =
+                    &argument.letters()[..argument.letters().len().min(high as usize + 1)];
+                let word = format!("str:{shortest}..{longest}:{}", String::from_iter(letters));
+                Range::new(&word, Values::Strings(shortest..=longest, letters.into()))
+            }
             Some((_, _, longest)) if domain.is_set() => {
                 let high = high.min(low.saturating_add(longest as i64 - 1));
                 Range::new(

@@ -169,7 +169,9 @@ impl Scope<'_> {
                 [guarded(!holds.clone(), constant(0)), guarded(holds, constant(1))].concat()
             }
             Expr::Recur(_) => return Err(construct("a call of itself")),
-            Expr::Fold(_) | Expr::Item | Expr::Place => return Err(construct("a series")),
+            Expr::Fold(_) | Expr::Letter(_) | Expr::Item(_) | Expr::Place | Expr::State => {
+                return Err(construct("a series"));
+            }
         };
         self.compact(term, mark)
     }

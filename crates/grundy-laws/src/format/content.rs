@@ -1,4 +1,5 @@
-//! Format 1. The names and order of these fields and variants are the file, and never change.
+//! What a file holds. The names of these fields and variants are the file, and never change. Format 2
+//! has all that format 1 has, and sequences of any shape besides.
 //!
 //! Each `of` gives `None` for what this format cannot hold. Each `read` says what is damaged.
 
@@ -9,10 +10,11 @@ use grundy_model::{self as model, far};
 use serde::{Deserialize, Serialize};
 
 use super::Saved;
+use super::sequences::{FlatFold, Fold, Kind, Shape};
 use crate::DigitAutomaton;
 use crate::law::{beatty, period};
 
-type Result<T> = std::result::Result<T, String>;
+pub(super) type Result<T> = std::result::Result<T, String>;
 
 const UNARY: [(&str, Unary); 15] = [
     ("neg", Unary::Neg),
@@ -93,13 +95,8 @@ enum About {
 struct Argument {
     name: String,
     kind: Kind,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Int,
-    Tuple,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    shape: Option<Shape>,
 }
 
 /// The arguments that are ints, and the entries of the one that is not.
@@ -138,7 +135,7 @@ enum Form {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Expr {
+pub(super) enum Expr {
     Int(i64),
     Var(usize),
     Unary(String, Box<Expr>),
@@ -146,30 +143,14 @@ enum Expr {
     If(Box<[Expr; 3]>),
     Pick(Vec<i64>, Box<Expr>),
     Recur(Vec<Expr>),
-    Fold { gather: Gather, series: Series, term: Box<Expr> },
+    /// Format 1 has these two in place of the next two.
+    Fold(Box<FlatFold>),
     Item,
+    Folded(Box<Fold>),
+    Member(u8),
     Place,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Gather {
-    Xor,
-    Sum,
-    Min,
-    Max,
-    Gcd,
-    Mex,
-    Columns(u32),
-}
-
-#[derive(Serialize, Deserialize)]
-struct Series {
-    exponents_of: Option<Box<Expr>>,
-    sorted: bool,
-    gaps: bool,
-    reversed: bool,
-    alternate: Option<u8>,
+    State,
+    Letter(char),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -201,6 +182,8 @@ struct Domain {
     spans: Vec<Span>,
     constants: usize,
     packing: Packing,
+    /// In format 1, whether the tuple is a set.
+    #[serde(default, skip_serializing)]
     is_set: bool,
 }
 
@@ -242,8 +225,8 @@ impl Content {
         let far::Checked { ranges, tuple } = saved.checked.clone();
         Some(Self {
             origin: Origin { rules, constants, misere, raw },
-            law: Law::of(&saved.law).filter(|_| model::Argument::are_flat(&saved.law.arguments))?,
-            domain: Domain::of(&saved.domain),
+            law: Law::of(&saved.law)?,
+            domain: Domain::of(&saved.domain)?,
             checked: Checked { ranges, tuple },
         })
     }
@@ -259,7 +242,7 @@ impl Law {
                 model::ValueKind::Nimbers => About::Nimbers,
                 model::ValueKind::Outcomes => About::Outcomes,
             },
-            arguments: law.arguments.iter().map(Argument::of).collect(),
+            arguments: law.arguments.iter().map(Argument::of).collect::<Option<_>>()?,
             form: Form::of(&law.form)?,
             exceptions: law.exceptions.iter().map(exception).collect(),
         })
@@ -280,28 +263,21 @@ impl Law {
 }
 
 impl Argument {
-    fn of(argument: &model::Argument) -> Self {
-        let kind = match argument.kind {
-            model::ArgumentKind::Int => Kind::Int,
-            _ => Kind::Tuple,
-        };
-        Self { name: argument.name.clone(), kind }
+    fn of(argument: &model::Argument) -> Option<Self> {
+        let (kind, shape) = (Kind::of(&argument.kind)?, Shape::of(&argument.shape));
+        Some(Self { name: argument.name.clone(), kind, shape })
     }
 
     fn read(self, is_set: bool) -> model::Argument {
-        let kind = match self.kind {
-            Kind::Int => model::ArgumentKind::Int,
-            Kind::Tuple if is_set => model::ArgumentKind::set_of_ints(),
-            Kind::Tuple => model::ArgumentKind::tuple_of_ints(),
-        };
-        model::Argument { name: self.name, kind }
+        let shape = self.shape.map(Shape::read).unwrap_or_default();
+        model::Argument { name: self.name, kind: self.kind.read(is_set), shape }
     }
 }
 
 impl Domain {
-    fn of(domain: &model::Domain) -> Self {
-        Self {
-            arguments: domain.arguments.iter().map(Argument::of).collect(),
+    fn of(domain: &model::Domain) -> Option<Self> {
+        Some(Self {
+            arguments: domain.arguments.iter().map(Argument::of).collect::<Option<_>>()?,
             spans: domain
                 .spans
                 .iter()
@@ -313,8 +289,8 @@ impl Domain {
                 model::Packing::Tuple => Packing::Tuple,
                 model::Packing::Flattened => Packing::Flattened,
             },
-            is_set: domain.is_set(),
-        }
+            is_set: false,
+        })
     }
 
     fn read(self) -> model::Domain {
@@ -416,7 +392,7 @@ impl Form {
 }
 
 impl Expr {
-    fn of(expr: &expr::Expr) -> Option<Self> {
+    pub(super) fn of(expr: &expr::Expr) -> Option<Self> {
         let boxed = |expr| Self::of(expr).map(Box::new);
         Some(match expr {
             expr::Expr::Int(value) => Self::Int(*value),
@@ -429,22 +405,15 @@ impl Expr {
             }
             expr::Expr::Pick(list, index) => Self::Pick(list.to_vec(), boxed(index)?),
             expr::Expr::Recur(all) => Self::Recur(all.iter().map(Self::of).collect::<Option<_>>()?),
-            expr::Expr::Fold(fold) => {
-                let expr::Series { ref exponents_of, sorted, gaps, reversed, alternate } =
-                    fold.series;
-                let exponents_of = match exponents_of {
-                    Some(number) => Some(boxed(number)?),
-                    None => None,
-                };
-                let series = Series { exponents_of, sorted, gaps, reversed, alternate };
-                Self::Fold { gather: Gather::of(fold.gather), series, term: boxed(&fold.term)? }
-            }
-            expr::Expr::Item => Self::Item,
+            expr::Expr::Fold(fold) => Self::Folded(Fold::of(fold)?.into()),
+            expr::Expr::Item(list) => Self::Member(*list),
+            expr::Expr::State => Self::State,
+            expr::Expr::Letter(letter) => Self::Letter(*letter),
             expr::Expr::Place => Self::Place,
         })
     }
 
-    fn read(self) -> Result<expr::Expr> {
+    pub(super) fn read(self) -> Result<expr::Expr> {
         Ok(match self {
             Self::Int(value) => expr::Expr::Int(value),
             Self::Var(index) => expr::Expr::Var(index),
@@ -460,53 +429,25 @@ impl Expr {
             Self::Recur(all) => {
                 expr::Expr::Recur(all.into_iter().map(Self::read).collect::<Result<_>>()?)
             }
-            Self::Fold { gather, series, term } => {
-                let Series { exponents_of, sorted, gaps, reversed, alternate } = series;
-                let exponents_of = exponents_of.map(|number| number.read()).transpose()?;
-                let series = expr::Series { exponents_of, sorted, gaps, reversed, alternate };
-                expr::Expr::Fold(Box::new(expr::Fold {
-                    gather: gather.read(),
-                    series,
-                    term: term.read()?,
-                }))
+            Self::Fold(fold) => fold.read()?,
+            Self::Item => expr::Expr::Item(0),
+            Self::Folded(fold) => fold.read()?.into(),
+            Self::Member(list) if usize::from(list) < expr::Each::MOST_LISTS => {
+                expr::Expr::Item(list)
             }
-            Self::Item => expr::Expr::Item,
+            Self::Member(list) => return Err(format!("there is no list {list}")),
+            Self::State => expr::Expr::State,
+            Self::Letter(letter) => expr::Expr::Letter(letter),
             Self::Place => expr::Expr::Place,
         })
     }
 }
 
-fn name<Op: PartialEq>(table: &[(&str, Op)], op: &Op) -> Option<String> {
+pub(super) fn name<Op: PartialEq>(table: &[(&str, Op)], op: &Op) -> Option<String> {
     table.iter().find(|(_, known)| known == op).map(|&(name, _)| name.to_owned())
 }
 
-fn operator<Op: Copy>(table: &[(&str, Op)], name: &str) -> Result<Op> {
+pub(super) fn operator<Op: Copy>(table: &[(&str, Op)], name: &str) -> Result<Op> {
     let entry = table.iter().find(|&&(known, _)| known == name);
     entry.map(|&(_, op)| op).ok_or_else(|| format!("unknown operator {name:?}"))
-}
-
-impl Gather {
-    fn of(gather: expr::Gather) -> Self {
-        match gather {
-            expr::Gather::Xor => Self::Xor,
-            expr::Gather::Sum => Self::Sum,
-            expr::Gather::Min => Self::Min,
-            expr::Gather::Max => Self::Max,
-            expr::Gather::Gcd => Self::Gcd,
-            expr::Gather::Mex => Self::Mex,
-            expr::Gather::Columns(modulus) => Self::Columns(modulus),
-        }
-    }
-
-    fn read(self) -> expr::Gather {
-        match self {
-            Self::Xor => expr::Gather::Xor,
-            Self::Sum => expr::Gather::Sum,
-            Self::Min => expr::Gather::Min,
-            Self::Max => expr::Gather::Max,
-            Self::Gcd => expr::Gather::Gcd,
-            Self::Mex => expr::Gather::Mex,
-            Self::Columns(modulus) => expr::Gather::Columns(modulus),
-        }
-    }
 }

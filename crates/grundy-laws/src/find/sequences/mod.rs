@@ -1,0 +1,100 @@
+//! Formulas over sequences: tuples, sets, strings, grids and trees.
+//!
+//! Lists are enumerated from the bottom up, as in programming by example: views of the arguments,
+//! rearranged, mapped, filtered and grouped, with one kept for each vector of values. Each list is
+//! reduced to numbers. Those that are cheap, or tell most about the values, become the atoms of an
+//! ordinary formula. Folds that carry a state are tried apart. The cost is linear in the effort.
+
+mod lists;
+mod numbers;
+mod sources;
+mod stages;
+mod states;
+
+use grundy_core::{Budget, Result};
+
+use self::lists::Lists;
+use self::numbers::Numbers;
+use self::sources::Source;
+use super::synthesis::{Atom, Example, Task};
+use super::{Finder, Training, formula};
+use crate::expr::{Binary, Expr, Seq};
+use crate::{Argument, Law, Point};
+
+/// Lists are told apart, and numbers ranked, on so many examples.
+const EXAMPLES: usize = 128;
+/// Making a list and its numbers takes as long as trying so many terms of ints.
+const TERMS_A_LIST: usize = 20;
+const MOST_LISTS: usize = 300_000;
+/// A number's exponents get so many lists, and give so many atoms at this cost.
+const LISTS_OF_EXPONENTS: usize = 300;
+const ATOMS_OF_EXPONENTS: usize = 16;
+const COST_OF_EXPONENTS: usize = 5;
+
+pub(super) struct Folds;
+
+impl Finder for Folds {
+    fn name(&self) -> &'static str {
+        "fold"
+    }
+
+    fn applies(&self, training: &Training) -> bool {
+        training.has_tuple()
+    }
+
+    fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
+        let (task, constants) = (training.task(budget), training.constants);
+        let examples = task.sample(EXAMPLES);
+        if examples.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (sources, trees) = sources::of_arguments(training.arguments);
+        let mut numbers = Numbers::new(&examples, task.about, constants);
+        let mut lists = Lists::new(&examples, sources, constants);
+        if Argument::are_flat(training.arguments) {
+            lists.learnt = law_of_one(task, constants)?;
+        }
+        lists.enumerate((task.effort / TERMS_A_LIST).min(MOST_LISTS), &mut numbers, budget)?;
+        let mut known = formula::atoms(&task, constants);
+        known.extend(states::exact(&lists, &trees, task)?);
+        let task = Task { effort: task.effort / 2, ..task };
+        // A number that tells much may be part of a law that true costs put out of reach.
+        let fit = match task.fit([&known[..], &numbers.at_cost()].concat())? {
+            None => task.fit([known, numbers.by_merit()].concat())?,
+            fit => fit,
+        };
+        Ok(training.fitted(fit))
+    }
+}
+
+/// Numbers made of the exponents of the first argument's primes.
+pub(super) fn of_exponents(task: Task, constants: &[i64]) -> Result<Vec<Atom>> {
+    let exponents = Seq::Exponents(Expr::Var(0).into());
+    let mut examples = task.sample(EXAMPLES);
+    examples.retain(|example| exponents.members(&example.at).is_some());
+    let mut numbers = Numbers::new(&examples, task.about, constants);
+    let mut lists = Lists::new(&examples, vec![Source::unordered(exponents)], constants);
+    lists.enumerate(LISTS_OF_EXPONENTS, &mut numbers, task.budget)?;
+    Ok(numbers.best(ATOMS_OF_EXPONENTS).map(|expr| Atom::new(expr, COST_OF_EXPONENTS)).collect())
+}
+
+/// The law of a tuple of one, as a term of its entry.
+fn law_of_one(task: Task, constants: &[i64]) -> Result<Option<Expr>> {
+    let arity = formula::arity(&task);
+    let alone = task.examples.iter().filter(|example| example.at.items().len() == 1);
+    let as_ints = |Example { at, value }: &Example| Example {
+        at: Point::of_ints([&at.ints[..], at.items()].concat()),
+        value: *value,
+    };
+    let examples: Vec<Example> = alone.map(as_ints).collect();
+    let task = Task { examples: &examples, grid: None, effort: task.effort / 8, ..task };
+    let values: Vec<Expr> = (0..arity).map(Expr::Var).chain([Expr::Item(0)]).collect();
+    let fit = task.fit(formula::atoms(&task, constants))?;
+    Ok(fit.map(|fit| {
+        let exceptions = fit.exceptions.into_iter().filter(|_| arity == 0);
+        exceptions.fold(fit.expr.substitute(&values), |term, (at, value)| {
+            let is_here = Expr::binary(Binary::Equal, Expr::Item(0), Expr::Int(at.ints[0]));
+            Expr::choice(is_here, Expr::Int(value), term)
+        })
+    }))
+}

@@ -1,0 +1,164 @@
+//! Random points of given shapes.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::{Entries, Layout, code, lead};
+use crate::{Argument, ArgumentKind, Point, Value};
+
+/// A value draws on only so many letters, as more would seldom meet.
+const LETTERS_DRAWN: usize = 4;
+
+impl Argument {
+    /// A point of these shapes, whose lead has about `size` entries or vertices. `number` gives each
+    /// free int, by the index of its argument.
+    pub fn draw(
+        arguments: &[Self],
+        size: usize,
+        random: &mut Rng,
+        number: &mut dyn FnMut(usize) -> i64,
+    ) -> Point<i64> {
+        let lead = lead(arguments);
+        let base = lead.and_then(|lead| arguments[lead].shape.layout.base()).unwrap_or(0);
+        let mut drawing = Drawing { random, size: size.max(1), base };
+        // The lead comes first, as it may turn out smaller.
+        let mut values = vec![Value::Int(0); arguments.len()];
+        for index in
+            lead.into_iter().chain((0..arguments.len()).filter(|&index| Some(index) != lead))
+        {
+            let (argument, is_lead) = (&arguments[index], Some(index) == lead);
+            let count = match () {
+                () if is_lead => size,
+                () if argument.shape.is_aligned => drawing.size,
+                () if argument.kind == ArgumentKind::Int => 0,
+                () => drawing.random.usize(1..=drawing.size.max(1)),
+            };
+            values[index] = drawing.value(argument, count, is_lead, &mut || number(index));
+            if is_lead {
+                drawing.size = argument.shape.layout.size(&values[index]);
+            }
+        }
+        Point::of_values(values)
+    }
+}
+
+struct Drawing<'a> {
+    random: &'a mut Rng,
+    size: usize,
+    base: i64,
+}
+
+impl Drawing<'_> {
+    fn value(
+        &mut self,
+        argument: &Argument,
+        count: usize,
+        is_lead: bool,
+        number: &mut dyn FnMut() -> i64,
+    ) -> Value<i64> {
+        let Argument { kind, shape, .. } = argument;
+        let (mut own, vertices) =
+            (self.random.fork(), self.base..self.base + self.size.max(1) as i64);
+        let mut letters = Vec::new();
+        if let Entries::Letters(all) = &shape.entries {
+            // With repeats, so that some strings lean to one letter.
+            let kinds = own.usize(2..=LETTERS_DRAWN);
+            letters = own.choose_multiple(all.iter().copied(), kinds);
+            letters.extend(vec![letters[own.usize(..letters.len())]; own.usize(..3)]);
+        }
+        let mut entry = || match shape.entries {
+            Entries::Ints => number(),
+            Entries::Letters(_) => code(letters[own.usize(..letters.len())]),
+            Entries::Vertices => own.i64(vertices.clone()),
+        };
+        let value = match shape.layout {
+            _ if *kind == ArgumentKind::Int => return Value::Int(entry()),
+            _ if *kind == ArgumentKind::Tree => return nested(&self.parents(count, true), 0),
+            Layout::Parents { base, mark, parents_come_first } => {
+                let parents = self.parents(count, parents_come_first).into_iter().flatten();
+                return Value::Ints(
+                    mark.into_iter().chain(parents.map(|parent| parent as i64 + base)).collect(),
+                );
+            }
+            Layout::Edges { base } => self.edges(count, base),
+            _ if kind.has_rows() => {
+                let widths = self.widths(shape.layout, count, is_lead || !shape.is_aligned);
+                let row =
+                    |width| Value::Ints(std::iter::repeat_with(&mut entry).take(width).collect());
+                widths.into_iter().map(row).collect()
+            }
+            layout => {
+                let mut ints = std::iter::repeat_with(entry).take(count).collect_vec();
+                self.order(&mut ints, layout, shape.entries == Entries::Ints);
+                ints.into_iter().map(Value::Int).collect()
+            }
+        };
+        match kind {
+            ArgumentKind::Set(_) => Value::sequence(value.into_iter().sorted().dedup().collect()),
+            _ => Value::sequence(value),
+        }
+    }
+
+    fn order(&mut self, ints: &mut [i64], layout: Layout, are_numbers: bool) {
+        match layout {
+            Layout::Ordered { is_rising, is_strict } => {
+                ints.sort_unstable();
+                for (int, place) in ints.iter_mut().zip(0..).filter(|_| is_strict) {
+                    *int = int.saturating_add(place);
+                }
+                if !is_rising {
+                    ints.reverse();
+                }
+            }
+            // Many games take only ascending tuples.
+            _ if are_numbers && self.random.u8(..3) == 0 => ints.sort_unstable(),
+            _ => {}
+        }
+    }
+
+    /// Of `count` rows, or if it `may_fold` of fewer rows with about so many entries in all.
+    fn widths(&mut self, layout: Layout, count: usize, may_fold: bool) -> Vec<usize> {
+        let width = self.random.usize(1..=count.max(1)).min(self.random.usize(2..=count.max(2)));
+        let rows = if may_fold { (count + 1) / width.max(1) } else { count };
+        match layout {
+            Layout::Records(width) => {
+                vec![width; if may_fold { count.div_ceil(width.max(1)) } else { count }]
+            }
+            Layout::Rectangle => vec![width; rows],
+            _ => (0..rows).map(|_| self.random.usize(1..=width + width / 2)).collect(),
+        }
+    }
+
+    /// A tree on at least one vertex, whose root is 0. Some are long and thin, and some bushy.
+    fn parents(&mut self, count: usize, parents_come_first: bool) -> Vec<Option<usize>> {
+        let (count, reach) = (count.max(1), self.random.usize(2..=count.max(2)));
+        let mut names = (0..count).collect_vec();
+        if !parents_come_first {
+            self.random.shuffle(&mut names[1..]);
+        }
+        let mut parents = vec![None; count];
+        for vertex in 1..count {
+            parents[names[vertex]] =
+                Some(names[self.random.usize(vertex.saturating_sub(reach)..vertex)]);
+        }
+        parents
+    }
+
+    fn edges(&mut self, count: usize, base: i64) -> Vec<Value<i64>> {
+        let parents = self.parents(count.max(2), true);
+        let mut names = (base..).take(parents.len()).collect_vec();
+        self.random.shuffle(&mut names);
+        let mut edges = Vec::new();
+        for (vertex, parent) in parents.into_iter().enumerate() {
+            edges.extend(parent.map(|parent| vec![names[vertex], names[parent]]));
+        }
+        edges.iter_mut().for_each(|edge| self.random.shuffle(edge));
+        self.random.shuffle(&mut edges);
+        edges.into_iter().map(Value::Ints).collect()
+    }
+}
+
+fn nested(parents: &[Option<usize>], vertex: usize) -> Value<i64> {
+    let children = (0..parents.len()).filter(|&child| parents[child] == Some(vertex));
+    Value::sequence(children.map(|child| nested(parents, child)).collect())
+}
