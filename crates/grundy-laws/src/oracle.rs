@@ -6,6 +6,13 @@ use grundy_model::far::FarRules;
 use crate::model::Model;
 use crate::{Grid, Point, ValueKind};
 
+#[derive(Default)]
+pub struct Explored {
+    pub values: Vec<(Point<i64>, u32)>,
+    /// How many of the points it came to.
+    pub reached: usize,
+}
+
 /// Positions are those of the search's [`Domain`](grundy_model::Domain). Each call has an engine of
 /// its own, and so may fail without harm.
 pub trait GameOracle {
@@ -23,6 +30,18 @@ pub trait GameOracle {
         about: ValueKind,
         budget: &Budget,
     ) -> Result<Vec<u32>>;
+
+    /// The values of as many of the points as the allowance reaches, in order, and of a P-position that
+    /// each won one moves to, since those are rare. Points that are not valid are left out, and so are
+    /// those at which the rules fail, unless nearly all are such.
+    fn explore(
+        &mut self,
+        _points: &[Point<i64>],
+        _about: ValueKind,
+        _budget: &Budget,
+    ) -> Result<Explored> {
+        Ok(Explored::default())
+    }
 
     /// The rules under these values of the domain's constants, if they can be read.
     fn rules(&mut self, constants: &[i64], budget: &Budget) -> Result<Option<Box<dyn FarRules>>>;

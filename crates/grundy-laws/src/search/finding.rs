@@ -2,6 +2,7 @@
 
 use grundy_core::{Fault, Position};
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use super::evidence::Evidence;
 use crate::prove::Proof;
@@ -10,6 +11,9 @@ use grundy_model::Packing;
 use crate::{Domain, Law, Point, Scope, Span};
 use grundy_model::far::{Checked, Doubt, Guard};
 
+/// The best guess is told if it costs no more, and held at so many positions for each unit of its cost.
+const LONGEST_GUESS: usize = 24;
+const HELD_A_NODE: usize = 4;
 const ZEROS_LISTED: usize = 16;
 
 /// A law that has passed the checker.
@@ -150,7 +154,10 @@ impl Facts {
             best_miss,
             fault,
         };
+        let (bound, mut held) = (facts.best_miss.as_ref().map(|miss| miss.size().to_i128()), 0);
         evidence.each(&mut |at, value| {
+            let size = at.ints.iter().chain(at.entries()).map(|&int| i128::from(int)).sum();
+            held += usize::from(bound.flatten().is_none_or(|bound| bound > size));
             facts.count += 1;
             facts.zeros += u64::from(value == 0);
             if value == 0 && facts.first_zeros.len() < ZEROS_LISTED {
@@ -159,6 +166,10 @@ impl Facts {
             if facts.largest.as_ref().is_none_or(|&(_, largest)| value > largest) {
                 facts.largest = Some((at.clone(), value));
             }
+        });
+        // A long law that soon broke is noise.
+        facts.best_miss.take_if(|miss| {
+            miss.law.cost() > LONGEST_GUESS || held < HELD_A_NODE * miss.law.cost()
         });
         facts
     }

@@ -384,7 +384,7 @@ impl Miss {
         Self { law: law.clone(), at, is_first: false }
     }
 
-    fn size(&self) -> BigInt {
+    pub(super) fn size(&self) -> BigInt {
         self.at.ints.iter().chain(self.at.entries()).sum()
     }
 }

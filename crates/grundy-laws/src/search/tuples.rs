@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::SearchSpec;
 use super::evidence::{Evidence, FIRST_VALUES, FRESH, Setback, Shown};
 use crate::find::Example;
-use crate::{Argument, ArgumentKind, Domain, GameOracle, Grid, Law, Point, ValueKind};
+use crate::{Argument, ArgumentKind, Domain, Explored, GameOracle, Grid, Law, Point, ValueKind};
 use grundy_model::far::Checked;
 
 /// The greatest length, and how many values an entry takes.
@@ -43,6 +43,8 @@ const SAMPLED: [(usize, i64); 20] = [
 /// So many are drawn for each of those, and a finder sees one in so many.
 const DRAWS: usize = 800;
 const FRESH_DRAWS: usize = 5;
+/// Such a box is done once one draw in so many is computed.
+const FAIR_PART: usize = 4;
 /// Strings are listed up to this length, and with so many different letters.
 const LONGEST_STRING: usize = 24;
 const LETTERS_LISTED: usize = 3;
@@ -168,14 +170,6 @@ impl Tuples {
         (0..count).map(|_| one()).collect()
     }
 
-    /// The positions of a box that cannot be listed: fresh ones of its greatest sizes.
-    fn drawn_from(&mut self, checked: &Checked) -> Vec<Point<i64>> {
-        let size = checked.tuple.unwrap_or_default().2;
-        let points = self.draw_shaped(DRAWS, size - 1..=size, checked);
-        let known: FxHashSet<&Point<i64>> = self.whole.iter().map(|example| &example.at).collect();
-        points.into_iter().unique().filter(|at| !known.contains(at)).collect()
-    }
-
     /// Whether a box that is listed holds a point whose ints are within it.
     fn contains(&self, checked: &Checked, at: &Point<i64>) -> bool {
         let (tuple, _, longest) = checked.tuple.unwrap_or_default();
@@ -236,19 +230,76 @@ impl Tuples {
         (0..SAMPLES).map(|_| one()).collect()
     }
 
+    /// All of a box.
     fn compute(
         &self,
         oracle: &mut dyn GameOracle,
-        points: Vec<Point<i64>>,
+        checked: &Checked,
         allowance: Work,
         budget: &Budget,
     ) -> Result<Vec<Example>> {
+        let points = self.all_of(checked);
         budget.spend(POINT * points.len() as u64)?;
-        let values = budget.within(allowance, || oracle.values(&points, self.about, budget))?;
+        let values = match budget.within(allowance, || oracle.values(&points, self.about, budget)) {
+            // The rules may fail only where the arguments do not suit each other.
+            Err(Error::Fault(_)) if self.domain.arguments.len() > 1 + self.domain.constants => {
+                let (mut examples, reached) = self.explore(oracle, &points, allowance, budget)?;
+                examples.retain(|example| self.contains(checked, &example.at));
+                return if reached == points.len() {
+                    Ok(examples)
+                } else {
+                    Err(Limit::Work(Work::ZERO).into())
+                };
+            }
+            values => values?,
+        };
         let examples = points.into_iter().zip(values).map(|(at, value)| Example { at, value });
         Ok(examples.filter(|example| example.value != Grid::BLANK).collect())
     }
 
+    /// As [`GameOracle::explore`], with no repeats.
+    fn explore(
+        &self,
+        oracle: &mut dyn GameOracle,
+        points: &[Point<i64>],
+        allowance: Work,
+        budget: &Budget,
+    ) -> Result<(Vec<Example>, usize)> {
+        let Explored { values, reached } =
+            budget.within(allowance, || oracle.explore(points, self.about, budget))?;
+        budget.check()?;
+        Ok((
+            values.into_iter().unique().map(|(at, value)| Example { at, value }).collect(),
+            reached,
+        ))
+    }
+
+    /// Adds to the samples those of `points` that the allowance reaches, the smallest first. Says
+    /// whether that was a fair part of them.
+    fn sample(
+        &mut self,
+        oracle: &mut dyn GameOracle,
+        mut points: Vec<Point<i64>>,
+        allowance: Work,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let is_listed = |at: &Point<i64>| {
+            self.checked
+                .as_ref()
+                .is_some_and(|checked| self.domain.is_listable() && self.contains(checked, at))
+        };
+        let known: FxHashSet<&Point<i64>> =
+            self.samples.iter().map(|example| &example.at).collect();
+        let is_new = |at: &Point<i64>| !known.contains(at) && !is_listed(at);
+        points = points.into_iter().filter(is_new).unique().collect();
+        points.sort_by_cached_key(|at| at.length() as i64 + self.top(at));
+        let (mut examples, reached) = self.explore(oracle, &points, allowance, budget)?;
+        examples.retain(|example| is_new(&example.at));
+        self.samples.append(&mut examples);
+        Ok(reached * FAIR_PART >= points.len())
+    }
+
+    /// Outside the box that has just been listed.
     fn add_samples(
         &mut self,
         oracle: &mut dyn GameOracle,
@@ -257,25 +308,50 @@ impl Tuples {
         budget: &Budget,
     ) -> Result<()> {
         let longest = checked.tuple.unwrap_or_default().2;
-        let mut known: FxHashSet<Point<i64>> =
-            self.samples.iter().map(|example| example.at.clone()).collect();
-        for lengths in [1..=2, 3..=longest, longest + 1..=longest + 3] {
-            let positions = (count(checked) / 4.0).clamp(200.0, 3e4);
-            let mut points =
-                lengths.flat_map(|length| self.draw(length, positions, checked)).collect_vec();
-            points.retain(|at| !self.contains(checked, at) && known.insert(at.clone()));
-            match self.compute(oracle, points, allowance, budget) {
-                Ok(examples) => self.samples.extend(examples),
-                Err(error) => match Setback::of(error, budget)? {
-                    Setback::Fault(fault) => self.fault = Some(fault),
-                    Setback::Memory => self.lacked_memory = true,
-                    Setback::Work | Setback::Reach => {}
-                },
-            }
-        }
         let mut samples = std::mem::take(&mut self.samples);
         samples.retain(|example| !self.contains(checked, &example.at));
         self.samples = samples;
+        for lengths in [1..=2, 3..=longest, longest + 1..=longest + 4] {
+            let positions = (count(checked) / 4.0).clamp(200.0, 3e4);
+            let points = lengths.flat_map(|length| self.draw(length, positions, checked)).collect();
+            if let Err(error) = self.sample(oracle, points, allowance, budget) {
+                self.note(error, budget)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether more work would get past this failure.
+    fn note(&mut self, error: Error, budget: &Budget) -> Result<bool> {
+        match Setback::of(error, budget)? {
+            Setback::Work => return Ok(true),
+            Setback::Memory => self.lacked_memory = true,
+            Setback::Reach => {}
+            Setback::Fault(fault) => self.fault = Some(fault),
+        }
+        Ok(false)
+    }
+
+    /// Lists or samples a box.
+    fn take_in(
+        &mut self,
+        oracle: &mut dyn GameOracle,
+        next: &Checked,
+        allowance: Work,
+        budget: &Budget,
+    ) -> Result<()> {
+        if self.domain.is_listable() {
+            self.whole = self.compute(oracle, next, allowance, budget)?;
+            self.checked = Some(next.clone());
+            return Ok(());
+        }
+        let size = next.tuple.unwrap_or_default().2;
+        let points = self.draw_shaped(DRAWS, size - 1..=size, next);
+        if !self.sample(oracle, points, allowance, budget)? {
+            return Err(Limit::Work(Work::ZERO).into());
+        }
+        self.checked =
+            Some(self.checked.take().map_or_else(|| next.clone(), |earlier| hull(earlier, next)));
         Ok(())
     }
 
@@ -288,15 +364,13 @@ impl Evidence for Tuples {
     fn grow(&mut self, oracle: &mut dyn GameOracle, work: Work, budget: &Budget) -> Result<()> {
         let (began, is_listed) = (budget.spent(), self.domain.is_listable());
         while let Some(next) = self.boxes.last().cloned()
-            && (self.whole.len() < 100
+            && (self.count() < 100
                 && (count(&next) < 2000.0 || !is_listed && self.forecast < work * 8)
                 || budget.spent() - began + self.forecast < work * 2)
         {
             let (started, allowance) = (budget.spent(), work * 4 + Work::millions(20));
-            let points = if is_listed { self.all_of(&next) } else { self.drawn_from(&next) };
-            match self.compute(oracle, points, allowance, budget) {
-                Ok(whole) if is_listed => self.whole = whole,
-                Ok(drawn) => self.whole.extend(drawn),
+            match self.take_in(oracle, &next, allowance, budget) {
+                Ok(()) => {}
                 Err(Error::Limit(Limit::Work(_)))
                     if self.checked.is_none() && allowance < FIRST_VALUES =>
                 {
@@ -305,19 +379,15 @@ impl Evidence for Tuples {
                 Err(error) if self.checked.is_none() => return Err(error),
                 Err(error) => {
                     self.forecast = allowance;
-                    match Setback::of(error, budget)? {
-                        Setback::Work => break,
-                        Setback::Memory => self.lacked_memory = true,
-                        Setback::Reach => {}
-                        Setback::Fault(fault) => self.fault = Some(fault),
+                    if !self.note(error, budget)? {
+                        self.boxes.clear();
                     }
-                    self.boxes.clear();
                     break;
                 }
             }
             let took = budget.spent() - started;
             if is_listed && count(&next) > 50.0 {
-                self.add_samples(oracle, &next, took * 2 + work, budget)?;
+                self.add_samples(oracle, &next, took + work / 2, budget)?;
             }
             self.boxes.pop();
             let growth = self
@@ -326,10 +396,6 @@ impl Evidence for Tuples {
                 .filter(|_| is_listed)
                 .map_or(2.0, |after| count(after) / count(&next));
             self.forecast = Work::about(took.units() * growth);
-            self.checked = Some(match self.checked.take() {
-                Some(earlier) if !is_listed => hull(earlier, &next),
-                _ => next,
-            });
         }
         Ok(())
     }
@@ -398,13 +464,13 @@ impl Evidence for Tuples {
     }
 
     fn samples(&self) -> Vec<Point<i64>> {
-        let samples = if self.domain.is_listable() { &self.samples } else { &self.whole };
-        let spread = samples.iter().step_by(samples.len() / SAMPLES + 1);
+        let spread = self.samples.iter().step_by(self.samples.len() / SAMPLES + 1);
         spread.map(|example| example.at.clone()).collect()
     }
 
     fn each(&self, visit: &mut dyn FnMut(&Point<i64>, u32)) {
-        self.whole.iter().for_each(|example| visit(&example.at, example.value));
+        let examples = if self.domain.is_listable() { &self.whole } else { &self.samples };
+        examples.iter().for_each(|example| visit(&example.at, example.value));
     }
 
     fn fault(&self) -> Option<&Fault> {

@@ -196,10 +196,11 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
             }
         }
         // An int that loses or gains a bit at each move is a set.
-        _ if walk.clears_bits
-            && walk.steps >= STEPS.start / 2
-            && (largest <= SMALL
-                || numbers(&walk.at).is_some_and(|at| at.len() <= first.len())) =>
+        End::Enough
+            if walk.clears_bits
+                && walk.steps >= STEPS.start / 2
+                && (largest <= SMALL
+                    || numbers(&walk.at).is_some_and(|at| at.len() <= first.len())) =>
         {
             return Ok(Work::ZERO);
         }

@@ -32,7 +32,7 @@ const HOPELESS_HANDICAP: u64 = 256;
 /// on time stands for more or less; and what a method that may finish is given whatever its
 /// estimate, which shrinks with each try in vain.
 const WORTH_WAITING: Work = Work::millions(20_000);
-const LAST_TRY: Work = Work::millions(500);
+const LAST_TRY: Work = Work::millions(300);
 /// Any other may then take so many times its estimate.
 const OVERRUN: u64 = 4;
 

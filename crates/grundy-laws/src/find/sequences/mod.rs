@@ -22,7 +22,7 @@ use crate::expr::{Binary, Expr, Seq};
 use crate::{Argument, Law, Point};
 
 /// Lists are told apart, and numbers ranked, on so many examples.
-const EXAMPLES: usize = 128;
+const EXAMPLES: usize = u128::BITS as usize;
 /// Making a list and its numbers takes as long as trying so many terms of ints.
 const TERMS_A_LIST: usize = 20;
 const MOST_LISTS: usize = 300_000;

@@ -32,6 +32,8 @@ pub(super) struct Numbers {
     /// For the columns of bits.
     moduli: Vec<u32>,
     seen: FxHashSet<u64>,
+    /// A bit for each example: where it is won, and that changed by the parity of each cheapest number.
+    parities: Vec<u128>,
     ranked: Vec<Ranked>,
     /// The least merit that a number which is not cheap must have.
     least_merit: f64,
@@ -56,11 +58,13 @@ impl Numbers {
             .filter(|&n| n > 2)
             .unique()
             .collect();
-        let targets = examples.iter().map(|example| example.value.into()).collect();
+        let targets: Vec<i64> = examples.iter().map(|example| example.value.into()).collect();
+        let parities = vec![bits(&targets, |target| target != 0)];
         Self {
             targets,
             about,
             moduli,
+            parities,
             seen: FxHashSet::default(),
             ranked: Vec::new(),
             least_merit: f64::MIN,
@@ -74,7 +78,7 @@ impl Numbers {
         let mut gathers = match list.traits.kind {
             Kind::Letters(_) => vec![(Len, 1)],
             Kind::Places => vec![(Max, 2)],
-            _ if list.is_test => vec![(Len, 1), (Any, 1), (Sum, 1), (Leading, 1)],
+            _ if list.is_test => vec![(Len, 1), (Any, 1), (Sum, 1), (Leading, 2)],
             _ => vec![
                 (Len, 1),
                 (Xor, 1),
@@ -134,6 +138,9 @@ impl Numbers {
         };
         let Some(values) = values.filter(is_new) else { return Work::ZERO };
         let merit = self.gain(&values) - cost as f64;
+        if cost == 1 {
+            self.parities.push(self.parities[0] ^ bits(&values, |value| value & 1 == 1));
+        }
         if cost <= CHEAP || merit > self.least_merit {
             self.ranked.push(Ranked { atom: Atom::new(expr(), cost), merit });
         }
@@ -165,7 +172,14 @@ impl Numbers {
                 .sum()
         };
         let all = [0, 1].map(|side| by_parity[0][side] + by_parity[1][side]);
-        impurity(&[all]) - impurity(&by_size).min(impurity(&by_parity)) + equal / 2.0
+        // A parity may tell nothing until another is added to it.
+        let (odd, count) = (bits(values, |value| value & 1 == 1), values.len() as f64);
+        let leaning = |parity: &u128| {
+            (2.0 * f64::from((parity ^ odd).count_ones()) - count).powi(2) / (2.0 * count)
+        };
+        let with_another = self.parities[1..].iter().map(leaning).fold(0.0, f64::max);
+        let alone = impurity(&[all]) - impurity(&by_size).min(impurity(&by_parity));
+        alone.max(with_another + impurity(&[all]) - count / 2.0 - 2.0) + equal / 2.0
     }
 
     /// The best first.
@@ -196,4 +210,8 @@ impl Numbers {
     pub(super) fn best(&self, count: usize) -> impl Iterator<Item = Expr> {
         self.at_cost().into_iter().take(count).map(|atom| atom.expr)
     }
+}
+
+fn bits(values: &[i64], test: impl Fn(i64) -> bool) -> u128 {
+    values.iter().fold(0, |bits, &value| bits << 1 | u128::from(test(value)))
 }

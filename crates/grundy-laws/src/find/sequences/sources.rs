@@ -47,11 +47,15 @@ pub(super) fn of_arguments(arguments: &[Argument]) -> (Vec<Source>, Vec<Tree>) {
         labels.filter(|&index| sequences[index].has_amounts() && !sequences[index].kind.has_rows());
     let (mut sources, mut trees) = (Vec::new(), Vec::new());
     for (index, argument) in sequences.iter().enumerate() {
-        let roots = vertices.clone().map(|vertex| Some(Expr::Var(vertex))).chain([None]);
+        let roots = vertices.clone().map(|vertex| Some(Expr::Var(vertex)));
+        let roots = roots.chain(vertices.clone().next().is_none().then_some(None));
         for parents in roots.filter_map(|root| argument.parents(index, root)) {
             if trees.iter().all(|tree: &Tree| tree.parents != parents) {
                 let steps = [Step::Depths, Step::Heights, Step::Sizes, Step::Children];
-                sources.extend(steps.map(|step| Source::unordered(parents.clone().then(step))));
+                sources.extend(steps.map(|step| Source {
+                    cost: 1,
+                    ..Source::unordered(parents.clone().then(step))
+                }));
                 trees.push(Tree { parents, labels: labels.clone().map(Seq::entries).collect() });
             }
         }

@@ -26,23 +26,24 @@ const EFFORTS: [usize; 2] = [100_000, 8_000_000];
 const POINTS: usize = 40;
 const MOST_LISTS: usize = 6;
 const MOST_FOUND: usize = 3;
+/// As an atom. A short formula of lists reads better.
+const COST: usize = 3;
 /// For a fold at one example, and for making a step.
 const TRIAL: Work = Work(700);
 
 /// The folds that settle the value.
 pub(super) fn exact(lists: &Lists, trees: &[Tree], task: Task) -> Result<Vec<Atom>> {
     let operators = 1 + EFFORTS.iter().filter(|&&least| task.effort >= least).count();
-    let examples =
-        lists.examples.iter().copied().sorted_by_key(|example| example.size()).collect_vec();
+    let examples = lists.examples;
     let (mut found, one) = (Vec::new(), Expr::Int(1));
     let mut try_all = |folds: &mut dyn Iterator<Item = Fold>| -> Result<()> {
         for fold in folds.map(Expr::from) {
             if found.len() == MOST_FOUND {
                 break;
             }
-            let (is_exact, tried) = settles(&fold, &examples);
+            let (is_exact, tried) = settles(&fold, examples);
             task.budget.spend(TRIAL * tried as u64)?;
-            found.extend(is_exact.then(|| Atom::new(fold, 2 + operators)));
+            found.extend(is_exact.then(|| Atom::new(fold, COST)));
         }
         Ok(())
     };

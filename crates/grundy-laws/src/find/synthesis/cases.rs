@@ -96,7 +96,10 @@ impl Cases {
             }
         }
         let (list, last) = best?;
-        let leaf = |index: usize| self.leaves[index].expr(bank);
+        let leaf = |index: usize| match about {
+            ValueKind::Nimbers => self.leaves[index].nimber(bank),
+            ValueKind::Outcomes => self.leaves[index].expr(bank),
+        };
         let expr = list.steps.iter().rfold(leaf(last), |otherwise, &(guard, side, index)| {
             let test = self.guards[guard].expr(bank);
             let test = if side { test } else { test.negation() };

@@ -68,6 +68,14 @@ impl Candidate {
         })
     }
 
+    /// As [`Candidate::expr`], but a remainder is not written as a test.
+    pub(super) fn nimber(&self, bank: &Bank) -> Expr {
+        match self.reading {
+            Reading::Odd => Expr::binary(Binary::Mod, bank.expr(self.node), Expr::Int(2)),
+            _ => self.expr(bank),
+        }
+    }
+
     pub(super) fn expr(&self, bank: &Bank) -> Expr {
         let term = bank.expr(self.node);
         let parity = |term| Expr::binary(Binary::Mod, term, Expr::Int(2));

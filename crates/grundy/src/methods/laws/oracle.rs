@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use grundy_core::{
-    Axis, Budget, Outcome, Part, Position as Inner, Question, Result, Solver, Span, Table, Work,
+    Axis, Budget, Error as Inner, Limit, Outcome, Part, Question, Result, Solver, Span, Table, Work,
 };
-use grundy_laws::{GameOracle, Grid};
+use grundy_laws::{Explored, GameOracle, Grid};
+use grundy_model::expr::Number;
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
 use grundy_model::{Domain, Packing, Point, ValueKind};
@@ -15,8 +16,8 @@ use crate::{Error, Game, Options, Position};
 
 /// Rules that fail on all but one position in so many take other positions than these.
 const FEWEST_SUITED: usize = 8;
-/// For making the report of a failure.
-const FAULT: Work = Work(5000);
+/// What a position that is asked about alone costs, besides its search.
+const QUESTION: Work = Work(5000);
 
 pub(crate) struct RulesOracle {
     game: Game,
@@ -73,28 +74,32 @@ impl RulesOracle {
         self.solver(game, budget)?.table(positions, about == ValueKind::Outcomes)
     }
 
-    /// A position at which the rules fail is blank.
-    fn one_by_one(
+    /// A point's value, and a P-position that it moves to. `None` if it is not valid.
+    fn solve(
         &self,
-        game: &Game,
-        positions: &[Inner],
+        solver: &mut Solver,
+        at: &Point<i64>,
         about: ValueKind,
-        budget: &Budget,
-    ) -> Result<Vec<u32>> {
-        let mut solver = self.solver(game, budget)?;
-        let mut value = |typed| {
-            let Some(parts) = solver.enter(0, typed)? else { return Ok(Grid::BLANK) };
-            let sum: Vec<Part> =
-                parts.into_iter().map(|position| Part { game: 0, position }).collect();
-            let answer = solver
-                .solve(&sum, Question { outcome_only: about == ValueKind::Outcomes, moves: 0 })?;
-            Ok(answer.nimber.unwrap_or((answer.outcome == Outcome::N).into()))
-        };
-        let unless_fault = |value| match value {
-            Err(grundy_core::Error::Fault(_)) => budget.spend(FAULT).map(|()| Grid::BLANK),
-            value => value,
-        };
-        positions.iter().map(&mut value).map(unless_fault).collect()
+    ) -> Result<Option<(u32, Option<Point<i64>>)>> {
+        let typed = self.domain.position(at);
+        let Some(parts) = solver.enter(0, &typed)? else { return Ok(None) };
+        // Behind a `start`, an option is no typed position.
+        let moves = usize::from(parts == [typed]);
+        let sum: Vec<Part> = parts.into_iter().map(|position| Part { game: 0, position }).collect();
+        let answer =
+            solver.solve(&sum, Question { outcome_only: about == ValueKind::Outcomes, moves })?;
+        let mut loss = None;
+        if let Some([option]) = answer.moves.first().map(|found| &found.to[..])
+            && solver
+                .rules(0)
+                .enter(option)
+                .is_ok_and(|parts| parts.is_some_and(|parts| parts == [option.clone()]))
+        {
+            let constants =
+                self.domain.constants_of(at).iter().map(|&value| value.into()).collect::<Vec<_>>();
+            loss = self.domain.point(option, &constants).and_then(|at| at.try_map(Number::small));
+        }
+        Ok(Some((answer.nimber.unwrap_or((answer.outcome == Outcome::N).into()), loss)))
     }
 }
 
@@ -157,24 +162,53 @@ impl GameOracle for RulesOracle {
         }
         for (constants, indices) in groups {
             let game = self.variant(constants, budget)?;
-            let positions: Vec<_> =
+            let positions =
                 indices.iter().map(|&index| self.domain.position(&points[index])).collect();
-            let list =
-                grundy_core::Domain { spans: vec![Span::List(positions.clone())], tuple: false };
-            let found: Vec<u32> = match self.table(&game, &list, about, budget) {
-                // Arguments that are drawn apart may not suit each other, as an index past the end.
-                Err(fault @ grundy_core::Error::Fault(_))
-                    if self.domain.arguments.len() > 1 + self.domain.constants =>
-                {
-                    let found = self.one_by_one(&game, &positions, about, budget)?;
-                    let valid = found.iter().filter(|&&value| value != Grid::BLANK).count();
-                    if valid * FEWEST_SUITED < found.len() { return Err(fault) } else { found }
-                }
-                table => cells(&table?).collect(),
-            };
-            indices.into_iter().zip(found).for_each(|(index, value)| values[index] = value);
+            let positions =
+                grundy_core::Domain { spans: vec![Span::List(positions)], tuple: false };
+            let table = self.table(&game, &positions, about, budget)?;
+            indices.into_iter().zip(cells(&table)).for_each(|(index, value)| values[index] = value);
         }
         Ok(values)
+    }
+
+    fn explore(
+        &mut self,
+        points: &[Point<i64>],
+        about: ValueKind,
+        budget: &Budget,
+    ) -> Result<Explored> {
+        let (mut explored, mut solvers, mut faults) =
+            (Explored::default(), BTreeMap::new(), Vec::new());
+        for at in points {
+            let constants = self.domain.constants_of(at);
+            if !solvers.contains_key(constants) {
+                let game = self.variant(constants, budget)?;
+                solvers.insert(constants, self.solver(&game, budget)?);
+            }
+            let solver = solvers.get_mut(constants).expect("it was put there");
+            match budget.spend(QUESTION).and_then(|()| self.solve(solver, at, about)) {
+                Ok(None) => {}
+                Ok(Some((value, loss))) => explored
+                    .values
+                    .extend([(at.clone(), value)].into_iter().chain(loss.map(|at| (at, 0)))),
+                // Arguments that are drawn apart may not suit each other, as an index past the end.
+                Err(fault @ Inner::Fault(_)) => faults.push(fault),
+                Err(Inner::Limit(Limit::Work(_))) => break,
+                Err(limit) => return Err(limit),
+            }
+            explored.reached += 1;
+        }
+        let is_alone =
+            self.domain.arguments.len() == 1 + self.domain.constants && self.domain.is_flat();
+        match faults.len() {
+            count @ 1..
+                if is_alone || (explored.reached - count) * FEWEST_SUITED < explored.reached =>
+            {
+                Err(faults.swap_remove(0))
+            }
+            _ => Ok(explored),
+        }
     }
 
     fn rules(&mut self, constants: &[i64], budget: &Budget) -> Result<Option<Box<dyn FarRules>>> {

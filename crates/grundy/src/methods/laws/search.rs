@@ -140,16 +140,17 @@ impl<'a> LawSearch<'a> {
                             let delay = *delay + DELAY * (3 * rank + reading + later);
                             useful.push(context.laws.open(game, about, domains, delay, allowance));
                         };
-                        let raised = domains.iter().position(|domain| has_no_zeros(domain));
-                        if let Some(raised) = raised {
-                            open(domains[raised..].to_vec(), 1, allowance);
-                        }
+                        let raised = domains.iter().position(has_no_zeros);
+                        let raised = raised.map(|first| domains[first..].to_vec());
                         if let Some(slice) =
                             slice_through(&domains[0], position).filter(|_| self.wanted.by_slices)
                         {
                             open(vec![slice], 2, SLICE_WORK.min(allowance));
                         }
-                        open(domains, 0, allowance);
+                        [domains]
+                            .into_iter()
+                            .chain(raised)
+                            .for_each(|domains| open(domains, 0, allowance));
                     }
                 }
             }

@@ -78,15 +78,14 @@ pub(crate) fn extent(checked: &Checked, domain: &Domain) -> String {
 /// What the law takes an argument to be, besides its type.
 fn shape(argument: &Argument) -> Option<String> {
     let what = match argument.shape.layout {
-        Layout::Parents { .. } => "the parents in a tree",
-        Layout::Edges { .. } => "the edges of a tree",
+        Layout::Parents { .. } | Layout::Edges { .. } => "a tree",
         Layout::Rectangle => "a rectangle",
         Layout::Ordered { is_rising: true, .. } => "in ascending order",
         Layout::Ordered { .. } => "in descending order",
         _ if argument.shape.is_aligned => "of the same size",
         _ => return None,
     };
-    Some(format!("with {} {what}", argument.name))
+    Some(format!("with `{}` {what}", argument.name))
 }
 
 pub(crate) fn checked_ranges(checked: &Checked, domain: &Domain) -> Vec<Range> {
