@@ -132,9 +132,9 @@ pub(crate) struct CompletionsArgs {
 
 #[derive(Args)]
 pub(crate) struct LawArgs {
-    #[arg(help = GAMES, required_unless_present = "values")]
+    #[arg(help = GAMES, required_unless_present_any = ["values", "program"])]
     pub(crate) game: Option<String>,
-    /// Where to look, one for each argument: 0..1000 or seq:1..4:0..8 [default: grundy chooses]
+    /// Where to look: 0..1000 or seq:1..4:0..8 for each argument, or a sample position [default: grundy chooses]
     #[arg(value_name = "RANGE")]
     pub(crate) ranges: Vec<String>,
     /// Make a constant a further, last argument, and find one law for all its values
@@ -143,6 +143,12 @@ pub(crate) struct LawArgs {
     /// In place of GAME, a table: pasted numbers, a CSV grid or a b-file; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "over", "save", "set", "raw"])]
     pub(crate) values: Option<PathBuf>,
+    /// Your own law, to check, prove, save or emit: an int claims the nimber, and a bool a win
+    #[arg(long, value_name = "F", conflicts_with = "values", allow_hyphen_values = true)]
+    pub(crate) formula: Option<String>,
+    /// In place of GAME, a command that reads one position a line, and prints a nimber or N or P for each
+    #[arg(long, value_name = "P", conflicts_with_all = ["values", "formula", "over", "save", "set", "raw"])]
+    pub(crate) program: Option<String>,
     /// How the table of --values is laid out, where it could be read in more than one way
     #[arg(long, requires = "values", conflicts_with = "game")]
     pub(crate) layout: Option<Layout>,

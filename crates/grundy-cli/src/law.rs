@@ -62,12 +62,27 @@ fn seek(args: &LawArgs, solver: &mut Solver) -> Result<LawReport> {
             None => solver.law_of_values(&name, open(path)?)?,
         });
     }
+    if let Some(command) = &args.program {
+        // There is no GAME, so the first word is a range too.
+        let ranges = args.game.iter().chain(&args.ranges).map(|word| word.parse::<Range>());
+        let ranges = ranges.collect::<grundy::Result<Vec<_>>>()?;
+        if ranges.first().is_none_or(|first| first.count() == Some(1) && first.bounds().is_none()) {
+            return Err(Failure::usage(
+                "`--program` takes ranges, and no GAME",
+                "write `grundy law --program P 0..1000`",
+            ));
+        }
+        return Ok(solver.law_of_program(command, &ranges)?);
+    }
     let game = solver.load(args.common.game(args.game.as_deref().unwrap_or_default()))?;
     let mut ranges = game.parse_ranges(&args.ranges)?;
     for (name, word) in &args.over {
         ranges.push(word.parse::<Range>()?.over(name));
     }
-    Ok(solver.law(&game, &ranges)?)
+    Ok(match &args.formula {
+        Some(formula) => solver.law_of_formula(&game, formula, &ranges)?,
+        None => solver.law(&game, &ranges)?,
+    })
 }
 
 fn write_walnut(law: &Law, folder: &Path, monitor: &Monitor) -> Result<()> {

@@ -6,10 +6,12 @@
 //! positions of any size, and says what the rules might do there that they never did nearby.
 
 mod far;
+mod law_text;
 mod model;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use far::Far;
+pub use law_text::{Slip, read_law};
 pub use model::{formula, model};

@@ -5,7 +5,7 @@ use super::helpers::is_helper;
 
 const OURS: &str = "grundy first_wins recurrence automaton";
 const PYTHON: &str = "False None True ValueError abs all and any as assert async await bin bool break class \
-    continue def del elif else enumerate except finally for from global if import in int is lambda \
+    continue def del divmod elif else enumerate except finally for from global if import in int is lambda \
     len list max min nonlocal not or pass pow raise range return set sorted str sum try tuple while with yield \
     zip __debug__";
 const CPP: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char \

@@ -8,6 +8,7 @@ pub mod automaton;
 pub mod beatty;
 mod comparisons;
 pub(crate) mod formula;
+mod linear;
 pub mod period;
 pub(crate) mod recurrence;
 mod sequences;
@@ -16,12 +17,13 @@ mod synthesis;
 use grundy_core::{Budget, Result, Work};
 
 pub(crate) use self::synthesis::{Example, Fit, TERM, Task};
-use crate::{Argument, ArgumentKind, Form, Grid, Law, ValueKind};
+use crate::{Argument, ArgumentKind, Form, Grid, Law, Point, ValueKind};
 
 /// In the order in which they are asked.
 pub(crate) const FINDERS: &[&dyn Finder] = &[
     &period::Periods,
     &beatty::BeattyPairs,
+    &linear::Linear,
     &automaton::Automata,
     &formula::Formulas,
     &recurrence::Recurrences,
@@ -68,7 +70,11 @@ pub(crate) struct Training<'a> {
     pub(crate) shortest: Option<usize>,
     /// Only a law that a prover might take is wanted.
     pub(crate) wants_proof: bool,
+    /// The moves of a position, each as the parts that it leaves, where the rules can list them.
+    pub(crate) moves: &'a Moves<'a>,
 }
+
+pub(crate) type Moves<'a> = dyn Fn(&Point<i64>) -> Result<Option<Vec<Vec<Point<i64>>>>> + 'a;
 
 type TableFinder = fn(&Grid, ValueKind, &Budget) -> Result<Vec<Form>>;
 

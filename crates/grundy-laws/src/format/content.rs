@@ -34,7 +34,7 @@ const UNARY: [(&str, Unary); 15] = [
     ("primes_up_to", Unary::PrimesUpTo),
 ];
 
-const BINARY: [(&str, Binary); 23] = [
+const BINARY: [(&str, Binary); 24] = [
     ("add", Binary::Add),
     ("sub", Binary::Sub),
     ("mul", Binary::Mul),
@@ -58,6 +58,7 @@ const BINARY: [(&str, Binary); 23] = [
     ("digit_sum", Binary::DigitSum),
     ("digit_count", Binary::DigitCount),
     ("valuation", Binary::Valuation),
+    ("nim_product", Binary::NimProduct),
 ];
 
 #[derive(Serialize, Deserialize)]

@@ -39,6 +39,11 @@ pub(super) trait Evidence {
 
     fn can_grow(&self) -> bool;
 
+    /// Whether its positions are large enough for a law that holds on them to be believed.
+    fn vouches(&self) -> bool {
+        true
+    }
+
     fn count(&self) -> u64;
 
     fn table(&self) -> Option<&Grid> {

@@ -31,6 +31,12 @@ pub(super) struct Candidate {
     why_unproved: String,
 }
 
+impl Candidate {
+    pub(super) fn claimed(law: Law) -> Self {
+        Self { law, is_fresh: true, held_on: 0, tries: Some(0), why_unproved: TOO_MUCH_WORK.into() }
+    }
+}
+
 impl Search {
     /// Takes a law that once held on `checked`, compares it with some fresh values, and proves or
     /// probes it again. If it fails, this gives the place.
@@ -256,7 +262,8 @@ impl Search {
         } else if self.spec.is_fixed && self.cells_read > 0 && self.efforts < self.most_efforts() {
             return Ok(Step::Propose(0));
         }
-        let is_confirmed = self.confirmation >= self.confirmation_work() / 2;
+        let is_confirmed =
+            self.confirmation >= self.confirmation_work() / 2 && self.known.evidence.vouches();
         let (Known { oracle, evidence, .. }, left) =
             (&mut self.known, self.spec.allowance - self.spent);
         match self.spec.asked.as_ref().filter(|asked| asked.tuple.is_none()) {

@@ -23,8 +23,8 @@ use self::evidence::{Evidence, Shown};
 pub use self::finding::{Facts, Finding, Miss, Standing};
 use self::judging::Candidate;
 use self::tuples::Tuples;
-use crate::find::{FINDERS, TERM};
-use crate::{Domain, GameOracle, Grid, Point, ValueKind};
+use crate::find::{Example, FINDERS, TERM};
+use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
 
 const FIRST_ROUND: Work = Work::millions(4);
 /// What a step costs besides the work that it counts.
@@ -50,8 +50,17 @@ pub struct SearchSpec {
     pub asked: Option<Checked>,
     /// Those are all to be computed, and nothing else is: no probe, and no proof that needs more.
     pub is_fixed: bool,
+    /// The user's own law. It is judged as any other would be, and no other is sought.
+    pub claim: Option<Law>,
     /// For the whole search.
     pub allowance: Work,
+}
+
+impl SearchSpec {
+    /// Over as much of the domain as the allowance reaches.
+    pub fn new(domain: Domain, about: ValueKind, allowance: Work) -> Self {
+        Self { domain, about, asked: None, is_fixed: false, claim: None, allowance }
+    }
 }
 
 pub struct Search {
@@ -108,9 +117,22 @@ impl Search {
         Self::with(spec, oracle, evidence)
     }
 
+    /// As [`Search::in_table`], for a domain with one sequence.
+    pub fn in_list(
+        spec: SearchSpec,
+        oracle: Box<dyn GameOracle>,
+        values: Vec<(Point<i64>, u32)>,
+    ) -> Self {
+        let examples = values.into_iter().map(|(at, value)| Example { at, value }).collect();
+        let evidence =
+            Box::new(Tuples::given(&spec, spec.domain.tuple().unwrap_or_default(), examples));
+        Self::with(spec, oracle, evidence)
+    }
+
     fn with(spec: SearchSpec, oracle: Box<dyn GameOracle>, evidence: Box<dyn Evidence>) -> Self {
         Self {
             known: Known::new(&spec.domain, oracle, evidence),
+            candidates: spec.claim.iter().cloned().map(Candidate::claimed).collect(),
             spec,
             next: Step::Grow,
             spent: Work::ZERO,
@@ -120,7 +142,6 @@ impl Search {
             cells_shown: 0,
             cells_read: 0,
             tried: Vec::new(),
-            candidates: Vec::new(),
             confirmation: Work::ZERO,
             finding: None,
             refuted: Vec::new(),
@@ -168,7 +189,8 @@ impl Search {
 
     pub fn facts(&mut self, budget: &Budget) -> Facts {
         let best_miss = self.best_guess(budget);
-        Facts::of(&*self.known.evidence, self.tried.clone(), best_miss)
+        let facts = Facts::of(&*self.known.evidence, self.tried.clone(), best_miss.clone());
+        if self.spec.claim.is_some() { Facts { best_miss, ..facts } } else { facts }
     }
 
     /// About what the next step will take, since no step can be paused.
@@ -197,6 +219,7 @@ impl Search {
         self.spent += budget.spent() - before;
         self.next = match next? {
             Step::Grow if self.is_exhausted() => Step::Over,
+            Step::Propose(_) | Step::Shorten if self.spec.claim.is_some() => Step::Over,
             next => next,
         };
         Ok(())
@@ -231,7 +254,11 @@ impl Search {
     fn growth(&self) -> Work {
         let work = self.round_work().min(self.left() / 2);
         let is_confirming = self.awaits_confirmation() || self.finding.is_some();
-        if is_confirming { work.min(self.confirmation_work()) } else { work }
+        if is_confirming && self.known.evidence.vouches() {
+            work.min(self.confirmation_work())
+        } else {
+            work
+        }
     }
 
     fn grow(&mut self, budget: &Budget) -> Result<Step> {

@@ -1,15 +1,21 @@
 //! Asking the finders, with more effort in every round.
 
-use grundy_core::{Budget, Result};
+use std::cell::RefCell;
+
+use grundy_core::{Budget, Error, Result};
+use grundy_model::LoopSampler;
+use grundy_model::far::FarRules;
 
 use super::{EFFORTS, Search, Step};
+use crate::expr::Number;
 use crate::find::{FINDERS, Finder, SHORT, Training};
 use crate::prove::Case;
-use crate::{Form, Law};
+use crate::{Domain, Form, Law, Point, Span};
 
 const SHORTENING_EFFORT: usize = 1_500_000;
 /// Finders read a whole table of up to so many cells, but for that of periods in one argument.
 const MOST_GUESSED_FROM: usize = 1 << 21;
+const MOST_MOVES: usize = 1 << 16;
 
 impl Search {
     pub(super) fn propose(&mut self, index: usize, budget: &Budget) -> Result<Step> {
@@ -19,7 +25,16 @@ impl Search {
             Some(_) => self.known.evidence.count() != self.cells_read,
             None => effort.is_some(),
         };
-        let training = self.training(effort.unwrap_or(0), &constants);
+        let has_parts = self.spec.domain.tuple().is_some() && self.spec.domain.arguments.len() == 1;
+        let rules =
+            RefCell::new(if has_parts { self.known.oracle.rules(&[], budget)? } else { None });
+        let moves = |at: &Point<i64>| {
+            rules
+                .borrow_mut()
+                .as_deref_mut()
+                .map_or(Ok(None), |rules| moves_of(at, &self.spec.domain, rules))
+        };
+        let training = Training { moves: &moves, ..self.training(effort.unwrap_or(0), &constants) };
         if !is_new || !finder.applies(&training) {
             return Ok(self.after_finder(index, false));
         }
@@ -77,6 +92,7 @@ impl Search {
             || matches!(law.form, Form::Beatty(_))
             || was_sought && !wants_proof
             || self.spec.is_fixed
+            || self.spec.claim.is_some()
         {
             return Ok(Vec::new());
         }
@@ -115,6 +131,26 @@ impl Search {
             effort,
             shortest: formulas.map(|candidate| candidate.law.cost()).min(),
             wants_proof: self.finding.is_some(),
+            moves: &|_| Ok(None),
         }
     }
+}
+
+/// `None` unless they can all be listed and read. Their ints may lie outside the domain's ranges.
+fn moves_of(
+    at: &Point<i64>,
+    domain: &Domain,
+    rules: &mut dyn FarRules,
+) -> Result<Option<Vec<Vec<Point<i64>>>>> {
+    let (position, wide) = (
+        domain.position(at),
+        Domain { spans: vec![Span::from(i64::MIN); domain.spans.len()], ..domain.clone() },
+    );
+    let moves = match rules.moves(&position, &mut LoopSampler::whole(), MOST_MOVES) {
+        Ok(moves) if moves.complete => moves.moves,
+        Ok(_) | Err(Error::Fault(_)) => return Ok(None),
+        Err(limit) => return Err(limit),
+    };
+    let part = |part| wide.point(part, &[])?.try_map(Number::small);
+    Ok(moves.iter().map(|sum| sum.iter().map(part).collect()).collect())
 }

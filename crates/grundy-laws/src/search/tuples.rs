@@ -18,28 +18,15 @@ use grundy_model::far::Checked;
 const BOXES: [(usize, i64); 9] =
     [(2, 3), (3, 4), (4, 4), (4, 6), (5, 6), (5, 8), (6, 7), (6, 9), (7, 7)];
 /// The same where positions are only sampled: long and thin, and short and wide, by turns.
-const SAMPLED: [(usize, i64); 20] = [
-    (2, 3),
-    (3, 3),
-    (3, 5),
-    (4, 3),
-    (4, 4),
-    (2, 10),
-    (5, 3),
-    (6, 3),
-    (3, 9),
-    (5, 5),
-    (4, 7),
-    (7, 3),
-    (8, 3),
-    (6, 5),
-    (9, 4),
-    (5, 8),
-    (11, 3),
-    (7, 7),
-    (13, 4),
-    (10, 8),
+#[rustfmt::skip]
+const SAMPLED: [(usize, i64); 24] = [
+    (2, 3), (3, 3), (5, 2), (3, 5), (7, 2), (4, 3), (4, 4), (2, 10), (9, 2), (5, 3), (6, 3), (3, 9),
+    (5, 5), (12, 2), (4, 7), (7, 3), (8, 3), (6, 5), (9, 4), (5, 8), (11, 3), (7, 7), (13, 4), (10, 8),
 ];
+/// One that takes too much work waits for so many others.
+const PASSED_BY: usize = 2;
+/// Shorter sequences show too little of a law.
+const SHORTEST_VOUCHING: usize = 4;
 /// So many are drawn for each of those, and a finder sees one in so many.
 const DRAWS: usize = 800;
 const FRESH_DRAWS: usize = 5;
@@ -68,6 +55,7 @@ pub(super) struct Tuples {
     samples: Vec<Example>,
     /// What the next box is likely to take.
     forecast: Work,
+    is_given: bool,
     lacked_memory: bool,
     fault: Option<Fault>,
     random: Rng,
@@ -127,9 +115,21 @@ impl Tuples {
             whole,
             samples,
             forecast: Work::ZERO,
+            is_given: false,
             lacked_memory: false,
             fault: None,
             random,
+        }
+    }
+
+    /// Of a box that cannot grow. The spec asks for all of it.
+    pub(super) fn given(spec: &SearchSpec, tuple: usize, whole: Vec<Example>) -> Self {
+        Self {
+            boxes: Vec::new(),
+            checked: spec.asked.clone(),
+            whole,
+            is_given: true,
+            ..Self::new(spec, tuple)
         }
     }
 
@@ -381,6 +381,10 @@ impl Evidence for Tuples {
                     self.forecast = allowance;
                     if !self.note(error, budget)? {
                         self.boxes.clear();
+                    } else if !is_listed {
+                        let later = self.boxes.len().saturating_sub(1 + PASSED_BY);
+                        self.boxes[later..].rotate_right(1);
+                        self.forecast = work / 2;
                     }
                     break;
                 }
@@ -398,6 +402,10 @@ impl Evidence for Tuples {
             self.forecast = Work::about(took.units() * growth);
         }
         Ok(())
+    }
+
+    fn vouches(&self) -> bool {
+        self.checked().tuple.is_some_and(|(.., longest)| longest >= SHORTEST_VOUCHING)
     }
 
     fn can_grow(&self) -> bool {
@@ -420,7 +428,7 @@ impl Evidence for Tuples {
             length < longest
                 && (top(example) < 3 || top(example) < tops[&length] - tops[&length] / 4)
         };
-        let fresh = if self.domain.is_listable() { FRESH } else { FRESH_DRAWS };
+        let fresh = if self.domain.is_listable() && !self.is_given { FRESH } else { FRESH_DRAWS };
         let (mut random, room) =
             (Rng::with_seed(2), (self.count() as usize / fresh).min(MOST_EXAMPLES));
         let mut examples = self.all().filter(is_inner).collect_vec();

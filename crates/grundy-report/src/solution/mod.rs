@@ -3,6 +3,7 @@
 //! An answer that rests on an unproved law is always marked so. A batch may have millions of
 //! lines, so a line goes straight to the writer, with no tree or string built for it.
 
+mod change;
 mod json;
 mod text;
 

@@ -5,6 +5,7 @@ use std::io::{Result, Write};
 
 use grundy::{Conjecture, Error, Game, Law, Move, Outcome, Position, Solution};
 
+use super::change::change;
 use crate::write_unsettled;
 
 /// What [`write_text`] writes, with no line end after it.
@@ -111,6 +112,9 @@ fn in_words(winning: &Move, solution: &Solution) -> impl Display {
         let (part, parts) = (winning.part() + 1, solution.part_count());
         match (winning.text(), winning.from().zip(winning.to())) {
             (Some(text), _) => f.write_str(text)?,
+            (None, Some((from, [to]))) if let Some(change) = change(from, to) => {
+                f.write_str(&change)?
+            }
             (None, Some((from, to))) => write!(f, "{from} to {}", added(to))?,
             (None, None) => return write!(f, "in part {part} of {parts}"),
         }

@@ -112,16 +112,17 @@ impl Solver {
 
     /// Looks for the law of a game's nimbers, or of its outcomes if only those are asked for.
     ///
-    /// `ranges` say where to look, one for each argument; with none, the search chooses. Ranges
+    /// `ranges` say where to look, one for each argument; with none, the search chooses. A position
+    /// that is not all integers, as a range of one value, is a sample of the kind that is wanted. Ranges
     /// [over](Range::over) constants may follow in either case. It does about 30 seconds' work unless
     /// [`Options::time`] is set.
     ///
     /// # Errors
     ///
-    /// The game is loopy, its positions are not made of integers, the ranges do not suit it, or
+    /// The game is loopy, no law takes its positions, the ranges do not suit it, or
     /// even its smallest positions cannot be computed. To find no law is no error.
     pub fn law(&mut self, game: &Game, ranges: &[Range]) -> Result<LawReport> {
-        law::law(game, ranges, false, self.revived())
+        law::law(game, ranges, law::Source::Rules, self.revived())
     }
 
     /// As [`Solver::law`], from all the values in `ranges` and no others, and with a fixed effort.
@@ -132,7 +133,35 @@ impl Solver {
     ///
     /// As [`Solver::law`]; a range is not of integers; or the work does not fit the limits.
     pub fn law_within(&mut self, game: &Game, ranges: &[Range]) -> Result<LawReport> {
-        law::law(game, ranges, true, self.revived())
+        law::law(game, ranges, law::Source::Ranges, self.revived())
+    }
+
+    /// As [`Solver::law`], for a law that the caller has: a Python expression, written as a law's text
+    /// is. An int claims the nimber, and a bool that the player to move wins.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::law`], or no law can hold the formula. A wrong one is no error: the report says
+    /// where it fails.
+    pub fn law_of_formula(
+        &mut self,
+        game: &Game,
+        formula: &str,
+        ranges: &[Range],
+    ) -> Result<LawReport> {
+        law::law(game, ranges, law::Source::Formula(formula), self.revived())
+    }
+
+    /// Looks for the law of the values that a command prints for the positions in `ranges`. It **is run by
+    /// the shell**, and speaks as for [`Claim::program`].
+    ///
+    /// # Errors
+    ///
+    /// The ranges hold over 2^24 positions, or more than one is not of integers; or the program
+    /// crashes, hangs, or prints too little, too much or nonsense.
+    #[cfg(feature = "process")]
+    pub fn law_of_program(&mut self, command: &str, ranges: &[Range]) -> Result<LawReport> {
+        law::program::law(command, ranges, self.revived())
     }
 
     /// Compares a claim with the rules at every valid position of [`Solver::table`]. Where only

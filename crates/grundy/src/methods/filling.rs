@@ -4,6 +4,7 @@
 use grundy_core::{Budget, Domain, Span, Work};
 
 use super::catalogue::prove_table;
+use super::convolving::Convolving;
 use super::estimate::{Reach, estimate_sum};
 use super::{Attempt, Context, Convention, Engine, Estimate, Method, checkpoint};
 use crate::types::table::Slice;
@@ -38,6 +39,11 @@ pub(crate) trait Tabulated: Sized {
         outcome_only: bool,
     ) -> grundy_core::Result<Self::Slice>;
     fn of_slices(query: &TableQuery, slices: Vec<Slice<Self::Slice>>) -> Self;
+
+    /// A method that needs only a few of the cells, if one may apply.
+    fn shortcut<'a>(_query: TableQuery<'a>) -> Option<Box<dyn Method<Self> + 'a>> {
+        None
+    }
 }
 
 pub(crate) struct Filling<'a> {
@@ -116,6 +122,10 @@ impl Tabulated for Summary {
         outcome_only: bool,
     ) -> grundy_core::Result<Self::Slice> {
         solver.totals(domain, outcome_only)
+    }
+
+    fn shortcut<'a>(query: TableQuery<'a>) -> Option<Box<dyn Method<Self> + 'a>> {
+        Some(Box::new(Convolving::new(query)?))
     }
 
     fn of_slices(_: &TableQuery, slices: Vec<Slice<Self::Slice>>) -> Self {

@@ -9,6 +9,7 @@ mod checkpoint;
 mod computing;
 mod context;
 mod convention;
+mod convolving;
 mod engine;
 mod estimate;
 mod filling;

@@ -48,6 +48,7 @@ where
     let wanted = corners.map(|[_, last]| Wanted::of_table(query.game, last, &convention));
     let mut methods: Methods<T> = vec![Box::new(Filling::new(query))];
     if let Some(wanted) = &wanted {
+        methods.extend(T::shortcut(query));
         methods.push(Box::new(LawTable::new(query, wanted, convention.kind())));
         methods.push(Box::new(LawSearch::new(wanted)));
     }

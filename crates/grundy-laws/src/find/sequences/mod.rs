@@ -7,6 +7,7 @@
 
 mod lists;
 mod numbers;
+mod parts;
 mod sources;
 mod stages;
 mod states;
@@ -19,7 +20,7 @@ use self::sources::Source;
 use super::synthesis::{Atom, Example, Task};
 use super::{Finder, Training, formula};
 use crate::expr::{Binary, Expr, Seq};
-use crate::{Argument, Law, Point};
+use crate::{Argument, Form, Law, Point};
 
 /// Lists are told apart, and numbers ranked, on so many examples.
 const EXAMPLES: usize = u128::BITS as usize;
@@ -58,11 +59,16 @@ impl Finder for Folds {
         let mut known = formula::atoms(&task, constants);
         known.extend(states::exact(&lists, &trees, task)?);
         let task = Task { effort: task.effort / 2, ..task };
+        let mut fit = task.fit([&known[..], &numbers.at_cost()].concat())?;
+        if fit.is_none()
+            && let Some(sum) = parts::hidden_sum(&lists, training, task)?
+        {
+            return Ok(vec![training.law(Form::Formula(sum.into()))]);
+        }
         // A number that tells much may be part of a law that true costs put out of reach.
-        let fit = match task.fit([&known[..], &numbers.at_cost()].concat())? {
-            None => task.fit([known, numbers.by_merit()].concat())?,
-            fit => fit,
-        };
+        if fit.is_none() {
+            fit = task.fit([known, numbers.by_merit()].concat())?;
+        }
         Ok(training.fitted(fit))
     }
 }

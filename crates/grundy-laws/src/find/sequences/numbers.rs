@@ -10,7 +10,7 @@ use super::lists::List;
 use super::sources::Kind;
 use super::stages::{letter_tests, reduced};
 use crate::ValueKind;
-use crate::expr::{Binary, Expr, Gather, Number};
+use crate::expr::{Binary, Expr, Gather, Number, Seq};
 use crate::find::Example;
 use crate::find::synthesis::Atom;
 
@@ -95,11 +95,15 @@ impl Numbers {
             gathers.push((Gcd, 1 + cost));
             gathers.extend(self.moduli.iter().map(|&modulus| (Columns(modulus), 2 + cost)));
         }
+        // A term of the first member reads better than the first of such terms.
+        let is_mapped = matches!(&list.seq, Seq::Each(each) if each.test.is_none());
         let values = |gather: Gather| {
             list.members.rows().map(|row| gather.of(row)).collect::<Option<Vec<i64>>>()
         };
-        for (gather, price) in
-            gathers.into_iter().filter(|(gather, _)| list.traits.has_order || !gather.is_ordered())
+        for (gather, price) in gathers
+            .into_iter()
+            .filter(|(gather, _)| list.traits.has_order || !gather.is_ordered())
+            .filter(|(gather, _)| !(is_mapped && matches!(gather, First | Last)))
         {
             work += MEMBER * list.members.count() as u64
                 + self.offer(values(gather), cost + price, || reduced(&list.seq, gather));

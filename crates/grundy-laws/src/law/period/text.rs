@@ -24,19 +24,20 @@ impl Period {
         if exceptions.is_empty() {
             return rule;
         }
+        let period = format!("period {} from {n} = {}", cycle.length, cycle.start());
         if exceptions.len() > MOST_EXCEPTIONS {
             let count = self.exceptions(cycle).count();
-            return format!("{rule}, for {n} >= {}; {count} exceptions below", cycle.start());
+            return format!("{rule}; {period}, with {count} exceptions below");
         }
         if about == ValueKind::Nimbers {
             let each = exceptions.iter().map(|(at, value)| format!("{g}({at}) = {value}"));
-            return format!("{rule}, except {}", list(each));
+            return format!("{rule}, except {}; {period}", list(each));
         }
         let groups = [("P", 0), ("N", 1)].into_iter().filter_map(|(outcome, value)| {
             let places = list(exceptions.iter().filter(|e| e.1 == value).map(|e| e.0));
             (!places.is_empty()).then(|| format!("{outcome} at {n} = {places}"))
         });
-        format!("{rule}, except {}", groups.collect::<Vec<_>>().join(" and "))
+        format!("{rule}, except {}; {period}", groups.collect::<Vec<_>>().join(" and "))
     }
 
     fn outcome_rule(&self, cycle: &Cycle, n: &str) -> Option<String> {

@@ -186,3 +186,66 @@ pub(super) const SHR: Row<2> = Row {
     big: |[a, b]| (!b.is_negative()).then(|| a >> b.to_u64().unwrap_or(u64::MAX).min(a.bits())),
     bounds: |[a, b]| a.corners(b, |a, b| a >> bounded_count(b)),
 };
+
+/// The product in Conway's field of nimbers, of operands below 2^64.
+pub(super) const NIM_PRODUCT: Row<2> = Row {
+    operator: Operator {
+        commutes: true,
+        cost: Cost::limited(2, 2),
+        slowness: |bits| bits.min(64) / 10,
+        takes_words: true,
+        python: Spelling::new(
+            "nim_product",
+            "
+@nim_product
+def nim_product(a: int, b: int) -> int:
+    if a < 2 or b < 2:
+        return a * b
+    half = 1 << (max(a, b).bit_length() - 1).bit_length() - 1
+    (a1, a0), (b1, b0) = divmod(a, 1 << half), divmod(b, 1 << half)
+    low, top = nim_product(a0, b0), nim_product(nim_product(a1, b1), 1 << half - 1)
+    return (nim_product(a0 ^ a1, b0 ^ b1) ^ low) << half ^ low ^ top",
+        ),
+        cpp: Spelling::new(
+            "nim_product",
+            "
+@nim_product
+INT nim_product(INT a, INT b, int half = 32) {
+    if (a < 2 || b < 2) return a * b;
+    INT a1 = a >> half, a0 = a ^ a1 << half, b1 = b >> half, b0 = b ^ b1 << half;
+    INT low = nim_product(a0, b0, half / 2);
+    INT top = nim_product(nim_product(a1, b1, half / 2), (INT)1 << (half - 1), half / 2);
+    return (nim_product(a0 ^ a1, b0 ^ b1, half / 2) ^ low) << half ^ low ^ top;
+}",
+        ),
+        rust: Spelling::new(
+            "nim_product",
+            "
+@nim_product
+fn nim_product(a: INT, b: INT) -> INT {
+    if a < 2 || b < 2 {
+        return a * b;
+    }
+    let half = 1 << a.max(b).ilog2().ilog2();
+    let (a1, a0, b1, b0) = (a >> half, a % (1 << half), b >> half, b % (1 << half));
+    let (low, top) = (nim_product(a0, b0), nim_product(nim_product(a1, b1), 1 << (half - 1)));
+    (nim_product(a0 ^ a1, b0 ^ b1) ^ low) << half ^ low ^ top
+}",
+        ),
+        ..Operator::function("nim_product", &[Int; 2])
+    },
+    small: |[a, b]| nim_product(a.try_into().ok()?, b.try_into().ok()?).try_into().ok(),
+    big: |[a, b]| Some(nim_product(a.try_into().ok()?, b.try_into().ok()?).into()),
+    bounds: |[a, b]| Bounds::unsigned(a.or(b).naturals().high.bits().next_power_of_two().min(64)),
+};
+
+/// Karatsuba's method, where the square of 2^half is 3/2 of it.
+fn nim_product(a: u64, b: u64) -> u64 {
+    if a < 2 || b < 2 {
+        return a * b;
+    }
+    let half = 1 << a.max(b).ilog2().ilog2();
+    let (a1, a0, b1, b0) = (a >> half, a % (1 << half), b >> half, b % (1 << half));
+    let (low, top) = (nim_product(a0, b0), nim_product(nim_product(a1, b1), 1 << (half - 1)));
+    (nim_product(a0 ^ a1, b0 ^ b1) ^ low) << half ^ low ^ top
+}

@@ -103,6 +103,7 @@ list! {
         Shr = bits::SHR,
         Gcd = arithmetic::GCD,
         Shl = bits::SHL,
+        NimProduct = bits::NIM_PRODUCT,
         DigitSum = digits::SUM,
         DigitCount = digits::COUNT,
         Valuation = digits::VALUATION,

@@ -66,6 +66,17 @@ fn operators_on_two_ints_agree_at_both_sizes_and_keep_to_their_bounds() {
 }
 
 #[test]
+fn the_nim_product_meets_its_definition() {
+    let product = |a: i64, b: i64| i64::binary(Binary::NimProduct, &a, &b).unwrap();
+    for (a, b) in iproduct!(0..20, 0..20) {
+        let options: Vec<i64> = iproduct!(0..a, 0..b)
+            .map(|(x, y)| product(x, b) ^ product(a, y) ^ product(x, y))
+            .collect();
+        assert_eq!(Gather::Mex.of(&options), Some(product(a, b)), "{a}, {b}");
+    }
+}
+
+#[test]
 fn reductions_agree_at_both_sizes_and_keep_to_their_bounds() {
     let random = &mut Rng::with_seed(3);
     for &op in Gather::ALL {

@@ -63,8 +63,10 @@ impl DomainSearch {
         asked: Option<Checked>,
         allowance: Work,
     ) -> Self {
-        let spec =
-            |domain| SearchSpec { domain, about, asked: asked.clone(), is_fixed: false, allowance };
+        let spec = |domain| SearchSpec {
+            asked: asked.clone(),
+            ..SearchSpec::new(domain, about, allowance)
+        };
         let untried = domains.into_iter().rev().map(spec).collect();
         DomainSearch {
             game: game.clone(),
@@ -79,6 +81,15 @@ impl DomainSearch {
     /// Over exactly the ranges that were asked for.
     pub(crate) fn fixed(mut self) -> Self {
         self.untried.iter_mut().for_each(|spec| spec.is_fixed = true);
+        self
+    }
+
+    /// Only judges the law that `claim` gives for each domain.
+    pub(crate) fn claiming(mut self, claim: impl Fn(&Domain) -> Option<Law>) -> Self {
+        self.untried.retain_mut(|spec| {
+            spec.claim = claim(&spec.domain);
+            spec.claim.as_ref().map(|law| spec.about = law.about).is_some()
+        });
         self
     }
 

@@ -17,7 +17,7 @@ use crate::{Error, Game, Options, Position};
 /// Rules that fail on all but one position in so many take other positions than these.
 const FEWEST_SUITED: usize = 8;
 /// What a position that is asked about alone costs, besides its search.
-const QUESTION: Work = Work(5000);
+const QUESTION: Work = Work(25_000);
 
 pub(crate) struct RulesOracle {
     game: Game,

@@ -18,7 +18,8 @@ pub(super) fn each_valid<B>(table: &Table, visit: &mut Visit<B>) -> ControlFlow<
     })
 }
 
-fn each_choice<B>(
+/// Every choice of a value from each range, in order, after those `chosen`.
+pub(crate) fn each_choice<B>(
     ranges: &[Range],
     chosen: &mut Vec<Position>,
     visit: &mut impl FnMut(&[Position]) -> ControlFlow<B>,
@@ -33,7 +34,7 @@ fn each_choice<B>(
 }
 
 /// The tuple of the arguments if it `spreads` them, and else the only one.
-pub(super) fn position(arguments: &[Position], spreads: bool) -> Position {
+pub(crate) fn position(arguments: &[Position], spreads: bool) -> Position {
     match arguments {
         [only] if !spreads => only.clone(),
         _ => Position::tuple(arguments),

@@ -3,11 +3,11 @@
 //! The claim is a formula or a program, and the values are a table's, in which no law that grundy
 //! has found takes part. It stops at the first counterexample, and costs that table.
 
-mod cells;
+pub(super) mod cells;
 mod expression;
 mod formula;
 #[cfg(feature = "process")]
-mod program;
+pub(super) mod program;
 mod proof;
 mod report;
 
@@ -128,8 +128,16 @@ impl Trial<'_> {
 
     #[cfg(feature = "process")]
     fn of_program(&self, command: &str, context: &mut Context) -> Result<CheckReport> {
-        let table = std::sync::Arc::new(tabulate(self.game, self.ranges, false, context)?);
-        let mut program = program::Program::start(command, &table, context)?;
+        let table: std::sync::Arc<Table> =
+            tabulate::<Table>(self.game, self.ranges, false, context)?.into();
+        let (fed, wanted) = (
+            table.clone(),
+            (0..table.cell_count()).filter(|&cell| table.outcome(cell).is_some()).count(),
+        );
+        let positions = move |feed: &mut program::Feed| {
+            drop(each_valid(&fed, &mut |_, _, arguments| feed(arguments)))
+        };
+        let mut program = program::Program::start(command, wanted, positions, context)?;
         let ending = self.compare(&table, false, |arguments| {
             program.answer().map_err(|error| match error.kind() {
                 crate::ErrorKind::Cancelled => error,

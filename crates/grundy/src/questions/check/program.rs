@@ -5,7 +5,6 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::ControlFlow;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
@@ -15,10 +14,9 @@ use grundy_io::printable;
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::Value;
-use super::cells::each_valid;
 use crate::methods::Context;
 use crate::types::error::counted;
-use crate::{Error, ErrorKind, Integer, Outcome, Position, PositionKind, Result, Table};
+use crate::{Error, ErrorKind, Integer, Outcome, Position, PositionKind, Result};
 
 /// With no limit on time, a program that prints nothing for this long has hung.
 const SILENCE: Duration = Duration::from_secs(10);
@@ -30,7 +28,10 @@ const LONGEST_LINE: u64 = 64 << 10;
 /// How long its standard error may stay open once it has ended, as in a process that it left running.
 const LAST_WORDS: Duration = Duration::from_millis(200);
 
-pub(super) struct Program {
+/// Takes a position's arguments.
+pub(crate) type Feed<'a> = dyn FnMut(&[Position]) -> ControlFlow<io::Error> + 'a;
+
+pub(crate) struct Program {
     /// It leads a process group, so that whatever the shell starts can be ended with it.
     child: Child,
     status: Option<ExitStatus>,
@@ -46,7 +47,13 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub(super) fn start(command: &str, table: &Arc<Table>, context: &Context) -> Result<Self> {
+    /// `positions` shows each of the `wanted` positions to the function that it is given.
+    pub(crate) fn start(
+        command: &str,
+        wanted: usize,
+        positions: impl FnOnce(&mut Feed) + Send + 'static,
+        context: &Context,
+    ) -> Result<Self> {
         let failure = |cause| Error::input(format!("cannot run the program: {cause}"));
         let mut shell = Command::new("sh");
         shell.args(["-c", command]).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
@@ -61,14 +68,13 @@ impl Program {
             relayed,
             unread: VecDeque::new(),
             answers: 0,
-            wanted: (0..table.cell_count()).filter(|&cell| table.outcome(cell).is_some()).count(),
+            wanted,
             budget: context.budget.clone(),
             silence: context.options.time.map_or(SILENCE, |_| Duration::MAX),
             last_heard: Clock::start(),
         };
         // The threads end when the program does, and its pipes close.
-        let table = Arc::clone(table);
-        host::spawn("feed", move || feed(&table, input)).map_err(failure)?;
+        host::spawn("feed", move || feed(positions, input)).map_err(failure)?;
         host::spawn("listen", move || listen(printed, &sender)).map_err(failure)?;
         let pass_on = move || {
             relay(remarks);
@@ -78,7 +84,7 @@ impl Program {
         Ok(program)
     }
 
-    pub(super) fn answer(&mut self) -> Result<Value> {
+    pub(crate) fn answer(&mut self) -> Result<Value> {
         let Some(word) = self.word()? else {
             self.wait()?;
             return Err(Error::input(format!(
@@ -103,7 +109,7 @@ impl Program {
     }
 
     /// It must end well, and print no more.
-    pub(super) fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
         let Some(word) = self.word()? else { return self.wait() };
         let (word, wanted) = (brief(&word), counted(self.wanted, "position"));
         Err(Error::input(format!(
@@ -201,9 +207,9 @@ fn brief(word: &str) -> String {
 }
 
 /// A program may stop reading, and is judged only by what it prints.
-fn feed(table: &Table, input: impl Write) {
+fn feed(positions: impl FnOnce(&mut Feed), input: impl Write) {
     let mut input = BufWriter::with_capacity(64 << 10, input);
-    let _ = each_valid(table, &mut |_, _, arguments| {
+    positions(&mut |arguments| {
         let mut gap = "";
         let words = arguments.iter().try_for_each(|value| write_words(&mut input, value, &mut gap));
         words.and_then(|()| writeln!(input)).map_or_else(ControlFlow::Break, ControlFlow::Continue)

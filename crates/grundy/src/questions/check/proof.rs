@@ -57,13 +57,7 @@ pub(crate) fn prove(game: &Game, claim: &Claim, context: &mut Context) -> Result
                 form: Form::Formula(body.into()),
                 exceptions: Vec::new(),
             };
-            let spec = SearchSpec {
-                domain: domain.clone(),
-                about,
-                asked: None,
-                is_fixed: false,
-                allowance: law_allowance(&present),
-            };
+            let spec = SearchSpec::new(domain.clone(), about, law_allowance(&present));
             let mut search = Search::new(spec, Box::new(RulesOracle::new(game, &domain, &present)));
             (search.decide(&law, &budget).map_err(Error::from_rules)?, has_nimbers)
         }

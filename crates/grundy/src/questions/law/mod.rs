@@ -3,6 +3,9 @@
 //! A few searches take turns: the one that was asked for, the same over tuples with no entry 0, and
 //! one for who wins, to mention if the nimbers have no law. The work is that of `law_allowance`.
 
+mod formula;
+#[cfg(feature = "process")]
+pub(crate) mod program;
 mod report;
 pub(crate) mod saved;
 pub(crate) mod values;
@@ -72,13 +75,23 @@ impl Method<()> for Seeking<'_> {
     }
 }
 
-/// With `is_fixed`, from exactly the values in `ranges`.
+/// Where the law is to come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source<'a> {
+    Rules,
+    /// Exactly the values in the ranges.
+    Ranges,
+    /// The user, who wrote this.
+    Formula(&'a str),
+}
+
 pub(crate) fn law(
     game: &Game,
     ranges: &[Range],
-    is_fixed: bool,
+    source: Source,
     context: &mut Context,
 ) -> Result<LawReport> {
+    let is_fixed = source == Source::Ranges;
     if game.is_loopy() {
         return Err(Error::input(
             "no law is sought for a loopy game, whose positions may be draws",
@@ -92,12 +105,22 @@ pub(crate) fn law(
         return Err(Error::input("a search within fixed ranges needs ranges of integers")
             .help("give one such as `0..1000` for each argument, or for tuples and sets none"));
     }
+    let claims = match source {
+        Source::Formula(text) => Some(formula::laws(text, game, &domains, about)?),
+        _ => None,
+    };
     let search = |about, domains, allowance| {
-        DomainSearch::new(game, about, domains, asked.clone(), allowance)
+        let search = DomainSearch::new(game, about, domains, asked.clone(), allowance);
+        match &claims {
+            Some(laws) => search.claiming(|domain| {
+                laws.iter().find(|law| law.arguments == domain.arguments).cloned()
+            }),
+            None => search,
+        }
     };
     let raised = domains.iter().filter(|domain| asked.is_none() && has_no_zeros(domain));
     let raised = RefCell::new(search(about, raised.cloned().collect(), allowance / 2));
-    let wants_aside = about == ValueKind::Nimbers && !is_fixed;
+    let wants_aside = about == ValueKind::Nimbers && source == Source::Rules;
     let aside = RefCell::new(search(
         ValueKind::Outcomes,
         if wants_aside { domains.clone() } else { Vec::new() },
@@ -138,6 +161,9 @@ pub(crate) fn law(
         (Some(finding), ..) => of_finding(finding, game, context),
         (_, Some(mut search), _) if search.has_values() => {
             let facts = search.facts(&context.budget);
+            if let (Some(_), Some(miss)) = (&claims, &facts.best_miss) {
+                return Ok(LawReport::of_miss(&facts, miss, &search.spec().domain));
+            }
             Ok(LawReport::of_facts(&facts, &search.spec().domain, about, aside.borrow().finding()))
         }
         (.., Some(error)) if ranges.is_empty() && error.kind() == ErrorKind::Rules => {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use grundy_laws::{Facts, Finding};
+use grundy_laws::{Facts, Finding, Miss};
 use grundy_model::{Domain, ValueKind};
 
 use crate::types::error::counted;
@@ -43,6 +43,13 @@ impl LawReport {
             text: line.into_iter().fold(self.text, |text, line| text + "\n" + line),
             ..self
         }
+    }
+
+    /// Of the user's own formula, which is wrong.
+    pub(super) fn of_miss(facts: &Facts, miss: &Miss, domain: &Domain) -> Self {
+        let near = if miss.is_first { "" } else { "or next to " };
+        let text = format!("The formula is wrong at {near}{}.", domain.describe(&miss.at));
+        LawReport { law: None, checked: checked_ranges(&facts.computed, domain), text }
     }
 
     pub(super) fn of_facts(

@@ -54,13 +54,7 @@ pub(crate) fn load(game: &Game, name: &str, text: &str, context: &mut Context) -
         domain.spans[index] = Span { low: value, high: Some(value) };
     }
     let oracle = Box::new(RulesOracle::new(game, &domain, options));
-    let spec = SearchSpec {
-        domain: domain.clone(),
-        about: law.about,
-        asked: None,
-        is_fixed: false,
-        allowance: law_allowance(options),
-    };
+    let spec = SearchSpec::new(domain.clone(), law.about, law_allowance(options));
     let mut finding = Search::new(spec, oracle)
         .adopt(&law, checked, &context.budget)
         .map_err(Error::from_rules)?

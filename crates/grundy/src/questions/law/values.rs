@@ -20,24 +20,26 @@ const MAX_BYTES: u64 = 64 << 20;
 /// It has no more values, and no rules to probe.
 struct NoRules;
 
+/// The value of every position in a box, in a table's order.
+pub(super) struct Given {
+    pub(super) domain: Domain,
+    pub(super) asked: Checked,
+    pub(super) values: Vec<u32>,
+    /// The positions, if they hold a sequence.
+    pub(super) points: Vec<Point<i64>>,
+    /// Some values were given as `N` or `P`.
+    pub(super) has_letters: bool,
+}
+
 pub(crate) fn in_values(
     name: &str,
     input: impl Read,
     layout: Option<Layout>,
     context: &mut Context,
 ) -> Result<LawReport> {
-    let Context { options, budget, .. } = context;
-    let Pasted { mut grid, names, has_letters } =
+    let budget = &context.budget;
+    let Pasted { grid, names, has_letters } =
         pasted::read(&Document::read(name, input, MAX_BYTES, budget)?, layout, budget)?;
-    let about =
-        if has_letters || options.outcome_only { ValueKind::Outcomes } else { ValueKind::Nimbers };
-    for value in grid
-        .values
-        .iter_mut()
-        .filter(|value| about == ValueKind::Outcomes && **value != Grid::BLANK)
-    {
-        *value = (*value).min(1);
-    }
     let domain = Domain {
         arguments: names.into_iter().map(|name| Argument::new(name, ArgumentKind::Int)).collect(),
         spans: grid.axes.iter().map(|axis| Span::from(axis.low)).collect(),
@@ -46,15 +48,34 @@ pub(crate) fn in_values(
     };
     let ranges =
         grid.axes.iter().map(|axis| (axis.low, axis.low + (axis.len - 1) as i64)).collect();
-    let asked = Some(Checked { ranges, tuple: None });
-    let spec = SearchSpec {
-        domain: domain.clone(),
-        about,
-        asked,
-        is_fixed: false,
-        allowance: law_allowance(options),
+    let asked = Checked { ranges, tuple: None };
+    in_given(Given { domain, asked, values: grid.values, points: Vec::new(), has_letters }, context)
+}
+
+pub(super) fn in_given(given: Given, context: &mut Context) -> Result<LawReport> {
+    let Given { domain, asked, mut values, points, has_letters } = given;
+    let about = if has_letters || context.options.outcome_only {
+        ValueKind::Outcomes
+    } else {
+        ValueKind::Nimbers
     };
-    let mut search = Search::in_table(spec, Box::new(NoRules), grid);
+    for value in
+        values.iter_mut().filter(|value| about == ValueKind::Outcomes && **value != Grid::BLANK)
+    {
+        *value = (*value).min(1);
+    }
+    let axes =
+        asked.ranges.iter().map(|&(low, high)| Axis { low, len: high.abs_diff(low) + 1 }).collect();
+    let spec = SearchSpec {
+        asked: Some(asked),
+        ..SearchSpec::new(domain.clone(), about, law_allowance(&context.options))
+    };
+    let mut search = match domain.tuple() {
+        None => Search::in_table(spec, Box::new(NoRules), Grid { axes, values }),
+        Some(_) => {
+            Search::in_list(spec, Box::new(NoRules), points.into_iter().zip(values).collect())
+        }
+    };
     let is_cut_short = context.with_share(SEARCH_SHARE, |context| {
         while !search.is_over() {
             match search.step(&context.budget) {

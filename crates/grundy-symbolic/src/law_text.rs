@@ -1,0 +1,392 @@
+//! A law's text, read back into an expression.
+//!
+//! It is a walk of Python's syntax tree, which knows the table of operators by their names. Whatever
+//! it gives is then judged against the rules, so it need not match Python where Python would raise.
+
+use std::ops::Range;
+
+use grundy_model::expr::{Binary, Each, Expr, Fold, Gather, Notation, Seq, Step, Unary, View};
+use grundy_model::{Argument, ArgumentKind};
+use itertools::Itertools;
+use ruff_python_ast::{self as ast, BoolOp, CmpOp, Expr as Node, UnaryOp};
+use ruff_text_size::Ranged;
+
+/// A longer text could nest more deeply than the stack allows.
+const MOST_BYTES: usize = 2000;
+const MOST_BRACKETS: usize = 40;
+/// An entry may be picked from so many at either end.
+const MOST_PICKED: i64 = 16;
+
+/// Why a text is no law, and where.
+#[derive(Debug)]
+pub struct Slip {
+    pub span: Range<usize>,
+    pub cause: String,
+}
+
+type Read<T> = Result<T, Slip>;
+
+#[derive(Clone)]
+struct Reader<'a> {
+    text: &'a str,
+    arguments: &'a [Argument],
+    constants: &'a [(String, i64)],
+    /// The names that the innermost comprehension or lambda binds.
+    bound: Vec<(&'a str, Expr)>,
+}
+
+/// `text` is one Python expression, over the arguments and the constants.
+pub fn read_law(text: &str, arguments: &[Argument], constants: &[(String, i64)]) -> Read<Expr> {
+    let depths = text.chars().scan(0_usize, |depth, letter| {
+        *depth = (*depth + usize::from("([{".contains(letter)))
+            .saturating_sub(")]}".contains(letter).into());
+        Some(*depth)
+    });
+    if text.len() > MOST_BYTES || depths.max() > Some(MOST_BRACKETS) {
+        let cause =
+            format!("a formula may have {MOST_BYTES} bytes, and brackets {MOST_BRACKETS} deep");
+        return Err(Slip { span: 0..0, cause });
+    }
+    // In brackets, it may have line breaks and spaces anywhere.
+    let text = &format!("({text}\n)");
+    let read = match ruff_python_parser::parse_expression(text) {
+        Ok(parsed) => Reader { text, arguments, constants, bound: Vec::new() }.int(parsed.expr()),
+        Err(error) => Err(Slip {
+            span: error.location.into(),
+            cause: format!("this is no expression: {}", error.error),
+        }),
+    };
+    let own = |end: usize| end.clamp(1, text.len() - 2) - 1;
+    read.map_err(|slip| Slip { span: own(slip.span.start)..own(slip.span.end), ..slip })
+}
+
+fn slip<T>(node: &impl Ranged, cause: impl Into<String>) -> Read<T> {
+    Err(Slip { span: node.range().into(), cause: cause.into() })
+}
+
+fn literal(node: &Node) -> Option<i64> {
+    match node {
+        Node::NumberLiteral(number) => number.value.as_int()?.as_i64(),
+        Node::BooleanLiteral(truth) => Some(truth.value.into()),
+        Node::UnaryOp(unary) if unary.op == UnaryOp::USub => Some(-literal(&unary.operand)?),
+        _ => None,
+    }
+}
+
+fn entries(node: &Node) -> Option<&[Node]> {
+    match node {
+        Node::Tuple(tuple) => Some(&tuple.elts),
+        Node::List(list) => Some(&list.elts),
+        Node::Set(set) => Some(&set.elts),
+        _ => None,
+    }
+}
+
+/// The function's name, and its arguments.
+fn call(node: &Node) -> Option<(&str, &[Node])> {
+    let call = node.as_call_expr().filter(|call| call.arguments.keywords.is_empty())?;
+    Some((call.func.as_name_expr()?.id.as_str(), &call.arguments.args))
+}
+
+fn joined(op: Binary, all: impl Iterator<Item = Read<Expr>>) -> Read<Expr> {
+    all.process_results(|all| all.reduce(|a, b| Expr::binary(op, a, b)).unwrap_or(Expr::Int(0)))
+}
+
+impl<'a> Reader<'a> {
+    fn int(&self, node: &'a Node) -> Read<Expr> {
+        Ok(match node {
+            _ if let Some(value) = literal(node) => Expr::Int(value),
+            Node::StringLiteral(text)
+                if let Ok(letter) = text.value.to_str().chars().exactly_one() =>
+            {
+                Expr::Letter(letter)
+            }
+            Node::Name(name) => return self.named(name),
+            Node::UnaryOp(unary) => {
+                let operand = self.int(&unary.operand)?;
+                match unary.op {
+                    UnaryOp::Not => operand.negation(),
+                    UnaryOp::USub => Expr::unary(Unary::Neg, operand),
+                    UnaryOp::UAdd => operand,
+                    UnaryOp::Invert => Expr::binary(Binary::Sub, Expr::Int(-1), operand),
+                }
+            }
+            Node::BinOp(binary) => {
+                let Some(&op) = Binary::ALL.iter().find(|op| op.name() == binary.op.as_str())
+                else {
+                    return slip(node, "a law works on ints; `//` divides and rounds down");
+                };
+                Expr::binary(op, self.number(&binary.left)?, self.number(&binary.right)?)
+            }
+            Node::BoolOp(logic) => {
+                let operands: Vec<Expr> =
+                    logic.values.iter().map(|operand| self.int(operand)).try_collect()?;
+                let join = |a: Expr, b: Expr| match (logic.op, b.is_truth()) {
+                    (BoolOp::And, true) => Expr::binary(Binary::And, a, b),
+                    (BoolOp::Or, true) if a.is_truth() => Expr::binary(Binary::Or, a, b),
+                    (BoolOp::And, _) => Expr::choice(a, b, Expr::Int(0)),
+                    (BoolOp::Or, _) => Expr::choice(a.clone(), a, b),
+                };
+                // Joined from the right, no operand is copied more than once.
+                operands.into_iter().rev().reduce(|b, a| join(a, b)).unwrap_or(Expr::Int(0))
+            }
+            Node::Compare(compare) => {
+                let sides =
+                    [&*compare.left].into_iter().chain(&compare.comparators).tuple_windows();
+                joined(
+                    Binary::And,
+                    sides.zip(&compare.ops).map(|((a, b), &op)| self.comparison(op, a, b)),
+                )?
+            }
+            Node::If(choice) => {
+                let (test, then, otherwise) =
+                    (self.int(&choice.test)?, self.int(&choice.body)?, self.int(&choice.orelse)?);
+                let are_truths = then.is_truth() && otherwise.is_truth();
+                let choice = Expr::choice(test, then, otherwise);
+                if are_truths {
+                    Expr::binary(Binary::Unequal, choice, Expr::Int(0))
+                } else {
+                    choice
+                }
+            }
+            Node::Subscript(index) => self.picked(index)?,
+            Node::Call(method)
+                if let (Node::Attribute(name), [item]) =
+                    (&*method.func, &*method.arguments.args)
+                    && name.attr.as_str() == "count" =>
+            {
+                let is_it = Expr::binary(Binary::Equal, Expr::Item(0), self.unbound().int(item)?);
+                self.list(&name.value)?.each(is_it).reduce(Gather::Sum)
+            }
+            Node::Call(method)
+                if let (Node::Attribute(name), []) = (&*method.func, &*method.arguments.args) =>
+            {
+                let op = match name.attr.as_str() {
+                    "bit_count" => Unary::Popcount,
+                    "bit_length" => Unary::BitLength,
+                    _ => return slip(name, "a law has no such method"),
+                };
+                Expr::unary(op, self.number(&name.value)?)
+            }
+            _ if let Some((name, operands)) = call(node) => self.called(node, name, operands)?,
+            _ => return slip(node, "a law cannot hold this"),
+        })
+    }
+
+    /// An int that is no letter.
+    fn number(&self, node: &'a Node) -> Read<Expr> {
+        match self.int(node)? {
+            Expr::Letter(_) => slip(node, "a letter can only be compared with `==` or `!=`"),
+            number => Ok(number),
+        }
+    }
+
+    fn named(&self, name: &ast::ExprName) -> Read<Expr> {
+        let id = name.id.as_str();
+        let mut ints = self.arguments.iter().filter(|argument| argument.kind == ArgumentKind::Int);
+        let bound =
+            self.bound.iter().find(|(known, _)| *known == id).map(|(_, value)| value.clone());
+        let constant = || {
+            self.constants.iter().find(|(known, _)| known == id).map(|&(_, value)| Expr::Int(value))
+        };
+        let found = bound
+            .or_else(|| ints.position(|argument| argument.name == id).map(Expr::Var))
+            .or_else(constant);
+        found.map_or_else(|| slip(name, format!("`{id}` is no int here")), Ok)
+    }
+
+    fn comparison(&self, op: CmpOp, a: &'a Node, b: &'a Node) -> Read<Expr> {
+        let ordered = |op, a, b| Ok(Expr::binary(op, self.number(a)?, self.number(b)?));
+        match op {
+            CmpOp::Eq => Ok(Expr::binary(Binary::Equal, self.int(a)?, self.int(b)?)),
+            CmpOp::Lt => ordered(Binary::Less, a, b),
+            CmpOp::LtE => ordered(Binary::AtMost, a, b),
+            CmpOp::Gt => ordered(Binary::Less, b, a),
+            CmpOp::GtE => ordered(Binary::AtMost, b, a),
+            CmpOp::In => match entries(b) {
+                Some(all) => {
+                    joined(Binary::Or, all.iter().map(|b| self.comparison(CmpOp::Eq, a, b)))
+                }
+                None => Ok(self
+                    .list(b)?
+                    .each(Expr::binary(Binary::Equal, Expr::Item(0), self.unbound().int(a)?))
+                    .reduce(Gather::Any)),
+            },
+            CmpOp::NotEq | CmpOp::NotIn => Ok(self.comparison(op.negate(), a, b)?.negation()),
+            CmpOp::Is | CmpOp::IsNot => slip(b, "compare with `==`, and not with `is`"),
+        }
+    }
+
+    fn picked(&self, index: &'a ast::ExprSubscript) -> Read<Expr> {
+        if let Some(table) =
+            entries(&index.value).and_then(|all| all.iter().map(literal).collect::<Option<_>>())
+        {
+            return Ok(Expr::Pick(table, self.number(&index.slice)?.into()));
+        }
+        let list = self.list(&index.value)?;
+        let (step, count, end) = match literal(&index.slice) {
+            Some(place @ 0..MOST_PICKED) => (Step::Rest, place, Gather::First),
+            Some(place @ ..0) if place >= -MOST_PICKED => (Step::Front, -1 - place, Gather::Last),
+            _ => {
+                return slip(&*index.slice, "a law picks only entries at a fixed place near an end");
+            }
+        };
+        Ok((0..count).fold(list, |list, _| list.then(step)).reduce(end))
+    }
+
+    fn called(&self, node: &'a Node, name: &str, operands: &'a [Node]) -> Read<Expr> {
+        let of_list = match name {
+            "min" => Gather::Min.name(),
+            "max" => Gather::Max.name(),
+            _ => name,
+        };
+        let gather = Gather::ALL
+            .iter()
+            .find(|gather| gather.name() == of_list && gather.parameter().is_none());
+        let binary = Binary::ALL
+            .iter()
+            .find(|op| op.name() == name)
+            .or((name == "xor").then_some(&Binary::Xor));
+        Ok(match (name, operands) {
+            (_, [a]) if let Some(&op) = Unary::ALL.iter().find(|op| op.name() == name) => {
+                Expr::unary(op, self.number(a)?)
+            }
+            (_, [list]) if let Some(&gather) = gather => self.list(list)?.reduce(gather),
+            (_, [_, _, more @ ..])
+                if let Some(&op) =
+                    binary.filter(|op| more.is_empty() || op.operator().commutes) =>
+            {
+                joined(op, operands.iter().map(|operand| self.number(operand)))?
+            }
+            ("int", [a]) => match self.number(a)? {
+                truth if truth.is_truth() => Expr::choice(truth, Expr::Int(1), Expr::Int(0)),
+                number => number,
+            },
+            ("bool", [a]) => self.number(a)?.truth(),
+            ("all", [list]) => {
+                self.list(list)?.each(Expr::Item(0).negation()).reduce(Gather::Any).negation()
+            }
+            ("reduce", [Node::Name(op), list]) if op.id.as_str() == "xor" => {
+                self.list(list)?.reduce(Gather::Xor)
+            }
+            ("columns", [list, modulus])
+                if let Expr::Int(modulus @ 2..1_000_000) = self.int(modulus)? =>
+            {
+                self.list(list)?.reduce(Gather::Columns(modulus as u32))
+            }
+            ("carry", [list, Node::Lambda(step)]) => {
+                let names = step
+                    .parameters
+                    .iter()
+                    .flat_map(|parameters| parameters.iter())
+                    .map(|parameter| parameter.name().as_str());
+                let inner = Self {
+                    bound: names.zip([Expr::State, Expr::Item(0)]).collect(),
+                    ..self.clone()
+                };
+                Fold::Carry(self.list(list)?, inner.int(&step.body)?).into()
+            }
+            _ => return slip(node, format!("a law has no function `{name}` of these arguments")),
+        })
+    }
+
+    /// A fold within a term cannot see that term's members.
+    fn unbound(&self) -> Self {
+        Self { bound: Vec::new(), ..self.clone() }
+    }
+
+    fn list(&self, node: &'a Node) -> Read<Seq> {
+        let step = |spelling: &str| {
+            Step::ALL.iter().copied().find(|step| match step.operator().notation {
+                Notation::Pattern { text, .. } => text[1..] == *spelling,
+                _ => step.operator().name == spelling,
+            })
+        };
+        Ok(match (node, call(node)) {
+            (Node::Name(_), _) => self.view(node, View::Entries, false)?,
+            (Node::ListComp(list), _) => self.comprehension(&list.elt, &list.generators)?,
+            (Node::Generator(list), _) => self.comprehension(&list.elt, &list.generators)?,
+            (Node::Subscript(slice), _) => {
+                let spelling =
+                    format!("[{}]", self.text[Range::from(slice.slice.range())].replace(' ', ""));
+                let Some(step) = step(&spelling.replace("[0:", "[:")) else {
+                    return slip(&*slice.slice, "a law has no such slice");
+                };
+                self.list(&slice.value)?.then(step)
+            }
+            (_, Some((name, [list]))) if let Some(step) = step(name) => self.list(list)?.then(step),
+            (_, Some(("set", [list]))) => self.list(list)?.then(Step::Distinct),
+            (_, Some(("reversed", [list]))) => self.list(list)?.then(Step::Reversed),
+            (_, Some(("list" | "tuple", [list]))) => self.list(list)?,
+            (_, Some(("exponents", [number]))) => {
+                Seq::Exponents(self.unbound().number(number)?.into())
+            }
+            (_, Some(("rooted", [ends, root]))) => {
+                Seq::Rooted(self.list(ends)?.into(), self.unbound().number(root)?.into())
+            }
+            (_, Some(("field", [rows, place])))
+                if let Some(place @ 0..MOST_PICKED) = literal(place) =>
+            {
+                self.view(rows, View::Field(place as u8), true)?
+            }
+            (_, Some((name, [rows]))) => {
+                let views =
+                    [View::Entries, View::Rows, View::Columns, View::Lengths, View::Parents];
+                let Some(view) = views.into_iter().find(|view| view.name() == name) else {
+                    return slip(node, format!("a law has no function `{name}` that gives a list"));
+                };
+                self.view(rows, view, view != View::Parents)?
+            }
+            _ => return slip(node, "this is no list that a law can hold"),
+        })
+    }
+
+    fn view(&self, node: &Node, view: View, has_rows: bool) -> Read<Seq> {
+        let sequences = self.arguments.iter().filter(|argument| argument.kind != ArgumentKind::Int);
+        let is_it = |(_, argument): &(usize, &Argument)| {
+            node.as_name_expr().is_some_and(|name| name.id.as_str() == argument.name)
+                && argument.kind.has_rows() == has_rows
+                && (argument.kind == ArgumentKind::Tree) == (view == View::Parents)
+        };
+        match sequences.enumerate().find(is_it) {
+            Some((index, _)) => Ok(Seq::Argument(index, view)),
+            None => slip(node, "this is no argument that gives such a list"),
+        }
+    }
+
+    fn comprehension(&self, term: &'a Node, loops: &'a [ast::Comprehension]) -> Read<Seq> {
+        let [ast::Comprehension { target, iter, ifs, .. }] = loops else {
+            return slip(term, "a law has one `for` in each list");
+        };
+        let (mut inner, mut over) = (self.unbound(), Vec::new());
+        let mut waiting = vec![(target, iter)];
+        while let Some((target, list)) = waiting.pop() {
+            match (entries(target), call(list)) {
+                (Some([Node::Name(place), rest]), Some(("enumerate", [list]))) => {
+                    inner.bound.push((place.id.as_str(), Expr::Place));
+                    waiting.push((rest, list));
+                }
+                (Some(names), Some(("zip", lists))) if names.len() == lists.len() => {
+                    waiting.extend(names.iter().zip(lists).rev())
+                }
+                _ if let (Node::Name(name), ..Each::MOST_LISTS) = (target, over.len()) => {
+                    inner.bound.push((name.id.as_str(), Expr::Item(over.len() as u8)));
+                    over.push(self.unbound().list(list)?);
+                }
+                _ => {
+                    return slip(
+                        target,
+                        "a law's `for` runs over up to three lists, by `zip` and `enumerate`",
+                    );
+                }
+            }
+        }
+        if over.is_empty() {
+            return slip(iter, "this has no list");
+        }
+        let test = (!ifs.is_empty())
+            .then(|| joined(Binary::And, ifs.iter().map(|test| inner.int(test))))
+            .transpose()?;
+        Ok(Seq::Each(Each { over, term: inner.int(term)?, test }.into()))
+    }
+}
