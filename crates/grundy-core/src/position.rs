@@ -43,6 +43,15 @@ impl Position {
         }
     }
 
+    /// How many ints, letters and `None`s it holds, at any depth.
+    pub fn entry_count(&self) -> usize {
+        match self {
+            Self::Tuple(items) | Self::Set(items) => items.iter().map(Self::entry_count).sum(),
+            Self::Str(text) => text.len(),
+            _ => 1,
+        }
+    }
+
     /// A tuple's items, or any other position alone.
     pub(crate) fn items(&self) -> &[Position] {
         if let Self::Tuple(items) = self { items } else { std::slice::from_ref(self) }

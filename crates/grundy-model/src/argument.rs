@@ -2,8 +2,8 @@
 
 use grundy_core::Position;
 use itertools::Itertools;
-use num_bigint::BigInt;
 
+use crate::expr::Number;
 use crate::{Shape, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,16 +98,21 @@ impl ArgumentKind {
         }
     }
 
-    /// `None` if the position is of another kind.
-    pub fn read(&self, position: &Position) -> Option<Value<BigInt>> {
-        let each = |read: &dyn Fn(&Position) -> Option<Value<BigInt>>| {
+    /// `None` if the position is of another kind, or an int does not fit `N`.
+    pub fn read<N: Number>(&self, position: &Position) -> Option<Value<N>> {
+        let each = |read: &dyn Fn(&Position) -> Option<Value<N>>| {
             entries(position).iter().map(read).collect::<Option<Vec<_>>>()
         };
         let letters = |text: &str| {
-            text.chars().map(|letter| Value::Int(BigInt::from(u32::from(letter)))).collect_vec()
+            text.chars().map(|letter| Value::Int(i64::from(u32::from(letter)).into())).collect_vec()
         };
         Some(Value::sequence(match (self, position) {
-            (Self::Int, _) => return position.to_big().map(Value::Int),
+            (Self::Int, _) => return N::of(position).map(Value::Int),
+            (Self::Tuple(kind), Position::Tuple(all)) | (Self::Set(kind), Position::Set(all))
+                if **kind == Self::Int =>
+            {
+                return all.iter().map(N::of).collect::<Option<_>>().map(Value::Ints);
+            }
             (Self::Text, Position::Str(text)) => letters(text),
             (Self::Tuple(kind), Position::Tuple(_)) | (Self::Set(kind), Position::Set(_)) => {
                 each(&|entry| kind.read(entry))?
@@ -194,6 +199,7 @@ fn entries(position: &Position) -> &[Position] {
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
+    use num_bigint::BigInt;
 
     use super::*;
     use crate::{Domain, Packing, Point, Span};

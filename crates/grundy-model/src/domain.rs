@@ -6,6 +6,7 @@ use fastrand::Rng;
 use grundy_core::Position;
 use num_bigint::BigInt;
 
+use crate::expr::Number;
 use crate::{Argument, ArgumentKind, Point, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,7 +65,7 @@ impl Span {
         Self { low, high: None }
     }
 
-    fn holds(&self, value: &BigInt) -> bool {
+    fn holds<N: Number>(&self, value: &N) -> bool {
         *value >= self.low.into() && self.high.is_none_or(|high| *value <= high.into())
     }
 }
@@ -151,6 +152,11 @@ impl Domain {
 
     /// `None` outside the domain.
     pub fn point(&self, position: &Position, constants: &[BigInt]) -> Option<Point<BigInt>> {
+        self.point_of(position, constants)
+    }
+
+    /// As [`Domain::point`], if its ints fit `N`.
+    pub fn point_of<N: Number>(&self, position: &Position, constants: &[N]) -> Option<Point<N>> {
         let own = self.own().len();
         let values = match (self.packing, position) {
             (Packing::Lone, _) => vec![position.clone()],

@@ -228,7 +228,10 @@ impl<'a> Reader<'a> {
             Some(place @ 0..MOST_PICKED) => (Step::Rest, place, Gather::First),
             Some(place @ ..0) if place >= -MOST_PICKED => (Step::Front, -1 - place, Gather::Last),
             _ => {
-                return slip(&*index.slice, "a law picks only entries at a fixed place near an end");
+                return slip(
+                    &*index.slice,
+                    "a law picks only entries at a fixed place near an end",
+                );
             }
         };
         Ok((0..count).fold(list, |list, _| list.then(step)).reduce(end))

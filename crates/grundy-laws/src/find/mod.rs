@@ -16,7 +16,7 @@ mod synthesis;
 
 use grundy_core::{Budget, Result, Work};
 
-pub(crate) use self::synthesis::{Example, Fit, TERM, Task};
+pub(crate) use self::synthesis::{Example, Fit, Task};
 use crate::{Argument, ArgumentKind, Form, Grid, Law, Point, ValueKind};
 
 /// In the order in which they are asked.
@@ -45,6 +45,15 @@ pub(crate) trait Finder: Sync {
     /// The most cells of a table that it reads, or `None` if it is a fit to examples.
     fn most_cells(&self) -> Option<usize> {
         None
+    }
+
+    /// About what proposing will take.
+    fn forecast(&self, training: &Training) -> Work {
+        if self.most_cells().is_some() {
+            Work::ZERO
+        } else {
+            synthesis::TERM * training.effort as u64
+        }
     }
 
     /// Whether no later finder's law would read better than one of its own.

@@ -31,16 +31,8 @@ impl MoveCandidates {
     pub(super) fn new(position: &Position, target: &BigInt, values: &Values) -> Self {
         let formula = values.law.and_then(bisect::expression).zip((values.point)(position));
         let ints = ints(std::slice::from_ref(position));
-        let mut changes = vec![(values.value)(position).unwrap_or_default() ^ target];
-        changes.push(ints.iter().fold(target.clone(), |all, one| all ^ one));
-        if let Some((body, at)) = &formula {
-            let is_xor = |part: &&Expr| match part {
-                Expr::Fold(fold) => matches!(**fold, Fold::Reduce(Gather::Xor, _)),
-                _ => matches!(part, Expr::Binary(Binary::Xor, ..)),
-            };
-            let xors = bisect::parts(body).into_iter().filter(is_xor);
-            changes.extend(xors.filter_map(|part| part.value_with(&at.ints, at.sequences())));
-        }
+        let mut changes = changes(position, target, values, formula.as_ref());
+        changes.insert(1, ints.iter().fold(target.clone(), |all, one| all ^ one));
         let system = match values.law.map(|law| &law.form) {
             Some(Form::Automaton(machine)) => machine.numeration().clone(),
             _ => Numeration::BINARY,
@@ -105,6 +97,25 @@ impl MoveCandidates {
         let back = |lap: BigInt| entry - (entry - &self.target).mod_floor(&lap);
         laps.filter(|lap| *lap > BigInt::ZERO).map(back).collect()
     }
+}
+
+/// What the value, or a xor in the law's formula at this point, may have to change by.
+pub(super) fn changes(
+    position: &Position,
+    target: &BigInt,
+    values: &Values,
+    formula: Option<&(Expr, Point<BigInt>)>,
+) -> Vec<BigInt> {
+    let mut changes = vec![(values.value)(position).unwrap_or_default() ^ target];
+    if let Some((body, at)) = formula {
+        let is_xor = |part: &&Expr| match part {
+            Expr::Fold(fold) => matches!(**fold, Fold::Reduce(Gather::Xor, _)),
+            _ => matches!(part, Expr::Binary(Binary::Xor, ..)),
+        };
+        let xors = bisect::parts(body).into_iter().filter(is_xor);
+        changes.extend(xors.filter_map(|part| part.value_with(&at.ints, at.sequences())));
+    }
+    changes
 }
 
 fn divisors(number: &BigInt) -> Vec<BigInt> {

@@ -6,6 +6,7 @@
 
 mod bisect;
 mod candidates;
+mod long;
 mod seek;
 mod segments;
 

@@ -12,7 +12,7 @@ use num_traits::{ToPrimitive, Zero};
 use rustc_hash::FxHashSet;
 
 use super::candidates::MoveCandidates;
-use super::{FarRules, Loop, LoopSampler, Moves, Values, bisect, ints};
+use super::{FarRules, Loop, LoopSampler, Moves, Values, bisect, ints, long};
 use crate::Form;
 use grundy_model::Others;
 
@@ -59,6 +59,9 @@ pub fn move_to(
     (most, effort): (usize, Effort),
     budget: &Budget,
 ) -> Result<Moves> {
+    if long::is_long(position) {
+        return long::move_to(rules, position, (target, values), (most, effort), budget);
+    }
     let (found, seen) = Default::default();
     let (most_moves, allowance) = match effort {
         Effort::Glance => (MOVES_GLANCED, 8 * MOVES_GLANCED),

@@ -41,6 +41,9 @@ pub fn rules_out(
     (target, values): (&BigInt, &Values),
     budget: &Budget,
 ) -> Result<bool> {
+    if super::long::is_long(position) {
+        return Ok(false);
+    }
     let misses = |sum: &Sum| values.worth(sum).is_some_and(|worth| worth != *target);
     let mut outermost = LoopSampler::new(SHORT, Others::Skipped);
     let fixed = rules.moves(position, &mut outermost, MOST_MOVES)?;

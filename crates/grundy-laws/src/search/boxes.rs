@@ -19,6 +19,9 @@ const COMPARISON: Work = Work(6);
 const LEAST: Work = Work(20_000);
 /// The most that formulas are fitted to.
 const MOST_EXAMPLES: f64 = (1 << 13) as f64;
+/// A table of so few cells, that took so much work, is shown to the finders by half.
+const FEW_CELLS: std::ops::Range<usize> = 40..256;
+const COSTLY: Work = Work::millions(100);
 const FIRST_SIDE: f64 = 6.0;
 
 pub(super) struct Boxes {
@@ -254,7 +257,7 @@ impl Boxes {
 
     /// The corner of the table that leaves enough fresh values, and has at most `most` cells.
     fn corner(&self, most: f64) -> Option<Grid> {
-        let (grid, scale, _) = self.table.as_ref()?;
+        let (grid, scale, took) = self.table.as_ref()?;
         let halved = |mut axes: Vec<Axis>| {
             for (axis, side) in axes.iter_mut().zip(&self.sides) {
                 if matches!(side, Side::Fixed(_)) && axis.len > 8 {
@@ -264,8 +267,9 @@ impl Boxes {
             axes
         };
         let count = |axes: &[Axis]| axes.iter().map(|axis| axis.len as f64).product::<f64>();
-        // A given table may be short, and no more can be had.
-        let share = if self.source == Source::Given { 2.0 } else { FRESH as f64 };
+        // A table that is given, or short and costly, will never be much longer.
+        let is_costly = FEW_CELLS.contains(&grid.values.len()) && *took > COSTLY;
+        let share = if self.source == Source::Given || is_costly { 2.0 } else { FRESH as f64 };
         let (most, mut scale) =
             (most.min(grid.values.len() as f64 / share), (scale / share.min(1.5)).floor());
         while scale > 2.0 && count(&halved(self.axes(scale))) > most {

@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 
 use super::evidence::Evidence;
 use crate::prove::Proof;
-use grundy_model::Packing;
 
 use crate::{Domain, Law, Point, Scope, Span};
 use grundy_model::far::{Checked, Doubt, Guard};
@@ -112,20 +111,14 @@ impl Finding {
 
     /// The value of a valid typed position, if the law speaks of it.
     pub fn value(&self, typed: &Position, constants: &[BigInt]) -> Option<BigInt> {
-        let value = self.of_heap(typed).map(BigInt::from);
-        let value = value.or_else(|| self.law.exact_value(&self.point(typed, constants)?));
+        // Sums of very many heaps, and very long tuples, must not wait for big integers.
+        let is_plain = self.domain.constants == 0 && self.guards().is_empty();
+        let small =
+            is_plain.then(|| self.law.value::<i64>(&self.domain.point_of(typed, &[])?)).flatten();
+        let value = small
+            .map(BigInt::from)
+            .or_else(|| self.law.exact_value(&self.point(typed, constants)?));
         value.filter(|value| *value >= BigInt::ZERO)
-    }
-
-    /// A sum may have very many heaps, so those are valued with no big integers where they can be.
-    fn of_heap(&self, typed: &Position) -> Option<i64> {
-        let (&Position::Int(heap), &[Span { low, high: None }]) = (typed, &self.domain.spans[..])
-        else {
-            return None;
-        };
-        let is_heap = self.domain.packing == Packing::Lone && self.domain.tuple().is_none();
-        (is_heap && heap >= low && self.guards().is_empty())
-            .then(|| self.law.value(&Point::of_ints(vec![heap])))?
     }
 
     fn point(&self, typed: &Position, constants: &[BigInt]) -> Option<Point<BigInt>> {

@@ -23,7 +23,7 @@ use self::evidence::{Evidence, Shown};
 pub use self::finding::{Facts, Finding, Miss, Standing};
 use self::judging::Candidate;
 use self::tuples::Tuples;
-use crate::find::{Example, FINDERS, TERM};
+use crate::find::{Example, FINDERS};
 use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
 
 const FIRST_ROUND: Work = Work::millions(4);
@@ -197,8 +197,11 @@ impl Search {
     pub fn forecast(&self) -> Work {
         match self.next {
             Step::Grow => self.growth(),
-            Step::Propose(finder) if FINDERS[finder].most_cells().is_none() => {
-                TERM * EFFORTS.get(self.efforts).map_or(0, |&terms| terms as u64)
+            Step::Propose(finder) => {
+                let training = self.training(EFFORTS.get(self.efforts).copied().unwrap_or(0), &[]);
+                Some(FINDERS[finder])
+                    .filter(|finder| finder.applies(&training))
+                    .map_or(Work::ZERO, |finder| finder.forecast(&training))
             }
             _ => Work::ZERO,
         }

@@ -7,7 +7,6 @@ use grundy_model::LoopSampler;
 use grundy_model::far::FarRules;
 
 use super::{EFFORTS, Search, Step};
-use crate::expr::Number;
 use crate::find::{FINDERS, Finder, SHORT, Training};
 use crate::prove::Case;
 use crate::{Domain, Form, Law, Point, Span};
@@ -116,7 +115,7 @@ impl Search {
         self.consider(laws, false, budget).map(drop)
     }
 
-    fn training<'a>(&'a self, effort: usize, constants: &'a [i64]) -> Training<'a> {
+    pub(super) fn training<'a>(&'a self, effort: usize, constants: &'a [i64]) -> Training<'a> {
         let formulas = self
             .candidates
             .iter()
@@ -151,6 +150,6 @@ fn moves_of(
         Ok(_) | Err(Error::Fault(_)) => return Ok(None),
         Err(limit) => return Err(limit),
     };
-    let part = |part| wide.point(part, &[])?.try_map(Number::small);
+    let part = |part| wide.point_of(part, &[]);
     Ok(moves.iter().map(|sum| sum.iter().map(part).collect()).collect())
 }

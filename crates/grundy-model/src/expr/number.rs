@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use grundy_core::Position;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -9,6 +10,8 @@ use super::{Binary, Gather, Step, Unary};
 
 /// An operator gives `None` where it is not defined, or its result does not fit.
 pub trait Number: Clone + Ord + Debug + From<i64> {
+    /// `None` unless it is an int that fits.
+    fn of(position: &Position) -> Option<Self>;
     fn small(&self) -> Option<i64>;
     fn big(&self) -> BigInt;
     fn unary(op: Unary, a: &Self) -> Option<Self>;
@@ -23,6 +26,11 @@ pub trait Number: Clone + Ord + Debug + From<i64> {
 }
 
 impl Number for i64 {
+    #[inline]
+    fn of(position: &Position) -> Option<i64> {
+        position.as_int()
+    }
+
     #[inline]
     fn small(&self) -> Option<i64> {
         Some(*self)
@@ -52,6 +60,10 @@ impl Number for i64 {
 }
 
 impl Number for BigInt {
+    fn of(position: &Position) -> Option<BigInt> {
+        position.to_big()
+    }
+
     fn small(&self) -> Option<i64> {
         self.to_i64()
     }

@@ -235,7 +235,8 @@ impl Argument {
             }
             _ => return None,
         };
-        let (value, mut argument) = (kind.read(sample)?, Self::new(name, kind));
+        let (value, mut argument) =
+            (kind.read::<num_bigint::BigInt>(sample)?, Self::new(name, kind));
         if has_letters {
             let own = value.numbers().filter_map(|int| char::from_u32(int.try_into().ok()?));
             let letters = own.chain(more.iter().copied()).unique().sorted().collect_vec();

@@ -35,6 +35,7 @@ const STAYING: i64 = 3;
 /// So many of the rules' largest numbers are multiplied together.
 const FACTORS: usize = 6;
 const MOVES: usize = 48;
+const FEWEST_LISTED: usize = 12;
 const FARTHEST_BITS: u32 = 61;
 
 /// The largest number in the rules that these positions leave well behind.
@@ -139,7 +140,7 @@ impl BranchSampler<'_> {
     ) -> Result<Vec<(Span, Vec<Position>)>> {
         (0..SMALLEST).try_for_each(|turn| self.near(Phase::Smallest, turn * 12 / SMALLEST))?;
         (0..CHECKED).try_for_each(|_| self.near(Phase::Checked, usize::MAX))?;
-        samples.iter().try_for_each(|typed| self.play(typed, 1))?;
+        samples.iter().try_for_each(|typed| self.play(typed, 1).map(drop))?;
         let bounds = self.sites(|sites| sites.bounds());
         self.constants
             .extend(bounds.into_iter().map(|bound| bound.abs() as i64).filter(|&bound| bound > 2));
@@ -174,6 +175,7 @@ impl BranchSampler<'_> {
             let powers = powers.flatten().filter_map(|power| power.checked_sub(span.low));
             let far =
                 powers.filter(|offset| (RUN..1 << 62).contains(offset)).sorted().dedup().take(16);
+            let mut listed = Vec::new();
             for offset in (0..RUN).chain(far.flat_map(|offset| [offset, offset + 1])) {
                 let mut growing = Some(span.low + offset);
                 let mut number = |index: usize| {
@@ -182,15 +184,24 @@ impl BranchSampler<'_> {
                 };
                 let typed = domain.draw(length, self.random.fork(), &mut number);
                 self.sites(|sites| sites.phase = Phase::Line(offset));
-                self.play(&typed, 1)?;
+                listed.extend(self.play(&typed, 1)?.then_some(offset));
             }
             // Cases that end at a number in the rules, or early, are a list and not a series.
             let goes_on = |last: i64| {
                 last >= RUN / 32 && named.iter().all(|name| name.abs_diff(span.low + last) > 1)
             };
+            // A case that is usual where all the moves are listed only seems rare where they are not.
+            let is_usual = |hits: &[i64]| {
+                listed.len() >= FEWEST_LISTED
+                    && 4 * listed.iter().filter(|offset| hits.contains(offset)).count()
+                        > 3 * listed.len()
+            };
             let hits = self.sites(|sites| std::mem::take(&mut sites.hits)).into_iter();
             let rare = hits.filter(|(((place, _), _), hits)| {
-                thin_out(hits) && goes_on(hits[hits.len() - 1]) && reachable.holds(*place)
+                thin_out(hits)
+                    && !is_usual(hits)
+                    && goes_on(hits[hits.len() - 1])
+                    && reachable.holds(*place)
             });
             let places = rare.map(|(((place, _), _), _)| place);
             if let Some(place) = places.min_by_key(|place| (place.start, place.end)) {
@@ -213,7 +224,7 @@ impl BranchSampler<'_> {
         };
         let typed = self.domain.draw(length, layout, &mut number);
         self.sites(|sites| sites.phase = phase);
-        self.play(&typed, if phase == Phase::Smallest { 16 } else { 2 })
+        self.play(&typed, if phase == Phase::Smallest { 16 } else { 2 }).map(drop)
     }
 
     /// Later turns go further.
@@ -272,10 +283,10 @@ impl BranchSampler<'_> {
         Ok(())
     }
 
-    /// Lists moves along a random line of play.
-    fn play(&mut self, typed: &Position, turns: usize) -> Result<()> {
+    /// Lists moves along a random line of play. Says whether no list was cut short.
+    fn play(&mut self, typed: &Position, turns: usize) -> Result<bool> {
         let mut play = || {
-            let mut sum = self.interpreter.enter(typed, MOVES)?;
+            let (mut sum, mut is_complete) = (self.interpreter.enter(typed, MOVES)?, true);
             for _ in 0..turns {
                 let Some(part) = self.random.choice(&sum) else { break };
                 let moves = self.interpreter.moves(
@@ -283,14 +294,15 @@ impl BranchSampler<'_> {
                     &mut LoopSampler::sampling(&mut self.random, 3),
                     MOVES,
                 )?;
+                is_complete &= moves.complete;
                 sum = self.random.choice(moves.moves).unwrap_or_default();
             }
-            Ok(())
+            Ok(is_complete)
         };
         match play() {
             Err(Error::Fault(fault)) => {
                 self.fault.get_or_insert((typed.clone(), *fault));
-                Ok(())
+                Ok(false)
             }
             played => played,
         }

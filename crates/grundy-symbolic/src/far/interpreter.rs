@@ -18,6 +18,8 @@ use super::reachable::Reachable;
 use super::sites::Sites;
 
 const STEPS_A_MOVE: i64 = 64;
+/// Enough to check a long position, or to copy it for a few moves.
+const STEPS_AN_ENTRY: i64 = 3;
 /// What it costs to be told of an operation.
 const SIGHT: Work = Work(40);
 
@@ -70,7 +72,18 @@ impl SampledInterpreter {
         sampler: &mut LoopSampler,
         most: usize,
     ) -> Result<Moves> {
-        self.rules.limit_steps(STEPS_A_MOVE * most as i64);
+        self.moves_within(position, sampler, most, most)
+    }
+
+    /// With the steps that so many other moves would take.
+    pub(super) fn moves_within(
+        &mut self,
+        position: &Position,
+        sampler: &mut LoopSampler,
+        most: usize,
+        others: usize,
+    ) -> Result<Moves> {
+        self.rules.limit_steps(steps(position, others));
         std::mem::swap(sampler, &mut self.observer.borrow_mut().sampler);
         let mut moves = Vec::new();
         let listed = self.rules.options(position, &mut |sum| {
@@ -84,7 +97,7 @@ impl SampledInterpreter {
 
     /// Nothing for a position that is not valid, or takes long to start from.
     pub(super) fn enter(&mut self, typed: &Position, most: usize) -> Result<Vec<Position>> {
-        self.rules.limit_steps(STEPS_A_MOVE * most as i64);
+        self.rules.limit_steps(steps(typed, most));
         self.observer.borrow_mut().sampler = LoopSampler::whole();
         let parts = self.rules.enter(typed);
         Ok(self.unless_cut_short(parts)?.flatten().unwrap_or_default())
@@ -98,4 +111,8 @@ impl SampledInterpreter {
             result => result.map(Some),
         }
     }
+}
+
+fn steps(position: &Position, moves: usize) -> i64 {
+    STEPS_A_MOVE * moves as i64 + STEPS_AN_ENTRY * position.entry_count() as i64
 }

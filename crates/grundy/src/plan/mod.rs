@@ -22,15 +22,18 @@ const ENTRY_FEE: Work = Work::millions(3);
 const LIKELY: Work = Work::millions(4000);
 /// One that will take longer has a handicap until searches have had this part of its estimate.
 const SEARCHED_FIRST: u64 = 64;
-/// The handicaps of a method that has overrun its estimate, one that will take long, a search, and
-/// a method that cannot finish.
+/// Past this estimate, a method will finish only if the estimate is wrong.
+const DOUBTFUL: Work = Work::millions(1_000_000);
+/// The handicaps of a method that has overrun its estimate, one that will take long, a search, a
+/// method that is doubtful, and one that cannot finish.
 const OVERRUN_HANDICAP: u64 = 8;
 const LONG_HANDICAP: u64 = 32;
 const SEARCH_HANDICAP: u64 = 64;
-const HOPELESS_HANDICAP: u64 = 256;
+const DOUBTFUL_HANDICAP: u64 = 128;
+const HOPELESS_HANDICAP: u64 = 512;
 /// Once there is a provisional answer: the estimate that is still worth waiting for, unless a limit
 /// on time stands for more or less; and what a method that may finish is given whatever its
-/// estimate, which shrinks with each try in vain.
+/// estimate. Both shrink with each try in vain.
 const WORTH_WAITING: Work = Work::millions(20_000);
 const LAST_TRY: Work = Work::millions(300);
 /// Any other may then take so many times its estimate.
@@ -160,7 +163,8 @@ impl<T> Planner<'_, T> {
                 Estimate::Open { delay } => (SEARCH_HANDICAP, had + delay),
                 Estimate::Work(work) => {
                     let time = context.options.time_as_work();
-                    let worth_waiting = time.map_or(WORTH_WAITING, |time| time / 4);
+                    let worth_waiting =
+                        time.map_or(WORTH_WAITING, |time| time / 4) / (1 + context.unsettled);
                     let last_try = LAST_TRY / (1 + context.unsettled).pow(2);
                     let most = match work {
                         Work::UNLIMITED => Work::ZERO,
@@ -173,6 +177,7 @@ impl<T> Planner<'_, T> {
                     }
                     let handicap = match work {
                         Work::UNLIMITED => HOPELESS_HANDICAP,
+                        _ if work > DOUBTFUL => DOUBTFUL_HANDICAP,
                         _ if work > LIKELY && searched < work / SEARCHED_FIRST => LONG_HANDICAP,
                         _ if had > LIKELY.max(work * 2) => OVERRUN_HANDICAP,
                         _ => 1,

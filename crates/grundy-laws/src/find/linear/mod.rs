@@ -19,8 +19,8 @@ const MOST_CELLS: usize = 1 << 20;
 /// Of the P-positions and of the N-positions, so many guide the search. The rest only check it.
 const EXAMPLES: [usize; 2] = [512, 1024];
 /// After each check, so many N-positions that a clause admits are added.
-const MISTAKES: usize = 64;
-const MOST_CHECKS: usize = 4;
+const MISTAKES: usize = 192;
+const MOST_CHECKS: usize = 10;
 const MOST_CLAUSES: usize = 8;
 const MOST_EXCEPTIONS: usize = 3;
 const MOST_FACTS: usize = 5;

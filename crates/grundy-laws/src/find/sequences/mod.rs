@@ -12,20 +12,21 @@ mod sources;
 mod stages;
 mod states;
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Result, Work};
 
 use self::lists::Lists;
 use self::numbers::Numbers;
 use self::sources::Source;
-use super::synthesis::{Atom, Example, Task};
+use super::synthesis::{Atom, Example, TERM, Task};
 use super::{Finder, Training, formula};
 use crate::expr::{Binary, Expr, Seq};
 use crate::{Argument, Form, Law, Point};
 
 /// Lists are told apart, and numbers ranked, on so many examples.
 const EXAMPLES: usize = u128::BITS as usize;
-/// Making a list and its numbers takes as long as trying so many terms of ints.
+/// One list is tried for so many terms of ints. It takes about so long, with its numbers.
 const TERMS_A_LIST: usize = 20;
+const LIST: Work = Work(15_000);
 const MOST_LISTS: usize = 300_000;
 /// A number's exponents get so many lists, and give so many atoms at this cost.
 const LISTS_OF_EXPONENTS: usize = 300;
@@ -41,6 +42,11 @@ impl Finder for Folds {
 
     fn applies(&self, training: &Training) -> bool {
         training.has_tuple()
+    }
+
+    fn forecast(&self, training: &Training) -> Work {
+        LIST * (training.effort / TERMS_A_LIST).min(MOST_LISTS) as u64
+            + TERM * training.effort as u64
     }
 
     fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {

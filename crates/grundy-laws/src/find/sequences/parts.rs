@@ -19,8 +19,8 @@ use crate::find::{Training, formula, period};
 use crate::{Argument, Form, Grid, Point, ValueKind};
 
 /// Lists up to this cost are tried, on patterns up to this size.
-const DEAREST: usize = 3;
-const MOST_LISTS: usize = 200;
+const DEAREST: usize = 4;
+const MOST_LISTS: usize = 2000;
 const FIRST_SIZES: usize = 14;
 /// One that passes is taken to the size that is the root of the effort, up to this.
 const LARGEST: usize = 1 << 10;
@@ -60,10 +60,11 @@ pub(super) fn hidden_sum(lists: &Lists, training: &Training, task: Task) -> Resu
         }
         for list in lists.clone().take(MOST_LISTS).filter(|_| !first.is_empty()) {
             let mut parts = Parts { list: &list.seq, values: BTreeMap::new() };
-            let mut learnt = first.iter().map(|(at, moves)| parts.learn(at, moves, task));
-            if learnt.try_fold(true, |all, one| one.map(|one| all && one))?
-                && parts.fits(task.examples)
-            {
+            let failure = first
+                .iter()
+                .map(|(at, moves)| parts.learn(at, moves, task))
+                .find(|learnt| !matches!(learnt, Ok(true)));
+            if failure.transpose()?.is_none() && parts.fits(task.examples) {
                 for at in (FIRST_SIZES + 1..=task.effort.isqrt().min(LARGEST))
                     .map(|size| pattern.at(size))
                 {

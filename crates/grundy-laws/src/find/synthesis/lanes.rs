@@ -166,6 +166,15 @@ impl Two {
 
     pub(super) fn expr(self, a: Expr, b: Expr) -> Expr {
         match self {
+            // The order of the operands does not matter here.
+            Two::Plain(op)
+                if let (Expr::Binary(Binary::Min, x, y), Expr::Binary(Binary::Max, u, v)) =
+                    (&a, &b)
+                    && op.operator().commutes
+                    && (x, y) == (u, v) =>
+            {
+                Expr::Binary(op, x.clone(), y.clone())
+            }
             Two::Plain(op) => Expr::binary(op, a, b),
             Two::Distance => Expr::unary(Unary::Abs, Expr::binary(Binary::Sub, a, b)),
         }

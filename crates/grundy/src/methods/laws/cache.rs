@@ -97,6 +97,10 @@ impl DomainSearch {
         self.search.as_ref().map_or(self.untried.is_empty(), Search::is_over)
     }
 
+    pub(super) fn forecast(&self) -> Work {
+        self.search.as_ref().map_or(Work::ZERO, Search::forecast)
+    }
+
     pub(crate) fn finding(&self) -> Option<&Finding> {
         self.search.as_ref()?.finding()
     }

@@ -6,7 +6,6 @@ use grundy_core::{
     Axis, Budget, Error as Inner, Limit, Outcome, Part, Question, Result, Solver, Span, Table, Work,
 };
 use grundy_laws::{Explored, GameOracle, Grid};
-use grundy_model::expr::Number;
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
 use grundy_model::{Domain, Packing, Point, ValueKind};
@@ -95,9 +94,7 @@ impl RulesOracle {
                 .enter(option)
                 .is_ok_and(|parts| parts.is_some_and(|parts| parts == [option.clone()]))
         {
-            let constants =
-                self.domain.constants_of(at).iter().map(|&value| value.into()).collect::<Vec<_>>();
-            loss = self.domain.point(option, &constants).and_then(|at| at.try_map(Number::small));
+            loss = self.domain.point_of(option, self.domain.constants_of(at));
         }
         Ok(Some((answer.nimber.unwrap_or((answer.outcome == Outcome::N).into()), loss)))
     }

@@ -137,7 +137,7 @@ impl<'a> LawSearch<'a> {
                     }
                     for (reading, domains) in (0..).zip(around(game, position, &context.budget)) {
                         let mut open = |domains, later: u64, allowance| {
-                            let delay = *delay + DELAY * (3 * rank + reading + later);
+                            let delay = *delay + DELAY * (2 * rank + reading + later);
                             useful.push(context.laws.open(game, about, domains, delay, allowance));
                         };
                         let raised = domains.iter().position(has_no_zeros);
@@ -183,7 +183,7 @@ impl<'a> LawSearch<'a> {
         // A less likely search both starts later, and gets a smaller share.
         open.min_by_key(|&index| {
             let OpenSearch { search, delay, .. } = &cache.searches[index];
-            *delay + search.spent * (1 + delay.0 / DELAY.0)
+            *delay + (search.spent + search.forecast()) * (1 + delay.0 / DELAY.0)
         })
     }
 }
@@ -203,8 +203,7 @@ impl<T> Method<T> for LawSearch<'_> {
             && context.budget.spent() < end
             && let Some(index) = self.next(context)
         {
-            let search = context.laws.searches[index].search.search.as_ref();
-            let forecast = search.map_or(Work::ZERO, grundy_laws::Search::forecast);
+            let forecast = context.laws.searches[index].search.forecast();
             if forecast > end - context.budget.spent() {
                 return Ok(Attempt::NeedsMore(forecast));
             }

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use grundy_laws::Grid;
-use grundy_model::expr::Number;
 
 use super::LawReport;
 use super::values::{Given, in_given};
@@ -60,11 +59,13 @@ pub(crate) fn law(command: &str, ranges: &[Range], context: &mut Context) -> Res
             Ok(value) => values.push(value),
             Err(error) if error.kind() == ErrorKind::Cancelled => return ControlFlow::Break(error),
             Err(error) => {
-                return ControlFlow::Break(error.note(format!("at the position {}", typed.brief())));
+                return ControlFlow::Break(
+                    error.note(format!("at the position {}", typed.brief())),
+                );
             }
         }
         if !is_table {
-            points.extend(domain.point(&typed, &[]).and_then(|at| at.try_map(Number::small)));
+            points.extend(domain.point_of(&typed, &[]));
         }
         ControlFlow::Continue(())
     });
