@@ -51,6 +51,11 @@ impl Encoder {
     }
 
     #[inline]
+    pub fn byte_count(&self) -> usize {
+        self.bytes.len()
+    }
+
+    #[inline]
     pub fn none(&mut self) {
         self.bytes.push(NONE);
     }

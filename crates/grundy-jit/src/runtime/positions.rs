@@ -12,7 +12,9 @@ use super::{Context, Heap, Kind, MAX_NESTING, Object, Word};
 use crate::ir::TICKS_PER_UNIT;
 
 /// The work of finding a position in the interner, which mostly waits for memory.
-const INTERNING: i64 = 100;
+const INTERNING: i64 = 80;
+/// For each byte, to encode, hash and store it.
+const BYTE: i64 = 3;
 
 impl Context {
     /// Fails if the value is no position.
@@ -24,7 +26,7 @@ impl Context {
         self.encoder.clear();
         self.scratch.clear();
         encode(position, &mut self.encoder, &mut self.scratch, 0)?;
-        self.meter.fuel -= INTERNING * TICKS_PER_UNIT;
+        self.meter.fuel -= (INTERNING + self.encoder.byte_count() as i64 * BYTE) * TICKS_PER_UNIT;
         self.interner.intern(&self.encoder, &self.budget).ok()
     }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{Entries, Layout, code, lead};
+use super::{ASCENDING, Entries, Layout, code, lead};
 use crate::{Argument, ArgumentKind, Point, Value};
 
 /// A value draws on only so many letters, as more would seldom meet.
@@ -79,6 +79,9 @@ impl Drawing<'_> {
                 return Value::Ints(
                     mark.into_iter().chain(parents.map(|parent| parent as i64 + base)).collect(),
                 );
+            }
+            ASCENDING if shape.entries == Entries::Vertices => {
+                return Value::Ints(vertices.collect());
             }
             Layout::Edges { base } => self.edges(count, base),
             _ if kind.has_rows() => {

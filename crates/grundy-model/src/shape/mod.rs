@@ -14,6 +14,7 @@ use crate::{Argument, ArgumentKind, Value};
 
 /// Shorter rows are in order by chance, and rows of no more entries may be records.
 const FEW: usize = 3;
+const ASCENDING: Layout = Layout::Ordered { is_rising: true, is_strict: true };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Shape {
@@ -181,13 +182,12 @@ impl Argument {
             Self::relate(&mut arguments, &values);
             arguments
         };
-        let tree = (0..plain.len()).find_map(|index| {
-            let is_of_ints = plain[index].shape.entries == Entries::Ints;
-            Some((
-                index,
-                Layout::of_tree(&plain[index].kind, &values[index]).filter(|_| is_of_ints)?,
-            ))
+        let trees = (0..plain.len()).filter(|&index| plain[index].shape.entries == Entries::Ints);
+        let trees = trees.filter_map(|index| {
+            Some((index, Layout::of_tree(&plain[index].kind, &values[index])?))
         });
+        // A row is a tree by chance far more often than pairs are.
+        let tree = trees.min_by_key(|(_, layout)| !matches!(layout, Layout::Edges { .. }));
         let as_tree = tree.map(|(tree, layout)| {
             with(&|index, shape| shape.layout = if index == tree { layout } else { shape.layout })
         });
@@ -268,8 +268,11 @@ impl Argument {
             let is_free = index != lead
                 && !argument.shape.is_aligned
                 && argument.shape.entries == Entries::Ints;
-            if is_free && layout.base().is_some() && value.all(&is_vertex) {
+            let lists_them =
+                argument.shape.is_aligned && ASCENDING.holds(value) && value.ints().is_some();
+            if (is_free || lists_them) && layout.base().is_some() && value.all(&is_vertex) {
                 argument.shape.entries = Entries::Vertices;
+                argument.shape.layout = if lists_them { ASCENDING } else { argument.shape.layout };
             }
         }
     }

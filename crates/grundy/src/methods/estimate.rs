@@ -32,6 +32,9 @@ const SHORT_PLAY: f64 = 4096.0;
 const SHORT_PLAY_POSITIONS: f64 = 1e8;
 /// Those of a string of 40 letters, each of which may change.
 const LONG_TEXT_POSITIONS: f64 = 1e12;
+/// The least estimate for a position of so many entries.
+const MANY_ENTRIES: usize = 50;
+const LONG_POSITION: Work = Work::millions(500_000);
 
 const WALK_WORK: Work = Work::millions(20);
 /// Of a sum, so many of the largest terms are walked.
@@ -166,9 +169,15 @@ fn ones(position: &Position) -> u64 {
 /// A fault ends the walk, and is left for the real work to find.
 fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<Work> {
     let Some(first) = numbers(root) else { return Ok(Work::ZERO) };
+    let walked = estimate_by_walk(game, root, &first, budget)?;
+    // Play from so long a position is short of positions only if its moves are very few.
+    Ok(if first.len() >= MANY_ENTRIES { walked.max(LONG_POSITION) } else { walked })
+}
+
+fn estimate_by_walk(game: &Game, root: &Position, first: &[f64], budget: &Budget) -> Result<Work> {
     // No walk tells how many strings play can make.
     if has_text(root) {
-        return Ok(if below(&first) > LONG_TEXT_POSITIONS { UNLIKELY } else { Work::ZERO });
+        return Ok(if below(first) > LONG_TEXT_POSITIONS { UNLIKELY } else { Work::ZERO });
     }
     let mut walk = Walk {
         at: root.clone(),
@@ -187,7 +196,7 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
         End::Crowded if walk.steps == 0 && may_be_few => return Ok(UNLIKELY),
         End::Crowded if walk.steps == 0 => {
             let below_them = budget.within(WALK_WORK, || below_options(game, root, budget));
-            let (positions, moves_each) = below_them.unwrap_or((below(&first), largest));
+            let (positions, moves_each) = below_them.unwrap_or((below(first), largest));
             // A sample of a loop over divisors sees hardly any options, however long the loop is.
             if positions < FEWEST_OPTIONS {
                 (FEWEST_OPTIONS, largest)
@@ -207,13 +216,13 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
         end => {
             // In a row that is kept in order, an int moves once its neighbours have.
             let is_sorted = first.len() > FEW_INTS
-                && is_in_order(&first)
+                && is_in_order(first)
                 && numbers(&walk.at).is_some_and(|at| is_in_order(&at));
             let moving = first.iter().zip(&walk.moving).filter(|(_, moves)| is_sorted || **moves);
             let moving: Vec<f64> = moving.map(|(n, _)| *n).collect();
             let depth = largest * walk.steps as f64 / walk.travelled.max(1.0);
             let positions = below(&moving)
-                .max(depth.min(below(&first)))
+                .max(depth.min(below(first)))
                 .min(depth.powi(moving.len().max(1) as i32));
             if depth < SHORT_PLAY && positions < SHORT_PLAY_POSITIONS && first.len() > FEW_INTS {
                 return Ok(Work::ZERO);

@@ -18,7 +18,7 @@ use self::lists::Lists;
 use self::numbers::Numbers;
 use self::sources::Source;
 use super::synthesis::{Atom, Example, TERM, Task};
-use super::{Finder, Training, formula};
+use super::{Finder, SHORT, Training, formula};
 use crate::expr::{Binary, Expr, Seq};
 use crate::{Argument, Form, Law, Point};
 
@@ -65,17 +65,20 @@ impl Finder for Folds {
         let mut known = formula::atoms(&task, constants);
         known.extend(states::exact(&lists, &trees, task)?);
         let task = Task { effort: task.effort / 2, ..task };
-        let mut fit = task.fit([&known[..], &numbers.at_cost()].concat())?;
-        if fit.is_none()
-            && let Some(sum) = parts::hidden_sum(&lists, training, task)?
-        {
-            return Ok(vec![training.law(Form::Formula(sum.into()))]);
+        // Among few numbers, longer formulas are within reach.
+        let mut laws = training.fitted(task.fit([&known[..], &numbers.plainest()].concat())?);
+        if laws.iter().all(|law| law.cost() > SHORT) {
+            laws.extend(training.fitted(task.fit([&known[..], &numbers.at_cost()].concat())?));
+        }
+        if laws.is_empty() {
+            let sum = parts::hidden_sum(&lists, training, task)?;
+            laws.extend(sum.map(|sum| training.law(Form::Formula(sum.into()))));
         }
         // A number that tells much may be part of a law that true costs put out of reach.
-        if fit.is_none() {
-            fit = task.fit([known, numbers.by_merit()].concat())?;
+        if laws.is_empty() {
+            laws = training.fitted(task.fit([known, numbers.by_merit()].concat())?);
         }
-        Ok(training.fitted(fit))
+        Ok(laws)
     }
 }
 

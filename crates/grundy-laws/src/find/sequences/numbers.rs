@@ -198,6 +198,11 @@ impl Numbers {
         best_first.filter(has_room).cloned().collect()
     }
 
+    /// The totals of the arguments themselves.
+    pub(super) fn plainest(&self) -> Vec<Atom> {
+        self.at_cost().into_iter().filter(|atom| atom.cost == 1).collect()
+    }
+
     pub(super) fn at_cost(&self) -> Vec<Atom> {
         self.chosen().into_iter().map(|ranked| ranked.atom).collect()
     }

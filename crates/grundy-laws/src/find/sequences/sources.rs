@@ -59,7 +59,9 @@ pub(super) fn of_arguments(arguments: &[Argument]) -> (Vec<Source>, Vec<Tree>) {
                 trees.push(Tree { parents, labels: labels.clone().map(Seq::entries).collect() });
             }
         }
-        if argument.parents(index, None).is_none() {
+        if argument.parents(index, None).is_none()
+            && !(argument.shape.is_aligned && argument.shape.entries == Entries::Vertices)
+        {
             sources.extend(views(index, argument));
         }
     }

@@ -82,7 +82,14 @@ pub(super) fn operands(arity: usize, constants: &[i64], source: &Seq) -> Vec<(Ex
     let mut all = ints.unique_by(|&(n, _)| n).map(|(n, cost)| (Expr::Int(n), cost)).collect_vec();
     all.extend((0..arity).map(Expr::Var).flat_map(|var| [(var.clone(), 1), (next(var), 1)]));
     all.extend([(Expr::Place, 2), (next(Expr::Place), 2)]);
-    let totals = [(Gather::Min, 1), (Gather::Max, 1), (Gather::Len, 2), (Gather::Gcd, 2)];
+    let totals = [
+        (Gather::Min, 1),
+        (Gather::Max, 1),
+        (Gather::Len, 2),
+        (Gather::Gcd, 2),
+        (Gather::Xor, 1),
+        (Gather::Sum, 2),
+    ];
     all.extend(totals.map(|(gather, cost)| (reduced(source, gather), cost)));
     all
 }

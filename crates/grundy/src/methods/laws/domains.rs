@@ -16,6 +16,8 @@ const MOST_INTS: usize = 6;
 /// A slice fixes the arguments up to this size.
 const SLICED_BELOW: i64 = 1 << 16;
 
+/// Fewer entries may all be small by chance.
+const FEWEST_MARKS: usize = 16;
 /// What play may bring into a string is sought among so many of its moves.
 const MOVES_SEEN: usize = 8;
 
@@ -124,10 +126,30 @@ pub(crate) fn around(game: &Game, position: &Inner, budget: &Budget) -> Vec<Vec<
         for arguments in Argument::readings(&names, &samples, &letters) {
             let mut domains = from_each_low(&arguments, packing);
             domains.retain(|domain| domain.point(position, &[]).is_some());
+            readings.extend(
+                domains
+                    .first()
+                    .and_then(|domain| with_marks(domain, position))
+                    .map(|domain| vec![domain]),
+            );
             readings.extend((!domains.is_empty()).then_some(domains));
         }
     }
     readings
+}
+
+/// The domain with a sequence held to its very few values, which are then marks and not amounts.
+fn with_marks(domain: &Domain, position: &Inner) -> Option<Domain> {
+    let (at, mut marked) =
+        (domain.point_of::<i64>(position, &[]).filter(|_| !domain.is_listable())?, domain.clone());
+    for ((value, argument), span) in
+        at.values(&domain.arguments).zip(&domain.arguments).zip(&mut marked.spans)
+    {
+        let high = value.numbers().max().copied().filter(|&high| Span::are_few(span.low, high));
+        span.high =
+            high.filter(|_| argument.has_amounts() && value.numbers().count() >= FEWEST_MARKS);
+    }
+    (marked != *domain).then_some(marked)
 }
 
 /// The letters in some options of a position that has strings.
