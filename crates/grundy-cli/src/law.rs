@@ -12,6 +12,8 @@ use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::terminal;
 
+const MOST_SUBMITTED: usize = 64_000;
+
 pub(crate) fn run(args: &LawArgs, options: &Options, monitor: &Monitor) -> Result<()> {
     let file = args.save.as_deref().map(Output::file).transpose()?;
     let report = seek(args, &mut Solver::new(options))?;
@@ -22,6 +24,13 @@ pub(crate) fn run(args: &LawArgs, options: &Options, monitor: &Monitor) -> Resul
     }
     let source =
         law.zip(args.emit).map(|(law, language)| law.source(language.into())).transpose()?;
+    if let Some(source) = source.as_ref().filter(|source| source.len() > MOST_SUBMITTED) {
+        let size = source.len().div_ceil(1000);
+        terminal::say(
+            "warning",
+            &format!("the source takes {size} kB, and many judges accept only 64"),
+        );
+    }
     let proof = law.and_then(Law::proof).filter(|_| args.proof);
     Output::Standard.write(monitor, |out| match (&source, proof) {
         _ if args.common.json => {

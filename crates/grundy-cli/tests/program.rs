@@ -37,6 +37,11 @@ fn games_agree_with_the_oracle() {
 }
 
 #[test]
+fn sequences() {
+    python(&["crates/grundy-cli/tests/test_sequences.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }

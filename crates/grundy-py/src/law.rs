@@ -78,10 +78,18 @@ impl Findings {
 }
 
 #[pyfunction]
-pub(crate) fn find_law(game: &Game, ranges: Ranges, work: Work) -> PyResult<Findings> {
+pub(crate) fn find_law(
+    game: &Game,
+    ranges: Ranges,
+    formula: Option<String>,
+    work: Work,
+) -> PyResult<Findings> {
     let (ranges, game) = (ranges.read(&game.0)?, game.0.clone());
     work.run(move |options| {
-        let report = game.law(&ranges, &options)?;
+        let report = match formula {
+            Some(formula) => Solver::new(&options).law_of_formula(&game, &formula, &ranges)?,
+            None => game.law(&ranges, &options)?,
+        };
         Ok(Findings::new(report.law(), report.checked(), report.to_string()))
     })
 }

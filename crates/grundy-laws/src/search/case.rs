@@ -35,7 +35,13 @@ impl Known {
             () if domain.spans.iter().any(|span| span.low < 0) => {
                 Some("a proof covers no argument below 0")
             }
-            () => domain.tuple().map(|_| "no prover takes a tuple of any length"),
+            () => domain.tuple().map(|_| {
+                if domain.is_flat() {
+                    "no prover takes a tuple of any length"
+                } else {
+                    "no prover takes such positions"
+                }
+            }),
         };
         let model = obstacle.map(|why| Err(why.into()));
         Self { oracle, evidence, for_tables: Work::ZERO, model, arity: domain.arguments.len() }

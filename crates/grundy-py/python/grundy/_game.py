@@ -161,10 +161,19 @@ class Game:
         with Work(options, [self._recipe]) as work:
             return Picture(_native.plot(self._native, box(ranges, over), wrap, work), self._recipe)
 
-    def law(self, *ranges: Range, over: Over = None, **options: Unpack[Options]) -> Law:
-        """Looks for the pattern in the values, within `ranges` if any, for 30 s or `time`."""
+    def law(
+        self,
+        *ranges: Range,
+        formula: str | None = None,
+        over: Over = None,
+        **options: Unpack[Options],
+    ) -> Law:
+        """Looks for the pattern in the values, within `ranges` if any, for 30 s or `time`.
+
+        With a `formula`, that is judged as a law, and no other is sought.
+        """
         with Work(options, [self._recipe]) as work:
-            findings = _native.find_law(self._native, box(ranges, over), work)
+            findings = _native.find_law(self._native, box(ranges, over), formula, work)
         return Law(self, findings, list(over or {}))
 
     def load_law(self, path: str | os.PathLike[str], /, **options: Unpack[Options]) -> Law:

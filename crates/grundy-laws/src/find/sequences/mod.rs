@@ -62,21 +62,30 @@ impl Finder for Folds {
             lists.learnt = law_of_one(task, constants)?;
         }
         lists.enumerate((task.effort / TERMS_A_LIST).min(MOST_LISTS), &mut numbers, budget)?;
-        let mut known = formula::atoms(&task, constants);
-        known.extend(states::exact(&lists, &trees, task)?);
-        let task = Task { effort: task.effort / 2, ..task };
-        // Among few numbers, longer formulas are within reach.
-        let mut laws = training.fitted(task.fit([&known[..], &numbers.plainest()].concat())?);
-        if laws.iter().all(|law| law.cost() > SHORT) {
-            laws.extend(training.fitted(task.fit([&known[..], &numbers.at_cost()].concat())?));
-        }
-        if laws.is_empty() {
+        let (known, half) =
+            (formula::atoms(&task, constants), Task { effort: task.effort / 2, ..task });
+        let fit = |atoms: Vec<Atom>| match atoms.is_empty() {
+            true => Ok(Vec::new()),
+            false => half.fit([&known[..], &atoms].concat()).map(|fit| training.fitted(fit)),
+        };
+        let hidden_sum = || {
             let sum = parts::hidden_sum(&lists, training, task)?;
-            laws.extend(sum.map(|sum| training.law(Form::Formula(sum.into()))));
-        }
-        // A number that tells much may be part of a law that true costs put out of reach.
-        if laws.is_empty() {
-            laws = training.fitted(task.fit([known, numbers.by_merit()].concat())?);
+            Ok(Vec::from_iter(sum.map(|sum| training.law(Form::Formula(sum.into())))))
+        };
+        let ways: [&dyn Fn() -> Result<Vec<Law>>; 5] = [
+            // Among few numbers, longer formulas are within reach.
+            &|| fit(numbers.plainest()),
+            &|| fit(numbers.at_cost()),
+            &|| fit(states::exact(&lists, &trees, task)?),
+            &hidden_sum,
+            // A number that tells much may be part of a law that true costs put out of reach.
+            &|| fit(numbers.by_merit()),
+        ];
+        let mut laws = Vec::<Law>::new();
+        for way in ways {
+            if laws.iter().all(|law| law.cost() > SHORT) {
+                laws.extend(way()?);
+            }
         }
         Ok(laws)
     }

@@ -26,8 +26,6 @@ const EFFORTS: [usize; 2] = [100_000, 8_000_000];
 const POINTS: usize = 40;
 const MOST_LISTS: usize = 6;
 const MOST_FOUND: usize = 3;
-/// As an atom. A short formula of lists reads better.
-const COST: usize = 3;
 /// For a fold at one example, and for making a step.
 const TRIAL: Work = Work(700);
 
@@ -43,7 +41,7 @@ pub(super) fn exact(lists: &Lists, trees: &[Tree], task: Task) -> Result<Vec<Ato
             }
             let (is_exact, tried) = settles(&fold, examples);
             task.budget.spend(TRIAL * tried as u64)?;
-            found.extend(is_exact.then(|| Atom::new(fold, COST)));
+            found.extend(is_exact.then(|| Atom::new(fold, 1)));
         }
         Ok(())
     };

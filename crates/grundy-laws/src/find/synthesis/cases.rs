@@ -11,7 +11,7 @@ use super::bank::Bank;
 use super::lanes::{WIDTH, mask};
 use super::pool::Candidate;
 use crate::ValueKind;
-use crate::expr::Expr;
+use crate::expr::{Binary, Expr};
 
 pub(super) const MOST_BLOCKS: usize = 16;
 const MOST_GUARDS: usize = 4;
@@ -104,7 +104,7 @@ impl Cases {
             let test = self.guards[guard].expr(bank);
             let test = if side { test } else { test.negation() };
             match about {
-                ValueKind::Nimbers => Expr::choice(test, leaf(index), otherwise),
+                ValueKind::Nimbers => nimber_choice(test, leaf(index), otherwise),
                 ValueKind::Outcomes => Expr::truth_choice(test, leaf(index), otherwise),
             }
         });
@@ -160,6 +160,21 @@ impl Cases {
             let alive = examples.clone().try_fold(alive, survivors)?;
             Some(64 * word + alive.trailing_zeros() as usize)
         })
+    }
+}
+
+/// A choice between 1 and 0 by a parity is that parity.
+fn nimber_choice(test: Expr, then: Expr, otherwise: Expr) -> Expr {
+    let is_parity =
+        |expr: &Expr| matches!(expr, Expr::Binary(Binary::Mod, _, two) if **two == Expr::Int(2));
+    match (&test, &then, &otherwise) {
+        (Expr::Binary(Binary::Unequal, parity, zero), Expr::Int(1), Expr::Int(0))
+        | (Expr::Binary(Binary::Equal, parity, zero), Expr::Int(0), Expr::Int(1))
+            if is_parity(parity) && **zero == Expr::Int(0) =>
+        {
+            Expr::clone(parity)
+        }
+        _ => Expr::choice(test, then, otherwise),
     }
 }
 

@@ -187,7 +187,10 @@ impl<'a> Synthesis<'a> {
             // Guards wait until the cheap terms have had their turn alone.
             let guards = if cost < 5 && !is_last { Vec::new() } else { pool.guards().to_vec() };
             let limit = best.as_ref().map_or(DEAREST, |best| best.cost);
-            let fit = self.refine(Cases::new(pool.leaves(), guards), limit);
+            let mut leaves = pool.leaves();
+            // A constant reads better than a term that happens to be constant on its side of a guard.
+            leaves.sort_by_key(|leaf| (leaf.cost, leaf.cost > 2 || !leaf.is_constant(&self.bank)));
+            let fit = self.refine(Cases::new(leaves, guards), limit);
             best = best.into_iter().chain(fit).min_by_key(|fit| fit.cost);
             // Each further level takes ten times as long, and must promise a much shorter law.
             if is_last || best.as_ref().is_some_and(|best| best.cost <= 2 * cost || cost >= 7) {

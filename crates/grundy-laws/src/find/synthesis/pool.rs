@@ -68,6 +68,10 @@ impl Candidate {
         })
     }
 
+    pub(super) fn is_constant(&self, bank: &Bank) -> bool {
+        matches!(self.node, Node::Atom(index) if matches!(bank.atoms[index as usize].expr, Expr::Int(_)))
+    }
+
     /// As [`Candidate::expr`], but a remainder is not written as a test.
     pub(super) fn nimber(&self, bank: &Bank) -> Expr {
         match self.reading {

@@ -20,9 +20,9 @@ pub(crate) struct Subject {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {
-    /// Python 3.9 or later.
+    /// Python 3.8 or later.
     Python,
-    /// C++11 with `__int128`, as GCC and Clang have it.
+    /// C++11. A comment says if it needs `__int128`, as GCC and Clang have it.
     Cpp,
     /// Rust, with no crate.
     Rust,

@@ -1,0 +1,144 @@
+"""Laws of strings, trees, grids and several arrays, and laws that the user brings."""
+
+import itertools
+import json
+import shutil
+import sys
+import unittest
+from collections import Counter
+from functools import reduce
+from operator import xor
+
+from harness import GRUNDY, ROOT, ProgramTest
+
+sys.path.insert(0, str(ROOT / "testdata/laws"))
+from rewrites import verdicts  # noqa: E402
+
+CONTESTS, PAPERS = ROOT / "testdata/corpus/contests", ROOT / "testdata/corpus/papers"
+SAVED = ROOT / "testdata/laws/saved-2"
+NIM = """
+def moves(a):
+    for i, x in enumerate(a):
+        for y in range(x):
+            yield a[:i] + (y,) + a[i + 1:]
+"""
+SQUARES = """
+def moves(n): return [n - k * k for k in range(1, n + 1) if k * k <= n]
+def start(a, b): return [a, b + 1, 5]
+"""
+PRINTS = (
+    "import sys\nfor line in sys.stdin:\n    a = [int(x) for x in line.split()]\n    print({})\n"
+)
+
+
+class Sequences(ProgramTest):
+    def predicts_all(self, path, *flags):
+        large = json.loads(path.with_suffix(".json").read_text())["large"]
+        words = ["solve", path.with_suffix(".py"), "-", "--each", "--moves=0", "--unproved", *flags]
+        answers = self.answers(*words, stdin="\n".join(position for position, _ in large))
+        key = "outcome" if "--outcome" in flags else "nimber"
+        self.assertEqual([answer[key] for answer in answers], [value for _, value in large])
+
+    def test_arrays_strings_trees_and_grids(self):
+        for name in [
+            "cf1747c_swap_game",
+            "arc064d_ordinary_game",
+            "agc010f_tree_game",
+            "cf1451f_nullify",
+        ]:
+            with self.subTest(name):
+                self.predicts_all(CONTESTS / name, "--outcome")
+
+    def test_lines_and_nim_products(self):
+        self.predicts_all(PAPERS / "rat", "--outcome")
+        self.predicts_all(PAPERS / "turning_corners")
+        law = self.answer("law", PAPERS / "wythoff_cone_thin.py", "--outcome")
+        self.assertEqual((law["text"], law["status"]), ("P exactly when a == 10 * b", "proved"))
+
+    def test_a_rewritten_game_keeps_its_law(self):
+        found = verdicts(GRUNDY, ["contests/cf1382b_sequential_nim", "contests/cf1972b_coin_games"])
+        self.assertEqual([result for _, _, result in found], ["checked"] * 5)
+
+    def test_runs_are_a_hidden_sum(self):
+        scope = {}
+        exec(self.text("law", CONTESTS / "lc294_flip_game.py", "'+-'", "--emit=python"), scope)
+        runs = [1000, 52, 7, 35]
+        dawson = self.answer("solve", "0.07", *runs)["nimber"]
+        self.assertEqual(scope["grundy"]("-".join("+" * run for run in runs)), dawson)
+        self.assertRaises(ValueError, scope["grundy"], "+?+")
+
+    def test_a_long_position_gets_a_move(self):
+        self.save("nim.py", NIM)
+        heaps = [i * 7919 % 1000 + 1 for i in range(5000)]
+        heaps[4321] = 10**9
+        said = self.run_grundy("solve", "nim.py", "-", stdin=",".join(map(str, heaps))).stdout
+        self.assertIn(f"moving entry [4321] from {10**9} to {reduce(xor, heaps) ^ 10**9}.", said)
+
+    def test_laws_of_format_2_are_read(self):
+        shutil.copytree(SAVED, self.folder, dirs_exist_ok=True)
+        chain = ",".join(f"({v},{v + 1})" for v in range(1, 90))
+        for name, position, outcome in [
+            ("string", "UD" * 101, "N"),
+            ("carry", "1,1,1,10^9,5", "P"),
+            ("tree", f"({chain})", "N"),
+            ("rows", "((10^9,7,1,1),(10^9,7,2,0))", "P"),
+            ("linear", "10^17,10^17+1", "N"),
+        ]:
+            with self.subTest(name):
+                words = [f"{name}.py", position, "--law", f"{name}.law", "--outcome", "--unproved"]
+                self.assertEqual(self.answer("solve", *words, "--moves=0")["outcome"], outcome)
+
+    def test_a_sum_of_heaps_is_counted_from_histograms(self):
+        self.save("squares.py", SQUARES)
+        self.save("one.py", SQUARES.split("def start")[0])
+        g = self.answer("table", "one.py", "0..3001")["values"]
+        first, second, counts = Counter(g[7:3001]), Counter(g[3:2002]), Counter()
+        for a, b in itertools.product(first, second):
+            counts[a ^ b ^ g[5]] += first[a] * second[b]
+        run = self.run_grundy(
+            "table", "squares.py", "7..3000", "2..2000", "--histogram", "--json", "--explain"
+        )
+        self.assertIn("the answer comes from adding the histograms", run.stderr)
+        self.assertEqual(dict(json.loads(run.stdout)["histogram"]), counts)
+
+
+class OwnLaws(ProgramTest):
+    def test_a_formula_is_proved_saved_and_used(self):
+        law = self.answer("law", "bash.py", "--formula", "n % (M + 1)", "--save", "own.law")
+        self.assertEqual(law["status"], "proved")
+        self.assertEqual(self.answer("solve", "bash.py", 10**18 + 3, "--law=own.law")["nimber"], 3)
+
+    def test_a_formula_of_a_tuple(self):
+        swaps = CONTESTS / "cf1747c_swap_game.py"
+        law = self.answer("law", swaps, "--formula", "any(x < a[0] for x in a[1:])")
+        self.assertEqual(law["text"], "P exactly when not any(x < a[0] for x in a[1:])")
+        run = self.run_grundy("law", swaps, "--formula", "a[-1] != min(a)")
+        self.assertEqual(run.returncode, 1)
+        self.assertRegex(run.stdout, r"The formula is wrong at \((1, 2|2, 1)\)")
+
+    def test_a_formula_that_is_no_law_is_marked(self):
+        for formula, mention in [
+            ("n / 2", "`//` divides"),
+            ("m % 2", "`m` is no int"),
+            ("n +", "no expression"),
+            ("(" * 99, "deep"),
+        ]:
+            self.refused(["law", "bash.py", "--formula", formula], mention)
+
+    def test_a_program_gives_the_values(self):
+        for value, ranges, text in [
+            ("a[0] % 7", ["0..300"], "g(n) = n % 7"),
+            ("'P' if a[0] == 3 * a[1] else 'N'", ["0..60", "0..60"], "P exactly when a == 3 * b"),
+            ("sum(a) % 2", ["seq:1..4:0..6"], "g(a) = sum(a) % 2"),
+        ]:
+            self.save("brute.py", PRINTS.format(value))
+            law = self.answer("law", "--program", f"{sys.executable} brute.py", *ranges)
+            self.assertEqual(
+                (law["text"].replace("xor(a)", "sum(a)"), law["status"]), (text, "checked")
+            )
+        self.refused(["law", "--program", "echo 1", "0..99"], "printed too little")
+        self.refused(["law", "--program", "cat", "bash.py", "0..99"], "no GAME")
+
+
+if __name__ == "__main__":
+    unittest.main()
