@@ -73,14 +73,17 @@ fn seek(args: &LawArgs, solver: &mut Solver) -> Result<LawReport> {
     }
     if let Some(command) = &args.program {
         // There is no GAME, so the first word is a range too.
-        let ranges = args.game.iter().chain(&args.ranges).map(|word| word.parse::<Range>());
-        let ranges = ranges.collect::<grundy::Result<Vec<_>>>()?;
-        if ranges.first().is_none_or(|first| first.count() == Some(1) && first.bounds().is_none()) {
+        let words = || args.game.iter().chain(&args.ranges);
+        if words().next().is_none_or(|first| {
+            !first.contains("..") && !first.starts_with("seq:") && !first.starts_with("str:")
+        }) {
             return Err(Failure::usage(
                 "`--program` takes ranges, and no GAME",
                 "write `grundy law --program P 0..1000`",
             ));
         }
+        let ranges =
+            words().map(|word| word.parse::<Range>()).collect::<grundy::Result<Vec<_>>>()?;
         return Ok(solver.law_of_program(command, &ranges)?);
     }
     let game = solver.load(args.common.game(args.game.as_deref().unwrap_or_default()))?;

@@ -110,7 +110,7 @@ class Saving(LawTest):
         saved = (self.folder / "bash.law").read_text()
         for damaged, mention in [
             (saved.replace('"length":5', '"length":4'), "checksum"),
-            (saved.replace('"version":1', '"version":9'), "version 9"),
+            (saved.replace('"version":2', '"version":9'), "version 9"),
             (saved[:-30], "not a saved law"),
         ]:
             self.save("bash.law", damaged)

@@ -59,7 +59,7 @@ class Canonical(Readings):
         rules = "def canonical(n, word):\n    return n % 4, word\nM = 3\ndef moves(n, word):\n"
         rules += "    return [(m, word) for m in range(max(0, n - M), n)]\n"
         self.assertEqual(self.nimber(rules, "(10^18+3,'w')"), 3)
-        self.refused_at(1, JOINS, rules, "(10^18+4,'w')", "--set", "M=4")
+        self.refused_at(1, JOINS, rules, "(10^18+4,None)", "--set", "M=4")
 
     def test_a_fault_far_from_the_position_asked_is_found(self):
         rules = "def canonical(n, word):\n    return n - (1000 < n < 90000 and n % 7 == 0), word\n"

@@ -116,7 +116,10 @@ impl<'a> Reader<'a> {
                 else {
                     return slip(node, "a law works on ints; `//` divides and rounds down");
                 };
-                Expr::binary(op, self.number(&binary.left)?, self.number(&binary.right)?)
+                let (a, b) = (self.number(&binary.left)?, self.number(&binary.right)?);
+                let is_constant = matches!((&a, &b), (Expr::Int(_), Expr::Int(_)));
+                let expr = Expr::binary(op, a, b);
+                is_constant.then(|| expr.value(&[])).flatten().map_or(expr, Expr::Int)
             }
             Node::BoolOp(logic) => {
                 let operands: Vec<Expr> =

@@ -120,7 +120,10 @@ fn periods_read_as_people_say_them() {
     let nimbers = |value: fn(i64) -> i64| text(ValueKind::Nimbers, |n| Some(value(n)));
     assert_eq!(nimbers(|n| n), "g(n) = n");
     assert_eq!(nimbers(|n| n % 4), "g(n) = n % 4");
-    assert_eq!(nimbers(|n| (n - 1).max(0) % 3), "g(n) = (n - 1) % 3, except g(0) = 0");
+    assert_eq!(
+        nimbers(|n| (n - 1).max(0) % 3),
+        "g(n) = (n - 1) % 3, except g(0) = 0; period 3 from n = 1"
+    );
     assert_eq!(nimbers(|n| n / 2 % 3), "g(n) = [0, 0, 1, 1, 2, 2][n % 6]");
     assert_eq!(nimbers(|n| n / 2 + n % 2), "g(n) = n // 2 + n % 2");
     assert_eq!(
@@ -130,9 +133,9 @@ fn periods_read_as_people_say_them() {
     let lost = |lost: fn(i64) -> bool| text(ValueKind::Outcomes, |n| Some((!lost(n)).into()));
     assert_eq!(lost(|n| n % 3 == 0), "P exactly when n % 3 == 0");
     assert_eq!(lost(|n| n % 7 == 0 || n % 7 == 2), "P exactly when n % 7 in (0, 2)");
-    assert_eq!(lost(|n| n < 2), "always N, except P at n = 0, 1");
+    assert_eq!(lost(|n| n < 2), "always N, except P at n = 0, 1; period 1 from n = 2");
     assert_eq!(
         lost(|n| n < 100 || n % 2 == 0),
-        "P exactly when n % 2 == 0, for n >= 100; 50 exceptions below"
+        "P exactly when n % 2 == 0; period 2 from n = 100, with 50 exceptions below"
     );
 }
