@@ -55,6 +55,9 @@ class Sequences(ProgramTest):
         law = self.answer("law", PAPERS / "wythoff_cone_thin.py", "--outcome")
         self.assertEqual((law["text"], law["status"]), ("P exactly when a == 10 * b", "proved"))
 
+    def test_a_case_that_sampling_seldom_meets_is_not_rare(self):
+        self.predicts_all(PAPERS / "node_kayles_ladder")
+
     def test_a_rewritten_game_keeps_its_law(self):
         found = verdicts(GRUNDY, ["contests/cf1382b_sequential_nim", "contests/cf1972b_coin_games"])
         self.assertEqual([result for _, _, result in found], ["checked"] * 5)

@@ -35,7 +35,9 @@ const STAYING: i64 = 3;
 /// So many of the rules' largest numbers are multiplied together.
 const FACTORS: usize = 6;
 const MOVES: usize = 48;
+/// A case is usual if it is missing at no more than a few of so many positions.
 const FEWEST_LISTED: usize = 12;
+const MOST_MISSED: usize = 2;
 const FARTHEST_BITS: u32 = 61;
 
 /// The largest number in the rules that these positions leave well behind.
@@ -192,9 +194,8 @@ impl BranchSampler<'_> {
             };
             // A case that is usual where all the moves are listed only seems rare where they are not.
             let is_usual = |hits: &[i64]| {
-                listed.len() >= FEWEST_LISTED
-                    && 4 * listed.iter().filter(|offset| hits.contains(offset)).count()
-                        > 3 * listed.len()
+                let misses = listed.iter().filter(|offset| !hits.contains(offset)).count();
+                listed.len() >= FEWEST_LISTED && misses <= MOST_MISSED
             };
             let hits = self.sites(|sites| std::mem::take(&mut sites.hits)).into_iter();
             let rare = hits.filter(|(((place, _), _), hits)| {
@@ -283,18 +284,15 @@ impl BranchSampler<'_> {
         Ok(())
     }
 
-    /// Lists moves along a random line of play. Says whether no list was cut short.
+    /// Lists moves along a random line of play. Says whether no move was left out.
     fn play(&mut self, typed: &Position, turns: usize) -> Result<bool> {
         let mut play = || {
             let (mut sum, mut is_complete) = (self.interpreter.enter(typed, MOVES)?, true);
             for _ in 0..turns {
                 let Some(part) = self.random.choice(&sum) else { break };
-                let moves = self.interpreter.moves(
-                    part,
-                    &mut LoopSampler::sampling(&mut self.random, 3),
-                    MOVES,
-                )?;
-                is_complete &= moves.complete;
+                let mut sampler = LoopSampler::sampling(&mut self.random, 3);
+                let moves = self.interpreter.moves(part, &mut sampler, MOVES)?;
+                is_complete &= moves.complete && sampler.was_whole();
                 sum = self.random.choice(moves.moves).unwrap_or_default();
             }
             Ok(is_complete)
