@@ -73,9 +73,10 @@ impl Tuples {
             });
             Checked { ranges: ranges.collect(), tuple: Some((tuple, 1, length)) }
         };
-        // As many strings as there would be tuples.
+        // As many strings, or rows of marks, as there would be tuples.
         let as_many = |(length, values): (usize, i64)| {
-            let letters = domain.arguments[tuple].letters().len().min(LETTERS_LISTED) as f64;
+            let (low, high) = sized((length, values)).ranges[tuple];
+            let letters = (high - low + 1) as f64;
             let fits = |&longer: &usize| {
                 letters.powi(longer as i32) <= (values as f64).powi(length as i32)
             };
@@ -89,8 +90,8 @@ impl Tuples {
             .iter()
             .any(|argument| argument.kind != ArgumentKind::Int && argument.has_amounts());
         let mut boxes: Vec<Checked> = match (domain.is_listable(), has_amounts) {
-            (true, true) => BOXES.map(sized).into(),
-            (true, false) => BOXES.map(as_many).map(sized).into(),
+            (true, true) if domain.spans[tuple].high.is_none() => BOXES.map(sized).into(),
+            (true, _) => BOXES.map(as_many).map(sized).into(),
             (false, true) => SAMPLED.map(sized).into(),
             (false, false) => {
                 (3..).zip(SAMPLED).map(|(size, (_, values))| sized((size, values))).collect()
@@ -189,7 +190,8 @@ impl Tuples {
 
     /// Tuples of this length, whose play reaches about `positions` others if order does not matter.
     fn draw(&mut self, length: usize, positions: f64, checked: &Checked) -> Vec<Point<i64>> {
-        if !self.domain.is_flat() {
+        let tuple = checked.tuple.unwrap_or_default().0;
+        if !self.domain.is_flat() || self.domain.spans[tuple].high.is_some() {
             return self.draw_shaped(SAMPLES / 4, length..=length, checked);
         }
         let multisets = |values: i64| {
@@ -198,7 +200,7 @@ impl Tuples {
         let values =
             (2..400).take_while(|&values| multisets(values) <= positions).last().unwrap_or(2);
         let mut ranges = checked.ranges.clone();
-        let (low, _) = ranges.remove(checked.tuple.unwrap_or_default().0);
+        let (low, _) = ranges.remove(tuple);
         let (random, is_set) = (&mut self.random, self.domain.is_set());
         let mut one = || {
             let top = random.i64(1..=values).max(random.i64(1..=values));

@@ -55,7 +55,8 @@ impl Finder for Folds {
         if examples.is_empty() {
             return Ok(Vec::new());
         }
-        let (sources, trees) = sources::of_arguments(training.arguments);
+        let (mut sources, trees) = sources::of_arguments(training.arguments);
+        sources.extend(sources.first().and_then(|source| source.counted_from_least(&examples)));
         let mut numbers = Numbers::new(&examples, task.about, constants);
         let mut lists = Lists::new(&examples, sources, constants);
         if Argument::are_flat(training.arguments) {

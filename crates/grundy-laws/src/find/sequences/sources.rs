@@ -2,7 +2,8 @@
 
 use grundy_model::{Entries, Layout};
 
-use crate::expr::{Expr, Seq, Step, View};
+use crate::expr::{Binary, Expr, Seq, Step, View};
+use crate::find::Example;
 use crate::{Argument, ArgumentKind};
 
 pub(super) struct Source {
@@ -31,6 +32,14 @@ pub(super) struct Tree {
 impl Source {
     fn new(seq: Seq, kind: Kind) -> Self {
         Self { seq, kind, cost: 0, has_order: true }
+    }
+
+    /// The same amounts, less the least that any example has, if that is not 0.
+    pub(super) fn counted_from_least(&self, examples: &[&Example]) -> Option<Self> {
+        let members = examples.iter().filter_map(|example| self.seq.members(&example.at)).flatten();
+        let least = members.min().filter(|&least| least != 0 && self.kind == Kind::Amounts)?;
+        let seq = self.seq.clone().each(Expr::binary(Binary::Sub, Expr::Item(0), Expr::Int(least)));
+        Some(Self { seq, kind: Kind::Amounts, cost: self.cost + 1, ..*self })
     }
 
     pub(super) fn unordered(seq: Seq) -> Self {

@@ -126,13 +126,12 @@ pub(crate) fn around(game: &Game, position: &Inner, budget: &Budget) -> Vec<Vec<
         for arguments in Argument::readings(&names, &samples, &letters) {
             let mut domains = from_each_low(&arguments, packing);
             domains.retain(|domain| domain.point(position, &[]).is_some());
-            readings.extend(
-                domains
-                    .first()
-                    .and_then(|domain| with_marks(domain, position))
-                    .map(|domain| vec![domain]),
-            );
-            readings.extend((!domains.is_empty()).then_some(domains));
+            let marked = domains.first().and_then(|domain| with_marks(domain, position));
+            // Where positions are only drawn, few would be valid with larger entries.
+            let is_likelier = marked.as_ref().is_some_and(|marked| !marked.is_listable());
+            let mut both = [domains, Vec::from_iter(marked)];
+            both.rotate_left(is_likelier.into());
+            readings.extend(both.into_iter().filter(|domains| !domains.is_empty()));
         }
     }
     readings
@@ -140,8 +139,7 @@ pub(crate) fn around(game: &Game, position: &Inner, budget: &Budget) -> Vec<Vec<
 
 /// The domain with a sequence held to its very few values, which are then marks and not amounts.
 fn with_marks(domain: &Domain, position: &Inner) -> Option<Domain> {
-    let (at, mut marked) =
-        (domain.point_of::<i64>(position, &[]).filter(|_| !domain.is_listable())?, domain.clone());
+    let (at, mut marked) = (domain.point_of::<i64>(position, &[])?, domain.clone());
     for ((value, argument), span) in
         at.values(&domain.arguments).zip(&domain.arguments).zip(&mut marked.spans)
     {

@@ -136,8 +136,15 @@ impl<'a> LawSearch<'a> {
                         continue;
                     }
                     for (reading, domains) in (0..).zip(around(game, position, &context.budget)) {
+                        let has_sequence =
+                            domains[0].tuple().is_some() && !domains.iter().any(has_no_zeros);
                         let mut open = |domains, later: u64, allowance| {
-                            let delay = *delay + DELAY * (2 * rank + reading + later);
+                            // Only nimbers show a hidden sum, so they wait less where there are few searches.
+                            let delay = *delay
+                                + DELAY
+                                    * (if has_sequence { rank } else { 2 * rank }
+                                        + reading
+                                        + later);
                             useful.push(context.laws.open(game, about, domains, delay, allowance));
                         };
                         let raised = domains.iter().position(has_no_zeros);
