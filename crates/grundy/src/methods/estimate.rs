@@ -27,9 +27,6 @@ const WORK_ON_TOO_MANY: Work = Work::millions(2000);
 const UNLIKELY: Work = Work(1 << 44);
 /// Past this, a position is not one that the rules were sure to be written for.
 const FAR: Work = Work::millions(4000);
-/// Play that ends this soon seldom reaches all the positions that it might.
-const SHORT_PLAY: f64 = 4096.0;
-const SHORT_PLAY_POSITIONS: f64 = 1e8;
 /// Those of a string of 40 letters, each of which may change.
 const LONG_TEXT_POSITIONS: f64 = 1e12;
 /// The least estimate for a position of so many entries.
@@ -193,6 +190,9 @@ fn estimate_by_walk(game: &Game, root: &Position, first: &[f64], budget: &Budget
     let may_be_few = first.len() > FEW_INTS && largest <= SMALL;
     let (positions, moves_each) = match budget.within(WALK_WORK, || walk.run(&mut *rules, budget)) {
         End::OfPlay => return Ok(Work::ZERO),
+        End::Crowded if walk.steps == 0 && below(first) <= SMALL => {
+            (below(first), MANY_MOVES as f64)
+        }
         End::Crowded if walk.steps == 0 && may_be_few => return Ok(UNLIKELY),
         End::Crowded if walk.steps == 0 => {
             let below_them = budget.within(WALK_WORK, || below_options(game, root, budget));
@@ -224,16 +224,13 @@ fn estimate_by_walk(game: &Game, root: &Position, first: &[f64], budget: &Budget
             let positions = below(&moving)
                 .max(depth.min(below(first)))
                 .min(depth.powi(moving.len().max(1) as i32));
-            if depth < SHORT_PLAY && positions < SHORT_PLAY_POSITIONS && first.len() > FEW_INTS {
-                return Ok(Work::ZERO);
-            }
             // Rules that take long to list few moves are mostly trying divisors.
             let slowness = if end == End::Crowded { largest.sqrt() } else { 1.0 };
             (positions, slowness.max((walk.moves / walk.steps) as f64))
         }
     };
     // A move in a row builds a new row.
-    let length = if first.len() > FEW_INTS { first.len() as f64 } else { 1.0 };
+    let length = if first.len() > FEW_INTS { first.len() as f64 / 2.0 } else { 1.0 };
     let work = Work::about(positions * (POSITION_WORK + MOVE_WORK * length * moves_each));
     let memory = budget.memory() as f64;
     // A position takes about a byte, and one with very many moves needs a kernel as well.

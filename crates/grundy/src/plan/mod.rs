@@ -204,7 +204,9 @@ impl<T> Planner<'_, T> {
         };
         // To go on may mean to repeat a part, so turns grow. A search loses nothing by a pause.
         let least = if is_search { TURN } else { TURN + account.spent / 2 };
-        Ok(Some((index, account.needs + until_overtaken.max(least))))
+        // The others' handicaps change with what searches have had, so those come back soon.
+        let most = if is_search { TURN + account.spent / 2 } else { Work::UNLIMITED };
+        Ok(Some((index, account.needs + until_overtaken.clamp(least, most))))
     }
 }
 

@@ -37,6 +37,10 @@ impl Finder for Automata {
         training.in_table(find, Work(100), budget)
     }
 
+    fn forecast(&self, _: &Training) -> Work {
+        LEARNING * 2 * systems().len() as u64
+    }
+
     fn most_cells(&self) -> Option<usize> {
         Some(1 << 23)
     }

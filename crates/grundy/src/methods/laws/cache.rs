@@ -13,6 +13,8 @@ use crate::{Error, ErrorKind, Game, Options, Result};
 
 /// The work for finding a law, unless a limit on time stands for more or less.
 const LAW_WORK: Work = Work::millions(30_000);
+/// Even the smallest sequences are so many that the rules are compiled for them.
+const FIRST_SEQUENCES: Work = Work::millions(25);
 
 pub(crate) fn law_allowance(options: &Options) -> Work {
     options.time_as_work().map_or(LAW_WORK, |work| work - work / 8)
@@ -98,7 +100,10 @@ impl DomainSearch {
     }
 
     pub(super) fn forecast(&self) -> Work {
-        self.search.as_ref().map_or(Work::ZERO, Search::forecast)
+        let has_sequence = self.untried.last().is_some_and(|spec| spec.domain.tuple().is_some());
+        self.search
+            .as_ref()
+            .map_or(if has_sequence { FIRST_SEQUENCES } else { Work::ZERO }, Search::forecast)
     }
 
     pub(crate) fn finding(&self) -> Option<&Finding> {

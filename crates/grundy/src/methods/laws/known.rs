@@ -148,8 +148,15 @@ impl<'a> LawMethod<'a> {
         let (lack, result) = match predicted {
             Reading::Says(predicted, laws, trial) if adds(&predicted) => {
                 self.read = Some((context.laws.version, true));
+                // No prover takes a sequence.
+                let is_final = laws.iter().all(|law| law.finding.domain.tuple().is_some())
+                    && !(trial.lacks_move && context.options.moves > 0);
                 let (lack, conjecture) = (
-                    lack(&predicted),
+                    if is_final && lack(&predicted) == Lack::Little {
+                        Lack::Nothing
+                    } else {
+                        lack(&predicted)
+                    },
                     Conjecture::new(Prediction::Solution(predicted.clone()), laws, trial),
                 );
                 (

@@ -43,6 +43,8 @@ pub(super) enum Lack {
     Nimber,
     /// A proof, or a winning move.
     Little,
+    /// Only a proof, which no search would find.
+    Nothing,
 }
 
 pub(crate) struct LawSearch<'a> {
@@ -180,6 +182,7 @@ impl<'a> LawSearch<'a> {
         let in_vain = match lack {
             Lack::Nimber if context.options.time.is_none() => FOR_A_NIMBER,
             Lack::Little => FOR_THE_REST,
+            Lack::Nothing => Work::ZERO,
             _ => Work::UNLIMITED,
         };
         let open = useful.iter().copied().filter(|&index| {
