@@ -67,7 +67,9 @@ def rewritten(name: str, way: str) -> tuple[str, dict[str, Any]]:
     old = "".join(sorted({x for position, _ in large for x in position})) if is_text else ""
     forth, back = (OF_STRINGS if is_text else OF_TUPLES)[way]
     fits = {"shifted": "all(p)", "as a tuple": "all(x < len(OLD) for x in p)"}.get(way, "True")
-    wrapper = WRAPPER.format(old=old, new=ascii_uppercase[::-1][: len(old)], forth=forth, back=back, fits=fits)
+    wrapper = WRAPPER.format(
+        old=old, new=ascii_uppercase[::-1][: len(old)], forth=forth, back=back, fits=fits
+    )
     rules = re.sub(r"\bdef (moves|valid)\b", r"def old_\1", (CORPUS / f"{name}.py").read_text())
     rules += wrapper + ("" if "def old_valid" in rules else "def old_valid(p): return True\n")
     scope: dict[str, Any] = {}
