@@ -127,6 +127,12 @@ class OwnLaws(ProgramTest):
             ("(" * 99, "deep"),
         ]:
             self.refused(["law", "bash.py", "--formula", formula], mention)
+        self.refused(["law", "bash.py", "--formula", "n) + (1"], "no expression")
+        self.refused(["law", "bash.py", "--formula", "(" * 30 + "n" + " or 1)" * 30], "too large")
+        coins = ["law", CONTESTS / "cf1972b_coin_games.py", "UD", "--formula"]
+        for formula in ["sum(s) % 2", "s[0] + 1", "sum(x == 85 for x in s) % 2"]:
+            self.refused([*coins, formula], "a letter can only be compared")
+        self.assertEqual(self.answer(*coins, "s.count('U') % 2")["status"], "checked")
 
     def test_a_program_gives_the_values(self):
         for value, ranges, text in [

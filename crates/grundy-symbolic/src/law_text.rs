@@ -3,6 +3,7 @@
 //! It is a walk of Python's syntax tree, which knows the table of operators by their names. Whatever
 //! it gives is then judged against the rules, so it need not match Python where Python would raise.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use grundy_model::expr::{Binary, Each, Expr, Fold, Gather, Notation, Seq, Step, Unary, View};
@@ -14,8 +15,12 @@ use ruff_text_size::Ranged;
 /// A longer text could nest more deeply than the stack allows.
 const MOST_BYTES: usize = 2000;
 const MOST_BRACKETS: usize = 40;
+/// Chains of comparisons and `or` copy their operands, so the result is bounded too.
+const MOST_NODES: usize = 4000;
 /// An entry may be picked from so many at either end.
 const MOST_PICKED: i64 = 16;
+
+const LETTERS: &str = "a letter can only be compared with another, by `==` or `!=`";
 
 /// Why a text is no law, and where.
 #[derive(Debug)]
@@ -33,6 +38,9 @@ struct Reader<'a> {
     constants: &'a [(String, i64)],
     /// The names that the innermost comprehension or lambda binds.
     bound: Vec<(&'a str, Expr)>,
+    /// The lists that its items come from.
+    over: Vec<Seq>,
+    nodes: &'a Cell<usize>,
 }
 
 /// `text` is one Python expression, over the arguments and the constants.
@@ -47,17 +55,13 @@ pub fn read_law(text: &str, arguments: &[Argument], constants: &[(String, i64)])
             format!("a formula may have {MOST_BYTES} bytes, and brackets {MOST_BRACKETS} deep");
         return Err(Slip { span: 0..0, cause });
     }
-    // In brackets, it may have line breaks and spaces anywhere.
-    let text = &format!("({text}\n)");
-    let read = match ruff_python_parser::parse_expression(text) {
-        Ok(parsed) => Reader { text, arguments, constants, bound: Vec::new() }.int(parsed.expr()),
-        Err(error) => Err(Slip {
-            span: error.location.into(),
-            cause: format!("this is no expression: {}", error.error),
-        }),
-    };
-    let own = |end: usize| end.clamp(1, text.len() - 2) - 1;
-    read.map_err(|slip| Slip { span: own(slip.span.start)..own(slip.span.end), ..slip })
+    let (text, nodes) = (&text.replace(['\n', '\r'], " "), &Cell::new(0));
+    let parsed = ruff_python_parser::parse_expression(text).map_err(|error| Slip {
+        span: error.location.into(),
+        cause: format!("this is no expression: {}", error.error),
+    })?;
+    Reader { text, arguments, constants, bound: Vec::new(), over: Vec::new(), nodes }
+        .number(parsed.expr())
 }
 
 fn slip<T>(node: &impl Ranged, cause: impl Into<String>) -> Read<T> {
@@ -93,7 +97,65 @@ fn joined(op: Binary, all: impl Iterator<Item = Read<Expr>>) -> Read<Expr> {
 }
 
 impl<'a> Reader<'a> {
+    fn count(&self, node: &Node, more: usize) -> Read<()> {
+        self.nodes.set(self.nodes.get() + more);
+        if self.nodes.get() > MOST_NODES { slip(node, "this formula is too large") } else { Ok(()) }
+    }
+
+    fn is_letter(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Letter(_) => true,
+            Expr::Item(index) => {
+                self.over.get(usize::from(*index)).is_some_and(|list| self.has_letters(list))
+            }
+            Expr::Fold(fold) => {
+                matches!(&**fold, Fold::Reduce(gather, list) if *gather != Gather::Len && self.has_letters(list))
+            }
+            _ => false,
+        }
+    }
+
+    fn has_letters(&self, list: &Seq) -> bool {
+        let mut sequences =
+            self.arguments.iter().filter(|argument| argument.kind != ArgumentKind::Int);
+        match list {
+            Seq::Argument(index, View::Entries | View::Field(_)) => {
+                sequences.nth(*index).is_some_and(Argument::has_letters)
+            }
+            Seq::Step(Step::Counts | Step::RunLengths | Step::Digits, _) => false,
+            Seq::Step(_, list) => self.has_letters(list),
+            Seq::Each(each) => {
+                Self { over: each.over.clone(), ..self.unbound() }.is_letter(&each.term)
+            }
+            _ => false,
+        }
+    }
+
+    /// A list that holds no letters.
+    fn numbers(&self, node: &'a Node) -> Read<Seq> {
+        let list = self.list(node)?;
+        if self.has_letters(&list) { slip(node, LETTERS) } else { Ok(list) }
+    }
+
+    /// Whether two ints are equal, or two letters.
+    fn equality(&self, node: &Node, a: Expr, b: Expr, is_letter: bool) -> Read<Expr> {
+        if is_letter == self.is_letter(&b) {
+            Ok(Expr::binary(Binary::Equal, a, b))
+        } else {
+            slip(node, LETTERS)
+        }
+    }
+
+    /// For each member of a list, whether it is this item.
+    fn matches(&self, list: &'a Node, item: &'a Node) -> Read<Seq> {
+        let (list, outer) = (self.list(list)?, self.unbound());
+        let is_it =
+            outer.equality(item, Expr::Item(0), outer.int(item)?, self.has_letters(&list))?;
+        Ok(list.each(is_it))
+    }
+
     fn int(&self, node: &'a Node) -> Read<Expr> {
+        self.count(node, 1)?;
         Ok(match node {
             _ if let Some(value) = literal(node) => Expr::Int(value),
             Node::StringLiteral(text)
@@ -103,7 +165,7 @@ impl<'a> Reader<'a> {
             }
             Node::Name(name) => return self.named(name),
             Node::UnaryOp(unary) => {
-                let operand = self.int(&unary.operand)?;
+                let operand = self.number(&unary.operand)?;
                 match unary.op {
                     UnaryOp::Not => operand.negation(),
                     UnaryOp::USub => Expr::unary(Unary::Neg, operand),
@@ -123,7 +185,8 @@ impl<'a> Reader<'a> {
             }
             Node::BoolOp(logic) => {
                 let operands: Vec<Expr> =
-                    logic.values.iter().map(|operand| self.int(operand)).try_collect()?;
+                    logic.values.iter().map(|operand| self.number(operand)).try_collect()?;
+                self.count(node, operands.iter().filter(|a| !a.is_truth()).map(Expr::size).sum())?;
                 let join = |a: Expr, b: Expr| match (logic.op, b.is_truth()) {
                     (BoolOp::And, true) => Expr::binary(Binary::And, a, b),
                     (BoolOp::Or, true) if a.is_truth() => Expr::binary(Binary::Or, a, b),
@@ -142,8 +205,11 @@ impl<'a> Reader<'a> {
                 )?
             }
             Node::If(choice) => {
-                let (test, then, otherwise) =
-                    (self.int(&choice.test)?, self.int(&choice.body)?, self.int(&choice.orelse)?);
+                let (test, then, otherwise) = (
+                    self.number(&choice.test)?,
+                    self.number(&choice.body)?,
+                    self.number(&choice.orelse)?,
+                );
                 let are_truths = then.is_truth() && otherwise.is_truth();
                 let choice = Expr::choice(test, then, otherwise);
                 if are_truths {
@@ -158,8 +224,7 @@ impl<'a> Reader<'a> {
                     (&*method.func, &*method.arguments.args)
                     && name.attr.as_str() == "count" =>
             {
-                let is_it = Expr::binary(Binary::Equal, Expr::Item(0), self.unbound().int(item)?);
-                self.list(&name.value)?.each(is_it).reduce(Gather::Sum)
+                self.matches(&name.value, item)?.reduce(Gather::Sum)
             }
             Node::Call(method)
                 if let (Node::Attribute(name), []) = (&*method.func, &*method.arguments.args) =>
@@ -178,10 +243,8 @@ impl<'a> Reader<'a> {
 
     /// An int that is no letter.
     fn number(&self, node: &'a Node) -> Read<Expr> {
-        match self.int(node)? {
-            Expr::Letter(_) => slip(node, "a letter can only be compared with `==` or `!=`"),
-            number => Ok(number),
-        }
+        let int = self.int(node)?;
+        if self.is_letter(&int) { slip(node, LETTERS) } else { Ok(int) }
     }
 
     fn named(&self, name: &ast::ExprName) -> Read<Expr> {
@@ -201,7 +264,11 @@ impl<'a> Reader<'a> {
     fn comparison(&self, op: CmpOp, a: &'a Node, b: &'a Node) -> Read<Expr> {
         let ordered = |op, a, b| Ok(Expr::binary(op, self.number(a)?, self.number(b)?));
         match op {
-            CmpOp::Eq => Ok(Expr::binary(Binary::Equal, self.int(a)?, self.int(b)?)),
+            CmpOp::Eq => {
+                let left = self.int(a)?;
+                let is_letter = self.is_letter(&left);
+                self.equality(b, left, self.int(b)?, is_letter)
+            }
             CmpOp::Lt => ordered(Binary::Less, a, b),
             CmpOp::LtE => ordered(Binary::AtMost, a, b),
             CmpOp::Gt => ordered(Binary::Less, b, a),
@@ -210,10 +277,7 @@ impl<'a> Reader<'a> {
                 Some(all) => {
                     joined(Binary::Or, all.iter().map(|b| self.comparison(CmpOp::Eq, a, b)))
                 }
-                None => Ok(self
-                    .list(b)?
-                    .each(Expr::binary(Binary::Equal, Expr::Item(0), self.unbound().int(a)?))
-                    .reduce(Gather::Any)),
+                None => Ok(self.matches(b, a)?.reduce(Gather::Any)),
             },
             CmpOp::NotEq | CmpOp::NotIn => Ok(self.comparison(op.negate(), a, b)?.negation()),
             CmpOp::Is | CmpOp::IsNot => slip(b, "compare with `==`, and not with `is`"),
@@ -257,7 +321,12 @@ impl<'a> Reader<'a> {
             (_, [a]) if let Some(&op) = Unary::ALL.iter().find(|op| op.name() == name) => {
                 Expr::unary(op, self.number(a)?)
             }
-            (_, [list]) if let Some(&gather) = gather => self.list(list)?.reduce(gather),
+            (_, [list]) if let Some(&gather) = gather => match gather {
+                Gather::Len | Gather::First | Gather::Last | Gather::Min | Gather::Max => {
+                    self.list(list)?.reduce(gather)
+                }
+                _ => self.numbers(list)?.reduce(gather),
+            },
             (_, [_, _, more @ ..])
                 if let Some(&op) =
                     binary.filter(|op| more.is_empty() || op.operator().commutes) =>
@@ -270,15 +339,15 @@ impl<'a> Reader<'a> {
             },
             ("bool", [a]) => self.number(a)?.truth(),
             ("all", [list]) => {
-                self.list(list)?.each(Expr::Item(0).negation()).reduce(Gather::Any).negation()
+                self.numbers(list)?.each(Expr::Item(0).negation()).reduce(Gather::Any).negation()
             }
             ("reduce", [Node::Name(op), list]) if op.id.as_str() == "xor" => {
-                self.list(list)?.reduce(Gather::Xor)
+                self.numbers(list)?.reduce(Gather::Xor)
             }
             ("columns", [list, modulus])
                 if let Expr::Int(modulus @ 2..1_000_000) = self.int(modulus)? =>
             {
-                self.list(list)?.reduce(Gather::Columns(modulus as u32))
+                self.numbers(list)?.reduce(Gather::Columns(modulus as u32))
             }
             ("carry", [list, Node::Lambda(step)]) => {
                 let names = step
@@ -286,11 +355,10 @@ impl<'a> Reader<'a> {
                     .iter()
                     .flat_map(|parameters| parameters.iter())
                     .map(|parameter| parameter.name().as_str());
-                let inner = Self {
-                    bound: names.zip([Expr::State, Expr::Item(0)]).collect(),
-                    ..self.clone()
-                };
-                Fold::Carry(self.list(list)?, inner.int(&step.body)?).into()
+                let (bound, list) =
+                    (names.zip([Expr::State, Expr::Item(0)]).collect(), self.list(list)?);
+                let inner = Self { bound, over: vec![list.clone()], ..self.clone() };
+                Fold::Carry(list, inner.number(&step.body)?).into()
             }
             _ => return slip(node, format!("a law has no function `{name}` of these arguments")),
         })
@@ -298,7 +366,7 @@ impl<'a> Reader<'a> {
 
     /// A fold within a term cannot see that term's members.
     fn unbound(&self) -> Self {
-        Self { bound: Vec::new(), ..self.clone() }
+        Self { bound: Vec::new(), over: Vec::new(), ..*self }
     }
 
     fn list(&self, node: &'a Node) -> Read<Seq> {
@@ -320,7 +388,21 @@ impl<'a> Reader<'a> {
                 };
                 self.list(&slice.value)?.then(step)
             }
-            (_, Some((name, [list]))) if let Some(step) = step(name) => self.list(list)?.then(step),
+            (_, Some((name, [of]))) if let Some(step) = step(name) => {
+                let list = self.list(of)?;
+                let takes_any = matches!(
+                    step,
+                    Step::Sorted
+                        | Step::Distinct
+                        | Step::Counts
+                        | Step::RunLengths
+                        | Step::RunHeads
+                );
+                if !takes_any && self.has_letters(&list) != (step == Step::Digits) {
+                    return slip(of, format!("`{name}` does not take such a list"));
+                }
+                list.then(step)
+            }
             (_, Some(("set", [list]))) => self.list(list)?.then(Step::Distinct),
             (_, Some(("reversed", [list]))) => self.list(list)?.then(Step::Reversed),
             (_, Some(("list" | "tuple", [list]))) => self.list(list)?,
@@ -328,7 +410,7 @@ impl<'a> Reader<'a> {
                 Seq::Exponents(self.unbound().number(number)?.into())
             }
             (_, Some(("rooted", [ends, root]))) => {
-                Seq::Rooted(self.list(ends)?.into(), self.unbound().number(root)?.into())
+                Seq::Rooted(self.numbers(ends)?.into(), self.unbound().number(root)?.into())
             }
             (_, Some(("field", [rows, place])))
                 if let Some(place @ 0..MOST_PICKED) = literal(place) =>
@@ -390,8 +472,9 @@ impl<'a> Reader<'a> {
         if over.is_empty() {
             return slip(iter, "this has no list");
         }
+        inner.over.clone_from(&over);
         let test = (!ifs.is_empty())
-            .then(|| joined(Binary::And, ifs.iter().map(|test| inner.int(test))))
+            .then(|| joined(Binary::And, ifs.iter().map(|test| inner.number(test))))
             .transpose()?;
         Ok(Seq::Each(Each { over, term: inner.int(term)?, test }.into()))
     }

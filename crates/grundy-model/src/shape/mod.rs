@@ -118,7 +118,7 @@ impl Layout {
                 layouts.push(Self::Parents { base, mark, parents_come_first });
             }
         }
-        layouts.into_iter().find(|layout| value.count() >= FEW - 1 && layout.holds(value))
+        layouts.into_iter().find(|layout| value.numbers().count() >= 2 && layout.holds(value))
     }
 }
 

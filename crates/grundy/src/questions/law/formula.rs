@@ -12,7 +12,7 @@ pub(super) fn laws(
     domains: &[Domain],
     about: ValueKind,
 ) -> Result<Vec<Law>> {
-    let constants = game.int_constants();
+    let (text, constants) = (text.trim(), game.int_constants());
     let read = |domain: &Domain| {
         let body = grundy_symbolic::read_law(text, &domain.arguments, &constants)?;
         let about = if body.is_truth() { ValueKind::Outcomes } else { about };
