@@ -30,7 +30,7 @@ pub(super) fn laws(
     let slips = slips.into_iter().filter_map(std::result::Result::err);
     match slips
         .rev()
-        .max_by_key(|slip: &grundy_symbolic::Slip| slip.span.start)
+        .max_by_key(|slip: &grundy_symbolic::Slip| slip.span.end)
         .filter(|_| laws.is_empty())
     {
         Some(slip) => Err(Error::input(slip.cause).in_word(text, slip.span).help(
