@@ -44,7 +44,7 @@ impl Conjecture {
         Conjecture {
             solution: solution.map(|solution| Answer::new(solution, solution.moves().len())),
             summary: conjecture.summary().map(Totals::new),
-            law: laws.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "),
+            law: conjecture.statement(),
             checked: checked.collect(),
             test: conjecture.test(),
             grounds: conjecture.to_string(),

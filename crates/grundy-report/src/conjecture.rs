@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use grundy::{Conjecture, Law};
+use grundy::Conjecture;
 use serde::Serialize;
 
 use crate::json::{Extent, extents};
@@ -30,11 +30,10 @@ pub(crate) struct Prediction<T> {
 
 impl<T> Prediction<T> {
     pub(crate) fn new(conjecture: &Conjecture, predicted: T) -> Self {
-        let laws = conjecture.laws();
         Prediction {
             predicted,
-            law: laws.iter().map(Law::to_string).collect::<Vec<_>>().join("; "),
-            checked: laws.iter().flat_map(|law| extents(&law.checked())).collect(),
+            law: conjecture.statement(),
+            checked: conjecture.laws().iter().flat_map(|law| extents(&law.checked())).collect(),
             test: conjecture.test(),
         }
     }

@@ -4,7 +4,9 @@
 //!
 //! [`model`] turns rules on ints into expressions, for the provers. [`Far`] gives real moves at
 //! positions of any size, and says what the rules might do there that they never did nearby.
+//! [`Entries`] shows that a tuple is the sum of its entries.
 
+mod entries;
 mod far;
 mod law_text;
 mod model;
@@ -12,6 +14,7 @@ mod model;
 mod tests;
 mod tree;
 
+pub use entries::Entries;
 pub use far::Far;
 pub use law_text::{Slip, read_law};
 pub use model::{formula, model};

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use grundy_core::Budget;
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
-use grundy_symbolic::Far;
+use grundy_symbolic::{Entries, Far};
 
 pub use self::builder::GameBuilder;
 pub use self::catalogue::{CatalogueEntry, Problem};
@@ -222,6 +222,17 @@ impl Game {
             Some(file) => Far::new(Arc::clone(file.module()), file.is_raw(), budget.clone()),
             None => Far::of_model(self.model(None, budget).ok()?, budget.clone()),
         }))
+    }
+
+    /// How its positions fall into independent entries, if the rules show that they do.
+    pub(crate) fn entries(&self) -> Option<Entries> {
+        Entries::of(self.source.rule_file()?.module())
+    }
+
+    /// The game of one of those entries.
+    pub(crate) fn of_entry(&self, entries: &Entries, budget: &Budget) -> Option<Game> {
+        let file = self.source.rule_file()?.extended(&entries.entry_rules(), budget).ok()?;
+        Some(Game { source: Arc::new(file), ..self.clone() })
     }
 
     pub(crate) fn int_constants(&self) -> Vec<(String, i64)> {

@@ -55,6 +55,12 @@ impl RuleFile {
         RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget)
     }
 
+    /// The raw game of this text with more after it.
+    pub(super) fn extended(&self, more: &str, budget: &Budget) -> Result<Self> {
+        let text = self.text.clone() + more;
+        RuleFile::load(&self.file, &text, self.settings.clone(), true, false, budget)
+    }
+
     pub(super) fn text(&self) -> &str {
         &self.text
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use grundy_core::{Budget, Position as Inner, Rules, Settings};
 
 use super::catalogue::{CatalogueMethod, Experts};
+use super::entries::EntryGames;
 use super::laws::LawCache;
 use super::{Convention, Engine, Sum};
 use crate::types::monitor::WatchedBudget;
@@ -15,6 +16,7 @@ pub(crate) struct Context {
     pub(crate) budget: WatchedBudget,
     pub(crate) engines: Engines,
     pub(crate) laws: LawCache,
+    pub(super) entry_games: EntryGames,
     /// How many questions have ended with only a provisional answer.
     pub(crate) unsettled: u64,
     /// The warnings and explanations that have been given.
@@ -41,6 +43,7 @@ impl Context {
             budget,
             engines,
             laws: LawCache::default(),
+            entry_games: EntryGames::default(),
             unsettled: 0,
             told: Vec::new(),
         }
@@ -172,7 +175,7 @@ impl Engines {
         }
     }
 
-    fn entrance(&mut self, game: &Game) -> Result<&mut dyn Rules> {
+    pub(super) fn entrance(&mut self, game: &Game) -> Result<&mut dyn Rules> {
         let index = self.entrances.iter().position(|(known, _)| known.is(game));
         if index.is_none() {
             self.entrances.push((game.clone(), game.instantiate(false, &self.budget)?));

@@ -11,6 +11,7 @@ mod context;
 mod convention;
 mod convolving;
 mod engine;
+mod entries;
 mod estimate;
 mod filling;
 pub(crate) mod laws;
@@ -21,6 +22,7 @@ pub(crate) use self::computing::Computing;
 pub(crate) use self::context::Context;
 pub(crate) use self::convention::Convention;
 use self::engine::Engine;
+pub(crate) use self::entries::Split;
 pub(crate) use self::filling::{Filling, TableQuery, Tabulated};
 use crate::{Error, Game, Position, Result};
 
@@ -60,6 +62,8 @@ pub(crate) enum Estimate {
     Open {
         delay: Work,
     },
+    /// A search that has good signs of success.
+    Promising,
 }
 
 pub(crate) enum Attempt<T> {

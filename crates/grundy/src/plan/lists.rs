@@ -1,9 +1,11 @@
 //! The methods that apply to each question, in the order of their first turns.
 
-use super::{Methods, plan};
-use crate::methods::laws::{LawMethod, LawSearch, LawTable, Wanted};
-use crate::methods::{Computing, Context, Convention, Filling, Method, Sum, TableQuery, Tabulated};
-use crate::{Result, Solution};
+use super::{Methods, TURN, plan};
+use crate::methods::laws::{BoardStudy, LawMethod, LawSearch, LawTable, Wanted};
+use crate::methods::{
+    Attempt, Computing, Context, Convention, Filling, Method, Split, Sum, TableQuery, Tabulated,
+};
+use crate::{ErrorKind, Result, Solution};
 
 fn admits_laws(convention: &Convention) -> bool {
     !convention.settings.plain && !convention.settings.loopy
@@ -12,17 +14,50 @@ fn admits_laws(convention: &Convention) -> bool {
 /// `explains` says whether the engines introduce themselves.
 pub(crate) fn solve(sum: &Sum, explains: bool, context: &mut Context) -> Result<Solution> {
     let convention = Convention::of(sum.iter().map(|&(game, _)| game), &context.options)?;
+    let may_split = admits_laws(&convention) && !convention.settings.misere;
+    if may_split && Split::applies(sum, context) {
+        // A small position is solved whole, which gives its moves in the order of the rules.
+        if let Attempt::Answered(solution) =
+            Computing::new(sum, explains, true).advance(context, TURN)?
+        {
+            return Ok(solution);
+        }
+        context.revive();
+        if let Some(split) = Split::of(sum, context)? {
+            match solve_as_given(&split.sum(), &convention, false, context) {
+                // The user's own rules then show the fault, if it is theirs.
+                Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input) => {}
+                result => return split.restore(result, context),
+            }
+        }
+        return solve_as_given(sum, &convention, false, context);
+    }
+    solve_as_given(sum, &convention, explains, context)
+}
+
+fn solve_as_given(
+    sum: &Sum,
+    convention: &Convention,
+    explains: bool,
+    context: &mut Context,
+) -> Result<Solution> {
     // In misère play, no law adds the parts of a sum.
-    let may_add = admits_laws(&convention) && (sum.len() == 1 || !convention.settings.misere);
+    let may_add = admits_laws(convention) && (sum.len() == 1 || !convention.settings.misere);
     let readable = sum.iter().filter(|(game, _)| may_add && game.listed().is_none());
     let mut readable = readable.map(|(game, typed)| (*game, &typed.0)).peekable();
-    let wanted = readable.peek().is_some().then(|| Wanted::of_sum(readable, &convention));
+    let wanted = readable.peek().is_some().then(|| Wanted::of_sum(readable, convention));
     let may_refuse =
         !convention.settings.plain && sum.iter().all(|(game, _)| game.listed().is_none());
     let mut methods: Methods<Solution> = vec![Box::new(Computing::new(sum, explains, may_refuse))];
     if let Some(wanted) = &wanted {
         methods.insert(0, Box::new(LawMethod::new(sum, wanted)));
         methods.push(Box::new(LawSearch::new(wanted)));
+        if let [only] = sum
+            && !convention.settings.misere
+            && !context.options.proved
+        {
+            methods.push(Box::new(BoardStudy::new(only, wanted)));
+        }
     }
     plan(methods, context)
 }

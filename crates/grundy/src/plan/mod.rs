@@ -24,9 +24,10 @@ const LIKELY: Work = Work::millions(4000);
 const SEARCHED_FIRST: u64 = 64;
 /// Past this estimate, a method will finish only if the estimate is wrong.
 const DOUBTFUL: Work = Work::millions(1_000_000);
-/// The handicaps of a method that has overrun its estimate, one that will take long, a search, a
-/// method that is doubtful, and one that cannot finish.
+/// The handicaps of a method that has overrun its estimate, a promising search, a method that will
+/// take long, any other search, a method that is doubtful, and one that cannot finish.
 const OVERRUN_HANDICAP: u64 = 8;
+const PROMISING_HANDICAP: u64 = 12;
 const LONG_HANDICAP: u64 = 32;
 const SEARCH_HANDICAP: u64 = 64;
 const DOUBTFUL_HANDICAP: u64 = 128;
@@ -47,6 +48,7 @@ struct Account {
     /// The least that its next turn must be.
     needs: Work,
     has_declined: bool,
+    is_search: bool,
     /// The handicap that `--explain` last gave it.
     announced: Option<u64>,
 }
@@ -54,7 +56,8 @@ struct Account {
 struct Planner<'a, T> {
     methods: Methods<'a, T>,
     accounts: Vec<Account>,
-    provisional: Option<Result<T>>,
+    /// What methods have given provisionally, by their indices, the latest last.
+    provisional: Vec<(usize, Result<T>)>,
     /// Why the first method to decline did so.
     refusal: Option<Error>,
 }
@@ -62,8 +65,8 @@ struct Planner<'a, T> {
 /// The first answer that one of the methods gives, or else the best that they can.
 pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
     let accounts = vec![Account::default(); methods.len()];
-    let mut planner = Planner { methods, accounts, provisional: None, refusal: None };
-    let result = match (planner.run(context), planner.provisional.take()) {
+    let mut planner = Planner { methods, accounts, provisional: Vec::new(), refusal: None };
+    let result = match (planner.run(context), planner.best_provisional()) {
         (Ok(Some(answer)), _) => Ok(answer),
         (Ok(None), Some(provisional)) => {
             context.unsettled += 1;
@@ -102,6 +105,14 @@ pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
 }
 
 impl<T> Planner<'_, T> {
+    /// A part of the answer comes before a conjecture, and that before a refusal.
+    fn best_provisional(&mut self) -> Option<Result<T>> {
+        self.provisional.drain(..).map(|(_, result)| result).max_by_key(|result| match result {
+            Ok(_) => 2,
+            Err(error) => u8::from(error.kind() == ErrorKind::Unsettled),
+        })
+    }
+
     fn run(&mut self, context: &mut Context) -> Result<Option<T>> {
         while let Some((index, allowance)) = self.next_turn(context)? {
             let before = context.budget.spent();
@@ -122,9 +133,10 @@ impl<T> Planner<'_, T> {
                     context.explain(|| {
                         format!("plan: {} can say a part, or a conjecture; the rest go on", name())
                     });
-                    self.provisional = Some(result);
+                    self.provisional.retain(|(owner, _)| *owner != index);
+                    self.provisional.push((index, result));
                 }
-                Attempt::Withdrawn => self.provisional = None,
+                Attempt::Withdrawn => self.provisional.retain(|(owner, _)| *owner != index),
                 Attempt::NeedsMore(work) => account.needs = work,
                 Attempt::Declined(reason) => {
                     account.has_declined = true;
@@ -147,8 +159,7 @@ impl<T> Planner<'_, T> {
         // Each ready method, with its handicap and what it has had.
         let mut ready: Vec<(usize, u64, Work)> = Vec::new();
         let is_alone = self.methods.len() == 1;
-        let searches =
-            self.accounts.iter().filter(|account| account.announced == Some(SEARCH_HANDICAP));
+        let searches = self.accounts.iter().filter(|account| account.is_search);
         let searched = searches.fold(Work::ZERO, |all, account| all + account.spent);
         for (index, method) in self.methods.iter_mut().enumerate() {
             let account = &mut self.accounts[index];
@@ -160,28 +171,16 @@ impl<T> Planner<'_, T> {
                 Estimate::Untried => {
                     return Ok(Some((index, if is_alone { Work::UNLIMITED } else { TURN })));
                 }
-                Estimate::Open { delay } => (SEARCH_HANDICAP, had + delay),
+                Estimate::Open { delay } => {
+                    account.is_search = true;
+                    (SEARCH_HANDICAP, had + delay)
+                }
+                Estimate::Promising => (PROMISING_HANDICAP, had),
                 Estimate::Work(work) => {
-                    let time = context.options.time_as_work();
-                    let worth_waiting =
-                        time.map_or(WORTH_WAITING, |time| time / 4) / (1 + context.unsettled);
-                    let last_try = LAST_TRY / (1 + context.unsettled).pow(2);
-                    let most = match work {
-                        Work::UNLIMITED => Work::ZERO,
-                        _ if work > worth_waiting => last_try,
-                        // One that overruns its estimate shows that it was wrong.
-                        _ => (work * OVERRUN).max(worth_waiting / OVERRUN),
-                    };
-                    if self.provisional.is_some() && had > most {
+                    if !self.provisional.is_empty() && had > patience(work, context) {
                         continue;
                     }
-                    let handicap = match work {
-                        Work::UNLIMITED => HOPELESS_HANDICAP,
-                        _ if work > DOUBTFUL => DOUBTFUL_HANDICAP,
-                        _ if work > LIKELY && searched < work / SEARCHED_FIRST => LONG_HANDICAP,
-                        _ if had > LIKELY.max(work * 2) => OVERRUN_HANDICAP,
-                        _ => 1,
-                    };
+                    let handicap = handicap(work, had, searched);
                     // A kernel's own estimate errs high, so a short one is hardly worth a search.
                     let is_short = handicap == 1 && work < LIKELY / 4;
                     (handicap, if is_short { had - account.needs / 4 * 3 } else { had })
@@ -194,12 +193,12 @@ impl<T> Planner<'_, T> {
         }
         ready.sort_by_key(|&(_, handicap, had)| u128::from(had.0) * u128::from(handicap));
         let Some(&(index, handicap, had)) = ready.first() else { return Ok(None) };
-        let (account, is_search) = (&self.accounts[index], handicap == SEARCH_HANDICAP);
+        let account @ &Account { is_search, .. } = &self.accounts[index];
         let until_overtaken = match ready.get(1) {
             Some(&(_, next_handicap, next_had)) => {
                 Work::about(next_had.units() * next_handicap as f64 / handicap as f64) - had
             }
-            None if self.provisional.is_some() => Work::ZERO,
+            None if !self.provisional.is_empty() => Work::ZERO,
             None => Work::UNLIMITED,
         };
         // To go on may mean to repeat a part, so turns grow. A search loses nothing by a pause.
@@ -207,6 +206,29 @@ impl<T> Planner<'_, T> {
         // The others' handicaps change with what searches have had, so those come back soon.
         let most = if is_search { TURN + account.spent / 2 } else { Work::UNLIMITED };
         Ok(Some((index, account.needs + until_overtaken.clamp(least, most))))
+    }
+}
+
+/// Of a method that expects to take `work` and has `had` so much, while searches have had `searched`.
+fn handicap(work: Work, had: Work, searched: Work) -> u64 {
+    match work {
+        Work::UNLIMITED => HOPELESS_HANDICAP,
+        _ if work > DOUBTFUL => DOUBTFUL_HANDICAP,
+        _ if work > LIKELY && searched < work / SEARCHED_FIRST => LONG_HANDICAP,
+        _ if had > LIKELY.max(work * 2) => OVERRUN_HANDICAP,
+        _ => 1,
+    }
+}
+
+/// The most that a method which expects to take `work` is given, once there is a provisional answer.
+fn patience(work: Work, context: &Context) -> Work {
+    let time = context.options.time_as_work();
+    let worth_waiting = time.map_or(WORTH_WAITING, |time| time / 4) / (1 + context.unsettled);
+    match work {
+        Work::UNLIMITED => Work::ZERO,
+        _ if work > worth_waiting => LAST_TRY / (1 + context.unsettled).pow(2),
+        // One that overruns its estimate shows that it was wrong.
+        _ => (work * OVERRUN).max(worth_waiting / OVERRUN),
     }
 }
 
@@ -220,6 +242,7 @@ fn announcement(name: &str, estimate: Estimate, handicap: u64) -> String {
             format!("may take {:.0e} units of work", work.units())
         }
         Estimate::Work(_) => "is expected to finish soon".into(),
+        Estimate::Promising => "looks promising".into(),
         _ => "may end at any step".into(),
     };
     format!("plan: {name} {expected}, so its share of the work is 1/{handicap}")

@@ -25,8 +25,19 @@ use crate::{Law, Outcome, Solution, Summary};
 #[derive(Clone, Debug)]
 pub struct Conjecture {
     prediction: Prediction,
-    laws: Vec<Law>,
-    trial: Trial,
+    grounds: Grounds,
+    /// The tuple whose entries the laws speak of, if they do not speak of the whole position.
+    entries_of: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Grounds {
+    Laws(Vec<Law>, Trial),
+    /// What was learnt of one board, and in how many plays it held.
+    Board {
+        law: String,
+        plays: usize,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -45,8 +56,14 @@ pub(crate) struct Trial {
 }
 
 impl Conjecture {
-    pub(crate) fn new(prediction: Prediction, laws: Vec<Law>, trial: Trial) -> Self {
-        Conjecture { prediction, laws, trial }
+    pub(crate) fn new(prediction: Prediction, grounds: Grounds) -> Self {
+        Conjecture { prediction, grounds, entries_of: None }
+    }
+
+    /// The same for the whole position, where this one is for the entries of `tuple`.
+    pub(crate) fn of_whole(self, solution: Solution, tuple: &str) -> Self {
+        let prediction = Prediction::Solution(solution);
+        Conjecture { prediction, entries_of: Some(tuple.into()), ..self }
     }
 
     /// What it predicts of a position.
@@ -59,14 +76,35 @@ impl Conjecture {
         if let Prediction::Summary(summary) = &self.prediction { Some(summary) } else { None }
     }
 
-    /// The unproved laws that it rests on. There is at least one.
+    /// The unproved laws that it rests on. There is none if it rests on what was learnt of one board.
     pub fn laws(&self) -> &[Law] {
-        &self.laws
+        if let Grounds::Laws(laws, _) = &self.grounds { laws } else { &[] }
+    }
+
+    /// What it takes to be true, in a line. Several laws are joined by `; `.
+    pub fn statement(&self) -> String {
+        let statement = match &self.grounds {
+            Grounds::Laws(laws, _) => {
+                laws.iter().map(Law::to_string).collect::<Vec<_>>().join("; ")
+            }
+            Grounds::Board { law, .. } => law.clone(),
+        };
+        match &self.entries_of {
+            Some(tuple) => format!("for each entry of {tuple}, {statement}"),
+            None => statement,
+        }
     }
 
     /// A sentence on how the laws were tested at the very position asked.
     pub fn test(&self) -> String {
-        let Trial { moves, is_whole, lacks_move } = self.trial;
+        let Trial { moves, is_whole, lacks_move } = match self.grounds {
+            Grounds::Laws(_, trial) => trial,
+            Grounds::Board { plays, .. } => {
+                return format!(
+                    "It was compared with the rules in {plays} random plays from here."
+                );
+            }
+        };
         let place = if self.solution().is_some() { "here" } else { "at the last position" };
         let test = match (moves, is_whole) {
             (_, true) => {
@@ -97,7 +135,16 @@ impl Conjecture {
 
 impl fmt::Display for Conjecture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for law in &self.laws {
+        if let Some(tuple) = &self.entries_of {
+            writeln!(
+                f,
+                "The rules show that the nimber is the xor of g over the entries of {tuple}."
+            )?;
+        }
+        if let Grounds::Board { law, .. } = &self.grounds {
+            writeln!(f, "Law: {law}.")?;
+        }
+        for law in self.laws() {
             writeln!(f, "Law: {}", standing(&law.finding))?;
             caveats(&law.finding).iter().try_for_each(|caveat| writeln!(f, "Note: {caveat}."))?;
         }

@@ -151,6 +151,10 @@ impl LawCache {
         }
     }
 
+    pub(crate) fn has_law_of(&self, game: &Game) -> bool {
+        self.laws_of(game, ValueKind::Outcomes).next().is_some()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.known.is_empty()
     }

@@ -10,7 +10,7 @@ use super::values::{Term, Valuer};
 use super::{Wanted, disclose, findings};
 use crate::methods::estimate::{Reach, estimate_sum, positions_below};
 use crate::methods::{Attempt, Context, Estimate, Method, Sum};
-use crate::types::conjecture::{Prediction, Trial};
+use crate::types::conjecture::{Grounds, Prediction, Trial};
 use crate::{Conjecture, Error, ErrorKind, Law, Outcome, Result, Solution};
 
 pub(crate) struct LawMethod<'a> {
@@ -157,7 +157,10 @@ impl<'a> LawMethod<'a> {
                     } else {
                         lack(&predicted)
                     },
-                    Conjecture::new(Prediction::Solution(predicted.clone()), laws, trial),
+                    Conjecture::new(
+                        Prediction::Solution(predicted.clone()),
+                        Grounds::Laws(laws, trial),
+                    ),
                 );
                 (
                     lack,

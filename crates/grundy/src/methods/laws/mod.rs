@@ -3,7 +3,9 @@
 //! [`LawSearch`] guesses domains around the positions asked, and puts what it finds in the
 //! [`LawCache`]. [`LawMethod`] and [`LawTable`] answer from the cache. Only a proved law gives an
 //! answer, and a checked one a conjecture. A value costs about the digits of its position.
+//! [`BoardStudy`] seeks a law of the play from just one position.
 
+mod boards;
 mod cache;
 pub(crate) mod domains;
 mod known;
@@ -15,6 +17,7 @@ mod values;
 
 use grundy_laws::Finding;
 
+pub(crate) use self::boards::BoardStudy;
 pub(crate) use self::cache::{DomainSearch, LawCache, law_allowance};
 pub(crate) use self::known::LawMethod;
 pub(crate) use self::oracle::RulesOracle;

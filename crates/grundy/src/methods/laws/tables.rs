@@ -13,7 +13,7 @@ use super::trial::Ruling;
 use super::values::{Term, Valuer};
 use super::{Wanted, disclose};
 use crate::methods::{Attempt, Context, Estimate, Method, TableQuery, Tabulated};
-use crate::types::conjecture::{Prediction, Trial};
+use crate::types::conjecture::{Grounds, Prediction, Trial};
 use crate::types::table::{Cell, ProvedCells, Slice};
 use crate::{Conjecture, Error, Law, Position, Result, Status, Summary, Table};
 
@@ -195,8 +195,7 @@ impl Method<Summary> for LawTable<'_> {
                 Ruling::Stands(trial) => {
                     let conjecture = Conjecture::new(
                         Prediction::Summary(summary),
-                        vec![Law::new(law, None)],
-                        trial,
+                        Grounds::Laws(vec![Law::new(law, None)], trial),
                     );
                     Attempt::Provisional(Err(Error::unsettled(conjecture)))
                 }

@@ -1,0 +1,191 @@
+//! What has been learnt of a marking game: each move's marks, and the sets of moves that bar it.
+
+use std::hash::BuildHasher;
+use std::ops::{ControlFlow, Range};
+
+use grundy_core::{Position, Result, Work};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::board::{Board, MoveId};
+use super::marks::{self, Mark};
+use crate::Referee;
+
+/// What it costs to work out what is expected of one move or mark.
+const EXPECTATION_WORK: u64 = 30;
+
+pub(super) struct Model {
+    root: Position,
+    /// The options of the root, which name the moves. Two that are equal may part later.
+    pub(super) options: Vec<Position>,
+    /// Each move's marks, with the number of each.
+    marks: Vec<Vec<(Mark, usize)>>,
+    numbers: FxHashMap<Mark, usize>,
+    /// For each move, the bars that it helps to raise.
+    bars: Vec<Vec<Bar>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Bar {
+    /// `None` if the set ends the game.
+    pub(super) barred: Option<MoveId>,
+    pub(super) set: Vec<MoveId>,
+}
+
+/// How a play stands, by what has been learnt.
+pub(super) struct Standing {
+    is_made: Vec<bool>,
+    is_open: Vec<bool>,
+}
+
+/// The moves that are expected after a play, against those of the rules.
+pub(super) struct Comparison {
+    pub(super) lacking: Vec<MoveId>,
+    /// Those that lead where another does, where the rules go there less often.
+    pub(super) twins: Vec<MoveId>,
+    /// The rules have no move at all.
+    pub(super) is_over: bool,
+}
+
+impl Standing {
+    pub(super) fn is_open(&self, id: MoveId) -> bool {
+        self.is_open[usize::from(id)]
+    }
+}
+
+impl Model {
+    /// `None` if there is no option, or one is not the root with some marks.
+    pub(super) fn new(root: &Position, options: Vec<Position>) -> Option<Self> {
+        let mut numbers = FxHashMap::default();
+        let mut number = |mark: Mark| {
+            let count = numbers.len();
+            (mark.clone(), *numbers.entry(mark).or_insert(count))
+        };
+        let marks_to = |option| marks::between(root, option).into_iter().map(&mut number).collect();
+        let (marks, bars) =
+            (options.iter().map(marks_to).collect(), vec![Vec::new(); options.len()]);
+        let model = Model { root: root.clone(), options, marks, numbers, bars };
+        let is_marking = |(id, option)| model.position(&[id]).as_ref() == Some(option);
+        (!model.options.is_empty() && model.moves().zip(&model.options).all(is_marking))
+            .then_some(model)
+    }
+
+    pub(super) fn moves(&self) -> Range<MoveId> {
+        0..self.options.len() as MoveId
+    }
+
+    pub(super) fn marks_of(&self, play: &[MoveId]) -> impl Iterator<Item = &(Mark, usize)> {
+        play.iter().flat_map(|&id| &self.marks[usize::from(id)])
+    }
+
+    fn position(&self, play: &[MoveId]) -> Option<Position> {
+        marks::apply(&self.root, &self.marks_of(play).map(|(mark, _)| mark).collect::<Vec<_>>(), 0)
+    }
+
+    pub(super) fn standing(&self, play: &[MoveId]) -> Standing {
+        let count = self.options.len();
+        let mut standing = Standing { is_made: vec![false; count], is_open: vec![true; count] };
+        play.iter().for_each(|&id| self.make(id, &mut standing));
+        standing
+    }
+
+    /// What a move would bar, of which `None` is everything.
+    pub(super) fn barred_by(&self, id: MoveId, standing: &Standing) -> Vec<Option<MoveId>> {
+        let is_there = |&other: &MoveId| other == id || standing.is_made[usize::from(other)];
+        let bars = self.bars[usize::from(id)].iter();
+        bars.filter(|bar| bar.set.iter().all(is_there)).map(|bar| bar.barred).collect()
+    }
+
+    pub(super) fn make(&self, id: MoveId, standing: &mut Standing) {
+        standing.is_made[usize::from(id)] = true;
+        for barred in self.barred_by(id, standing).into_iter().chain([Some(id)]) {
+            match barred {
+                Some(barred) => standing.is_open[usize::from(barred)] = false,
+                None => standing.is_open.fill(false),
+            }
+        }
+    }
+
+    /// `None` if the rules have a move that is not expected.
+    pub(super) fn compare(
+        &self,
+        play: &[MoveId],
+        referee: &mut Referee,
+    ) -> Result<Option<Comparison>> {
+        let Some(position) = self.position(play) else { return Ok(None) };
+        let (standing, mut is_marked) = (self.standing(play), vec![false; self.numbers.len()]);
+        self.marks_of(play).for_each(|&(_, number)| is_marked[number] = true);
+        // An option is known by the marks that are new in it.
+        let key = |id: MoveId| {
+            let numbers = self.marks[usize::from(id)].iter().map(|&(_, number)| number);
+            numbers.filter(|&number| !is_marked[number]).fold(0, fingerprint)
+        };
+        let expected: Vec<_> =
+            self.moves().filter(|&id| standing.is_open(id)).map(|id| (id, key(id))).collect();
+        // For each key, how many moves should have it and how many do.
+        let mut tally = FxHashMap::<u64, (usize, usize)>::default();
+        expected.iter().for_each(|&(_, key)| tally.entry(key).or_default().0 += 1);
+        referee
+            .budget
+            .spend(Work(EXPECTATION_WORK * (self.options.len() + self.numbers.len()) as u64))?;
+        let fits = referee.visit(&position, |option| {
+            let marks = marks::between(&position, option);
+            let key = marks
+                .iter()
+                .try_fold(0, |key, mark| Some(fingerprint(key, *self.numbers.get(mark)?)));
+            let Some((_, met)) =
+                key.and_then(|key| tally.get_mut(&key)).filter(|_| !marks.is_empty())
+            else {
+                return ControlFlow::Break(());
+            };
+            *met += 1;
+            ControlFlow::Continue(())
+        })?;
+        let those = |is_wanted: fn((usize, usize)) -> bool| -> Vec<_> {
+            expected.iter().filter(|(_, key)| is_wanted(tally[key])).map(|(id, _)| *id).collect()
+        };
+        let (lacking, twins) =
+            (those(|(_, met)| met == 0), those(|(count, met)| (1..count).contains(&met)));
+        Ok(fits.then_some(Comparison { is_over: lacking.len() == expected.len(), lacking, twins }))
+    }
+
+    pub(super) fn learn(&mut self, bar: &Bar) {
+        bar.set.iter().for_each(|&id| self.bars[usize::from(id)].push(bar.clone()));
+    }
+
+    pub(super) fn bars(&self) -> impl Iterator<Item = &Bar> {
+        self.bars.iter().flatten()
+    }
+
+    /// The moves that are worth making, and their board. To come within one move of an ending is to
+    /// lose, so such a move might as well be barred. `None` if that last move could itself be barred.
+    pub(super) fn board(&self) -> Option<(Vec<MoveId>, Board)> {
+        let plain = self.bars().filter_map(|bar| Some((bar.barred?, bar.set.clone())));
+        let mut bars: Vec<_> = plain.collect();
+        let can_be_barred: FxHashSet<_> = bars.iter().map(|(barred, _)| *barred).collect();
+        for Bar { set, .. } in self.bars().filter(|bar| bar.barred.is_none()) {
+            for (&losing, &last) in set.iter().flat_map(|a| set.iter().map(move |b| (a, b))) {
+                let earlier = set.iter().copied().filter(|id| ![losing, last].contains(id));
+                if can_be_barred.contains(&last) {
+                    return None;
+                } else if losing != last {
+                    bars.push((losing, earlier.collect()));
+                }
+            }
+        }
+        let losing = bars.iter().filter(|(_, set)| set.is_empty()).map(|(barred, _)| *barred);
+        let losing: FxHashSet<_> = losing.collect();
+        let worthy: Vec<_> = self.moves().filter(|id| !losing.contains(id)).collect();
+        let row = |(barred, mut set): (MoveId, Vec<MoveId>)| {
+            set.sort_unstable();
+            let place = |id| worthy.binary_search(&id).ok().map(|place| place as MoveId);
+            [barred].into_iter().chain(set).map(place).collect()
+        };
+        let board = Board::new(worthy.len(), bars.into_iter().filter_map(row).collect());
+        Some((worthy, board))
+    }
+}
+
+/// Adds a number to a hash of a set.
+fn fingerprint(hash: u64, number: usize) -> u64 {
+    hash.wrapping_add(fastrand::Rng::with_seed(FxBuildHasher.hash_one(number)).u64(..))
+}

@@ -1,0 +1,56 @@
+//! The real rules, as a study asks them.
+
+use std::ops::ControlFlow;
+
+use grundy_core::{Budget, Position, Result, Rules, Work};
+
+/// A position with more options is not studied.
+const MOST_OPTIONS: usize = 4096;
+/// What it costs to look at an option, and at each of its items. Letters cost next to nothing.
+const OPTION_WORK: usize = 200;
+const ITEM_WORK: usize = 12;
+
+pub struct Referee<'a> {
+    pub rules: &'a mut dyn Rules,
+    pub budget: &'a Budget,
+}
+
+impl Referee<'_> {
+    /// Shows `visit` each option. Returns false if it broke off, or if one is a sum or they are
+    /// too many.
+    pub(crate) fn visit(
+        &mut self,
+        position: &Position,
+        mut visit: impl FnMut(&Position) -> ControlFlow<()>,
+    ) -> Result<bool> {
+        let (mut count, mut flow) = (0, ControlFlow::Continue(()));
+        self.rules.options(position, &mut |parts| {
+            count += 1;
+            flow = match parts {
+                [option] if count <= MOST_OPTIONS => visit(option),
+                _ => ControlFlow::Break(()),
+            };
+            flow
+        })?;
+        self.budget
+            .spend(Work(((count + 1) * (OPTION_WORK + ITEM_WORK * items(position))) as u64))?;
+        Ok(flow.is_continue())
+    }
+
+    /// `None` if one is a sum, or they are too many.
+    pub(crate) fn options(&mut self, position: &Position) -> Result<Option<Vec<Position>>> {
+        let mut options = Vec::new();
+        let is_all = self.visit(position, |option| {
+            options.push(option.clone());
+            ControlFlow::Continue(())
+        })?;
+        Ok(is_all.then_some(options))
+    }
+}
+
+fn items(position: &Position) -> usize {
+    match position {
+        Position::Tuple(all) | Position::Set(all) => 1 + all.iter().map(items).sum::<usize>(),
+        _ => 1,
+    }
+}
