@@ -42,6 +42,11 @@ fn sequences() {
 }
 
 #[test]
+fn hidden_sums() {
+    python(&["crates/grundy-cli/tests/test_parts.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }

@@ -15,8 +15,6 @@ use crate::{Conjecture, Error, Game, Position, Result, Solution, Status};
 const DELAY: Work = Work::millions(30);
 /// Rules that take longer over one step are too slow to play by.
 const LONGEST_STEP: Work = Work::millions(2000);
-/// The studies take at most this part of what the search for a law may.
-const SHARE: u64 = 3;
 
 pub(crate) struct BoardStudy<'a> {
     game: &'a Game,
@@ -84,7 +82,7 @@ impl Method<Solution> for BoardStudy<'_> {
 
     fn estimate(&mut self, context: &mut Context) -> Result<Estimate> {
         let is_over = self.studies.as_ref().is_some_and(|(_, studies)| studies.is_empty())
-            || self.spent > law_allowance(&context.options) / SHARE
+            || self.spent > law_allowance(&context.options)
             || self.wanted.lack.get() != Lack::Everything;
         Ok(match self.studies.as_ref().and_then(|(_, studies)| studies.front()) {
             _ if is_over => Estimate::Idle,

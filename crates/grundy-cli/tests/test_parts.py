@@ -1,0 +1,131 @@
+"""Hidden sums: entries that the rules show to be independent, and boards that play shows to split."""
+
+import json
+import unittest
+from functools import cache, reduce
+from operator import xor
+
+from harness import ProgramTest
+
+NIM = """
+def moves(heaps):
+    for i, heap in enumerate(heaps):
+        for left in range(heap):
+            yield heaps[:i] + (left,) + heaps[i + 1 :]
+"""
+KAYLES = """
+def moves(most, rows):
+    for row in set(rows):
+        for hit in range(1, most + 1):
+            for left in range(row - hit + 1):
+                rest = list(rows)
+                rest.remove(row)
+                rest += [left, row - hit - left]
+                yield most, tuple(sorted(x for x in rest if x))
+"""
+SPACED = """
+def moves(s: str):
+    for i in range(len(s)):
+        if "x" not in s[max(i - 1, 0) : i + 2]:
+            yield s[:i] + "x" + s[i + 1 :]
+"""
+TREBLECROSS = """
+def moves(s: str):
+    if "xxx" not in s:
+        for i in range(len(s)):
+            if s[i] == ".":
+                yield s[:i] + "x" + s[i + 1 :]
+"""
+ROOK = """
+def start(n):
+    return frozenset((r, c) for r in range(n) for c in range(n)) - {(0, 0)}, (0, 0)
+def moves(free, at):
+    for cell in sorted(free):
+        if abs(cell[0] - at[0]) + abs(cell[1] - at[1]) == 1:
+            yield free - {cell}, cell
+"""
+
+
+def mex(values):
+    return min(set(range(len(values) + 1)) - set(values))
+
+
+@cache
+def kayles(n):
+    return mex([kayles(a) ^ kayles(n - hit - a) for hit in (1, 2) for a in range(n - hit + 1)])
+
+
+@cache
+def spaced(n, gap):
+    return mex([spaced(i - gap, gap) ^ spaced(n - 1 - i - gap, gap) for i in range(n)])
+
+
+class Entries(ProgramTest):
+    def test_a_tuple_of_heaps_is_proved_by_the_law_of_one(self):
+        self.save("nim.py", NIM)
+        heaps = [10**18, 5, 10**9, 7, 7, 0, 3, 12]
+        answer = self.answer("solve", "nim.py", ",".join(map(str, heaps)))
+        self.assertEqual((answer["status"], answer["nimber"]), ("proved", reduce(xor, heaps)))
+        (move,) = answer["moves"]
+        self.assertEqual((move["part"], move["from"]), (0, heaps))
+        self.assertEqual(move["to"], [[reduce(xor, heaps[1:]), *heaps[1:]]])
+
+    def test_moves_are_those_of_the_rules_and_in_the_right_part(self):
+        self.save("kayles.py", KAYLES)
+        rows, scope = (40, 41, 41, 58, 70), {}
+        exec(KAYLES, scope)
+        words = "solve", "kayles.py", "2,(1,)", f"2,{rows}", "--moves", "1000"
+        answer = self.answer(*words)
+        self.assertEqual(answer["nimber"], reduce(xor, map(kayles, rows), 1))
+        self.assertIn(answer["status"], ("computed", "proved"))
+        winning = {to for _, to in scope["moves"](2, rows) if reduce(xor, map(kayles, to)) == 1}
+        found = [tuple(move["to"][0][1]) for move in answer["moves"] if move["part"] == 1]
+        self.assertEqual(sorted(found), sorted(winning))
+        self.assertTrue(winning)
+        explained = self.run_grundy(*words, "--explain").stderr
+        self.assertIn("the sum (1, 2) + (40, 2) + (41, 2)", explained)
+
+    def test_an_entry_at_which_the_rules_fail_gives_no_answer(self):
+        self.save("faulty.py", NIM.replace("(left,)", "(left if heap != 90 else left / 2,)"))
+        run = self.run_grundy("solve", "faulty.py", "30,31,32,33,34,35,90", "--time", "2")
+        self.assertEqual(run.stdout, "")
+        self.assertIn("error:", run.stderr)
+
+
+class Boards(ProgramTest):
+    def conjecture(self, rules, *words):
+        self.save("rules.py", rules)
+        run = self.run_grundy("solve", "rules.py", *words, "--json")
+        self.assertEqual(run.returncode, 3, run.stderr)
+        answer = json.loads(run.stdout)
+        self.assertIsNone(answer["outcome"])
+        return answer["conjecture"]
+
+    def test_marks_that_bar_their_neighbours_leave_runs(self):
+        found = self.conjecture(SPACED, "." * 70 + "x" + "." * 55, "--moves", "200")
+        self.assertEqual(found["nimber"], spaced(69, 1) ^ spaced(54, 1))
+        self.assertTrue(found["moves"])
+        for move in found["moves"]:
+            runs = f".{move['to'][0]}.".split("x")
+            self.assertEqual(reduce(xor, (spaced(len(run) - 2, 1) for run in runs)), 0)
+
+    def test_a_pattern_that_ends_the_game_gives_only_the_outcome(self):
+        for n in (88, 89):
+            found = self.conjecture(TREBLECROSS, "." * n)
+            self.assertEqual((found["outcome"], found["nimber"]), ("PN"[spaced(n, 2) > 0], None))
+
+    def test_a_walk_is_won_where_dominoes_tile_the_board(self):
+        for n, outcome in ((11, "P"), (12, "N")):
+            found = self.conjecture(ROOK, n, "--outcome")
+            self.assertEqual(found["outcome"], outcome)
+            self.assertIn(f"graph of {n * n} vertices", found["law"])
+
+    def test_it_is_an_answer_only_if_asked_for_and_then_with_a_warning(self):
+        self.save("rook.py", ROOK)
+        run = self.run_grundy("solve", "rook.py", 12, "--unproved", "--json")
+        self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (0, "checked"))
+        self.assertIn("not proved: a token walks", run.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
