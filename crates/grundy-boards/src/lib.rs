@@ -7,19 +7,21 @@
 //! holds at every position, so a [`Verdict`] is only a conjecture.
 
 mod marking;
+mod marks;
 mod referee;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod walk;
-
-use std::ops::RangeInclusive;
 
 use grundy_core::{Position, Result};
 
 pub use self::referee::Referee;
 
-/// A position with fewer entries is no board, and one with more takes too long to play on.
-const ENTRIES: RangeInclusive<usize> = 8..=40_000;
+/// A position with fewer entries is no board, unless it has a set that may grow.
+const FEWEST_ENTRIES: usize = 8;
+/// One with more takes too long to play on.
+const MOST_ENTRIES: usize = 40_000;
 
 /// An attempt to read the play from one position as a game of a known kind.
 pub trait Study {
@@ -41,21 +43,33 @@ pub enum Step {
 pub struct Verdict {
     /// `None` where the kind of game gives only the outcome.
     pub nimber: Option<u32>,
-    /// Each winning option, in the order of the rules. There is none if the player to move loses.
+    /// Each winning option, in the order of the rules and as often. There is none if the player to move loses.
     pub winning: Vec<Position>,
     /// What was learnt, in a sentence.
     pub law: String,
-    /// In so many random plays, the rules gave the moves that were expected.
-    pub plays: usize,
+    /// In so many random plays or positions, the rules gave the moves that were expected.
+    pub trials: usize,
 }
 
 /// The studies that are worth making of a position in normal play, the quickest to fail first.
-pub fn studies(root: &Position) -> Vec<Box<dyn Study>> {
-    if !ENTRIES.contains(&root.entry_count()) {
+/// `named` are the numbers that its rules name.
+pub fn studies(root: &Position, named: &[i64]) -> Vec<Box<dyn Study>> {
+    let is_set = |position: &Position| matches!(position, Position::Set(_));
+    let has_set =
+        is_set(root) || matches!(root, Position::Tuple(items) if items.iter().any(is_set));
+    if root.entry_count() > MOST_ENTRIES || root.entry_count() < FEWEST_ENTRIES && !has_set {
         return Vec::new();
     }
     let mut studies: Vec<Box<dyn Study>> = Vec::new();
     studies.extend(walk::Walk::new(root).map(|walk| Box::new(walk) as _));
+    studies.extend(
+        tokens::TokenGame::readings(root, named).into_iter().map(|game| Box::new(game) as _),
+    );
     studies.push(Box::new(marking::Marking::new(root)));
     studies
+}
+
+fn mex(mut nimbers: Vec<u32>) -> u32 {
+    nimbers.sort_unstable();
+    nimbers.into_iter().fold(0, |mex, nimber| mex + u32::from(nimber == mex))
 }

@@ -34,7 +34,7 @@ fn nimber(position: &Position, moves: Moves, known: &mut HashMap<Position, u32>)
 
 fn study(root: &Position, moves: Moves) -> Option<Verdict> {
     let referee = &mut Referee { rules: &mut Game(moves), budget: &Budget::unlimited() };
-    studies(root).into_iter().find_map(|mut study| {
+    studies(root, &[]).into_iter().find_map(|mut study| {
         loop {
             match study.step(referee).unwrap() {
                 Step::More => {}
@@ -155,4 +155,35 @@ fn a_walk_is_read_exactly_where_its_graph_is_undirected() {
         misfits += usize::from(!is_read);
     }
     assert!(misfits > 5, "{misfits}");
+}
+
+#[test]
+fn tokens_pile_up_or_cancel_unless_they_block_each_other() {
+    for seed in 0..90 {
+        let (random, kind) = (&mut Rng::with_seed(seed), seed % 3);
+        let mut left = |cell: usize| (0..cell.min(2)).map(|_| random.usize(..cell)).collect();
+        let leaves: Vec<[Vec<usize>; 2]> =
+            (0..8).map(|cell| [left(cell), left(cell / 2)]).collect();
+        let moves = |position: &Position| {
+            let counts = members(position);
+            let moved = |(from, left): (usize, &Vec<usize>)| {
+                let mut counts = counts.clone();
+                counts[from] -= 1;
+                left.iter().for_each(|&cell| {
+                    counts[cell] = (counts[cell] + 1) % if kind == 0 { 9999 } else { 2 }
+                });
+                Position::tuple(counts.into_iter().map(Position::Int))
+            };
+            let is_free = |cell: usize| kind < 2 || cell == 0 || counts[cell - 1] == 0;
+            let cells = (0..8).filter(|&cell| counts[cell] > 0 && is_free(cell));
+            cells
+                .flat_map(|cell| leaves[cell].iter().map(move |left| (cell, left)))
+                .map(moved)
+                .collect()
+        };
+        let root = Position::tuple(
+            (0..8).map(|cell| Position::Int((cell == 5 || random.u8(..3) == 0).into())),
+        );
+        assert!(is_read(&root, &moves) || kind == 2, "{seed}");
+    }
 }

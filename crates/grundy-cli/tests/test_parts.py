@@ -23,6 +23,14 @@ def moves(most, rows):
                 rest += [left, row - hit - left]
                 yield most, tuple(sorted(x for x in rest if x))
 """
+ENDS = """
+def moves(heaps):
+    if ENDING:
+        return
+    for i, heap in enumerate(heaps):
+        for left in range(max(heap - 3, 0), heap):
+            yield heaps[:i] + (left,) + heaps[i + 1 :]
+"""
 SPACED = """
 def moves(s: str):
     for i in range(len(s)):
@@ -84,6 +92,15 @@ class Entries(ProgramTest):
         self.assertTrue(winning)
         explained = self.run_grundy(*words, "--explain").stderr
         self.assertIn("the sum (1, 2) + (40, 2) + (41, 2)", explained)
+
+    def test_an_entry_that_ends_the_game_leaves_the_outcome(self):
+        for ending in ("0 in heaps", "any(heap < 1 for heap in heaps)"):
+            self.save("ends.py", ENDS.replace("ENDING", ending))
+            # Nobody leaves 1 to 3, so a heap is worth (heap - 4) % 4, unless it can be emptied now.
+            for last, outcome in ((53, "P"), (54, "N"), (3, "N")):
+                heaps = f"61,62,63,72,81,92,{last}"
+                answer = self.answer("solve", "ends.py", heaps, "--outcome")
+                self.assertEqual((answer["outcome"], answer["status"]), (outcome, "computed"))
 
     def test_an_entry_at_which_the_rules_fail_gives_no_answer(self):
         self.save("faulty.py", NIM.replace("(left,)", "(left if heap != 90 else left / 2,)"))

@@ -7,12 +7,10 @@
 
 mod board;
 mod learning;
-mod marks;
 mod model;
 mod nimbers;
 
 use grundy_core::{Position, Result};
-use rustc_hash::FxHashSet;
 
 use self::board::{Board, MoveId};
 use self::learning::Learner;
@@ -77,12 +75,10 @@ fn verdict(learner: &Learner, moves: &[MoveId], nimbers: &[u32], parts: usize) -
         if has_endings { ", or loses as it lets the other player end the game" } else { "" }
     );
     let winning = moves.iter().zip(nimbers).filter(|(_, nimber)| **nimber == 0);
-    let (winning, mut seen) =
-        (winning.map(|(&id, _)| &learner.model.options[usize::from(id)]), FxHashSet::default());
     Verdict {
-        nimber: (0..).find(|mex| !nimbers.contains(mex)).filter(|_| !has_endings),
-        winning: winning.filter(|&option| seen.insert(option)).cloned().collect(),
+        nimber: (!has_endings).then(|| crate::mex(nimbers.to_vec())),
+        winning: winning.map(|(&id, _)| learner.model.options[usize::from(id)].clone()).collect(),
         law,
-        plays: learner.plays,
+        trials: learner.plays,
     }
 }

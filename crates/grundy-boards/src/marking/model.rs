@@ -7,11 +7,13 @@ use grundy_core::{Position, Result, Work};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::board::{Board, MoveId};
-use super::marks::{self, Mark};
 use crate::Referee;
+use crate::marks::{self, Mark};
 
 /// What it costs to work out what is expected of one move or mark.
 const EXPECTATION_WORK: u64 = 30;
+/// Fewer options may be in order by chance.
+const TELLING_ORDER: usize = 6;
 
 pub(super) struct Model {
     root: Position,
@@ -44,6 +46,48 @@ pub(super) struct Comparison {
     pub(super) twins: Vec<MoveId>,
     /// The rules have no move at all.
     pub(super) is_over: bool,
+}
+
+/// Each takes the expected moves with their keys, and the keys of the real options.
+impl Comparison {
+    /// Most rules list their moves in one order throughout, which tells twins apart.
+    fn in_order(expected: &[(MoveId, u64)], met: &[u64]) -> Option<Self> {
+        let mut places = 0..expected.len();
+        let earliest: Vec<_> = met
+            .iter()
+            .map(|&key| places.find(|&at| expected[at].1 == key))
+            .collect::<Option<_>>()?;
+        let (mut places, mut is_met, mut twins) =
+            (0..expected.len(), vec![false; expected.len()], Vec::new());
+        for (&key, first) in met.iter().zip(earliest).rev() {
+            let last = places.rfind(|&at| expected[at].1 == key)?;
+            for at in (first..=last).filter(|&at| expected[at].1 == key) {
+                twins.extend((first < last && !is_met[at]).then_some(expected[at].0));
+                is_met[at] = true;
+            }
+        }
+        let lacking =
+            expected.iter().zip(is_met).filter(|(_, is_met)| !is_met).map(|((id, _), _)| *id);
+        (met.len() >= TELLING_ORDER).then(|| Comparison {
+            lacking: lacking.collect(),
+            twins,
+            is_over: false,
+        })
+    }
+
+    fn by_count(expected: &[(MoveId, u64)], met: &[u64]) -> Self {
+        let mut counts = FxHashMap::<u64, (usize, usize)>::default();
+        expected.iter().for_each(|&(_, key)| counts.entry(key).or_default().0 += 1);
+        met.iter().for_each(|&key| counts.entry(key).or_default().1 += 1);
+        let those = |is_wanted: fn((usize, usize)) -> bool| {
+            expected.iter().filter(|(_, key)| is_wanted(counts[key])).map(|(id, _)| *id).collect()
+        };
+        Comparison {
+            lacking: those(|(_, met)| met == 0),
+            twins: those(|(count, met)| (1..count).contains(&met)),
+            is_over: met.is_empty(),
+        }
+    }
 }
 
 impl Standing {
@@ -121,9 +165,8 @@ impl Model {
         };
         let expected: Vec<_> =
             self.moves().filter(|&id| standing.is_open(id)).map(|id| (id, key(id))).collect();
-        // For each key, how many moves should have it and how many do.
-        let mut tally = FxHashMap::<u64, (usize, usize)>::default();
-        expected.iter().for_each(|&(_, key)| tally.entry(key).or_default().0 += 1);
+        let (keys, mut met): (FxHashSet<_>, _) =
+            (expected.iter().map(|(_, key)| *key).collect(), Vec::new());
         referee
             .budget
             .spend(Work(EXPECTATION_WORK * (self.options.len() + self.numbers.len()) as u64))?;
@@ -132,20 +175,17 @@ impl Model {
             let key = marks
                 .iter()
                 .try_fold(0, |key, mark| Some(fingerprint(key, *self.numbers.get(mark)?)));
-            let Some((_, met)) =
-                key.and_then(|key| tally.get_mut(&key)).filter(|_| !marks.is_empty())
-            else {
-                return ControlFlow::Break(());
-            };
-            *met += 1;
+            match key.filter(|key| keys.contains(key) && !marks.is_empty()) {
+                Some(key) => met.push(key),
+                None => return ControlFlow::Break(()),
+            }
             ControlFlow::Continue(())
         })?;
-        let those = |is_wanted: fn((usize, usize)) -> bool| -> Vec<_> {
-            expected.iter().filter(|(_, key)| is_wanted(tally[key])).map(|(id, _)| *id).collect()
+        let compare = || {
+            Comparison::in_order(&expected, &met)
+                .unwrap_or_else(|| Comparison::by_count(&expected, &met))
         };
-        let (lacking, twins) =
-            (those(|(_, met)| met == 0), those(|(count, met)| (1..count).contains(&met)));
-        Ok(fits.then_some(Comparison { is_over: lacking.len() == expected.len(), lacking, twins }))
+        Ok(fits.then(compare))
     }
 
     pub(super) fn learn(&mut self, bar: &Bar) {

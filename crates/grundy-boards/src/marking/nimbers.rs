@@ -125,10 +125,8 @@ impl Nimbers {
             if self.stack.is_empty() {
                 return Ok(Some(frame.options));
             }
-            frame.options.sort_unstable();
-            let mex = frame.options.iter().fold(0, |mex, &nimber| mex + u32::from(nimber == mex));
             budget.afford(2 * size_of::<(Key, u32)>())?;
-            self.known.insert((frame.part.moves(), frame.suffixes[0]), mex);
+            self.known.insert((frame.part.moves(), frame.suffixes[0]), crate::mex(frame.options));
             return Ok(None);
         }
         budget.spend(Work((100 + frame.part.size()) as u64 * WORD_WORK))?;

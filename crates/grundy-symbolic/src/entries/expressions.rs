@@ -2,8 +2,8 @@
 
 use grundy_rules::snapshot::{Datum, Object};
 use grundy_rules::tree::{
-    BinaryOp, Collect, CompareOp, Expr, ExprKind, Function, Item, ParamKind, Slice, Stmt, StmtKind,
-    Target, Var,
+    BinaryOp, Collect, CompareOp, Expr, ExprKind, Function, Item, ParamKind, Slice, Span, Stmt,
+    StmtKind, Target, Var,
 };
 
 use super::rows::{Filter, Holder, Middle, Row};
@@ -277,6 +277,38 @@ impl<'a> Reader<'a> {
             }
             _ => (self.value(expr, frame)? == Value::Options).then_some(()),
         }
+    }
+
+    /// The test in `if 0 in row: return`, or in the same with `any(x < 2 for x in row)`.
+    pub(super) fn ending(&mut self, stmt: &'a Stmt, frame: &mut Frame<'a>) -> Option<Span> {
+        let StmtKind::If { test, then, otherwise } = &stmt.kind else { return None };
+        let ([Stmt { kind: StmtKind::Return(value), .. }], []) = (&then[..], &otherwise[..]) else {
+            return None;
+        };
+        let row = match (&test.kind, self.builtin_call(test, "any")) {
+            (ExprKind::Compare { first, rest }, _) if let [(CompareOp::In, row)] = &rest[..] => {
+                self.blind(first, frame).map(|_| row)?
+            }
+            (
+                _,
+                Some(
+                    [
+                        Item {
+                            value:
+                                Expr {
+                                    kind: ExprKind::Comprehension { function, iterable, kind }, ..
+                                },
+                            ..
+                        },
+                    ],
+                ),
+            ) => holder_of(*kind).and(closure(function, frame)).map(|_| &**iterable)?,
+            _ => return None,
+        };
+        let is_empty =
+            |value: &Expr| matches!(&value.kind, ExprKind::List(items) if items.is_empty());
+        (self.value(row, frame)? == Value::Row(Row::WHOLE) && value.iter().all(is_empty))
+            .then_some(test.span)
     }
 
     /// Whether this is an empty list or set, made before the turns.

@@ -16,7 +16,7 @@ use std::sync::Arc;
 use grundy_core::Position;
 use grundy_rules::Module;
 use grundy_rules::snapshot::Object;
-use grundy_rules::tree::{ExprKind, Function, Param, ParamKind, Stmt, Var};
+use grundy_rules::tree::{ExprKind, Function, Param, ParamKind, Span, Stmt, Var};
 use itertools::Itertools;
 
 use self::rows::{Filter, Layout, Placement, Row};
@@ -39,6 +39,8 @@ pub struct Entries {
     /// The loop is over the values, so of equal entries only the first moves.
     by_value: bool,
     has_canonical: bool,
+    /// The test by which any one entry ends the whole game, as the rules write it.
+    ending: Option<String>,
 }
 
 impl Entries {
@@ -52,7 +54,8 @@ impl Entries {
         let is_plain =
             |param: &Param| matches!(param.kind, ParamKind::Ordinary | ParamKind::PositionalOnly);
         // The entry's game gives these names another meaning.
-        let is_taken = |name: &str| ["moves", "canonical", WHOLE].contains(&name);
+        let is_taken =
+            |name: &str| ["moves", "canonical"].contains(&name) || name.starts_with(WHOLE);
         if !captured.is_empty()
             || !(is_variadic || function.params.iter().all(is_plain))
             || reads_global(&module.program().body, module, &is_taken)
@@ -67,7 +70,11 @@ impl Entries {
         let value =
             |index| if index == argument { Value::Row(Row::WHOLE) } else { Value::Argument(index) };
         let mut reader = Reader::new(module, argument, count);
-        reader.moves(&mut Frame::new(function, (0..count).map(value).collect(), Vec::new()))?;
+        let frame = &mut Frame::new(function, (0..count).map(value).collect(), Vec::new());
+        let ending = reader.ending(function.body.first()?, frame);
+        reader.block(&function.body[ending.iter().len()..], frame)?;
+        let text =
+            |span: Span| module.program().text[span.start as usize..span.end as usize].into();
         Some(Entries {
             names: function.params.iter().map(|param| param.name.clone()).collect(),
             argument,
@@ -76,12 +83,19 @@ impl Entries {
             by_value: reader.by_value?,
             fields: reader.fields,
             has_canonical: module.has_canonical(),
+            ending: ending.map(text),
         })
     }
 
     /// The name of the tuple.
     pub fn name(&self) -> &str {
         &self.names[self.argument]
+    }
+
+    /// Whether one entry can end the whole game. A move that lets the other player make such an entry
+    /// then loses, and is left out. So the sum gives only the outcome, and only of this position alone.
+    pub fn has_ending(&self) -> bool {
+        self.ending.is_some()
     }
 
     /// Python that turns the rule file into the game of one entry, if it is put at its end.
@@ -118,11 +132,25 @@ impl Entries {
             true => format!("{piece} = {pieces}[0]; yield {part}"),
             false => format!("yield [{part} for {piece} in {pieces}]"),
         };
-        let (forget, arguments) =
-            (if self.has_canonical { "del canonical\n" } else { "" }, arguments.join(", "));
+        let forget = if self.has_canonical { "del canonical\n" } else { "" };
+        let head = format!("\n\n{forget}{WHOLE} = moves\n");
+        let (arguments, names) = (arguments.join(", "), self.names.join(", "));
+        let turn = format!(" for {option} in {WHOLE}({arguments}):");
+        let Some(ending) = &self.ending else {
+            return format!("{head}def moves({parameters}):\n{turn} {body}\n");
+        };
+        let star = |is_spread: bool| if is_spread { "*" } else { "" };
+        let (rest, whole) =
+            (star(self.is_variadic), star(self.is_variadic || self.names.len() > 1));
+        let spread = star(fields.len() + self.names.len() > 2);
         format!(
-            "\n\n{forget}{WHOLE} = moves\ndef moves({parameters}):\n \
-             for {option} in {WHOLE}({arguments}): {body}\n"
+            "{head}import functools as {WHOLE}_tools\n\
+             def {WHOLE}_end({rest}{names}): return ({ending})\n\
+             @{WHOLE}_tools.cache\n\
+             def {WHOLE}_may_end({parameters}):\n{turn}\n  if {WHOLE}_end({whole}{option}): return True\n \
+              return {WHOLE}_end({arguments})\n\
+             def moves({parameters}):\n assert not {WHOLE}_may_end({parameters})\n{turn}\n  \
+               if not any({WHOLE}_may_end({spread}({part})) for {piece} in {pieces}): {body}\n"
         )
     }
 

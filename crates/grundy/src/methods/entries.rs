@@ -1,15 +1,17 @@
 //! A sum in which each tuple of independent entries is replaced by those entries.
 
 use std::collections::HashSet;
+use std::ops::ControlFlow;
 
-use grundy_core::Position as Inner;
+use grundy_core::{Answer, Outcome, Part, Position as Inner, Work};
 use grundy_symbolic::Entries;
 
 use super::{Context, Sum};
-use crate::{Conjecture, Error, Game, Move, Position, Result, Solution};
+use crate::{Conjecture, Error, Game, Move, Position, Result, Solution, Status};
 
 /// How many parts an explanation lists.
 const PARTS_SHOWN: usize = 8;
+const LOOK_FOR_AN_END: Work = Work::millions(500);
 
 /// For each game that has been read: its entries, and their game once that has been needed.
 #[derive(Default)]
@@ -48,7 +50,8 @@ impl Split {
             })
     }
 
-    /// `None` if a position is not of the form that its rules were read for.
+    /// `None` if a position is not of the form that its rules were read for, or the parts would not
+    /// give what is asked.
     pub(crate) fn of(sum: &Sum, context: &mut Context) -> Result<Option<Self>> {
         let (mut split, mut count) = (Split { terms: Vec::new(), wholes: Vec::new() }, 0);
         for &(game, ref typed) in sum {
@@ -66,6 +69,11 @@ impl Split {
             if entry_game.is_none() {
                 *entry_game = game.of_entry(entries, &context.budget);
             }
+            if entries.has_ending()
+                && !(context.options.outcome_only && sum.len() == 1 && parts.len() == 1)
+            {
+                return Ok(None);
+            }
             for whole in parts {
                 let (Some(pieces), Some(entry_game)) = (entries.split(&whole), &entry_game) else {
                     return Ok(None);
@@ -79,6 +87,31 @@ impl Split {
         }
         context.explain(|| split.explanation());
         Ok(Some(split))
+    }
+
+    /// A move that ends play, where an entry can end it. The sum has no value then.
+    pub(crate) fn win_at_once(&self, game: &Game, context: &mut Context) -> Option<Solution> {
+        let [Whole { split: Some((entries, whole)), .. }] = &self.wholes[..] else { return None };
+        let (budget, asked) = (context.budget.clone(), context.options.moves);
+        let (mut outer, mut moves) =
+            (game.instantiate(true, &budget).ok().filter(|_| entries.has_ending())?, Vec::new());
+        let inner = context.engines.entrance(game).ok()?;
+        let mut note = |option: &[Inner]| {
+            let mut is_over = true;
+            let mut refute = |_: &[Inner]| {
+                is_over = false;
+                ControlFlow::Break(())
+            };
+            if option.iter().all(|part| inner.options(part, &mut refute).is_ok()) && is_over {
+                moves.push(grundy_core::Move { part: 0, to: option.to_vec() });
+            }
+            if moves.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        budget.within(LOOK_FOR_AN_END, || outer.options(whole, &mut note)).ok()?;
+        let moves = (!moves.is_empty()).then(|| moves.into_iter().take(asked).collect())?;
+        let answer =
+            Answer { outcome: Outcome::N, nimber: None, moves, moves_complete: asked <= 1 };
+        Some(Solution::new(answer, &[Part { game: 0, position: whole.clone() }], Status::Computed))
     }
 
     pub(crate) fn sum(&self) -> Vec<(&Game, Position)> {

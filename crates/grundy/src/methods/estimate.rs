@@ -204,6 +204,13 @@ fn estimate_by_walk(game: &Game, root: &Position, first: &[f64], budget: &Budget
                 (positions, moves_each)
             }
         }
+        // A set that can gain any of many members grows in more ways than a walk shows.
+        End::Enough
+            if walk.moves / walk.steps >= MANY_ENTRIES
+                && numbers(&walk.at).is_some_and(|at| at.len() >= first.len() + walk.steps) =>
+        {
+            return Ok(LONG_POSITION);
+        }
         // An int that loses or gains a bit at each move is a set.
         End::Enough
             if walk.clears_bits

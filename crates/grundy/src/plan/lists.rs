@@ -24,6 +24,9 @@ pub(crate) fn solve(sum: &Sum, explains: bool, context: &mut Context) -> Result<
         }
         context.revive();
         if let Some(split) = Split::of(sum, context)? {
+            if let Some(solution) = split.win_at_once(sum[0].0, context) {
+                return Ok(solution);
+            }
             match solve_as_given(&split.sum(), &convention, false, context) {
                 // The user's own rules then show the fault, if it is theirs.
                 Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input) => {}

@@ -33,10 +33,10 @@ pub struct Conjecture {
 #[derive(Clone, Debug)]
 pub(crate) enum Grounds {
     Laws(Vec<Law>, Trial),
-    /// What was learnt of one board, and in how many plays it held.
+    /// What was learnt of one board, and in how many trials it held.
     Board {
         law: String,
-        plays: usize,
+        trials: usize,
     },
 }
 
@@ -99,9 +99,9 @@ impl Conjecture {
     pub fn test(&self) -> String {
         let Trial { moves, is_whole, lacks_move } = match self.grounds {
             Grounds::Laws(_, trial) => trial,
-            Grounds::Board { plays, .. } => {
+            Grounds::Board { trials, .. } => {
                 return format!(
-                    "It was compared with the rules in {plays} random plays from here."
+                    "It was compared with the rules in {trials} random trials on this board."
                 );
             }
         };

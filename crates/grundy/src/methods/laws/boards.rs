@@ -1,9 +1,11 @@
 //! A conjecture from what random play shows of the moves on one board.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use grundy_boards::{Referee, Step, Study, Verdict};
 use grundy_core::{Answer, Limit, Part, Position as Inner, Work};
+
+use num_traits::ToPrimitive;
 
 use super::search::Lack;
 use super::{Wanted, law_allowance};
@@ -11,8 +13,6 @@ use crate::methods::{Attempt, Context, Estimate, Method};
 use crate::types::conjecture::{Grounds, Prediction};
 use crate::{Conjecture, Error, Game, Position, Result, Solution, Status};
 
-/// A law of all positions says more, so the search for one has this start.
-const DELAY: Work = Work::millions(30);
 /// Rules that take longer over one step are too slow to play by.
 const LONGEST_STEP: Work = Work::millions(2000);
 
@@ -36,8 +36,10 @@ impl<'a> BoardStudy<'a> {
         let parts = context.budget.clone().within(LONGEST_STEP, || {
             context.engines.enter(self.game, &self.game.signature().fit(self.typed.clone())?.0)
         });
+        let named = self.game.far_rules(&context.budget).map(|rules| rules.constants());
+        let named: Vec<_> = named.iter().flatten().filter_map(ToPrimitive::to_i64).collect();
         match parts.as_ref().map(Option::as_deref) {
-            Ok(Some([board])) => (board.clone(), grundy_boards::studies(board).into()),
+            Ok(Some([board])) => (board.clone(), grundy_boards::studies(board, &named).into()),
             _ => (Inner::None, VecDeque::new()),
         }
     }
@@ -48,7 +50,9 @@ impl<'a> BoardStudy<'a> {
         verdict: Verdict,
         context: &mut Context,
     ) -> Result<Solution> {
-        let Verdict { nimber, winning, law, plays } = verdict;
+        let Verdict { nimber, mut winning, law, trials } = verdict;
+        let mut seen = HashSet::new();
+        winning.retain(|option| seen.insert(option.clone()));
         context.explain(|| format!("parts: it seems that {law}"));
         let options = &context.options;
         let answer = Answer {
@@ -70,7 +74,7 @@ impl<'a> BoardStudy<'a> {
             self.law = Some(law);
             return Ok(predicted);
         }
-        let grounds = Grounds::Board { law, plays };
+        let grounds = Grounds::Board { law, trials };
         Err(Error::unsettled(Conjecture::new(Prediction::Solution(predicted), grounds)))
     }
 }
@@ -87,7 +91,7 @@ impl Method<Solution> for BoardStudy<'_> {
         Ok(match self.studies.as_ref().and_then(|(_, studies)| studies.front()) {
             _ if is_over => Estimate::Idle,
             Some(study) if study.is_promising() => Estimate::Promising,
-            _ => Estimate::Open { delay: DELAY },
+            _ => Estimate::Open { delay: Work::ZERO },
         })
     }
 

@@ -7,14 +7,14 @@ use grundy_core::Position;
 const CHUNK: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Mark {
+pub(crate) struct Mark {
     /// The indices that lead to the entry, the letter or the collection.
-    path: Vec<usize>,
-    change: Change,
+    pub(crate) path: Vec<usize>,
+    pub(crate) change: Change,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Change {
+pub(crate) enum Change {
     Put(Position),
     Letter(u8),
     Add(Position),
@@ -22,7 +22,7 @@ enum Change {
 }
 
 /// What turns `from` into `to`.
-pub(super) fn between(from: &Position, to: &Position) -> Vec<Mark> {
+pub(crate) fn between(from: &Position, to: &Position) -> Vec<Mark> {
     let mut marks = Vec::new();
     compare(from, to, &mut Vec::new(), &mut marks);
     marks
@@ -75,7 +75,7 @@ fn compare(from: &Position, to: &Position, path: &mut Vec<usize>, marks: &mut Ve
 }
 
 /// `position` with the marks made in order, from this depth of their paths. `None` if one does not fit.
-pub(super) fn apply(position: &Position, marks: &[&Mark], depth: usize) -> Option<Position> {
+pub(crate) fn apply(position: &Position, marks: &[&Mark], depth: usize) -> Option<Position> {
     let (here, mut below): (Vec<&Mark>, Vec<&Mark>) =
         marks.iter().partition(|mark| mark.path.len() == depth);
     below.sort_by_key(|mark| mark.path[depth]);
