@@ -18,6 +18,6 @@ pub use grid::Grid;
 use grundy_model::{
     Argument, ArgumentKind, Domain, Packing, Point, Scope, Span, ValueKind, expr, model,
 };
-pub use law::{Beatty, DigitAutomaton, Form, Law, NimberTotals, Totals, period};
+pub use law::{Beatty, DigitAutomaton, Form, Law, NimberTotals, Numeral, Totals, period};
 pub use oracle::{Explored, GameOracle};
 pub use search::{Facts, Finding, Miss, Search, SearchSpec, Standing};

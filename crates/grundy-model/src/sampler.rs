@@ -30,6 +30,8 @@ pub enum Others {
     Skipped,
     First,
     Last,
+    /// Those at which the counter has one of these values.
+    Counting(Vec<BigInt>),
     /// Both ends, and so many more.
     Sample(Rng, usize),
 }
@@ -65,6 +67,10 @@ impl LoopSampler {
             (_, Others::Skipped) => Vec::new(),
             (_, Others::First) => vec![BigInt::ZERO],
             (_, Others::Last) => vec![last.clone()],
+            (_, Others::Counting(values)) => values
+                .iter()
+                .filter_map(|value| (value - &long.first).checked_div(&long.stride))
+                .collect(),
             (_, Others::Sample(random, more)) => {
                 let between = (0..*more).map(|_| somewhere(random, &last));
                 [BigInt::ZERO, last.clone()].into_iter().chain(between).collect()

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::mex;
 use crate::moves::{Effort, Values, move_to, rules_out, sample_moves};
-use crate::{Argument, Domain, Law, Point, Span};
+use crate::{Argument, Domain, Form, Law, Point, Span};
 use grundy_model::far::{Checked, FarRules};
 
 const RANDOM_POINTS: usize = 160;
@@ -90,7 +90,7 @@ impl Probes<'_> {
         for &at in wins.iter().step_by(wins.len() / WINS_FOLLOWED + 1) {
             // P-positions are too rare to be met by chance, and say most.
             let failure = match self.noting_faults(|own| own.winning_move(at))? {
-                Some(next) => self.fails_mex(&next)?.then_some(next),
+                Some(next) => (self.fails_mex(&next)? || self.has_a_reply(&next)?).then_some(next),
                 None => {
                     challenged += 1;
                     (challenged <= WINS_CHALLENGED && self.lacks_a_win(at)?).then(|| at.clone())
@@ -232,6 +232,26 @@ impl Probes<'_> {
             let found = move_to(rules, &position, wanted, (1, Effort::Glance), budget)?;
             Ok(found.moves.iter().flatten().find_map(values.point))
         })
+    }
+
+    /// Whether a law of digits claims a loss both here and one move on. Its P-positions are so sparse
+    /// that no sample would show this, and so few may have been computed that it must be sought.
+    fn has_a_reply(&mut self, at: &Point<BigInt>) -> Result<bool> {
+        if !matches!(self.law.form, Form::Numeral(_)) {
+            return Ok(false);
+        }
+        let (position, budget) = (self.domain.position(at), self.budget);
+        let has = self.noting_faults(|own| {
+            let replies = own.by_law(|rules, values| {
+                move_to(rules, &position, (&BigInt::ZERO, values), (1, Effort::Glance), budget)
+            })?;
+            let Some([reply]) = replies.moves.first().map(Vec::as_slice) else { return Ok(None) };
+            Ok(Some(
+                [own.value(&position)?, own.value(reply)?]
+                    == [Some(BigInt::ZERO), Some(BigInt::ZERO)],
+            ))
+        })?;
+        Ok(has == Some(true))
     }
 
     /// Whether the law claims a win here, and leaves no option that could be a loss.

@@ -36,8 +36,8 @@ pub(super) struct Writer {
     pub(super) bits: u64,
     /// What a recursive call gives.
     pub(super) recursion: Bounds,
-    /// In place of itself.
-    pub(super) calls_automaton: bool,
+    /// The function that is called in place of itself.
+    pub(super) reader: Option<&'static str>,
     /// Some value did not fit `bits`.
     pub(super) overflows: Cell<bool>,
     /// The arguments of each recursive call.
@@ -90,7 +90,7 @@ impl Scope {
 impl Writer {
     pub(super) fn new(language: Language, bits: u64, recursion: Bounds) -> Self {
         let (overflows, calls, tables) = Default::default();
-        Self { language, bits, recursion, calls_automaton: false, overflows, calls, tables }
+        Self { language, bits, recursion, reader: None, overflows, calls, tables }
     }
 
     pub(super) fn int_type(&self) -> &'static str {
@@ -256,11 +256,11 @@ impl Writer {
                 let all: Vec<&Code> = arguments.iter().chain(sequences).collect();
                 let mut call = Code::call("", &all, self.recursion.clone());
                 let list = &call.text[1..call.text.len() - 1];
-                call.text = match (self.calls_automaton, self.language) {
-                    (false, _) => format!("recurrence({list})"),
-                    (true, Python) => format!("automaton([{list}])"),
-                    (true, Cpp) => format!("automaton({{{list}}})"),
-                    (true, Rust) => format!("automaton(&[{list}])"),
+                call.text = match (self.reader, self.language) {
+                    (None, _) => format!("recurrence({list})"),
+                    (Some(name), Python) => format!("{name}([{list}])"),
+                    (Some(name), Cpp) => format!("{name}({{{list}}})"),
+                    (Some(name), Rust) => format!("{name}(&[{list}])"),
                 };
                 call
             }

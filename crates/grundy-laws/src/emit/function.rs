@@ -3,12 +3,12 @@
 use itertools::Itertools;
 
 use super::Language::{self, Cpp, Python, Rust};
-use super::automaton;
 use super::expression::{Code, Scope, Writer};
 use super::names::Namer;
+use super::{automaton, numeral};
 use crate::expr::bounds::{Bounds, LENGTH_BITS};
 use crate::expr::{Binary, Expr, Formula, ITEM_NAMES, Level};
-use crate::{ArgumentKind, DigitAutomaton, Law, Point, ValueKind};
+use crate::{ArgumentKind, DigitAutomaton, Law, Numeral, Point, ValueKind};
 
 /// As deep as a law's own recursion goes.
 const DEEPEST: usize = 512;
@@ -33,7 +33,8 @@ pub(super) struct Functions<'a> {
     /// With those that recursion leads to.
     inner: Scope,
     named: Vec<String>,
-    automaton: Option<String>,
+    /// The function that stands in for the formula.
+    reader: Option<String>,
     pub(super) writer: Writer,
 }
 
@@ -67,7 +68,7 @@ impl<'a> Functions<'a> {
         let outer = Scope { vars, sequences, items, place, state, group: code("group").text };
         let writer = Writer::new(language, 64, Bounds::new(0, 0));
         let mut all =
-            Self { law, formula, inner: outer.clone(), outer, named, automaton: None, writer };
+            Self { law, formula, inner: outer.clone(), outer, named, reader: None, writer };
         all.settle();
         if all.writer.overflows.get() {
             all.writer = Writer::new(language, 128, Bounds::new(0, 0));
@@ -77,16 +78,27 @@ impl<'a> Functions<'a> {
     }
 
     /// With an automaton's function in place of the formula's.
-    pub(super) fn calling(mut self, machine: &DigitAutomaton) -> Self {
+    pub(super) fn calling_automaton(mut self, machine: &DigitAutomaton) -> Self {
         let most = machine.outputs().iter().max().copied().unwrap_or(0);
         let (bits, results) = if machine.reads_value() {
             (128, Bounds::unsigned(127))
         } else {
             (64, Bounds::new(0, most))
         };
+        self.writer = Writer {
+            reader: Some("automaton"),
+            ..Writer::new(self.writer.language, bits, results)
+        };
+        self.reader = Some(automaton::function(machine, &self.writer));
+        self
+    }
+
+    /// The same for a law of digits.
+    pub(super) fn calling_numeral(mut self, law: &Numeral) -> Self {
+        let language = self.writer.language;
         self.writer =
-            Writer { calls_automaton: true, ..Writer::new(self.writer.language, bits, results) };
-        self.automaton = Some(automaton::function(machine, &self.writer));
+            Writer { reader: Some("numeration"), ..Writer::new(language, 64, Bounds::new(0, 1)) };
+        self.reader = Some(numeral::function(law, language));
         self
     }
 
@@ -171,7 +183,7 @@ impl<'a> Functions<'a> {
                 self.branch(&self.is_at(point), vec![self.statement(&format!("return {result}"))]),
             );
         }
-        if !self.calls_itself() && self.automaton.is_none() {
+        if !self.calls_itself() && self.reader.is_none() {
             lines.extend(self.body(returns).lines);
             return vec![self.function(name, returns, lines, true)];
         }
@@ -182,7 +194,7 @@ impl<'a> Functions<'a> {
         let recurrence =
             || self.function("recurrence", Returns::Int, self.body(Returns::Int).lines, false);
         vec![
-            self.automaton.clone().unwrap_or_else(recurrence),
+            self.reader.clone().unwrap_or_else(recurrence),
             self.function(name, returns, lines, true),
         ]
     }

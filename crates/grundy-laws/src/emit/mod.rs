@@ -10,6 +10,7 @@ mod folds;
 mod function;
 mod helpers;
 mod names;
+mod numeral;
 mod operators;
 #[cfg(test)]
 mod tests;
@@ -68,14 +69,16 @@ pub fn source(law: &Law, language: Language, scope: &Scope, comment: &str) -> Re
         }
         Form::Period(period) => period.formula(),
         Form::Beatty(pairs) => pairs.formula(),
-        Form::Automaton(_) => Expr::Int(0).into(),
+        Form::Automaton(_) | Form::Numeral(_) => Expr::Int(0).into(),
     };
     let negatives = takes_negatives(law, scope) && !matches!(law.form, Form::Automaton(_));
     let arguments = if negatives { Bounds::signed(64) } else { Bounds::unsigned(63) };
-    let mut functions = Functions::new(law, &formula, language, &arguments);
-    if let Form::Automaton(machine) = &law.form {
-        functions = functions.calling(machine);
-    }
+    let functions = Functions::new(law, &formula, language, &arguments);
+    let functions = match &law.form {
+        Form::Automaton(machine) => functions.calling_automaton(machine),
+        Form::Numeral(numeral) => functions.calling_numeral(numeral),
+        _ => functions,
+    };
     let (writer, texts) = (&functions.writer, functions.texts(outside(law, scope).as_ref()));
     let code = texts.join("\n");
     let range = if negatives { "-2^63" } else { "0" };
@@ -122,6 +125,12 @@ pub fn source(law: &Law, language: Language, scope: &Scope, comment: &str) -> Re
     let comment = names::comment(format!("{}\n{range}", comment.trim_end()).trim(), language);
     let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
     Ok(format!("{comment}\n\n{}\n", pieces.join(gap)).trim_start().to_owned())
+}
+
+/// What follows the line `@name` in a template.
+fn section(template: &'static str, name: &str) -> &'static str {
+    let mut sections = template.split('@').filter_map(|section| section.split_once('\n'));
+    sections.find(|section| section.0 == name).expect("the template has it").1.trim_end()
 }
 
 fn takes_negatives(law: &Law, scope: &Scope) -> bool {

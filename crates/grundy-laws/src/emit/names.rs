@@ -3,7 +3,7 @@
 use super::Language;
 use super::helpers::is_helper;
 
-const OURS: &str = "grundy first_wins recurrence automaton";
+const OURS: &str = "grundy first_wins recurrence automaton numeration greedy_terms";
 const PYTHON: &str = "False None True ValueError abs all and any as assert async await bin bool break class \
     continue def del divmod elif else enumerate except finally for from global if import in int is lambda \
     len list max min nonlocal not or pass pow raise range return set sorted str sum try tuple while with yield \

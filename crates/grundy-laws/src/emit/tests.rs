@@ -11,7 +11,9 @@ use num_bigint::BigInt;
 
 use super::*;
 use crate::expr::{Binary, Each, Fold, Formula, Gather, Step, Unary};
-use crate::{Argument, ArgumentKind, DigitAutomaton, Grid, Point, ValueKind, find};
+use crate::law::numeral::Pattern;
+use crate::law::numeral::places::Places;
+use crate::{Argument, ArgumentKind, DigitAutomaton, Grid, Numeral, Point, ValueKind, find};
 
 const A: Expr = Expr::Var(0);
 const B: Expr = Expr::Var(1);
@@ -323,7 +325,34 @@ fn cases() -> Vec<Case> {
         pairs.points.extend([a, a + 1].map(|a| Point::of_ints(vec![a, a + n])));
     }
     cases.push(pairs);
+    cases.extend(numerals(random));
     cases
+}
+
+/// At the edges, and at and beside runs of places, which are often P-positions.
+fn numerals(random: &mut fastrand::Rng) -> Vec<Case> {
+    let least = Pattern::Least { heap: 1, limit: 0, times: [5, 2], plus: -1 };
+    let case = |(names, first, factors, offset, pattern): (&[&str], &[i64], &[i64], _, _)| {
+        let places = Places::new(first.to_vec(), factors.to_vec()).unwrap();
+        let runs = places.small().windows(names.len()).rev().step_by(5).take(6);
+        let points = runs.flat_map(|run| {
+            [0, 1]
+                .map(|more| Point::of_ints(run.iter().map(|place| place - offset + more).collect()))
+        });
+        let points: Vec<_> = points.collect();
+        let form = Form::Numeral(Numeral { places, offset, pattern });
+        let mut case = at_edges(law(ValueKind::Outcomes, names, form), offset < 0, random);
+        case.points.extend(points);
+        case
+    };
+    [
+        (&["a", "b"][..], &[1, 4][..], &[3, 2][..], 0, Pattern::Shifts),
+        (&["a", "numeration", "c"], &[1, 2, 4], &[1, 1, 1], -1, Pattern::Shifts),
+        (&["last", "n"], &[1, 2, 3, 4, 6], &[1, 0, 0, 1], 1, least),
+        (&["n"], &[1, 3], &[3, -1], 1, Pattern::place(0, 1)),
+    ]
+    .map(case)
+    .into()
 }
 
 /// The law's value, where emitted code must give it.

@@ -9,6 +9,7 @@ pub mod beatty;
 mod comparisons;
 pub(crate) mod formula;
 mod linear;
+mod numeral;
 pub mod period;
 pub(crate) mod recurrence;
 mod sequences;
@@ -25,6 +26,7 @@ pub(crate) const FINDERS: &[&dyn Finder] = &[
     &beatty::BeattyPairs,
     &linear::Linear,
     &automaton::Automata,
+    &numeral::Numerals,
     &formula::Formulas,
     &recurrence::Recurrences,
     &sequences::Folds,

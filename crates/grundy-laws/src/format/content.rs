@@ -1,5 +1,5 @@
 //! What a file holds. The names of these fields and variants are the file, and never change. Format 2
-//! has all that format 1 has, and sequences of any shape besides.
+//! has all that format 1 has, and besides it sequences of any shape and numeration systems.
 //!
 //! Each `of` gives `None` for what this format cannot hold. Each `read` says what is damaged.
 
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Saved;
 use super::sequences::{FlatFold, Fold, Kind, Shape};
 use crate::DigitAutomaton;
+use crate::law::numeral::{self, places::Places};
 use crate::law::{beatty, period};
 
 pub(super) type Result<T> = std::result::Result<T, String>;
@@ -132,6 +133,19 @@ enum Form {
         first: i64,
         extras: Vec<[i64; 2]>,
     },
+    Numeration {
+        first: Vec<i64>,
+        factors: Vec<i64>,
+        offset: i64,
+        pattern: Pattern,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Pattern {
+    Shifts,
+    Least { heap: usize, limit: usize, times: [i64; 2], plus: i64 },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -351,6 +365,19 @@ impl Form {
                     extras,
                 }
             }
+            crate::Form::Numeral(numeral::Numeral { places, offset, pattern }) => {
+                Self::Numeration {
+                    first: places.first().to_vec(),
+                    factors: places.factors().to_vec(),
+                    offset: *offset,
+                    pattern: match *pattern {
+                        numeral::Pattern::Shifts => Pattern::Shifts,
+                        numeral::Pattern::Least { heap, limit, times, plus } => {
+                            Pattern::Least { heap, limit, times, plus }
+                        }
+                    },
+                }
+            }
         })
     }
 
@@ -387,6 +414,16 @@ impl Form {
                 let Sequence { whole, surd, square, divisor } = low;
                 let low = beatty::Sequence { whole, surd, square, divisor };
                 crate::Form::Beatty(beatty::Pairs { low, step, gap, first, extras }.into())
+            }
+            Self::Numeration { first, factors, offset, pattern } => {
+                let places = Places::new(first, factors).ok_or("not a numeration system")?;
+                let pattern = match pattern {
+                    Pattern::Shifts => numeral::Pattern::Shifts,
+                    Pattern::Least { heap, limit, times, plus } => {
+                        numeral::Pattern::Least { heap, limit, times, plus }
+                    }
+                };
+                crate::Form::Numeral(numeral::Numeral { places, offset, pattern })
             }
         })
     }

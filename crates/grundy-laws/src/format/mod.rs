@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::expr::{Expr, Seq};
-use crate::{ArgumentKind, Domain, Form, Law, Packing};
+use crate::{ArgumentKind, Domain, Form, Law, Packing, ValueKind};
 use grundy_model::far::Checked;
 
 const FORMAT: &str = "grundy law";
@@ -125,6 +125,9 @@ impl Saved {
             Form::Period(period) => period.cycles().len() == count,
             Form::Automaton(machine) => machine.arity() == count,
             Form::Beatty(_) => count == 2,
+            Form::Numeral(numeral) => {
+                law.about == ValueKind::Outcomes && arity == count && numeral.suits(count)
+            }
         };
         let own = count.saturating_sub(domain.constants);
         fits && domain.arguments == law.arguments

@@ -14,6 +14,7 @@ impl Law {
             Form::Period(period) => period.cost(),
             Form::Automaton(machine) => machine.cost(),
             Form::Beatty(pairs) => pairs.cost(),
+            Form::Numeral(numeral) => numeral.cost(),
         };
         form + 2 * self.exceptions.len()
     }
@@ -25,6 +26,7 @@ impl Law {
             Form::Period(period) => period.text(&names, self.about),
             Form::Automaton(machine) => machine.text(self.about, &names.vars),
             Form::Beatty(pairs) => pairs.text(&names.vars),
+            Form::Numeral(numeral) => numeral.text(&names.vars),
         };
         let exception = |(at, value): &(Point<i64>, i64)| match (self.about, self.arguments_at(at))
         {

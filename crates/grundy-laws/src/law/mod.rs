@@ -1,12 +1,14 @@
 //! A claim about the value of every position. Whether it is true is for others to say.
 //!
 //! A law is a form and a few exceptions. The form is a formula, a period with a saltus, an automaton
-//! over digits, or a Beatty sequence. Each gives an exact value or none, at a cost that follows the
-//! digits of the position and not its size, but for recurrences and facts of primes.
+//! over digits, a Beatty sequence, or a pattern of digits in a system of its own. Each gives an exact
+//! value or none, at a cost that follows the digits of the position and not its size, but for
+//! recurrences and facts of primes.
 
 pub(crate) mod beatty;
 mod describe;
 mod machine;
+pub(crate) mod numeral;
 pub mod period;
 mod totals;
 
@@ -14,6 +16,7 @@ use num_bigint::BigInt;
 
 pub use self::beatty::Beatty;
 pub use self::machine::DigitAutomaton;
+pub use self::numeral::Numeral;
 use self::period::Period;
 pub use self::totals::{NimberTotals, Totals};
 use crate::expr::{Expr, Formula, Number};
@@ -35,6 +38,7 @@ pub enum Form {
     Period(Period),
     Automaton(DigitAutomaton),
     Beatty(Beatty),
+    Numeral(Numeral),
 }
 
 impl Law {
@@ -54,6 +58,7 @@ impl Law {
             Form::Period(period) => period.value(&at.ints),
             Form::Automaton(machine) => machine.value(&at.ints),
             Form::Beatty(pairs) => pairs.value(&at.ints),
+            Form::Numeral(numeral) => numeral.value(&at.ints),
         }
     }
 
@@ -107,6 +112,7 @@ impl Law {
             Form::Period(_) => "period",
             Form::Automaton(_) => "automaton",
             Form::Beatty(_) => "beatty",
+            Form::Numeral(_) => "numeration",
         }
     }
 

@@ -4,6 +4,7 @@
 //! The law is inverted to choose turns of the rules' loops, and the rules are run at those turns.
 //! So every move found is real, though some may be missed. The cost is a counted number of runs.
 
+mod aims;
 mod bisect;
 mod candidates;
 mod long;

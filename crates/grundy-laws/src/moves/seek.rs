@@ -11,6 +11,7 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 use rustc_hash::FxHashSet;
 
+use super::aims::{Aim, aims};
 use super::candidates::MoveCandidates;
 use super::{FarRules, Loop, LoopSampler, Moves, Values, bisect, ints, long};
 use crate::Form;
@@ -26,6 +27,8 @@ const WHOLE: usize = 1 << 20;
 /// What a run of the rules costs besides its moves, in moves.
 const RUN_COST: usize = 4;
 const MOVE: Work = Work(1000);
+/// About how many moves are listed on the way to one P-position.
+const AIMED: usize = 128;
 const BATCH: usize = 256;
 /// A guard may pass only some turns, so the next few are tried too.
 const SLACK: usize = 4;
@@ -144,6 +147,8 @@ impl Seeker<'_> {
         } else if self.seen.is_empty() && sampler.was_whole() {
             // The rules work too long before their first move, whichever turns are chosen.
             return Ok(false);
+        } else if self.aim(effort)? {
+            return Ok(false);
         }
         let (lines, candidates) =
             (self.lines()?, MoveCandidates::new(self.position, self.target, self.values));
@@ -163,6 +168,31 @@ impl Seeker<'_> {
         }
         let is_small = effort == Effort::Full && turns <= WHOLE.into() && !self.is_done();
         Ok(is_small && self.weigh(&mut LoopSampler::whole(), WHOLE)?)
+    }
+
+    /// Runs all loops at once towards each P-position that a law of digits offers, and says whether
+    /// that found a move.
+    fn aim(&mut self, effort: Effort) -> Result<bool> {
+        let (Some(Form::Numeral(law)), Some(at)) =
+            (self.values.law.map(|law| &law.form), (self.values.point)(self.position))
+        else {
+            return Ok(false);
+        };
+        // A loop may count what is left, or what is taken, from 1 or from 0.
+        let readings = aims(law, &at.ints).into_iter().map(|Aim { left, taken }| {
+            let less = taken.iter().map(|amount| amount - 1).collect_vec();
+            [left, taken, less]
+        });
+        let (readings, known) = (readings.collect_vec(), self.found.len());
+        let mixed = readings.iter().filter(|_| effort == Effort::Full).map(|all| all.concat());
+        self.allowance += AIMED * readings.len();
+        for (index, values) in readings.iter().flatten().cloned().chain(mixed).enumerate() {
+            if self.is_done() || index == 3 * readings.len() && self.found.len() > known {
+                break;
+            }
+            self.weigh(&mut LoopSampler::new(SHORT, Others::Counting(values)), self.most_moves)?;
+        }
+        Ok(self.found.len() > known)
     }
 
     /// Runs the rules, while the allowance lasts.

@@ -17,10 +17,7 @@ pub(super) fn function(machine: &DigitAutomaton, writer: &Writer) -> String {
         Cpp => (include_str!("cpp.txt"), "//"),
         Rust => (include_str!("rust.txt"), "///"),
     };
-    let section = |name: &str| {
-        let mut sections = template.split('@').filter_map(|section| section.split_once('\n'));
-        sections.find(|section| section.0 == name).expect("the template has it").1.trim_end()
-    };
+    let section = |name: &str| super::section(template, name);
     let system = machine.numeration();
     // A value that is read may have more digits than the arguments.
     let spare = machine.headroom() * (system.radix().ilog2() as usize + 1);

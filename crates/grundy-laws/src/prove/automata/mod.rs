@@ -60,6 +60,9 @@ pub fn by_automata(
     if misere && law.about == ValueKind::Nimbers {
         return Ok(Verdict::Unproved("misère play has no nimbers".into()));
     }
+    if matches!(law.form, Form::Numeral(_)) {
+        return Ok(Verdict::Unproved("no prover reads this numeration system".into()));
+    }
     // A wrong automaton blows the products up, and most are wrong early.
     if matches!(law.form, Form::Automaton(_)) && model.enters_as_typed() {
         let axes = guesses::boxes(&vec![0; law.arguments.len()]).next().unwrap_or_default();

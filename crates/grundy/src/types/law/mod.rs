@@ -40,7 +40,7 @@ impl Law {
         Law { finding, subject: subject.map(Arc::new) }
     }
 
-    /// `period`, `formula`, `automaton`, `beatty`, `recurrence` or `fold`. More may come.
+    /// `period`, `formula`, `automaton`, `beatty`, `numeration`, `recurrence` or `fold`. More may come.
     pub fn kind(&self) -> &str {
         self.finding.law.kind()
     }

@@ -30,6 +30,9 @@ impl Scope<'_> {
             Form::Automaton(machine) => return self.machine(machine),
             Form::Formula(formula) => formula.clone(),
             Form::Beatty(pairs) => pairs.formula(),
+            Form::Numeral(_) => {
+                return Err(construct("a numeration system of its own"));
+            }
             Form::Period(period) if period.values().len() > LARGEST_TABLE => {
                 return Err(construct(format!("a table of more than {LARGEST_TABLE} values")));
             }
