@@ -18,17 +18,6 @@ pub trait FarRules {
         most: usize,
     ) -> Result<Moves>;
 
-    /// The first `count` of those moves, if they come within about so many of the loops that are met.
-    fn first_moves(
-        &mut self,
-        position: &Position,
-        sampler: &mut LoopSampler,
-        count: usize,
-        _loops: usize,
-    ) -> Result<Vec<Vec<Position>>> {
-        Ok(self.moves(position, sampler, count)?.moves)
-    }
-
     /// Whether a typed position is quickly seen to be valid, and to start as itself.
     fn enters_as_typed(&mut self, typed: &Position) -> Result<bool>;
 

@@ -2,6 +2,10 @@
 
 use fastrand::Rng;
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+/// A loop over an array may leave out an end, and the position may have a few ints besides.
+const ENTRIES_APART: usize = 4;
 
 /// A loop whose turns do not depend on each other, so that any of them gives real moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +20,10 @@ pub struct Loop {
 pub struct LoopSampler {
     /// A loop of up to so many turns is run whole.
     pub short: u64,
+    /// So is one of about so many, which is taken to go over the entries of a long position.
+    pub entries: Option<usize>,
+    /// The rules may take so many more steps than their moves are usually allowed.
+    pub patience: usize,
     /// Which long loop, in the order that they are met, and its turns from 0.
     pub focus: Option<(usize, Vec<BigInt>)>,
     pub others: Others,
@@ -30,6 +38,10 @@ pub enum Others {
     Skipped,
     First,
     Last,
+    /// The first two and the last two.
+    Ends,
+    /// Those that would change a pile as long as the loop, or one longer, by one of these under xor.
+    Changing(Vec<BigInt>),
     /// Those at which the counter has one of these values.
     Counting(Vec<BigInt>),
     /// Both ends, and so many more.
@@ -58,7 +70,10 @@ impl LoopSampler {
 
     /// The turns to run, from 0, or `None` for all.
     pub fn turns(&mut self, long: Loop) -> Option<Vec<BigInt>> {
-        if long.turns <= self.short.into() {
+        let is_near = |entries: usize| {
+            long.turns.to_usize().is_some_and(|turns| turns.abs_diff(entries) <= ENTRIES_APART)
+        };
+        if long.turns <= self.short.into() || self.entries.is_some_and(is_near) {
             return None;
         }
         let last: BigInt = &long.turns - 1;
@@ -67,6 +82,8 @@ impl LoopSampler {
             (_, Others::Skipped) => Vec::new(),
             (_, Others::First) => vec![BigInt::ZERO],
             (_, Others::Last) => vec![last.clone()],
+            (_, Others::Ends) => vec![BigInt::ZERO, last.clone(), 1.into(), &last - 1],
+            (_, Others::Changing(changes)) => changing(&long.turns, changes),
             (_, Others::Counting(values)) => values
                 .iter()
                 .filter_map(|value| (value - &long.first).checked_div(&long.stride))
@@ -80,6 +97,13 @@ impl LoopSampler {
         self.met.push(long);
         Some(turns)
     }
+}
+
+/// The loop may count what is left of the pile, or what is taken.
+fn changing(turns: &BigInt, changes: &[BigInt]) -> Vec<BigInt> {
+    let changes = changes.iter().filter(|change| change.bits() <= turns.bits() + 1);
+    let lefts = changes.flat_map(|change| [0, 1].map(|more| ((turns + more) ^ change) - more));
+    lefts.flat_map(|left| [turns - 1 - &left, left]).collect()
 }
 
 /// Near an end, near a power of two from one, or anywhere.

@@ -1,142 +1,73 @@
 //! The search for a move in a position so long that only a few moves can be valued.
 //!
-//! Each loop of the rules is taken to shrink one pile of its own length. The loops in which a xor can
-//! be set right go first, at just the turns that would do it. Every move is still valued in full.
+//! Each loop of the rules is taken to shrink one pile of its own length. All loops are first run at
+//! just the turns that would set a xor right, and then at their ends. More moves are taken from the
+//! start of each such pass in turn, until one is found.
 
-use grundy_core::{Budget, Error, Limit, Position, Result, Work};
+use grundy_core::{Position, Result};
 use grundy_model::Others;
 use itertools::Itertools;
-use num_bigint::BigInt;
 
 use super::candidates::changes;
-use super::{Effort, FarRules, Loop, LoopSampler, Moves, Values, bisect};
+use super::seek::{SHORT, Seeker};
+use super::{Effort, LoopSampler, bisect};
 
 const LONG: usize = 512;
-/// A glance may value moves with so many entries in all, and a full search so many times as many.
-const ENTRIES_GLANCED: usize = 1 << 20;
-const GLANCES: usize = 32;
-/// The loops that are looked at first, and then at most.
-const LOOPS: [usize; 2] = [1 << 8, 1 << 20];
-/// A loop of up to so many turns is run whole, when its time comes.
-const SHORT: u64 = 12;
-/// For making and valuing an entry of a move.
-const ENTRY: Work = Work(20);
+/// The moves of one pass may have so many entries in all: at a glance, and in a full search.
+const ENTRIES: [usize; 2] = [1 << 19, 1 << 23];
+/// For each entry, the steps that the rules may take to pass it by, and to write it in a move.
+const STEPS_AN_ENTRY: [usize; 2] = [24, 12];
 
 pub(super) fn is_long(position: &Position) -> bool {
     position.entry_count() >= LONG
 }
 
-/// As [`super::move_to`].
-pub(super) fn move_to(
-    rules: &mut dyn FarRules,
-    position: &Position,
-    (target, values): (&BigInt, &Values),
-    (most, effort): (usize, Effort),
-    budget: &Budget,
-) -> Result<Moves> {
-    let entries = position.entry_count();
-    let left =
-        (ENTRIES_GLANCED * if effort == Effort::Full { GLANCES } else { 1 } / entries).max(4);
-    let mut search =
-        LongSearch { rules, position, target, values, budget, most, left, found: Vec::new() };
-    match search.run(effort) {
-        Err(Error::Limit(limit)) if limit != Limit::Interrupted => {}
-        Err(Error::Fault(_)) if !search.found.is_empty() => {}
-        ended => ended?,
-    }
-    Ok(Moves { moves: search.found, complete: false })
+/// The most moves that one run of the rules may list.
+pub(super) fn most_moves(position: &Position, effort: Effort) -> usize {
+    (ENTRIES[usize::from(effort == Effort::Full)] / position.entry_count().max(1)).max(2)
 }
 
-struct LongSearch<'a> {
-    rules: &'a mut dyn FarRules,
-    position: &'a Position,
-    target: &'a BigInt,
-    values: &'a Values<'a>,
-    budget: &'a Budget,
-    most: usize,
-    /// How many more moves may be valued.
-    left: usize,
-    found: Vec<Vec<Position>>,
+/// The steps that the rules need for so many moves, besides what they do in a short position.
+fn patience(position: &Position, moves: usize) -> usize {
+    position.entry_count() * (STEPS_AN_ENTRY[0] + STEPS_AN_ENTRY[1] * moves)
 }
 
-impl LongSearch<'_> {
-    fn run(&mut self, effort: Effort) -> Result<()> {
-        let formula =
-            self.values.law.and_then(bisect::expression).zip((self.values.point)(self.position));
-        let changes = changes(self.position, self.target, self.values, formula.as_ref());
-        let changes = changes.into_iter().rev().unique().collect_vec();
-        for loops in LOOPS.into_iter().take(if effort == Effort::Full { LOOPS.len() } else { 1 }) {
-            // Half of what is left is kept for the next look.
-            let (mut sampler, kept) = (
-                LoopSampler::new(0, Others::Skipped),
-                self.left / 2 * usize::from(loops == LOOPS[0]),
-            );
-            let outside = self.list(&mut sampler, self.left / 4, loops)?;
-            self.weigh(&outside)?;
-            let lines = sampler.met.iter().enumerate();
-            let exact = lines.clone().map(|(index, line)| (index, righting(line, &changes)));
-            let others = lines.map(|(index, line)| (index, ends(line)));
-            for (index, turns) in exact.chain(others).filter(|(_, turns)| !turns.is_empty()) {
-                if self.is_done() || self.left <= kept {
-                    break;
+impl Seeker<'_> {
+    pub(super) fn seek_in_long(&mut self) -> Result<()> {
+        let (position, values) = (self.position, self.values);
+        let formula = values.law.and_then(bisect::expression).zip((values.point)(position));
+        let changes = changes(position, self.target, values, formula.as_ref());
+        let over_entries = |short, others| LoopSampler {
+            entries: Some(position.entry_count()),
+            ..LoopSampler::new(short, others)
+        };
+        let mut passes = vec![
+            over_entries(0, Others::Changing(changes.into_iter().rev().unique().collect())),
+            over_entries(SHORT, Others::Ends),
+            LoopSampler::new(SHORT, Others::Ends),
+        ];
+        let (mut count, most) = (1, self.most_moves);
+        while !passes.is_empty() {
+            let (mut going_on, mut rest) = (Vec::new(), passes.into_iter());
+            while let Some(pass) = rest.next() {
+                let mut sampler =
+                    LoopSampler { patience: patience(position, count), ..pass.clone() };
+                // A run ends at the move that is one too many.
+                let moves = self.run(&mut sampler, count - 1)?.moves;
+                let has_more = moves.len() >= count && count < most;
+                self.keep(moves)?;
+                if self.is_done() {
+                    return Ok(());
                 }
-                let (count, focus) = (outside.len() + turns.len(), Some((index, turns)));
-                let mut moves = self.list(
-                    &mut LoopSampler { focus, ..LoopSampler::new(0, Others::Skipped) },
-                    count,
-                    index + 1,
-                )?;
-                moves.retain(|sum| !outside.contains(sum));
-                self.left = self.left.saturating_sub(1);
-                self.weigh(&moves)?;
+                going_on.extend(has_more.then_some(pass));
+                // With no turn left out so far, the other passes would do the same.
+                if sampler.was_whole() {
+                    going_on.extend(rest.by_ref().filter(|_| has_more));
+                }
             }
-            if self.is_done() {
-                break;
-            }
+            self.forget_misses();
+            (passes, count) = (going_on, most.min(4 * count));
         }
         Ok(())
     }
-
-    /// Up to `count` moves, with steps enough to pass so many loops.
-    fn list(
-        &mut self,
-        sampler: &mut LoopSampler,
-        count: usize,
-        loops: usize,
-    ) -> Result<Vec<Vec<Position>>> {
-        let moves = self.rules.first_moves(self.position, sampler, count, loops)?;
-        self.budget
-            .spend(ENTRY * (moves.len() * self.position.entry_count()) as u64)
-            .map(|()| moves)
-    }
-
-    fn is_done(&self) -> bool {
-        self.found.len() >= self.most || self.left == 0
-    }
-
-    fn weigh(&mut self, moves: &[Vec<Position>]) -> Result<()> {
-        for sum in moves {
-            if !self.is_done() && !self.found.contains(sum) {
-                self.left -= 1;
-                self.found.extend(
-                    (self.values.worth(sum).as_ref() == Some(self.target)).then(|| sum.clone()),
-                );
-            }
-        }
-        self.budget.check()
-    }
-}
-
-/// The turns that would change a pile as long as the loop, or one longer, by one of these under xor.
-fn righting(line: &Loop, changes: &[BigInt]) -> Vec<BigInt> {
-    let lefts =
-        changes.iter().flat_map(|change| [0, 1].map(|more| ((&line.turns + more) ^ change) - more));
-    let lefts = lefts.filter(|left| (&BigInt::ZERO..&line.turns).contains(&left));
-    lefts.flat_map(|left| [&line.turns - 1 - &left, left]).unique().collect()
-}
-
-fn ends(line: &Loop) -> Vec<BigInt> {
-    let each = if line.turns <= SHORT.into() { SHORT / 2 } else { 2 };
-    let turns = (0..each).flat_map(|turn| [turn.into(), &line.turns - 1 - turn]);
-    turns.filter(|turn| (&BigInt::ZERO..&line.turns).contains(&turn)).unique().collect()
 }

@@ -19,14 +19,16 @@ use grundy_model::Others;
 
 /// Loops of up to so many turns are run whole: at first, and while another is in focus.
 const LISTED: u64 = 1 << 10;
-const SHORT: u64 = 12;
+pub(super) const SHORT: u64 = 12;
 const MOST_MOVES: usize = 1 << 15;
 const MOVES_GLANCED: usize = 1 << 9;
 /// If all loops together have no more turns than this, the last resort is to run them all.
 const WHOLE: usize = 1 << 20;
 /// What a run of the rules costs besides its moves, in moves.
 const RUN_COST: usize = 4;
+/// For making and valuing a move, and each entry of a long one.
 const MOVE: Work = Work(1000);
+const ENTRY: Work = Work(20);
 /// About how many moves are listed on the way to one P-position.
 const AIMED: usize = 128;
 const BATCH: usize = 256;
@@ -49,8 +51,9 @@ pub fn sample_moves(
     random: &mut Rng,
     most: usize,
 ) -> Result<Moves> {
+    let listed = (8 * most).min(long::most_moves(position, Effort::Glance));
     let mut sampler = LoopSampler::sampling(random, most / 4);
-    let Moves { moves, complete } = rules.moves(position, &mut sampler, 8 * most)?;
+    let Moves { moves, complete } = rules.moves(position, &mut sampler, listed)?;
     Ok(Moves { moves, complete: complete && sampler.was_whole() })
 }
 
@@ -62,11 +65,10 @@ pub fn move_to(
     (most, effort): (usize, Effort),
     budget: &Budget,
 ) -> Result<Moves> {
-    if long::is_long(position) {
-        return long::move_to(rules, position, (target, values), (most, effort), budget);
-    }
+    let is_long = long::is_long(position);
     let (found, seen) = Default::default();
     let (most_moves, allowance) = match effort {
+        _ if is_long => (long::most_moves(position, effort), usize::MAX),
         Effort::Glance => (MOVES_GLANCED, 8 * MOVES_GLANCED),
         Effort::Full => (MOST_MOVES, 4 * WHOLE),
     };
@@ -78,12 +80,14 @@ pub fn move_to(
         most,
         most_moves,
         allowance,
+        move_work: if is_long { ENTRY * position.entry_count() as u64 } else { MOVE },
         budget,
         found,
         seen,
         is_sure: true,
     };
-    let complete = match seeker.seek(effort) {
+    let listed = if is_long { seeker.seek_in_long().map(|()| false) } else { seeker.seek(effort) };
+    let complete = match listed {
         Err(Error::Limit(limit)) if limit != Limit::Interrupted => false,
         Err(Error::Fault(_)) if !seeker.found.is_empty() => false,
         listed => listed? && seeker.is_sure,
@@ -91,16 +95,17 @@ pub fn move_to(
     Ok(Moves { moves: seeker.found, complete })
 }
 
-struct Seeker<'a> {
+pub(super) struct Seeker<'a> {
     rules: &'a mut dyn FarRules,
-    position: &'a Position,
-    target: &'a BigInt,
-    values: &'a Values<'a>,
+    pub(super) position: &'a Position,
+    pub(super) target: &'a BigInt,
+    pub(super) values: &'a Values<'a>,
     most: usize,
     /// In one run of the rules.
-    most_moves: usize,
+    pub(super) most_moves: usize,
     /// How many more moves may be listed.
     allowance: usize,
+    move_work: Work,
     budget: &'a Budget,
     found: Vec<Sum>,
     seen: FxHashSet<Sum>,
@@ -196,23 +201,30 @@ impl Seeker<'_> {
     }
 
     /// Runs the rules, while the allowance lasts.
-    fn run(&mut self, sampler: &mut LoopSampler, most: usize) -> Result<Moves> {
+    pub(super) fn run(&mut self, sampler: &mut LoopSampler, most: usize) -> Result<Moves> {
         if self.allowance == 0 {
             return Err(Limit::Reach("the search for a move has had its allowance".into()).into());
         }
         let moves = self.rules.moves(self.position, sampler, most)?;
         let cost = if moves.complete { RUN_COST + moves.moves.len() } else { most };
         self.allowance = self.allowance.saturating_sub(cost);
-        self.budget.spend(MOVE * (RUN_COST + moves.moves.len()) as u64).map(|()| moves)
+        self.budget
+            .spend(MOVE * RUN_COST as u64 + self.move_work * moves.moves.len() as u64)
+            .map(|()| moves)
     }
 
-    fn is_done(&self) -> bool {
+    pub(super) fn is_done(&self) -> bool {
         self.found.len() >= self.most
     }
 
     /// Keeps the moves that hit the target, and says whether these were all the moves.
     fn weigh(&mut self, sampler: &mut LoopSampler, most: usize) -> Result<bool> {
         let Moves { moves, complete } = self.run(sampler, most)?;
+        Ok(self.keep(moves)? && complete && sampler.was_whole())
+    }
+
+    /// Keeps those that hit the target, and says whether it came to the last.
+    pub(super) fn keep(&mut self, moves: Vec<Sum>) -> Result<bool> {
         for sum in moves {
             self.budget.check()?;
             if self.is_done() {
@@ -223,7 +235,12 @@ impl Seeker<'_> {
                 self.found.extend((worth.as_ref() == Some(self.target)).then_some(sum));
             }
         }
-        Ok(complete && sampler.was_whole())
+        Ok(true)
+    }
+
+    /// Frees the moves that were valued in vain.
+    pub(super) fn forget_misses(&mut self) {
+        self.seen = self.found.iter().cloned().collect();
     }
 
     /// Each outermost loop alone. Where loops nest, also each with the rest at one end.

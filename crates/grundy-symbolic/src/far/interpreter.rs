@@ -72,18 +72,7 @@ impl SampledInterpreter {
         sampler: &mut LoopSampler,
         most: usize,
     ) -> Result<Moves> {
-        self.moves_within(position, sampler, most, most)
-    }
-
-    /// With the steps that so many other moves would take.
-    pub(super) fn moves_within(
-        &mut self,
-        position: &Position,
-        sampler: &mut LoopSampler,
-        most: usize,
-        others: usize,
-    ) -> Result<Moves> {
-        self.rules.limit_steps(steps(position, others));
+        self.rules.limit_steps(steps(position, most) + sampler.patience as i64);
         std::mem::swap(sampler, &mut self.observer.borrow_mut().sampler);
         let mut moves = Vec::new();
         let listed = self.rules.options(position, &mut |sum| {

@@ -104,19 +104,6 @@ impl FarRules for Far {
         self.budget.check().map(|()| moves)
     }
 
-    fn first_moves(
-        &mut self,
-        position: &Position,
-        sampler: &mut LoopSampler,
-        count: usize,
-        loops: usize,
-    ) -> Result<Vec<Vec<Position>>> {
-        let Some((interpreter, _)) = &mut self.file else { return Ok(Vec::new()) };
-        let moves =
-            interpreter.moves_within(position, sampler, count.saturating_sub(1), count + loops)?;
-        self.budget.check().map(|()| moves.moves)
-    }
-
     fn enters_as_typed(&mut self, typed: &Position) -> Result<bool> {
         let Some((interpreter, _)) = &mut self.file else { return Ok(true) };
         Ok(interpreter.enter(typed, ENTRY_MOVES)? == [typed.clone()])
