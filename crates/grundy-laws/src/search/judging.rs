@@ -1,7 +1,7 @@
 //! What becomes of a proposed law: it is compared with the evidence, and then proved or checked.
 
 use grundy_core::{Budget, Error, Limit, Result, Work};
-use grundy_model::far::Checked;
+use grundy_model::far::{Checked, Doubt, Guard};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -14,6 +14,8 @@ use crate::{Law, Point};
 
 /// What a proof may take at each try.
 const PROOF_WORK: [Work; 3] = [Work::millions(40), Work::millions(400), Work::millions(4000)];
+/// For the samples of a saved law of tuples, where it needs them.
+const SAMPLES_WORK: Work = Work::millions(300);
 /// How many of one finder's laws are tried.
 const MOST_TRIED: usize = 6;
 const TOO_MUCH_WORK: &str = "the proof took too much work";
@@ -46,8 +48,7 @@ impl Search {
         checked: Checked,
         budget: &Budget,
     ) -> Result<std::result::Result<Finding, Option<Miss>>> {
-        // Of tuples, only the box is known to have been checked, so the samples are drawn again.
-        let mut work = FIRST_ROUND * if checked.tuple.is_some() { 75 } else { 2 };
+        let mut work = FIRST_ROUND * 2;
         while !self.has_values() && self.known.evidence.can_grow() {
             self.known.evidence.grow(&mut *self.known.oracle, work, budget)?;
             work = work * 3;
@@ -60,10 +61,27 @@ impl Search {
         let standing = match self.decide(law, budget)? {
             Verdict::Proved(proof) => Standing::Proved(proof),
             Verdict::Refuted { at, .. } => return Ok(Err(Some(Miss::far(law, at)))),
-            Verdict::Unproved(why_unproved) => match self.look_beyond(law, &checked, budget)? {
-                FarCheck { refuted_at: Some(at), .. } => return Ok(Err(Some(Miss::far(law, at)))),
-                FarCheck { guards, fault, .. } => Standing::Checked { why_unproved, guards, fault },
-            },
+            Verdict::Unproved(why_unproved) => {
+                let mut far = self.look_beyond(law, &checked, budget)?;
+                // Of tuples, only the box is known to have been checked. The samples that once
+                // settled a doubt must be drawn again.
+                let may_settle =
+                    |guard: &Guard| matches!(guard.doubt, Doubt::Constant | Doubt::OneWay);
+                if checked.tuple.is_some()
+                    && far.refuted_at.is_none()
+                    && far.guards.iter().any(may_settle)
+                {
+                    self.known.evidence.grow(&mut *self.known.oracle, SAMPLES_WORK, budget)?;
+                    if !self.holds(law, budget)? {
+                        return Ok(Err(self.best_miss.take()));
+                    }
+                    far = self.look_beyond(law, &checked, budget)?;
+                }
+                if let Some(at) = far.refuted_at {
+                    return Ok(Err(Some(Miss::far(law, at))));
+                }
+                Standing::Checked { why_unproved, guards: far.guards, fault: far.fault }
+            }
         };
         Ok(Ok(Finding { checked, ..self.found(law.clone(), standing) }))
     }

@@ -1,5 +1,7 @@
 //! The laws that a solver has been given or has sought, and the values that they give.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position, Work};
@@ -15,6 +17,10 @@ use crate::{Error, ErrorKind, Game, Options, Result};
 const LAW_WORK: Work = Work::millions(30_000);
 /// Even the smallest sequences are so many that the rules are compiled for them.
 const FIRST_SEQUENCES: Work = Work::millions(25);
+
+/// A position of so many entries takes long to read, so the last few values of such are kept.
+pub(super) const VERY_LONG: usize = 1 << 14;
+const VALUES_KEPT: usize = 8;
 
 pub(crate) fn law_allowance(options: &Options) -> Work {
     options.time_as_work().map_or(LAW_WORK, |work| work - work / 8)
@@ -33,6 +39,7 @@ pub(crate) struct LawCache {
     raw: Vec<(Game, Game)>,
     /// Says why the last law was given up.
     pub(super) refutation: Option<String>,
+    recent: RefCell<VecDeque<(Arc<Finding>, Position, BigInt)>>,
 }
 
 pub(super) struct OpenSearch {
@@ -175,12 +182,27 @@ impl LawCache {
         about: ValueKind,
     ) -> Option<(BigInt, &'a Arc<Finding>)> {
         self.laws_of(game, about).find_map(|finding| {
-            let value = finding.value(typed, &[])?;
+            let value = self.value(finding, typed)?;
             Some((
                 if about == ValueKind::Outcomes { (value != BigInt::ZERO).into() } else { value },
                 finding,
             ))
         })
+    }
+
+    fn value(&self, finding: &Arc<Finding>, typed: &Position) -> Option<BigInt> {
+        if typed.entry_count() < VERY_LONG {
+            return finding.value(typed, &[]);
+        }
+        let mut recent = self.recent.borrow_mut();
+        let kept = recent.iter().find(|(law, at, _)| Arc::ptr_eq(law, finding) && at == typed);
+        if let Some((.., value)) = kept {
+            return Some(value.clone());
+        }
+        let value = finding.value(typed, &[])?;
+        recent.truncate(VALUES_KEPT - 1);
+        recent.push_front((Arc::clone(finding), typed.clone(), value.clone()));
+        Some(value)
     }
 
     /// Whether a law would speak of this typed position, but for a doubt.

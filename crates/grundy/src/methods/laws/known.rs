@@ -1,9 +1,11 @@
 //! A sum's answer or conjecture, from the laws that are in hand.
 
 use grundy_core::Work;
+use grundy_laws::Form;
 use grundy_laws::moves::Effort;
 use grundy_model::ValueKind;
 
+use super::cache::VERY_LONG;
 use super::search::Lack;
 use super::trial::Ruling;
 use super::values::{Term, Valuer};
@@ -148,11 +150,19 @@ impl<'a> LawMethod<'a> {
         let (lack, result) = match predicted {
             Reading::Says(predicted, laws, trial) if adds(&predicted) => {
                 self.read = Some((context.laws.version, true));
-                // No prover takes a sequence.
+                // No prover takes a sequence, and no law helps where the rules list no move.
                 let is_final = laws.iter().all(|law| law.finding.domain.tuple().is_some())
-                    && !(trial.lacks_move && context.options.moves > 0);
+                    && !(trial.lacks_move && trial.moves > 0 && context.options.moves > 0);
+                // Places that show in the typed heaps come from a law of the positions that play
+                // reaches, which would give the move.
+                let has_source = trial.lacks_move
+                    && context.options.moves > 0
+                    && self.terms.iter().any(Term::has_start)
+                    && laws.iter().any(|law| matches!(law.finding.law.form, Form::Numeral(_)));
                 let (lack, conjecture) = (
-                    if is_final && lack(&predicted) == Lack::Little {
+                    if has_source {
+                        Lack::Everything
+                    } else if is_final && lack(&predicted) == Lack::Little {
                         Lack::Nothing
                     } else {
                         lack(&predicted)
@@ -181,6 +191,11 @@ impl<'a> LawMethod<'a> {
             },
         };
         self.wanted.lack.set(lack);
+        // In the moment that computing would now be given, it could visit only a handful of such positions.
+        let is_very_long = |term: &Term| term.typed.entry_count() >= VERY_LONG;
+        if lack == Lack::Nothing && self.terms.iter().any(is_very_long) {
+            return result.map(Attempt::Answered);
+        }
         Ok(Attempt::Provisional(result))
     }
 
