@@ -42,6 +42,11 @@ fn sequences() {
 }
 
 #[test]
+fn numeration() {
+    python(&["crates/grundy-cli/tests/test_numeration.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }

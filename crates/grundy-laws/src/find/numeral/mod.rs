@@ -62,6 +62,10 @@ impl Finder for Numerals {
     fn most_cells(&self) -> Option<usize> {
         Some(1 << 23)
     }
+
+    fn is_plainest(&self, _: &Training) -> bool {
+        true
+    }
 }
 
 /// The laws that the grid suggests. They have not yet been compared with it.

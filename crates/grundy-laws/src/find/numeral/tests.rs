@@ -46,8 +46,8 @@ fn fraenkel(s: i64, t: i64) -> Vec<Vec<i64>> {
 
 #[test]
 fn pairs_of_shifts_are_found_from_three_places() {
-    for (s, t) in (2..=5).cartesian_product(1..=4) {
-        check_rows(&fraenkel(s, t), ((s + t) * (s + t)) as u64);
+    for (s, t) in (2..=5_i64).cartesian_product(1..=4) {
+        check_rows(&fraenkel(s, t), (s + t + 1).pow(2) as u64);
     }
     assert_eq!(
         check_rows(&fraenkel(2, 2), 60).text(&["a", "b"]),
@@ -62,7 +62,7 @@ fn the_letters_of_a_substitution_are_shifts() {
     for (images, len) in [
         (&["ab", "ac", "a"][..], 12),
         (&["aab", "ac", "a"], 30),
-        (&["aab", "aac", "a"], 30),
+        (&["aab", "aac", "a"], 36),
         (&["ab", "ac", "ad", "a"], 24),
     ] {
         let mut word = "a".to_owned();
