@@ -77,6 +77,19 @@ class Sequences(ProgramTest):
         said = self.run_grundy("solve", "nim.py", "-", stdin=",".join(map(str, heaps))).stdout
         self.assertIn(f"moving entry [4321] from {10**9} to {reduce(xor, heaps) ^ 10**9}.", said)
 
+    def test_a_saved_law_finds_the_one_move_in_a_very_long_position(self):
+        by_index = NIM.replace("i, x in enumerate(a)", "i in range(len(a))").replace(
+            "(x)", "(a[i])"
+        )
+        heaps = [i * 7919 % 1000 for i in range(200_000)]
+        heaps[-7] = 10**9
+        for rules in [NIM, by_index]:
+            self.save("nim.py", rules)
+            self.text("law", "nim.py", "1,0,3", "--save", "nim.law")
+            words = ["solve", "nim.py", "-", "--law", "nim.law", "--unproved"]
+            said = self.text(*words, stdin=",".join(map(str, heaps)))
+            self.assertIn(f"entry [199993] from {10**9} to {reduce(xor, heaps) ^ 10**9}.", said)
+
     def test_laws_of_format_2_are_read(self):
         shutil.copytree(SAVED, self.folder, dirs_exist_ok=True)
         chain = ",".join(f"({v},{v + 1})" for v in range(1, 90))
@@ -103,6 +116,34 @@ class Sequences(ProgramTest):
         )
         self.assertIn("the answer comes from adding the histograms", run.stderr)
         self.assertEqual(dict(json.loads(run.stdout)["histogram"]), counts)
+
+    def test_heaps_in_order_are_counted_as_a_multiset(self):
+        rules = SQUARES.split("def start")[0]
+        self.save("one.py", rules)
+        g = self.answer("table", "one.py", "0..200")["values"]
+        for valid, parts, ranges, is_quick in [
+            ("0 <= a <= b <= c", "a, b, c", [(3, 170)] * 3, True),
+            ("a >= c", "a + 1, b, c + 1, 7", [(2, 180), (5, 160), (2, 180)], True),
+            ("a <= b <= c <= d", "a, b, c, d, 5", [(4, 50)] * 4, True),
+            ("a <= b and d <= c", "a, b, c, d", [(4, 50)] * 2 + [(2, 47)] * 2, True),
+            ("a <= b <= c", "a, b + 1, c", [(3, 170)] * 3, False),
+            ("a <= b <= c", "a, b, c", [(3, 170), (3, 171), (3, 170)], False),
+            ("a <= b and a <= c", "a, b, c", [(3, 170)] * 3, False),
+        ]:
+            with self.subTest(valid=valid, parts=parts):
+                names = ", ".join("abcd"[: len(ranges)])
+                hooks = f"def valid({names}): return {valid}\ndef start({names}): return [{parts}]"
+                self.save("heaps.py", rules + hooks)
+                nimber = " ^ ".join(f"g[{part}]" for part in parts.split(", "))
+                box = itertools.product(*(range(low, high + 1) for low, high in ranges))
+                scope = {"g": g, "box": box}
+                counts = Counter(eval(f"({nimber} for {names} in box if {valid})", scope))
+                words = [f"{low}..{high}" for low, high in ranges]
+                run = self.run_grundy(
+                    "table", "heaps.py", *words, "--histogram", "--json", "--explain"
+                )
+                self.assertEqual("comes from adding the histograms" in run.stderr, is_quick)
+                self.assertEqual(dict(json.loads(run.stdout)["histogram"]), counts)
 
 
 class OwnLaws(ProgramTest):

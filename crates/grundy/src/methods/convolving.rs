@@ -2,10 +2,11 @@
 //!
 //! Nimbers add by xor, so the box's histogram is the xor convolution of one histogram for each
 //! argument, which the Walsh–Hadamard transform gives. It costs one line of the box along each axis.
+//! Arguments that `valid` keeps in order are a multiset, and share one line.
 
 use grundy_core::Work;
 use grundy_laws::{NimberTotals, Totals};
-use grundy_model::expr::Expr;
+use grundy_model::expr::{Binary, Expr};
 use grundy_model::model::{Entry, Part};
 use num_bigint::{BigInt, BigUint};
 
@@ -17,6 +18,8 @@ const FEWEST_CELLS: u64 = 1 << 22;
 const LONGEST_LINE: u64 = 1 << 32;
 const MOST_NIMBERS: u64 = 1 << 20;
 const READING: Work = Work::millions(50);
+
+type Histogram = Vec<(u64, BigInt)>;
 
 pub(crate) struct Convolving<'a>(TableQuery<'a>);
 
@@ -31,11 +34,7 @@ impl<'a> Convolving<'a> {
     }
 
     /// How often each nimber occurs in the box with only this axis free.
-    fn line(
-        &self,
-        axis: Option<usize>,
-        context: &mut Context,
-    ) -> Result<Option<Vec<(u64, BigInt)>>> {
+    fn line(&self, axis: Option<usize>, context: &mut Context) -> Result<Option<Histogram>> {
         let fixed = |(index, range): (usize, &Range)| match range.bounds() {
             Some((low, _)) if Some(index) != axis => Position::from(low).into(),
             _ => range.clone(),
@@ -70,17 +69,16 @@ impl Method<Summary> for Convolving<'_> {
     fn advance(&mut self, context: &mut Context, _: Work) -> Result<Attempt<Summary>> {
         let (budget, axes) = (&context.budget, self.0.ranges.len());
         let model = budget.within(READING, || self.0.game.model(None, budget));
-        if !model
-            .is_ok_and(|model| model.entry.arguments.len() == axes && is_separable(&model.entry))
-        {
+        let Some(chains) = model.ok().and_then(|model| chains(&model.entry, self.0.ranges)) else {
             return Ok(Attempt::Declined(None));
-        }
+        };
         // Each line holds the other parts of the first cell, and those cancel but for this.
-        let first_cell = axes.is_multiple_of(2).then_some(None);
+        let first_cell = axes.is_multiple_of(2).then_some((None, 1));
         let mut lines = Vec::new();
-        for axis in (0..axes).map(Some).chain(first_cell) {
+        let tops = chains.iter().map(|chain| (chain.last().copied(), chain.len()));
+        for (axis, heaps) in tops.chain(first_cell) {
             let Some(line) = self.line(axis, context)? else { return Ok(Attempt::Declined(None)) };
-            lines.push(line);
+            lines.push((line, heaps));
         }
         let histogram = convolve(&lines);
         let count = histogram.iter().map(|(_, times)| times).sum();
@@ -98,24 +96,65 @@ impl Method<Summary> for Convolving<'_> {
     }
 }
 
-/// Whether every cell is valid, and starts as the same parts, each of which names at most one argument.
-fn is_separable(entry: &Entry) -> bool {
-    let is_alone = |part: &Part| {
-        let names = |var: &usize| {
-            part.arguments.iter().chain([&part.copies]).any(|expr| expr.mentions(&Expr::Var(*var)))
-        };
-        (0..entry.arguments.len()).filter(names).count() <= 1
-    };
-    let is_plain = |start: &grundy_model::model::Family| {
-        start.region.steps.is_empty() && start.parts.iter().all(is_alone)
-    };
-    entry.valid == Expr::Int(1)
-        && entry.faults.is_empty()
-        && matches!(&entry.starts[..], [start] if is_plain(start))
+/// The arguments in chains, each from its least to its greatest. `None` unless each part names at most
+/// one argument, and `valid` only orders arguments that have the same range and make the same parts.
+fn chains(entry: &Entry, ranges: &[Range]) -> Option<Vec<Vec<usize>>> {
+    let [start] = &entry.starts[..] else { return None };
+    (entry.arguments.len() == ranges.len() && entry.faults.is_empty()).then_some(())?;
+    // What each argument starts as, with all arguments under one name.
+    let (mut made, alike) = (vec![Vec::new(); ranges.len()], vec![Expr::Var(0); ranges.len()]);
+    for Part { arguments, copies } in &start.parts {
+        let exprs = || arguments.iter().chain([copies]);
+        let is_named = |var: &usize| exprs().any(|expr| expr.mentions(&Expr::Var(*var)));
+        match (0..ranges.len()).filter(is_named).collect::<Vec<_>>()[..] {
+            [] => {}
+            [var] => {
+                made[var].push(exprs().map(|expr| expr.substitute(&alike)).collect::<Vec<_>>())
+            }
+            _ => return None,
+        }
+    }
+    let mut chains: Vec<Vec<usize>> = (0..ranges.len()).map(|var| vec![var]).collect();
+    for test in conjuncts(&entry.valid) {
+        let Expr::Binary(Binary::AtMost, low, high) = test else { return None };
+        match (&**low, &**high) {
+            (&Expr::Int(low), &Expr::Var(var)) if ranges[var].bounds()?.0.0 >= low.into() => {}
+            (&Expr::Var(low), &Expr::Var(high))
+                if made[low] == made[high] && ranges[low].bounds() == ranges[high].bounds() =>
+            {
+                let upper = chains.remove(chains.iter().position(|chain| chain[0] == high)?);
+                chains.iter_mut().find(|chain| chain.last() == Some(&low))?.extend(upper);
+            }
+            _ => return None,
+        }
+    }
+    Some(chains)
 }
 
-/// Each nimber that some choice of one from each histogram adds to, ascending, with how many do.
-fn convolve(histograms: &[Vec<(u64, BigInt)>]) -> Vec<(BigUint, BigUint)> {
+fn conjuncts(test: &Expr) -> Vec<&Expr> {
+    match test {
+        Expr::Int(1) => Vec::new(),
+        Expr::Binary(Binary::And, a, b) => [conjuncts(a), conjuncts(b)].concat(),
+        _ => vec![test],
+    }
+}
+
+/// The sum of the products of the signs over all multisets of `size` items, by Newton's identities.
+/// Each of `count` items has a sign of 1 or -1, and those add to `signed`.
+fn multisets(size: usize, count: &BigInt, signed: BigInt) -> BigInt {
+    let mut sums = vec![BigInt::from(1)];
+    for size in 1..=size {
+        let powers = [&signed, count].into_iter().cycle();
+        sums.push(
+            sums.iter().rev().zip(powers).map(|(sum, power)| sum * power).sum::<BigInt>() / size,
+        );
+    }
+    sums.swap_remove(size)
+}
+
+/// Each nimber that some choice of so many from each histogram adds to, ascending, with how many do.
+/// A choice has no order, and may repeat an item.
+fn convolve(histograms: &[(Histogram, usize)]) -> Vec<(BigUint, BigUint)> {
     fn transform(counts: &mut [BigInt]) {
         if let (low @ [_, ..], high) = counts.split_at_mut(counts.len() / 2) {
             transform(low);
@@ -127,17 +166,21 @@ fn convolve(histograms: &[Vec<(u64, BigInt)>]) -> Vec<(BigUint, BigUint)> {
     }
     let size = histograms
         .iter()
-        .flatten()
+        .flat_map(|(histogram, _)| histogram)
         .map(|&(nimber, _)| nimber + 1)
         .max()
         .unwrap_or(1)
         .next_power_of_two();
     let mut product = vec![BigInt::from(1); size as usize];
-    for histogram in histograms {
+    for (histogram, heaps) in histograms {
         let mut counts = vec![BigInt::ZERO; product.len()];
         histogram.iter().for_each(|(nimber, times)| counts[*nimber as usize].clone_from(times));
         transform(&mut counts);
-        product.iter_mut().zip(counts).for_each(|(all, one)| *all *= one);
+        let count = counts[0].clone();
+        product
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(all, one)| *all *= multisets(*heaps, &count, one));
     }
     transform(&mut product);
     let counts = (0_u64..)
