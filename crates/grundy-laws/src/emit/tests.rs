@@ -331,7 +331,7 @@ fn cases() -> Vec<Case> {
 
 /// At the edges, and at and beside runs of places, which are often P-positions.
 fn numerals(random: &mut fastrand::Rng) -> Vec<Case> {
-    let least = Pattern::Least { heap: 1, limit: 0, times: [5, 2], plus: -1 };
+    let least = Pattern::Least { heap: 1, limit: 0, times: [5, 2], plus: -1, needs_limit: true };
     let case = |(names, first, factors, offset, pattern): (&[&str], &[i64], &[i64], _, _)| {
         let places = Places::new(first.to_vec(), factors.to_vec()).unwrap();
         let runs = places.small().windows(names.len()).rev().step_by(5).take(6);

@@ -145,7 +145,14 @@ enum Form {
 #[serde(rename_all = "snake_case")]
 enum Pattern {
     Shifts,
-    Least { heap: usize, limit: usize, times: [i64; 2], plus: i64 },
+    Least {
+        heap: usize,
+        limit: usize,
+        times: [i64; 2],
+        plus: i64,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        needs_limit: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -372,8 +379,8 @@ impl Form {
                     offset: *offset,
                     pattern: match *pattern {
                         numeral::Pattern::Shifts => Pattern::Shifts,
-                        numeral::Pattern::Least { heap, limit, times, plus } => {
-                            Pattern::Least { heap, limit, times, plus }
+                        numeral::Pattern::Least { heap, limit, times, plus, needs_limit } => {
+                            Pattern::Least { heap, limit, times, plus, needs_limit }
                         }
                     },
                 }
@@ -419,8 +426,8 @@ impl Form {
                 let places = Places::new(first, factors).ok_or("not a numeration system")?;
                 let pattern = match pattern {
                     Pattern::Shifts => numeral::Pattern::Shifts,
-                    Pattern::Least { heap, limit, times, plus } => {
-                        numeral::Pattern::Least { heap, limit, times, plus }
+                    Pattern::Least { heap, limit, times, plus, needs_limit } => {
+                        numeral::Pattern::Least { heap, limit, times, plus, needs_limit }
                     }
                 };
                 crate::Form::Numeral(numeral::Numeral { places, offset, pattern })

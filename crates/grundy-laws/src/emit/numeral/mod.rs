@@ -22,10 +22,21 @@ pub(super) fn function(law: &Numeral, language: Language) -> String {
     };
     let pattern = match law.pattern {
         Pattern::Shifts => section(template, "shifts").replace("OFFSET", &sum("", law.offset)),
-        Pattern::Least { heap, limit, times: [p, q], plus } => section(template, "least")
-            .replace("HEAP", &sum(&argument(heap), law.offset))
-            .replace("LIMIT", &sum(&product(p, &argument(limit)), plus))
-            .replace("LEAST", &product(q, "least")),
+        Pattern::Least { heap, limit, times: [p, q], plus, needs_limit } => {
+            section(template, "least")
+                .replace(
+                    "IDLE\n",
+                    &if needs_limit {
+                        format!("{}\n", section(template, "idle"))
+                    } else {
+                        String::new()
+                    },
+                )
+                .replace("INDEX", &limit.to_string())
+                .replace("HEAP", &sum(&argument(heap), law.offset))
+                .replace("LIMIT", &sum(&product(p, &argument(limit)), plus))
+                .replace("LEAST", &product(q, "least"))
+        }
     };
     let terms = section(template, "terms")
         .replace("PLACES", &law.places_text())

@@ -78,7 +78,7 @@ fn numerals(grid: &Grid, budget: &Budget) -> Result<Vec<Numeral>> {
     let free = grid.axes.iter().positions(|axis| axis.len > 1).collect_vec();
     let (losses, mut numerals) = (losses(grid, longest), Vec::new());
     let limits = match free[..] {
-        [a, b] => [[a, b], [b, a]].map(|axes| Some((axes, winning_limits(grid, axes)?))),
+        [a, b] => [[a, b], [b, a]].map(|axes| winning_limits(grid, axes)),
         _ => [None, None],
     };
     for offset in OFFSETS {
@@ -86,8 +86,7 @@ fn numerals(grid: &Grid, budget: &Budget) -> Result<Vec<Numeral>> {
             [heap] => Some(as_places(losses, heap, offset)),
             _ => as_shifts(losses, offset),
         });
-        let of_limits =
-            limits.iter().flatten().filter_map(|(axes, limits)| as_least(limits, *axes, offset));
+        let of_limits = limits.iter().flatten().filter_map(|limits| as_least(limits, offset));
         for (pattern, terms) in of_losses.into_iter().chain(of_limits) {
             let spare = if pattern == Pattern::Shifts { 0 } else { SPARE_PLACES };
             let systems = fit::systems(&terms, spare).into_iter().filter(|places| {
@@ -138,14 +137,24 @@ fn as_shifts(losses: &[Vec<i64>], offset: i64) -> Option<Guess> {
     (rows.len() > 1 && places.len() > 2).then_some((Pattern::Shifts, places))
 }
 
-/// Each heap with the least limit at which it is won, as far as the table shows those. `None` if a
-/// greater limit ever loses.
-fn winning_limits(grid: &Grid, [heap, limit]: [usize; 2]) -> Option<Vec<(i64, i64)>> {
+/// A table whose two axes are a heap and a limit on the next move.
+struct Limits {
+    axes: [usize; 2],
+    /// A limit of 0 wins.
+    needs_limit: bool,
+    /// Each heap with the least other limit at which it is won, as far as the table shows those.
+    wins: Vec<(i64, i64)>,
+}
+
+/// `None` if a greater limit ever loses.
+fn winning_limits(grid: &Grid, [heap, limit]: [usize; 2]) -> Option<Limits> {
     let along = |axis: usize| (grid.axes[axis].low..).take(grid.axes[axis].len as usize);
     let (mut at, mut limits) = (grid.axes.iter().map(|axis| axis.low).collect_vec(), Vec::new());
+    (at[heap], at[limit]) = (along(heap).last()?, 0);
+    let needs_limit = grid.get(&at) == Some(1);
     for size in along(heap) {
         let (mut won, mut lost) = (None, None);
-        for most in along(limit) {
+        for most in along(limit).filter(|&most| most > 0 || !needs_limit) {
             (at[heap], at[limit]) = (size, most);
             match grid.get(&at) {
                 Some(0) if won.is_some() => return None,
@@ -161,12 +170,14 @@ fn winning_limits(grid: &Grid, [heap, limit]: [usize; 2]) -> Option<Vec<(i64, i6
             break;
         }
     }
-    Some(limits)
+    Some(Limits { axes: [heap, limit], needs_limit, wins: limits })
 }
 
 /// A heap is a new place if it is harder to win than the least place that it would use otherwise.
-fn as_least(limits: &[(i64, i64)], [heap, limit]: [usize; 2], offset: i64) -> Option<Guess> {
-    let mut rows = limits.iter().map(|&(size, won)| (size + offset, won)).filter(|row| row.0 > 0);
+fn as_least(limits: &Limits, offset: i64) -> Option<Guess> {
+    let Limits { axes: [heap, limit], needs_limit, .. } = *limits;
+    let mut rows =
+        limits.wins.iter().map(|&(size, won)| (size + offset, won)).filter(|row| row.0 > 0);
     let (mut places, mut wins) = (vec![1], vec![rows.next().filter(|row| row.0 == 1)?.1]);
     for (size, won) in rows {
         if won > wins[zeros(&digits(&places, &size))] {
@@ -183,7 +194,7 @@ fn as_least(limits: &[(i64, i64)], [heap, limit]: [usize; 2], offset: i64) -> Op
     };
     let fits = (1..=LARGEST_TIMES[0]).cartesian_product(1..=LARGEST_TIMES[1]).filter_map(fit);
     let (times, plus) = fits.min_by_key(|&([_, q], plus)| q + plus.abs())?;
-    Some((Pattern::Least { heap, limit, times, plus }, places))
+    Some((Pattern::Least { heap, limit, times, plus, needs_limit }, places))
 }
 
 /// `None` unless it is wrong at only a few of the smallest positions.

@@ -90,10 +90,12 @@ fn least_takes(len: usize, reply: impl Fn(usize) -> usize) -> Vec<usize> {
 fn a_limit_is_compared_with_the_least_place() {
     for (p, q) in [(3, 1), (4, 1), (5, 1), (5, 2), (7, 2)] {
         let least = least_takes(20_000, |k| p * k / q);
-        for keeps_last in [false, true] {
+        for (keeps_last, misere) in [false, true].into_iter().cartesian_product([false, true]) {
             let is_lost = |at: &[i64]| {
                 let limit = if keeps_last { p * at[1] as usize / q } else { at[1] as usize };
-                limit < least[at[0] as usize]
+                // In misère play, the last counter is left for the loser.
+                let heap = usize::try_from(at[0] - i64::from(misere));
+                heap.is_ok_and(|heap| limit < least[heap]) && (limit > 0 || !misere)
             };
             let (law, mut random) =
                 (law(&cube(400, 2, is_lost)).unwrap(), fastrand::Rng::with_seed(1));

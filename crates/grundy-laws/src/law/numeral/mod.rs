@@ -31,14 +31,15 @@ pub(crate) enum Pattern {
     /// a 0, and the first ends in a multiple of as many zeros as there are heaps. Or all are 0.
     Shifts,
     /// The heap is 0, or `times[0] limit + plus < times[1] least`, where `least` is the least place that
-    /// it uses. `heap` and `limit` say which arguments those are.
-    Least { heap: usize, limit: usize, times: [i64; 2], plus: i64 },
+    /// it uses. `heap` and `limit` say which arguments those are. With `needs_limit`, the limit
+    /// must be above 0 too, since in misère play a player with no move wins.
+    Least { heap: usize, limit: usize, times: [i64; 2], plus: i64, needs_limit: bool },
 }
 
 impl Pattern {
     /// The heap is 0 or a place, since only then is its least place all of it.
     pub(crate) fn place(heap: usize, offset: i64) -> Self {
-        Self::Least { heap, limit: heap, times: [1, 1], plus: offset - 1 }
+        Self::Least { heap, limit: heap, times: [1, 1], plus: offset - 1, needs_limit: false }
     }
 }
 
@@ -49,7 +50,7 @@ impl Numeral {
         is_small(self.offset)
             && match self.pattern {
                 Pattern::Shifts => (2..=MOST_HEAPS).contains(&arity),
-                Pattern::Least { heap, limit, times: [p, q], plus } => {
+                Pattern::Least { heap, limit, times: [p, q], plus, .. } => {
                     heap.max(limit) < arity && [p, q, plus].into_iter().all(is_small)
                 }
             }
@@ -87,9 +88,11 @@ impl Numeral {
                 let ends_well = zeros(&lead).is_multiple_of(heaps.len());
                 Some(ends_well && heaps.iter().enumerate().skip(1).all(is_shifted))
             }
-            Pattern::Least { heap, limit, times: [p, q], plus } => {
+            Pattern::Least { heap, limit, times: [p, q], plus, needs_limit } => {
                 let (heap, limit) = (heaps.get(heap)?, heaps.get(limit)?);
-                if *heap <= T::zero() {
+                if needs_limit && limit.clone().into() <= self.offset.into() {
+                    return Some(false);
+                } else if *heap <= T::zero() {
                     return Some(heap.is_zero());
                 }
                 let (least, plus) = (&places[zeros(&digits(places, heap))], plus - p * self.offset);

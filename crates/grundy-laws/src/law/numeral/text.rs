@@ -30,11 +30,16 @@ impl Numeral {
             Pattern::Least { heap: n, .. } if self.pattern == Pattern::place(n, self.offset) => {
                 format!("P exactly when {} is 0 or one of {places}", heap(names[n]))
             }
-            Pattern::Least { heap: n, limit, times: [p, q], plus } => {
+            Pattern::Least { heap: n, limit, times: [p, q], plus, needs_limit } => {
+                let (open, close) = if needs_limit {
+                    (format!("{} > 0 and (", names[limit]), ")")
+                } else {
+                    Default::default()
+                };
                 let (n, limit) = (heap(names[n]), sum(&product(p, names[limit]), plus));
                 let least = product(q, &format!("least_place({n})"));
                 format!(
-                    "P exactly when {n} == 0 or {limit} < {least}, \
+                    "P exactly when {open}{n} == 0 or {limit} < {least}{close}, \
                      {system} and least_place is the last whose digit is not 0"
                 )
             }
