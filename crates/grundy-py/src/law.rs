@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 
 use crate::errors;
 use crate::game::Game;
-use crate::values::{Extent, Object, Ranges, Value, read_position};
+use crate::values::{Extent, Object, Ranges, Value, read_position, read_range};
 use crate::work::Work;
 
 #[pyclass(frozen, module = "grundy._native")]
@@ -90,6 +90,19 @@ pub(crate) fn find_law(
             Some(formula) => Solver::new(&options).law_of_formula(&game, &formula, &ranges)?,
             None => game.law(&ranges, &options)?,
         };
+        Ok(Findings::new(report.law(), report.checked(), report.to_string()))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn law_of_program(
+    command: String,
+    ranges: Vec<Object>,
+    work: Work,
+) -> PyResult<Findings> {
+    let ranges: Vec<Range> = ranges.iter().map(read_range).collect::<PyResult<_>>()?;
+    work.run(move |options| {
+        let report = Solver::new(&options).law_of_program(&command, &ranges)?;
         Ok(Findings::new(report.law(), report.checked(), report.to_string()))
     })
 }

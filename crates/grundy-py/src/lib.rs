@@ -29,7 +29,7 @@ mod _native {
     #[pymodule_export]
     use crate::game::{Game, catalogue};
     #[pymodule_export]
-    use crate::law::{Law, find_law, load_law};
+    use crate::law::{Law, find_law, law_of_program, load_law};
     #[pymodule_export]
     use crate::survey::{Survey, examine, is_template, resident, spell_range};
     #[pymodule_export]

@@ -227,6 +227,13 @@ class Laws(FolderTest):
         self.refused(InputError, "other rules", Game("0.77").load_law, "bash.law")
         self.refused(InputError, "missing.law", game.load_law, "missing.law")
 
+    def test_the_law_of_a_program(self):
+        law = grundy.law_of_program("awk '{ print ($1 + $2) % 3 }'", range(30), "0..29")
+        self.assertEqual((law.status, law.nimber((10**18, 1))), ("checked", 2))
+        self.assertIn("def grundy(", law.source())
+        self.refused(InputError, "cannot be saved", law.save, "program.law")
+        self.refused(TypeError, "a range", grundy.law_of_program, "cat")
+
     def test_claims(self):
         game = Game.from_source(BASH)
         check = game.check(range(50), over={"M": range(1, 5)}, formula="n % (M + 1)")

@@ -13,7 +13,7 @@
 from ._answers import Check, Conjecture, Counterexample, Move, Solution, Summary
 from ._errors import GrundyError, GrundyWarning, InputError, LimitError, RuleError, UnsettledError
 from ._game import Game, expand, game, games, solve
-from ._law import Law
+from ._law import Law, law_of_program
 from ._native import VERSION as _VERSION
 from ._picture import Picture
 from ._survey import survey
@@ -40,6 +40,7 @@ __all__ = [
     "expand",
     "game",
     "games",
+    "law_of_program",
     "solve",
     "survey",
 ]

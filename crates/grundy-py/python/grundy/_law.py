@@ -1,13 +1,14 @@
 """A game's law."""
 
 import os
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from . import _native
 from ._answers import as_html
 from ._errors import InputError, LimitError
 from ._files import words
-from ._types import Outcome, Position
+from ._types import Outcome, Position, Range
+from ._work import Options, Work
 
 if TYPE_CHECKING:
     from ._game import Game
@@ -16,10 +17,10 @@ PICKLE_VERSION = 1
 
 
 class Law:
-    """What `Game.law` found. It is false if that is no law, and `str` then says what is known."""
+    """What a search found. It is false if that is no law, and `str` then says what is known."""
 
     kind: str | None
-    """`"period"`, `"formula"`, `"automaton"`, `"beatty"`, `"recurrence"` or `"fold"`, so far."""
+    """Its finder, such as `"period"`, `"formula"`, `"automaton"` or `"numeration"`."""
     status: Literal["proved", "checked"] | None
     text: str
     """The law, for people."""
@@ -34,7 +35,7 @@ class Law:
     saltus: int | None
     """What each repeat adds to every nimber."""
 
-    def __init__(self, game: "Game", findings: dict[str, Any], over: list[str]) -> None:
+    def __init__(self, game: "Game | None", findings: dict[str, Any], over: list[str]) -> None:
         self._game, self._over = game, over
         self._native: _native.Law | None = findings.pop("native")
         self._findings = findings
@@ -73,7 +74,7 @@ class Law:
 
         It replaces only a saved law or an empty file.
         """
-        _native.save_law(path, self._saved(), words(self._game._recipe))
+        _native.save_law(path, self._saved(), words(self._rules()._recipe))
 
     def __bool__(self) -> bool:
         return self._native is not None
@@ -110,6 +111,11 @@ class Law:
     def _saved(self) -> str:
         return self._pickled or self._found().saved()
 
+    def _rules(self) -> "Game":
+        if self._game is None:
+            raise InputError("a law of given values has no rules")
+        return self._game
+
     def _found(self) -> _native.Law:
         if self._native is None:
             raise LimitError(str(self))
@@ -125,8 +131,19 @@ class Law:
             return found
         if choice not in self._choices:
             constants = dict(zip(self._over, choice))
-            self._choices[choice] = read(self._game, constants, self._saved())["native"]
+            self._choices[choice] = read(self._rules(), constants, self._saved())["native"]
         return self._choices[choice]
+
+
+def law_of_program(program: str, /, *ranges: Range, **options: Unpack[Options]) -> Law:
+    """Looks for the pattern in what a shell command answers, one position of `ranges` a line.
+
+    With no rules behind it, such a law is never proved, and cannot be saved or pickled.
+    """
+    if not isinstance(program, str) or not ranges:
+        raise TypeError("give a shell command as a str, and then a range for each argument")
+    with Work(options) as work:
+        return Law(None, _native.law_of_program(program, list(ranges), work), [])
 
 
 def read(game: "Game", constants: dict[str, Any], saved: str) -> dict[str, Any]:
