@@ -47,6 +47,11 @@ fn hidden_sums() {
 }
 
 #[test]
+fn numeration() {
+    python(&["crates/grundy-cli/tests/test_numeration.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }
