@@ -164,6 +164,9 @@ pub(crate) struct LawArgs {
     /// Write into Walnut's folder a script that repeats a proof by automata
     #[arg(long, value_name = "FOLDER")]
     pub(crate) walnut: Option<PathBuf>,
+    /// Print the conditions of a proof in linear arithmetic, for an SMT solver
+    #[arg(long, conflicts_with_all = ["emit", "proof", "json", "walnut"])]
+    pub(crate) smtlib: bool,
     #[command(flatten)]
     pub(crate) common: Common,
 }

@@ -31,6 +31,13 @@ pub(crate) fn run(args: &LawArgs, options: &Options, monitor: &Monitor) -> Resul
             &format!("the source takes {size} kB, and many judges accept only 64"),
         );
     }
+    if args.smtlib {
+        terminal::say("note", &report.to_string());
+        let lack =
+            || Failure::Limit("only a proof in linear arithmetic has an SMT-LIB script".into());
+        let script = law.ok_or(Failure::Negative)?.smtlib().ok_or_else(lack)?;
+        return Output::Standard.write(monitor, |out| out.write_all(script.as_bytes()));
+    }
     let proof = law.and_then(Law::proof).filter(|_| args.proof);
     Output::Standard.write(monitor, |out| match (&source, proof) {
         _ if args.common.json => {

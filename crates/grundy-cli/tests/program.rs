@@ -52,6 +52,11 @@ fn numeration() {
 }
 
 #[test]
+fn induction() {
+    python(&["crates/grundy-cli/tests/test_induction.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }

@@ -17,4 +17,4 @@ mod tree;
 pub use entries::Entries;
 pub use far::Far;
 pub use law_text::{Slip, read_law};
-pub use model::{formula, model};
+pub use model::{formula, model, model_over};

@@ -1,11 +1,13 @@
 //! Proofs that a law holds at every position.
 //!
 //! A period is proved by the periodicity theorems, from a long enough table, and other laws by
-//! induction on the length of play, whose conditions are decided as sentences of Büchi arithmetic.
+//! induction on the length of play, whose conditions are decided as sentences of Büchi arithmetic,
+//! or else refuted in linear arithmetic with lemmas.
 //! Only this module can make a [`Proof`]. Automata can grow exponentially, so a proof takes what
 //! the budget allows.
 
 mod automata;
+mod induction;
 mod period;
 mod verdict;
 
@@ -18,10 +20,11 @@ pub(crate) use self::automata::totals;
 pub use self::period::{by_period, period_reach};
 pub use self::verdict::{Proof, Strategy, Verdict};
 use crate::model::Model;
-use crate::{GameOracle, Grid, Law};
+use crate::{GameOracle, Grid, Law, Span};
 
-/// In the order in which they are asked. The last one's reason is given where none decides.
-pub(crate) const PROVERS: &[&dyn Prover] = &[&period::Periodicity, &automata::Automata];
+/// In the order in which they are asked. Where none decides, the last reason that is not empty is given.
+pub(crate) const PROVERS: &[&dyn Prover] =
+    &[&period::Periodicity, &automata::Automata, &induction::Induction];
 
 pub(crate) trait Prover: Sync {
     /// Whether it needs no values but those of [`Case::table_to`], and takes little work.
@@ -39,6 +42,15 @@ pub(crate) trait Case {
 
     /// The rules on ints, or else why a prover cannot have them.
     fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>>;
+
+    /// The values that the law claims of each constant that it ranges over.
+    fn constants(&self) -> &[Span];
+
+    /// As [`Case::model`], with those constants as its last arguments.
+    fn model_over_constants(
+        &mut self,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Arc<Model>, String>>;
 
     /// The values of one argument up to `end`, if those are in reach.
     fn table_to(&mut self, end: u64, budget: &Budget) -> Result<Option<&Grid>>;

@@ -7,7 +7,7 @@ use grundy_core::{Budget, Result, Work};
 use super::evidence::Evidence;
 use crate::model::Model;
 use crate::prove::Case;
-use crate::{Domain, GameOracle, Grid};
+use crate::{Domain, GameOracle, Grid, Span};
 
 const MODEL_WORK: Work = Work::millions(1000);
 /// A theorem may have a table so many times as long as the one that is in hand.
@@ -22,6 +22,7 @@ pub(super) struct Known {
     /// Or else why there is none.
     model: Option<std::result::Result<Arc<Model>, String>>,
     arity: usize,
+    constants: Vec<Span>,
 }
 
 impl Known {
@@ -31,7 +32,6 @@ impl Known {
         evidence: Box<dyn Evidence>,
     ) -> Self {
         let obstacle = match () {
-            () if domain.constants > 0 => Some("a proof holds for one value of each constant"),
             () if domain.spans.iter().any(|span| span.low < 0) => {
                 Some("a proof covers no argument below 0")
             }
@@ -44,7 +44,14 @@ impl Known {
             }),
         };
         let model = obstacle.map(|why| Err(why.into()));
-        Self { oracle, evidence, for_tables: Work::ZERO, model, arity: domain.arguments.len() }
+        // As in a finding's scope, only a few values are a list of cases.
+        let claimed = |span: &Span| Span {
+            high: span.high.filter(|&high| Span::are_few(span.low, high)),
+            ..*span
+        };
+        let arity = domain.arguments.len();
+        let constants = domain.spans[arity - domain.constants..].iter().map(claimed).collect();
+        Self { oracle, evidence, for_tables: Work::ZERO, model, arity, constants }
     }
 }
 
@@ -54,6 +61,21 @@ impl Case for Known {
     }
 
     fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>> {
+        if self.constants.is_empty() {
+            self.model_over_constants(budget)
+        } else {
+            Ok(Err("this prover takes one value of each constant".into()))
+        }
+    }
+
+    fn constants(&self) -> &[Span] {
+        &self.constants
+    }
+
+    fn model_over_constants(
+        &mut self,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Arc<Model>, String>> {
         if let Some(model) = &self.model {
             return Ok(model.clone());
         }

@@ -237,7 +237,7 @@ impl Search {
     fn prove(&mut self, law: &Law, allowance: Work, budget: &Budget) -> Result<Option<Verdict>> {
         let (domain, mut verdict) = (&self.spec.domain, Verdict::Unproved(String::new()));
         // The model is read once, whatever one proof is allowed.
-        drop(self.known.model(budget)?);
+        drop(self.known.model_over_constants(budget)?);
         for prover in
             PROVERS.iter().filter(|prover| !self.spec.is_fixed || prover.reads_table_alone())
         {
@@ -251,6 +251,7 @@ impl Search {
                         domain.describe(&at)
                     ))
                 }
+                Ok(Verdict::Unproved(why)) if why.is_empty() => continue,
                 Ok(verdict) => verdict,
                 Err(Error::Limit(Limit::Work(_))) => return budget.check().map(|()| None),
                 Err(_) => {

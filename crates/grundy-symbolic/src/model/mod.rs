@@ -20,13 +20,14 @@ use grundy_core::Budget;
 use grundy_model::expr::{Binary, Expr};
 use grundy_model::model::{Counter, Entry, Family, Model, Obstacle, Part, Region, Step};
 use grundy_rules::snapshot::Datum;
-use grundy_rules::tree::Span;
+use grundy_rules::tree::{ExprKind, Span, Var};
 use grundy_rules::{Module, Signature};
 
 use self::algebra::{FALSE, TRUE, add, binary, choice, mentions, sub};
 use self::runner::{Run, Runner};
 use self::value::{Kind, Piece, Value, counters, rename, renamed};
 pub(crate) use self::verify::positions;
+use crate::tree::{Node, nodes};
 
 /// With `raw`, the user types the arguments of `moves`. With a `length`, its one argument is a
 /// tuple of so many ints. An obstacle says nothing of the rules if the budget has run out.
@@ -36,7 +37,44 @@ pub fn model(
     length: Option<usize>,
     budget: &Budget,
 ) -> Result<Model, Obstacle> {
-    let reader = Reader { module, length, budget };
+    read(module, &Reader { module, length, constants: &[], budget }, raw)
+}
+
+/// As [`model`], with some of the file's int constants as the last arguments of every position.
+pub fn model_over(
+    module: &Arc<Module>,
+    raw: bool,
+    constants: &[&str],
+    budget: &Budget,
+) -> Result<Model, Obstacle> {
+    let program = module.program();
+    let index = |name: &&str| {
+        program.globals.iter().position(|known| **known == **name).map(|at| at as u32)
+    };
+    let constants: Vec<u32> = constants.iter().filter_map(index).collect();
+    // Whatever the top level works out from a constant is frozen at the present value.
+    let may_use = |node: &Node| match node {
+        Node::Expr(expr) => match expr.kind {
+            ExprKind::Var(Var::Global(index)) => constants.contains(&index),
+            ref kind => matches!(kind, ExprKind::Call { .. } | ExprKind::Comprehension { .. }),
+        },
+        _ => false,
+    };
+    let assignments = |index: &u32| {
+        nodes(&program.body).filter(|node| node.assigned() == Some(Var::Global(*index))).count()
+    };
+    if nodes(&program.body).any(|node| may_use(&node))
+        || constants.iter().any(|index| assignments(index) != 1)
+    {
+        return Err(Obstacle {
+            line: 0,
+            construct: "a top level that may work with the constant".into(),
+        });
+    }
+    read(module, &Reader { module, length: None, constants: &constants, budget }, raw)
+}
+
+fn read(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, Obstacle> {
     let arguments = reader.names(module.moves_signature())?;
     let mut runner = reader.runner(arguments.len());
     let options = reader.hook(&mut runner, "moves", arguments.len())?;
@@ -53,9 +91,15 @@ pub fn model(
         }
     }
     let faults = reader.faults(&runner, arguments.len());
+    let arguments = reader.with_constants(arguments);
     let entry = if raw { Entry::plain(arguments.clone()) } else { reader.entry()? };
     let model = Model { arguments, moves, faults, entry };
-    verify::agrees(&model, module, raw, length, budget).map(|()| model)
+    let value = |&index: &u32| match module.snapshot().globals[index as usize] {
+        Some(Datum::Int(value)) => Ok(value.into()),
+        _ => Err(Obstacle { line: 0, construct: "a constant that is no int".into() }),
+    };
+    let constants = reader.constants.iter().map(value).collect::<Result<Vec<_>, _>>()?;
+    verify::agrees(&model, module, raw, reader.length, &constants, reader.budget).map(|()| model)
 }
 
 /// The module's function `name` of so many ints, as an expression that has no value where it may
@@ -67,7 +111,7 @@ pub fn formula(
     length: Option<usize>,
     budget: &Budget,
 ) -> Result<Expr, Obstacle> {
-    let reader = Reader { module, length, budget };
+    let reader = Reader { module, length, constants: &[], budget };
     let mut runner = reader.runner(arity);
     for name in builtins::OF_LAWS {
         if let Some(Datum::Object(index)) = module.global(name) {
@@ -85,6 +129,8 @@ pub fn formula(
 struct Reader<'a> {
     module: &'a Module,
     length: Option<usize>,
+    /// The globals that are read as further arguments.
+    constants: &'a [u32],
     budget: &'a Budget,
 }
 
@@ -95,18 +141,28 @@ impl<'a> Reader<'a> {
         Runner {
             module,
             budget,
+            constants: self.constants.iter().copied().zip(arity..).collect(),
             steps,
             is_dead: false,
             frames,
             calls,
             faults,
             objects,
-            vars: arity,
+            vars: arity + self.constants.len(),
             loose: 0,
             rehearsals: 0,
             span,
             work: 0,
         }
+    }
+
+    fn with_constants(&self, mut names: Vec<String>) -> Vec<String> {
+        names.extend(
+            self.constants
+                .iter()
+                .map(|&index| self.module.program().globals[index as usize].to_string()),
+        );
+        names
     }
 
     fn names(&self, signature: &Signature) -> Run<Vec<String>> {
@@ -156,7 +212,12 @@ impl<'a> Reader<'a> {
             false => Value::Int(Expr::Var(0)),
         };
         let starts = self.families(&mut runner, Piece::of(start, 0), arity)?;
-        Ok(Entry { arguments, valid, starts, faults: self.faults(&runner, arity) })
+        Ok(Entry {
+            arguments: self.with_constants(arguments),
+            valid,
+            starts,
+            faults: self.faults(&runner, arity),
+        })
     }
 
     fn faults(&self, runner: &Runner, arity: usize) -> Vec<Region> {
@@ -224,14 +285,17 @@ impl<'a> Reader<'a> {
         let ints: Option<Vec<Expr>> = values.iter().map(|value| runner.int(value).ok()).collect();
         let fits =
             |ints: &Vec<Expr>| ints.len() == self.length.unwrap_or(signature.parameters.len());
+        let constants = runner.constants.iter().map(|&(_, var)| Expr::Var(var));
         ints.filter(fits)
+            .map(|ints| ints.into_iter().chain(constants).collect())
             .ok_or_else(|| runner.obstacle("a position that is not a fixed number of ints"))
     }
 
     /// With its counters numbered in order, after the arguments.
     fn family(&self, piece: &Piece, parts: Vec<Part>, arity: usize) -> Family {
+        let first = arity + self.constants.len();
         let name =
-            |var| Some(arity + counters(&piece.steps).position(|counter| counter.var == var)?);
+            |var| Some(first + counters(&piece.steps).position(|counter| counter.var == var)?);
         let steps = piece
             .steps
             .iter()

@@ -25,6 +25,8 @@ pub(super) type Run<T> = Result<T, Obstacle>;
 pub(super) struct Runner<'a> {
     pub(super) module: &'a Module,
     pub(super) budget: &'a Budget,
+    /// The globals that are unknown, each with its variable.
+    pub(super) constants: Vec<(u32, usize)>,
     /// The loops and tests around what is being run.
     pub(super) steps: Vec<Step>,
     /// No position comes here.

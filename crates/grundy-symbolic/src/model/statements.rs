@@ -120,6 +120,11 @@ impl Runner<'_> {
                 let (frame, local) = self.call().closure.captured[index as usize];
                 self.frames[frame][local].clone()
             }
+            Var::Global(index)
+                if let Some(&(_, var)) = self.constants.iter().find(|(of, _)| *of == index) =>
+            {
+                Value::Int(Expr::Var(var))
+            }
             Var::Global(index) => match &self.module.snapshot().globals[index as usize] {
                 Some(datum) => self.datum(datum),
                 None => Value::unknown("a name that is not defined"),

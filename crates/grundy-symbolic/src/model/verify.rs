@@ -27,26 +27,28 @@ pub(super) fn agrees(
     module: &Arc<Module>,
     raw: bool,
     length: Option<usize>,
+    constants: &[BigInt],
     budget: &Budget,
 ) -> Result<(), Obstacle> {
     let mut rules = Interpreted::new(Arc::clone(module), raw, budget.clone());
     rules.limit_steps(1 << 16);
     let is_spread = module.moves_signature().several || length.is_some();
-    let written = |sum: Sum| {
+    let written = |mut sum: Sum| {
+        sum.iter_mut().for_each(|ints| ints.truncate(ints.len() - constants.len()));
         let mut parts = positions(sum, is_spread);
         parts.sort();
         parts
     };
     let mut random = fastrand::Rng::with_seed(3);
     let mut ints = |count: usize, most: usize| {
-        (0..count).map(|_| random.usize(..=most).into()).collect::<Vec<BigInt>>()
+        (constants.len()..count).map(|_| random.usize(..=most).into()).collect::<Vec<BigInt>>()
     };
     for turn in 0..POSITIONS {
         let at = ints(model.arguments.len(), turn / 2);
         let (position, mut real) =
             (positions(vec![at.clone()], is_spread).remove(0), BTreeSet::new());
         let are_moves_wrong = model
-            .options(&at, &mut LoopSampler::whole(), MOST_MOVES, budget)
+            .options(&[&at, constants].concat(), &mut LoopSampler::whole(), MOST_MOVES, budget)
             .is_some_and(|(sums, is_whole)| {
                 let listed = rules.options(&position, &mut |parts| {
                     real.insert(itertools::sorted(parts.iter().cloned()).collect::<Vec<_>>());
@@ -61,11 +63,13 @@ pub(super) fn agrees(
             positions(vec![typed.clone()], module.typed_signature(raw).several || length.is_some())
                 .remove(0);
         let is_start_wrong =
-            model.enter(&typed, budget).is_some_and(|start| match rules.enter(&position) {
-                Ok(real) => {
-                    real.map(|parts| itertools::sorted(parts).collect()) != start.map(written)
+            model.enter(&[&typed, constants].concat(), budget).is_some_and(|start| {
+                match rules.enter(&position) {
+                    Ok(real) => {
+                        real.map(|parts| itertools::sorted(parts).collect()) != start.map(written)
+                    }
+                    Err(error) => matches!(error, Error::Fault(_)),
                 }
-                Err(error) => matches!(error, Error::Fault(_)),
             });
         if are_moves_wrong || is_start_wrong {
             return Err(Obstacle {

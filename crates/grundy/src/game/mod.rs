@@ -216,6 +216,17 @@ impl Game {
         self.source.model(length, budget)
     }
 
+    /// Its model, with these constants as further arguments.
+    pub(crate) fn model_over(
+        &self,
+        constants: &[&str],
+        budget: &Budget,
+    ) -> std::result::Result<Model, String> {
+        let file = self.source.rule_file().ok_or("only a rule file has constants")?;
+        grundy_symbolic::model_over(file.module(), file.is_raw(), constants, budget)
+            .map_err(|obstacle| obstacle.to_string())
+    }
+
     /// Its rules at positions too large for their loops to run.
     pub(crate) fn far_rules(&self, budget: &Budget) -> Option<Box<dyn FarRules>> {
         Some(Box::new(match self.source.rule_file() {

@@ -213,7 +213,14 @@ impl GameOracle for RulesOracle {
     }
 
     fn model(&mut self, budget: &Budget) -> std::result::Result<Model, String> {
-        self.game.model(self.length(), budget)
+        let own = self.domain.arguments.len() - self.domain.constants;
+        let constants: Vec<_> =
+            self.domain.arguments[own..].iter().map(|constant| &*constant.name).collect();
+        match &constants[..] {
+            [] => self.game.model(self.length(), budget),
+            _ if self.length().is_some() => Err("no prover takes a tuple".into()),
+            constants => self.game.model_over(constants, budget),
+        }
     }
 
     fn named_constants(&self) -> Vec<i64> {

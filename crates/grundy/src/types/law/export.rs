@@ -76,6 +76,12 @@ impl Law {
         self.finding.proof()?.strategy()?.export("Walnut")
     }
 
+    /// For a proof in linear arithmetic, an SMT-LIB script with which another solver can recheck its
+    /// conditions. Each `check-sat` in it should give `unsat`.
+    pub fn smtlib(&self) -> Option<String> {
+        self.finding.proof()?.strategy()?.export("SMT-LIB")?.pop().map(|(_, script)| script)
+    }
+
     /// The text of a file that [`Solver::load_law`](crate::Solver::load_law) reads, in this and
     /// every later release.
     ///
