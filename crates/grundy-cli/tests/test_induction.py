@@ -28,6 +28,8 @@ GAMES = [
     ("n", "n >= 0", "return [n - d for d in range(1, n) if n % d == 0]", "trailing_zeros(n)"),
     ("n, k", "k >= 1", "return [(n - k, k)] if n >= k else []", "n // k % 2"),
     ("n, k", "k >= 1", "return [(m, k) for m in range(max(0, n - k), n)]", "n % (k + 1) != 0"),
+("n", "n >= 0", "return [n - k for k in range(1, n // 2 + 1)]", "n // ((2 * n + 2) & -(2 * n + 2))"),
+("n", "n >= 0", "return [n - d for d in range(1, n) if n % d == 0]", "n > 0 and n % 2 == 0"),
 ]
 SWAPS = [("+", "-"), ("<=", "<"), (">=", ">"), ("1", "2"), ("1", "0"), ("0", "1"), ("//", "%")]
 SWAPS += [("max", "min"), ("==", "!="), ("k", "n"), ("l", "r"), ("n", "(n + 1)"), ("2", "3")]
@@ -72,7 +74,7 @@ class Induction(ProgramTest):
         self.save("rules.py", rule_file(names, valid, body))
         limits = "--time", "1", "--memory", "300M"
         run = self.run_grundy("law", "rules.py", "--formula", law, "--json", *limits)
-        self.assertIn(run.returncode, range(4), run.stderr)
+        self.assertIn(run.returncode, range(4), (valid, body, law, run.stderr))
         return run.returncode == 0 and json.loads(run.stdout)["status"] == "proved"
 
     def test_a_law_is_proved_for_every_value_of_a_constant(self):
@@ -81,6 +83,19 @@ class Induction(ProgramTest):
         self.assertIn("Proved, by induction in linear arithmetic, for every M >= 1.", said)
         answer = self.answer("solve", "bash.py", "10^18", "--set", "M=998", "--law", "bash.law")
         self.assertEqual((answer["status"], answer["nimber"]), ("proved", 10**18 % 999))
+
+    def test_a_recurrence_is_proved_by_its_window(self):
+        body = "return [(n - take, k) for take in range(1, n // k + 1)]"
+        self.save("strange.py", rule_file("n, k", "k >= 1", body))
+        answer = self.answer("law", "strange.py", "--proof")
+        self.assertEqual((answer["kind"], answer["status"]), ("recurrence", "proved"))
+        self.assertIn("from 1 to w = n // k", answer["proof"])
+
+    def test_a_formula_is_not_checked_where_play_runs_away(self):
+        self.save("rises.py", rule_file("n", "True", GAMES[2][2].replace("n - d", "n + d")))
+        limits = "--time", "1", "--memory", "300M"
+        run = self.run_grundy("law", "rises.py", "--formula", "trailing_zeros(n)", *limits)
+        self.assertIn(run.returncode, (1, 2, 3), run.stderr)
 
     def test_a_constant_that_the_top_level_uses_is_not_taken_for_an_unknown(self):
         # The law holds for each M that is tried, and for the M of the file whatever M is taken to be.
@@ -119,7 +134,7 @@ class Induction(ProgramTest):
                 check = "import sys, z3; print(z3.Z3_eval_smtlib2_string(z3.main_ctx().ref(), sys.stdin.read()))"
                 run = subprocess.run([sys.executable, "-B", "-c", check], cwd=tools, input=script, capture_output=True, text=True)
                 self.assertEqual(run.stdout.split(), ["unsat"] * script.count("(check-sat)"), run.stderr)
-                self.assertIn("; Reach", script)
+                self.assertIn("; Closure", script)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,15 @@ use crate::encoding::Encoding;
 use crate::lemmas::Lemma;
 use crate::linear::{Formula, Poly, is_impossible};
 use crate::text::Certificate;
+use crate::window::{self, Window};
 use crate::witnesses::{Goal, Witness, find};
 use crate::{Claim, Halt, Step};
+
+/// How the law is shown to meet the mex rule, and play to end.
+pub(crate) enum Method {
+    Strategy { measure: Expr, witnesses: Vec<Witness> },
+    Window(Window),
+}
 
 /// A condition that has been shown.
 pub(crate) struct Shown {
@@ -26,31 +33,44 @@ pub(crate) struct Shown {
 }
 
 /// A supposed exception to a condition.
-struct Supposition<'a> {
+pub(crate) struct Supposition<'a> {
     claim: &'a Claim<'a>,
-    encoding: Encoding,
-    position: Vec<Poly>,
+    pub(crate) encoding: Encoding,
+    pub(crate) position: Vec<Poly>,
     facts: Vec<Formula>,
 }
 
 impl<'a> Supposition<'a> {
-    /// Of a position within the spans.
-    fn new(claim: &'a Claim) -> Step<Self> {
+    /// Of a position within the spans, whose arguments `shape` makes from unknowns.
+    fn new(claim: &'a Claim, shape: impl Fn(usize, Poly) -> Step<Poly>) -> Step<Self> {
         let mut encoding = Encoding::default();
-        let position: Vec<_> = claim.spans.iter().map(|_| encoding.free()).collect();
+        let position = (0..claim.spans.len()).map(|index| shape(index, encoding.free()));
+        let position = position.collect::<Step<Vec<_>>>()?;
         let facts = vec![is_within(claim, &position)?];
         Ok(Supposition { claim, encoding, position, facts })
     }
 
-    fn in_domain(claim: &'a Claim) -> Step<Self> {
-        let mut supposition = Self::new(claim)?;
+    pub(crate) fn in_domain(claim: &'a Claim) -> Step<Self> {
+        Self::in_domain_with(claim, |_, unknown| Ok(unknown))
+    }
+
+    pub(crate) fn in_domain_with(
+        claim: &'a Claim,
+        shape: impl Fn(usize, Poly) -> Step<Poly>,
+    ) -> Step<Self> {
+        let mut supposition = Self::new(claim, shape)?;
         let is_valid =
             supposition.encoding.truth(&claim.model.entry.valid, &supposition.position)?;
         supposition.facts.push(is_valid);
         Ok(supposition)
     }
 
-    fn region(&mut self, region: &Region, vars: &[Poly]) -> Step<Formula> {
+    pub(crate) fn is_in_domain(&mut self, position: &[Poly]) -> Step<Formula> {
+        let is_valid = self.encoding.truth(&self.claim.model.entry.valid, position)?;
+        Ok(Formula::all([is_within(self.claim, position)?, is_valid]))
+    }
+
+    pub(crate) fn region(&mut self, region: &Region, vars: &[Poly]) -> Step<Formula> {
         let tests = region.conditions().into_iter().map(|test| self.encoding.truth(&test, vars));
         Ok(Formula::all(tests.collect::<Step<Vec<_>>>()?))
     }
@@ -64,17 +84,17 @@ impl<'a> Supposition<'a> {
         Ok(vars)
     }
 
-    fn option(&mut self, family: &Family, vars: &[Poly]) -> Step<Vec<Poly>> {
+    pub(crate) fn option(&mut self, family: &Family, vars: &[Poly]) -> Step<Vec<Poly>> {
         family.parts[0].arguments.iter().map(|argument| self.encoding.int(argument, vars)).collect()
     }
 
     /// Supposes any move of the family, and gives what it leaves.
-    fn make_move(&mut self, family: &Family) -> Step<Vec<Poly>> {
+    pub(crate) fn make_move(&mut self, family: &Family) -> Step<Vec<Poly>> {
         let vars = self.enter(&family.region)?;
         self.option(family, &vars)
     }
 
-    fn value(&mut self, position: &[Poly]) -> Step<Poly> {
+    pub(crate) fn value(&mut self, position: &[Poly]) -> Step<Poly> {
         self.encoding.int(&self.claim.law, position)
     }
 
@@ -102,7 +122,12 @@ impl<'a> Supposition<'a> {
         Ok(())
     }
 
-    fn refute(mut self, name: &'static str, last: Formula, budget: &Budget) -> Step<Shown> {
+    pub(crate) fn refute(
+        mut self,
+        name: &'static str,
+        last: Formula,
+        budget: &Budget,
+    ) -> Step<Shown> {
         let (lemmas, facts): (BTreeSet<_>, Vec<_>) = self.encoding.facts()?.into_iter().unzip();
         let impossible = Formula::all(self.facts.into_iter().chain([last]).chain(facts));
         let failure =
@@ -138,9 +163,18 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<Certificate> {
             "linear arithmetic takes no `start`, and no move that leaves a sum".into(),
         ));
     }
-    let (model, always, mut shown) = (claim.model, Formula::of(true), Vec::new());
+    let (method, mut shown) = match window::establish(claim, budget) {
+        Ok((window, shown)) => (Method::Window(window), shown),
+        Err(Halt::Unproved(_)) if !claim.is_recurrence() => by_strategy(claim, budget)?,
+        Err(halt) => return Err(halt),
+    };
+    shown.splice(..0, keep_to_domain(claim, budget)?);
+    Ok(Certificate::new(claim, &method, &shown))
+}
+
+fn by_strategy(claim: &Claim, budget: &Budget) -> Step<(Method, Vec<Shown>)> {
+    let (model, mut shown) = (claim.model, Vec::new());
     let in_domain = || Supposition::in_domain(claim);
-    // This one is the likeliest to fail.
     for family in &model.moves {
         let mut it = in_domain()?;
         let (position, option) = (it.position.clone(), it.make_move(family)?);
@@ -150,8 +184,16 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<Certificate> {
         };
         shown.push(it.refute("Difference", is_same, budget)?);
     }
+    let measure = terminate(claim, &mut shown, budget)?;
+    let witnesses = reach(claim, &mut shown, budget)?;
+    Ok((Method::Strategy { measure, witnesses }, shown))
+}
+
+fn keep_to_domain(claim: &Claim, budget: &Budget) -> Step<Vec<Shown>> {
+    let (model, always, mut shown) = (claim.model, Formula::of(true), Vec::new());
+    let in_domain = || Supposition::in_domain(claim);
     for fault in &model.entry.faults {
-        let mut it = Supposition::new(claim)?;
+        let mut it = Supposition::new(claim, |_, unknown| Ok(unknown))?;
         it.enter(fault)?;
         shown.push(it.refute("Start", always.clone(), budget)?);
     }
@@ -163,15 +205,10 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<Certificate> {
     for family in &model.moves {
         let mut it = in_domain()?;
         let option = it.make_move(family)?;
-        let stays = Formula::all([
-            is_within(claim, &option)?,
-            it.encoding.truth(&model.entry.valid, &option)?,
-        ]);
+        let stays = it.is_in_domain(&option)?;
         shown.push(it.refute("Closure", stays.negated(), budget)?);
     }
-    let measure = terminate(claim, &mut shown, budget)?;
-    let witnesses = reach(claim, &mut shown, budget)?;
-    Ok(Certificate::new(claim, &measure, &witnesses, &shown))
+    Ok(shown)
 }
 
 /// A measure that falls. It is never below the sum of the spans' lower ends.

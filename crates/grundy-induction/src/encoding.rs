@@ -5,6 +5,8 @@
 
 use grundy_model::expr::{Binary, Expr, Unary};
 
+use num_integer::Integer;
+
 use crate::linear::{Formula, Poly};
 use crate::{Halt, Step};
 
@@ -24,6 +26,8 @@ pub(crate) enum Symbol {
     Gcd(Poly, Poly),
     TrailingZeros(Poly),
     PowerOfTwo(Poly),
+    /// The law's own value at these arguments.
+    Call(Vec<Poly>),
 }
 
 #[derive(Default)]
@@ -62,7 +66,40 @@ impl Encoding {
     }
 
     pub(crate) fn remainder(&mut self, a: &Poly, b: &Poly) -> Step<Poly> {
-        a.plus(-1, &self.unknown(Symbol::Quotient(a.clone(), b.clone()))?.times(b)?)
+        a.plus(-1, &self.quotient(a.clone(), b.clone())?.times(b)?)
+    }
+
+    pub(crate) fn call(&mut self, arguments: Vec<Poly>) -> Step<Poly> {
+        self.unknown(Symbol::Call(arguments))
+    }
+
+    /// A factor that is common to both is cancelled, so that equal quotients get one unknown.
+    fn quotient(&mut self, a: Poly, b: Poly) -> Step<Poly> {
+        let common = a.content().gcd(&b.content()).gcd(&b.constant());
+        match b.as_constant() {
+            Some(divisor @ 1..) if divisor == common => return Ok(a.floor(common)),
+            None if common > 1 => {}
+            _ => return self.unknown(Symbol::Quotient(a, b)),
+        }
+        let (cancelled, whole) =
+            (Symbol::Quotient(a.floor(common), b.floor(common)), Symbol::Quotient(a, b.clone()));
+        let (cancelled, whole) = (self.unknown(cancelled)?, self.unknown(whole)?);
+        self.choice(Poly::int(0).less(&b)?, cancelled, whole)
+    }
+
+    fn lowest_bit(&mut self, a: Poly) -> Step<Poly> {
+        let zero = Poly::int(0);
+        if a != zero && a.content() % 2 == 0 {
+            let is_odd = a.constant() % 2 != 0;
+            return if is_odd {
+                Ok(Poly::int(1))
+            } else {
+                zero.plus(2, &self.lowest_bit(a.floor(2))?)
+            };
+        }
+        let zeros = self.unknown(Symbol::TrailingZeros(a.clone()))?;
+        let power = self.power_of_two(zeros)?;
+        self.choice(a.equal(&zero)?, zero, power)
     }
 
     fn power_of_two(&mut self, exponent: Poly) -> Step<Poly> {
@@ -121,6 +158,13 @@ impl Encoding {
                 }
                 Some(entry)
             }
+            Expr::Recur(arguments) => {
+                let arguments = arguments
+                    .iter()
+                    .map(|argument| self.int(argument, vars))
+                    .collect::<Step<_>>()?;
+                Some(self.call(arguments)?)
+            }
             Expr::Unary(op, a) => self.int(a, vars).and_then(|a| self.unary(*op, a))?,
             Expr::Binary(op, a, b) => {
                 let (a, b) = (self.int(a, vars)?, self.int(b, vars)?);
@@ -129,7 +173,7 @@ impl Encoding {
             _ => None,
         };
         let name =
-            expr.operator().map_or("a table or a recurrence".into(), |op| format!("`{}`", op.name));
+            expr.operator().map_or("a long table or a list".into(), |op| format!("`{}`", op.name));
         encoded.ok_or_else(|| Halt::Unproved(format!("no lemma speaks of {name}")))
     }
 
@@ -140,12 +184,7 @@ impl Encoding {
             Unary::Abs => self.choice(a.less(&zero)?, zero.plus(-1, &a)?, a)?,
             Unary::Isqrt => self.unknown(Symbol::Root(a))?,
             Unary::TrailingZeros => self.unknown(Symbol::TrailingZeros(a))?,
-            Unary::Lowbit => {
-                let zeros = self.unknown(Symbol::TrailingZeros(a.clone()))?;
-                let (power, unsaid) = (self.power_of_two(zeros)?, self.free());
-                let otherwise = self.choice(a.equal(&zero)?, zero.clone(), unsaid)?;
-                self.choice(zero.less(&a)?, power, otherwise)?
-            }
+            Unary::Lowbit => self.lowest_bit(a)?,
             _ => return Ok(None),
         }))
     }
@@ -155,7 +194,7 @@ impl Encoding {
             (Binary::Add, _) => a.plus(1, &b)?,
             (Binary::Sub, _) => a.plus(-1, &b)?,
             (Binary::Mul, _) => self.product(a, b)?,
-            (Binary::Div, _) => self.unknown(Symbol::Quotient(a, b))?,
+            (Binary::Div, _) => self.quotient(a, b)?,
             (Binary::Mod, _) => self.remainder(&a, &b)?,
             (Binary::Min, _) => self.choice(a.at_most(&b)?, a, b)?,
             (Binary::Max, _) => self.choice(a.at_most(&b)?, b, a)?,
@@ -168,6 +207,7 @@ impl Encoding {
                 (0..exponent).try_fold(Poly::int(1), |power, _| self.product(power, a.clone()))?
             }
             (Binary::Pow, _) if a.as_constant() == Some(2) => self.power_of_two(b)?,
+            (Binary::BitAnd, _) if a.plus(1, &b)? == Poly::int(0) => self.lowest_bit(a)?,
             (Binary::BitAnd, Some(mask @ 1..)) if mask & (mask + 1) == 0 => {
                 self.remainder(&a, &Poly::int(mask + 1))?
             }

@@ -11,6 +11,7 @@ use crate::linear::{Formula, Poly};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Lemma {
     Choice,
+    Call,
     Division,
     Multiples,
     Root,
@@ -27,6 +28,7 @@ impl Lemma {
             Lemma::Choice => {
                 "`min`, `max`, `abs` and a test each have the value of one of their cases."
             }
+            Lemma::Call => "The law has one value at one position.",
             Lemma::Division => "x = (x // m) * m + r, where r lies from 0 towards m, and is not m.",
             Lemma::Multiples => {
                 "For m >= 0, d * m is -m, 0 or m where d is -1, 0 or 1, and else at least 2 * m from 0, on d's side."
@@ -74,11 +76,24 @@ impl Encoding {
         let mut facts = Facts::new();
         let is_dyadic =
             |symbol: &Symbol| matches!(symbol, Symbol::TrailingZeros(_) | Symbol::PowerOfTwo(_));
-        if self.symbols.iter().any(is_dyadic) {
+        let divides_by = |divisor: Option<i128>| {
+            self.symbols
+                .iter()
+                .any(|it| matches!(it, Symbol::Quotient(_, d) if d.as_constant() == divisor))
+        };
+        // The parity of a divisor is told by its trailing zeros.
+        if self.symbols.iter().any(is_dyadic) || divides_by(Some(2)) && divides_by(None) {
             self.facts_of_zeros(&mut facts)?;
         }
         for (value, symbol) in self.numbered() {
             facts.extend(definition(&value, &symbol)?);
+        }
+        for [(a, first), (b, second)] in self.numbered().iter().array_combinations() {
+            if let (Symbol::Call(first), Symbol::Call(second)) = (first, second) {
+                let are_equal =
+                    first.iter().zip(second).map(|(x, y)| x.equal(y)).collect::<Step<Vec<_>>>()?;
+                facts.push((Lemma::Call, a.equal(b)?.given(are_equal)));
+            }
         }
         self.facts_of_multiples(&mut facts)?;
         Ok(facts)
@@ -158,7 +173,10 @@ impl Encoding {
         }
         for (value, symbol) in self.numbered() {
             match &symbol {
-                Symbol::Quotient(_, divisor) => note(divisor, &value),
+                Symbol::Quotient(_, divisor) => {
+                    note(divisor, &value);
+                    note(&value, divisor);
+                }
                 Symbol::Root(_) => note(&value, &value),
                 _ => {}
             }
@@ -188,7 +206,7 @@ impl Encoding {
 fn definition(value: &Poly, symbol: &Symbol) -> Step<Option<(Lemma, Formula)>> {
     let zero = Poly::int(0);
     Ok(Some(match symbol {
-        Symbol::Free => return Ok(None),
+        Symbol::Free | Symbol::Call(_) => return Ok(None),
         Symbol::Choice(test, then, otherwise) => {
             (Lemma::Choice, value.equal(then)?.when(test, value.equal(otherwise)?))
         }
@@ -285,9 +303,7 @@ mod tests {
                     assert!(fact.holds(&point), "{lemma:?} in {expr:?} at {vars:?}");
                     met.insert(*lemma);
                 }
-                // Of the lowest bit of a negative number, nothing is said.
-                let is_said = !expr.has(&|part| matches!(part, Expr::Unary(Unary::Lowbit, x) if x.value(&vars) < Some(0)));
-                if let Some(value) = expr.value(&vars).filter(|_| is_said) {
+                if let Some(value) = expr.value(&vars) {
                     assert_eq!(
                         (int.at(&point), truth.holds(&point)),
                         (value.into(), value != 0),
@@ -296,6 +312,7 @@ mod tests {
                 }
             }
         }
-        assert_eq!(met.len(), Lemma::ZerosOfDivisor as usize + 1);
+        // These expressions make no calls.
+        assert_eq!(met.len(), Lemma::ZerosOfDivisor as usize);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Not for outside use: the `grundy` crate is the public API.
 //!
-//! `witnesses` guesses the moves that reach each lesser value, and is not trusted. `conditions` states
+//! `witnesses` guesses the moves that reach each lesser value, and is not trusted. `conditions` and `window` state
 //! what must then be impossible, `encoding` and `lemmas` weaken that to linear arithmetic, and `linear`
 //! refutes it. Each step only ever weakens the facts, so a failure says nothing of the law.
 
@@ -11,6 +11,7 @@ mod encoding;
 mod lemmas;
 mod linear;
 mod text;
+mod window;
 mod witnesses;
 
 use grundy_core::{Budget, Result};
@@ -29,6 +30,12 @@ pub struct Claim<'a> {
     pub is_misere: bool,
     /// One for each argument of the model.
     pub spans: Vec<Span>,
+}
+
+impl Claim<'_> {
+    fn is_recurrence(&self) -> bool {
+        self.law.has(&|part| matches!(part, Expr::Recur(_)))
+    }
 }
 
 /// The proof, or else what stood in the way.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use num_integer::Integer;
+
 use crate::{Step, too_large};
 
 /// The unknowns of a product, in order. The solver takes each product for an unknown of its own.
@@ -40,6 +42,20 @@ impl Poly {
 
     pub(crate) fn as_constant(&self) -> Option<i128> {
         self.0.keys().all(Vec::is_empty).then(|| self.constant())
+    }
+
+    /// The greatest common divisor of its factors but the constant.
+    pub(crate) fn content(&self) -> i128 {
+        self.terms()
+            .filter(|(of, _)| !of.is_empty())
+            .fold(0, |all: i128, (_, factor)| all.gcd(&factor))
+    }
+
+    /// `self // divisor`, for a positive divisor of its content.
+    pub(crate) fn floor(&self, divisor: i128) -> Self {
+        let terms =
+            self.terms().map(|(monomial, factor)| (monomial.clone(), factor.div_euclid(divisor)));
+        Poly(terms.filter(|(_, factor)| *factor != 0).collect())
     }
 
     fn add_term(&mut self, monomial: Monomial, factor: Option<i128>) -> Step<()> {

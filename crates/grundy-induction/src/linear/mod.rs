@@ -1,7 +1,7 @@
 //! Shows that a formula of linear inequalities has no solution in integers.
 //!
 //! The search finds a rational point that meets the inequalities in hand, and splits on a
-//! disjunction that the point breaks, or else on an unknown that it leaves fractional. A branch ends
+//! disjunction that the point breaks, or else on a sum that it leaves fractional. A branch ends
 //! when some inequalities add up to a falsehood, and that sum is worked out afresh. The cost can be
 //! exponential, and the search need not end, so it has a limit on depth and spends the budget.
 
@@ -13,7 +13,7 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 
 use grundy_core::{Budget, Work};
-use num_integer::Integer;
+
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::formula::{Formula, Monomial, Poly};
@@ -47,8 +47,11 @@ struct Search<'a> {
     unknowns: usize,
     /// The variable of each form whose first factor is positive.
     variables: FxHashMap<Vec<(usize, i128)>, usize>,
+    /// The form of each variable.
+    forms: Vec<Vec<(usize, i128)>>,
     /// What is assumed on this branch, with the depth at which it was.
     assumed: Vec<(Inequality, usize)>,
+    /// The disjunctions, likewise. One that has been split on is taken out.
     open: Vec<(&'a [Node], usize)>,
     budget: &'a Budget,
 }
@@ -59,8 +62,16 @@ pub(crate) fn is_impossible(formula: &Formula, budget: &Budget) -> Step<bool> {
     let root = Node::of(formula, &mut numbers);
     let unknowns = numbers.len();
     let (variables, assumed, open) = Default::default();
-    let mut search =
-        Search { simplex: Simplex::new(unknowns), unknowns, variables, assumed, open, budget };
+    let forms = (0..unknowns).map(|unknown| vec![(unknown, 1)]).collect();
+    let mut search = Search {
+        simplex: Simplex::new(unknowns),
+        unknowns,
+        forms,
+        variables,
+        assumed,
+        open,
+        budget,
+    };
     Ok(search.branch(Choice::Node(&root), 0, 0)?.is_some())
 }
 
@@ -77,7 +88,7 @@ impl Node {
         };
         let terms = || poly.terms().filter(|(monomial, _)| !monomial.is_empty());
         // A sum of multiples of d is at most the last multiple of d within the limit.
-        let divisor = terms().fold(0, |divisor: i128, (_, factor)| divisor.gcd(&factor)).max(1);
+        let divisor = poly.content().max(1);
         let mut number = |monomial| {
             let count = numbers.len();
             *numbers.entry(monomial).or_insert(count)
@@ -114,7 +125,7 @@ impl<'a> Search<'a> {
         roundings: usize,
     ) -> Step<Option<Blame>> {
         let (bounds, assumed, open) =
-            (self.simplex.bounds.clone(), self.assumed.len(), self.open.len());
+            (self.simplex.bounds.clone(), self.assumed.len(), self.open.clone());
         match choice {
             Choice::Node(node) => self.assume(node, depth)?,
             Choice::Inequality(inequality) => self.bound(inequality, depth)?,
@@ -123,7 +134,7 @@ impl<'a> Search<'a> {
         self.simplex.bounds.fill([None; 2]);
         self.simplex.bounds[..bounds.len()].copy_from_slice(&bounds);
         self.assumed.truncate(assumed);
-        self.open.truncate(open);
+        self.open = open;
         Ok(blame)
     }
 
@@ -144,6 +155,7 @@ impl<'a> Search<'a> {
             (&[(variable, 1)], _) | (_, Some(&variable)) => variable,
             _ => {
                 let variable = self.simplex.define(&form).ok_or_else(too_large)?;
+                self.forms.push(form.clone());
                 *self.variables.entry(form).or_insert(variable)
             }
         };
@@ -169,6 +181,32 @@ impl<'a> Search<'a> {
         Some(limit < 0 && form.values().all(|&factor| factor == 0))
     }
 
+    /// Two inequalities, of which every integer point meets one, and the present point neither. The
+    /// unknown is taken less the whole part of its row, which would let the point slide for ever.
+    fn split(&self, unknown: usize, (above, below): (i128, i128)) -> Option<[Inequality; 2]> {
+        let (mut form, mut limit) = (BTreeMap::from([(unknown, 1_i128)]), above.div_euclid(below));
+        for (variable, times, value) in self.simplex.whole_part(unknown) {
+            limit = limit.checked_sub(times.checked_mul(value)?)?;
+            for &(unknown, factor) in &self.forms[variable] {
+                let sum = form.entry(unknown).or_default();
+                *sum = sum.checked_sub(times.checked_mul(factor)?)?;
+            }
+        }
+        form.retain(|_, factor| *factor != 0);
+        let opposite = form.iter().map(|(&unknown, factor)| Some((unknown, factor.checked_neg()?)));
+        let above = Inequality {
+            form: opposite.collect::<Option<_>>()?,
+            limit: limit.checked_add(1)?.checked_neg()?,
+        };
+        Some([
+            Inequality {
+                form: form.into_iter().collect(),
+                limit: Some(limit).filter(|&it| it != i128::MIN)?,
+            },
+            above,
+        ])
+    }
+
     fn refute(&mut self, depth: usize, roundings: usize) -> Step<Option<Blame>> {
         let solved = self.simplex.solve().ok_or_else(too_large)?;
         let effort = std::mem::take(&mut self.simplex.effort) as usize;
@@ -184,20 +222,17 @@ impl<'a> Search<'a> {
         let values: Vec<_> = values.collect::<Option<_>>().ok_or_else(too_large)?;
         let point: Vec<_> =
             values.iter().map(|&(above, below)| above as f64 / below as f64).collect();
-        let is_broken =
-            |(parts, _): &&(&[Node], usize)| parts.iter().all(|part| part.breaches(&point) > 0);
-        let broken = self.open.iter().filter(is_broken).min_by_key(|(parts, _)| parts.len());
+        let is_broken = |&at: &usize| self.open[at].0.iter().all(|part| part.breaches(&point) > 0);
+        let broken = (0..self.open.len()).filter(is_broken).min_by_key(|&at| self.open[at].0.len());
+        let broken = broken.map(|at| self.open.remove(at));
         let fraction = values.iter().position(|(above, below)| above % below != 0);
         let (choices, since, roundings) = match (broken, fraction) {
-            (Some(&(parts, since)), _) => {
+            (Some((parts, since)), _) => {
                 (parts.iter().map(Choice::Node).collect(), since, roundings)
             }
             (None, Some(unknown)) if roundings < MOST_ROUNDINGS => {
-                let floor = values[unknown].0.div_euclid(values[unknown].1);
-                let side = |(sign, limit)| {
-                    Choice::Inequality(Inequality { form: vec![(unknown, sign)], limit })
-                };
-                (Vec::from([(1, floor), (-1, -floor - 1)].map(side)), 0, roundings + 1)
+                let sides = self.split(unknown, values[unknown]).ok_or_else(too_large)?;
+                (Vec::from(sides.map(Choice::Inequality)), 0, roundings + 1)
             }
             _ => return Ok(None),
         };

@@ -104,6 +104,18 @@ impl Simplex {
         Some((sum?, row.scale))
     }
 
+    /// For a basic variable, the whole multiples of the columns that its row holds, with their values.
+    pub(super) fn whole_part(&self, variable: usize) -> Vec<(usize, i128, i128)> {
+        let Place::Row(index) = self.places[variable] else { return Vec::new() };
+        let row = &self.rows[index];
+        let terms = self
+            .columns
+            .iter()
+            .zip(&row.factors)
+            .map(|(&(of, value), factor)| (of, factor / row.scale, value));
+        terms.filter(|(_, times, _)| *times != 0).collect()
+    }
+
     /// Finds a solution, or else gives inequalities with the weights at which they add up to a falsehood.
     pub(super) fn solve(&mut self) -> Option<Result<(), Vec<(usize, i128)>>> {
         for bounds in &self.bounds {

@@ -61,7 +61,7 @@ fn only_what_has_no_solution_is_refuted_and_nearly_all_of_that_is() {
         refuted += usize::from(is_refuted);
     }
     assert!(
-        (300..1400).contains(&impossible) && refuted * 100 > impossible * 95,
+        (300..1400).contains(&impossible) && refuted * 100 > impossible * 99,
         "{refuted} of {impossible}"
     );
 }

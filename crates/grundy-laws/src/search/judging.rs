@@ -276,7 +276,8 @@ impl Search {
             } else {
                 Step::Over
             });
-        } else if !self.awaits_confirmation() {
+        } else if !self.awaits_confirmation() || self.known.evidence.count() == 0 {
+            // The user's own law awaits confirmation even where no value could be computed.
             return Ok(Step::Grow);
         } else if self.spec.is_fixed && self.cells_read > 0 && self.efforts < self.most_efforts() {
             return Ok(Step::Propose(0));

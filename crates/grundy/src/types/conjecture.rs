@@ -15,11 +15,12 @@ use crate::{Law, Outcome, Solution, Summary};
 /// ```
 /// use grundy::{ErrorKind, Game, Nimber, Options};
 ///
-/// let game = Game::source("def moves(n, k): return [(m, k) for m in range(max(0, n - k), n)]").build()?;
-/// let error = game.solve((10_u64.pow(18) + 7, 10_u64.pow(9) - 1), &Options::new()).unwrap_err();
+/// // Move to a proper divisor.
+/// let game = Game::source("def moves(n): return [d for d in range(1, n) if n % d == 0]").build()?;
+/// let error = game.solve(10_u64.pow(18), &Options::new()).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Unsettled);
 /// let predicted = error.conjecture().and_then(|conjecture| conjecture.solution()).unwrap();
-/// assert_eq!(predicted.nimber(), Some(Nimber::from(7)));
+/// assert_eq!(predicted.nimber(), Some(Nimber::from(36)));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug)]

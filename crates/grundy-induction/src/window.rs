@@ -1,0 +1,150 @@
+//! Laws of games in which a move takes any amount up to a width that grows slowly with the heap.
+//!
+//! Let the moves from n be to n - 1, ..., n - w(n), where w(n) - w(n - 1) is 0 or 1. Then the nimbers
+//! of n - w(n), ..., n are 0, ..., w(n) in some order. For by induction the window of n - 1 holds
+//! just the options of n if w grew, so that g(n) = w(n); and else it holds those and n - w(n) - 1,
+//! whose nimber is thus the mex (Levine, 2006). It remains to show that the law obeys that recurrence.
+
+use grundy_core::Budget;
+use grundy_model::expr::{Binary, Expr};
+use grundy_model::model::{Counter, Family};
+
+use crate::conditions::{Shown, Supposition};
+use crate::linear::{Formula, Poly};
+use crate::{Claim, Halt, Step};
+
+/// The recurrence may be shown apart for the heaps of each residue, up to this modulus.
+const LARGEST_MODULUS: i64 = 3;
+
+pub(crate) struct Window {
+    /// The argument that moves.
+    pub(crate) heap: usize,
+    pub(crate) width: Expr,
+}
+
+/// Shows every condition but those on the domain.
+pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Window, Vec<Shown>)> {
+    let misfit = || Halt::Unproved("the moves are no window".into());
+    let ([family], true) = (&claim.model.moves[..], claim.is_of_nimbers) else {
+        return Err(misfit());
+    };
+    let [Counter { low, high: Some(high), .. }] = family.region.counters().collect::<Vec<_>>()[..]
+    else {
+        return Err(misfit());
+    };
+    let mut arguments = family.parts[0].arguments.iter().enumerate();
+    let heap =
+        arguments.position(|(index, argument)| *argument != Expr::Var(index)).ok_or_else(misfit)?;
+    let width = match low {
+        Expr::Int(1) => high.clone(),
+        _ => Expr::binary(
+            Binary::Add,
+            Expr::binary(Binary::Sub, high.clone(), low.clone()),
+            Expr::Int(1),
+        ),
+    };
+    let window = Window { heap, width };
+    let mut shown = Vec::from(window.describe(claim, family, low, budget)?);
+    for modulus in 1..=LARGEST_MODULUS {
+        match (0..modulus)
+            .map(|rest| window.recur(claim, modulus, rest, budget))
+            .collect::<Step<Vec<_>>>()
+        {
+            Err(Halt::Unproved(_)) => {}
+            all => {
+                shown.extend(all?);
+                return Ok((window, shown));
+            }
+        }
+    }
+    Err(Halt::Unproved("the law is not seen to obey the recurrence of its window".into()))
+}
+
+impl Window {
+    /// The position with so much less in the heap.
+    fn less(&self, position: &[Poly], amount: &Poly) -> Step<Vec<Poly>> {
+        let mut position = position.to_vec();
+        position[self.heap] = position[self.heap].plus(-1, amount)?;
+        Ok(position)
+    }
+
+    /// The width at the position, and how much it exceeds that of a heap of one less.
+    fn growth(&self, it: &mut Supposition) -> Step<(Poly, Poly)> {
+        let width = it.encoding.int(&self.width, &it.position)?;
+        let before = it.encoding.int(&self.width, &self.less(&it.position, &Poly::int(1))?)?;
+        let growth = width.plus(-1, &before)?;
+        Ok((width, growth))
+    }
+
+    /// That each move is in the window, that each place in it is a move, and that it grows slowly.
+    fn describe(
+        &self,
+        claim: &Claim,
+        family: &Family,
+        low: &Expr,
+        budget: &Budget,
+    ) -> Step<[Shown; 3]> {
+        let (zero, one) = (Poly::int(0), Poly::int(1));
+        let is_at = |option: &[Poly], place: &[Poly]| {
+            Step::Ok(Formula::all(
+                option.iter().zip(place).map(|(a, b)| a.equal(b)).collect::<Step<Vec<_>>>()?,
+            ))
+        };
+        let is_taken = |amount: &Poly, width: &Poly| {
+            Step::Ok(Formula::all([one.at_most(amount)?, amount.at_most(width)?]))
+        };
+
+        let mut it = Supposition::in_domain(claim)?;
+        let (option, width) = (it.make_move(family)?, it.encoding.int(&self.width, &it.position)?);
+        let amount = it.position[self.heap].plus(-1, &option[self.heap])?;
+        let is_inside = Formula::all([
+            is_taken(&amount, &width)?,
+            is_at(&option, &self.less(&it.position, &amount)?)?,
+        ]);
+        let inside = it.refute("Window", is_inside.negated(), budget)?;
+
+        let mut it = Supposition::in_domain(claim)?;
+        let (amount, width) = (it.encoding.free(), it.encoding.int(&self.width, &it.position)?);
+        let (low, mut lacks) =
+            (it.encoding.int(low, &it.position)?, vec![is_taken(&amount, &width)?]);
+        // The loop may run through the window either way.
+        for turns in [amount.plus(-1, &one)?, width.plus(-1, &amount)?] {
+            let vars = [it.position.clone(), vec![low.plus(1, &turns)?]].concat();
+            let is_there = is_at(&it.option(family, &vars)?, &self.less(&it.position, &amount)?)?;
+            lacks.push(Formula::all([it.region(&family.region, &vars)?, is_there]).negated());
+        }
+        let full = it.refute("Window", Formula::all(lacks), budget)?;
+
+        let mut it = Supposition::in_domain(claim)?;
+        let (width, growth) = self.growth(&mut it)?;
+        let is_slow =
+            Formula::all([one.at_most(&width)?, zero.at_most(&growth)?, growth.at_most(&one)?]);
+        let slow =
+            it.refute("Growth", Formula::any([width.equal(&zero)?, is_slow]).negated(), budget)?;
+        Ok([inside, full, slow])
+    }
+
+    /// That the law obeys the recurrence at the heaps of one residue.
+    fn recur(&self, claim: &Claim, modulus: i64, rest: i64, budget: &Budget) -> Step<Shown> {
+        let heap = |laps: Poly| Poly::int(rest).plus(modulus.into(), &laps);
+        let mut it = Supposition::in_domain_with(claim, |index, unknown| {
+            if index == self.heap { heap(unknown) } else { Ok(unknown) }
+        })?;
+        let (width, growth) = self.growth(&mut it)?;
+        let (zero, one) = (Poly::int(0), Poly::int(1));
+        let earlier = self.less(&it.position, &width.plus(1, &one)?)?;
+        // With no move the nimber is 0, as it is one below if that has none either.
+        let is_like_earlier = Formula::all([it.is_in_domain(&earlier)?, growth.equal(&zero)?]);
+        let earlier = match claim.is_recurrence() {
+            true => it.encoding.call(earlier)?,
+            false => it.value(&earlier)?,
+        };
+        let value = it.value(&it.position.clone())?;
+        let is_new = Formula::any([width.equal(&zero)?, growth.equal(&one)?]);
+        let obeys = Formula::any([
+            value.equal(&width)?.when(&is_new, value.equal(&earlier)?),
+            Formula::all([is_like_earlier, width.equal(&zero)?, value.equal(&earlier)?]),
+        ]);
+        it.refute("Recurrence", obeys.negated(), budget)
+    }
+}
