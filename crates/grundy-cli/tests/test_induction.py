@@ -28,8 +28,13 @@ GAMES = [
     ("n", "n >= 0", "return [n - d for d in range(1, n) if n % d == 0]", "trailing_zeros(n)"),
     ("n, k", "k >= 1", "return [(n - k, k)] if n >= k else []", "n // k % 2"),
     ("n, k", "k >= 1", "return [(m, k) for m in range(max(0, n - k), n)]", "n % (k + 1) != 0"),
-("n", "n >= 0", "return [n - k for k in range(1, n // 2 + 1)]", "n // ((2 * n + 2) & -(2 * n + 2))"),
-("n", "n >= 0", "return [n - d for d in range(1, n) if n % d == 0]", "n > 0 and n % 2 == 0"),
+    (
+        "n",
+        "n >= 0",
+        "return [n - k for k in range(1, n // 2 + 1)]",
+        "n // ((2 * n + 2) & -(2 * n + 2))",
+    ),
+    ("n", "n >= 0", "return [n - d for d in range(1, n) if n % d == 0]", "n > 0 and n % 2 == 0"),
 ]
 SWAPS = [("+", "-"), ("<=", "<"), (">=", ">"), ("1", "2"), ("1", "0"), ("0", "1"), ("//", "%")]
 SWAPS += [("max", "min"), ("==", "!="), ("k", "n"), ("l", "r"), ("n", "(n + 1)"), ("2", "3")]
@@ -54,7 +59,9 @@ def is_true_when_small(names, valid, body, law):
 
     @cache
     def nimber(*at):
-        options = [nimber(*to) if isinstance(to, tuple) else nimber(to) for to in scope["moves"](*at)]
+        options = [
+            nimber(*to) if isinstance(to, tuple) else nimber(to) for to in scope["moves"](*at)
+        ]
         return next(value for value in itertools.count() if value not in options)
 
     count = len(names.split(","))
@@ -99,7 +106,9 @@ class Induction(ProgramTest):
 
     def test_a_constant_that_the_top_level_uses_is_not_taken_for_an_unknown(self):
         # The law holds for each M that is tried, and for the M of the file whatever M is taken to be.
-        late = BASH.replace("\n", "\nEXTRA = M // 1000\n", 1).replace("min(n, M)", "min(n, M + EXTRA)")
+        late = BASH.replace("\n", "\nEXTRA = M // 1000\n", 1).replace(
+            "min(n, M)", "min(n, M + EXTRA)"
+        )
         self.save("late.py", late)
         answer = self.answer("law", "late.py", "0..200", "--over", "M=1..30")
         self.assertEqual(answer["status"], "checked")
@@ -125,15 +134,31 @@ class Induction(ProgramTest):
         tools = ROOT / "target/tmp/z3"
         if not (tools / "z3").exists():
             subprocess.run([sys.executable, "-m", "venv", tools / "venv"], check=True)
-            install = [tools / "venv/bin/pip", "install", "--quiet", "--upgrade", "--target", tools, Z3]
+            install = [
+                tools / "venv/bin/pip",
+                "install",
+                "--quiet",
+                "--upgrade",
+                "--target",
+                tools,
+                Z3,
+            ]
             subprocess.run(install, check=True)
         for *rules, law in GAMES:
             with self.subTest(law=law):
                 self.save("rules.py", rule_file(*rules))
                 script = self.text("law", "rules.py", "--formula", law, "--smtlib")
                 check = "import sys, z3; print(z3.Z3_eval_smtlib2_string(z3.main_ctx().ref(), sys.stdin.read()))"
-                run = subprocess.run([sys.executable, "-B", "-c", check], cwd=tools, input=script, capture_output=True, text=True)
-                self.assertEqual(run.stdout.split(), ["unsat"] * script.count("(check-sat)"), run.stderr)
+                run = subprocess.run(
+                    [sys.executable, "-B", "-c", check],
+                    cwd=tools,
+                    input=script,
+                    capture_output=True,
+                    text=True,
+                )
+                self.assertEqual(
+                    run.stdout.split(), ["unsat"] * script.count("(check-sat)"), run.stderr
+                )
                 self.assertIn("; Closure", script)
 
 
