@@ -112,7 +112,6 @@ impl Nimbers {
     }
 
     /// Takes a step towards the nimber of each option of `board`, and gives them once all are known.
-
     pub(super) fn options(&mut self, board: &Board, budget: &Budget) -> Result<Option<Vec<u32>>> {
         let mut frame =
             self.stack.pop().unwrap_or_else(|| Frame::new(board.clone(), suffixes(board)));

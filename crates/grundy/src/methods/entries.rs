@@ -13,9 +13,12 @@ use crate::{Conjecture, Error, Game, Move, Position, Result, Solution, Status};
 const PARTS_SHOWN: usize = 8;
 const LOOK_FOR_AN_END: Work = Work::millions(500);
 
-/// For each game that has been read: its entries, and their game once that has been needed.
+/// A game's entries, and their game once that has been needed.
+type Reading = (Entries, Option<Game>);
+
+/// For each game that has been read.
 #[derive(Default)]
-pub(super) struct EntryGames(Vec<(Game, Option<(Entries, Option<Game>)>)>);
+pub(super) struct EntryGames(Vec<(Game, Option<Reading>)>);
 
 pub(crate) struct Split {
     terms: Vec<(Game, Position)>,
@@ -31,7 +34,7 @@ struct Whole {
 }
 
 impl EntryGames {
-    fn of(&mut self, game: &Game) -> Option<&mut (Entries, Option<Game>)> {
+    fn of(&mut self, game: &Game) -> Option<&mut Reading> {
         let index = self.0.iter().position(|(known, _)| known.is(game)).unwrap_or_else(|| {
             self.0.push((game.clone(), game.entries().map(|entries| (entries, None))));
             self.0.len() - 1

@@ -34,6 +34,8 @@ const LEFT_TO_AUTOMATA: u64 = 256;
 const READING: Work = Work(5);
 const PREDICTION: Work = Work(100);
 
+type Exceptions = Vec<(Point<i64>, i64)>;
+
 pub(super) struct Numerals;
 
 /// A pattern, with the places that the table shows for it.
@@ -202,7 +204,7 @@ fn exceptions(
     numeral: &Numeral,
     grid: &Grid,
     budget: &Budget,
-) -> Result<Option<Vec<(Point<i64>, i64)>>> {
+) -> Result<Option<Exceptions>> {
     let mut exceptions = Vec::new();
     let flow = grid.try_each(|at, value| {
         if budget.spend(PREDICTION).is_err() {
