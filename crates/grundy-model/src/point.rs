@@ -60,7 +60,7 @@ impl<N> Value<N> {
     }
 
     /// How many ints and empty sequences lie in it, at any depth.
-    fn leaves(&self) -> usize {
+    pub fn leaves(&self) -> usize {
         match self {
             Self::Nested(values) => values.iter().map(|value| value.leaves().max(1)).sum(),
             _ => self.count(),

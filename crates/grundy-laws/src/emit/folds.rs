@@ -141,8 +141,10 @@ impl Writer {
                     Notation::Pattern { text, .. } if self.language == Python => {
                         text.replace('_', &code.text)
                     }
-                    _ if *step == Step::Gaps && !self.holds(&bounds) => {
-                        self.made("checked_gaps", &code.text)
+                    _ if let Some(checked) = step.operator().checked
+                        && !self.holds(&bounds) =>
+                    {
+                        self.made(checked, &code.text)
                     }
                     _ => self.made(&self.spelled(step.operator()), &code.text),
                 };

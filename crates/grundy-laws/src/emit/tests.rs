@@ -154,7 +154,7 @@ fn recurrences_and_folds() -> Vec<Law> {
     let terms = [X, op(Binary::Add, X, Expr::Place), op(Binary::Less, X, A), Expr::Int(1)];
     for index in 0..32 {
         let source = if index % 9 == 8 { Seq::Exponents(A.into()) } else { Seq::entries(0) };
-        let steps = [(index & 4 != 0).then_some(Step::Sorted), Some(Step::ALL[index % 13])];
+        let steps = [(index & 4 != 0).then_some(Step::Sorted), Some(Step::ALL[index % 17])];
         let list =
             steps.into_iter().flatten().fold(source, Seq::then).each(terms[index % 4].clone());
         laws.push(nimbers(&["*x", "i"], list.reduce(Gather::ALL[index % Gather::ALL.len()])));
@@ -187,7 +187,7 @@ fn shaped(random: &mut fastrand::Rng) -> Vec<Case> {
     let games: Vec<(Vec<Position>, Vec<Expr>)> = vec![
         (
             vec![ints(&[5, 1, 7])],
-            Step::ALL[..13]
+            Step::ALL[..17]
                 .iter()
                 .map(|&step| digest(own.clone().then(step)))
                 .chain([
@@ -236,9 +236,10 @@ fn shaped(random: &mut fastrand::Rng) -> Vec<Case> {
         (vec![Position::set([ints(&[7, 2]), ints(&[3, 3])])], vec![digest(view(View::Field(1)))]),
         (
             vec![rows(&[&[1, 2], &[3, 1]]), ints(&[4, 4, 9]), Position::Int(2)],
-            [Step::Depths, Step::Heights, Step::Sizes, Step::Children]
-                .map(|step| digest(tree.clone().then(step)))
-                .into_iter()
+            Step::ALL[19..]
+                .iter()
+                .map(|&step| digest(tree.clone().then(step)))
+                .chain([Seq::entries(1).at(by(Binary::Sub, A, 1))])
                 .chain([from_leaves(
                     &tree,
                     Some(Seq::entries(1)),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::content::{Expr, Result, name, operator};
 
-const STEPS: [(&str, Step); 19] = [
+const STEPS: [(&str, Step); 25] = [
     ("sorted", Step::Sorted),
     ("gaps", Step::Gaps),
     ("distinct", Step::Distinct),
@@ -27,6 +27,12 @@ const STEPS: [(&str, Step); 19] = [
     ("heights", Step::Heights),
     ("sizes", Step::Sizes),
     ("children", Step::Children),
+    ("running_sums", Step::RunningSums),
+    ("running_least", Step::RunningLeast),
+    ("running_greatest", Step::RunningGreatest),
+    ("unpaired", Step::Unpaired),
+    ("degrees", Step::Degrees),
+    ("longest_paths", Step::LongestPaths),
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -46,6 +52,8 @@ pub(super) struct Shape {
     layout: Layout,
     entries: Entries,
     is_aligned: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    leaves_agree: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +113,7 @@ pub(super) enum Gather {
     Min,
     Max,
     Gcd,
+    Or,
     Mex,
     Len,
     Any,
@@ -205,6 +214,7 @@ impl Shape {
             layout,
             entries,
             is_aligned: shape.is_aligned,
+            leaves_agree: shape.leaves_agree,
         })
     }
 
@@ -230,7 +240,12 @@ impl Shape {
             Entries::Vertices => model::Entries::Vertices,
             _ => model::Entries::Ints,
         };
-        model::Shape { layout, entries, is_aligned: self.is_aligned }
+        model::Shape {
+            layout,
+            entries,
+            is_aligned: self.is_aligned,
+            leaves_agree: self.leaves_agree,
+        }
     }
 }
 
@@ -334,6 +349,7 @@ impl Gather {
             expr::Gather::Min => Self::Min,
             expr::Gather::Max => Self::Max,
             expr::Gather::Gcd => Self::Gcd,
+            expr::Gather::Or => Self::Or,
             expr::Gather::Mex => Self::Mex,
             expr::Gather::Len => Self::Len,
             expr::Gather::Any => Self::Any,
@@ -351,6 +367,7 @@ impl Gather {
             Self::Min => expr::Gather::Min,
             Self::Max => expr::Gather::Max,
             Self::Gcd => expr::Gather::Gcd,
+            Self::Or => expr::Gather::Or,
             Self::Mex => expr::Gather::Mex,
             Self::Len => expr::Gather::Len,
             Self::Any => expr::Gather::Any,

@@ -4,7 +4,7 @@
 //! its cells, their rows and their columns, and a tree as each vertex's parent. A fold never sees the
 //! members of a fold around it, so each is worked out once, and a law takes n log n time.
 
-use super::{Expr, Gather, Step};
+use super::{Binary, Expr, Gather, Step};
 
 /// One number from sequences.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -93,6 +93,13 @@ impl Seq {
 
     pub fn reduce(self, gather: Gather) -> Expr {
         Fold::Reduce(gather, self).into()
+    }
+
+    /// Its member at this place, from 0, or else 0. The place may use no member.
+    pub fn at(self, place: Expr) -> Expr {
+        let test = Some(Expr::binary(Binary::Equal, Expr::Place, place));
+        Self::Each(Each { over: vec![self], term: Expr::Item(0), test }.into())
+            .reduce(Gather::First)
     }
 
     /// The lists that it is made from, and its own expressions.

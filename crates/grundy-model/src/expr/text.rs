@@ -147,6 +147,14 @@ impl<'a> Names<'a> {
         let needs_list =
             gather.is_ordered() || gather == Gather::Len || gather.parameter().is_some();
         match (gather, of) {
+            (Gather::First, Seq::Each(each))
+                if let ([list], Expr::Item(0), Some(Expr::Binary(Binary::Equal, i, place))) =
+                    (&each.over[..], &each.term, &each.test)
+                    && **i == Expr::Place
+                    && ![Expr::Place, Expr::Item(0)].iter().any(|own| place.mentions(own)) =>
+            {
+                format!("{}[{}]", self.list(list), self.text(place))
+            }
             (Gather::First, _) if is_whole(of) => format!("{}[0]", self.list(of)),
             (Gather::Last, _) if is_whole(of) => format!("{}[-1]", self.list(of)),
             (_, Seq::Each(each)) if !needs_list => gathered(gather, &self.comprehension(each)),

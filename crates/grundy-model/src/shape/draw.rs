@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{ASCENDING, Entries, Layout, code, lead};
+use super::{ASCENDING, Entries, Layout, code, lead, leaf_depths};
 use crate::{Argument, ArgumentKind, Point, Value};
 
 /// A value draws on only so many letters, as more would seldom meet.
@@ -73,9 +73,13 @@ impl Drawing<'_> {
         };
         let value = match shape.layout {
             _ if *kind == ArgumentKind::Int => return Value::Int(entry()),
-            _ if *kind == ArgumentKind::Tree => return nested(&self.parents(count, true), 0),
+            _ if *kind == ArgumentKind::Tree => return nested(&self.parents(count, false), 0),
             Layout::Parents { base, mark, parents_come_first } => {
-                let parents = self.parents(count, parents_come_first).into_iter().flatten();
+                let mut parents = self.parents(count, shape.leaves_agree);
+                if !parents_come_first {
+                    parents = self.renamed(&parents);
+                }
+                let parents = parents.into_iter().flatten();
                 return Value::Ints(
                     mark.into_iter().chain(parents.map(|parent| parent as i64 + base)).collect(),
                 );
@@ -83,7 +87,7 @@ impl Drawing<'_> {
             ASCENDING if shape.entries == Entries::Vertices => {
                 return Value::Ints(vertices.collect());
             }
-            Layout::Edges { base } => self.edges(count, base),
+            Layout::Edges { base } => self.edges(count, base, shape.leaves_agree),
             _ if kind.has_rows() => {
                 let widths = self.widths(shape.layout, count, is_lead || !shape.is_aligned);
                 let row =
@@ -132,25 +136,42 @@ impl Drawing<'_> {
         }
     }
 
-    /// A tree on at least one vertex, whose root is 0. Some are long and thin, and some bushy.
-    fn parents(&mut self, count: usize, parents_come_first: bool) -> Vec<Option<usize>> {
+    /// A tree on at least one vertex, each after its parent. Some are long and thin, and some bushy.
+    fn parents(&mut self, count: usize, leaves_agree: bool) -> Vec<Option<usize>> {
         let (count, reach) = (count.max(1), self.random.usize(2..=count.max(2)));
-        let mut names = (0..count).collect_vec();
-        if !parents_come_first {
-            self.random.shuffle(&mut names[1..]);
-        }
-        let mut parents = vec![None; count];
-        for vertex in 1..count {
-            parents[names[vertex]] =
-                Some(names[self.random.usize(vertex.saturating_sub(reach)..vertex)]);
+        let mut parents = vec![None];
+        parents.extend((1..count).map(|v| Some(self.random.usize(v.saturating_sub(reach)..v))));
+        if leaves_agree {
+            // Odd depths can always be had, as a leaf at an even one can move up.
+            let first = self.random.usize(..2);
+            for parity in [first, 1] {
+                let leaves = leaf_depths(&parents).unwrap_or_default();
+                if leaves.iter().map(|(_, depth)| depth % 2).all_equal() {
+                    break;
+                }
+                for (leaf, _) in leaves.into_iter().filter(|(_, depth)| depth % 2 != parity) {
+                    let higher = parents[leaf].and_then(|parent| parents[parent]);
+                    parents[leaf] = higher.or(Some(usize::from(leaf > 1)));
+                }
+            }
         }
         parents
     }
 
-    fn edges(&mut self, count: usize, base: i64) -> Vec<Value<i64>> {
-        let parents = self.parents(count.max(2), true);
+    /// The same tree, with all vertices but the root in another order.
+    fn renamed(&mut self, parents: &[Option<usize>]) -> Vec<Option<usize>> {
+        let (mut names, mut renamed) = ((0..parents.len()).collect_vec(), parents.to_vec());
+        self.random.shuffle(&mut names[1..]);
+        for (&name, parent) in names.iter().zip(parents) {
+            renamed[name] = parent.map(|parent| names[parent]);
+        }
+        renamed
+    }
+
+    fn edges(&mut self, count: usize, base: i64, leaves_agree: bool) -> Vec<Value<i64>> {
+        let parents = self.parents(count.max(2), leaves_agree);
         let mut names = (base..).take(parents.len()).collect_vec();
-        self.random.shuffle(&mut names);
+        self.random.shuffle(&mut names[usize::from(leaves_agree)..]);
         let mut edges = Vec::new();
         for (vertex, parent) in parents.into_iter().enumerate() {
             edges.extend(parent.map(|parent| vec![names[vertex], names[parent]]));
@@ -164,4 +185,32 @@ impl Drawing<'_> {
 fn nested(parents: &[Option<usize>], vertex: usize) -> Value<i64> {
     let children = (0..parents.len()).filter(|&child| parents[child] == Some(vertex));
     Value::sequence(children.map(|child| nested(parents, child)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leaves_agree_where_the_shape_says_so() {
+        let (mut random, mut parities) = (Rng::with_seed(1), [0; 2]);
+        let mut tree = Argument::new("parents", ArgumentKind::tuple_of_ints());
+        tree.shape.layout = Layout::Parents { base: 0, mark: Some(-1), parents_come_first: false };
+        let plain = [tree.clone()];
+        tree.shape.leaves_agree = true;
+        let agreeing = [tree];
+        for (size, arguments) in (1..16).cycle().take(200).cartesian_product([&plain, &agreeing]) {
+            let at = Argument::draw(arguments, size, &mut random, &mut |_| 0);
+            let parents = at.items();
+            let above = |&v: &i64| Some(parents[v as usize]).filter(|&parent| parent >= 0);
+            let leaves = (0..size as i64).filter(|vertex| !parents.contains(vertex));
+            let depths = leaves.map(|leaf| std::iter::successors(Some(leaf), above).count() - 1);
+            let parity = depths.map(|depth| depth % 2).all_equal_value().ok();
+            assert_eq!(Argument::admit(&agreeing, at.sequences()), parity.is_some());
+            if *arguments == agreeing {
+                parities[parity.unwrap()] += 1;
+            }
+        }
+        assert!(parities.iter().all(|&count| count > 50), "{parities:?}");
+    }
 }

@@ -14,6 +14,10 @@ use crate::{Argument, ArgumentKind, Value};
 
 /// Shorter rows are in order by chance, and rows of no more entries may be records.
 const FEW: usize = 3;
+/// So many rows are no tree's edges by chance, and no narrow grid.
+const MANY_ROWS: usize = 8;
+/// Fewer leaves may agree by chance.
+const FEWEST_LEAVES: usize = 6;
 const ASCENDING: Layout = Layout::Ordered { is_rising: true, is_strict: true };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +26,8 @@ pub struct Shape {
     pub entries: Entries,
     /// It has an entry for each vertex of the tree, or else for each entry of the first sequence.
     pub is_aligned: bool,
+    /// It is a tree whose leaves all lie at even depths below the first vertex, or all at odd ones.
+    pub leaves_agree: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +77,27 @@ impl Layout {
             + usize::from(matches!(self, Self::Parents { mark: None, .. } | Self::Edges { .. }))
     }
 
+    /// Each vertex's parent, from 0, if it is a tree's layout. They may yet make no tree.
+    fn parents<N: Number>(self, value: &Value<N>) -> Option<Vec<Option<usize>>> {
+        match self {
+            Self::Parents { base, mark, .. } => {
+                let others = value.ints()?.iter().skip(mark.is_some().into());
+                let lowered = others.map(|int| int.small()?.checked_sub(base));
+                indices(&[Some(-1)].into_iter().chain(lowered).collect::<Option<Vec<i64>>>()?)
+            }
+            Self::Edges { base } => {
+                indices(&rooted(&value.numbers().cloned().collect_vec(), &base.into())?)
+            }
+            _ => None,
+        }
+    }
+
+    /// How many leaves its tree has, if their depths have one parity.
+    fn agreeing_leaves<N: Number>(self, value: &Value<N>) -> Option<usize> {
+        let leaves = leaf_depths(&self.parents(value)?)?;
+        leaves.iter().map(|(_, depth)| depth % 2).all_equal().then_some(leaves.len())
+    }
+
     fn holds<N: Number>(self, value: &Value<N>) -> bool {
         let rows = if let Value::Nested(rows) = value { &rows[..] } else { &[] };
         let ints = value.ints().unwrap_or_default();
@@ -81,15 +108,10 @@ impl Layout {
             }
             Self::Rectangle => rows.iter().map(Value::count).all_equal(),
             Self::Records(width) => rows.iter().all(|row| row.count() == width),
-            Self::Parents { base, mark, parents_come_first } => {
+            Self::Parents { mark, parents_come_first, .. } => {
                 let is_marked = mark.is_none() || ints.first().and_then(N::small) == mark;
-                let lowered = ints
-                    .iter()
-                    .skip(mark.is_some().into())
-                    .map(|int| int.small()?.checked_sub(base));
-                let parents = [Some(-1)].into_iter().chain(lowered).collect::<Option<Vec<i64>>>();
                 is_marked
-                    && parents.and_then(|parents| indices(&parents)).is_some_and(|parents| {
+                    && self.parents(value).is_some_and(|parents| {
                         let comes_first =
                             |(vertex, parent): (usize, &Option<usize>)| *parent < Some(vertex);
                         top_down(&parents).is_some()
@@ -97,10 +119,9 @@ impl Layout {
                     })
             }
             Self::Edges { base } => {
-                let (ends, base) = (value.numbers().cloned().collect_vec(), N::from(base));
                 Self::Records(2).holds(value)
-                    && ends.iter().min().is_none_or(|least| *least == base)
-                    && rooted(&ends, &base).is_some()
+                    && value.numbers().min().is_none_or(|least| *least == base.into())
+                    && self.parents(value).is_some()
             }
         }
     }
@@ -120,6 +141,17 @@ impl Layout {
         }
         layouts.into_iter().find(|layout| value.numbers().count() >= 2 && layout.holds(value))
     }
+}
+
+/// Each leaf with its depth, unless the parents make no tree.
+fn leaf_depths(parents: &[Option<usize>]) -> Option<Vec<(usize, usize)>> {
+    let (mut depths, mut is_leaf) = (vec![0; parents.len()], vec![true; parents.len()]);
+    for vertex in top_down(parents)? {
+        if let Some(parent) = parents[vertex] {
+            (depths[vertex], is_leaf[parent]) = (depths[parent] + 1, false);
+        }
+    }
+    Some(depths.into_iter().enumerate().filter(|&(vertex, _)| is_leaf[vertex]).collect())
 }
 
 /// Which value sets the size that others align with: the tree, or else the first sequence.
@@ -162,6 +194,7 @@ impl Argument {
             (!shape.is_aligned || value.count() == size)
                 && value.all(&is_entry)
                 && shape.layout.holds(value)
+                && (!shape.leaves_agree || shape.layout.agreeing_leaves(value).is_some())
         })
     }
 
@@ -191,6 +224,14 @@ impl Argument {
         let as_tree = tree.map(|(tree, layout)| {
             with(&|index, shape| shape.layout = if index == tree { layout } else { shape.layout })
         });
+        let agrees = |&(tree, layout): &(usize, Layout)| {
+            layout.agreeing_leaves(&values[tree]) >= Some(FEWEST_LEAVES)
+        };
+        let agreeing =
+            as_tree.clone().zip(tree.filter(agrees)).map(|(mut arguments, (tree, _))| {
+                arguments[tree].shape.leaves_agree = true;
+                arguments
+            });
         let in_order = with(&|index, shape| {
             let orders = [true, false].into_iter().cartesian_product([true, false]);
             let mut orders =
@@ -201,13 +242,18 @@ impl Argument {
                 shape.layout = orders.find(|order| order.holds(&values[index])).unwrap_or_default();
             }
         });
-        let as_grids = with(&|_, shape| {
-            if matches!(shape.layout, Layout::Records(_)) {
+        let as_grids = with(&|index, shape| {
+            if matches!(shape.layout, Layout::Records(_)) && values[index].count() < MANY_ROWS {
                 shape.layout = Layout::Rectangle;
             }
         });
-        let mut readings: Vec<Vec<Self>> = as_tree.into_iter().collect();
-        for reading in [with(&|_, _| {}), as_grids, in_order] {
+        let mut readings: Vec<Vec<Self>> = as_tree.into_iter().chain(agreeing).collect();
+        let is_surely_a_tree = tree.is_some_and(|(tree, layout)| {
+            matches!(layout, Layout::Edges { .. }) && values[tree].count() >= MANY_ROWS
+        });
+        for reading in
+            [with(&|_, _| {}), as_grids, in_order].into_iter().filter(|_| !is_surely_a_tree)
+        {
             readings.extend((!readings.contains(&reading)).then_some(reading));
         }
         readings

@@ -12,6 +12,7 @@ mod order;
 mod primes;
 mod reductions;
 mod row;
+mod scans;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -124,6 +125,7 @@ list! {
         Min = reductions::MIN,
         Max = reductions::MAX,
         Gcd = reductions::GCD,
+        Or = reductions::OR,
         Mex = reductions::MEX,
         Len = reductions::LEN,
         Any = reductions::ANY,

@@ -47,6 +47,43 @@ fn xor_of(members: &[INT]) -> INT {
     bounds: |any, _| any.filled(),
 };
 
+pub(super) const OR: Reduction = Reduction {
+    operator: Operator {
+        python: Spelling::new(
+            "bit_or",
+            "
+@bit_or
+def bit_or(members: Iterable[int]) -> int:
+    total = 0
+    for member in members:
+        total |= member
+    return total",
+        ),
+        cpp: Spelling::new(
+            "bit_or",
+            "
+@bit_or
+INT bit_or(const std::vector<INT>& members) {
+    INT total = 0;
+    for (INT member : members) total |= member;
+    return total;
+}",
+        ),
+        rust: Spelling::new(
+            "bit_or",
+            "
+@bit_or
+fn bit_or(members: &[INT]) -> INT {
+    members.iter().fold(0, |total, member| total | member)
+}",
+        ),
+        ..Operator::function("bit_or", &[Sequence])
+    },
+    small: |(members, _)| total(members, Binary::BitOr),
+    big: |(members, _)| total(members, Binary::BitOr),
+    bounds: |any, _| any.filled(),
+};
+
 pub(super) const SUM: Reduction = Reduction {
     operator: Operator {
         checked: Some("checked_sum"),

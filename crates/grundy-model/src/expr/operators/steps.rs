@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 
 use super::row::Type::Sequence;
 use super::row::{Level, Notation, Operator, Rearrangement, Spelling};
-use super::{Binary, trees};
+use super::{Binary, scans, trees};
 use crate::expr::Number;
 use crate::expr::bounds::Bounds;
 
@@ -43,12 +43,18 @@ steps! {
     OddsBack = ODDS_BACK,
     Rest = REST,
     Front = FRONT,
+    RunningSums = scans::RUNNING_SUMS,
+    RunningLeast = scans::RUNNING_LEAST,
+    RunningGreatest = scans::RUNNING_GREATEST,
+    Unpaired = scans::UNPAIRED,
     Digits = DIGITS,
     UnderRoot = trees::UNDER_ROOT,
     Depths = trees::DEPTHS,
     Heights = trees::HEIGHTS,
     Sizes = trees::SIZES,
     Children = trees::CHILDREN,
+    Degrees = trees::DEGREES,
+    LongestPaths = trees::LONGEST_PATHS,
 }
 
 impl Step {
@@ -117,6 +123,7 @@ fn sorted(members: &[INT]) -> Vec<INT> {
 /// Each member less the one before, and the first less 0.
 pub(super) const GAPS: Rearrangement = Rearrangement {
     operator: Operator {
+        checked: Some("checked_gaps"),
         python: Spelling::new(
             "gaps",
             "

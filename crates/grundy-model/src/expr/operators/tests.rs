@@ -111,6 +111,48 @@ fn steps_agree_at_both_sizes_and_keep_to_their_bounds() {
 }
 
 #[test]
+fn the_stack_leaves_what_striking_out_pairs_does() {
+    let random = &mut Rng::with_seed(4);
+    for length in (0..14).cycle().take(300) {
+        let mut members: Vec<i64> = (0..length).map(|_| random.i64(0..3)).collect();
+        let mut left = members.clone();
+        while let Some(place) = left.windows(2).rposition(|pair| pair[0] == pair[1]) {
+            left.drain(place..place + 2);
+        }
+        Step::Unpaired.apply(&mut members).unwrap();
+        assert_eq!(members, left);
+    }
+}
+
+#[test]
+fn degrees_and_longest_paths_agree_with_all_the_distances() {
+    let random = &mut Rng::with_seed(5);
+    for count in (1..12).cycle().take(100) {
+        let parents: Vec<i64> = (0..count as i64).map(|v| random.i64(v.min(1) - 1..v)).collect();
+        let mut far = vec![vec![99; count]; count];
+        for (u, v) in iproduct!(0..count, 0..count) {
+            if u == v || parents[u] == v as i64 || parents[v] == u as i64 {
+                far[u][v] = i64::from(u != v);
+            }
+        }
+        for (via, u, v) in iproduct!(0..count, 0..count, 0..count) {
+            far[u][v] = far[u][v].min(far[u][via] + far[via][v]);
+        }
+        let [degrees, paths] = [Step::Degrees, Step::LongestPaths].map(|step| {
+            let mut members = parents.clone();
+            step.apply(&mut members).map(|()| members).unwrap()
+        });
+        for top in 0..count {
+            assert_eq!(degrees[top], far[top].iter().filter(|&&far| far == 1).count() as i64);
+            let below = (0..count).filter(|&v| far[0][v] == far[0][top] + far[top][v]);
+            let through = iproduct!(below.clone(), below)
+                .filter(|&(u, v)| far[u][v] == far[u][top] + far[top][v]);
+            assert_eq!(Some(paths[top]), through.map(|(u, v)| far[u][v]).max());
+        }
+    }
+}
+
+#[test]
 fn an_operator_that_can_outgrow_its_operands_has_checked_code() {
     let (widest, count) = (Bounds::unsigned(127), Bounds::unsigned(40));
     let unary = Unary::ALL.iter().map(|&op| (op.operator(), widest.unary(op)));
@@ -118,7 +160,8 @@ fn an_operator_that_can_outgrow_its_operands_has_checked_code() {
     let binary = Binary::ALL.iter().filter(|&&op| op != Binary::Shl);
     let binary = binary.map(|&op| (op.operator(), widest.binary(op, &widest)));
     let gathers = Gather::ALL.iter().map(|&op| (op.operator(), widest.gathered(op, &count)));
-    for (operator, bounds) in unary.chain(binary).chain(gathers) {
+    let steps = Step::ALL.iter().map(|&op| (op.operator(), widest.stepped(op, &count)));
+    for (operator, bounds) in unary.chain(binary).chain(gathers).chain(steps) {
         assert!(bounds.fits(128) || operator.checked.is_some(), "{}", operator.name);
     }
 }

@@ -274,3 +274,101 @@ fn child_counts(members: &[INT]) -> Vec<INT> {
     big: |members| upward(members, 0, |own, _| own + 1),
     bounds: |_, count| count.clone(),
 };
+
+/// How many neighbours each vertex has.
+pub(super) const DEGREES: Rearrangement = Rearrangement {
+    operator: Operator {
+        python: Spelling::new("degrees", "
+@degrees
+def degrees(members: Sequence[int]) -> list[int]:
+    return [count + (parent >= 0) for count, parent in zip(child_counts(members), members)]"),
+        cpp: Spelling::new("degrees", "
+@degrees
+std::vector<INT> degrees(std::vector<INT> members) {
+    std::vector<INT> numbers = child_counts(members);
+    for (std::size_t v = 0; v < members.size(); v++) numbers[v] += members[v] >= 0;
+    return numbers;
+}"),
+        rust: Spelling::new("degrees", "
+@degrees
+fn degrees(members: &[INT]) -> Vec<INT> {
+    child_counts(members).iter().zip(members).map(|(count, &parent)| count + INT::from(parent >= 0)).collect()
+}"),
+        ..step("degrees")
+    },
+    small: degrees,
+    big: degrees,
+    bounds: |_, count| count.clone(),
+};
+
+fn degrees<N: Number>(members: &mut Vec<N>) -> Option<()> {
+    let root = indices(members)?.iter().position(Option::is_none)?;
+    upward(members, 1, |own, _| own + 1)?;
+    members[root] = (members[root].small()? - 1).into();
+    Some(())
+}
+
+/// The length of the longest path whose highest vertex is each one. The greatest is the diameter.
+pub(super) const LONGEST_PATHS: Rearrangement = Rearrangement {
+    operator: Operator {
+        python: Spelling::new(
+            "longest_paths",
+            "
+@longest_paths
+def longest_paths(members: Sequence[int]) -> list[int]:
+    down, numbers = [0] * len(members), [0] * len(members)
+    for v in top_down(members)[:0:-1]:
+        parent = members[v]
+        numbers[parent] = max(numbers[parent], down[parent] + down[v] + 1)
+        down[parent] = max(down[parent], down[v] + 1)
+    return numbers",
+        ),
+        cpp: Spelling::new(
+            "longest_paths",
+            "
+@longest_paths
+std::vector<INT> longest_paths(std::vector<INT> members) {
+    std::vector<INT> down(members.size(), 0), numbers(members.size(), 0);
+    for (INT v : reversed(top_down(members))) {
+        INT parent = members[v];
+        if (parent < 0) continue;
+        numbers[parent] = std::max<INT>(numbers[parent], down[parent] + down[v] + 1);
+        down[parent] = std::max<INT>(down[parent], down[v] + 1);
+    }
+    return numbers;
+}",
+        ),
+        rust: Spelling::new(
+            "longest_paths",
+            "
+@longest_paths
+fn longest_paths(members: &[INT]) -> Vec<INT> {
+    let mut down: Vec<INT> = vec![0; members.len()];
+    let mut numbers = down.clone();
+    for &v in top_down(members)[1..].iter().rev() {
+        let parent = members[v] as usize;
+        numbers[parent] = numbers[parent].max(down[parent] + down[v] + 1);
+        down[parent] = down[parent].max(down[v] + 1);
+    }
+    numbers
+}",
+        ),
+        ..step("longest_paths")
+    },
+    small: longest_paths,
+    big: longest_paths,
+    bounds: |_, count| count.clone(),
+};
+
+fn longest_paths<N: Number>(members: &mut Vec<N>) -> Option<()> {
+    let parents = indices(members)?;
+    let (mut down, mut numbers) = (vec![0; parents.len()], vec![0; parents.len()]);
+    for vertex in top_down(&parents)?.into_iter().rev() {
+        if let Some(parent) = parents[vertex] {
+            numbers[parent] = numbers[parent].max(down[parent] + down[vertex] + 1);
+            down[parent] = down[parent].max(down[vertex] + 1);
+        }
+    }
+    *members = numbers.into_iter().map(N::from).collect();
+    Some(())
+}

@@ -78,6 +78,7 @@ pub(crate) fn extent(checked: &Checked, domain: &Domain) -> String {
 /// What the law takes an argument to be, besides its type.
 fn shape(argument: &Argument) -> Option<String> {
     let what = match argument.shape.layout {
+        _ if argument.shape.leaves_agree => "a tree whose leaves' depths have one parity",
         Layout::Parents { .. } | Layout::Edges { .. } => "a tree",
         Layout::Rectangle => "a rectangle",
         Layout::Ordered { is_rising: true, .. } => "in ascending order",
