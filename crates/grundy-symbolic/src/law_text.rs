@@ -92,6 +92,39 @@ fn call(node: &Node) -> Option<(&str, &[Node])> {
     Some((call.func.as_name_expr()?.id.as_str(), &call.arguments.args))
 }
 
+fn gather_named(name: &str) -> Option<Gather> {
+    let name = match name {
+        "min" => Gather::Min.name(),
+        "max" => Gather::Max.name(),
+        _ => name,
+    };
+    Gather::ALL.iter().copied().find(|gather| gather.name() == name && gather.parameter().is_none())
+}
+
+/// The reduction that it calls, and of what.
+fn gathering(node: &Node) -> Option<(Gather, &Node)> {
+    let (name, [of]) = call(node)? else { return None };
+    Some((gather_named(name)?, of))
+}
+
+fn name_of(node: &Node) -> Option<&str> {
+    Some(node.as_name_expr()?.id.as_str())
+}
+
+fn parameters(lambda: &ast::ExprLambda) -> impl Iterator<Item = &str> {
+    let all = lambda.parameters.iter().flat_map(|parameters| parameters.iter());
+    all.map(|parameter| parameter.name().as_str())
+}
+
+/// A comprehension's term and loops.
+fn loops_of(node: &Node) -> Option<(&Node, &[ast::Comprehension])> {
+    match node {
+        Node::ListComp(list) => Some((&list.elt, &list.generators)),
+        Node::Generator(list) => Some((&list.elt, &list.generators)),
+        _ => None,
+    }
+}
+
 fn joined(op: Binary, all: impl Iterator<Item = Read<Expr>>) -> Read<Expr> {
     all.process_results(|all| all.reduce(|a, b| Expr::binary(op, a, b)).unwrap_or(Expr::Int(0)))
 }
@@ -294,25 +327,15 @@ impl<'a> Reader<'a> {
         let (step, count, end) = match literal(&index.slice) {
             Some(place @ 0..MOST_PICKED) => (Step::Rest, place, Gather::First),
             Some(place @ ..0) if place >= -MOST_PICKED => (Step::Front, -1 - place, Gather::Last),
-            _ => {
-                return slip(
-                    &*index.slice,
-                    "a law picks only entries at a fixed place near an end",
-                );
+            Some(..0) => {
+                return slip(&*index.slice, "a law counts back only a few places from the end");
             }
+            _ => return Ok(list.at(self.unbound().number(&index.slice)?)),
         };
         Ok((0..count).fold(list, |list, _| list.then(step)).reduce(end))
     }
 
     fn called(&self, node: &'a Node, name: &str, operands: &'a [Node]) -> Read<Expr> {
-        let of_list = match name {
-            "min" => Gather::Min.name(),
-            "max" => Gather::Max.name(),
-            _ => name,
-        };
-        let gather = Gather::ALL
-            .iter()
-            .find(|gather| gather.name() == of_list && gather.parameter().is_none());
         let binary = Binary::ALL
             .iter()
             .find(|op| op.name() == name)
@@ -321,7 +344,7 @@ impl<'a> Reader<'a> {
             (_, [a]) if let Some(&op) = Unary::ALL.iter().find(|op| op.name() == name) => {
                 Expr::unary(op, self.number(a)?)
             }
-            (_, [list]) if let Some(&gather) = gather => match gather {
+            (_, [list]) if let Some(gather) = gather_named(name) => match gather {
                 Gather::Len | Gather::First | Gather::Last | Gather::Min | Gather::Max => {
                     self.list(list)?.reduce(gather)
                 }
@@ -350,18 +373,43 @@ impl<'a> Reader<'a> {
                 self.numbers(list)?.reduce(Gather::Columns(modulus as u32))
             }
             ("carry", [list, Node::Lambda(step)]) => {
-                let names = step
-                    .parameters
-                    .iter()
-                    .flat_map(|parameters| parameters.iter())
-                    .map(|parameter| parameter.name().as_str());
-                let (bound, list) =
-                    (names.zip([Expr::State, Expr::Item(0)]).collect(), self.list(list)?);
+                let bound = parameters(step).zip([Expr::State, Expr::Item(0)]).collect();
+                let list = self.list(list)?;
                 let inner = Self { bound, over: vec![list.clone()], ..self.clone() };
                 Fold::Carry(list, inner.number(&step.body)?).into()
             }
+            ("from_leaves", [parents, Node::Lambda(combine), labels @ ..]) if labels.len() < 2 => {
+                self.up_a_tree(parents, combine, labels.first())?.into()
+            }
             _ => return slip(node, format!("a law has no function `{name}` of these arguments")),
         })
+    }
+
+    fn up_a_tree(
+        &self,
+        parents: &'a Node,
+        combine: &'a ast::ExprLambda,
+        labels: Option<&'a Node>,
+    ) -> Read<Fold> {
+        let outer = self.unbound();
+        let (parents, labels) =
+            (outer.numbers(parents)?, labels.map(|labels| outer.numbers(labels)).transpose()?);
+        if let Some((own, children)) = parameters(combine).collect_tuple()
+            && let Some((gather, terms)) = gathering(&combine.body)
+            && !gather.is_ordered()
+            && let Some((term, [ast::Comprehension { target, iter, ifs, .. }])) = loops_of(terms)
+            && let Some([label, state]) = entries(target)
+            && let Some((label, state)) = name_of(label).zip(name_of(state))
+            && name_of(iter) == Some(children)
+            && ifs.is_empty()
+        {
+            let mut bound = vec![(state, Expr::State)];
+            bound
+                .extend(labels.iter().flat_map(|_| [(label, Expr::Item(0)), (own, Expr::Item(1))]));
+            let term = Self { bound, ..outer }.number(term)?;
+            return Ok(Fold::FromLeaves { parents, labels, gather, term });
+        }
+        slip(combine, "write this as `lambda y, children: xor(... for x, state in children)`")
     }
 
     /// A fold within a term cannot see that term's members.
@@ -378,8 +426,7 @@ impl<'a> Reader<'a> {
         };
         Ok(match (node, call(node)) {
             (Node::Name(_), _) => self.view(node, View::Entries, false)?,
-            (Node::ListComp(list), _) => self.comprehension(&list.elt, &list.generators)?,
-            (Node::Generator(list), _) => self.comprehension(&list.elt, &list.generators)?,
+            _ if let Some((term, loops)) = loops_of(node) => self.comprehension(term, loops)?,
             (Node::Subscript(slice), _) => {
                 let spelling =
                     format!("[{}]", self.text[Range::from(slice.slice.range())].replace(' ', ""));
@@ -397,6 +444,7 @@ impl<'a> Reader<'a> {
                         | Step::Counts
                         | Step::RunLengths
                         | Step::RunHeads
+                        | Step::Unpaired
                 );
                 if !takes_any && self.has_letters(&list) != (step == Step::Digits) {
                     return slip(of, format!("`{name}` does not take such a list"));
@@ -447,6 +495,15 @@ impl<'a> Reader<'a> {
             return slip(term, "a law has one `for` in each list");
         };
         let (mut inner, mut over) = (self.unbound(), Vec::new());
+        if let Some(("groups", [keys, values])) = call(iter) {
+            let is_group = |node| name_of(node).is_some_and(|name| name_of(target) == Some(name));
+            return match gathering(term) {
+                Some((gather, of)) if is_group(of) && ifs.is_empty() => {
+                    Ok(Seq::Groups(gather, [inner.numbers(keys)?, inner.numbers(values)?].into()))
+                }
+                _ => slip(term, "a law makes one number of each whole group, as `sum(group)` does"),
+            };
+        }
         let mut waiting = vec![(target, iter)];
         while let Some((target, list)) = waiting.pop() {
             match (entries(target), call(list)) {
