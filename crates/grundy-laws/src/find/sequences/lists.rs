@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::numbers::Numbers;
 use super::sources::{Kind, Source};
 use super::stages::{self, GROUPINGS, MAPS, Phase, STEPS, ZIPS, ZIPS_OF_ONE_SOURCE};
-use crate::expr::{Expr, Number, Seq, Step};
+use crate::expr::{Binary, Expr, Number, Seq, Step};
 use crate::find::Example;
 
 /// Later lists are still reduced to numbers, but nothing is built on them.
@@ -33,6 +33,8 @@ pub(super) struct List {
     /// Whether each member is 0 or 1.
     pub(super) is_test: bool,
     pub(super) traits: Traits,
+    /// The index among the kept of the list that it is a map of.
+    base: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -70,6 +72,8 @@ struct Run<'r, 'a> {
     numbers: &'r mut Numbers,
     budget: &'r Budget,
     left: usize,
+    /// The kept list that is being mapped.
+    base: Option<usize>,
 }
 
 /// `Err(None)` once enough lists have been tried.
@@ -154,7 +158,7 @@ impl<'a> Lists<'a> {
         numbers: &mut Numbers,
         budget: &Budget,
     ) -> Result<()> {
-        let mut run = Run { lists: self, numbers, budget, left: most };
+        let mut run = Run { lists: self, numbers, budget, left: most, base: None };
         match (0..=DEAREST).try_for_each(|cost| run.level(cost)) {
             Err(Some(error)) => Err(error),
             _ => Ok(()),
@@ -186,40 +190,73 @@ impl Run<'_, '_> {
             }
         }
         // Most laws map a list only once, and last.
-        let earlier = self.lists.kept.iter().filter(|list| list.traits.cost < cost).cloned();
+        let earlier = self.lists.kept.iter().take_while(|list| list.traits.cost < cost);
+        let all = earlier.cloned().collect_vec();
         let (mapped, plain): (Vec<_>, Vec<_>) =
-            earlier.partition(|list| list.traits.phase == Phase::Mapped);
-        let all = [&plain[..], &mapped[..]].concat();
-        plain
-            .iter()
-            .try_for_each(|list| self.steps(list, cost).and_then(|()| self.maps(list, cost)))?;
+            all.iter().enumerate().partition(|(_, list)| list.traits.phase == Phase::Mapped);
+        // A list that is filtered by a test of its own members is paid for once.
+        for test in all.iter().filter(|test| test.is_test && test.traits.cost + 1 == cost) {
+            test.base.map_or(Ok(()), |base| self.filters(&all[base], test, cost))?;
+        }
+        plain.into_iter().try_for_each(|(index, list)| self.extend(index, list, cost))?;
         for a in &all {
-            let beside = all.iter().filter(|b| a.traits.cost + b.traits.cost < cost);
+            let beside = all.iter().take_while(|b| a.traits.cost + b.traits.cost < cost);
             for b in beside.filter(|b| Rc::ptr_eq(&a.members.ends, &b.members.ends)) {
                 self.zips(a, b, cost)?;
             }
         }
-        mapped
-            .iter()
-            .try_for_each(|list| self.maps(list, cost).and_then(|()| self.steps(list, cost)))
+        mapped.into_iter().try_for_each(|(index, list)| self.extend(index, list, cost))
+    }
+
+    fn extend(&mut self, index: usize, list: &List, cost: usize) -> Flow {
+        self.steps(list, cost)?;
+        self.ranks(list, cost)?;
+        self.base = Some(index);
+        let flow = self.maps(list, cost);
+        self.base = None;
+        flow
+    }
+
+    /// Members in order are set against their places, as with the room that tokens have on a line.
+    fn ranks(&mut self, list: &List, cost: usize) -> Flow {
+        let own = &list.traits;
+        let is_ranked = |row: &[i64]| row.is_sorted() || row.is_sorted_by(|a, b| a >= b);
+        if own.cost + 1 != cost
+            || own.phase > Phase::Sorted
+            || own.kind != Kind::Amounts
+            || matches!(&list.seq, Seq::Each(each) if each.has_place())
+            || !list.members.rows().all(is_ranked)
+        {
+            return Ok(());
+        }
+        for (a, b) in [(Expr::Item(0), Expr::Place), (Expr::Place, Expr::Item(0))] {
+            let seq = stages::mapped(&list.seq, &Expr::binary(Binary::Sub, a, b));
+            let traits = Traits { cost, phase: Phase::Sorted, ..own.clone() };
+            self.offer(self.lists.evaluate(&seq), traits, || seq)?;
+        }
+        Ok(())
     }
 
     fn steps(&mut self, list: &List, cost: usize) -> Flow {
         let own = &list.traits;
-        for (step, phase) in STEPS {
+        for (steps, phase, price) in STEPS {
+            let step = steps[0];
             let sorts = matches!(step, Step::Sorted | Step::Distinct | Step::Counts);
             let applies = match own.kind {
                 Kind::Amounts => own.has_order || sorts,
-                Kind::Letters(_) => step != Step::Gaps,
+                Kind::Letters(_) => stages::takes_letters(step),
                 Kind::Places => false,
             };
-            if applies && own.cost + 1 + usize::from(phase <= own.phase) == cost {
+            if applies && own.cost + price + usize::from(phase <= own.phase) == cost {
                 let counts = matches!(step, Step::Counts | Step::RunLengths);
                 let kind = if counts { Kind::Amounts } else { own.kind.clone() };
                 let traits =
                     Traits { kind, cost, phase: phase.max(own.phase), has_order: true, ..*own };
-                self.offer(list.members.changed(|_, row| step.apply(row)), traits, || {
-                    list.seq.clone().then(step)
+                let members = list
+                    .members
+                    .changed(|_, row| steps.iter().try_for_each(|step| step.apply(row)));
+                self.offer(members, traits, || {
+                    steps.iter().copied().fold(list.seq.clone(), Seq::then)
                 })?;
             }
         }
@@ -242,6 +279,11 @@ impl Run<'_, '_> {
                 })?;
             }
             return Ok(());
+        }
+        if list.is_test {
+            let members = list.members.map(|_, index| (price == 2).then(|| 1 - all[index]));
+            let negated = || stages::mapped(&list.seq, &item().negation());
+            return if price == 2 { self.offer(members, traits, negated) } else { Ok(()) };
         }
         if let Some(learnt) =
             self.lists.learnt.clone().filter(|_| price == 1 && list.traits.phase < Phase::Mapped)
@@ -279,11 +321,31 @@ impl Run<'_, '_> {
                 stages::mapped(&list.seq, &Expr::binary(op, x, y))
             })?;
         }
-        for (op, _) in stages::unary().filter(|&(_, own)| own == price && !list.is_test) {
+        for (op, _) in stages::unary().filter(|&(_, own)| own == price) {
             let members = list.members.map(|_, index| i64::unary(op, &all[index]));
             self.offer(members, traits.clone(), || {
                 stages::mapped(&list.seq, &Expr::unary(op, item()))
             })?;
+        }
+        Ok(())
+    }
+
+    /// The members of `a` beside which `b` is odd, and the others.
+    fn filters(&mut self, a: &List, b: &List, cost: usize) -> Flow {
+        let kind =
+            if a.traits.kind == Kind::Places { Kind::Amounts } else { a.traits.kind.clone() };
+        for keeps in [true, false] {
+            let members = Members::build(a.members.ends.len(), |example, row| {
+                let pairs = a.members.row(example).iter().zip(b.members.row(example));
+                row.extend(pairs.filter(|(_, y)| (**y & 1 == 1) == keeps).map(|(x, _)| x));
+                Some(())
+            });
+            let join = |x, y: Expr| {
+                let test = if b.is_test { y } else { Expr::binary(Binary::Mod, y, Expr::Int(2)) };
+                (x, Some(if keeps { test.truth() } else { test.negation() }))
+            };
+            let traits = Traits { kind: kind.clone(), cost, phase: Phase::Mapped, ..a.traits };
+            self.offer(members, traits, || stages::zipped(&a.seq, &b.seq, join))?;
         }
         Ok(())
     }
@@ -295,18 +357,10 @@ impl Run<'_, '_> {
         let traits = |kind| Traits { kind, cost, phase: Phase::Mapped, ..a.traits };
         let has_letters = [a, b].map(|list| matches!(list.traits.kind, Kind::Letters(_)));
         let (xs, ys) = (&a.members.all, &b.members.all);
-        if b.is_test && price == 1 {
-            let kind = if has_letters[0] { a.traits.kind.clone() } else { Kind::Amounts };
-            for keeps in [true, false] {
-                let members = Members::build(a.members.ends.len(), |example, row| {
-                    let pairs = a.members.row(example).iter().zip(b.members.row(example));
-                    row.extend(pairs.filter(|(_, test)| (**test != 0) == keeps).map(|(x, _)| x));
-                    Some(())
-                });
-                let join =
-                    |x, test: Expr| (x, Some(if keeps { test.truth() } else { test.negation() }));
-                self.offer(members, traits(kind.clone()), || stages::zipped(&a.seq, &b.seq, join))?;
-            }
+        // Entries are often chosen by the parity of a depth or a place.
+        let is_choice = !is_one_source && a.traits.phase == Phase::Given && !has_letters[1];
+        if price == 1 && (b.is_test || is_choice) {
+            self.filters(a, b, cost)?;
         }
         let count = match has_letters {
             [true, true] => 1,
@@ -321,11 +375,8 @@ impl Run<'_, '_> {
             let seq = || stages::zipped(&a.seq, &b.seq, |x, y| (Expr::binary(op, x, y), None));
             self.offer(members, traits(Kind::Amounts), seq)?;
         }
-        let groups = price == 1
-            && !is_one_source
-            && has_letters == [false; 2]
-            && b.traits.kind == Kind::Amounts;
-        for gather in GROUPINGS.into_iter().filter(|_| groups) {
+        let groups = !is_one_source && has_letters == [false; 2] && b.traits.kind == Kind::Amounts;
+        for (gather, _) in GROUPINGS.into_iter().filter(|&(_, own)| groups && own == price) {
             let members = Members::build(a.members.ends.len(), |example, row| {
                 gather
                     .of_groups(a.members.row(example), b.members.row(example))
@@ -360,7 +411,7 @@ impl Run<'_, '_> {
             lists.layouts.insert(members.ends.clone());
             members.ends = lists.layouts.get(&members.ends).cloned().unwrap_or(members.ends);
         }
-        let list = List { seq: seq(), members, is_test, traits };
+        let list = List { seq: seq(), members, is_test, traits, base: self.base };
         self.budget.spend(self.numbers.take_in(&list))?;
         lists.kept.extend(is_kept.then(|| list.into()));
         Ok(())

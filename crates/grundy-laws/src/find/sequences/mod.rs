@@ -2,9 +2,11 @@
 //!
 //! Lists are enumerated from the bottom up, as in programming by example: views of the arguments,
 //! rearranged, mapped, filtered and grouped, with one kept for each vector of values. Each list is
-//! reduced to numbers. Those that are cheap, or tell most about the values, become the atoms of an
-//! ordinary formula. Folds that carry a state are tried apart. The cost is linear in the effort.
+//! reduced to numbers. Simple facts about all of those are joined into cases. The few that are cheap,
+//! or tell most about the values, also become the atoms of an ordinary formula. Folds that carry a state are tried apart. The cost is linear in the effort.
 
+mod decisions;
+mod facts;
 mod lists;
 mod numbers;
 mod parts;
@@ -12,22 +14,29 @@ mod sources;
 mod stages;
 mod states;
 
+use fastrand::Rng;
 use grundy_core::{Budget, Result, Work};
+use itertools::Itertools;
 
 use self::lists::Lists;
 use self::numbers::Numbers;
 use self::sources::Source;
-use super::synthesis::{Atom, Example, TERM, Task};
+use super::synthesis::{Atom, Example, Fit, TERM, Task};
 use super::{Finder, SHORT, Training, formula};
 use crate::expr::{Binary, Expr, Seq};
 use crate::{Argument, Form, Law, Point};
 
 /// Lists are told apart, and numbers ranked, on so many examples.
-const EXAMPLES: usize = u128::BITS as usize;
+const EXAMPLES: usize = facts::Mask::BITS as usize;
 /// One list is tried for so many terms of ints. It takes about so long, with its numbers.
 const TERMS_A_LIST: usize = 20;
 const LIST: Work = Work(15_000);
 const MOST_LISTS: usize = 300_000;
+/// Cases that are wrong on no more than one example in so many are sought again, up to so many times.
+const NEARLY: usize = 6;
+const RETRIES: usize = 2;
+/// For trying cases on an example.
+const TRIAL: Work = Work(1500);
 /// A number's exponents get so many lists, and give so many atoms at this cost.
 const LISTS_OF_EXPONENTS: usize = 300;
 const ATOMS_OF_EXPONENTS: usize = 16;
@@ -51,18 +60,16 @@ impl Finder for Folds {
 
     fn propose(&self, training: &Training, budget: &Budget) -> Result<Vec<Law>> {
         let (task, constants) = (training.task(budget), training.constants);
-        let examples = task.sample(EXAMPLES);
+        let examples = task.sample_past_corner(EXAMPLES);
+        let examples = examples.into_iter().unique_by(|example| &example.at).collect_vec();
         if examples.is_empty() {
             return Ok(Vec::new());
         }
-        let (mut sources, trees) = sources::of_arguments(training.arguments);
-        sources.extend(sources.first().and_then(|source| source.counted_from_least(&examples)));
-        let mut numbers = Numbers::new(&examples, task.about, constants);
-        let mut lists = Lists::new(&examples, sources, constants);
-        if Argument::are_flat(training.arguments) {
-            lists.learnt = law_of_one(task, constants)?;
-        }
-        lists.enumerate((task.effort / TERMS_A_LIST).min(MOST_LISTS), &mut numbers, budget)?;
+        let is_flat = Argument::are_flat(training.arguments);
+        let learnt = if is_flat { law_of_one(task, constants)? } else { None };
+        let (lists, mut numbers) = enumerate(training, task, &examples, learnt)?;
+        let decided = by_cases(training, task, &lists, &mut numbers)?;
+        let trees = sources::of_arguments(training.arguments).1;
         let (known, half) =
             (formula::atoms(&task, constants), Task { effort: task.effort / 2, ..task });
         let fit = |atoms: Vec<Atom>| match atoms.is_empty() {
@@ -82,7 +89,7 @@ impl Finder for Folds {
             // A number that tells much may be part of a law that true costs put out of reach.
             &|| fit(numbers.by_merit()),
         ];
-        let mut laws = Vec::<Law>::new();
+        let mut laws = training.fitted(decided);
         for way in ways {
             if laws.iter().all(|law| law.cost() > SHORT) {
                 laws.extend(way()?);
@@ -90,6 +97,48 @@ impl Finder for Folds {
         }
         Ok(laws)
     }
+}
+
+fn enumerate<'a>(
+    training: &Training,
+    task: Task,
+    examples: &'a [&'a Example],
+    learnt: Option<Expr>,
+) -> Result<(Lists<'a>, Numbers)> {
+    let mut sources = sources::of_arguments(training.arguments).0;
+    sources.extend(sources.first().and_then(|source| source.counted_from_least(examples)));
+    let mut numbers = Numbers::new(examples, task.about, training.constants);
+    let mut lists = Lists::new(examples, sources, training.constants);
+    lists.learnt = learnt;
+    lists.enumerate((task.effort / TERMS_A_LIST).min(MOST_LISTS), &mut numbers, task.budget)?;
+    Ok((lists, numbers))
+}
+
+/// A decision list. A rare case may be missing from the few examples that lists are made on, so one
+/// that is nearly right is sought again with its mistakes among them.
+fn by_cases(
+    training: &Training,
+    task: Task,
+    lists: &Lists,
+    numbers: &mut Numbers,
+) -> Result<Option<Fit>> {
+    let (compared, mut examples) = (task.effort.isqrt() / 4, lists.examples.to_vec());
+    let (mut guess, mut random) = (numbers.decide(compared, task.budget)?, Rng::with_seed(1));
+    for retries in 0.. {
+        let Some(expr) = guess else { break };
+        task.budget.spend(TRIAL * task.examples.len() as u64)?;
+        let wrong = match task.judge(expr, 0) {
+            Ok(fit) => return Ok(Some(fit)),
+            Err(wrong) if retries < RETRIES && wrong.len() * NEARLY < task.examples.len() => wrong,
+            Err(_) => break,
+        };
+        let mistakes = random.choose_multiple(wrong, EXAMPLES / 6);
+        examples.splice(..0, mistakes.into_iter().map(|index| &task.examples[index]));
+        examples.truncate(EXAMPLES);
+        let (_, mut numbers) = enumerate(training, task, &examples, lists.learnt.clone())?;
+        guess = numbers.decide(compared, task.budget)?;
+    }
+    Ok(None)
 }
 
 /// Numbers made of the exponents of the first argument's primes.

@@ -1,10 +1,23 @@
 //! The lists that the arguments give before any work is done on them.
 
 use grundy_model::{Entries, Layout};
+use itertools::Itertools;
 
-use crate::expr::{Binary, Expr, Seq, Step, View};
+use crate::expr::{Binary, Each, Expr, Seq, Step, View};
 use crate::find::Example;
 use crate::{Argument, ArgumentKind};
+
+/// The numbers that each vertex has, with their costs.
+const OF_TREES: [(Step, usize); 6] = [
+    (Step::Depths, 1),
+    (Step::Heights, 1),
+    (Step::Sizes, 1),
+    (Step::Children, 1),
+    (Step::Degrees, 2),
+    (Step::LongestPaths, 2),
+];
+/// A string is searched for its short words, if there are no more than so many of a length.
+const MOST_WORDS: usize = 9;
 
 pub(super) struct Source {
     pub(super) seq: Seq,
@@ -60,9 +73,8 @@ pub(super) fn of_arguments(arguments: &[Argument]) -> (Vec<Source>, Vec<Tree>) {
         let roots = roots.chain(vertices.clone().next().is_none().then_some(None));
         for parents in roots.filter_map(|root| argument.parents(index, root)) {
             if trees.iter().all(|tree: &Tree| tree.parents != parents) {
-                let steps = [Step::Depths, Step::Heights, Step::Sizes, Step::Children];
-                sources.extend(steps.map(|step| Source {
-                    cost: 1,
+                sources.extend(OF_TREES.map(|(step, cost)| Source {
+                    cost,
                     ..Source::unordered(parents.clone().then(step))
                 }));
                 trees.push(Tree { parents, labels: labels.clone().map(Seq::entries).collect() });
@@ -75,6 +87,23 @@ pub(super) fn of_arguments(arguments: &[Argument]) -> (Vec<Source>, Vec<Tree>) {
         }
     }
     (sources, trees)
+}
+
+/// For each short word, whether it starts at each place.
+fn words(index: usize, letters: &[char]) -> impl Iterator<Item = Source> {
+    let is_short = move |&length: &usize| letters.len().saturating_pow(length as u32) <= MOST_WORDS;
+    let words = (2..=Each::MOST_LISTS)
+        .filter(is_short)
+        .flat_map(move |length| std::iter::repeat_n(letters, length).multi_cartesian_product());
+    words.filter_map(move |word| {
+        let rest = |list: &Seq| Some(list.clone().then(Step::Rest));
+        let over = std::iter::successors(Some(Seq::entries(index)), rest).take(word.len());
+        let is_there =
+            |(item, &&letter)| Expr::binary(Binary::Equal, Expr::Item(item), Expr::Letter(letter));
+        let term = (0..).zip(&word).map(is_there).reduce(|a, b| Expr::binary(Binary::And, a, b))?;
+        let seq = Seq::Each(Each { over: over.collect(), term, test: None }.into());
+        Some(Source { cost: 2, ..Source::new(seq, Kind::Amounts) })
+    })
 }
 
 fn views(index: usize, argument: &Argument) -> Vec<Source> {
@@ -101,6 +130,9 @@ fn views(index: usize, argument: &Argument) -> Vec<Source> {
             vec![view(View::Entries, kind), Source { cost: 1, ..places }]
         }
     };
+    if argument.kind == ArgumentKind::Text {
+        sources.extend(words(index, argument.letters()));
+    }
     if argument.has_letters() && argument.letters().iter().all(char::is_ascii_digit) {
         sources.push(Source::new(Seq::entries(index).then(Step::Digits), Kind::Amounts));
     }

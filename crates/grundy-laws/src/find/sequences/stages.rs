@@ -15,21 +15,32 @@ pub(super) enum Phase {
     Mapped,
 }
 
-pub(super) const STEPS: [(Step, Phase); 13] = [
-    (Step::Sorted, Phase::Sorted),
-    (Step::Gaps, Phase::Regrouped),
-    (Step::Distinct, Phase::Sorted),
-    (Step::Counts, Phase::Regrouped),
-    (Step::RunLengths, Phase::Regrouped),
-    (Step::RunHeads, Phase::Regrouped),
-    (Step::Evens, Phase::Sliced),
-    (Step::Odds, Phase::Sliced),
-    (Step::EvensBack, Phase::Sliced),
-    (Step::OddsBack, Phase::Sliced),
-    (Step::Reversed, Phase::Sliced),
-    (Step::Rest, Phase::Sliced),
-    (Step::Front, Phase::Sliced),
+/// Each with its cost.
+pub(super) const STEPS: [(&[Step], Phase, usize); 18] = [
+    (&[Step::Sorted], Phase::Sorted, 1),
+    (&[Step::Gaps], Phase::Regrouped, 1),
+    (&[Step::Distinct], Phase::Sorted, 1),
+    (&[Step::Counts], Phase::Regrouped, 1),
+    (&[Step::RunLengths], Phase::Regrouped, 1),
+    (&[Step::RunHeads], Phase::Regrouped, 1),
+    (&[Step::Evens], Phase::Sliced, 1),
+    (&[Step::Odds], Phase::Sliced, 1),
+    (&[Step::EvensBack], Phase::Sliced, 1),
+    (&[Step::OddsBack], Phase::Sliced, 1),
+    (&[Step::Reversed], Phase::Sliced, 1),
+    (&[Step::Rest], Phase::Sliced, 1),
+    (&[Step::Front], Phase::Sliced, 1),
+    (&[Step::Sorted, Step::Reversed], Phase::Sorted, 1),
+    (&[Step::RunningSums], Phase::Regrouped, 2),
+    (&[Step::RunningLeast], Phase::Regrouped, 2),
+    (&[Step::RunningGreatest], Phase::Regrouped, 2),
+    (&[Step::Unpaired], Phase::Regrouped, 2),
 ];
+
+/// Whether it asks of members only which are equal.
+pub(super) fn takes_letters(step: Step) -> bool {
+    !matches!(step, Step::Gaps | Step::RunningSums | Step::RunningLeast | Step::RunningGreatest)
+}
 
 /// An operator between a member and an operand, whether the operand comes first, and its cost.
 pub(super) const MAPS: [(Binary, bool, usize); 14] = [
@@ -51,23 +62,26 @@ pub(super) const MAPS: [(Binary, bool, usize); 14] = [
 
 /// Operators between the members of two lists. Only the first few apply to two that come from one
 /// source, and at a higher cost.
-pub(super) const ZIPS: [(Binary, usize); 9] = [
+pub(super) const ZIPS: [(Binary, usize); 10] = [
     (Binary::Equal, 1),
     (Binary::Less, 1),
-    (Binary::Add, 1),
     (Binary::Sub, 1),
+    (Binary::Add, 1),
     (Binary::Xor, 1),
     (Binary::Mul, 2),
     (Binary::Mod, 2),
     (Binary::Div, 2),
     (Binary::Min, 2),
+    (Binary::BitOr, 2),
 ];
-pub(super) const ZIPS_OF_ONE_SOURCE: usize = 2;
-pub(super) const GROUPINGS: [Gather; 2] = [Gather::Xor, Gather::Sum];
+pub(super) const ZIPS_OF_ONE_SOURCE: usize = 3;
+pub(super) const GROUPINGS: [(Gather, usize); 4] =
+    [(Gather::Xor, 1), (Gather::Sum, 1), (Gather::Max, 2), (Gather::Min, 2)];
 
 /// The operators on one int that the table prices, each a little dearer on a list.
 pub(super) fn unary() -> impl Iterator<Item = (Unary, usize)> {
-    Unary::ALL.iter().filter_map(|&op| Some((op, 2 + op.operator().cost?.own.div_ceil(2))))
+    let priced = |&op: &Unary| Some((op, 2 + op.operator().cost?.own.div_ceil(2)));
+    Unary::ALL.iter().filter_map(priced).chain([(Unary::Abs, 1)])
 }
 
 /// What a member of a list of ints may be set against.

@@ -103,10 +103,7 @@ impl Cases {
         let expr = list.steps.iter().rfold(leaf(last), |otherwise, &(guard, side, index)| {
             let test = self.guards[guard].expr(bank);
             let test = if side { test } else { test.negation() };
-            match about {
-                ValueKind::Nimbers => nimber_choice(test, leaf(index), otherwise),
-                ValueKind::Outcomes => Expr::truth_choice(test, leaf(index), otherwise),
-            }
+            choice(about, test, leaf(index), otherwise)
         });
         Some((expr, limit))
     }
@@ -163,8 +160,11 @@ impl Cases {
     }
 }
 
-/// A choice between 1 and 0 by a parity is that parity.
-fn nimber_choice(test: Expr, then: Expr, otherwise: Expr) -> Expr {
+/// One case of a law. As a nimber, a choice between 1 and 0 by a parity is that parity.
+pub(in crate::find) fn choice(about: ValueKind, test: Expr, then: Expr, otherwise: Expr) -> Expr {
+    if about == ValueKind::Outcomes {
+        return Expr::truth_choice(test, then, otherwise);
+    }
     let is_parity =
         |expr: &Expr| matches!(expr, Expr::Binary(Binary::Mod, _, two) if **two == Expr::Int(2));
     match (&test, &then, &otherwise) {

@@ -16,6 +16,7 @@ use fastrand::Rng;
 use grundy_core::{Budget, Result, Work};
 
 use self::bank::{Bank, Node, TermSink};
+pub(super) use self::cases::choice;
 use self::cases::{Cases, MOST_BLOCKS};
 pub(crate) use self::examples::Example;
 use self::examples::{StratifiedSampler, is_inside};
@@ -76,8 +77,6 @@ struct Synthesis<'a> {
     bank: Bank,
     blocks: Vec<Block>,
     sampler: StratifiedSampler,
-    /// Examples up to this size are never drawn, as they may be exceptions.
-    corner: u64,
     random: Rng,
 }
 
@@ -87,7 +86,7 @@ impl Atom {
     }
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
     pub(crate) fn fit(self, atoms: Vec<Atom>) -> Result<Option<Fit>> {
         self.budget.spend(SETTING_UP)?;
         let fit = Synthesis::new(self, atoms).and_then(Synthesis::run);
@@ -102,9 +101,43 @@ impl Task<'_> {
     }
 
     /// A spread of `count` examples.
-    pub(crate) fn sample(&self, count: usize) -> Vec<&Example> {
+    pub(crate) fn sample(&self, count: usize) -> Vec<&'a Example> {
+        self.sample_of(count, is_inside(self.examples))
+    }
+
+    /// As [`Task::sample`], of all those that may not be exceptions.
+    pub(crate) fn sample_past_corner(&self, count: usize) -> Vec<&'a Example> {
+        let corner = self.corner();
+        self.sample_of(count, |example| example.size() > corner)
+    }
+
+    /// Examples up to this size may be exceptions.
+    fn corner(&self) -> u64 {
+        let mut sizes: Vec<u64> = self.examples.iter().map(Example::size).collect();
+        let few = if self.allows_exceptions { (sizes.len() / 8).min(MOST_EXCEPTIONS) } else { 0 };
+        if few < sizes.len() { sizes.select_nth_unstable(few).1.saturating_sub(1) } else { 0 }
+    }
+
+    /// An expression of this cost as a fit, or else the indices of its mistakes past the corner.
+    pub(crate) fn judge(&self, expr: Expr, cost: usize) -> std::result::Result<Fit, Vec<usize>> {
+        let (examples, corner) = (self.examples, self.corner());
+        let is_wrong = |&index: &usize| {
+            self.value(&expr, &examples[index].at) != Some(examples[index].value.into())
+        };
+        let (small, large): (Vec<usize>, Vec<usize>) = (0..examples.len())
+            .filter(is_wrong)
+            .partition(|&index| examples[index].size() <= corner);
+        if !large.is_empty() || small.len() > MOST_EXCEPTIONS {
+            return Err(large);
+        }
+        let exception = |&index: &usize| (examples[index].at.clone(), examples[index].value.into());
+        let cost = cost + EXCEPTION_COST * small.len();
+        Ok(Fit { expr, exceptions: small.iter().map(exception).collect(), cost })
+    }
+
+    fn sample_of(&self, count: usize, test: impl Fn(&Example) -> bool) -> Vec<&'a Example> {
         let mut drawn = Vec::new();
-        if let Some(sampler) = StratifiedSampler::of(self.examples, is_inside(self.examples)) {
+        if let Some(sampler) = StratifiedSampler::of(self.examples, test) {
             sampler.fill(&mut drawn, count, self.examples, &mut Rng::with_seed(self.effort as u64));
         }
         drawn.into_iter().map(|index| &self.examples[index]).collect()
@@ -132,12 +165,7 @@ impl Task<'_> {
 
 impl<'a> Synthesis<'a> {
     fn new(task: Task<'a>, atoms: Vec<Atom>) -> Option<Self> {
-        let examples = task.examples;
-        let mut sizes: Vec<u64> = examples.iter().map(Example::size).collect();
-        let few =
-            if task.allows_exceptions { (examples.len() / 8).min(MOST_EXCEPTIONS) } else { 0 };
-        let corner =
-            (few < sizes.len()).then(|| *sizes.select_nth_unstable(few).1)?.saturating_sub(1);
+        let (examples, corner) = (task.examples, task.corner());
         let sampler = StratifiedSampler::of(examples, |example| example.size() > corner)?;
         let is_inside = is_inside(examples);
         let inner = StratifiedSampler::of(examples, |example| {
@@ -146,7 +174,7 @@ impl<'a> Synthesis<'a> {
         let (mut random, mut first) = (Rng::with_seed(task.effort as u64), Vec::new());
         inner.as_ref().unwrap_or(&sampler).fill(&mut first, WIDTH, examples, &mut random);
         let mut synthesis =
-            Self { task, bank: Bank::new(atoms), blocks: Vec::new(), sampler, corner, random };
+            Self { task, bank: Bank::new(atoms), blocks: Vec::new(), sampler, random };
         synthesis.add_block(first);
         Some(synthesis)
     }
@@ -204,25 +232,15 @@ impl<'a> Synthesis<'a> {
         self.blocks.iter().for_each(|block| cases.add(block, &self.bank));
         while self.task.budget.spend(REFINEMENT + cases.work() * 2).is_ok() {
             let (expr, cost) = cases.solve(&self.bank, self.task.about, limit)?;
-            let examples = self.task.examples;
-            let is_wrong = |&index: &usize| {
-                self.task.value(&expr, &examples[index].at) != Some(examples[index].value.into())
+            let mut wrong = match self.task.judge(expr, cost) {
+                Ok(fit) => return Some(fit),
+                Err(wrong) => wrong,
             };
-            let mut wrong: Vec<usize> = (0..examples.len()).filter(is_wrong).collect();
-            if wrong.len() <= MOST_EXCEPTIONS
-                && wrong.iter().all(|&index| examples[index].size() <= self.corner)
-            {
-                let exception =
-                    |&index: &usize| (examples[index].at.clone(), examples[index].value.into());
-                let cost = cost + EXCEPTION_COST * wrong.len();
-                return Some(Fit { expr, exceptions: wrong.iter().map(exception).collect(), cost });
-            }
             if self.blocks.len() == MOST_BLOCKS {
                 // The next level starts from the latest mistakes.
                 self.blocks.drain(FIRST_BLOCKS..MOST_BLOCKS - FIRST_BLOCKS);
                 break;
             }
-            wrong.retain(|&index| examples[index].size() > self.corner);
             self.random.shuffle(&mut wrong);
             wrong.truncate(WIDTH / 2);
             self.add_block(wrong);
