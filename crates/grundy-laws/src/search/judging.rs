@@ -278,6 +278,9 @@ impl Search {
             None if !is_confirmed && evidence.can_grow() && left > Work::ZERO => {
                 return Ok(Step::Grow);
             }
+            None if !evidence.vouches() && !self.spec.domain.is_listable() => {
+                return Ok(Step::Over);
+            }
             None => {}
         }
         if let Some(law) = self.shortest_fresh().map(|candidate| candidate.law.clone()) {

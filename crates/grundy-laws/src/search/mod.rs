@@ -27,6 +27,8 @@ use crate::find::{Example, FINDERS};
 use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
 
 const FIRST_ROUND: Work = Work::millions(4);
+/// Sequences get so many times as much for their values, or a finder would have only a few dozen.
+const FOR_SEQUENCES: u64 = 6;
 /// What a step costs besides the work that it counts.
 const STEP: Work = Work(50_000);
 /// How many terms a formula is sought among, round by round.
@@ -255,7 +257,8 @@ impl Search {
 
     /// The work for this round's new values.
     fn growth(&self) -> Work {
-        let work = self.round_work().min(self.left() / 2);
+        let times = if self.spec.domain.tuple().is_some() { FOR_SEQUENCES } else { 1 };
+        let work = (self.round_work() * times).min(self.left() / 2);
         let is_confirming = self.awaits_confirmation() || self.finding.is_some();
         if is_confirming && self.known.evidence.vouches() {
             work.min(self.confirmation_work())

@@ -12,6 +12,8 @@ use crate::prove::Case;
 use crate::{Domain, Form, Law, Point, Span};
 
 const SHORTENING_EFFORT: usize = 1_500_000;
+/// A deep search among lists seldom gives a law that reads better.
+const SHORTENING_OF_SEQUENCES: usize = 90_000;
 /// Finders read a whole table of up to so many cells, but for that of periods in one argument.
 const MOST_GUESSED_FROM: usize = 1 << 21;
 const MOST_MOVES: usize = 1 << 16;
@@ -85,8 +87,9 @@ impl Search {
         budget: &Budget,
     ) -> Result<Vec<Law>> {
         let is_short = law.cost() <= SHORT && !matches!(law.form, Form::Automaton(_));
-        let was_sought =
-            EFFORTS[..self.efforts.min(EFFORTS.len())].last() > Some(&SHORTENING_EFFORT);
+        let effort =
+            self.spec.domain.tuple().map_or(SHORTENING_EFFORT, |_| SHORTENING_OF_SEQUENCES);
+        let was_sought = EFFORTS[..self.efforts.min(EFFORTS.len())].last() > Some(&effort);
         if is_short
             || matches!(law.form, Form::Beatty(_))
             || was_sought && !wants_proof
@@ -98,8 +101,7 @@ impl Search {
         let (constants, mut laws) = (self.known.oracle.named_constants(), Vec::<Law>::new());
         for finder in FINDERS.iter().filter(|finder| finder.most_cells().is_none()) {
             let shortest = laws.iter().map(Law::cost).min();
-            let training =
-                Training { wants_proof, shortest, ..self.training(SHORTENING_EFFORT, &constants) };
+            let training = Training { wants_proof, shortest, ..self.training(effort, &constants) };
             if finder.applies(&training) {
                 laws.extend(finder.propose(&training, budget)?);
             }

@@ -27,9 +27,14 @@ const SAMPLED: [(usize, i64); 24] = [
 const PASSED_BY: usize = 2;
 /// Shorter sequences show too little of a law.
 const SHORTEST_VOUCHING: usize = 4;
-/// So many are drawn for each of those, and a finder sees one in so many.
+const FEWEST_VOUCHING: usize = 8;
+/// So many are drawn for each of those.
 const DRAWS: usize = 800;
-const FRESH_DRAWS: usize = 5;
+/// Sequences are dear to compute, so a finder sees one in so many, until it has enough.
+const FRESH_AT_FIRST: usize = 4;
+const ENOUGH_EXAMPLES: usize = 600;
+/// An int is the least of so many draws.
+const SKEWS: [usize; 5] = [1, 1, 2, 2, 4];
 /// Such a box is done once one draw in so many is computed.
 const FAIR_PART: usize = 4;
 /// Strings are listed up to this length, and with so many different letters.
@@ -55,7 +60,6 @@ pub(super) struct Tuples {
     samples: Vec<Example>,
     /// What the next box is likely to take.
     forecast: Work,
-    is_given: bool,
     lacked_memory: bool,
     fault: Option<Fault>,
     random: Rng,
@@ -116,7 +120,6 @@ impl Tuples {
             whole,
             samples,
             forecast: Work::ZERO,
-            is_given: false,
             lacked_memory: false,
             fault: None,
             random,
@@ -125,13 +128,7 @@ impl Tuples {
 
     /// Of a box that cannot grow. The spec asks for all of it.
     pub(super) fn given(spec: &SearchSpec, tuple: usize, whole: Vec<Example>) -> Self {
-        Self {
-            boxes: Vec::new(),
-            checked: spec.asked.clone(),
-            whole,
-            is_given: true,
-            ..Self::new(spec, tuple)
-        }
+        Self { boxes: Vec::new(), checked: spec.asked.clone(), whole, ..Self::new(spec, tuple) }
     }
 
     fn all_of(&self, checked: &Checked) -> Vec<Point<i64>> {
@@ -162,10 +159,11 @@ impl Tuples {
         let (mut numbers, arguments) = (self.random.fork(), &self.domain.arguments);
         let mut one = || {
             // Small ints are commoner in some, so that equal ones and zeros meet.
-            let (size, is_skewed) = (self.random.usize(sizes.clone()), self.random.bool());
+            let (size, tries) =
+                (self.random.usize(sizes.clone()), SKEWS[self.random.usize(..SKEWS.len())]);
             Argument::draw(arguments, size, &mut self.random, &mut |index| {
                 let (low, high) = checked.ranges[index];
-                numbers.i64(low..=high).min(if is_skewed { numbers.i64(low..=high) } else { high })
+                (0..tries).fold(high, |least, _| least.min(numbers.i64(low..=high)))
             })
         };
         (0..count).map(|_| one()).collect()
@@ -407,7 +405,14 @@ impl Evidence for Tuples {
     }
 
     fn vouches(&self) -> bool {
+        // Where the rules refuse most draws, those that are left may all be trivial.
+        let is_met = |index: usize| {
+            let long = self.all().filter_map(|example| example.at.sequences().get(index));
+            long.filter(|value| value.leaves() >= SHORTEST_VOUCHING).nth(FEWEST_VOUCHING).is_some()
+        };
+        let sequences = self.domain.arguments.len() - self.domain.int_spans().len();
         self.checked().tuple.is_some_and(|(.., longest)| longest >= SHORTEST_VOUCHING)
+            && (self.domain.is_listable() || (0..sequences).all(is_met))
     }
 
     fn can_grow(&self) -> bool {
@@ -430,9 +435,9 @@ impl Evidence for Tuples {
             length < longest
                 && (top(example) < 3 || top(example) < tops[&length] - tops[&length] / 4)
         };
-        let fresh = if self.domain.is_listable() && !self.is_given { FRESH } else { FRESH_DRAWS };
-        let (mut random, room) =
-            (Rng::with_seed(2), (self.count() as usize / fresh).min(MOST_EXAMPLES));
+        let (mut random, count) = (Rng::with_seed(2), self.count() as usize);
+        let room = (count / FRESH_AT_FIRST).min(ENOUGH_EXAMPLES);
+        let room = (count / FRESH).clamp(room, MOST_EXAMPLES);
         let mut examples = self.all().filter(is_inner).collect_vec();
         examples.sort_by_cached_key(|example| example.size());
         let rest = examples.split_off(SMALLEST.min(room / 4).min(examples.len()));

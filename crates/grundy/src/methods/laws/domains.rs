@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use fastrand::Rng;
 use grundy_core::{Budget, Position as Inner};
 use grundy_model::far::Checked;
 use grundy_model::{Argument, ArgumentKind, Domain, Entries, Layout, LoopSampler, Packing, Span};
@@ -20,6 +21,10 @@ const SLICED_BELOW: i64 = 1 << 16;
 const FEWEST_MARKS: usize = 16;
 /// What play may bring into a string is sought among so many of its moves.
 const MOVES_SEEN: usize = 8;
+/// So many small positions, with ints up to so far above their least, show what the rules accept.
+const DRAWS: usize = 160;
+const SPREAD: i64 = 5;
+const FEWEST_DRAWN: usize = 8;
 
 fn name(signature: &Signature, packing: Packing, index: usize) -> String {
     match (packing, &signature.rest) {
@@ -178,6 +183,47 @@ fn letters_in_play(game: &Game, position: &Inner, budget: &Budget) -> Vec<char> 
 pub(crate) fn has_no_zeros(domain: &Domain) -> bool {
     let mut arguments = domain.arguments.iter().zip(&domain.spans);
     arguments.any(|(argument, span)| argument.kind != ArgumentKind::Int && span.low == 1)
+}
+
+/// Leaves out each domain of sequences whose small valid positions all lie in a narrower one, as where
+/// the rules take only ascending entries, or no 0. The two searches would be the same, at half the pace.
+pub(crate) fn narrowest(
+    mut readings: Vec<Vec<Domain>>,
+    is_valid: &mut dyn FnMut(&Inner) -> bool,
+) -> Vec<Vec<Domain>> {
+    let mut is_within = |domain: &Domain, others: &[&Domain]| {
+        let mut random = Rng::with_seed(1);
+        let draw = |size| {
+            domain.draw(size, random.fork(), &mut |index| {
+                let Span { low, high } = domain.spans[index];
+                random.i64(low..=high.unwrap_or(low + SPREAD))
+            })
+        };
+        let drawn: Vec<Inner> = (1..=4).cycle().take(DRAWS).map(draw).collect();
+        let holds = |other: &Domain, typed| other.point_of::<i64>(typed, &[]).is_some();
+        others.iter().any(|other| {
+            let (inside, outside): (Vec<_>, Vec<_>) =
+                drawn.iter().partition(|typed| holds(other, typed));
+            outside.len() >= FEWEST_DRAWN
+                && !outside.into_iter().any(&mut *is_valid)
+                && inside.into_iter().filter(|typed| is_valid(typed)).nth(FEWEST_DRAWN).is_some()
+        })
+    };
+    for index in 0..readings.len() {
+        let (domains, later) = (&readings[index], &readings[index + 1..]);
+        let Some(first) = domains.first().filter(|first| first.tuple().is_some()) else { continue };
+        let later = later.iter().filter_map(|domains| domains.first());
+        let later: Vec<&Domain> = later.filter(|other| other.tuple().is_some()).collect();
+        if is_within(first, &later) {
+            readings[index].clear();
+        } else if let Some(raised) = domains.iter().position(has_no_zeros)
+            && is_within(first, &[&domains[raised]])
+        {
+            readings[index].drain(..raised);
+        }
+    }
+    readings.retain(|domains| !domains.is_empty());
+    readings
 }
 
 /// The domain with each small argument fixed as in `position`, if it has some and not only those.

@@ -1,12 +1,12 @@
 //! Seeking the laws that would give the values of some positions.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use grundy_core::{Position, Work};
 use grundy_model::ValueKind;
 
 use super::cache::OpenSearch;
-use super::domains::{around, has_no_zeros, slice_through};
+use super::domains::{around, has_no_zeros, narrowest, slice_through};
 use super::law_allowance;
 use crate::methods::estimate::positions_below;
 use crate::methods::{Attempt, Context, Convention, Estimate, Method};
@@ -24,6 +24,8 @@ const FOR_A_NIMBER: Work = Work::millions(4000);
 const FOR_THE_REST: Work = Work::millions(400);
 /// A search that has a law may go on so many times as long, to prove it.
 const FOR_A_PROOF: u64 = 3;
+/// For seeing whether a small position is valid.
+const ENTRY_WORK: Work = Work::millions(1);
 /// Of each game, so many positions, and so many parts of each, say where to look.
 const POSITIONS_USED: usize = 16;
 
@@ -125,11 +127,12 @@ impl<'a> LawSearch<'a> {
                 let large = parts.into_iter().filter(|part| positions_below(part).is_some());
                 positions.extend(large.take(POSITIONS_USED).map(|part| (raw.clone(), part, delay)));
             }
+            let readings = vec![OnceCell::new(); positions.len()];
             for (rank, &about) in (0..).zip(&self.wanted.kinds) {
                 if self.wanted.lack.get() == Lack::Nimber && about == ValueKind::Outcomes {
                     continue;
                 }
-                for (game, position, delay) in &positions {
+                for ((game, position, delay), readings) in positions.iter().zip(&readings) {
                     if context
                         .laws
                         .read(game, position, about)
@@ -137,19 +140,28 @@ impl<'a> LawSearch<'a> {
                     {
                         continue;
                     }
-                    for (reading, domains) in (0..).zip(around(game, position, &context.budget)) {
-                        let has_sequence =
-                            domains[0].tuple().is_some() && !domains.iter().any(has_no_zeros);
+                    let readings = readings.get_or_init(|| {
+                        let readings = around(game, position, &context.budget);
+                        narrowest(readings, &mut |typed| {
+                            let enter = || context.engines.enter(game, typed);
+                            matches!(context.budget.within(ENTRY_WORK, enter), Ok(Some(_)))
+                        })
+                    });
+                    for (reading, domains) in (0..).zip(readings.iter().cloned()) {
+                        let is_one_search = domains[0].tuple().is_some()
+                            && !domains[1..].iter().any(has_no_zeros)
+                            || has_no_zeros(&domains[0]);
                         let mut open = |domains, later: u64, allowance| {
                             // Only nimbers show a hidden sum, so they wait less where there are few searches.
                             let delay = *delay
                                 + DELAY
-                                    * (if has_sequence { rank } else { 2 * rank }
+                                    * (if is_one_search { rank } else { 2 * rank }
                                         + reading
                                         + later);
                             useful.push(context.laws.open(game, about, domains, delay, allowance));
                         };
-                        let raised = domains.iter().position(has_no_zeros);
+                        let raised =
+                            domains.iter().position(has_no_zeros).filter(|&first| first > 0);
                         let raised = raised.map(|first| domains[first..].to_vec());
                         if let Some(slice) =
                             slice_through(&domains[0], position).filter(|_| self.wanted.by_slices)
