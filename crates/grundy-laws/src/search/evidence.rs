@@ -55,6 +55,11 @@ pub(super) trait Evidence {
     /// Of the positions where the law is wrong, the first of those with the least sum.
     fn first_mistake(&self, law: &Law, budget: &Budget) -> Result<Option<Point<i64>>>;
 
+    /// A few of the positions where the law is wrong, if finders are to be shown those.
+    fn lessons(&self, _law: &Law, _budget: &Budget) -> Result<Vec<Example>> {
+        Ok(Vec::new())
+    }
+
     /// A box, all of which has been computed.
     fn checked(&self) -> Checked;
 

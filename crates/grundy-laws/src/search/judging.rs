@@ -94,7 +94,8 @@ impl Search {
         if self.spec.is_fixed { Step::Over } else { Step::Shorten }
     }
 
-    pub(super) fn awaits_confirmation(&self) -> bool {
+    /// Whether a law has held so far, and only needs more values.
+    pub fn awaits_confirmation(&self) -> bool {
         self.finding.is_none() && self.candidates.iter().any(|candidate| candidate.is_fresh)
     }
 
@@ -360,6 +361,7 @@ impl Search {
         let mistake = self.known.evidence.first_mistake(law, budget)?;
         if let Some(at) = &mistake {
             self.note_miss(law, at);
+            self.lessons.extend(self.known.evidence.lessons(law, budget)?);
         }
         Ok(mistake.is_none())
     }

@@ -76,6 +76,8 @@ pub struct Search {
     shown: Shown,
     /// The size of the evidence that it was taken from.
     cells_shown: u64,
+    /// Where laws that fitted all that was shown were wrong. Otherwise they would be found again.
+    lessons: Vec<Example>,
     /// The size of the evidence when the finders of tables last had a whole round.
     cells_read: u64,
     tried: Vec<&'static str>,
@@ -142,6 +144,7 @@ impl Search {
             efforts: 0,
             shown: Shown::default(),
             cells_shown: 0,
+            lessons: Vec::new(),
             cells_read: 0,
             tried: Vec::new(),
             confirmation: Work::ZERO,
@@ -302,6 +305,11 @@ impl Search {
         if self.cells_shown != self.known.evidence.count() {
             (self.shown, self.cells_shown) =
                 (self.known.evidence.shown(), self.known.evidence.count());
+        }
+        for lesson in &self.lessons {
+            if self.shown.examples.iter().all(|example| example.at != lesson.at) {
+                self.shown.examples.push(lesson.clone());
+            }
         }
         Ok(Step::Propose(0))
     }

@@ -47,6 +47,9 @@ const COMPARISON: Work = Work(200);
 /// Of each length, at each size.
 const SAMPLES: usize = 500;
 const MOST_EXAMPLES: usize = 4096;
+/// They are later shown so many mistakes of each law that fails, from among so many positions.
+const LESSONS: usize = 8;
+const TRIED_FOR_LESSONS: usize = 1 << 15;
 /// Finders see all of the first few positions, which may be exceptions.
 const SMALLEST: usize = 24;
 
@@ -472,6 +475,15 @@ impl Evidence for Tuples {
         }
         budget.spend(COMPARISON * if mistake.is_some() { 1 } else { self.count() })?;
         Ok(mistake.map(|example| example.at.clone()))
+    }
+
+    fn lessons(&self, law: &Law, budget: &Budget) -> Result<Vec<Example>> {
+        let tried = self.all().step_by(self.count() as usize / TRIED_FOR_LESSONS + 1).collect_vec();
+        budget.spend(COMPARISON * tried.len() as u64)?;
+        let wrong =
+            tried.into_iter().filter(|example| !law.agrees(&example.at, example.value, None));
+        let wrong = wrong.collect_vec();
+        Ok(Rng::with_seed(3).choose_multiple(wrong, LESSONS).into_iter().cloned().collect())
     }
 
     fn checked(&self) -> Checked {

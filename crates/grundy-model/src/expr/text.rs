@@ -99,6 +99,7 @@ impl<'a> Names<'a> {
                 let side = |side: &Expr| match side.is_truth() {
                     true if chains(side) => self.text(side),
                     true => self.within(side, Level::Not),
+                    false if is_choice_of_truths(side) => self.within(side, Level::Not),
                     false => format!("{} != 0", self.within(side, Level::Sum)),
                 };
                 return (format!("{} {} {}", side(a), op.name(), side(b)), level);
@@ -217,6 +218,11 @@ pub fn comprehension(
         None => format!("{items} in {lists}"),
     };
     format!("{term} for {head}{}", test.map(|test| format!(" if {test}")).unwrap_or_default())
+}
+
+fn is_choice_of_truths(expr: &Expr) -> bool {
+    let is_truth = |part: &Expr| part.is_truth() || is_choice_of_truths(part);
+    matches!(expr, Expr::If(parts) if parts[1..].iter().all(is_truth))
 }
 
 fn gathered(gather: Gather, members: &str) -> String {

@@ -113,12 +113,12 @@ impl<'a> Decisions<'a> {
         }
     }
 
-    /// The cheapest list that was found to be right on every example, if it is shorter than a table.
+    /// The cheapest list that was found to be right on every example, if it is well shorter than a table.
     pub(super) fn solve(&self, budget: &Budget) -> Result<Option<Expr>> {
         budget.spend(INDEXING * self.leaves.len() as u64)?;
         let mut lists = vec![List { cases: Vec::new(), rest: self.everywhere, cost: 0 }];
         let as_table = self.constants().iter().map(|leaf| self.bits(&lists[0], leaf)).min();
-        let (mut best, mut limit) = (None, as_table.unwrap_or(0) / BITS_A_UNIT);
+        let (mut best, mut limit) = (None, as_table.unwrap_or(0) * 3 / 4 / BITS_A_UNIT);
         for cases in 0..=MOST_CASES {
             budget.spend(LOOK * (lists.len() * (self.leaves.len() + self.facts.len())) as u64)?;
             for list in &lists {

@@ -10,7 +10,7 @@ use grundy_core::Work;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::expr::{Binary, Expr};
+use crate::expr::{Binary, Expr, Number};
 
 /// A bit for each example.
 pub(super) type Mask = u128;
@@ -22,7 +22,7 @@ const MOST_FACTS: usize = 150_000;
 /// Every modulus of a reading divides this, and no reading tells larger numbers apart.
 const RESIDUES: i64 = 12;
 const LARGEST: i64 = 4;
-const COMPARISON: Work = Work(900);
+const COMPARISON: Work = Work(350);
 
 /// Each with its cost, the cheapest first.
 const READINGS: [(Reading, usize); 13] = {
@@ -46,6 +46,19 @@ const READINGS: [(Reading, usize); 13] = {
         (of(Some(4), Equal, 0), 3),
     ]
 };
+/// Each with its cost, and whether it is also tried the other way round.
+const RELATIONS: [(Relation, usize, bool); 8] = [
+    (Relation::Is(Binary::Less), 1, true),
+    (Relation::Is(Binary::Equal), 1, false),
+    (Relation::Odd(Binary::Min), 2, false),
+    (Relation::Twice(Binary::Less), 2, true),
+    (Relation::Twice(Binary::AtMost), 2, true),
+    (Relation::Twice(Binary::Equal), 2, true),
+    (Relation::Odd(Binary::Div), 2, true),
+    (Relation::Divisible, 2, true),
+];
+/// Past the first few relations, one of the two numbers must be as cheap as any.
+const OF_ANY_TWO: usize = 3;
 const ODD: Reading = Reading { modulus: Some(2), op: Binary::Unequal, int: 0 };
 
 /// A number whose expression is only built if it is needed.
@@ -71,8 +84,17 @@ pub(super) struct Fact {
 
 enum Claim {
     Of(Term, Reading),
-    /// A comparison, or the parity of another operator's result.
-    Between(Term, Binary, Term),
+    Between(Term, Relation, Term),
+}
+
+#[derive(Clone, Copy)]
+enum Relation {
+    Is(Binary),
+    /// A comparison of twice the first with the second, as for a majority.
+    Twice(Binary),
+    /// The result is odd.
+    Odd(Binary),
+    Divisible,
 }
 
 #[derive(Default)]
@@ -110,14 +132,31 @@ impl Reading {
     }
 }
 
+impl Relation {
+    fn holds(self, a: i64, b: i64) -> Option<bool> {
+        Some(match self {
+            Self::Is(op) => i64::binary(op, &a, &b)? == 1,
+            Self::Twice(op) => i64::binary(op, &a.checked_mul(2)?, &b)? == 1,
+            Self::Odd(op) => i64::binary(op, &a, &b)? & 1 == 1,
+            Self::Divisible => a.checked_rem(b)? == 0,
+        })
+    }
+
+    fn expr(self, a: Expr, b: Expr) -> Expr {
+        match self {
+            Self::Is(op) => Expr::binary(op, a, b),
+            Self::Twice(op) => Expr::binary(op, Expr::binary(Binary::Mul, Expr::Int(2), a), b),
+            Self::Odd(op) => ODD.expr(Expr::binary(op, a, b)),
+            Self::Divisible => Expr::binary(Binary::Mod, a, b).negation(),
+        }
+    }
+}
+
 impl Fact {
     pub(super) fn expr(&self) -> Expr {
         match &self.claim {
             Claim::Of(term, reading) => reading.expr((term.expr)()),
-            Claim::Between(a, op, b) => match Expr::binary(*op, (a.expr)(), (b.expr)()) {
-                comparison if comparison.is_truth() => comparison,
-                number => ODD.expr(number),
-            },
+            Claim::Between(a, relation, b) => relation.expr((a.expr)(), (b.expr)()),
         }
     }
 
@@ -158,22 +197,25 @@ impl Facts {
 
     /// Of each two of these numbers. Says what work that took.
     pub(super) fn compare(&mut self, numbers: &[(&Term, &[i64])]) -> Work {
-        for [&(a, xs), &(b, ys)] in numbers.iter().array_combinations() {
-            let pairs = || xs.iter().zip(ys);
-            let [less, more] =
-                [mask(pairs().map(|(x, y)| x < y)), mask(pairs().map(|(x, y)| x > y))];
-            let claims = [
-                (less, (a, Binary::Less, b), 1),
-                (more, (b, Binary::Less, a), 1),
-                (less | more, (a, Binary::Unequal, b), 1),
-                (mask(pairs().map(|(x, y)| x.min(y) & 1 == 1)), (a, Binary::Min, b), 2),
-            ];
-            for (holds, (a, op, b), price) in claims {
-                let claim = || Claim::Between(a.clone(), op, b.clone());
-                self.add(holds, xs.len(), a.cost + b.cost + price, claim);
+        let mut work = Work::ZERO;
+        for [first, second] in numbers.iter().array_combinations() {
+            let count =
+                if first.0.cost.min(second.0.cost) == 1 { RELATIONS.len() } else { OF_ANY_TWO };
+            for &(relation, price, turns) in &RELATIONS[..count] {
+                for (&(a, xs), &(b, ys)) in
+                    [(first, second), (second, first)].into_iter().take(1 + usize::from(turns))
+                {
+                    let next =
+                        |mask: Mask, (&x, &y)| Some(mask << 1 | Mask::from(relation.holds(x, y)?));
+                    if let Some(holds) = xs.iter().zip(ys).try_rfold(0, next) {
+                        let claim = || Claim::Between(a.clone(), relation, b.clone());
+                        self.add(holds, xs.len(), a.cost + b.cost + price, claim);
+                    }
+                    work += COMPARISON;
+                }
             }
         }
-        COMPARISON * (numbers.len().pow(2) / 2) as u64
+        work
     }
 
     fn add(&mut self, holds: Mask, examples: usize, cost: usize, claim: impl FnOnce() -> Claim) {
@@ -198,7 +240,9 @@ mod tests {
     #[test]
     fn a_fact_holds_where_its_expression_is_true() {
         let mut random = fastrand::Rng::with_seed(1);
-        let columns = [(); 2].map(|()| (0..100).map(|_| random.i64(-14..15)).collect_vec());
+        let mut columns = [(); 2].map(|()| (0..100).map(|_| random.i64(-14..15)).collect_vec());
+        // The second is a divisor.
+        columns[1].iter_mut().for_each(|value| *value += i64::from(*value == 0));
         let terms = [0, 1].map(|var| Term { expr: Rc::new(move || Expr::Var(var)), cost: 1 });
         let numbers = [0, 1].map(|var| (&terms[var], &columns[var][..]));
         let mut facts = Facts::default();

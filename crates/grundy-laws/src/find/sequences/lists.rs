@@ -209,12 +209,23 @@ impl Run<'_, '_> {
     }
 
     fn extend(&mut self, index: usize, list: &List, cost: usize) -> Flow {
+        self.lowered(list, cost)?;
         self.steps(list, cost)?;
         self.ranks(list, cost)?;
         self.base = Some(index);
         let flow = self.maps(list, cost);
         self.base = None;
         flow
+    }
+
+    /// An argument's amounts are also counted from the least that any example has.
+    fn lowered(&mut self, list: &List, cost: usize) -> Flow {
+        let least = list.members.all.iter().min().filter(|_| cost == 1);
+        let Some(&least) = least.filter(|_| list.traits.kind == Kind::Amounts) else {
+            return Ok(());
+        };
+        let seq = list.seq.clone().each(Expr::binary(Binary::Sub, Expr::Item(0), Expr::Int(least)));
+        self.offer(self.lists.evaluate(&seq), Traits { cost, ..list.traits.clone() }, || seq)
     }
 
     /// Members in order are set against their places, as with the room that tokens have on a line.
@@ -293,7 +304,10 @@ impl Run<'_, '_> {
         }
         let operands = self.lists.operands[list.traits.source].clone();
         for (&(op, is_first, own), operand) in MAPS.iter().cartesian_product(operands.iter()) {
-            if own + operand.cost != price {
+            // A count is off by one more often than it is changed in any other way.
+            let is_one_less =
+                (op, is_first) == (Binary::Sub, false) && operand.expr == Expr::Int(1);
+            if own + operand.cost - usize::from(is_one_less) != price {
                 continue;
             }
             let apply = |x: &i64, y: &i64| {
@@ -358,7 +372,9 @@ impl Run<'_, '_> {
         let has_letters = [a, b].map(|list| matches!(list.traits.kind, Kind::Letters(_)));
         let (xs, ys) = (&a.members.all, &b.members.all);
         // Entries are often chosen by the parity of a depth or a place.
-        let is_choice = !is_one_source && a.traits.phase == Phase::Given && !has_letters[1];
+        let is_structure = [a, b].map(|list| self.lists.sources[list.traits.source].is_structure());
+        let is_choice =
+            is_structure[0] != is_structure[1] && a.traits.phase == Phase::Given && !has_letters[1];
         if price == 1 && (b.is_test || is_choice) {
             self.filters(a, b, cost)?;
         }
@@ -376,7 +392,10 @@ impl Run<'_, '_> {
             self.offer(members, traits(Kind::Amounts), seq)?;
         }
         let groups = !is_one_source && has_letters == [false; 2] && b.traits.kind == Kind::Amounts;
-        for (gather, _) in GROUPINGS.into_iter().filter(|&(_, own)| groups && own == price) {
+        for (gather, _) in GROUPINGS
+            .into_iter()
+            .filter(|&(_, own)| groups && own + usize::from(!is_structure[0]) == price)
+        {
             let members = Members::build(a.members.ends.len(), |example, row| {
                 gather
                     .of_groups(a.members.row(example), b.members.row(example))

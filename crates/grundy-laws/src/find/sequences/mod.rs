@@ -33,7 +33,7 @@ const TERMS_A_LIST: usize = 20;
 const LIST: Work = Work(15_000);
 const MOST_LISTS: usize = 300_000;
 /// Cases that are wrong on no more than one example in so many are sought again, up to so many times.
-const NEARLY: usize = 6;
+const NEARLY: usize = 16;
 const RETRIES: usize = 2;
 /// For trying cases on an example.
 const TRIAL: Work = Work(1500);
@@ -67,8 +67,7 @@ impl Finder for Folds {
         }
         let is_flat = Argument::are_flat(training.arguments);
         let learnt = if is_flat { law_of_one(task, constants)? } else { None };
-        let (lists, mut numbers) = enumerate(training, task, &examples, learnt)?;
-        let decided = by_cases(training, task, &lists, &mut numbers)?;
+        let (lists, numbers) = enumerate(training, task, &examples, learnt)?;
         let trees = sources::of_arguments(training.arguments).1;
         let (known, half) =
             (formula::atoms(&task, constants), Task { effort: task.effort / 2, ..task });
@@ -80,16 +79,17 @@ impl Finder for Folds {
             let sum = parts::hidden_sum(&lists, training, task)?;
             Ok(Vec::from_iter(sum.map(|sum| training.law(Form::Formula(sum.into())))))
         };
-        let ways: [&dyn Fn() -> Result<Vec<Law>>; 5] = [
+        let ways: [&dyn Fn() -> Result<Vec<Law>>; 6] = [
             // Among few numbers, longer formulas are within reach.
             &|| fit(numbers.plainest()),
+            &|| by_cases(training, task, &lists, &numbers).map(|fit| training.fitted(fit)),
             &|| fit(numbers.at_cost()),
             &|| fit(states::exact(&lists, &trees, task)?),
             &hidden_sum,
             // A number that tells much may be part of a law that true costs put out of reach.
             &|| fit(numbers.by_merit()),
         ];
-        let mut laws = training.fitted(decided);
+        let mut laws = Vec::<Law>::new();
         for way in ways {
             if laws.iter().all(|law| law.cost() > SHORT) {
                 laws.extend(way()?);
@@ -105,12 +105,12 @@ fn enumerate<'a>(
     examples: &'a [&'a Example],
     learnt: Option<Expr>,
 ) -> Result<(Lists<'a>, Numbers)> {
-    let mut sources = sources::of_arguments(training.arguments).0;
-    sources.extend(sources.first().and_then(|source| source.counted_from_least(examples)));
+    let sources = sources::of_arguments(training.arguments).0;
     let mut numbers = Numbers::new(examples, task.about, training.constants);
     let mut lists = Lists::new(examples, sources, training.constants);
     lists.learnt = learnt;
     lists.enumerate((task.effort / TERMS_A_LIST).min(MOST_LISTS), &mut numbers, task.budget)?;
+    task.budget.spend(numbers.compare(task.effort.isqrt() / 4))?;
     Ok((lists, numbers))
 }
 
@@ -120,10 +120,10 @@ fn by_cases(
     training: &Training,
     task: Task,
     lists: &Lists,
-    numbers: &mut Numbers,
+    numbers: &Numbers,
 ) -> Result<Option<Fit>> {
-    let (compared, mut examples) = (task.effort.isqrt() / 4, lists.examples.to_vec());
-    let (mut guess, mut random) = (numbers.decide(compared, task.budget)?, Rng::with_seed(1));
+    let mut examples = lists.examples.to_vec();
+    let (mut guess, mut random) = (numbers.decide(task.budget)?, Rng::with_seed(1));
     for retries in 0.. {
         let Some(expr) = guess else { break };
         task.budget.spend(TRIAL * task.examples.len() as u64)?;
@@ -135,8 +135,8 @@ fn by_cases(
         let mistakes = random.choose_multiple(wrong, EXAMPLES / 6);
         examples.splice(..0, mistakes.into_iter().map(|index| &task.examples[index]));
         examples.truncate(EXAMPLES);
-        let (_, mut numbers) = enumerate(training, task, &examples, lists.learnt.clone())?;
-        guess = numbers.decide(compared, task.budget)?;
+        let (_, numbers) = enumerate(training, task, &examples, lists.learnt.clone())?;
+        guess = numbers.decide(task.budget)?;
     }
     Ok(None)
 }

@@ -250,15 +250,19 @@ impl Numbers {
         best_first.filter(has_room).cloned().collect()
     }
 
-    /// A decision list that is right on the examples. So many numbers are also set against each other.
-    pub(super) fn decide(&mut self, compared: usize, budget: &Budget) -> Result<Option<Expr>> {
+    /// Adds the facts that relate two of so many numbers, and says what work that took.
+    pub(super) fn compare(&mut self, compared: usize) -> Work {
         let mut chosen = self.chosen();
         // Half are those that tell most, and half the cheapest.
         let best = chosen.len().min(compared / 2);
         chosen[best..].sort_by_key(|ranked| ranked.term.cost);
         chosen.truncate(compared);
         let numbers = chosen.iter().map(|ranked| (&ranked.term, &*ranked.values)).collect_vec();
-        budget.spend(self.facts.compare(&numbers))?;
+        self.facts.compare(&numbers)
+    }
+
+    /// A decision list that is right on the examples.
+    pub(super) fn decide(&self, budget: &Budget) -> Result<Option<Expr>> {
         Decisions::new(self.about, &self.targets, &self.facts.all, &self.nimbers).solve(budget)
     }
 

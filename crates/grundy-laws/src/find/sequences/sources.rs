@@ -4,7 +4,6 @@ use grundy_model::{Entries, Layout};
 use itertools::Itertools;
 
 use crate::expr::{Binary, Each, Expr, Seq, Step, View};
-use crate::find::Example;
 use crate::{Argument, ArgumentKind};
 
 /// The numbers that each vertex has, with their costs.
@@ -47,12 +46,9 @@ impl Source {
         Self { seq, kind, cost: 0, has_order: true }
     }
 
-    /// The same amounts, less the least that any example has, if that is not 0.
-    pub(super) fn counted_from_least(&self, examples: &[&Example]) -> Option<Self> {
-        let members = examples.iter().filter_map(|example| self.seq.members(&example.at)).flatten();
-        let least = members.min().filter(|&least| least != 0 && self.kind == Kind::Amounts)?;
-        let seq = self.seq.clone().each(Expr::binary(Binary::Sub, Expr::Item(0), Expr::Int(least)));
-        Some(Self { seq, kind: Kind::Amounts, cost: self.cost + 1, ..*self })
+    /// Whether it tells where entries lie, as a row or a depth does.
+    pub(super) fn is_structure(&self) -> bool {
+        self.kind == Kind::Places || !self.has_order
     }
 
     pub(super) fn unordered(seq: Seq) -> Self {

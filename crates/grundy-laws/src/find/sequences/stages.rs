@@ -94,7 +94,7 @@ pub(super) fn operands(arity: usize, constants: &[i64], source: &Seq) -> Vec<(Ex
         .flat_map(|&n| [(n + 1, 1), (n, 1)]);
     let ints = [(1, 1), (2, 1), (0, 1)].into_iter().chain(named).chain([(3, 2), (4, 2), (5, 3)]);
     let mut all = ints.unique_by(|&(n, _)| n).map(|(n, cost)| (Expr::Int(n), cost)).collect_vec();
-    all.extend((0..arity).map(Expr::Var).flat_map(|var| [(var.clone(), 1), (next(var), 1)]));
+    all.extend((0..arity).map(Expr::Var).flat_map(|var| [(var.clone(), 0), (next(var), 1)]));
     all.extend([(Expr::Place, 2), (next(Expr::Place), 2)]);
     let totals = [
         (Gather::Min, 1),

@@ -24,6 +24,8 @@ const FOR_A_NIMBER: Work = Work::millions(4000);
 const FOR_THE_REST: Work = Work::millions(400);
 /// A search that has a law may go on so many times as long, to prove it.
 const FOR_A_PROOF: u64 = 3;
+/// One of sequences whose law has held so far gets so many times its share, as it has many rivals.
+const FOR_A_CANDIDATE: u64 = 4;
 /// For seeing whether a small position is valid.
 const ENTRY_WORK: Work = Work::millions(1);
 /// Of each game, so many positions, and so many parts of each, say where to look.
@@ -148,9 +150,9 @@ impl<'a> LawSearch<'a> {
                         })
                     });
                     for (reading, domains) in (0..).zip(readings.iter().cloned()) {
-                        let is_one_search = domains[0].tuple().is_some()
-                            && !domains[1..].iter().any(has_no_zeros)
-                            || has_no_zeros(&domains[0]);
+                        let raised = domains.iter().position(has_no_zeros).filter(|&at| at > 0);
+                        let raised = raised.map(|first| domains[first..].to_vec());
+                        let is_one_search = domains[0].tuple().is_some() && raised.is_none();
                         let mut open = |domains, later: u64, allowance| {
                             // Only nimbers show a hidden sum, so they wait less where there are few searches.
                             let delay = *delay
@@ -160,9 +162,6 @@ impl<'a> LawSearch<'a> {
                                         + later);
                             useful.push(context.laws.open(game, about, domains, delay, allowance));
                         };
-                        let raised =
-                            domains.iter().position(has_no_zeros).filter(|&first| first > 0);
-                        let raised = raised.map(|first| domains[first..].to_vec());
                         if let Some(slice) =
                             slice_through(&domains[0], position).filter(|_| self.wanted.by_slices)
                         {
@@ -205,7 +204,11 @@ impl<'a> LawSearch<'a> {
         // A less likely search both starts later, and gets a smaller share.
         open.min_by_key(|&index| {
             let OpenSearch { search, delay, .. } = &cache.searches[index];
-            *delay + (search.spent + search.forecast()) * (1 + delay.0 / DELAY.0)
+            let turn = *delay + (search.spent + search.forecast()) * (1 + delay.0 / DELAY.0);
+            let is_close = search.search.as_ref().is_some_and(|search| {
+                search.awaits_confirmation() && search.spec().domain.tuple().is_some()
+            });
+            if is_close { turn / FOR_A_CANDIDATE } else { turn }
         })
     }
 }
