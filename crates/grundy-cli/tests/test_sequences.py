@@ -15,7 +15,7 @@ sys.path.insert(0, str(ROOT / "testdata/laws"))
 from rewrites import verdicts  # noqa: E402
 
 CONTESTS, PAPERS = ROOT / "testdata/corpus/contests", ROOT / "testdata/corpus/papers"
-SAVED = ROOT / "testdata/laws/saved-2"
+SAVED, FRESH = ROOT / "testdata/laws/saved-2", ROOT / "testdata/laws/fresh"
 NIM = """
 def moves(a):
     for i, x in enumerate(a):
@@ -48,6 +48,16 @@ class Sequences(ProgramTest):
         ]:
             with self.subTest(name):
                 self.predicts_all(CONTESTS / name, "--outcome")
+
+    def test_cases_places_stacks_and_level_trees(self):
+        for path in [
+            PAPERS / "silver_dollar",
+            CONTESTS / "cf812e_apple_tree",
+            FRESH / "cf1104b_game_with_string",
+            FRESH / "cf1363c_game_on_leaves",
+        ]:
+            with self.subTest(path.name):
+                self.predicts_all(path, "--outcome")
 
     def test_lines_and_nim_products(self):
         self.predicts_all(PAPERS / "rat", "--outcome")
@@ -118,6 +128,34 @@ class OwnLaws(ProgramTest):
         run = self.run_grundy("law", swaps, "--formula", "a[-1] != min(a)")
         self.assertEqual(run.returncode, 1)
         self.assertRegex(run.stdout, r"The formula is wrong at \((1, 2|2, 1)\)")
+
+    def test_a_formula_of_groups_or_a_tree_is_read_as_it_is_written(self):
+        diagonals = "[x + y for x, y in zip(row_numbers(g), column_numbers(g))]"
+        for rules, sample, formula in [
+            (
+                CONTESTS / "cf1451f_nullify.py",
+                "((1,2,0,0),(3,0,0,0))",
+                f"any([xor(group) for group in groups({diagonals}, cells(g))])",
+            ),
+            (
+                FRESH / "agc017d_game_on_tree.py",
+                "((1,2),(2,3),(2,4))",
+                "from_leaves(rooted(cells(edges), 1), "
+                "lambda y, children: xor([state + 1 for x, state in children]))",
+            ),
+            (
+                FRESH / "cf1363c_game_on_leaves.py",
+                "((1,2,3,4),((1,2),(2,3),(2,4)),2)",
+                "len(nodes) % 2 == 0 or degrees(rooted(cells(edges), 1))[x - 1] <= 1",
+            ),
+        ]:
+            with self.subTest(rules.name):
+                law = self.answer("law", rules, sample, "--formula", formula)
+                self.assertEqual(law["status"], "checked")
+                self.assertIn(formula.split(" or ")[-1].removesuffix(" <= 1"), law["text"])
+        tree = ["law", FRESH / "agc017d_game_on_tree.py", "((1,2),(2,3))", "--formula"]
+        self.refused([*tree, "from_leaves(cells(edges), lambda y: y)"], "write this as")
+        self.refused([*tree, "sum(g for g in groups(cells(edges), cells(edges)))"], "whole group")
 
     def test_a_formula_that_is_no_law_is_marked(self):
         for formula, mention in [
