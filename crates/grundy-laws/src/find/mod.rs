@@ -77,6 +77,8 @@ pub(crate) struct Training<'a> {
     pub(crate) effort: usize,
     /// The cost of the shortest formula that is in hand.
     pub(crate) shortest: Option<usize>,
+    /// Laws that are wrong somewhere past all that has been computed.
+    pub(crate) refuted: &'a [&'a Law],
     /// Only a law that a prover might take is wanted.
     pub(crate) wants_proof: bool,
     /// The moves of a position, each as the parts that it leaves, where the rules can list them.

@@ -1,7 +1,7 @@
 //! What becomes of a proposed law: it is compared with the evidence, and then proved or checked.
 
 use grundy_core::{Budget, Error, Limit, Result, Work};
-use grundy_model::far::Checked;
+use grundy_model::far::{Checked, Doubt};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -16,6 +16,8 @@ use crate::{Law, Point};
 const PROOF_WORK: [Work; 3] = [Work::millions(40), Work::millions(400), Work::millions(4000)];
 /// How many of one finder's laws are tried.
 const MOST_TRIED: usize = 6;
+/// The part of what is left that may go to lifting a doubt about lengths.
+const FOR_LONGER_TUPLES: u64 = 24;
 const TOO_MUCH_WORK: &str = "the proof took too much work";
 const FIXED: &str = "within fixed ranges, only a period is, where they suffice for a theorem";
 
@@ -301,7 +303,7 @@ impl Search {
         })
     }
 
-    fn shortest_fresh(&self) -> Option<&Candidate> {
+    pub(super) fn shortest_fresh(&self) -> Option<&Candidate> {
         self.candidates
             .iter()
             .filter(|candidate| candidate.is_fresh)
@@ -330,6 +332,15 @@ impl Search {
                 at.ints.iter().map(|int| 2.0 * int.to_f64().unwrap_or(f64::INFINITY)).collect_vec();
             let (work, before) = (self.left() / 4, self.known.evidence.count());
             self.known.evidence.reach(&mut *self.known.oracle, &past, work, budget)?;
+            if self.known.evidence.count() > before {
+                return self.drop_the_broken(budget);
+            }
+        }
+        // So can a number that is only a little past the longest tuple.
+        if far.guards.iter().any(|guard| guard.doubt == Doubt::Length) && self.spec.asked.is_none()
+        {
+            let (work, before) = (self.left() / FOR_LONGER_TUPLES, self.known.evidence.count());
+            self.known.evidence.grow(&mut *self.known.oracle, work, budget)?;
             if self.known.evidence.count() > before {
                 return self.drop_the_broken(budget);
             }

@@ -23,7 +23,7 @@ use self::evidence::{Evidence, Shown};
 pub use self::finding::{Facts, Finding, Miss, Standing};
 use self::judging::Candidate;
 use self::tuples::Tuples;
-use crate::find::{Example, FINDERS};
+use crate::find::{Example, FINDERS, SHORT};
 use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
 
 const FIRST_ROUND: Work = Work::millions(4);
@@ -78,6 +78,7 @@ pub struct Search {
     cells_shown: u64,
     /// Where laws that fitted all that was shown were wrong. Otherwise they would be found again.
     lessons: Vec<Example>,
+    repeats: usize,
     /// The size of the evidence when the finders of tables last had a whole round.
     cells_read: u64,
     tried: Vec<&'static str>,
@@ -145,6 +146,7 @@ impl Search {
             shown: Shown::default(),
             cells_shown: 0,
             lessons: Vec::new(),
+            repeats: 0,
             cells_read: 0,
             tried: Vec::new(),
             confirmation: Work::ZERO,
@@ -241,9 +243,12 @@ impl Search {
         FIRST_ROUND * 3_u64.pow(self.rounds.min(16))
     }
 
-    /// Tuples get less, as a search for them runs beside one for tuples with no entry 0.
+    /// Tuples get less, as a search for them runs beside one for tuples with no entry 0. A long law
+    /// is likelier to fit by chance, and gets it all.
     fn confirmation_work(&self) -> Work {
-        let shares = if self.spec.domain.tuple().is_some() { 3 } else { 1 };
+        let is_long =
+            self.shortest_fresh().is_some_and(|candidate| candidate.law.cost() > 2 * SHORT);
+        let shares = if self.spec.domain.tuple().is_some() && !is_long { 3 } else { 1 };
         self.spec.allowance / (CONFIRMATION_PARTS * shares)
     }
 
@@ -306,12 +311,19 @@ impl Search {
             (self.shown, self.cells_shown) =
                 (self.known.evidence.shown(), self.known.evidence.count());
         }
+        self.show_lessons();
+        Ok(Step::Propose(0))
+    }
+
+    /// Says whether any was not yet among the examples.
+    fn show_lessons(&mut self) -> bool {
+        let (before, examples) = (self.shown.examples.len(), &mut self.shown.examples);
         for lesson in &self.lessons {
-            if self.shown.examples.iter().all(|example| example.at != lesson.at) {
-                self.shown.examples.push(lesson.clone());
+            if examples.iter().all(|example| example.at != lesson.at) {
+                examples.push(lesson.clone());
             }
         }
-        Ok(Step::Propose(0))
+        examples.len() > before
     }
 
     /// What follows once the finder with this index has had its turn.

@@ -16,6 +16,8 @@ const SHORTENING_EFFORT: usize = 1_500_000;
 const SHORTENING_OF_SEQUENCES: usize = 90_000;
 /// Finders read a whole table of up to so many cells, but for that of periods in one argument.
 const MOST_GUESSED_FROM: usize = 1 << 21;
+/// So often in all, a finder is at once asked again with the mistakes of its law.
+const MOST_REPEATS: usize = 4;
 const MOST_MOVES: usize = 1 << 16;
 
 impl Search {
@@ -35,14 +37,25 @@ impl Search {
                 .as_deref_mut()
                 .map_or(Ok(None), |rules| moves_of(at, &self.spec.domain, rules))
         };
-        let training = Training { moves: &moves, ..self.training(effort.unwrap_or(0), &constants) };
+        let refuted: Vec<&Law> = self.refuted.iter().map(|miss| &miss.law).collect();
+        let training = Training {
+            moves: &moves,
+            refuted: &refuted,
+            ..self.training(effort.unwrap_or(0), &constants)
+        };
         if !is_new || !finder.applies(&training) {
             return Ok(self.after_finder(index, false));
         }
         let (laws, is_plainest) =
             (finder.propose(&training, budget)?, finder.is_plainest(&training));
         self.tried.extend((!self.tried.contains(&finder.name())).then(|| finder.name()));
+        let is_short = laws.iter().any(|law| law.cost() <= SHORT);
         let mut has_one = self.consider(laws, true, budget)?;
+        // A finder stops at a short law, so it has not yet made this effort.
+        if is_short && !has_one && self.repeats < MOST_REPEATS && self.show_lessons() {
+            self.repeats += 1;
+            return Ok(Step::Propose(index));
+        }
         if !has_one {
             let laws = self.guesses_to_prove(finder, is_plainest, &constants, budget)?;
             self.consider(laws, false, budget)?;
@@ -131,6 +144,7 @@ impl Search {
             corner: self.shown.small.as_ref(),
             effort,
             shortest: formulas.map(|candidate| candidate.law.cost()).min(),
+            refuted: &[],
             wants_proof: self.finding.is_some(),
             moves: &|_| Ok(None),
         }

@@ -127,6 +127,14 @@ impl Members {
     }
 }
 
+impl List {
+    /// Those of `all`, which come cheapest first, that lie beside it and cost less than this with it.
+    fn beside<'l>(&self, all: &'l [Rc<Self>], cost: usize) -> impl Iterator<Item = &'l Rc<Self>> {
+        let cheap = all.iter().take_while(move |other| self.traits.cost + other.traits.cost < cost);
+        cheap.filter(|other| Rc::ptr_eq(&self.members.ends, &other.members.ends))
+    }
+}
+
 impl<'a> Lists<'a> {
     pub(super) fn new(
         examples: &'a [&'a Example],
@@ -198,12 +206,16 @@ impl Run<'_, '_> {
         for test in all.iter().filter(|test| test.is_test && test.traits.cost + 1 == cost) {
             test.base.map_or(Ok(()), |base| self.filters(&all[base], test, cost))?;
         }
+        for a in all.iter().filter(|a| a.traits.phase == Phase::Given) {
+            for b in a.beside(&all, cost).filter(|b| a.traits.cost + b.traits.cost + 1 == cost) {
+                if self.is_choice(a, b) {
+                    self.filters(a, b, cost)?;
+                }
+            }
+        }
         plain.into_iter().try_for_each(|(index, list)| self.extend(index, list, cost))?;
         for a in &all {
-            let beside = all.iter().take_while(|b| a.traits.cost + b.traits.cost < cost);
-            for b in beside.filter(|b| Rc::ptr_eq(&a.members.ends, &b.members.ends)) {
-                self.zips(a, b, cost)?;
-            }
+            a.beside(&all, cost).try_for_each(|b| self.zips(a, b, cost))?;
         }
         mapped.into_iter().try_for_each(|(index, list)| self.extend(index, list, cost))
     }
@@ -344,6 +356,17 @@ impl Run<'_, '_> {
         Ok(())
     }
 
+    fn is_structure(&self, list: &List) -> bool {
+        self.lists.sources[list.traits.source].is_structure()
+    }
+
+    /// Entries are often chosen by the parity of a depth or a place, and places by that of an entry.
+    fn is_choice(&self, a: &List, b: &List) -> bool {
+        a.traits.phase == Phase::Given
+            && self.is_structure(a) != self.is_structure(b)
+            && !matches!(b.traits.kind, Kind::Letters(_))
+    }
+
     /// The members of `a` beside which `b` is odd, and the others.
     fn filters(&mut self, a: &List, b: &List, cost: usize) -> Flow {
         let kind =
@@ -371,11 +394,7 @@ impl Run<'_, '_> {
         let traits = |kind| Traits { kind, cost, phase: Phase::Mapped, ..a.traits };
         let has_letters = [a, b].map(|list| matches!(list.traits.kind, Kind::Letters(_)));
         let (xs, ys) = (&a.members.all, &b.members.all);
-        // Entries are often chosen by the parity of a depth or a place.
-        let is_structure = [a, b].map(|list| self.lists.sources[list.traits.source].is_structure());
-        let is_choice =
-            is_structure[0] != is_structure[1] && a.traits.phase == Phase::Given && !has_letters[1];
-        if price == 1 && (b.is_test || is_choice) {
+        if price == 1 && b.is_test && !self.is_choice(a, b) {
             self.filters(a, b, cost)?;
         }
         let count = match has_letters {
@@ -392,9 +411,8 @@ impl Run<'_, '_> {
             self.offer(members, traits(Kind::Amounts), seq)?;
         }
         let groups = !is_one_source && has_letters == [false; 2] && b.traits.kind == Kind::Amounts;
-        for (gather, _) in GROUPINGS
-            .into_iter()
-            .filter(|&(_, own)| groups && own + usize::from(!is_structure[0]) == price)
+        let dearer = usize::from(!self.is_structure(a));
+        for (gather, _) in GROUPINGS.into_iter().filter(|(_, own)| groups && own + dearer == price)
         {
             let members = Members::build(a.members.ends.len(), |example, row| {
                 gather

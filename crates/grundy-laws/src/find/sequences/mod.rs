@@ -107,11 +107,27 @@ fn enumerate<'a>(
 ) -> Result<(Lists<'a>, Numbers)> {
     let sources = sources::of_arguments(training.arguments).0;
     let mut numbers = Numbers::new(examples, task.about, training.constants);
+    // A law that broke only far away would be found again, and hide any other that fits as well.
+    for law in training.refuted {
+        if let Form::Formula(formula) = &law.form
+            && task.examples.iter().all(|example| law.agrees(&example.at, example.value, None))
+            && let Some(fold) = largest_fold(&formula.body)
+        {
+            numbers.pass_over(fold, examples);
+        }
+    }
     let mut lists = Lists::new(examples, sources, training.constants);
     lists.learnt = learnt;
     lists.enumerate((task.effort / TERMS_A_LIST).min(MOST_LISTS), &mut numbers, task.budget)?;
     task.budget.spend(numbers.compare(task.effort.isqrt() / 4))?;
     Ok((lists, numbers))
+}
+
+fn largest_fold(expr: &Expr) -> Option<&Expr> {
+    match expr {
+        Expr::Fold(_) => Some(expr),
+        _ => expr.operands().into_iter().filter_map(largest_fold).max_by_key(|fold| fold.size()),
+    }
 }
 
 /// A decision list. A rare case may be missing from the few examples that lists are made on, so one

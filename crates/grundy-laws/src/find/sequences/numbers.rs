@@ -91,6 +91,13 @@ impl Numbers {
         numbers
     }
 
+    /// Takes no number that has the values of this one.
+    pub(super) fn pass_over(&mut self, number: &Expr, examples: &[&Example]) {
+        let value = |Example { at, .. }: &&Example| number.value_with(&at.ints, at.sequences());
+        let values: Option<Vec<i64>> = examples.iter().map(value).collect();
+        self.seen.extend(values.map(|values| FxBuildHasher.hash_one(&values)));
+    }
+
     /// Reduces a list in each way that suits it, and says what work that took.
     pub(super) fn take_in(&mut self, list: &List) -> Work {
         use Gather::{Any, Columns, First, Gcd, Last, Leading, Len, Max, Mex, Min, Or, Sum, Xor};

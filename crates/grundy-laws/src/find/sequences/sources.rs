@@ -128,6 +128,15 @@ fn views(index: usize, argument: &Argument) -> Vec<Source> {
     };
     if argument.kind == ArgumentKind::Text {
         sources.extend(words(index, argument.letters()));
+        // Two letters are steps up and down, as brackets are.
+        if let &[up, _] = argument.letters() {
+            let is_up = Expr::binary(Binary::Equal, Expr::Item(0), Expr::Letter(up));
+            let steps = Seq::entries(index).each(Expr::choice(is_up, Expr::Int(1), Expr::Int(-1)));
+            sources.push(Source {
+                cost: 2,
+                ..Source::new(steps.then(Step::RunningSums), Kind::Amounts)
+            });
+        }
     }
     if argument.has_letters() && argument.letters().iter().all(char::is_ascii_digit) {
         sources.push(Source::new(Seq::entries(index).then(Step::Digits), Kind::Amounts));
