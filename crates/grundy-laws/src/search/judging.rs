@@ -18,6 +18,8 @@ const PROOF_WORK: [Work; 3] = [Work::millions(40), Work::millions(400), Work::mi
 const SAMPLES_WORK: Work = Work::millions(300);
 /// How many of one finder's laws are tried.
 const MOST_TRIED: usize = 6;
+/// The part of what is left that may go to lifting a doubt about lengths.
+const FOR_LONGER_TUPLES: u64 = 24;
 const TOO_MUCH_WORK: &str = "the proof took too much work";
 const FIXED: &str = "within fixed ranges, only a period is, where they suffice for a theorem";
 
@@ -112,7 +114,8 @@ impl Search {
         if self.spec.is_fixed { Step::Over } else { Step::Shorten }
     }
 
-    pub(super) fn awaits_confirmation(&self) -> bool {
+    /// Whether a law has held so far, and only needs more values.
+    pub fn awaits_confirmation(&self) -> bool {
         self.finding.is_none() && self.candidates.iter().any(|candidate| candidate.is_fresh)
     }
 
@@ -298,6 +301,9 @@ impl Search {
             None if !is_confirmed && evidence.can_grow() && left > Work::ZERO => {
                 return Ok(Step::Grow);
             }
+            None if !evidence.vouches() && !self.spec.domain.is_listable() => {
+                return Ok(Step::Over);
+            }
             None => {}
         }
         if let Some(law) = self.shortest_fresh().map(|candidate| candidate.law.clone()) {
@@ -317,7 +323,7 @@ impl Search {
         })
     }
 
-    fn shortest_fresh(&self) -> Option<&Candidate> {
+    pub(super) fn shortest_fresh(&self) -> Option<&Candidate> {
         self.candidates
             .iter()
             .filter(|candidate| candidate.is_fresh)
@@ -350,6 +356,15 @@ impl Search {
                 return self.drop_the_broken(budget);
             }
         }
+        // So can a number that is only a little past the longest tuple.
+        if far.guards.iter().any(|guard| guard.doubt == Doubt::Length) && self.spec.asked.is_none()
+        {
+            let (work, before) = (self.left() / FOR_LONGER_TUPLES, self.known.evidence.count());
+            self.known.evidence.grow(&mut *self.known.oracle, work, budget)?;
+            if self.known.evidence.count() > before {
+                return self.drop_the_broken(budget);
+            }
+        }
         let fault = self.known.evidence.fault().cloned().or(far.fault);
         let standing = Standing::Checked { why_unproved, guards: far.guards, fault };
         self.finding = Some((self.found(law, standing), self.rounds));
@@ -377,6 +392,7 @@ impl Search {
         let mistake = self.known.evidence.first_mistake(law, budget)?;
         if let Some(at) = &mistake {
             self.note_miss(law, at);
+            self.lessons.extend(self.known.evidence.lessons(law, budget)?);
         }
         Ok(mistake.is_none())
     }

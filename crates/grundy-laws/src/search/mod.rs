@@ -23,10 +23,12 @@ use self::evidence::{Evidence, Shown};
 pub use self::finding::{Facts, Finding, Miss, Standing};
 use self::judging::Candidate;
 use self::tuples::Tuples;
-use crate::find::{Example, FINDERS};
+use crate::find::{Example, FINDERS, SHORT};
 use crate::{Domain, GameOracle, Grid, Law, Point, ValueKind};
 
 const FIRST_ROUND: Work = Work::millions(4);
+/// Sequences get so many times as much for their values, or a finder would have only a few dozen.
+const FOR_SEQUENCES: u64 = 6;
 /// What a step costs besides the work that it counts.
 const STEP: Work = Work(50_000);
 /// How many terms a formula is sought among, round by round.
@@ -74,6 +76,9 @@ pub struct Search {
     shown: Shown,
     /// The size of the evidence that it was taken from.
     cells_shown: u64,
+    /// Where laws that fitted all that was shown were wrong. Otherwise they would be found again.
+    lessons: Vec<Example>,
+    repeats: usize,
     /// The size of the evidence when the finders of tables last had a whole round.
     cells_read: u64,
     tried: Vec<&'static str>,
@@ -140,6 +145,8 @@ impl Search {
             efforts: 0,
             shown: Shown::default(),
             cells_shown: 0,
+            lessons: Vec::new(),
+            repeats: 0,
             cells_read: 0,
             tried: Vec::new(),
             confirmation: Work::ZERO,
@@ -236,9 +243,12 @@ impl Search {
         FIRST_ROUND * 3_u64.pow(self.rounds.min(16))
     }
 
-    /// Tuples get less, as a search for them runs beside one for tuples with no entry 0.
+    /// Tuples get less, as a search for them runs beside one for tuples with no entry 0. A long law
+    /// is likelier to fit by chance, and gets it all.
     fn confirmation_work(&self) -> Work {
-        let shares = if self.spec.domain.tuple().is_some() { 3 } else { 1 };
+        let is_long =
+            self.shortest_fresh().is_some_and(|candidate| candidate.law.cost() > 2 * SHORT);
+        let shares = if self.spec.domain.tuple().is_some() && !is_long { 3 } else { 1 };
         self.spec.allowance / (CONFIRMATION_PARTS * shares)
     }
 
@@ -255,7 +265,8 @@ impl Search {
 
     /// The work for this round's new values.
     fn growth(&self) -> Work {
-        let work = self.round_work().min(self.left() / 2);
+        let times = if self.spec.domain.tuple().is_some() { FOR_SEQUENCES } else { 1 };
+        let work = (self.round_work() * times).min(self.left() / 2);
         let is_confirming = self.awaits_confirmation() || self.finding.is_some();
         if is_confirming && self.known.evidence.vouches() {
             work.min(self.confirmation_work())
@@ -300,7 +311,19 @@ impl Search {
             (self.shown, self.cells_shown) =
                 (self.known.evidence.shown(), self.known.evidence.count());
         }
+        self.show_lessons();
         Ok(Step::Propose(0))
+    }
+
+    /// Says whether any was not yet among the examples.
+    fn show_lessons(&mut self) -> bool {
+        let (before, examples) = (self.shown.examples.len(), &mut self.shown.examples);
+        for lesson in &self.lessons {
+            if examples.iter().all(|example| example.at != lesson.at) {
+                examples.push(lesson.clone());
+            }
+        }
+        examples.len() > before
     }
 
     /// What follows once the finder with this index has had its turn.

@@ -99,6 +99,7 @@ impl<'a> Names<'a> {
                 let side = |side: &Expr| match side.is_truth() {
                     true if chains(side) => self.text(side),
                     true => self.within(side, Level::Not),
+                    false if is_choice_of_truths(side) => self.within(side, Level::Not),
                     false => format!("{} != 0", self.within(side, Level::Sum)),
                 };
                 return (format!("{} {} {}", side(a), op.name(), side(b)), level);
@@ -147,6 +148,14 @@ impl<'a> Names<'a> {
         let needs_list =
             gather.is_ordered() || gather == Gather::Len || gather.parameter().is_some();
         match (gather, of) {
+            (Gather::First, Seq::Each(each))
+                if let ([list], Expr::Item(0), Some(Expr::Binary(Binary::Equal, i, place))) =
+                    (&each.over[..], &each.term, &each.test)
+                    && **i == Expr::Place
+                    && ![Expr::Place, Expr::Item(0)].iter().any(|own| place.mentions(own)) =>
+            {
+                format!("{}[{}]", self.list(list), self.text(place))
+            }
             (Gather::First, _) if is_whole(of) => format!("{}[0]", self.list(of)),
             (Gather::Last, _) if is_whole(of) => format!("{}[-1]", self.list(of)),
             (_, Seq::Each(each)) if !needs_list => gathered(gather, &self.comprehension(each)),
@@ -209,6 +218,11 @@ pub fn comprehension(
         None => format!("{items} in {lists}"),
     };
     format!("{term} for {head}{}", test.map(|test| format!(" if {test}")).unwrap_or_default())
+}
+
+fn is_choice_of_truths(expr: &Expr) -> bool {
+    let is_truth = |part: &Expr| part.is_truth() || is_choice_of_truths(part);
+    matches!(expr, Expr::If(parts) if parts[1..].iter().all(is_truth))
 }
 
 fn gathered(gather: Gather, members: &str) -> String {
