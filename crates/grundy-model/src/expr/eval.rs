@@ -8,6 +8,8 @@ use crate::{Point, Value};
 /// A recurrence that needs more calls than this, or deeper ones, has no value.
 const MOST_CALLS: u32 = 1 << 22;
 const DEEPEST: u32 = 512;
+/// After so many tail calls, it tries to pass over those that take the same step.
+const CALLS_A_LEAP: u32 = 1024;
 
 pub(super) struct Scope<'a, N> {
     vars: &'a [N],
@@ -69,7 +71,7 @@ impl Formula {
     ) -> Option<N> {
         // A call whose value is the result replaces this one.
         loop {
-            if calls.replace(calls.get() + 1) >= MOST_CALLS || depth > DEEPEST {
+            if calls.replace(calls.get().saturating_add(1)) >= MOST_CALLS || depth > DEEPEST {
                 return None;
             }
             for (_, value) in &self.named {
@@ -82,7 +84,13 @@ impl Formula {
                 result = &parts[if scope.value(&parts[0])?.is_true() { 1 } else { 2 }];
             }
             let Expr::Recur(arguments) = result else { return scope.value(result) };
-            vars = scope.values(arguments)?;
+            let mut next = scope.values(arguments)?;
+            if calls.get().is_multiple_of(CALLS_A_LEAP) && sequences.is_empty() {
+                let (end, cost) = self.leap(&vars, &next);
+                calls.set(calls.get().saturating_add(cost));
+                next = end.unwrap_or(next);
+            }
+            vars = next;
         }
     }
 }

@@ -7,10 +7,12 @@ pub mod bounds;
 mod eval;
 mod factors;
 mod folding;
+mod leap;
 mod logic;
 mod number;
 mod operators;
 mod sequence;
+mod stretch;
 mod text;
 
 use std::sync::Arc;
@@ -22,6 +24,7 @@ pub use self::operators::{
     Binary, Cost, Gather, Level, Notation, Operator, Spelling, Step, Type, Unary,
 };
 pub use self::sequence::{Each, Fold, Seq, View};
+pub use self::stretch::Stretch;
 pub use self::text::{ITEM_NAMES, Names, comprehension, letter_text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
