@@ -56,6 +56,7 @@ const MODELLED: &[&str] = &[
     "p = [a, b]; for i in range(2):;  for k in range(1, p[i] + 1):;   q = list(p);   q[i] -= k;   yield tuple(q)",
     "def cap(n):\n if n > 9: return 9\n return n or 1\nfor k in range(cap(a)): yield k, [3, 1, 2][b % 3]",
     "if a in (3, 4) or b not in range(2, a): yield a >> 1, b & 3",
+    "for k in range(-12, a): yield len(str(k)), len(str(b))",
     "yield (a // b, 0) if a < 7 else [(1, 1), (2, 2)]",
     "for i in range(a): yield [(max(i - 1, 0), b), (a - i - 1, b)]",
     "assert a != 5; for k in range(0, a, b): yield k, b",

@@ -32,6 +32,11 @@ impl Runner<'_> {
             },
             _ => (self.expr(callee)?, None),
         };
+        if keywords.is_empty()
+            && let Some(length) = self.written_length(&callee, args)?
+        {
+            return Ok(Value::Int(length));
+        }
         let mut args: Vec<Value> = receiver.into_iter().chain(self.arguments(args)?).collect();
         let keyword = match keywords {
             [] => None,
@@ -69,6 +74,23 @@ impl Runner<'_> {
             },
             _ => self.refuse("a call of a function that varies, or with keywords"),
         }
+    }
+
+    /// `len(str(n))`, where `n` holds an argument or a counter. Any other int might be a bool.
+    fn written_length(&mut self, callee: &Value, args: &[Item]) -> Run<Option<Expr>> {
+        if matches!(callee, Value::Named(name) if &**name == "len")
+            && let [Item { starred: false, value }] = args
+            && let ExprKind::Call { callee, args, keywords } = &value.kind
+            && matches!(&callee.kind, ExprKind::Builtin(name) if &**name == "str")
+            && let ([Item { starred: false, value }], []) = (&args[..], &keywords[..])
+            && matches!(value.kind, ExprKind::Var(_))
+            && let Value::Int(int @ Expr::Var(_)) = self.expr(value)?
+        {
+            let digits = binary(Binary::DigitCount, unary(Unary::Abs, int.clone()), Expr::Int(10));
+            // A minus sign, or the digit of 0.
+            return Ok(Some(add(digits, less(int, TRUE))));
+        }
+        Ok(None)
     }
 
     fn builtin(&mut self, name: &str, args: &[Value]) -> Run<Value> {
