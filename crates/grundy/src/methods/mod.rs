@@ -14,6 +14,7 @@ mod engine;
 mod entries;
 mod estimate;
 mod filling;
+mod jumping;
 pub(crate) mod laws;
 
 use grundy_core::Work;
@@ -24,6 +25,7 @@ pub(crate) use self::convention::Convention;
 use self::engine::Engine;
 pub(crate) use self::entries::Split;
 pub(crate) use self::filling::{Filling, TableQuery, Tabulated};
+pub(crate) use self::jumping::Jumping;
 use crate::{Error, Game, Position, Result};
 
 pub(crate) type Sum<'a> = [(&'a Game, Position)];

@@ -3,7 +3,8 @@
 use super::{Methods, TURN, plan};
 use crate::methods::laws::{BoardStudy, LawMethod, LawSearch, LawTable, Wanted};
 use crate::methods::{
-    Attempt, Computing, Context, Convention, Filling, Method, Split, Sum, TableQuery, Tabulated,
+    Attempt, Computing, Context, Convention, Filling, Jumping, Method, Split, Sum, TableQuery,
+    Tabulated,
 };
 use crate::{ErrorKind, Result, Solution};
 
@@ -61,6 +62,9 @@ fn solve_as_given(
         {
             methods.push(Box::new(BoardStudy::new(only, wanted)));
         }
+    }
+    if may_refuse {
+        methods.push(Box::new(Jumping::new(sum, convention, wanted.as_ref())));
     }
     plan(methods, context)
 }

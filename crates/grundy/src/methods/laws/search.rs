@@ -54,6 +54,11 @@ pub(crate) struct LawSearch<'a> {
 }
 
 impl<'a> Wanted<'a> {
+    /// Whether laws have given neither a part of the answer nor a conjecture.
+    pub(crate) fn lacks_everything(&self) -> bool {
+        self.lack.get() == Lack::Everything
+    }
+
     pub(crate) fn of_sum(
         sum: impl Iterator<Item = (&'a Game, &'a Position)>,
         convention: &Convention,
