@@ -177,7 +177,7 @@ impl Search {
         let step: Point = next.iter().zip(at).map(|(to, from)| to - from).collect();
         // The end may be set by a constant of the rules, far past any position so far.
         let most = (&self.horizon + u32::MAX).pow(2);
-        let more = Stretch::extent((next, &step), &most, |stretch| {
+        let more = Stretch::extent((next, &step), 1.into(), &most, |stretch| {
             self.look(budget).map(|()| self.moves.is_forced(stretch, &step))
         })?;
         let end = next.iter().zip(&step).map(|(from, by)| from + by * &more).collect();
@@ -198,7 +198,7 @@ impl Search {
         let grow = |sign: i8, room: Option<BigInt>| {
             let step = self.point(&vec![BigInt::ZERO; line.len()], sign.into());
             let most = room.unwrap_or_else(|| self.horizon.clone());
-            Stretch::extent((&self.point(&line, place + sign), &step), &most, |stretch| {
+            Stretch::extent((&self.point(&line, place + sign), &step), 1.into(), &most, |stretch| {
                 self.has_value(stretch, value, budget)
             })
         };

@@ -2,14 +2,15 @@
 
 use std::cell::Cell;
 
+use super::leap::leap;
 use super::{Binary, Expr, Fold, Formula, Number};
 use crate::{Point, Value};
 
 /// A recurrence that needs more calls than this, or deeper ones, has no value.
 const MOST_CALLS: u32 = 1 << 22;
 const DEEPEST: u32 = 512;
-/// After so many tail calls, it tries to pass over those that take the same step.
-const CALLS_A_LEAP: u32 = 1024;
+/// So many tail calls come before the first try at a leap, and after each that fails.
+const CALLS_A_LEAP: u32 = 128;
 
 pub(super) struct Scope<'a, N> {
     vars: &'a [N],
@@ -69,6 +70,7 @@ impl Formula {
         calls: &Cell<u32>,
         depth: u32,
     ) -> Option<N> {
+        let mut wait = CALLS_A_LEAP;
         // A call whose value is the result replaces this one.
         loop {
             if calls.replace(calls.get().saturating_add(1)) >= MOST_CALLS || depth > DEEPEST {
@@ -85,10 +87,14 @@ impl Formula {
             }
             let Expr::Recur(arguments) = result else { return scope.value(result) };
             let mut next = scope.values(arguments)?;
-            if calls.get().is_multiple_of(CALLS_A_LEAP) && sequences.is_empty() {
-                let (end, cost) = self.leap(&vars, &next);
+            wait = wait.saturating_sub(1);
+            if wait == 0 && self.named.is_empty() && sequences.is_empty() {
+                let mut cost = 0;
+                match leap(&self.body, &vars, &next, &mut cost) {
+                    Some(end) => next = end,
+                    None => wait = CALLS_A_LEAP,
+                }
                 calls.set(calls.get().saturating_add(cost));
-                next = end.unwrap_or(next);
             }
             vars = next;
         }

@@ -1,28 +1,55 @@
 //! Passes over the calls of a recurrence that all take the same step.
+//!
+//! Bisection at single points guesses how far the step lasts, and a [`Stretch`] then shows it.
 
 use num_bigint::BigInt;
 
-use super::{Expr, Formula, Number, Stretch};
+use super::{Binary, Expr, Number, Stretch};
 
-/// Trying a stretch takes about as long as so many calls.
-const CALLS_A_TRY: u32 = 16;
+/// Trying a stretch takes about as long as so many calls, so no shorter leap is made.
+const CALLS_A_TRY: u32 = 32;
 
-impl Formula {
-    /// The arguments at which tail calls by the step from `before` to `at` may end, and what finding
-    /// that cost in calls. The formula has the same value there as at `at`.
-    pub(super) fn leap<N: Number>(&self, before: &[N], at: &[N]) -> (Option<Vec<N>>, u32) {
-        let origin: Vec<BigInt> = at.iter().map(N::big).collect();
-        let step: Vec<BigInt> = origin.iter().zip(before).map(|(at, old)| at - old.big()).collect();
-        let most = origin.iter().map(|at| at.magnitude().clone()).max().unwrap_or_default();
-        let (body, mut cost) = (self.inlined(at.len()), 0_u32);
-        let count = Stretch::extent((&origin, &step), &most.into(), |stretch| {
-            cost = cost.saturating_add(CALLS_A_TRY);
-            if cost < 1 << 20 { Ok(takes_step(&body, stretch, &step)) } else { Err(()) }
-        });
-        let end = count.ok().and_then(|count| {
-            origin.iter().zip(&step).map(|(at, by)| N::of(&(at + by * &count).into())).collect()
-        });
-        (end, cost)
+/// Where the tail calls of `body` lead from `at`, for as long as they take the step from `before` to
+/// there, if that is far. Adds what it cost to `calls`.
+pub(super) fn leap<N: Number>(
+    body: &Expr,
+    before: &[N],
+    at: &[N],
+    calls: &mut u32,
+) -> Option<Vec<N>> {
+    let difference = |(to, from)| N::binary(Binary::Sub, to, from);
+    let step: Vec<N> = at.iter().zip(before).map(difference).collect::<Option<_>>()?;
+    let after = |count: i64| -> Option<Vec<N>> {
+        let moved =
+            |(at, by)| N::binary(Binary::Add, at, &N::binary(Binary::Mul, by, &count.into())?);
+        at.iter().zip(&step).map(moved).collect()
+    };
+    let mut goes_on = |count: i64| {
+        *calls += 2;
+        after(count - 1)
+            .and_then(|last| tail_call(body, &last))
+            .is_some_and(|to| Some(to) == after(count))
+    };
+    let mut guess = Some(i64::from(CALLS_A_TRY)).filter(|&least| goes_on(least))?;
+    while guess < 1 << 61 && goes_on(2 * guess) {
+        guess *= 2;
+    }
+    for bit in (0..guess.ilog2()).rev() {
+        guess += i64::from(goes_on(guess + (1 << bit))) << bit;
+    }
+    let [origin, by] = [at, &step].map(|ints| ints.iter().map(N::big).collect::<Vec<_>>());
+    let shown = Stretch::extent((&origin, &by), guess.into(), &guess.into(), |stretch| {
+        *calls += CALLS_A_TRY;
+        Ok::<_, ()>(takes_step(body, stretch, &by))
+    });
+    after(shown.ok()?.small().filter(|&count| count > 0)?)
+}
+
+fn tail_call<N: Number>(body: &Expr, at: &[N]) -> Option<Vec<N>> {
+    match body {
+        Expr::If(parts) => tail_call(&parts[if parts[0].value(at)?.is_true() { 1 } else { 2 }], at),
+        Expr::Recur(to) => to.iter().map(|int| int.value(at)).collect(),
+        _ => None,
     }
 }
 

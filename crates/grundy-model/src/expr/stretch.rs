@@ -82,14 +82,15 @@ impl Stretch {
     }
 
     /// How many of the points `origin + t * step`, from `t = 0` and at most `most`, lie in stretches
-    /// that pass the test. Those double while they pass and halve when they fail, so loose bounds
-    /// only make them shorter. The count may fall short, as the tries are O(log `most`).
+    /// that pass the test. The first has `count` points. They double while they pass and halve when
+    /// they fail, so loose bounds only make them shorter. It gives up after O(log `most`) tries.
     pub fn extent<E>(
         (origin, step): (&[BigInt], &[BigInt]),
+        mut count: BigInt,
         most: &BigInt,
         mut passes: impl FnMut(&Self) -> Result<bool, E>,
     ) -> Result<BigInt, E> {
-        let (mut done, mut count, mut has_failed) = (BigInt::ZERO, BigInt::from(1), false);
+        let (mut done, mut has_failed) = (BigInt::ZERO, false);
         for _ in 0..TRIES_A_BIT * most.bits() {
             count = count.min(most - &done);
             if !count.is_positive() {
