@@ -29,6 +29,8 @@ const RUN_COST: usize = 4;
 /// For making and valuing a move, and each entry of a long one.
 const MOVE: Work = Work(1000);
 const ENTRY: Work = Work(20);
+/// For each call that a recurrence takes to value a move.
+const CALL: Work = Work(60);
 /// About how many moves are listed on the way to one P-position.
 const AIMED: usize = 128;
 const BATCH: usize = 256;
@@ -81,6 +83,7 @@ pub fn move_to(
         most_moves,
         allowance,
         move_work: if is_long { ENTRY * position.entry_count() as u64 } else { MOVE },
+        value_work: CALL * calls(position, values).into(),
         budget,
         found,
         seen,
@@ -95,6 +98,16 @@ pub fn move_to(
     Ok(Moves { moves: seeker.found, complete })
 }
 
+/// How many calls a recurrence takes at a position. Its options should take about as many.
+fn calls(position: &Position, values: &Values) -> u32 {
+    match values.law.map(|law| &law.form) {
+        Some(Form::Formula(formula)) if formula.kind() == "recurrence" => (values.point)(position)
+            .and_then(|at| formula.calls(&at.ints, at.sequences(), u32::MAX))
+            .unwrap_or(0),
+        _ => 0,
+    }
+}
+
 pub(super) struct Seeker<'a> {
     rules: &'a mut dyn FarRules,
     pub(super) position: &'a Position,
@@ -106,6 +119,7 @@ pub(super) struct Seeker<'a> {
     /// How many more moves may be listed.
     allowance: usize,
     move_work: Work,
+    value_work: Work,
     budget: &'a Budget,
     found: Vec<Sum>,
     seen: FxHashSet<Sum>,
@@ -230,6 +244,7 @@ impl Seeker<'_> {
             if self.is_done() {
                 return Ok(false);
             } else if self.seen.insert(sum.clone()) {
+                self.budget.spend(self.value_work)?;
                 let worth = self.values.worth(&sum);
                 self.is_sure &= worth.is_some();
                 self.found.extend((worth.as_ref() == Some(self.target)).then_some(sum));
