@@ -34,7 +34,7 @@ const MANY_ENTRIES: usize = 50;
 const LONG_POSITION: Work = Work::millions(500_000);
 
 const WALK_WORK: Work = Work::millions(20);
-/// Of a sum, so many of the largest terms are walked.
+/// Of a sum, so many of the largest terms are walked, and as many of the first that are not small.
 const TERMS_WALKED: usize = 3;
 const MANY_MOVES: usize = 4096;
 const FEWEST_OPTIONS: f64 = 64.0;
@@ -75,13 +75,17 @@ pub(super) fn estimate_sum<'a>(
 ) -> Result<Reach> {
     let size = |position: &Position| numbers(position).map_or(0.0, |numbers| below(&numbers));
     let mut largest: Vec<(f64, &Game, &Position)> = Vec::new();
+    let mut first = Vec::new();
     for (game, typed) in sum.filter(|(game, _)| game.listed().is_none()) {
         let size = size(typed);
+        first.extend((size > SMALL && first.len() < TERMS_WALKED).then_some((size, game, typed)));
         largest.insert(largest.partition_point(|(other, ..)| *other >= size), (size, game, typed));
         largest.truncate(TERMS_WALKED);
     }
     let mut work = Work::ZERO;
-    for (_, game, typed) in largest {
+    // A term with smaller ints may have far more moves, as where one of them is a divisor.
+    first.retain(|(size, ..)| largest.iter().all(|(other, ..)| size < other));
+    for (_, game, typed) in largest.into_iter().chain(first) {
         let parts = context
             .engines
             .enter(game, typed)
