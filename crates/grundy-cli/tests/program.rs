@@ -52,6 +52,11 @@ fn numeration() {
 }
 
 #[test]
+fn jumps() {
+    python(&["crates/grundy-cli/tests/test_jumps.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }

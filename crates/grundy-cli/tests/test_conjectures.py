@@ -17,10 +17,11 @@ def down(n, steps):
 def moves(n):
     return sorted(set(down(n, 3)), key=str)
 """
+# No model holds a string, so no exact jump settles the games that make one.
 FOURTH_ROOT = """
 from math import isqrt
 def moves(x):
-    return range(isqrt(isqrt(x)), min(x, isqrt(x) + 1))
+    return range(isqrt(isqrt(int(str(x)))), min(x, isqrt(x) + 1))
 """
 FACTORIALS = """
 def moves(n):
@@ -133,12 +134,12 @@ class FalseLaws(ConjectureTest):
     def test_a_win_that_the_law_leaves_no_move_for(self):
         self.has_no_conjecture(FOURTH_ROOT, HUGE, "", "--outcome")
         self.has_no_conjecture(
-            "def moves(n): return range(len(str(n)), n)", 10**10, "", "--outcome"
+            "def moves(n): return range(len(repr(n)), n)", 10**10, "", "--outcome"
         )
 
     def test_a_law_that_fails_only_at_the_position_asked(self):
         # It is won from 17 up to 2^79, which is past all the probes.
-        rules = "def moves(n): return range(n.bit_length() // 5 + (n > 15), n)"
+        rules = "def moves(n): return range(int(str(n)).bit_length() // 5 + (n > 15), n)"
         self.has_no_conjecture(rules, 2**79, f"fails the mex rule at {2**79}", "--outcome")
 
     def test_a_test_that_comes_true_ever_more_rarely(self):

@@ -9,7 +9,9 @@ use crate::{Error, Game, Result, Solution, Status};
 
 /// For entering the positions and reading the rules.
 const READING: Work = Work::millions(100);
-/// The search for a law has this start, in which it proves the simplest games.
+/// A first try of so much comes before any search, and is enough for most games that it suits.
+const TRIAL: Work = Work::millions(3);
+/// If that shows no promise, the search for a law has this start.
 const DELAY: Work = Work::millions(10);
 /// It gives up after so much work with no long jump.
 const PATIENCE: Work = Work::millions(30);
@@ -64,7 +66,8 @@ impl<'a> Jumping<'a> {
 
     fn work(&mut self, context: &Context, allowance: Work) -> grundy_core::Result<Attempt<Answer>> {
         let Some((jumps, _)) = &mut self.jumps else { return Ok(Attempt::Declined(None)) };
-        let (budget, end) = (&context.budget, self.spent + allowance);
+        let end = if self.spent < TRIAL { TRIAL } else { self.spent + allowance };
+        let budget = &context.budget;
         while self.spent < end {
             let before = budget.spent();
             let progress = jumps.step(budget)?;
@@ -98,7 +101,9 @@ impl Method<Solution> for Jumping<'_> {
 
     fn estimate(&mut self, _: &mut Context) -> Result<Estimate> {
         Ok(match self.wanted {
-            _ if self.in_vain <= PATIENCE && self.count > 0 && self.spent < PROMISE => {
+            _ if self.spent < TRIAL => Estimate::Promising,
+            // Nearly every game has one long run, past the end of play.
+            _ if self.in_vain <= PATIENCE && self.count > 1 && self.spent < PROMISE => {
                 Estimate::Promising
             }
             None => Estimate::Open { delay: Work::ZERO },
