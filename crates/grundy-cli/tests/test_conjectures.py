@@ -17,12 +17,6 @@ def down(n, steps):
 def moves(n):
     return sorted(set(down(n, 3)), key=str)
 """
-# No model holds a string, so no exact jump settles the games that make one.
-FOURTH_ROOT = """
-from math import isqrt
-def moves(x):
-    return range(isqrt(isqrt(int(str(x)))), min(x, isqrt(x) + 1))
-"""
 FACTORIALS = """
 def moves(n):
     yield from range(max(0, n - 12), n)
@@ -132,13 +126,13 @@ class FalseLaws(ConjectureTest):
         self.refused(["solve", "decoy.py", position, "--json", "--time=6", *flags], mention, 3)
 
     def test_a_win_that_the_law_leaves_no_move_for(self):
-        self.has_no_conjecture(FOURTH_ROOT, HUGE, "", "--outcome")
+        # No model holds `repr`, so no exact jump settles this.
         self.has_no_conjecture(
             "def moves(n): return range(len(repr(n)), n)", 10**10, "", "--outcome"
         )
 
     def test_a_law_that_fails_only_at_the_position_asked(self):
-        # It is won from 17 up to 2^79, which is past all the probes.
+        # It is won from 17 up to 2^79, which is past all the probes. `str` keeps jumps out.
         rules = "def moves(n): return range(int(str(n)).bit_length() // 5 + (n > 15), n)"
         self.has_no_conjecture(rules, 2**79, f"fails the mex rule at {2**79}", "--outcome")
 

@@ -64,11 +64,12 @@ impl Search {
     }
 
     /// The ranges of moves from one position, which are exact.
-    pub(crate) fn options(&self, at: &[BigInt]) -> Option<Vec<Reach>> {
+    pub(crate) fn options(&self, at: &[BigInt], budget: &Budget) -> Result<Option<Vec<Reach>>> {
         let is_exact = |reach: &Reach| {
             reach.is_sure && reach.low.low == reach.low.high && reach.high.low == reach.high.high
         };
-        self.moves.reach(&Stretch::point(at)).filter(|all| all.iter().all(is_exact))
+        let all = self.look(&Stretch::point(at), budget, Moves::reach)?;
+        Ok(all.filter(|all| all.iter().all(is_exact)))
     }
 
     /// What is known of all the targets that a range may have.
@@ -87,8 +88,15 @@ impl Search {
         [&at[..self.moves.axis], &at[self.moves.axis + 1..]].concat()
     }
 
-    fn look(&self, budget: &Budget) -> Result<()> {
-        budget.spend(self.moves.work(self.horizon.bits()))
+    /// Asks the rules about a stretch, and pays for that.
+    fn look<T>(
+        &self,
+        at: &Stretch,
+        budget: &Budget,
+        ask: impl FnOnce(&Moves, &Stretch) -> T,
+    ) -> Result<T> {
+        let said = ask(&self.moves, at);
+        budget.spend(self.moves.work(self.horizon.bits()) + at.work()).map(|()| said)
     }
 
     pub(crate) fn is_idle(&self) -> bool {
@@ -111,7 +119,6 @@ impl Search {
 
     /// Values the position on top of the stack, or asks for one that it needs.
     pub(crate) fn turn(&mut self, budget: &Budget) -> Result<Turn> {
-        self.look(budget)?;
         // A run may have covered it while it waited.
         let Some(Frame { at, chain }) =
             self.stack.pop().filter(|top| self.value(&top.at).is_none())
@@ -121,7 +128,7 @@ impl Search {
         if let Some(value) = chain.as_ref().and_then(|(end, length)| self.before(end, length)) {
             return self.store(&at, value, budget);
         }
-        let Some(options) = self.options(&at) else { return Ok(Turn::Stuck) };
+        let Some(options) = self.options(&at, budget)? else { return Ok(Turn::Stuck) };
         let needed = match self.judge(&at, &options, budget)? {
             Verdict::Value(value) => return self.store(&at, value, budget),
             Verdict::Needs(needed) => needed,
@@ -178,7 +185,7 @@ impl Search {
         // The end may be set by a constant of the rules, far past any position so far.
         let most = (&self.horizon + u32::MAX).pow(2);
         let more = Stretch::extent((next, &step), 1.into(), &most, |stretch| {
-            self.look(budget).map(|()| self.moves.is_forced(stretch, &step))
+            self.look(stretch, budget, |moves, from| moves.is_forced(from, &step))
         })?;
         let end = next.iter().zip(&step).map(|(from, by)| from + by * &more).collect();
         Ok(Some((end, more + 1)))
@@ -211,8 +218,7 @@ impl Search {
 
     /// Whether the known runs show that every position of the stretch has this value.
     fn has_value(&self, stretch: &Stretch, value: u32, budget: &Budget) -> Result<bool> {
-        self.look(budget)?;
-        let Some(all) = self.moves.reach(stretch) else { return Ok(false) };
+        let Some(all) = self.look(stretch, budget, Moves::reach)? else { return Ok(false) };
         // The values that each position has a move to, and whether none has a move that would spoil it.
         let (mut met, mut is_clear) = (Vec::new(), true);
         for reach in &all {

@@ -82,6 +82,7 @@ impl Jumps {
     }
 
     pub fn step(&mut self, budget: &Budget) -> Result<Progress> {
+        budget.spend(PIECE_WORK)?;
         let turn = if !self.searches[self.busy].is_idle() {
             self.searches[self.busy].turn(budget)?
         } else if let Some((game, at)) = self.parts.get(self.values.len()) {
@@ -145,7 +146,7 @@ impl Jumps {
                 break;
             }
             let (search, mut seen) = (&self.searches[*game], FxHashSet::default());
-            let options = search.options(at);
+            let options = search.options(at, budget)?;
             listing.has_holes |= options.is_none();
             for reach in options.iter().flatten() {
                 let mut pieces = search.pieces(reach, budget)?;

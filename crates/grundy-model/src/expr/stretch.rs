@@ -4,6 +4,10 @@
 //! arithmetic in which `x - (x - 1)` is still 1. It is strict: an expression that may be undefined
 //! at one of the points has no result. The cost is that of the expression, however many they are.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use grundy_core::Work;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
@@ -15,6 +19,9 @@ const MOST_BITS: u64 = 1 << 15;
 /// For each bit of the greatest length, [`Stretch::extent`] may try so many stretches.
 const TRIES_A_BIT: u64 = 16;
 
+/// For an operator on long ints, for each pair of their words.
+const WORD_WORK: Work = Work(64);
+
 /// Evenly spaced points, at least one.
 #[derive(Clone, Debug)]
 pub struct Stretch {
@@ -23,6 +30,7 @@ pub struct Stretch {
     last: BigInt,
     /// Its only point, where that fits machine integers.
     small: Option<Vec<i64>>,
+    work: Rc<Cell<Work>>,
 }
 
 /// The values of an expression: `slope * t`, and a rest.
@@ -67,7 +75,8 @@ impl Course {
 impl Stretch {
     pub fn point(at: &[BigInt]) -> Self {
         let vars = at.iter().cloned().map(Course::of).collect();
-        Self { vars, last: BigInt::ZERO, small: at.iter().map(ToPrimitive::to_i64).collect() }
+        let small = at.iter().map(ToPrimitive::to_i64).collect();
+        Self { vars, last: BigInt::ZERO, small, work: Rc::default() }
     }
 
     /// The points `origin + t * step`, for `count` values of `t` from `first` up.
@@ -112,7 +121,7 @@ impl Stretch {
     #[must_use]
     pub fn with(&self, var: Bounds) -> Self {
         let vars = self.vars.iter().cloned().chain([Course::within(var)]).collect();
-        Self { vars, last: self.last.clone(), small: None }
+        Self { vars, last: self.last.clone(), small: None, work: Rc::clone(&self.work) }
     }
 
     /// The least and greatest value that it may have. At a lone point they are exact.
@@ -129,6 +138,16 @@ impl Stretch {
     pub fn is_shift(&self, expr: &Expr, var: usize, by: &BigInt) -> bool {
         let both = self.course(expr).zip(self.vars.get(var));
         both.is_some_and(|(value, var)| value.minus(var).only() == Some(by))
+    }
+
+    /// What arithmetic on ints of several words has cost so far.
+    pub fn work(&self) -> Work {
+        self.work.get()
+    }
+
+    fn charge(&self, operand: &Course) {
+        let words = operand.rest.low.bits().max(operand.rest.high.bits()) / 64;
+        self.work.set(self.work.get() + WORD_WORK * words * words);
     }
 
     fn spread(&self, course: &Course) -> Bounds {
@@ -166,6 +185,7 @@ impl Stretch {
     }
 
     fn unary(&self, op: Unary, a: Course) -> Option<Course> {
+        self.charge(&a);
         if let Some(value) = a.only() {
             return BigInt::unary(op, value).map(Course::of);
         }
@@ -184,6 +204,9 @@ impl Stretch {
 
     fn binary(&self, op: Binary, a: Course, b: Course) -> Option<Course> {
         use Binary::*;
+        if !matches!(op, Add | Sub | Min | Max | Less | AtMost) {
+            self.charge(&a);
+        }
         let exact = |a: &BigInt, b: &BigInt| {
             let each = match op {
                 Pow => a.bits().saturating_sub(1),
