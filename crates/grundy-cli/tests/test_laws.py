@@ -136,7 +136,9 @@ class Saving(LawTest):
         ]:
             with self.subTest(game=game):
                 law = "period.law" if game == "0.77" else game.replace(".py", ".law")
-                words = ["solve", game, position, "--law", law, "--outcome", "--moves=0"]
+                words = ["solve", game, position, "--law", law, "--moves=0"]
+                # Jumps would settle the outcome of the last game, with no law.
+                words += ["--outcome"] * (game != "recurrence.py")
                 answer = self.answer(*words, "--unproved")
                 self.assertEqual((answer["outcome"], answer["status"]), (outcome, status))
 

@@ -77,7 +77,8 @@ class Proofs(ProgramTest):
             json.loads(self.run_grundy("law", "late.py", "--json", "--time=1").stdout)["status"],
             "proved",
         )
-        self.refused(["solve", "late.py", "10^18", "--time=1"], "", 3)
+        # An odd number of forced moves lead to the early end, where n % 2 would say 0.
+        self.assertEqual(self.answer("solve", "late.py", "10^18")["nimber"], 1)
 
     def test_the_proof_is_written_out(self):
         text = self.text("law", "wythoff.py", "--outcome", "--proof", "--walnut", "walnut")
