@@ -57,6 +57,11 @@ fn induction() {
 }
 
 #[test]
+fn jumps() {
+    python(&["crates/grundy-cli/tests/test_jumps.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }

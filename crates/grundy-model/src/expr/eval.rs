@@ -2,12 +2,15 @@
 
 use std::cell::Cell;
 
+use super::leap::leap;
 use super::{Binary, Expr, Fold, Formula, Number};
 use crate::{Point, Value};
 
 /// A recurrence that needs more calls than this, or deeper ones, has no value.
 const MOST_CALLS: u32 = 1 << 22;
 const DEEPEST: u32 = 512;
+/// So many tail calls come before the first try at a leap, and after each that fails.
+const CALLS_A_LEAP: u32 = 128;
 
 pub(super) struct Scope<'a, N> {
     vars: &'a [N],
@@ -67,9 +70,10 @@ impl Formula {
         calls: &Cell<u32>,
         depth: u32,
     ) -> Option<N> {
+        let mut wait = CALLS_A_LEAP;
         // A call whose value is the result replaces this one.
         loop {
-            if calls.replace(calls.get() + 1) >= MOST_CALLS || depth > DEEPEST {
+            if calls.replace(calls.get().saturating_add(1)) >= MOST_CALLS || depth > DEEPEST {
                 return None;
             }
             for (_, value) in &self.named {
@@ -82,7 +86,17 @@ impl Formula {
                 result = &parts[if scope.value(&parts[0])?.is_true() { 1 } else { 2 }];
             }
             let Expr::Recur(arguments) = result else { return scope.value(result) };
-            vars = scope.values(arguments)?;
+            let mut next = scope.values(arguments)?;
+            wait = wait.saturating_sub(1);
+            if wait == 0 && self.named.is_empty() && sequences.is_empty() {
+                let mut cost = 0;
+                match leap(&self.body, &vars, &next, &mut cost) {
+                    Some(end) => next = end,
+                    None => wait = CALLS_A_LEAP,
+                }
+                calls.set(calls.get().saturating_add(cost));
+            }
+            vars = next;
         }
     }
 }
