@@ -131,6 +131,12 @@ class FalseLaws(ConjectureTest):
             "def moves(n): return range(len(repr(n)), n)", 10**10, "", "--outcome"
         )
 
+    def test_a_row_is_not_extended_from_short_of_its_fixed_argument(self):
+        # Every position short of b is lost, and no prover reads `repr`.
+        self.save("row.py", "def moves(a, b): return [(0, b)] * (a // int(repr(b)))")
+        run = self.run_grundy("law", "row.py", "0..2000", 10**12, "--time=2")
+        self.assertIn("a fixed argument is past most of where", run.stderr + run.stdout)
+
     def test_a_law_that_fails_only_at_the_position_asked(self):
         # It is won from 17 up to 2^79, which is past all the probes. `str` keeps jumps out.
         rules = "def moves(n): return range(int(str(n)).bit_length() // 5 + (n > 15), n)"

@@ -13,6 +13,7 @@ use grundy_model::far::{Checked, Doubt, Guard};
 /// The best guess is told if it costs no more, and held at so many positions for each unit of its cost.
 const LONGEST_GUESS: usize = 24;
 const HELD_A_NODE: usize = 4;
+const PAST_A_FIXED: i64 = 4;
 const ZEROS_LISTED: usize = 16;
 
 /// A law that has passed the checker.
@@ -78,7 +79,21 @@ impl Finding {
 
     /// Whether it speaks of larger ints than were checked.
     pub fn goes_further(&self) -> bool {
-        self.guards().iter().all(|guard| guard.doubt == Doubt::Length)
+        self.guards().iter().all(|guard| guard.doubt == Doubt::Length) && !self.is_outsized()
+    }
+
+    /// Whether it is unproved, and was not checked well past an argument that it holds fixed. Such an
+    /// argument is as a number that the rules name.
+    pub fn is_outsized(&self) -> bool {
+        let axes = || self.domain.spans.iter().zip(&self.checked.ranges);
+        let fixed =
+            axes().filter(|(span, _)| span.high == Some(span.low)).map(|(span, _)| span.low).max();
+        let reached =
+            axes().filter(|(span, _)| span.high.is_none()).map(|(_, &(_, high))| high).min();
+        self.proof().is_none()
+            && self.domain.tuple().is_none()
+            && self.domain.constants == 0
+            && fixed.zip(reached).is_some_and(|(fixed, reached)| fixed > reached / PAST_A_FIXED)
     }
 
     pub fn scope(&self) -> Scope {
@@ -112,7 +127,8 @@ impl Finding {
     /// The value of a valid typed position, if the law speaks of it.
     pub fn value(&self, typed: &Position, constants: &[BigInt]) -> Option<BigInt> {
         // Sums of very many heaps, and very long tuples, must not wait for big integers.
-        let is_plain = self.domain.constants == 0 && self.guards().is_empty();
+        let is_plain =
+            self.domain.constants == 0 && self.guards().is_empty() && !self.is_outsized();
         let small =
             is_plain.then(|| self.law.value::<i64>(&self.domain.point_of(typed, &[])?)).flatten();
         let value = small
@@ -125,7 +141,8 @@ impl Finding {
         let at = self
             .domain
             .point(typed, if constants.is_empty() { &self.constants } else { constants })?;
-        let is_narrowed = self.domain.constants > 0 || !self.guards().is_empty();
+        let is_narrowed =
+            self.domain.constants > 0 || !self.guards().is_empty() || self.is_outsized();
         (!is_narrowed || self.scope().holds(&self.domain.arguments, &at)).then_some(at)
     }
 }

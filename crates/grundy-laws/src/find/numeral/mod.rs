@@ -200,11 +200,7 @@ fn as_least(limits: &Limits, offset: i64) -> Option<Guess> {
 }
 
 /// `None` unless it is wrong at only a few of the smallest positions.
-fn exceptions(
-    numeral: &Numeral,
-    grid: &Grid,
-    budget: &Budget,
-) -> Result<Option<Exceptions>> {
+fn exceptions(numeral: &Numeral, grid: &Grid, budget: &Budget) -> Result<Option<Exceptions>> {
     let mut exceptions = Vec::new();
     let flow = grid.try_each(|at, value| {
         if budget.spend(PREDICTION).is_err() {

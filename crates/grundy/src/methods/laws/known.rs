@@ -104,7 +104,12 @@ impl<'a> LawMethod<'a> {
                 return Ok(Reading::Says(solution, laws, Trial::default()));
             }
             let is_missing = solution.outcome == Outcome::FirstWins && solution.moves.is_empty();
-            let ruling = valuer.test(&self.terms, is_missing.then_some(&settled.total))?;
+            let ruling = match valuer.test(&self.terms, is_missing.then_some(&settled.total))? {
+                stands @ Ruling::Stands(_) => {
+                    valuer.test_reply(&self.terms, &solution)?.unwrap_or(stands)
+                }
+                refuted => refuted,
+            };
             if asked == 0 {
                 (solution.moves, solution.moves_complete) = (Vec::new(), true);
             }

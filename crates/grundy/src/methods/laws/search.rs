@@ -260,7 +260,7 @@ impl<T> Method<T> for LawSearch<'_> {
             });
         };
         let why = match caveats(finding).into_iter().next() {
-            Some(caveat) if !finding.guards().is_empty() => caveat,
+            Some(caveat) if !finding.guards().is_empty() || finding.is_outsized() => caveat,
             _ if context.options.proved && finding.proof().is_none() => {
                 "it is not proved, as `--proved` asks".into()
             }

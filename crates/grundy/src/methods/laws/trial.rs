@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use grundy_core::Position as Inner;
+use grundy_core::{Position as Inner, Work};
 use grundy_laws::moves::rules_out;
 use grundy_laws::{Law, test_by_mex};
 use grundy_model::ValueKind;
@@ -10,12 +10,15 @@ use num_bigint::BigInt;
 
 use super::values::{Term, Valuer};
 use crate::types::conjecture::Trial;
-use crate::{Error, Result};
+use crate::{Error, Move, Result, Solution};
 
 /// How many simple formulas' worth of moves are valued, shared among the parts.
 const EFFORT: usize = 1 << 11;
 /// In so many parts at most, grundy tries to show that a winning move is missing.
 const PARTS_CHALLENGED: usize = 8;
+/// What a winning move leaves is tested if it has fewer entries, and computed if that takes less work.
+const LONGEST_REPLY: usize = 512;
+const REPLY_WORK: Work = Work::millions(3);
 
 pub(super) enum Ruling {
     Stands(Trial),
@@ -24,6 +27,38 @@ pub(super) enum Ruling {
 }
 
 impl Valuer<'_> {
+    /// A win rests on what its move leaves, so the laws are tested there too. That may be small
+    /// enough to compute.
+    pub(super) fn test_reply(&self, terms: &[Term], solution: &Solution) -> Result<Option<Ruling>> {
+        let ([term], Some(left)) = (terms, solution.moves.first().and_then(Move::to)) else {
+            return Ok(None);
+        };
+        let (game, _) = term.parts();
+        let left =
+            left.iter().map(|part| &part.0).filter(|part| part.entry_count() < LONGEST_REPLY);
+        for part in left.take(PARTS_CHALLENGED) {
+            let Some(said) = self.part(game, part) else { continue };
+            let Some(finding) = said.laws.first().filter(|law| law.proof().is_none()) else {
+                continue;
+            };
+            let computed = self.budget.within(REPLY_WORK, || self.computed(game, part));
+            match computed.map(|(computed, _)| computed.value == said.value) {
+                Ok(true) => {}
+                Ok(false) => {
+                    return Ok(Some(Ruling::Refuted(finding.law.clone().into(), part.clone())));
+                }
+                Err(_) => {
+                    if let refuted @ Ruling::Refuted(..) =
+                        self.test(&[Term::of_part(game, part)], None)?
+                    {
+                        return Ok(Some(refuted));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
     /// Each part's value must meet the mex rule. `missing` is the value of a sum that is said to be
     /// won, if no winning move was found: the laws must then leave room for one.
     pub(super) fn test(&self, terms: &[Term], missing: Option<&BigInt>) -> Result<Ruling> {

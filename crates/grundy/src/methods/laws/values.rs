@@ -68,6 +68,11 @@ impl<'a> Term<'a> {
         Ok(Term { game, typed: typed.0, start })
     }
 
+    /// A position that is its own start.
+    pub(super) fn of_part(game: &'a Game, part: &Inner) -> Self {
+        Term { game, typed: part.clone(), start: None }
+    }
+
     pub(super) fn has_start(&self) -> bool {
         self.start.is_some()
     }
@@ -81,7 +86,7 @@ impl<'a> Term<'a> {
 }
 
 impl<'a> Valuer<'a> {
-    fn computed(&self, game: &Game, position: &Inner) -> Result<(Worth<'a>, usize)> {
+    pub(super) fn computed(&self, game: &Game, position: &Inner) -> Result<(Worth<'a>, usize)> {
         let options = self.options.clone().outcome_only(self.about == ValueKind::Outcomes).moves(0);
         let solution = self.engines.borrow_mut().solve(
             &[(game, Position(position.clone()))],

@@ -41,7 +41,8 @@ pub(crate) fn caveats(finding: &Finding) -> Vec<String> {
     let fault = fault.iter().map(|fault| {
         format!("the law was checked where the rules work; past that they fail: {}", brief(fault))
     });
-    guards.chain(fault).collect()
+    let outsized = "a fixed argument is past most of where the law was checked; so the law says nothing past that range";
+    guards.chain(finding.is_outsized().then(|| outsized.into())).chain(fault).collect()
 }
 
 pub(crate) fn brief(fault: &Fault) -> String {
