@@ -187,3 +187,16 @@ fn tokens_pile_up_or_cancel_unless_they_block_each_other() {
         assert!(is_read(&root, &moves) || kind == 2, "{seed}");
     }
 }
+
+#[test]
+fn one_move_that_ends_the_game_only_if_it_is_the_first_is_not_missed() {
+    let moves = |position: &Position| {
+        let free = members(position);
+        let less =
+            |gone: &i64| Position::set(free.iter().filter(|x| *x != gone).map(|&x| x.into()));
+        let is_over = free.len() == 299 && !free.contains(&77);
+        free.iter().filter(|_| !is_over).map(less).collect()
+    };
+    let verdict = study(&Position::set((0..300).map(Position::Int)), &moves);
+    assert!(verdict.is_none_or(|verdict| !verdict.winning.is_empty()));
+}
