@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Position, Result, Rules, Work};
 
+use crate::{Step, Verdict};
+
 /// A position with more options is not studied.
 const MOST_OPTIONS: usize = 4096;
 /// What it costs to look at an option, and at each of its items. Letters cost next to nothing.
@@ -35,6 +37,17 @@ impl Referee<'_> {
         self.budget
             .spend(Work(((count + 1) * (OPTION_WORK + ITEM_WORK * items(position))) as u64))?;
         Ok(flow.is_continue())
+    }
+
+    /// The verdict, unless it misses a move that ends the game. Random play seldom starts with that one.
+    pub(crate) fn conclude(&mut self, root: &Position, verdict: Verdict) -> Result<Step> {
+        for option in self.options(root)?.unwrap_or_default() {
+            let is_over = self.visit(&option, |_| ControlFlow::Break(()))?;
+            if is_over && !verdict.winning.contains(&option) {
+                return Ok(Step::Misfit);
+            }
+        }
+        Ok(Step::Done(verdict))
     }
 
     /// `None` if one is a sum, or they are too many.

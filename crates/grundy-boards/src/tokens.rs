@@ -257,7 +257,10 @@ impl TokenGame {
             if self.do_cancel { "cell that is turned" } else { "token on a cell" },
             self.nimbers.len()
         );
-        Ok(Step::Done(Verdict { nimber: Some(nimber), winning, law, trials: self.trials }))
+        referee.conclude(
+            &self.root,
+            Verdict { nimber: Some(nimber), winning, law, trials: self.trials },
+        )
     }
 }
 

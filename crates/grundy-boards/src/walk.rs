@@ -162,7 +162,7 @@ impl Walk {
              player to move wins exactly when every maximum matching covers its vertex",
             self.neighbours.len()
         );
-        Ok(Step::Done(Verdict { nimber: None, winning, law, trials: self.plays }))
+        referee.conclude(&self.root, Verdict { nimber: None, winning, law, trials: self.plays })
     }
 }
 

@@ -132,9 +132,10 @@ class FalseLaws(ConjectureTest):
         )
 
     def test_a_row_is_not_extended_from_short_of_its_fixed_argument(self):
-        # Every position short of b is lost, and no prover reads `repr`.
-        self.save("row.py", "def moves(a, b): return [(0, b)] * (a // int(repr(b)))")
-        run = self.run_grundy("law", "row.py", "0..2000", 10**12, "--time=2")
+        # No prover reads `repr`.
+        rules = "def moves(a, b): return [(0, b)] * (a > 0) + [(1, b)] * (a // int(repr(b)))"
+        self.save("row.py", rules)
+        run = self.run_grundy("law", "row.py", "0..2000", 10**12, "--outcome", "--time=2")
         self.assertIn("a fixed argument is past most of where", run.stderr + run.stdout)
 
     def test_a_law_that_fails_only_at_the_position_asked(self):

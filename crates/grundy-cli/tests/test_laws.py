@@ -132,7 +132,7 @@ class Saving(LawTest):
             ("beatty.py", "1618033988749894848,2618033988749894848", "P", "proved"),
             ("automaton.py", 2**59 + 2**57, "P", "proved"),
             ("fold.py", f"{HUGE},7,{HUGE},5,3,2,3", "P", "checked"),
-            ("recurrence.py", f"{HUGE},5", "N", "checked"),
+            ("recurrence.py", f"{HUGE},5", "N", "proved"),
         ]:
             with self.subTest(game=game):
                 law = "period.law" if game == "0.77" else game.replace(".py", ".law")

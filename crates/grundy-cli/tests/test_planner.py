@@ -31,7 +31,7 @@ def moves(x): return range(isqrt(isqrt(x)), min(x, isqrt(x) + 1))
 """
 # The status that each problem's huge positions must reach.
 AT_HUGE_POSITIONS = {
-    "abc297g_constrained_nim2": "checked",
+    "abc297g_constrained_nim2": "proved",
     "arc072d_alice_brown": "proved",
     "cf1194d_one_two_k": "proved",
     "cf603c_lieges_of_legendre": "computed",

@@ -250,7 +250,7 @@ class Memory(Readings):
 
     def test_with_large_positions(self):
         rules = "def start(n): return 'a', tuple(range(n))\ndef moves(word, row):\n"
-        rules += "    for i in range(len(row)): yield word, row[:i] + row[i + 1:]\n"
+        rules += "    for i in range(len(row) - 1): yield word, row[:i] + row[i + 1:]\n"
         self.check_limit_holds(rules, "20000")
 
 

@@ -12,7 +12,7 @@ const LARGEST_SET: usize = 5;
 const CLEAN_PLAYS: usize = 96;
 /// A play is compared with the rules at so many places, which shift from play to play, and at its end.
 const COMPARISONS: usize = 4;
-/// Where so many moves bar no other, it is asked of the rest only whether they end the game.
+/// Where so many moves bar no other, the rest are left to the plays.
 const HARMLESS_SINGLES: usize = 128;
 const PLAYS_PER_TWIN: usize = 6;
 
@@ -54,13 +54,6 @@ impl Learner {
 
     pub(super) fn step(&mut self, referee: &mut Referee) -> Result<Option<()>> {
         if let Some(id) = self.singles.pop() {
-            let tried = self.model.moves().len() - self.singles.len();
-            if tried > HARMLESS_SINGLES
-                && self.model.bars().next().is_none()
-                && self.model.goes_on(&[id], referee)?
-            {
-                return Ok(Some(()));
-            }
             Ok(self.model.compare(&[id], referee)?.map(|seen| self.learn_single(id, seen)))
         } else if let Some(guess) = self.guesses.pop() {
             self.try_guess(&guess, referee)
@@ -77,6 +70,10 @@ impl Learner {
             let pairs = seen.twins.iter().map(|&twin| (id, twin));
             self.suspects.extend(pairs.cycle().take(PLAYS_PER_TWIN * seen.twins.len()));
             self.twins.push((id, seen.twins));
+        }
+        let tried = self.model.moves().len() - self.singles.len();
+        if tried == HARMLESS_SINGLES && self.model.bars().next().is_none() {
+            self.singles.clear();
         }
     }
 

@@ -55,7 +55,8 @@ impl Study for Marking {
                 let found = nimbers.options(board, referee.budget)?;
                 let verdict =
                     found.map(|found| verdict(learner, moves, &found, nimbers.part_count()));
-                return Ok(verdict.map_or(Step::More, Step::Done));
+                return verdict
+                    .map_or(Ok(Step::More), |verdict| referee.conclude(&self.root, verdict));
             }
         };
         Ok(if fits { Step::More } else { Step::Misfit })

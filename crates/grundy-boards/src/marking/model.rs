@@ -149,12 +149,6 @@ impl Model {
         }
     }
 
-    /// Whether the rules have any move after the play.
-    pub(super) fn goes_on(&self, play: &[MoveId], referee: &mut Referee) -> Result<bool> {
-        let Some(position) = self.position(play) else { return Ok(false) };
-        Ok(!referee.visit(&position, |_| ControlFlow::Break(()))?)
-    }
-
     /// `None` if the rules have a move that is not expected.
     pub(super) fn compare(
         &self,

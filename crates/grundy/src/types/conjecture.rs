@@ -15,12 +15,15 @@ use crate::{Law, Outcome, Solution, Summary};
 /// ```
 /// use grundy::{ErrorKind, Game, Nimber, Options};
 ///
-/// // Move to a proper divisor.
-/// let game = Game::source("def moves(n): return [d for d in range(1, n) if n % d == 0]").build()?;
-/// let error = game.solve(10_u64.pow(18), &Options::new()).unwrap_err();
+/// // Take one from a largest heap.
+/// let rules = "def moves(a):
+///     return [a[:i] + (x - 1,) + a[i + 1:] for i, x in enumerate(a) if x == max(a) > 0]";
+/// let game = Game::source(rules).build()?;
+/// let heaps = game.parse_sum("10^18,10^9,5,4,3,2,1")?.remove(0);
+/// let error = game.solve(heaps, &Options::new()).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Unsettled);
 /// let predicted = error.conjecture().and_then(|conjecture| conjecture.solution()).unwrap();
-/// assert_eq!(predicted.nimber(), Some(Nimber::from(36)));
+/// assert_eq!(predicted.nimber(), Some(Nimber::from(1)));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 #[derive(Clone, Debug)]
