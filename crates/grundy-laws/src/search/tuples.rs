@@ -11,7 +11,9 @@ use rustc_hash::FxHashSet;
 use super::SearchSpec;
 use super::evidence::{Evidence, FIRST_VALUES, FRESH, Setback, Shown};
 use crate::find::Example;
-use crate::{Argument, ArgumentKind, Domain, Explored, GameOracle, Grid, Law, Point, ValueKind};
+use crate::{
+    Argument, ArgumentKind, Domain, Explored, GameOracle, Grid, Law, Point, Span, ValueKind,
+};
 use grundy_model::far::Checked;
 
 /// The greatest length, and how many values an entry takes.
@@ -46,6 +48,8 @@ const POINT: Work = Work(400);
 const COMPARISON: Work = Work(200);
 /// Of each length, at each size.
 const SAMPLES: usize = 500;
+/// How far a sample's ints go past their least.
+const LARGEST_INT: i64 = 12;
 const MOST_EXAMPLES: usize = 4096;
 /// They are later shown so many mistakes of each law that fails, from among so many positions.
 const LESSONS: usize = 8;
@@ -202,6 +206,7 @@ impl Tuples {
             (2..400).take_while(|&values| multisets(values) <= positions).last().unwrap_or(2);
         let mut ranges = checked.ranges.clone();
         let (low, _) = ranges.remove(tuple);
+        let spans = self.domain.int_spans();
         let (random, is_set) = (&mut self.random, self.domain.is_set());
         let mut one = || {
             let top = random.i64(1..=values).max(random.i64(1..=values));
@@ -228,7 +233,12 @@ impl Tuples {
             if is_set {
                 items = items.into_iter().sorted().dedup().collect();
             }
-            Point::flat(ranges.iter().map(|&(low, high)| random.i64(low..=high)).collect(), items)
+            // In the box an int has so few values that it may never show its part in the law.
+            let reach = if !ranges.is_empty() && random.bool() { top.min(LARGEST_INT) } else { 0 };
+            let int = |(&(low, high), span): (&(i64, i64), &Span)| {
+                random.i64(low..=span.high.map_or(high.max(low.saturating_add(reach)), |_| high))
+            };
+            Point::flat(ranges.iter().zip(&spans).map(int).collect(), items)
         };
         (0..SAMPLES).map(|_| one()).collect()
     }
