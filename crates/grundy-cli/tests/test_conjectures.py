@@ -138,6 +138,18 @@ class FalseLaws(ConjectureTest):
         run = self.run_grundy("law", "row.py", "0..2000", 10**12, "--outcome", "--time=2")
         self.assertIn("a fixed argument is past most of where", run.stderr + run.stdout)
 
+    def test_a_law_that_only_small_values_bear_out(self):
+        # One breaks where a winning move leads, and the other where an int argument is larger.
+        for name in ("arc134e_modulo_nim", "cf1823e_removing_graph"):
+            rules = ROOT / f"testdata/laws/fresh/{name}.py"
+            cases = json.loads(rules.with_suffix(".json").read_text())["large"]
+            losses = "".join(f"{position}\n" for position, outcome in cases if outcome == "P")
+            flags = "--each", "--outcome", "--moves=0", "--json", "--time=8"
+            lines = self.run_grundy("solve", rules, "-", *flags, stdin=losses).stdout.splitlines()
+            self.assertEqual(len(lines), losses.count("\n"))
+            for answer in map(json.loads, lines):
+                self.assertNotEqual((answer.get("conjecture") or answer).get("outcome"), "N", name)
+
     def test_a_law_that_fails_only_at_the_position_asked(self):
         # It is won from 17 up to 2^79, which is past all the probes. `str` keeps jumps out.
         rules = "def moves(n): return range(int(str(n)).bit_length() // 5 + (n > 15), n)"
