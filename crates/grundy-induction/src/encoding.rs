@@ -48,7 +48,8 @@ impl Encoding {
         let index = known.unwrap_or(self.symbols.len());
         self.symbols.extend(known.is_none().then_some(symbol));
         let too_many = || Halt::Unproved("it has too many operations for linear arithmetic".into());
-        (index < MOST_UNKNOWNS).then(|| Poly::unknown(index)).ok_or_else(too_many)
+        let operations = self.symbols.iter().filter(|known| **known != Symbol::Free).count();
+        (operations <= MOST_UNKNOWNS).then(|| Poly::unknown(index)).ok_or_else(too_many)
     }
 
     fn choice(&mut self, test: Formula, then: Poly, otherwise: Poly) -> Step<Poly> {

@@ -16,7 +16,7 @@ const MOST_TERMS: usize = 200;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Poly(BTreeMap<Monomial, i128>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Formula {
     AtMostZero(Poly),
     All(Vec<Formula>),
