@@ -7,6 +7,7 @@
 //! Not for outside use: the `grundy` crate is the public API.
 
 mod argument;
+pub mod arrays;
 mod domain;
 pub mod expr;
 pub mod far;
