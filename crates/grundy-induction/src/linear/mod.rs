@@ -1,250 +1,184 @@
-//! Shows that a formula of linear inequalities has no solution in integers.
+//! Decides whether formulas of linear inequalities have a solution in integers, by CDCL(T).
 //!
-//! The search finds a rational point that meets the inequalities in hand, and splits on a
-//! disjunction that the point breaks, or else on a sum that it leaves fractional. A branch ends
-//! when some inequalities add up to a falsehood, and that sum is worked out afresh. The cost can be
-//! exponential, and the search need not end, so it has a limit on depth and spends the budget.
+//! The simplex finds a rational point that meets the inequalities supposed so far. The search then
+//! supposes a part of a disjunction that the point breaks, or else rounds a sum that it leaves
+//! fractional. When some inequalities add up to a falsehood, that sum is worked out afresh, and a clause
+//! is learnt from it. The cost can be exponential, and rounding need not end, so both are limited.
+//!
+//! A refutation rests on `circuit`, `clauses` and the sums of `row`, and not on `simplex` or `split`.
 
+mod circuit;
+mod clauses;
 mod formula;
+mod row;
 mod simplex;
+mod split;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 
 use grundy_core::{Budget, Work};
-
 use rustc_hash::FxHashMap;
 
+use self::circuit::Circuit;
+use self::clauses::Literal;
 pub(crate) use self::formula::{Formula, Monomial, Poly};
-use self::simplex::Simplex;
+use self::simplex::Progress;
 use crate::{Step, too_large};
 
-const DEEPEST: usize = 150;
-/// Splits on fractions may go on for ever.
-const MOST_ROUNDINGS: usize = 12;
-/// What it costs to read one number.
-const NUMBER_WORK: u64 = 3;
+/// The limits of one call of [`Solver::solve`].
+const MOST_CONFLICTS: usize = 20_000;
+const MOST_SPLITS: usize = 1000;
+/// The search starts again after so many conflicts, and keeps what it has learnt.
+const RESTART: usize = 100;
+/// What it costs to read one number or literal.
+const READ_WORK: u64 = 5;
 
-/// The form is at most the limit.
-#[derive(Clone)]
-struct Inequality {
-    form: Vec<(usize, i128)>,
-    limit: i128,
+/// Holds all that has been asserted, and what has been learnt from it.
+#[derive(Clone, Default)]
+pub(crate) struct Solver {
+    circuit: Circuit,
+    /// How much of the trail the simplex has been told.
+    told: usize,
 }
 
-enum Node {
-    Atom(Inequality),
-    All(Vec<Node>),
-    Any(Vec<Node>),
+pub(crate) enum Verdict {
+    Impossible,
+    Possible(#[allow(dead_code)] Point),
+    Unknown,
 }
 
-/// The depths of the choices on which a contradiction rests.
-type Blame = BTreeSet<usize>;
-
-struct Search<'a> {
-    simplex: Simplex,
-    unknowns: usize,
-    /// The variable of each form whose first factor is positive.
-    variables: FxHashMap<Vec<(usize, i128)>, usize>,
-    /// The form of each variable.
-    forms: Vec<Vec<(usize, i128)>>,
-    /// What is assumed on this branch, with the depth at which it was.
-    assumed: Vec<(Inequality, usize)>,
-    /// The disjunctions, likewise. One that has been split on is taken out.
-    open: Vec<(&'a [Node], usize)>,
-    budget: &'a Budget,
-}
+/// An integer for each monomial, as if it were an unknown of its own. One never mentioned is 0.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Point(FxHashMap<Monomial, i128>);
 
 /// False where a solution may exist.
 pub(crate) fn is_impossible(formula: &Formula, budget: &Budget) -> Step<bool> {
-    let mut numbers = FxHashMap::default();
-    let root = Node::of(formula, &mut numbers);
-    let unknowns = numbers.len();
-    let (variables, assumed, open) = Default::default();
-    let forms = (0..unknowns).map(|unknown| vec![(unknown, 1)]).collect();
-    let mut search = Search {
-        simplex: Simplex::new(unknowns),
-        unknowns,
-        forms,
-        variables,
-        assumed,
-        open,
-        budget,
-    };
-    Ok(search.branch(Choice::Node(&root), 0, 0)?.is_some())
+    let mut solver = Solver::default();
+    solver.assert(formula)?;
+    Ok(matches!(solver.solve(budget)?, Verdict::Impossible))
 }
 
-impl Node {
-    fn of<'a>(formula: &'a Formula, numbers: &mut FxHashMap<&'a Monomial, usize>) -> Self {
-        let poly = match formula {
-            Formula::All(parts) => {
-                return Node::All(parts.iter().map(|it| Self::of(it, numbers)).collect());
-            }
-            Formula::Any(parts) => {
-                return Node::Any(parts.iter().map(|it| Self::of(it, numbers)).collect());
-            }
-            Formula::AtMostZero(poly) => poly,
-        };
-        let terms = || poly.terms().filter(|(monomial, _)| !monomial.is_empty());
-        // A sum of multiples of d is at most the last multiple of d within the limit.
-        let divisor = poly.content().max(1);
-        let mut number = |monomial| {
-            let count = numbers.len();
-            *numbers.entry(monomial).or_insert(count)
-        };
-        let form = terms().map(|(monomial, factor)| (number(monomial), factor / divisor)).collect();
-        Node::Atom(Inequality { form, limit: (-poly.constant()).div_euclid(divisor) })
+#[allow(dead_code)]
+impl Point {
+    /// It saturates, and so may only guide a search.
+    pub(crate) fn value(&self, poly: &Poly) -> i128 {
+        poly.terms().fold(0, |sum, (monomial, factor)| {
+            let value = self.0.get(monomial).copied().unwrap_or(monomial.is_empty().into());
+            sum.saturating_add(factor.saturating_mul(value))
+        })
     }
 
-    /// How many of its parts fail at the point, by a rough count. It only guides the search.
-    fn breaches(&self, point: &[f64]) -> usize {
-        match self {
-            Node::Atom(Inequality { form, limit }) => {
-                let sum: f64 =
-                    form.iter().map(|&(unknown, factor)| point[unknown] * factor as f64).sum();
-                usize::from(sum > *limit as f64 + 1e-7)
-            }
-            Node::All(parts) => parts.iter().map(|part| part.breaches(point)).sum(),
-            Node::Any(parts) => parts.iter().map(|part| part.breaches(point)).min().unwrap_or(1),
+    pub(crate) fn holds(&self, formula: &Formula) -> bool {
+        match formula {
+            Formula::AtMostZero(poly) => self.value(poly) <= 0,
+            Formula::All(parts) => parts.iter().all(|part| self.holds(part)),
+            Formula::Any(parts) => parts.iter().any(|part| self.holds(part)),
         }
     }
 }
 
-enum Choice<'a> {
-    Node(&'a Node),
-    Inequality(Inequality),
-}
-
-impl<'a> Search<'a> {
-    /// Refutes what is assumed, with this too.
-    fn branch(
-        &mut self,
-        choice: Choice<'a>,
-        depth: usize,
-        roundings: usize,
-    ) -> Step<Option<Blame>> {
-        let (bounds, assumed, open) =
-            (self.simplex.bounds.clone(), self.assumed.len(), self.open.clone());
-        match choice {
-            Choice::Node(node) => self.assume(node, depth)?,
-            Choice::Inequality(inequality) => self.bound(inequality, depth)?,
-        }
-        let blame = self.refute(depth, roundings)?;
-        self.simplex.bounds.fill([None; 2]);
-        self.simplex.bounds[..bounds.len()].copy_from_slice(&bounds);
-        self.assumed.truncate(assumed);
-        self.open = open;
-        Ok(blame)
-    }
-
-    fn assume(&mut self, node: &'a Node, depth: usize) -> Step<()> {
-        match node {
-            Node::Atom(inequality) => self.bound(inequality.clone(), depth)?,
-            Node::All(parts) => parts.iter().try_for_each(|part| self.assume(part, depth))?,
-            Node::Any(parts) => self.open.push((parts, depth)),
-        }
+impl Solver {
+    /// Adds a formula to those that must hold. It may follow [`Solver::solve`].
+    pub(crate) fn assert(&mut self, formula: &Formula) -> Step<()> {
+        self.restart();
+        self.circuit.assert(formula);
         Ok(())
     }
 
-    fn bound(&mut self, inequality: Inequality, depth: usize) -> Step<()> {
-        let sign = inequality.form.first().map_or(1, |(_, factor)| factor.signum());
-        let form: Vec<_> =
-            inequality.form.iter().map(|&(unknown, factor)| (unknown, factor * sign)).collect();
-        let variable = match (&form[..], self.variables.get(&form)) {
-            (&[(variable, 1)], _) | (_, Some(&variable)) => variable,
-            _ => {
-                let variable = self.simplex.define(&form).ok_or_else(too_large)?;
-                self.forms.push(form.clone());
-                *self.variables.entry(form).or_insert(variable)
+    pub(crate) fn solve(&mut self, budget: &Budget) -> Step<Verdict> {
+        let (mut conflicts, mut splits) = (0, 0);
+        self.restart();
+        while !self.circuit.clauses.is_refuted {
+            if conflicts == MOST_CONFLICTS || splits == MOST_SPLITS {
+                return Ok(Verdict::Unknown);
             }
-        };
-        let bound = &mut self.simplex.bounds[variable][usize::from(sign > 0)];
-        if bound.is_none_or(|(limit, _)| inequality.limit < limit * sign) {
-            *bound = Some((inequality.limit * sign, self.assumed.len()));
-            self.assumed.push((inequality, depth));
+            let conflict = match self.circuit.clauses.propagate() {
+                None => self.find_point(budget)?,
+                conflict => conflict,
+            };
+            if let Some(conflict) = conflict {
+                self.circuit.clauses.learn(conflict);
+                // The last literal of the trail is the one that the lesson has just forced.
+                self.forget(self.circuit.clauses.trail().len().saturating_sub(1));
+                conflicts += 1;
+                if conflicts % RESTART == 0 {
+                    self.restart();
+                }
+            } else if let Some(part) = self.circuit.next_decision() {
+                self.circuit.clauses.decide(part);
+            } else if let Some(sum) = split::fractional_sum(&mut self.circuit.simplex, splits) {
+                self.round(sum).ok_or_else(too_large)?;
+                splits += 1;
+            } else {
+                return Ok(Verdict::Possible(self.point()));
+            }
+            self.pay(budget)?;
         }
-        Ok(())
+        Ok(Verdict::Impossible)
     }
 
-    /// Whether these multiples of assumed inequalities add up to 0 <= a negative number.
-    fn is_falsehood(&self, weights: &[(usize, i128)]) -> Option<bool> {
-        let (mut form, mut limit) = (BTreeMap::<usize, i128>::new(), 0_i128);
-        for &(index, weight) in weights.iter().filter(|(_, weight)| *weight > 0) {
-            let inequality = &self.assumed.get(index)?.0;
-            limit = limit.checked_add(inequality.limit.checked_mul(weight)?)?;
-            for &(unknown, factor) in &inequality.form {
-                let sum = form.entry(unknown).or_default();
-                *sum = sum.checked_add(factor.checked_mul(weight)?)?;
-            }
-        }
-        Some(limit < 0 && form.values().all(|&factor| factor == 0))
+    fn restart(&mut self) {
+        self.circuit.clauses.backtrack(0);
+        self.forget(self.circuit.clauses.trail().len());
     }
 
-    /// Two inequalities, of which every integer point meets one, and the present point neither. The
-    /// unknown is taken less the whole part of its row, which would let the point slide for ever.
-    fn split(&self, unknown: usize, (above, below): (i128, i128)) -> Option<[Inequality; 2]> {
-        let (mut form, mut limit) = (BTreeMap::from([(unknown, 1_i128)]), above.div_euclid(below));
-        for (variable, times, value) in self.simplex.whole_part(unknown) {
-            limit = limit.checked_sub(times.checked_mul(value)?)?;
-            for &(unknown, factor) in &self.forms[variable] {
-                let sum = form.entry(unknown).or_default();
-                *sum = sum.checked_sub(times.checked_mul(factor)?)?;
-            }
-        }
-        form.retain(|_, factor| *factor != 0);
-        let opposite = form.iter().map(|(&unknown, factor)| Some((unknown, factor.checked_neg()?)));
-        let above = Inequality {
-            form: opposite.collect::<Option<_>>()?,
-            limit: limit.checked_add(1)?.checked_neg()?,
-        };
-        Some([
-            Inequality {
-                form: form.into_iter().collect(),
-                limit: Some(limit).filter(|&it| it != i128::MIN)?,
-            },
-            above,
-        ])
+    /// Keeps only the bounds from so much of the trail.
+    fn forget(&mut self, kept: usize) {
+        self.told = self.told.min(kept);
+        self.circuit.simplex.backtrack(kept);
     }
 
-    fn refute(&mut self, depth: usize, roundings: usize) -> Step<Option<Blame>> {
-        let solved = self.simplex.solve().ok_or_else(too_large)?;
-        let effort = std::mem::take(&mut self.simplex.effort) as usize;
-        let effort = effort + self.unknowns.pow(2) / 2 + 30 * self.open.len() + 200;
-        self.budget.spend(Work(NUMBER_WORK * effort as u64))?;
-        if let Err(weights) = solved {
-            let blame = weights.iter().map(|&(index, _)| self.assumed[index].1);
-            return Ok((self.is_falsehood(&weights) == Some(true)).then(|| blame.collect()));
-        } else if depth == DEEPEST {
-            return Ok(None);
+    fn pay(&mut self, budget: &Budget) -> Step<()> {
+        let Circuit { clauses, simplex, .. } = &mut self.circuit;
+        let effort = 20 + take(&mut clauses.effort) + take(&mut simplex.effort);
+        Ok(budget.spend(Work(READ_WORK * effort as u64))?)
+    }
+
+    /// Moves the point to meet the true atoms, or else gives a clause which says that some cannot all hold.
+    fn find_point(&mut self, budget: &Budget) -> Step<Option<Vec<Literal>>> {
+        while let Some(&literal) = self.circuit.clauses.trail().get(self.told) {
+            if let Some((form, limit)) = self.circuit.bound(literal) {
+                self.circuit.simplex.bound(self.told, literal, form, limit);
+            }
+            self.told += 1;
         }
-        let values = (0..self.unknowns).map(|unknown| self.simplex.value(unknown));
-        let values: Vec<_> = values.collect::<Option<_>>().ok_or_else(too_large)?;
-        let point: Vec<_> =
-            values.iter().map(|&(above, below)| above as f64 / below as f64).collect();
-        let is_broken = |&at: &usize| self.open[at].0.iter().all(|part| part.breaches(&point) > 0);
-        let broken = (0..self.open.len()).filter(is_broken).min_by_key(|&at| self.open[at].0.len());
-        let broken = broken.map(|at| self.open.remove(at));
-        let fraction = values.iter().position(|(above, below)| above % below != 0);
-        let (choices, since, roundings) = match (broken, fraction) {
-            (Some((parts, since)), _) => {
-                (parts.iter().map(Choice::Node).collect(), since, roundings)
+        let mut pivots = 0;
+        let weights = loop {
+            match self.circuit.simplex.step(pivots).ok_or_else(too_large)? {
+                Progress::Feasible => {
+                    return self.circuit.follow_point().map(|()| None).ok_or_else(too_large);
+                }
+                Progress::Pivoted => pivots += 1,
+                Progress::Conflict(weights) => break weights,
             }
-            (None, Some(unknown)) if roundings < MOST_ROUNDINGS => {
-                let sides = self.split(unknown, values[unknown]).ok_or_else(too_large)?;
-                (Vec::from(sides.map(Choice::Inequality)), 0, roundings + 1)
-            }
-            _ => return Ok(None),
+            self.pay(budget)?;
         };
-        let mut blame = Blame::from([since]);
-        for choice in choices {
-            let Some(mut own) = self.branch(choice, depth + 1, roundings)? else { return Ok(None) };
-            // A contradiction that does not use the choice settles the other choices too.
-            if !own.remove(&(depth + 1)) {
-                return Ok(Some(own));
-            }
-            blame.extend(own);
-        }
-        Ok(Some(blame))
+        self.circuit.simplex.effort += weights.len() * (20 + weights.len());
+        let is_checked = self.circuit.is_falsehood(&weights) == Some(true);
+        let clause = weights.iter().map(|&(literal, _)| !literal).collect();
+        is_checked.then_some(Some(clause)).ok_or_else(too_large)
+    }
+
+    /// Supposes that a fractional sum is rounded towards 0, which keeps the point small.
+    fn round(&mut self, sum: row::Terms) -> Option<()> {
+        let (form, _) = self.circuit.form(sum);
+        let [floor, ceiling] = self.circuit.simplex.value(form)?;
+        (floor < ceiling).then_some(())?;
+        // The point meets every true atom, so the clauses of this one have no false literal.
+        let down = self.circuit.at_most(form, floor);
+        self.circuit.clauses.decide(if floor >= 0 { down } else { !down });
+        Some(())
+    }
+
+    fn point(&mut self) -> Point {
+        let Circuit { unknowns, simplex, .. } = &mut self.circuit;
+        simplex.effort += 10 * unknowns.len();
+        let value = |(monomial, &index): (&Monomial, &usize)| {
+            let unknown = &simplex.unknowns[index];
+            (monomial.clone(), unknown.scaled / unknown.row.scale)
+        };
+        Point(unknowns.iter().map(value).collect())
     }
 }
