@@ -8,12 +8,17 @@ use num_traits::ToPrimitive;
 
 const LARGEST_BASE: u8 = 36;
 const LONGEST_PERIOD: usize = 6;
+/// With these bounds on a recurrence, the sums of its automata fit 64 bits.
+const MOST_FIRST: usize = 8;
+const LARGEST_FIRST: i64 = 1 << 16;
+const LARGEST_REACH: i64 = 1 << 10;
 
 /// Place values `w[0] = 1 < w[1] < ...`, in which a number is written greedily.
 ///
 /// In base k they are the powers of k. In the Ostrowski system of θ = [0; a1, a2, ...], whose
 /// partial quotients repeat, they are the denominators of θ's convergents:
-/// `w[i] = a[i] w[i - 1] + w[i - 2]`. Greedy digits are *canonical*.
+/// `w[i] = a[i] w[i - 1] + w[i - 2]`. They may also follow any one linear recurrence. Greedy digits
+/// are *canonical*.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Numeration(Kind);
 
@@ -21,6 +26,24 @@ pub struct Numeration(Kind);
 enum Kind {
     Base(u8),
     Ostrowski(Vec<u8>),
+    Recurrence(Recurrence),
+}
+
+/// `w[i] = factors[0] w[i - 1] + factors[1] w[i - 2] + ...`, after as many first places as factors.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Recurrence {
+    pub(crate) first: Vec<i64>,
+    factors: Vec<u8>,
+    radix: u8,
+    /// Any `i` digits, greedy or not, are worth at most `reach * w[i]`.
+    pub(crate) reach: i64,
+}
+
+impl Recurrence {
+    /// The term that follows these.
+    pub(crate) fn after(&self, terms: &[i64]) -> i64 {
+        terms.iter().rev().zip(&self.factors).map(|(term, &factor)| term * i64::from(factor)).sum()
+    }
 }
 
 impl Numeration {
@@ -39,15 +62,49 @@ impl Numeration {
         fits.then(|| Self(Kind::Ostrowski(period.to_vec())))
     }
 
+    /// For up to 8 first places that rise from 1, and no more factors than those, none negative.
+    /// `None` also where a digit could pass 35, or the places hardly grow.
+    pub fn recurrence(first: &[i64], factors: &[i64]) -> Option<Self> {
+        let fits = first.first() == Some(&1)
+            && (factors.len()..=MOST_FIRST).contains(&first.len())
+            && first.iter().all(|place| (1..=LARGEST_FIRST).contains(place));
+        let factors = factors.iter().map(|&factor| factor.try_into().ok());
+        let mut factors: Vec<u8> = factors.collect::<Option<_>>().filter(|_| fits)?;
+        factors.resize(first.len(), 0);
+        let mut own = Recurrence { first: first.to_vec(), factors, radix: 0, reach: 0 };
+        // A linear inequality between neighbours lasts for ever if it holds this far.
+        let places = [first, &[own.after(first)]].concat();
+        let (mut radix, mut slowness) = (0, 0);
+        for pair in places.windows(2) {
+            let growth = Some(pair[1] - pair[0]).filter(|&growth| growth > 0)?;
+            radix = radix.max(Integer::div_ceil(&pair[1], &pair[0]));
+            slowness = slowness.max(Integer::div_ceil(&pair[0], &growth));
+        }
+        // Each place is at most `slowness` times the step after it, and those steps add up to w[i] - 1.
+        own.reach = Some((radix - 1) * slowness).filter(|&reach| reach <= LARGEST_REACH)?;
+        own.radix = radix.try_into().ok().filter(|&radix| radix <= LARGEST_BASE)?;
+        Some(Self(Kind::Recurrence(own)))
+    }
+
+    /// Such a system has no partial quotients.
+    pub fn is_recurrence(&self) -> bool {
+        self.as_recurrence().is_some()
+    }
+
+    pub(crate) fn as_recurrence(&self) -> Option<&Recurrence> {
+        if let Kind::Recurrence(recurrence) = &self.0 { Some(recurrence) } else { None }
+    }
+
     pub fn as_base(&self) -> Option<u8> {
         if let Kind::Base(base) = self.0 { Some(base) } else { None }
     }
 
-    /// The partial quotients, or the base alone.
+    /// The partial quotients, the base alone, or the factors of a recurrence.
     pub fn period(&self) -> &[u8] {
         match &self.0 {
             Kind::Base(base) => std::slice::from_ref(base),
             Kind::Ostrowski(period) => period,
+            Kind::Recurrence(recurrence) => &recurrence.factors,
         }
     }
 
@@ -56,6 +113,7 @@ impl Numeration {
         match &self.0 {
             Kind::Base(base) => usize::from(*base),
             Kind::Ostrowski(period) => period.iter().copied().max().map_or(1, usize::from) + 1,
+            Kind::Recurrence(recurrence) => recurrence.radix.into(),
         }
     }
 
@@ -71,14 +129,21 @@ impl Numeration {
 
     /// The place values, from 1 up, without end.
     pub fn weights(&self) -> impl Iterator<Item = BigUint> + '_ {
-        let first = (BigUint::from(self.weight_before_first()), BigUint::from(1_u8));
-        (0..).scan(first, |(before, weight), place| {
-            let mut next = &*weight * self.quotient(place);
-            if self.as_base().is_none() {
-                next += &*before;
-            }
-            *before = std::mem::replace(weight, next);
-            Some(before.clone())
+        // The latest is first.
+        let earlier = vec![BigUint::from(self.weight_before_first())];
+        (0..).scan(earlier, |earlier, place: usize| {
+            let weight = match &self.0 {
+                _ if place == 0 => BigUint::from(1_u8),
+                Kind::Base(base) => &earlier[0] * *base,
+                Kind::Ostrowski(_) => &earlier[0] * self.quotient(place - 1) + &earlier[1],
+                Kind::Recurrence(own) => match own.first.get(place) {
+                    Some(weight) => weight.unsigned_abs().into(),
+                    None => earlier.iter().zip(&own.factors).map(|(w, &factor)| w * factor).sum(),
+                },
+            };
+            earlier.truncate(MOST_FIRST);
+            earlier.insert(0, weight.clone());
+            Some(weight)
         })
     }
 
@@ -122,6 +187,7 @@ impl fmt::Display for Numeration {
             Kind::Ostrowski(period) if period == &[1] => write!(out, "Zeckendorf's system")?,
             Kind::Ostrowski(period) if period == &[2] => write!(out, "Pell's system")?,
             Kind::Ostrowski(_) => write!(out, "an Ostrowski system")?,
+            Kind::Recurrence(_) => write!(out, "the system of a recurrence")?,
         }
         let weights: Vec<String> = self.weights().take(6).map(|w| w.to_string()).collect();
         write!(out, " (places {}, ...)", weights.join(", "))

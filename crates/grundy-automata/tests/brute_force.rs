@@ -7,7 +7,57 @@ use num_bigint::BigUint;
 fn systems() -> Vec<Numeration> {
     let bases = [2, 3, 5, 10].map(Numeration::base);
     let periods: [&[u8]; 6] = [&[1], &[2], &[3], &[1, 2], &[2, 1], &[1, 1, 2]];
-    bases.into_iter().chain(periods.map(Numeration::ostrowski)).flatten().collect()
+    let systems = bases.into_iter().chain(periods.map(Numeration::ostrowski)).flatten();
+    systems.chain(recurrences().into_iter().take(2)).collect()
+}
+
+/// Fraenkel's, Tribonacci's, Narayana's, and three whose first places are irregular.
+fn recurrences() -> Vec<Numeration> {
+    let systems: [(&[i64], &[i64]); 6] = [
+        (&[1, 4], &[3, 2]),
+        (&[1, 2, 4], &[1, 1, 1]),
+        (&[1, 2, 3], &[1, 0, 1]),
+        (&[1, 3], &[1, 1]),
+        (&[1, 2, 5], &[2]),
+        (&[1, 2, 7], &[2, 2]),
+    ];
+    systems.map(|(first, factors)| Numeration::recurrence(first, factors).unwrap()).into()
+}
+
+#[test]
+fn a_recurrence_has_greedy_digits_that_add() {
+    for system in recurrences() {
+        let decider = Decider::new(system.clone(), Limits::default());
+        assert_eq!(decider.adder_is_right(), Ok(true), "{system}");
+        let all = decider.machine("all", 1, (), |_, (), _| (), |()| true).unwrap();
+        let radix = system.radix();
+        for word in 0..radix.pow(7) {
+            let digits: Vec<u8> = (0..7).map(|at| (word / radix.pow(at) % radix) as u8).collect();
+            let mut greedy = system.digits(&system.value(&digits));
+            greedy.resize(greedy.len().max(7), 0);
+            let end = digits.iter().rev().fold(0, |state, &d| all.automaton.after(state, &[d]));
+            assert_eq!(all.automaton.is_accepting(end), greedy == digits, "{system}: {digits:?}");
+        }
+        let [x, y, z] = [0, 1, 2].map(Linear::var);
+        let sum = decider.automaton(&Claim::equal(&x.plus(&y), &z)).unwrap();
+        let mut rng = Rng::with_seed(2);
+        for _ in 0..500 {
+            let [x, y] = [(); 2].map(|()| rng.u64(..) >> rng.u32(2..64));
+            let gap = rng.u64(..2);
+            assert_eq!(accepts(&sum, &[x, y, x + y + gap]), gap == 0, "{system}: {x} + {y}");
+        }
+    }
+}
+
+#[test]
+fn a_recurrence_with_no_pisot_root_decides_nothing() {
+    let system = Numeration::recurrence(&[1, 4], &[1, 3]).unwrap();
+    assert_eq!(Decider::new(system, Limits::default()).adder_is_right(), Err(Stop::TooLarge));
+    let refused: [(&[i64], &[i64]); 5] =
+        [(&[1, 3], &[3, -1]), (&[2, 3], &[1, 1]), (&[1, 2], &[1]), (&[1, 99], &[1, 1]), (&[], &[])];
+    for (first, factors) in refused {
+        assert_eq!(Numeration::recurrence(first, factors), None, "{first:?}");
+    }
 }
 
 fn accepts(automaton: &Automaton, values: &[u64]) -> bool {
@@ -108,7 +158,8 @@ fn random_claims_agree_with_brute_force() {
     for (seed, system) in (0..).zip(systems()) {
         let mut rng = Rng::with_seed(seed);
         let decider = Decider::new(system.clone(), Limits::default());
-        let (rounds, depth) = if system.period().len() == 1 { (150, 3) } else { (60, 3) };
+        let rounds = if system.period().len() == 1 { 150 } else { 60 };
+        let depth = if system.is_recurrence() { 2 } else { 3 };
         for round in 0..rounds {
             let naive = Naive::random(&mut rng, 1 + round % depth);
             let automaton = decider.automaton(&naive.claim(&decider)).unwrap();

@@ -107,7 +107,7 @@ fn seek(args: &LawArgs, solver: &mut Solver) -> Result<LawReport> {
 fn write_walnut(law: &Law, folder: &Path, monitor: &Monitor) -> Result<()> {
     let files = law
         .walnut()
-        .ok_or_else(|| Failure::Limit("only a proof by automata has a script for Walnut".into()))?;
+        .ok_or_else(|| Failure::Limit("only a proof by automata alone, in a base or an Ostrowski system, has a script for Walnut".into()))?;
     for (name, text) in files {
         let path = folder.join(name);
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);

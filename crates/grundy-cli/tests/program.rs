@@ -57,6 +57,11 @@ fn induction() {
 }
 
 #[test]
+fn automata() {
+    python(&["crates/grundy-cli/tests/test_automata.py"]);
+}
+
+#[test]
 fn jumps() {
     python(&["crates/grundy-cli/tests/test_jumps.py"]);
 }

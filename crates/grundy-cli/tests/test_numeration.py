@@ -33,7 +33,7 @@ class Numeration(ProgramTest):
         a, b = (u[30 + k] + 2 * u[17 + k] + u[4 + k] for k in range(2))
         wins = [(a, b + 1), (a, b - 1), (b - 10**9, a), (a, a + 5)]
         lost, *won = self.solve_each("shifts.py", [(a, b), *wins], "--law=shifts.law")
-        self.assertEqual((lost["outcome"], lost["status"]), ("P", "checked"))
+        self.assertEqual((lost["outcome"], lost["status"]), ("P", "proved"))
 
         def is_lost(low, high):
             zeros = None

@@ -37,7 +37,7 @@ AT_HUGE_POSITIONS = {
     "cf603c_lieges_of_legendre": "computed",
     "hdu2897_last_coin_loses": "proved",
     "hdu3032_lasker": "proved",
-    "hdu3537_mock_turtles": "checked",
+    "hdu3537_mock_turtles": "proved",
 }
 
 

@@ -16,6 +16,9 @@ enum Next {
 
 /// One track of greedy digits: each is at most its place's quotient, and if equal is followed by 0.
 pub(crate) fn canonical(numeration: &Numeration, limits: &Limits) -> Result<Automaton> {
+    if let Some(recurrence) = numeration.as_recurrence() {
+        return recurrence.canonical(numeration, limits);
+    }
     // The word's length is not known, so there is an entry for each residue of the places to come.
     let phases = numeration.period().len();
     let step = |_, allowed: &Vec<Next>, digit: u8| {

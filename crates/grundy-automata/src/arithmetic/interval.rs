@@ -15,29 +15,37 @@ enum Sum {
     Settled(bool),
 }
 
+/// The least and the most, where there are such.
+pub(super) type Bounds = (Option<i64>, Option<i64>);
+
+/// Whether a sum is within the bounds, if what is known of it settles that.
+pub(super) fn verdict((least, most): Bounds, (low, high): Bounds) -> Option<bool> {
+    let above = |a: Option<i64>, b: Option<i64>| a.zip(b).map(|(a, b)| a > b);
+    if above(least, high) == Some(true) || above(low, most) == Some(true) {
+        return Some(false);
+    }
+    let is_inside = (low.is_none() || above(low, least) == Some(false))
+        && (high.is_none() || above(most, high) == Some(false));
+    is_inside.then_some(true)
+}
+
 /// Right on canonical digits. Coefficients and bounds must be far from overflow.
 pub(crate) fn sum_between(
     numeration: &Numeration,
     coefficients: &[i64],
-    (low, high): (Option<i64>, Option<i64>),
+    (low, high): Bounds,
     limits: &Limits,
 ) -> Result<Automaton> {
+    if let Some(recurrence) = numeration.as_recurrence() {
+        return recurrence.sum_between(numeration, (coefficients, 1), (low, high), limits);
+    }
     let rise: i64 = coefficients.iter().filter(|&&c| c > 0).sum();
     let fall: i64 = -coefficients.iter().filter(|&&c| c < 0).sum::<i64>();
     // What is to come of each number is below w[i], and 0 <= w[i - 1] <= w[i].
     let settle = |p: i64, q: i64| {
         let least = Some(p - fall + q.min(0)).filter(|&m| m >= 0).map(|m| m + fall);
         let most = Some(p + rise + q.max(0)).filter(|&m| m <= 0).map(|m| m - rise);
-        let above = |a: Option<i64>, b: Option<i64>| a.zip(b).map(|(a, b)| a > b);
-        if above(least, high) == Some(true) || above(low, most) == Some(true) {
-            Sum::Settled(false)
-        } else if (low.is_none() || above(low, least) == Some(false))
-            && (high.is_none() || above(most, high) == Some(false))
-        {
-            Sum::Settled(true)
-        } else {
-            Sum::Open(p, q)
-        }
+        verdict((least, most), (low, high)).map_or(Sum::Open(p, q), Sum::Settled)
     };
     // The word's length is not known, so there is a sum for each residue of `i`.
     type Sums = SmallVec<[Sum; 2]>;

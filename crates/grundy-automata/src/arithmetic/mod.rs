@@ -3,6 +3,7 @@
 mod adder;
 mod digits;
 mod interval;
+mod recurrence;
 mod surd;
 
 pub(crate) use self::digits::{canonical, comparison, number};

@@ -58,7 +58,7 @@ impl Surd {
 
     /// `[a, b, c]` such that this is `(a θ + b) / c`, where `a` and `c` are positive.
     fn in_terms_of(self, numeration: &Numeration) -> Option<[i64; 3]> {
-        if numeration.as_base().is_some() {
+        if numeration.as_base().is_some() || numeration.is_recurrence() {
             return None;
         }
         let period = Period::of(numeration.period());

@@ -24,7 +24,7 @@ use crate::{GameOracle, Grid, Law, Span};
 
 /// In the order in which they are asked. Where none decides, the last reason that is not empty is given.
 pub(crate) const PROVERS: &[&dyn Prover] =
-    &[&period::Periodicity, &automata::Automata, &induction::Induction];
+    &[&period::Periodicity, &automata::Automata, &induction::Induction, &automata::LenientAutomata];
 
 pub(crate) trait Prover: Sync {
     /// Whether it needs no values but those of [`Case::table_to`], and takes little work.

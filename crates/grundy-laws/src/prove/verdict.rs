@@ -41,6 +41,11 @@ pub trait Strategy: Debug + Send + Sync {
         budget: &Budget,
     ) -> Option<Vec<(usize, Vec<Position>)>>;
 
+    /// Whether [`Strategy::moves`] gives only some, after all.
+    fn misses_moves(&self) -> bool {
+        false
+    }
+
     /// The paths and texts of the files with which the prover of this name can repeat the proof.
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>>;
 }

@@ -12,7 +12,6 @@ use super::value::{Kind, Many, Piece, Value};
 
 /// So many ints are sorted by `min` and `max`.
 const LONGEST_SORTED: usize = 4;
-const MOST_COMBINED: usize = 10;
 
 /// No builtin has these names.
 pub(super) const OF_LAWS: [&str; 7] =
@@ -175,14 +174,8 @@ impl Runner<'_> {
                 };
                 self.list(Kind::Lazy, (0..).map_while(column).map(Value::Tuple).collect())?
             }
-            ("combinations", [items, Value::Int(Expr::Int(size @ 0..))])
-                if let items = self.row(items)?
-                    && items.len() <= MOST_COMBINED =>
-            {
-                self.list(
-                    Kind::Lazy,
-                    items.into_iter().combinations(*size as usize).map(Value::Tuple).collect(),
-                )?
+            ("combinations", [items, Value::Int(Expr::Int(size @ 0..))]) => {
+                self.combinations(items, *size as usize)?
             }
             ("product", _) => self.product(args)?,
             _ => Value::unknown(format!("a call of `{}`", name.trim_start_matches('.'))),

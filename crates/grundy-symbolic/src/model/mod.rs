@@ -11,6 +11,7 @@ mod expressions;
 mod loops;
 mod runner;
 mod statements;
+mod subsets;
 mod value;
 mod verify;
 

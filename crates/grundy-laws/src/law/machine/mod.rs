@@ -41,6 +41,7 @@ impl DigitAutomaton {
         let tracks = u32::try_from(arity).ok()?.checked_add(reads_value.into())?;
         let letters = numeration.radix().checked_pow(tracks)?;
         if arity == 0
+            || reads_value && numeration.is_recurrence()
             || table.first() != Some(&0)
             || Some(table.len()) != letters.checked_mul(outputs.len())
             || table.iter().any(|&next| next as usize >= outputs.len())

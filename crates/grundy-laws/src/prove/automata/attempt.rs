@@ -1,26 +1,26 @@
 //! One try at a proof, in one numeration system.
 //!
-//! Let a domain hold every start and every part that a move from it leaves, let the rules raise
-//! nowhere in it, and let a measure fall with every move. Then, by induction on the measure, only
-//! the true values satisfy the rules' recursion on the domain.
+//! The values must satisfy the rules' recursion on the domain of a [`Frame`]. Where some moves are
+//! in doubt, they must satisfy it both with none of those and with all: a mex that is the same for
+//! two sets is the same for every set between them.
 
 use grundy_automata::{Claim, Linear};
 use num_bigint::{BigInt, BigUint};
-use num_traits::ToPrimitive;
 
 use super::certificate::Certificate;
-use super::domain::{Domain, next, some_part};
+use super::domain::{next, some_part};
+use super::frame::Frame;
+use super::guesses::{Guess, Kind};
 use super::halt::{Halt, Result};
 use super::measure::Measure;
-use super::reader::{NEXT, Reader, VALUE, is};
-use super::rules::{Rules, constants, hold, position_text, tracks, vars};
+use super::reader::{NEXT, Reader, Scale, VALUE, is};
+use super::rules::{constants, hold, position_text, tracks, vars};
 use super::values::Values;
 use crate::model::Model;
 use crate::{Law, Point, ValueKind};
 
 /// Positions that the law says nothing of may be so many moves from those that it does.
 const DEEPEST_GAP: usize = 6;
-const LARGEST_OFFSET: u64 = 1 << 12;
 
 pub(super) enum Decision {
     Holds(Box<Certificate>),
@@ -31,10 +31,7 @@ pub(super) enum Decision {
 pub(super) struct Attempt<'a> {
     reader: &'a Reader<'a>,
     misere: bool,
-    rules: Rules,
-    domain: Domain,
-    measure: Measure,
-    raises: Vec<Claim>,
+    frame: Frame,
     /// The law, over the typed tracks, and where it has a value.
     law: Values,
     is_defined: Claim,
@@ -47,51 +44,36 @@ impl<'a> Attempt<'a> {
         model: &Model,
         misere: bool,
     ) -> Result<Self> {
-        let (rules, domain) = rules_with_domain(reader, model)?;
-        if misere && rules.has_sums(true) {
-            return Err(Halt::Unproved(
+        let (frame, (law, is_defined)) = Frame::new(reader, model, |rules| match () {
+            () if misere && rules.has_sums(true) => Err(Halt::Unproved(
                 "in misère play, the outcomes of parts do not give that of their sum".into(),
-            ));
-        }
-        let raises = no_faults(reader, &rules, &domain)?;
-        let (law, is_defined) = Values::of_law(reader, law, tracks(rules.typed))?;
-        let measure = Measure::propose(reader, model, &rules, &domain)?;
-        let starts = Claim::any(rules.starts.iter().map(|start| start.guard.clone()));
-        let has_no_start = rules.valid.clone().and(!starts.keeping(|var| var < rules.typed));
-        let start =
-            Claim::any([has_no_start, domain.leaks(reader, &rules.starts, &Claim::Is(true))]);
-        let closure = domain.leaks(reader, &rules.moves, &domain.has_position());
-        let termination = measure.lapses(reader, &rules, &domain)?;
-        for (name, fault) in [("start", start), ("closure", closure), ("termination", termination)]
-        {
-            if reader.decider.is_possible(&fault)? {
-                return Err(Halt::Unproved(format!("the condition of {name} fails")));
+            )),
+            () if misere && rules.has_doubts() => {
+                Err(Halt::Unproved("in misère play, no move may be in doubt".into()))
             }
-        }
-        Ok(Self { reader, misere, rules, domain, measure, raises, law, is_defined })
+            () => Values::of_law(reader, law, tracks(rules.typed)),
+        })?;
+        Ok(Self { reader, misere, frame, law, is_defined })
     }
 
     /// What the values of positions must be about.
     pub(super) fn about(&self) -> ValueKind {
-        if self.rules.has_sums(self.misere) { ValueKind::Nimbers } else { self.law.about }
+        if self.frame.rules.has_sums(self.misere) { ValueKind::Nimbers } else { self.law.about }
     }
 
-    /// The least value of each argument in the domain, or 0 if that is more.
-    pub(super) fn lows(&self) -> Result<Vec<i64>> {
-        let low = |(var, &offset): (usize, &u64)| {
-            let least = self.reader.decider.witness(&self.domain.has_position(), &[var])?;
-            let least = least.and_then(|least| least[0].to_u32()).unwrap_or(0);
-            Ok((i64::from(least) - offset as i64).max(0))
-        };
-        self.rules.offsets.iter().enumerate().map(low).collect()
+    pub(super) fn scale(&self) -> Scale {
+        self.reader.scale
+    }
+
+    pub(super) fn kinds(&self) -> Result<Vec<Kind>> {
+        Kind::all(self.reader, &self.frame)
     }
 
     /// Gives each position the law's value at the typed position that starts there. `None` if that
     /// leaves too many without a value.
     pub(super) fn by_law(self) -> Result<Option<Decision>> {
-        let Self { reader, rules, law, .. } = &self;
-        let is_plain =
-            rules.typed == rules.arity() && rules.starts.iter().all(|start| start.parts.len() == 1);
+        let Self { reader, frame: Frame { rules, .. }, law, .. } = &self;
+        let is_plain = rules.starts.iter().all(|start| start.parts.len() == 1);
         if !is_plain || self.about() != law.about {
             return Ok(None);
         }
@@ -108,10 +90,12 @@ impl<'a> Attempt<'a> {
         let Some(position) = self.least(&is_wrong)? else {
             return self.conclude(values, is_wrong).map(Some);
         };
-        let Some(value) = demanded.at(reader, &position)? else { return Ok(None) };
+        let value = demanded.at(reader, &position)?.filter(|_| !rules.has_doubts());
+        let Some(value) = value else { return Ok(None) };
         let agrees = match law.about {
             ValueKind::Nimbers => {
-                Claim::exists(vec![VALUE], law.here().and(is(VALUE, value.clone())))
+                let track = reader.scale.track(&value).ok_or(Halt::Limit)?;
+                Claim::exists(vec![VALUE], law.here().and(is(VALUE, track)))
             }
             ValueKind::Outcomes if value == BigUint::ZERO => law.here(),
             ValueKind::Outcomes => !law.here(),
@@ -126,14 +110,20 @@ impl<'a> Attempt<'a> {
         Ok(typed.map(|typed| Decision::failure(typed, value)))
     }
 
-    /// `None` unless the guess, a law of the arguments of `moves`, is right on the domain.
-    pub(super) fn by_guess(self, guess: &Law) -> Result<Option<Decision>> {
-        let argument = |(var, &offset)| Linear::var(var).minus(&Linear::constant(offset));
-        let arguments = self.rules.offsets.iter().enumerate().map(argument).collect();
-        let (values, known) = Values::of_law(self.reader, guess, arguments)?;
-        let inside = values.here().and(self.domain.has_position());
+    /// `None` unless the guess is right on the domain.
+    pub(super) fn by_guess(self, guess: &Guess) -> Result<Option<Decision>> {
+        let (offsets, mut values, mut known) = (&self.frame.rules.offsets, Vec::new(), Vec::new());
+        for (kind, law) in guess {
+            let argument = |var: usize| Linear::var(var).minus(&Linear::constant(offsets[var]));
+            let (own, is_defined) =
+                Values::of_law(self.reader, law, kind.varying().map(argument).collect())?;
+            values.push(kind.has_position(offsets).and(own.here()));
+            known.push(kind.has_position(offsets).and(is_defined));
+        }
+        let (inside, known) =
+            (Claim::any(values).and(self.frame.domain.has_position()), Claim::any(known));
         let values =
-            Values::new(self.reader, "value", guess.about, &vars(values.arity()), &inside)?;
+            Values::new(self.reader, "value", self.about(), &vars(offsets.len()), &inside)?;
         let Some(values) = self.extended(values, known)? else { return Ok(None) };
         let (_, is_wrong) = self.recursion(&values)?;
         if self.reader.decider.is_possible(&is_wrong)? {
@@ -145,23 +135,27 @@ impl<'a> Attempt<'a> {
 
     /// Values on all the domain: where none is known, from those of the options.
     fn extended(&self, mut values: Values, mut known: Claim) -> Result<Option<Values>> {
-        let (reader, tracks) = (self.reader, vars(self.rules.arity()));
+        let (reader, tracks) = (self.reader, vars(self.frame.rules.arity()));
         for _ in 0..=DEEPEST_GAP {
             let open = reader.decider.relation(
                 "open",
                 tracks.len(),
-                &self.domain.has_position().and(!known),
+                &self.frame.domain.has_position().and(!known),
             )?;
             if open.automaton.is_empty() {
                 return Ok(Some(values));
             }
-            let waits = some_part(&self.rules.moves, &open.of(&tracks), |part| {
+            let waits = some_part(&self.frame.rules.moves, &open.of(&tracks), |part| {
                 let (part, bound) = reader.bind(part);
                 bound.and(open.of(&part))
             });
+            let demanded =
+                values.demanded(reader, self.frame.rules.moves.iter(), self.misere)?.here();
+            // One option that is known to be lost settles an outcome.
+            let is_outcome = values.about == ValueKind::Outcomes;
+            let waits = if is_outcome { waits.and(demanded.clone()) } else { waits };
             let waits = reader.decider.relation("waits", tracks.len(), &waits)?.of(&tracks);
-            let is_ready = open.of(&tracks).and(!waits.clone());
-            let new = is_ready.and(values.demanded(reader, &self.rules, self.misere)?.here());
+            let new = Claim::all([open.of(&tracks), !waits.clone(), demanded]);
             values = Values::new(
                 reader,
                 "value",
@@ -176,18 +170,24 @@ impl<'a> Attempt<'a> {
 
     /// What the rules make of these values, and the claim that it is something else.
     fn recursion(&self, values: &Values) -> Result<(Values, Claim)> {
-        let demanded = values.demanded(self.reader, &self.rules, self.misere)?;
-        let is_wrong = self.domain.has_position().and(values.differ(&demanded));
-        Ok((demanded, is_wrong))
+        let (reader, moves) = (self.reader, self.frame.rules.moves.iter());
+        let demanded = values.demanded(reader, moves.clone(), self.misere)?;
+        let mut differences = vec![values.differ(&demanded)];
+        if self.frame.rules.has_doubts() {
+            let sure = moves.filter(|branch| !branch.is_doubtful);
+            differences.push(values.differ(&values.demanded(reader, sure, self.misere)?));
+        }
+        Ok((demanded, self.frame.domain.has_position().and(Claim::any(differences))))
     }
 
     fn least(&self, set: &Claim) -> Result<Option<Vec<BigUint>>> {
-        self.measure.least(self.reader, set.clone(), self.rules.arity())
+        self.frame.measure.least(self.reader, set.clone(), self.frame.rules.arity())
     }
 
     /// Compares the law with values that satisfy the recursion, and so are true.
     fn conclude(self, values: Values, is_wrong: Claim) -> Result<Decision> {
-        let Self { reader, misere, rules, domain, measure, raises, law, is_defined } = self;
+        let Self { reader, misere, frame, law, is_defined } = self;
+        let Frame { rules, measure, .. } = &frame;
         let starts: Result<Vec<Claim>> =
             rules.starts.iter().map(|start| values.left_by(reader, start, misere)).collect();
         let wanted = if values.about == law.about { Claim::Is(true) } else { is(VALUE, 0) };
@@ -196,7 +196,7 @@ impl<'a> Attempt<'a> {
         let disagrees = rules.valid.clone().and(Claim::any([!is_defined, law.differ(&truth)]));
         let by_size = Measure::sum(rules.typed);
         let is_as_typed = rules.starts.iter().all(|start| start.parts == [tracks(rules.typed)]);
-        let order = if is_as_typed { &measure } else { &by_size };
+        let order = if is_as_typed { measure } else { &by_size };
         if let Some(typed) = order.least(reader, disagrees.clone(), rules.typed)? {
             let value = truth.at(reader, &typed)?;
             let value = value
@@ -208,12 +208,10 @@ impl<'a> Attempt<'a> {
         let finders = vec![Default::default(); rules.moves.len()];
         let certificate = Certificate {
             misere,
-            rules,
-            domain,
-            measure,
+            scale: reader.scale,
+            frame,
             values,
             falls,
-            raises,
             is_wrong,
             disagrees,
             fresh,
@@ -231,44 +229,4 @@ impl Decision {
             value: value.into(),
         }
     }
-}
-
-/// Offsets grow until no move leads below a track's 0.
-fn rules_with_domain(reader: &Reader, model: &Model) -> Result<(Rules, Domain)> {
-    let mut offsets = vec![0_u64; model.arguments.len()];
-    loop {
-        let rules = Rules::read(reader, model, &offsets)?;
-        match Domain::propose(reader, &rules) {
-            Err(Halt::Below { argument, by }) => {
-                offsets[argument] = offsets[argument].saturating_add(by).saturating_mul(2);
-                if offsets[argument] > LARGEST_OFFSET {
-                    let name = &model.arguments[argument];
-                    return Err(Halt::Unproved(format!(
-                        "moves may take `{name}` below 0 without bound"
-                    )));
-                }
-            }
-            domain => return Ok((rules, domain?)),
-        }
-    }
-}
-
-fn no_faults(reader: &Reader, rules: &Rules, domain: &Domain) -> Result<Vec<Claim>> {
-    let typed = rules.entry_faults.iter().map(|(line, fault)| (line, fault.clone(), true));
-    let inner = rules
-        .faults
-        .iter()
-        .map(|(line, fault)| (line, domain.has_position().and(fault.clone()), false));
-    let mut faults = Vec::new();
-    for (&line, fault, is_typed) in typed.chain(inner) {
-        let tracks = vars(if is_typed { rules.typed } else { rules.arity() });
-        if let Some(at) = reader.decider.witness(&fault, &tracks)? {
-            let at =
-                if is_typed { position_text(&at) } else { position_text(&rules.arguments(&at)) };
-            let culprit = if line == 0 { "the rules".into() } else { format!("line {line}") };
-            return Err(Halt::Unproved(format!("{culprit} may fail at {at}")));
-        }
-        faults.push(fault);
-    }
-    Ok(faults)
 }

@@ -31,6 +31,8 @@ pub(super) struct Branch {
     pub(super) parts: Vec<Vec<Linear>>,
     /// Copies past the third were dropped in pairs, which changes no value in normal play.
     pub(super) is_abridged: bool,
+    /// A test was out of reach, so only some ways to meet the guard may be moves.
+    pub(super) is_doubtful: bool,
 }
 
 impl Rules {
@@ -48,6 +50,9 @@ impl Rules {
         let valid = outer.read(0, |scope| scope.truth(&model.entry.valid))?;
         let valid = reader.settled("valid", valid)?;
         let starts = outer.branches(&model.entry.starts, &valid, offsets)?;
+        if starts.iter().any(|start| start.is_doubtful) {
+            return Err(Halt::Unproved("a start is in doubt".into()));
+        }
         let (faults, entry_faults) = (inner.with(&model.faults)?, outer.with(&model.entry.faults)?);
         Ok(Self { offsets: offsets.to_vec(), moves, faults, typed, valid, starts, entry_faults })
     }
@@ -63,6 +68,10 @@ impl Rules {
             .zip(&self.offsets)
             .map(|(track, &offset)| BigInt::from(track.clone()) - offset)
             .collect()
+    }
+
+    pub(super) fn has_doubts(&self) -> bool {
+        self.moves.iter().any(|branch| branch.is_doubtful)
     }
 
     /// Whether some move or start leaves parts whose outcomes do not give its own.
@@ -149,7 +158,12 @@ fn branches_of(scope: &Scope, family: &Family, offsets: &[u64]) -> Result<Vec<Br
                 parts.extend(std::iter::repeat_n(part, copies));
                 is_abridged |= copies > 1;
             }
-            branches.push(Branch { guard: scope.path, parts, is_abridged });
+            branches.push(Branch {
+                guard: scope.path,
+                parts,
+                is_abridged,
+                is_doubtful: scope.is_doubtful,
+            });
         }
     }
     Ok(branches)

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use grundy_automata::{Claim, Linear, Relation, Var};
 use num_bigint::BigUint;
 
-use super::halt::Result;
-use super::reader::{LESSER, Reader, VALUE, is, some_value};
-use super::rules::{Branch, Rules, vars};
+use super::halt::{Halt, Result};
+use super::reader::{LESSER, Reader, Scale, VALUE, is, some_value};
+use super::rules::{Branch, vars};
 use crate::expr::{Binary, Expr};
 use crate::{Law, ValueKind};
 
-/// For outcomes, the set of P-positions. For nimbers, a position's tracks and then its nimber.
+/// For outcomes, the set of P-positions. For nimbers, a position's tracks and then its nimber,
+/// on the reader's scale.
 #[derive(Clone, Debug)]
 pub(super) struct Values {
     pub(super) about: ValueKind,
@@ -38,7 +39,8 @@ impl Values {
         law: &Law,
         arguments: Vec<Linear>,
     ) -> Result<(Self, Claim)> {
-        let (arity, scope) = (arguments.len(), reader.scope(arguments));
+        let arity = arguments.iter().flat_map(Linear::vars).max().map_or(0, |last| last + 1);
+        let scope = reader.scope(arguments);
         let term = scope.law(law)?;
         let is_defined = reader.settled("defined", !scope.gaps().keeping(|var| var < arity))?;
         let wanted =
@@ -74,58 +76,78 @@ impl Values {
         let found = automaton.completions(tracks, *arity, 1, reader.decider.limits())?.pop();
         Ok(match self.about {
             ValueKind::Outcomes => Some(found.is_none().into()),
-            ValueKind::Nimbers => found.and_then(|mut found| found.pop()),
+            ValueKind::Nimbers => {
+                found.and_then(|mut found| Some(reader.scale.nimber(found.pop()?)))
+            }
         })
     }
 
     /// That the branch is taken, and leaves a sum that is P or has the nimber [`VALUE`].
     pub(super) fn left_by(&self, reader: &Reader, branch: &Branch, misere: bool) -> Result<Claim> {
+        Ok(branch.guard.clone().and(self.sum(reader, &branch.odd_parts(), VALUE, misere)?))
+    }
+
+    /// That the sum of these parts is P, or has the nimber `total`.
+    pub(super) fn sum(
+        &self,
+        reader: &Reader,
+        parts: &[&Vec<Linear>],
+        total: Var,
+        misere: bool,
+    ) -> Result<Claim> {
         let part_is = |part: &[Linear], value: Var| {
             let (tracks, bound) = reader.bind(part);
             bound.and(self.of(&tracks, value))
         };
-        let parts = branch.odd_parts();
-        let worth = match (&parts[..], self.about) {
+        Ok(match (parts, self.about) {
             ([], ValueKind::Outcomes) => Claim::Is(!misere),
-            ([], ValueKind::Nimbers) => is(VALUE, 0),
-            ([only], _) => part_is(only, VALUE),
+            ([], ValueKind::Nimbers) => is(total, reader.scale.zero()),
+            ([only], _) => part_is(only, total),
             (_, ValueKind::Outcomes) => unreachable!("sums are valued by nimbers"),
+            _ if reader.scale != Scale::Plain => {
+                return Err(Halt::Unproved("no automaton adds nimbers that count digits".into()));
+            }
             (_, ValueKind::Nimbers) => {
                 let nimbers: Vec<Var> = parts.iter().map(|_| reader.fresh()).collect();
                 let each = parts.iter().zip(&nimbers).map(|(part, &nimber)| part_is(part, nimber));
-                Claim::all(each).and(self.add_up(reader, &nimbers)?)
+                Claim::all(each).and(self.add_up(reader, &nimbers, total)?)
             }
-        };
-        Ok(branch.guard.clone().and(worth))
+        })
     }
 
-    /// That the xor of these, which are nimbers of positions, is [`VALUE`].
-    fn add_up(&self, reader: &Reader, nimbers: &[Var]) -> Result<Claim> {
+    /// That the xor of these, which are nimbers of positions, is `total`.
+    fn add_up(&self, reader: &Reader, nimbers: &[Var], total: Var) -> Result<Claim> {
         // Digits that are not binary can add only nimbers that are few.
         let range = reader.decider.relation_over("nimbers", &[VALUE], &self.here())?;
         let are_nimbers = Claim::all(nimbers.iter().map(|&nimber| range.of(&[nimber])));
         let scope = reader.scope(nimbers.iter().copied().map(Linear::var)).assuming(are_nimbers);
         let xor = (0..nimbers.len()).map(Expr::Var).reduce(|a, b| Expr::binary(Binary::Xor, a, b));
         let term = scope.term(&xor.unwrap_or(Expr::Int(0)))?;
-        let adds = some_value(&term, |total| Claim::equal(total, &Linear::var(VALUE)));
-        Ok(adds.keeping(|var| var == VALUE || nimbers.contains(&var)))
+        let adds = some_value(&term, |xor| Claim::equal(xor, &Linear::var(total)));
+        Ok(adds.keeping(|var| var == total || nimbers.contains(&var)))
     }
 
-    /// The value that the rules give each position, if its options have these values.
-    pub(super) fn demanded(&self, reader: &Reader, rules: &Rules, misere: bool) -> Result<Self> {
-        let tracks = vars(rules.arity());
+    /// The value that these moves give each position, if its options have these values.
+    pub(super) fn demanded<'b>(
+        &self,
+        reader: &Reader,
+        branches: impl Iterator<Item = &'b Branch> + Clone,
+        misere: bool,
+    ) -> Result<Self> {
+        let tracks = vars(self.arity());
         let moves: Result<Vec<Claim>> =
-            rules.moves.iter().map(|branch| self.left_by(reader, branch, misere)).collect();
+            branches.clone().map(|branch| self.left_by(reader, branch, misere)).collect();
         let options = Self::new(reader, "option", self.about, &tracks, &Claim::any(moves?))?;
         let rest = match self.about {
             ValueKind::Outcomes if misere => {
-                Claim::any(rules.moves.iter().map(|branch| branch.guard.clone()))
+                Claim::any(branches.map(|branch| branch.guard.clone()))
                     .keeping(|var| var < tracks.len())
             }
             ValueKind::Outcomes => Claim::Is(true),
             ValueKind::Nimbers => {
                 let is_less = Claim::less(&Linear::var(LESSER), &Linear::var(VALUE));
-                !Claim::exists(vec![LESSER], is_less.and(!options.of(&tracks, LESSER)))
+                let is_missed = reader.is_nimber(LESSER)?.and(!options.of(&tracks, LESSER));
+                reader.is_nimber(VALUE)?.and(!Claim::exists(vec![LESSER], is_less.and(is_missed)))
             }
         };
         Self::new(reader, "demanded", self.about, &tracks, &rest.and(!options.here()))

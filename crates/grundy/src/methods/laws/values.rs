@@ -198,7 +198,7 @@ impl<'a> Valuer<'a> {
                 }
                 () if worth.laws.is_empty() => self.computed_moves(term, target, *count, room),
                 () => match self.moves_by_proof(term, worth, &settled.total, room) {
-                    Some(found) => Ok((found, true)),
+                    Some(found) => Ok(found),
                     None => self.moves_by_law(term, &settled.total, room),
                 },
             };
@@ -234,21 +234,22 @@ impl<'a> Valuer<'a> {
         Ok((solution.moves, solution.moves_complete))
     }
 
-    /// As [`Valuer::moves_by_law`], by the strategy of a proof, which misses none.
+    /// As [`Valuer::moves_by_law`], by the strategy of a proof.
     fn moves_by_proof(
         &self,
         term: &Term,
         worth: &Worth,
         change: &BigInt,
         room: usize,
-    ) -> Option<Vec<Move>> {
+    ) -> Option<(Vec<Move>, bool)> {
         let (strategy, parts) =
             (worth.laws.iter().find_map(|law| law.proof()?.strategy())?, term.parts().1);
         let change = (self.about == ValueKind::Nimbers).then_some(change.magnitude());
         let found = self
             .budget
             .within(MOVE_WORK / 2, || strategy.moves(parts, change, room, self.budget))?;
-        Some(found.into_iter().map(|(index, to)| written(index, &parts[index], to)).collect())
+        let moves = found.into_iter().map(|(index, to)| written(index, &parts[index], to));
+        Some((moves.collect(), !strategy.misses_moves()))
     }
 
     /// The moves that change the term's value by `change`, under xor.

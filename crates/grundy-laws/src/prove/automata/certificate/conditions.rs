@@ -7,6 +7,7 @@ use grundy_automata::{Claim, Linear, Var};
 use itertools::Itertools;
 
 use super::super::domain::next;
+use super::super::frame::Frame;
 use super::super::reader::NEXT;
 use super::super::rules::{Branch, hold};
 use super::Certificate;
@@ -14,7 +15,7 @@ use super::Certificate;
 impl Certificate {
     /// Each condition's name, and the sentence that it fails somewhere.
     pub(super) fn faults(&self) -> [(&'static str, Claim); 6] {
-        let Self { rules, domain, .. } = self;
+        let Frame { rules, domain, .. } = &self.frame;
         let (from, to) = (domain.has_position(), next(rules.arity()));
         let leaves =
             |part: &[Linear]| !exists(to.clone(), both(hold(NEXT, part), domain.relation.of(&to)));
@@ -24,7 +25,7 @@ impl Certificate {
         let has_no_start = closed(both(rules.valid.clone(), !has_start));
         let strays = some_part(&rules.starts, &Claim::Is(true), leaves);
         [
-            ("exactness", Claim::any(self.raises.iter().cloned().map(closed))),
+            ("exactness", Claim::any(self.frame.raises.iter().cloned().map(closed))),
             ("start", Claim::any([has_no_start, strays])),
             ("closure", some_part(&rules.moves, &from, leaves)),
             ("termination", some_part(&rules.moves, &from, stays_level)),

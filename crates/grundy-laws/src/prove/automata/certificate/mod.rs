@@ -2,6 +2,7 @@
 
 mod conditions;
 mod dot;
+mod frame;
 mod moves;
 mod text;
 mod walnut;
@@ -10,24 +11,22 @@ use std::sync::{Arc, OnceLock};
 
 use grundy_automata::{Claim, Numeration, Relation, Var};
 
-use super::domain::Domain;
-use super::measure::Measure;
-use super::rules::Rules;
+pub(super) use self::moves::{arguments_of, position_like};
+use super::frame::Frame;
+use super::reader::Scale;
 use super::values::Values;
 
 #[derive(Debug)]
 pub(super) struct Certificate {
     pub(super) misere: bool,
-    pub(super) rules: Rules,
-    pub(super) domain: Domain,
-    pub(super) measure: Measure,
+    pub(super) scale: Scale,
+    pub(super) frame: Frame,
     /// True on the domain.
     pub(super) values: Values,
     /// That the measure falls from the position in the first tracks to the next.
     pub(super) falls: Claim,
-    /// No numbers satisfy these: that the rules raise, that a value is not the one that its options
-    /// demand, and that the law differs from the values.
-    pub(super) raises: Vec<Claim>,
+    /// No numbers satisfy these: that a value is not the one that its options demand, and that the
+    /// law differs from the values.
     pub(super) is_wrong: Claim,
     pub(super) disagrees: Claim,
     /// No claim here has a variable from this one up.

@@ -28,11 +28,7 @@ impl Strategy for Certificate {
         if self.about() == ValueKind::Outcomes && (change.is_some() || parts.len() != 1) {
             return None;
         }
-        let ints = |part: &Position| match part {
-            Position::Tuple(items) => items.iter().map(Position::to_big).collect(),
-            _ => Some(vec![part.to_big()?]),
-        };
-        let arguments: Vec<Vec<BigInt>> = parts.iter().map(ints).collect::<Option<_>>()?;
+        let arguments: Vec<Vec<BigInt>> = parts.iter().map(arguments_of).collect::<Option<_>>()?;
         let values = arguments.iter().map(|at| self.value(at, budget)?.to_biguint());
         let values: Vec<BigUint> = values.collect::<Option<_>>()?;
         let change = change
@@ -40,10 +36,7 @@ impl Strategy for Certificate {
             .unwrap_or_else(|| values.iter().fold(BigUint::ZERO, |all, one| all ^ one));
         let mut moves = Vec::new();
         for (index, part) in parts.iter().enumerate() {
-            let position = |mut ints: Vec<BigInt>| match part {
-                Position::Tuple(_) => Position::tuple(ints.into_iter().map(Position::from)),
-                _ => ints.swap_remove(0).into(),
-            };
+            let position = |arguments| position_like(part, arguments);
             let sums = self.moves_to(
                 &arguments[index],
                 &(&values[index] ^ &change),
@@ -58,7 +51,7 @@ impl Strategy for Certificate {
     }
 
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>> {
-        (prover == "Walnut").then(|| self.walnut())
+        (prover == "Walnut" && !self.numeration().is_recurrence()).then(|| self.walnut())
     }
 }
 
@@ -68,10 +61,14 @@ impl Certificate {
         self.values.about
     }
 
+    fn reader<'a>(&self, budget: &'a Budget) -> Reader<'a> {
+        Reader::resuming(self.numeration(), self.fresh, budget).with(self.scale)
+    }
+
     /// At these arguments of `moves`. `None` outside the domain.
     fn value(&self, arguments: &[BigInt], budget: &Budget) -> Option<BigInt> {
-        let reader = Reader::resuming(self.numeration(), self.fresh, budget);
-        self.values.at(&reader, &self.tracks(&reader, arguments)?).ok()?.map(BigInt::from)
+        let reader = self.reader(budget);
+        self.values.at(&reader, &self.frame.tracks(&reader, arguments)?).ok()?.map(BigInt::from)
     }
 
     /// Up to `most` moves to sums that are worth `target`, and all if there are no more. `None`
@@ -83,14 +80,14 @@ impl Certificate {
         most: usize,
         budget: &Budget,
     ) -> Option<Vec<Sum>> {
-        let reader = Reader::resuming(self.numeration(), self.fresh, budget);
-        let mut given = self.tracks(&reader, arguments)?;
+        let reader = self.reader(budget);
+        let mut given = self.frame.tracks(&reader, arguments)?;
         if self.about() == ValueKind::Outcomes && *target != BigUint::ZERO {
             return None;
         }
-        given.push(target.clone());
+        given.push(self.scale.track(target)?);
         let mut moves: Vec<Sum> = Vec::new();
-        for (branch, known) in self.rules.moves.iter().zip(&self.finders) {
+        for (branch, known) in self.frame.rules.moves.iter().zip(&self.finders) {
             if moves.len() == most {
                 break;
             }
@@ -105,13 +102,13 @@ impl Certificate {
                 .automaton
                 .completions(&given, finder.arity, most, reader.decider.limits())
                 .ok()?;
-            if branch.is_abridged && !found.is_empty() {
+            if (branch.is_abridged || branch.is_doubtful) && !found.is_empty() {
                 return None;
             }
             let sum = |tracks: &Vec<BigUint>| -> Sum {
                 tracks[given.len()..]
                     .chunks(arguments.len())
-                    .map(|part| self.rules.arguments(part))
+                    .map(|part| self.frame.rules.arguments(part))
                     .collect()
             };
             moves = moves.into_iter().chain(found.iter().map(sum)).unique().take(most).collect();
@@ -127,20 +124,22 @@ impl Certificate {
         let claim = self.values.left_by(reader, branch, self.misere)?.and(leaves);
         Ok(reader.decider.relation_over(
             "move",
-            &[vars(self.rules.arity()), vec![VALUE], own].concat(),
+            &[vars(self.frame.rules.arity()), vec![VALUE], own].concat(),
             &claim,
         )?)
     }
+}
 
-    /// `None` outside the domain.
-    fn tracks(&self, reader: &Reader, arguments: &[BigInt]) -> Option<Vec<BigUint>> {
-        let track = |(argument, &offset): (&BigInt, &u64)| (argument + offset).to_biguint();
-        let tracks: Vec<BigUint> =
-            arguments.iter().zip(&self.rules.offsets).map(track).collect::<Option<_>>()?;
-        let domain = &self.domain.relation;
-        let limits = reader.decider.limits();
-        let is_inside = arguments.len() == domain.arity
-            && !domain.automaton.completions(&tracks, domain.arity, 1, limits).ok()?.is_empty();
-        is_inside.then_some(tracks)
+pub(in super::super) fn arguments_of(part: &Position) -> Option<Vec<BigInt>> {
+    match part {
+        Position::Tuple(items) => items.iter().map(Position::to_big).collect(),
+        _ => Some(vec![part.to_big()?]),
+    }
+}
+
+pub(in super::super) fn position_like(part: &Position, mut arguments: Vec<BigInt>) -> Position {
+    match part {
+        Position::Tuple(_) => Position::tuple(arguments.into_iter().map(Position::from)),
+        _ => arguments.swap_remove(0).into(),
     }
 }

@@ -5,16 +5,17 @@ use std::fmt::Write;
 use grundy_automata::Automaton;
 use itertools::Itertools;
 
-use super::super::domain::Origin;
-use super::super::rules::position_text;
+use super::super::reader::Scale;
 use super::super::values::Values;
 use super::Certificate;
-use crate::expr::{Binary, Expr, Names};
-use crate::model::{Family, Model, Step};
+use crate::expr::{Expr, Names};
+use crate::model::Model;
 use crate::{Law, ValueKind};
 
 const MOST_STATES_LISTED: usize = 120;
-const COUNTERS: [&str; 6] = ["k", "j", "i", "t", "u", "w"];
+
+const DOUBTS: &str = "Some tests in the moves were read only in part. Conditions 2 to 4 hold with every move that may pass them.
+   This one holds both with those and with only the moves that surely pass, and so for any set between.";
 
 impl Certificate {
     pub(in crate::prove) fn method(&self) -> String {
@@ -24,39 +25,9 @@ impl Certificate {
 
     pub(in crate::prove) fn argument(&self, law: &Law, model: &Model) -> String {
         let arguments: Vec<&str> = model.arguments.iter().map(String::as_str).collect();
-        let (play, names) =
-            (if self.misere { "misère" } else { "normal" }, Names::of(arguments.clone()));
-        let valid = match &model.entry.valid {
-            Expr::Int(1) => String::new(),
-            valid => format!(" and {}", Names::of(law.int_names()).text(valid)),
-        };
-        let mut lines = vec![
-            format!(
-                "The law holds in {play} play wherever {} >= 0{valid}.",
-                law.int_names().join(", ")
-            ),
-            format!("Numbers are read in {}, leading digits first.", self.numeration()),
-            format!("\nDomain. D is the set of {}.", self.domain_text(model, &names)),
-            "\n1. Start. Every valid position starts in D.".to_owned(),
-        ];
-        if model.entry.starts != crate::model::Entry::plain(model.arguments.clone()).starts {
-            lines
-                .extend(model.entry.starts.iter().map(|start| family_text(start, law.int_names())));
-        }
-        lines.push(format!(
-            "2. Exactness. The rules raise nowhere in D, and the moves from {} are:",
-            position_text(&arguments)
-        ));
-        lines.extend(model.moves.iter().map(|family| family_text(family, arguments.clone())));
-        lines.push("3. Closure. Every move from D stays in D.".to_owned());
-        let steps: Vec<String> =
-            self.measure.0.iter().map(|step| names.text(&self.of_arguments(step))).collect();
-        let order = if steps.len() > 1 { ", in dictionary order" } else { "" };
-        lines.push(format!(
-            "4. Termination. {} is never below 0, and falls with every move{order}.",
-            position_text(&steps)
-        ));
+        let mut lines = self.frame.text(law, model, self.misere);
         lines.push(format!("5. Fixed point. {}", self.sentence()));
+        lines.extend(self.remarks().map(|remark| format!("   {remark}")));
         lines.push("   By induction on the measure, only the true values do that.".to_owned());
         lines.push("6. The law gives each valid position the value of its start.".to_owned());
         let largest = self.largest;
@@ -80,36 +51,22 @@ impl Certificate {
         }
     }
 
-    fn domain_text(&self, model: &Model, names: &Names) -> String {
-        match &self.domain.origin {
-            Origin::Reached(0) if model.enters_as_typed() => "all those positions".to_owned(),
-            Origin::Reached(0) => "the parts that those positions start as".to_owned(),
-            Origin::Reached(1) => "the positions at most one move from a start".to_owned(),
-            Origin::Reached(moves) => format!("the positions at most {moves} moves from a start"),
-            Origin::Facts(facts) => {
-                let floor =
-                    |(name, offset): (&&str, &u64)| format!("{} <= {name}", -i128::from(*offset));
-                let floors = names.vars.iter().zip(&self.rules.offsets).map(floor);
-                let facts = facts.iter().map(|fact| names.text(&self.of_arguments(fact)));
-                format!("positions with {}", floors.chain(facts).join(", "))
-            }
-        }
-    }
-
-    /// An expression of the tracks, as one of the arguments.
-    fn of_arguments(&self, expr: &Expr) -> Expr {
-        let track = |(var, &offset): (usize, &u64)| match offset {
-            0 => Expr::Var(var),
-            _ => Expr::binary(Binary::Add, Expr::Var(var), Expr::Int(offset as i64)),
+    fn remarks(&self) -> impl Iterator<Item = String> {
+        let powers = match self.scale {
+            Scale::Plain => None,
+            Scale::Powers(base) => Some(format!(
+                "G reads {base} ** g in place of g. That keeps the order of nimbers, which is all that this asks."
+            )),
         };
-        expr.substitute(&self.rules.offsets.iter().enumerate().map(track).collect_vec())
+        powers.into_iter().chain(self.frame.rules.has_doubts().then(|| DOUBTS.to_owned()))
     }
 
     /// What the automaton of the values reads, track by track.
     pub(super) fn track_names(&self, arguments: &[&str]) -> Vec<String> {
         let names = Names::of(arguments.to_vec());
         let name = |&track: &usize| match track < arguments.len() {
-            true => names.text(&self.of_arguments(&Expr::Var(track))),
+            true => names.text(&self.frame.of_arguments(&Expr::Var(track))),
+            false if let Scale::Powers(base) = self.scale => format!("{base} ** the nimber"),
             false => "the nimber".to_owned(),
         };
         self.values.relation.automaton.tracks().iter().map(name).collect()
@@ -151,39 +108,4 @@ pub(super) fn live_states(automaton: &Automaton) -> Vec<usize> {
     let is_live =
         |&state: &usize| automaton.is_accepting(state) || !automaton.edges(state).is_empty();
     (0..automaton.states()).filter(is_live).collect()
-}
-
-fn family_text(family: &Family, arguments: Vec<&str>) -> String {
-    let numbered: Vec<String> =
-        (0..family.region.counters().count()).map(|n| format!("k{n}_")).collect();
-    let mut vars = arguments;
-    let unused = COUNTERS.into_iter().filter(|name| !vars.contains(name)).collect_vec();
-    vars.extend(unused.into_iter().chain(numbered.iter().map(String::as_str)));
-    let names = Names::of(vars);
-    let mut parts = family.parts.iter().map(|part| {
-        let position = position_text(&part.arguments.iter().map(|a| names.text(a)).collect_vec());
-        if part.copies == Expr::Int(1) {
-            position
-        } else {
-            format!("{} times {position}", names.text(&part.copies))
-        }
-    });
-    let mut text =
-        if family.parts.len() == 1 { parts.join("") } else { format!("[{}]", parts.join(", ")) };
-    for step in &family.region.steps {
-        let _ = match step {
-            Step::Test(test) => write!(text, " if {}", names.text(test)),
-            Step::Count(counter) => {
-                let high = counter.high.iter().map(|high| format!(" to {}", names.text(high)));
-                let within =
-                    counter.within.iter().map(|test| format!(" while {}", names.text(test)));
-                let (name, low) = (names.vars[counter.var], names.text(&counter.low));
-                write!(text, " for {name} from {low}{}", high.chain(within).join(""))
-            }
-        };
-    }
-    match family.region.line {
-        0 => format!("     {text}"),
-        line => format!("     line {line}: {text}"),
-    }
 }

@@ -145,7 +145,7 @@ impl Scope<'_> {
     }
 
     /// A piece for each value, if it is no constant and has few here.
-    fn cases(&self, value: &Linear) -> Result<Option<Term>> {
+    pub(super) fn cases(&self, value: &Linear) -> Result<Option<Term>> {
         if value.as_constant().is_some() {
             return Ok(None);
         }

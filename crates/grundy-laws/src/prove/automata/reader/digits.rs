@@ -13,7 +13,7 @@ use super::{Result, Scope, Slot, Term, constant, flipped, guarded, plain};
 use crate::expr::{Binary, Expr, Unary};
 
 const MOST_COUNTED: i64 = 80;
-const LARGEST_EXPONENT: i64 = 1 << 10;
+pub(super) const LARGEST_EXPONENT: i64 = 1 << 10;
 
 /// A count of a number's digits in a constant base.
 pub(super) struct Count<'a> {
@@ -84,7 +84,7 @@ impl Scope<'_> {
         self.by_sign(a, |scope, a| with(scope, 0, a), |scope, a| with(scope, ones, a))
     }
 
-    /// Of a natural number, in base 2.
+    /// The least place that a natural number uses, or 0.
     pub(super) fn lowbit(&self, number: &Linear) -> Result<Term> {
         self.place(Binary::Valuation, number, 0)
     }
@@ -214,7 +214,7 @@ impl Scope<'_> {
         })
     }
 
-    fn base_to(&self, exponent: u64) -> BigInt {
+    pub(super) fn base_to(&self, exponent: u64) -> BigInt {
         Pow::pow(BigInt::from(self.reader.decider.numeration().radix()), exponent)
     }
 }

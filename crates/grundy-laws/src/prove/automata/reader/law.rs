@@ -11,13 +11,14 @@ use crate::{DigitAutomaton, Form, Grid, Law, ValueKind};
 const LARGEST_TABLE: usize = 1 << 12;
 
 impl Scope<'_> {
-    /// The value of a law of ints. That of a law of outcomes is 0 or 1.
+    /// The value of a law of ints. That of a law of outcomes is 0 or 1. Only a formula of nimbers
+    /// may be read on a scale of powers.
     pub(in super::super) fn law(&self, law: &Law) -> Result<Term> {
         let (mut term, mut excepted) = (Vec::new(), Vec::new());
         for (at, value) in law.exceptions.iter().unique_by(|(at, _)| at) {
             let is_here = |(ours, &n): (Linear, &i64)| Claim::equal(&ours, &Linear::constant(n));
             let here = Claim::all(self.values().into_iter().zip(&at.ints).map(is_here));
-            term.extend(guarded(here.clone(), constant(*value)));
+            term.extend(self.under(here.clone(), |scope| scope.nimber(&Expr::Int(*value)))?);
             excepted.push(here);
         }
         let is_usual = self.reader.settled("usual", !Claim::any(excepted))?;
@@ -30,8 +31,10 @@ impl Scope<'_> {
             Form::Automaton(machine) => return self.machine(machine),
             Form::Formula(formula) => formula.clone(),
             Form::Beatty(pairs) => pairs.formula(),
-            Form::Numeral(_) => {
-                return Err(construct("a numeration system of its own"));
+            Form::Numeral(numeral) => {
+                let is_lost = self.is_lost(numeral, &self.values())?;
+                let won = guarded(!is_lost.clone(), constant(1));
+                return Ok([guarded(is_lost, constant(0)), won].concat());
             }
             Form::Period(period) if period.values().len() > LARGEST_TABLE => {
                 return Err(construct(format!("a table of more than {LARGEST_TABLE} values")));
@@ -42,10 +45,10 @@ impl Scope<'_> {
             }
         };
         let body = formula.inlined(self.slots.len());
-        self.term(&match law.about {
-            ValueKind::Outcomes => Expr::binary(Binary::Unequal, body, Expr::Int(0)),
-            ValueKind::Nimbers => body,
-        })
+        match law.about {
+            ValueKind::Outcomes => self.term(&Expr::binary(Binary::Unequal, body, Expr::Int(0))),
+            ValueKind::Nimbers => self.nimber(&body),
+        }
     }
 
     fn machine(&self, machine: &DigitAutomaton) -> Result<Term> {

@@ -4,8 +4,11 @@
 //! of its own, such as a quotient, which the arguments determine. Whoever uses a term hides them.
 
 mod arithmetic;
+mod brackets;
 mod digits;
 mod law;
+mod numeral;
+mod powers;
 mod regions;
 mod system;
 mod truth;
@@ -19,6 +22,7 @@ use grundy_core::Budget;
 use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
+pub(super) use self::powers::Scale;
 pub(super) use self::system::{system_of_law, system_of_model};
 use super::halt::{Halt, Result};
 use crate::expr::{Binary, Expr, Unary};
@@ -36,10 +40,15 @@ pub(super) const FIRST_FRESH: Var = NEXT + MOST_ARGUMENTS;
 const MOST_PIECES: usize = 8;
 const TRANSITIONS: usize = 1 << 22;
 const STEPS: u64 = 1 << 28;
+/// For a way that seldom succeeds.
+const THRIFTY_STEPS: u64 = 1 << 24;
 
 /// A decider, with a supply of variables.
 pub(super) struct Reader<'a> {
     pub(super) decider: Decider<'a>,
+    pub(super) scale: Scale,
+    /// A test that cannot be read leaves its moves in doubt, and is no obstacle.
+    is_lenient: bool,
     next: Cell<Var>,
     known: RefCell<FxHashMap<String, Arc<Relation>>>,
 }
@@ -67,6 +76,8 @@ pub(super) struct Scope<'a> {
     reader: &'a Reader<'a>,
     slots: Vec<Slot>,
     pub(super) path: Claim,
+    /// The rules may come here only at some of the path's points.
+    pub(super) is_doubtful: bool,
     /// Where something read in this scope, or in one made from it, has no value.
     gaps: Rc<RefCell<Vec<Claim>>>,
 }
@@ -83,12 +94,36 @@ impl<'a> Reader<'a> {
         let transitions = TRANSITIONS.min(affordable);
         let limits = Limits { transitions, steps: STEPS.into(), budget: Some(budget) };
         let decider = Decider::new(numeration.clone(), limits);
-        Self { decider, next: next.into(), known: RefCell::default() }
+        let (scale, known) = Default::default();
+        Self { decider, scale, is_lenient: false, next: next.into(), known }
+    }
+
+    pub(super) fn with(self, scale: Scale) -> Self {
+        Self { scale, ..self }
+    }
+
+    pub(super) fn thrifty(self) -> Self {
+        self.decider.limits().steps.set(THRIFTY_STEPS);
+        self
+    }
+
+    pub(super) fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self.thrifty() }
+    }
+
+    pub(super) fn is_lenient(&self) -> bool {
+        self.is_lenient
     }
 
     pub(super) fn scope(&'a self, values: impl IntoIterator<Item = Linear>) -> Scope<'a> {
         let slots = values.into_iter().map(Slot::Value).collect();
-        Scope { reader: self, slots, path: Claim::Is(true), gaps: Rc::default() }
+        Scope {
+            reader: self,
+            slots,
+            path: Claim::Is(true),
+            is_doubtful: false,
+            gaps: Rc::default(),
+        }
     }
 
     pub(super) fn fresh(&self) -> Var {

@@ -2,6 +2,7 @@
 
 use grundy_automata::{Claim, Linear};
 
+use super::brackets::Bracket;
 use super::{Result, Scope, Slot, construct, flipped};
 use crate::expr::{Binary, Expr};
 use crate::model::{Counter, Region, Step};
@@ -9,7 +10,8 @@ use crate::model::{Counter, Region, Step};
 const MOST_PATHS: usize = 512;
 
 impl Scope<'_> {
-    /// Scopes within the region, with its counters, whose paths together are exactly its points.
+    /// Scopes within the region, with its counters, whose paths together are exactly its points,
+    /// but that a doubtful one may have more.
     /// `uses` are the expressions that will be read there.
     pub(in super::super) fn inside(&self, region: &Region, uses: &[&Expr]) -> Result<Vec<Self>> {
         let conditions = region.conditions();
@@ -19,7 +21,14 @@ impl Scope<'_> {
             let mut inner = Vec::new();
             for scope in &scopes {
                 match step {
-                    Step::Test(test) => inner.push(scope.assuming(scope.truth(test)?)),
+                    Step::Test(test) => {
+                        let Bracket { surely, maybe } = scope.bracket(test)?;
+                        let doubt = (surely != maybe).then(|| maybe.and(!surely.clone()));
+                        inner.push(scope.assuming(surely));
+                        inner.extend(
+                            doubt.map(|doubt| Self { is_doubtful: true, ..scope.assuming(doubt) }),
+                        );
+                    }
                     Step::Count(counter) => inner.extend(scope.counting(counter, &uses)?),
                 }
             }

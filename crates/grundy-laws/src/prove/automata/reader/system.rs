@@ -13,7 +13,8 @@ pub(in super::super) fn system_of_law(law: &Law) -> Option<Numeration> {
         Form::Formula(formula) => system_of(&formula.inlined(law.arguments.len())),
         Form::Beatty(pairs) => system_of(&pairs.formula().inlined(2)),
         Form::Automaton(machine) => Some(machine.numeration().clone()),
-        Form::Period(_) | Form::Numeral(_) => None,
+        Form::Numeral(numeral) => super::numeral::system_of(numeral),
+        Form::Period(_) => None,
     }
 }
 
