@@ -1,6 +1,7 @@
 //! A game, as the search for its law sees it.
 
 use grundy_core::{Axis, Budget, Result};
+use grundy_model::arrays;
 use grundy_model::far::FarRules;
 
 use crate::model::Model;
@@ -48,6 +49,12 @@ pub trait GameOracle {
 
     /// Or else why there is none, in one line.
     fn model(&mut self, budget: &Budget) -> std::result::Result<Model, String>;
+
+    /// The rules on sequences of any length, whose typed arguments are the domain's. Or else why
+    /// there is no such model, in one line.
+    fn array_model(&mut self, _budget: &Budget) -> std::result::Result<arrays::Model, String> {
+        Err("only a rule file is read at every length".into())
+    }
 
     /// The ints that the rules give names to.
     fn named_constants(&self) -> Vec<i64>;

@@ -129,6 +129,16 @@ impl Module {
         &self.moves
     }
 
+    /// How `moves`, `start` or `valid` is given a position.
+    pub fn hook_signature(&self, name: &str) -> Option<Signature> {
+        match name {
+            "moves" => Some(self.moves.clone()),
+            "start" => self.start.as_ref().map(Signature::typed),
+            "valid" => self.valid.as_ref().map(Signature::typed),
+            _ => None,
+        }
+    }
+
     /// What the user types. Where it is not `several`, a typed position is the one argument.
     pub fn typed_signature(&self, raw: bool) -> Signature {
         match &self.start {

@@ -4,8 +4,9 @@
 //!
 //! [`model`] turns rules on ints into expressions, for the provers. [`Far`] gives real moves at
 //! positions of any size, and says what the rules might do there that they never did nearby.
-//! [`Entries`] shows that a tuple is the sum of its entries.
+//! [`array_model`] does as [`model`] for sequences of any length. [`Entries`] shows that a tuple is the sum of its entries.
 
+mod arrays;
 mod entries;
 mod far;
 mod law_text;
@@ -14,6 +15,7 @@ mod model;
 mod tests;
 mod tree;
 
+pub use arrays::array_model;
 pub use entries::Entries;
 pub use far::Far;
 pub use law_text::{Slip, read_law};

@@ -34,7 +34,7 @@ pub struct Model {
 }
 
 /// A move for each way through the region.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Family {
     pub region: Region,
     /// The arguments of the position that it leaves.
@@ -49,11 +49,11 @@ pub enum Part {
 }
 
 /// Each choice may use the arguments, and the names of those before it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Region(pub Vec<Choice>);
 
 /// Its name is less than 2^32, and is that of no argument, nor of another choice in the region.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Choice {
     /// A variable, from `low` to before `high`.
     Counter {
@@ -72,6 +72,37 @@ pub enum Choice {
 }
 
 impl Choice {
+    pub fn name(&self) -> Option<Name> {
+        match self {
+            Choice::Counter { name, .. } | Choice::Row { name, .. } => Some(*name),
+            Choice::Test(_) => None,
+        }
+    }
+
+    /// With `change` applied to each of its terms.
+    #[must_use]
+    pub fn map_terms(&self, mut change: impl FnMut(&Term) -> Term) -> Self {
+        match self {
+            &Choice::Counter { name, ref low, ref high } => {
+                Choice::Counter { name, low: change(low), high: change(high) }
+            }
+            &Choice::Row { name, ref span, ref count } => Choice::Row {
+                name,
+                span: change(span),
+                count: Lambda::new(|at| change(&count.at(at))),
+            },
+            Choice::Test(test) => Choice::Test(change(test)),
+        }
+    }
+
+    #[must_use]
+    pub fn named(mut self, new: Name) -> Self {
+        if let Choice::Counter { name, .. } | Choice::Row { name, .. } = &mut self {
+            *name = new;
+        }
+        self
+    }
+
     /// That it was made rightly.
     pub fn condition(&self) -> Term {
         match self {

@@ -199,6 +199,8 @@ impl Term {
             () if test.is(1) || then == otherwise => then,
             () if test.is(0) => otherwise,
             () if *test.op() == Op::Not => (!test).choose(otherwise, then),
+            () if then == test => test.choose(1, otherwise),
+            () if otherwise == test => test.choose(then, 0),
             () if then.is_truth() && otherwise.is(0) => test.and(then),
             () if then.is_truth() && otherwise.is(1) => test.implies(then),
             () if otherwise.is_truth() && then.is(0) => (!test).and(otherwise),

@@ -18,6 +18,7 @@ use std::sync::Arc;
 use grundy_core::Budget;
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
+use grundy_model::{Packing, arrays};
 use grundy_symbolic::{Entries, Far};
 
 pub use self::builder::GameBuilder;
@@ -225,6 +226,17 @@ impl Game {
         let file = self.source.rule_file().ok_or("only a rule file has constants")?;
         grundy_symbolic::model_over(file.module(), file.is_raw(), constants, budget)
             .map_err(|obstacle| obstacle.to_string())
+    }
+
+    /// Its rules on sequences of any length, at positions that are typed so.
+    pub(crate) fn array_model(
+        &self,
+        typed: &[(String, arrays::Kind)],
+        packing: Packing,
+        budget: &Budget,
+    ) -> std::result::Result<arrays::Model, String> {
+        let file = self.source.rule_file().ok_or("only a rule file is read at every length")?;
+        grundy_symbolic::array_model(file.module(), file.is_raw(), typed, packing, budget)
     }
 
     /// Its rules at positions too large for their loops to run.

@@ -6,9 +6,10 @@ use grundy_core::{
     Axis, Budget, Error as Inner, Limit, Outcome, Part, Question, Result, Solver, Span, Table, Work,
 };
 use grundy_laws::{Explored, GameOracle, Grid};
+use grundy_model::arrays::{self, Kind};
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
-use grundy_model::{Domain, Packing, Point, ValueKind};
+use grundy_model::{ArgumentKind, Domain, Packing, Point, ValueKind};
 
 use crate::methods::Convention;
 use crate::{Error, Game, Options, Position};
@@ -221,6 +222,24 @@ impl GameOracle for RulesOracle {
             _ if self.length().is_some() => Err("no prover takes a tuple".into()),
             constants => self.game.model_over(constants, budget),
         }
+    }
+
+    fn array_model(&mut self, budget: &Budget) -> std::result::Result<arrays::Model, String> {
+        if self.domain.constants > 0 {
+            return Err("rules on sequences are read at one value of each constant".into());
+        }
+        let typed = self.domain.arguments.iter().map(|argument| {
+            let kind = match &argument.kind {
+                ArgumentKind::Int => Kind::Int,
+                ArgumentKind::Text => Kind::Text,
+                ArgumentKind::Tuple(of) if **of == ArgumentKind::Int => Kind::Tuple,
+                ArgumentKind::Set(of) if **of == ArgumentKind::Int => Kind::Set,
+                _ => return Err(format!("`{}` holds more than ints or letters", argument.name)),
+            };
+            Ok((argument.name.clone(), kind))
+        });
+        let typed = typed.collect::<std::result::Result<Vec<_>, _>>()?;
+        self.game.array_model(&typed, self.domain.packing, budget)
     }
 
     fn named_constants(&self) -> Vec<i64> {
