@@ -122,6 +122,15 @@ impl<N: Number> Values<N> {
                 let is_negated = end < 0 && *gather == Gather::Sum;
                 if is_negated { N::binary(Binary::Sub, &0.into(), &total) } else { Some(total) }
             }
+            (Op::Carry(step), [end, body]) => {
+                let end = self.small(end)?;
+                self.each(body, 0..end)?.into_iter().try_fold(0.into(), |state, member| {
+                    let mut own = Self::new(u64::MAX);
+                    own.set(0, state);
+                    own.set(1, member);
+                    own.of(step)
+                })
+            }
             (Op::Best, [low, high, test, key]) => {
                 let (high, mut best) = (self.small(high)?, None::<(N, i64)>);
                 for place in self.small(low)?..high {

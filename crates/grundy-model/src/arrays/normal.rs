@@ -45,7 +45,7 @@ impl Term {
             (Op::Unary(op), [term]) => term.unary(op),
             (Op::Binary(op), [left, right]) => left.binary(op, right),
             (Op::Total(_) | Op::Prefix(_), [.., body]) if body.is(0) => 0.into(),
-            (Op::Prefix(_), [end, _]) if end.is(0) => 0.into(),
+            (Op::Prefix(_) | Op::Carry(_), [end, _]) if end.is(0) => 0.into(),
             (Op::Total(_), [low, high, _]) if high.at_most(low).is(1) => 0.into(),
             (Op::Best, [low, high, test, _]) if test.is(0) || high.at_most(low).is(1) => {
                 high.clone()
@@ -293,6 +293,9 @@ impl Term {
     pub fn modulo(&self, modulus: i64) -> Self {
         let plain = |term: Term| match (term.op(), term.operands()) {
             (Op::Binary(Binary::Mod), [inner, own]) if own.is(modulus) => inner.clone(),
+            (Op::Not, [odd]) if modulus == 2 && *odd.op() == Op::Binary(Binary::Mod) => {
+                &odd.operands()[0] + 1
+            }
             _ => term,
         };
         let (summands, constant) = self.summands();
@@ -301,9 +304,10 @@ impl Term {
                 .summands();
         let least = summands.into_iter().map(|(factor, term)| (factor.rem_euclid(modulus), term));
         let rest = Term::linear(least, constant.rem_euclid(modulus));
-        match rest.as_int().is_some() || rest.is_truth() {
-            true => rest,
-            false => Term::raw(Op::Binary(Binary::Mod), vec![rest, modulus.into()]),
+        match () {
+            () if rest.as_int().is_some() || rest.is_truth() => rest,
+            () if modulus == 2 && constant % 2 != 0 => !(rest - 1).modulo(2),
+            () => Term::raw(Op::Binary(Binary::Mod), vec![rest, modulus.into()]),
         }
     }
 
@@ -317,8 +321,9 @@ impl Term {
         Self::new(Op::Total(gather), vec![low.into(), high.into(), body.0])
     }
 
-    pub fn prefix(gather: Gather, end: impl Into<Term>, body: Lambda) -> Self {
-        Self::new(Op::Prefix(gather), vec![end.into(), body.0])
+    /// `op` is a `Prefix` or a `Carry`.
+    pub fn up_to(op: Op, end: impl Into<Term>, body: Lambda) -> Self {
+        Self::new(op, vec![end.into(), body.0])
     }
 
     /// The test must be a truth.
@@ -399,7 +404,7 @@ macro_rules! arithmetic {
                 match (self.op(), self.operands()) {
                     (Op::Not, [inner]) => inner.clone(),
                     (Op::AtMostZero, [inner]) => inner.at_least(1),
-                    (Op::IsZero | Op::All | Op::If, _) if self.is_truth() => {
+                    (Op::IsZero | Op::All | Op::If | Op::Binary(_), _) if self.is_truth() => {
                         Term::raw(Op::Not, vec![self.into()])
                     }
                     _ => self.equal(0),

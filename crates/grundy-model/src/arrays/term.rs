@@ -51,6 +51,9 @@ pub enum Op {
     /// `low`, `high`, a place and a body: the body at that place, once Moore's strategy has lowered
     /// some of its values so that the modulus divides each column of bits.
     Balanced(u32),
+    /// `end` and a body. From the state 0, each value of the body from 0 to before `end` gives the next
+    /// state by this step, in which the variable 0 is the state and 1 the value. It is the last state.
+    Carry(Term),
 }
 
 #[derive(Clone)]
@@ -76,7 +79,7 @@ impl Op {
     /// Whether this operand sees the place of the fold.
     pub fn binds(&self, operand: usize) -> bool {
         match self {
-            Op::Prefix(_) => operand >= 1,
+            Op::Prefix(_) | Op::Carry(_) => operand >= 1,
             Op::Total(_) | Op::Best => operand >= 2,
             Op::Balanced(_) => operand >= 3,
             _ => false,
@@ -110,6 +113,7 @@ impl Term {
             Op::AtMostZero | Op::IsZero | Op::Not | Op::All => true,
             Op::Linear { constant: 0 | 1, .. } => operands.is_empty(),
             Op::If => operands.iter().all(Term::is_truth),
+            Op::Binary(Binary::Mod) => operands[1].is(2),
             _ => false,
         };
         Term(Arc::new(Node { op, operands, hash, loose, names, size, is_truth }))

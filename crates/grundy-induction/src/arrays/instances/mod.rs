@@ -1,0 +1,147 @@
+//! The search for cases of the lemmas that a point may break. It is not trusted.
+//!
+//! A case brings new terms, which call for more cases. So each term has an age, the number of such
+//! steps that led to it, and the youngest cases come first.
+
+mod places;
+mod reading;
+mod totals;
+mod xors;
+
+use grundy_core::{Budget, Work};
+use grundy_model::arrays::{Op, Term};
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::places::{Order, Quantifier};
+use self::reading::Reading;
+use super::atoms::Atoms;
+use super::lemmas::{self, Existence, Fact};
+use crate::Step;
+use crate::linear::Point;
+
+const OLDEST: u32 = 5;
+const MOST_A_ROUND: usize = 16;
+const READ_WORK: Work = Work(25);
+
+pub(super) struct Instance {
+    pub(super) fact: Fact,
+    pub(super) age: u32,
+}
+
+struct Atom {
+    term: Term,
+    age: u32,
+}
+
+pub(super) struct Instances {
+    /// Each unknown's, in order.
+    atoms: Vec<Atom>,
+    /// The totals that are not cut into pieces.
+    totals: Vec<Atom>,
+    quantifiers: Vec<Quantifier>,
+    orders: Vec<Order>,
+    given: FxHashSet<Term>,
+    /// Places of which a lemma only says that they exist. That they are the first is of no use.
+    examples: FxHashSet<Term>,
+}
+
+/// The cases that are worth adding at one point.
+struct Round<'a> {
+    reading: Reading<'a>,
+    given: &'a FxHashSet<Term>,
+    found: Vec<(Instance, Option<Term>)>,
+}
+
+impl Round<'_> {
+    fn offer(&mut self, fact: Fact, age: u32) {
+        self.offer_with(fact, age, None);
+    }
+
+    fn offer_with(&mut self, fact: Fact, age: u32, example: Option<Term>) {
+        if age <= OLDEST && !self.given.contains(&fact.truth) && self.reading.of(&fact.truth) != Some(1)
+        {
+            self.found.push((Instance { fact, age }, example));
+        }
+    }
+
+    /// It is not needed if a place that is known already will do.
+    fn offer_example(&mut self, existence: &Existence, age: u32) {
+        if self.reading.of(&existence.premise) == Some(0) {
+            return;
+        }
+        let places = self.reading.places_in(&existence.range);
+        if !places.iter().any(|place| self.reading.at(&existence.test, place) == Some(1)) {
+            self.offer_with(existence.fact(), age, Some(existence.place()));
+        }
+    }
+}
+
+impl Instances {
+    pub(super) fn new(context: &Term) -> Self {
+        let (atoms, totals, quantifiers, given, examples) = Default::default();
+        Self { atoms, totals, quantifiers, orders: Order::all_in(context), given, examples }
+    }
+
+    /// How many unknowns it has met.
+    pub(super) fn count(&self) -> usize {
+        self.atoms.len()
+    }
+
+    pub(super) fn meet(&mut self, term: &Term, age: u32, is_plain: bool) {
+        let atom = || Atom { term: term.clone(), age };
+        self.atoms.push(atom());
+        match term.op() {
+            Op::Total(_) if is_plain => self.totals.push(atom()),
+            Op::Best if !self.examples.contains(term) => self.quantifiers.push(Quantifier::new(atom())),
+            _ => {}
+        }
+    }
+
+    /// Empty where it has no more to offer.
+    pub(super) fn next(&mut self, atoms: &Atoms, point: &Point, budget: &Budget) -> Step<Vec<Instance>> {
+        let reading = Reading::new(atoms, &self.atoms, point);
+        let mut round = Round { reading, given: &self.given, found: Vec::new() };
+        // These bring no new terms.
+        functions(&self.atoms, &mut round);
+        xors::offer(&self.atoms, &mut round);
+        self.orders.iter().for_each(|order| order.offer(&self.atoms, &mut round));
+        let mut most = usize::MAX;
+        if round.found.is_empty() {
+            places::offer(&mut self.quantifiers, &self.atoms, &mut round);
+            totals::offer_steps(&self.atoms, &mut round);
+            totals::offer(&self.totals, &mut round);
+            most = MOST_A_ROUND;
+        }
+        budget.spend(READ_WORK * (round.reading.reads.get() + 10 * self.atoms.len() as u64))?;
+        let youngest = round.found.into_iter().min_set_by_key(|(instance, _)| instance.age);
+        let mut next = Vec::new();
+        for (instance, example) in youngest.into_iter().take(most) {
+            if self.given.insert(instance.fact.truth.clone()) {
+                self.examples.extend(example);
+                next.push(instance);
+            }
+        }
+        Ok(next)
+    }
+}
+
+fn functions(atoms: &[Atom], round: &mut Round) {
+    let mut first = FxHashMap::default();
+    for Atom { term, .. } in atoms {
+        let op = term.op();
+        if op.is_fold() || matches!(op, Op::Entry(_) | Op::Unary(_) | Op::Binary(_)) {
+            let read = |(index, operand)| match op.binds(index) {
+                true => Err(operand),
+                false => Ok(round.reading.of(operand)),
+            };
+            let operands = term.operands().iter().enumerate().map(read).collect_vec();
+            let twin: &Term = first.entry((op, operands)).or_insert(term);
+            if round.reading.of(twin) != round.reading.of(term)
+                && let Some(fact) = lemmas::function(twin, term)
+            {
+                round.offer(fact, 0);
+            }
+        }
+    }
+}

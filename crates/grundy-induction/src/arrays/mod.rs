@@ -1,0 +1,60 @@
+//! Proves a law of a game on tuples, strings or sets of any length.
+//!
+//! `conditions` states what must be impossible, with `law`, `measure` and `domain`. `simplify`, `atoms`
+//! and `lemmas` weaken that to linear arithmetic, where `refute` shows it. All the rest only guesses: which
+//! positions play reaches, which moves to make, and which cases of the lemmas to use.
+
+mod atoms;
+mod conditions;
+mod domain;
+mod instances;
+mod law;
+mod lemmas;
+mod measure;
+mod refute;
+mod samples;
+mod search;
+mod simplify;
+mod text;
+mod witnesses;
+
+use grundy_core::{Budget, Result};
+use grundy_model::arrays::Model;
+use grundy_model::expr::Expr;
+use grundy_model::{Argument, Span};
+
+use crate::Halt;
+
+/// That a law gives the value of every valid position with these arguments, within the spans.
+pub struct Claim<'a> {
+    pub model: &'a Model,
+    /// The nimber, or else what is 0 exactly where the player to move loses.
+    pub law: Expr,
+    pub is_of_nimbers: bool,
+    pub is_misere: bool,
+    /// One of each for each of the model's typed arguments.
+    pub arguments: &'a [Argument],
+    pub spans: &'a [Span],
+}
+
+#[derive(Clone, Debug)]
+pub struct Certificate {
+    pub argument: String,
+    /// An SMT-LIB script in which each `check-sat` gives `unsat`.
+    pub script: String,
+    /// Whether it also speaks of the positions that have an empty sequence.
+    pub covers_empty: bool,
+}
+
+/// The proof, or else what stood in the way.
+pub fn prove(claim: &Claim, budget: &Budget) -> Result<std::result::Result<Certificate, String>> {
+    match search::establish(claim, budget) {
+        Ok(induction) => Ok(Ok(Certificate {
+            argument: text::argument(claim, &induction),
+            script: text::script(&induction),
+            covers_empty: induction.shortest == 0,
+        })),
+        Err(Halt::Unproved(why)) => Ok(Err(why)),
+        Err(Halt::Limit(error)) => Err(error),
+    }
+}

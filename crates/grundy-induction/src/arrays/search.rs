@@ -1,0 +1,152 @@
+//! Guesses the parts of a proof from samples, and puts them to the conditions.
+
+use grundy_core::Budget;
+use grundy_model::arrays::{Kind, Term};
+use itertools::Itertools;
+
+use super::conditions::{Conditions, Goal, Shown};
+use super::domain::{self, Property};
+use super::lemmas::{self, Fact};
+use super::measure::Measure;
+use super::samples::{self, Sample};
+use super::witnesses::{self, Pieces, TARGET, Task, Witness};
+use super::Claim;
+use crate::{Halt, Step};
+
+/// The second, larger set is only drawn if the moves learnt from the first do not suffice.
+const SAMPLES: [usize; 2] = [120, 700];
+const TARGETS_A_SAMPLE: usize = 2;
+
+/// A whole proof.
+pub(super) struct Induction {
+    /// The least length of a sequence of which it speaks.
+    pub(super) shortest: i64,
+    pub(super) scope: Vec<Property>,
+    pub(super) domain: Vec<Property>,
+    pub(super) measure: Measure,
+    pub(super) witnesses: Vec<Witness>,
+    pub(super) shown: Vec<Shown>,
+}
+
+pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
+    let model = claim.model;
+    let are_ints = |arguments: &[(String, Kind)]| arguments.iter().map(|it| it.1 == Kind::Int).collect_vec();
+    if are_ints(&model.typed) != are_ints(&model.arguments) || claim.is_misere && claim.is_of_nimbers {
+        return Err(Halt::Unproved("a proof on sequences takes no `start` that gives other arguments".into()));
+    }
+    // What cannot be put in terms is found out before any sample is drawn.
+    Conditions::new(claim, &[], &in_order(claim), budget).value()?;
+    let shortest = i64::from(!holds_when_empty(claim, budget)?);
+    let scope = domain::scope(claim, shortest);
+    let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&model.valid);
+    let samples = samples::draw(claim, &is_claimed, SAMPLES[0], budget)?;
+    if !samples.iter().all(|sample| sample.meets_mex_rule(claim)) {
+        return Err(Halt::Unproved("it does not hold at all the positions that play reaches".into()));
+    }
+    let measure = Measure::find(claim, &samples, budget)?;
+    let (domain, mut shown) = keep_to_domain(claim, &scope, &samples, budget)?;
+    let conditions = Conditions::new(claim, &scope, &domain, budget);
+    shown.extend(conditions.start()?);
+    shown.extend(conditions.exactness()?);
+    shown.extend(conditions.difference()?);
+    shown.extend(conditions.termination(&measure)?);
+    let (witnesses, reached) = match reach(claim, &conditions, &samples, budget) {
+        Err(Halt::Unproved(_)) => {
+            reach(claim, &conditions, &samples::draw(claim, &is_claimed, SAMPLES[1], budget)?, budget)
+        }
+        reached => reached,
+    }?;
+    shown.extend(reached);
+    Ok(Induction { shortest, scope, domain, measure, witnesses, shown })
+}
+
+fn in_order(claim: &Claim) -> Vec<Property> {
+    let each = |name| Property { truth: lemmas::is_in_order(name, 1, 0), words: String::new() };
+    (0..claim.arguments.len() as u64).map(each).collect()
+}
+
+/// Laws are found from sequences with entries, and rules may expect one.
+fn holds_when_empty(claim: &Claim, budget: &Budget) -> Step<bool> {
+    let lists = (0..).zip(&claim.model.typed).filter(|(_, (_, kind))| *kind != Kind::Int);
+    let is_empty = Term::any(lists.map(|(name, _)| !Term::var(name)));
+    let mut scope = domain::scope(claim, 0);
+    scope.push(Property { truth: is_empty, words: String::new() });
+    let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&claim.model.valid);
+    let samples = samples::draw(claim, &is_claimed, 4, budget)?;
+    let conditions = Conditions::new(claim, &scope, &scope, budget);
+    match conditions.start().and_then(|_| conditions.exactness()) {
+        Err(Halt::Unproved(_)) => Ok(false),
+        raises_not => raises_not.map(|_| samples.iter().all(|sample| sample.meets_mex_rule(claim))),
+    }
+}
+
+/// The guesses that can be shown to last, as in Flanagan and Leino's Houdini.
+fn keep_to_domain(claim: &Claim, scope: &[Property], samples: &[Sample], budget: &Budget) -> Step<(Vec<Property>, Vec<Shown>)> {
+    let mut chains = domain::guesses(claim, scope);
+    for Sample { position, moves, .. } in samples {
+        let options = [moves.first(), moves.last()].into_iter().flatten().map(|it| &it.option);
+        for position in options.chain([position]) {
+            samples::at(position, budget, |values| {
+                for chain in &mut chains {
+                    while chain.first().is_some_and(|it| values.holds(&it.truth) == Some(false)) {
+                        chain.remove(0);
+                    }
+                }
+            })?;
+        }
+    }
+    'guesses: loop {
+        chains.retain(|chain| !chain.is_empty());
+        let domain = chains.iter().map(|chain| chain[0].clone()).collect_vec();
+        let (conditions, mut shown) = (Conditions::new(claim, scope, &domain, budget), Vec::new());
+        for (index, property) in domain.iter().enumerate() {
+            match conditions.keep(property) {
+                Err(Halt::Unproved(_)) => {
+                    chains[index].remove(0);
+                    continue 'guesses;
+                }
+                kept => shown.extend(kept?),
+            }
+        }
+        return Ok((domain, shown));
+    }
+}
+
+fn reach(claim: &Claim, conditions: &Conditions, samples: &[Sample], budget: &Budget) -> Step<(Vec<Witness>, Vec<Shown>)> {
+    let (goal, target) = if claim.is_of_nimbers { (Goal::Nimber, Term::var(TARGET)) } else { (Goal::Loss, 0.into()) };
+    let pieces = Pieces::new(&claim.model.arguments, &conditions.value()?, &target);
+    let by = |goal| {
+        let witnesses = witnesses::find(&claim.model.moves, &pieces, tasks(samples, goal), budget)?;
+        if std::env::var_os("TRACE").is_some() { eprintln!("witnesses {witnesses:?}"); }
+        let mut hints = witnesses::hints(&pieces, &witnesses);
+        let shown = match conditions.reach(goal, &witnesses, &hints) {
+            Err(Halt::Unproved(_)) => {
+                hints.extend(conditions.shortest_beginnings()?.iter().filter_map(lemmas::definition).collect::<Vec<Fact>>());
+                conditions.reach(goal, &witnesses, &hints)
+            }
+            shown => shown,
+        };
+        Step::Ok((witnesses, shown?))
+    };
+    let (witnesses, mut shown) = by(goal)?;
+    if claim.is_misere {
+        shown.extend(by(Goal::AnyMove)?.1);
+    }
+    Ok((witnesses, shown))
+}
+
+fn tasks(samples: &[Sample], goal: Goal) -> Vec<Task<'_>> {
+    let mut tasks = Vec::new();
+    for (rank, sample) in (0..).zip(samples) {
+        let targets = match goal {
+            Goal::AnyMove => Vec::from_iter((sample.value == 0).then_some(0)),
+            _ => (0..sample.value).map(|it| (it + rank) % sample.value).take(TARGETS_A_SAMPLE).collect(),
+        };
+        for target in targets {
+            let moves = sample.moves.iter().filter(|it| goal == Goal::AnyMove || it.value == target).collect_vec();
+            let index = tasks.len();
+            tasks.extend((!moves.is_empty()).then_some(Task { index, sample, target, moves }));
+        }
+    }
+    tasks
+}
