@@ -6,6 +6,7 @@
 //! what must then be impossible, `encoding` and `lemmas` weaken that to linear arithmetic, and `linear`
 //! refutes it. Each step only ever weakens the facts, so a failure says nothing of the law.
 
+pub mod arrays;
 mod conditions;
 mod encoding;
 mod lemmas;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::Claim;
 use crate::conditions::{Method, Shown};
-use crate::linear::{Formula, Monomial};
+use crate::linear::script;
 use crate::window::Window;
 use crate::witnesses::Witness;
 
@@ -20,9 +20,7 @@ pub struct Certificate {
 
 impl Certificate {
     pub(crate) fn new(claim: &Claim, method: &Method, shown: &[Shown]) -> Self {
-        let head = "; Each check is a case against one condition, with the lemmas, and must be unsat.\n\
-                    ; A name such as x1_x2 stands for the product of x1 and x2.\n(set-logic QF_LIA)\n";
-        let script = head.to_owned() + &shown.iter().map(check).join("");
+        let script = script(shown.iter().map(|shown| (shown.name, &shown.impossible)));
         Certificate { argument: argument(claim, method, shown), script }
     }
 }
@@ -102,36 +100,4 @@ fn sliding(claim: &Claim, window: &Window) -> String {
          6. Recurrence. The law gives {w} where that is 0 or has grown, and else its value at {n} - {w} - 1, which\n   \
             has just left the window.\n"
     )
-}
-
-fn name(monomial: &Monomial) -> String {
-    monomial.iter().map(|unknown| format!("x{unknown}")).join("_")
-}
-
-fn check(shown: &Shown) -> String {
-    let terms = shown.impossible.polys().into_iter().flat_map(|poly| poly.terms());
-    let unknowns: BTreeSet<_> =
-        terms.map(|(monomial, _)| monomial).filter(|it| !it.is_empty()).collect();
-    let declared = unknowns.iter().map(|it| format!("(declare-const {} Int)\n", name(it))).join("");
-    format!(
-        "\n; {}\n(push 1)\n{declared}(assert {})\n(check-sat)\n(pop 1)\n",
-        shown.name,
-        term(&shown.impossible)
-    )
-}
-
-fn term(formula: &Formula) -> String {
-    let product = |(monomial, factor): (&Monomial, i128)| {
-        let factor = if factor < 0 { format!("(- {})", -factor) } else { factor.to_string() };
-        if monomial.is_empty() { factor } else { format!("(* {factor} {})", name(monomial)) }
-    };
-    match formula {
-        Formula::AtMostZero(poly) => {
-            format!("(<= (+ 0 {}) 0)", poly.terms().map(product).join(" "))
-        }
-        Formula::All(parts) if parts.is_empty() => "true".into(),
-        Formula::Any(parts) if parts.is_empty() => "false".into(),
-        Formula::All(parts) => format!("(and {})", parts.iter().map(term).join("\n ")),
-        Formula::Any(parts) => format!("(or {})", parts.iter().map(term).join(" ")),
-    }
 }

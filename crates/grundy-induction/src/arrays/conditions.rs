@@ -180,6 +180,21 @@ impl<'a> Conditions<'a> {
         Ok(Term::all(definitions).and(!is_move.and(is_met)))
     }
 
+    /// What a move of this family leaves, put as plainly as it can be.
+    pub(super) fn option(&self, family: usize) -> Step<Vec<Part>> {
+        let Family { region, option } = &self.claim.model.moves[family];
+        let mut simplifier = Simplifier::new(&self.in_domain.and(region.condition()), self.budget);
+        let plain = |part: &Part| match part {
+            Part::Int(term) => Ok(Part::Int(simplifier.simplify(term)?)),
+            Part::List(list) => {
+                let span = simplifier.simplify(&list.span)?;
+                let [member, test] = [&list.member, &list.test].map(|it| simplifier.body(it, [&0.into(), &span]));
+                Ok(Part::List(List { span, member: member?, test: test?, order: list.order }))
+            }
+        };
+        option.iter().map(plain).collect()
+    }
+
     /// For each sequence, the length of its shortest beginning at which the law says what it says of
     /// the whole. Merely to speak of this lets a proof use induction on the length.
     pub(super) fn shortest_beginnings(&self) -> Step<Vec<Term>> {

@@ -30,7 +30,7 @@ pub(super) fn givens(arguments: &[(String, Kind)]) -> Term {
 }
 
 /// It holds at each typed position of which the law speaks, and may hold at others.
-pub(super) fn scope(claim: &Claim, shortest: i64) -> Vec<Property> {
+pub(super) fn scope(claim: &Claim, covers_empty: bool) -> Vec<Property> {
     let mut all = Vec::new();
     let arguments = claim.arguments.iter().zip(claim.spans).zip(&claim.model.typed);
     for (name, ((argument, span), (text, kind))) in (0..).zip(arguments) {
@@ -53,8 +53,11 @@ pub(super) fn scope(claim: &Claim, shortest: i64) -> Vec<Property> {
         if let Layout::Ordered { is_rising, is_strict } = argument.shape.layout {
             all.push(in_order(name, text, is_rising, is_strict));
         }
-        all.extend((*kind != Kind::Int && shortest > 0).then(|| has_length(name, text, shortest)));
     }
+    let lists = (0..).zip(&claim.model.typed).filter(|(_, (_, kind))| *kind != Kind::Int);
+    let (truths, words): (Vec<_>, Vec<_>) =
+        lists.map(|(name, (text, _))| has_length(name, text, 1)).map(|it| (it.truth, it.words)).unzip();
+    all.extend((!covers_empty).then(|| Property { truth: Term::any(truths), words: words.join(" or ") }));
     all
 }
 

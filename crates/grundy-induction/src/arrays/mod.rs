@@ -24,6 +24,7 @@ use grundy_model::expr::Expr;
 use grundy_model::{Argument, Span};
 
 use crate::Halt;
+use crate::linear::script;
 
 /// That a law gives the value of every valid position with these arguments, within the spans.
 pub struct Claim<'a> {
@@ -42,7 +43,7 @@ pub struct Certificate {
     pub argument: String,
     /// An SMT-LIB script in which each `check-sat` gives `unsat`.
     pub script: String,
-    /// Whether it also speaks of the positions that have an empty sequence.
+    /// Whether it also speaks of the positions whose sequences are all empty.
     pub covers_empty: bool,
 }
 
@@ -51,8 +52,8 @@ pub fn prove(claim: &Claim, budget: &Budget) -> Result<std::result::Result<Certi
     match search::establish(claim, budget) {
         Ok(induction) => Ok(Ok(Certificate {
             argument: text::argument(claim, &induction),
-            script: text::script(&induction),
-            covers_empty: induction.shortest == 0,
+            script: script(induction.shown.iter().map(|it| (it.name, &it.refutation.impossible))),
+            covers_empty: induction.covers_empty,
         })),
         Err(Halt::Unproved(why)) => Ok(Err(why)),
         Err(Halt::Limit(error)) => Err(error),

@@ -1,7 +1,7 @@
 //! Guesses the parts of a proof from samples, and puts them to the conditions.
 
 use grundy_core::Budget;
-use grundy_model::arrays::{Kind, Term};
+use grundy_model::arrays::{Kind, Part, Term};
 use itertools::Itertools;
 
 use super::conditions::{Conditions, Goal, Shown};
@@ -19,12 +19,12 @@ const TARGETS_A_SAMPLE: usize = 2;
 
 /// A whole proof.
 pub(super) struct Induction {
-    /// The least length of a sequence of which it speaks.
-    pub(super) shortest: i64,
+    pub(super) covers_empty: bool,
     pub(super) scope: Vec<Property>,
     pub(super) domain: Vec<Property>,
     pub(super) measure: Measure,
-    pub(super) witnesses: Vec<Witness>,
+    /// Each witness, and what it leaves.
+    pub(super) moves: Vec<(Witness, Vec<Part>)>,
     pub(super) shown: Vec<Shown>,
 }
 
@@ -36,8 +36,8 @@ pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
     }
     // What cannot be put in terms is found out before any sample is drawn.
     Conditions::new(claim, &[], &in_order(claim), budget).value()?;
-    let shortest = i64::from(!holds_when_empty(claim, budget)?);
-    let scope = domain::scope(claim, shortest);
+    let covers_empty = holds_when_empty(claim, budget)?;
+    let scope = domain::scope(claim, covers_empty);
     let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&model.valid);
     let samples = samples::draw(claim, &is_claimed, SAMPLES[0], budget)?;
     if !samples.iter().all(|sample| sample.meets_mex_rule(claim)) {
@@ -57,7 +57,9 @@ pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
         reached => reached,
     }?;
     shown.extend(reached);
-    Ok(Induction { shortest, scope, domain, measure, witnesses, shown })
+    let moves = witnesses.into_iter().map(|it| Ok((conditions.option(it.family)?, it)));
+    let moves = moves.map_ok(|(option, witness)| (witness, option)).collect::<Step<_>>()?;
+    Ok(Induction { covers_empty, scope, domain, measure, moves, shown })
 }
 
 fn in_order(claim: &Claim) -> Vec<Property> {
@@ -68,8 +70,8 @@ fn in_order(claim: &Claim) -> Vec<Property> {
 /// Laws are found from sequences with entries, and rules may expect one.
 fn holds_when_empty(claim: &Claim, budget: &Budget) -> Step<bool> {
     let lists = (0..).zip(&claim.model.typed).filter(|(_, (_, kind))| *kind != Kind::Int);
-    let is_empty = Term::any(lists.map(|(name, _)| !Term::var(name)));
-    let mut scope = domain::scope(claim, 0);
+    let is_empty = Term::all(lists.map(|(name, _)| !Term::var(name)));
+    let mut scope = domain::scope(claim, true);
     scope.push(Property { truth: is_empty, words: String::new() });
     let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&claim.model.valid);
     let samples = samples::draw(claim, &is_claimed, 4, budget)?;

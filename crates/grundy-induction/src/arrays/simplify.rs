@@ -76,7 +76,8 @@ impl<'a> Simplifier<'a> {
         plain
     }
 
-    fn body(&mut self, body: &Lambda, [low, high]: [&Term; 2]) -> Step<Lambda> {
+    /// At the places from `low` to before `high`.
+    pub(super) fn body(&mut self, body: &Lambda, [low, high]: [&Term; 2]) -> Step<Lambda> {
         let (name, place) = Term::fresh();
         self.places.push(name);
         let plain = self.given(&place.is_within(low, high), &body.at(&place));

@@ -12,6 +12,7 @@ mod clauses;
 mod formula;
 mod row;
 mod simplex;
+mod smtlib;
 mod split;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use self::circuit::Circuit;
 use self::clauses::Literal;
 pub(crate) use self::formula::{Formula, Monomial, Poly};
 use self::simplex::Progress;
+pub(crate) use self::smtlib::script;
 use crate::{Step, too_large};
 
 /// The limits of one call of [`Solver::solve`].
@@ -45,7 +47,7 @@ pub(crate) struct Solver {
 
 pub(crate) enum Verdict {
     Impossible,
-    Possible(#[allow(dead_code)] Point),
+    Possible(Point),
     Unknown,
 }
 
@@ -60,7 +62,6 @@ pub(crate) fn is_impossible(formula: &Formula, budget: &Budget) -> Step<bool> {
     Ok(matches!(solver.solve(budget)?, Verdict::Impossible))
 }
 
-#[allow(dead_code)]
 impl Point {
     /// It saturates, and so may only guide a search.
     pub(crate) fn value(&self, poly: &Poly) -> i128 {
@@ -70,6 +71,7 @@ impl Point {
         })
     }
 
+    #[cfg(test)]
     pub(crate) fn holds(&self, formula: &Formula) -> bool {
         match formula {
             Formula::AtMostZero(poly) => self.value(poly) <= 0,
