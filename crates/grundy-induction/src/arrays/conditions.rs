@@ -44,17 +44,39 @@ pub(super) struct Conditions<'a> {
 }
 
 impl<'a> Conditions<'a> {
-    pub(super) fn new(claim: &'a Claim, scope: &[Property], domain: &[Property], budget: &'a Budget) -> Self {
+    pub(super) fn new(
+        claim: &'a Claim,
+        scope: &[Property],
+        domain: &[Property],
+        budget: &'a Budget,
+    ) -> Self {
         let all = |arguments, properties: &[Property]| {
             domain::givens(arguments).and(Term::all(properties.iter().map(|it| it.truth.clone())))
         };
-        let (in_scope, in_domain) = (all(&claim.model.typed, scope), all(&claim.model.arguments, domain));
-        Self { claim, in_scope, in_domain, position: Part::arguments(&claim.model.arguments), budget }
+        let (in_scope, in_domain) =
+            (all(&claim.model.typed, scope), all(&claim.model.arguments, domain));
+        Self {
+            claim,
+            in_scope,
+            in_domain,
+            position: Part::arguments(&claim.model.arguments),
+            budget,
+        }
     }
 
-    fn refute(&self, name: &'static str, context: &Term, rest: &Term, hints: &[Fact]) -> Step<Shown> {
-        if std::env::var_os("TRACE").is_some() { eprintln!("== {name} work {:?}", self.budget.spent()); }
-        let failure = || Halt::Unproved(format!("the lemmas on sequences do not show the condition \"{name}\""));
+    fn refute(
+        &self,
+        name: &'static str,
+        context: &Term,
+        rest: &Term,
+        hints: &[Fact],
+    ) -> Step<Shown> {
+        if std::env::var_os("TRACE").is_some() {
+            eprintln!("== {name} work {:?}", self.budget.spent());
+        }
+        let failure = || {
+            Halt::Unproved(format!("the lemmas on sequences do not show the condition \"{name}\""))
+        };
         let refutation = refute(context, rest, hints, self.budget)?.ok_or_else(failure)?;
         Ok(Shown { name, refutation })
     }
@@ -77,9 +99,20 @@ impl<'a> Conditions<'a> {
     }
 
     /// For each family, that none of its moves from where `known` holds meets `exception`.
-    fn for_each(&self, name: &'static str, known: &Term, families: &[Family], exception: impl Fn(&[Part]) -> Step<Term>) -> Step<Vec<Shown>> {
+    fn for_each(
+        &self,
+        name: &'static str,
+        known: &Term,
+        families: &[Family],
+        exception: impl Fn(&[Part]) -> Step<Term>,
+    ) -> Step<Vec<Shown>> {
         let each = |family: &Family| {
-            self.refute(name, &known.and(family.region.condition()), &exception(&family.option)?, &[])
+            self.refute(
+                name,
+                &known.and(family.region.condition()),
+                &exception(&family.option)?,
+                &[],
+            )
         };
         families.iter().map(each).collect()
     }
@@ -89,7 +122,11 @@ impl<'a> Conditions<'a> {
         self.for_each("Start", &self.in_scope.and(&model.valid), &model.starts, exception)
     }
 
-    fn at_each_move(&self, name: &'static str, exception: impl Fn(&[Part]) -> Step<Term>) -> Step<Vec<Shown>> {
+    fn at_each_move(
+        &self,
+        name: &'static str,
+        exception: impl Fn(&[Part]) -> Step<Term>,
+    ) -> Step<Vec<Shown>> {
         self.for_each(name, &self.in_domain, &self.claim.model.moves, exception)
     }
 
@@ -99,7 +136,11 @@ impl<'a> Conditions<'a> {
             let (premise, truth) = domain::at(&property.truth, position);
             Ok(premise.and(!truth))
         };
-        Ok(self.at_each_start(lacks)?.into_iter().chain(self.at_each_move("Closure", lacks)?).collect())
+        Ok(self
+            .at_each_start(lacks)?
+            .into_iter()
+            .chain(self.at_each_move("Closure", lacks)?)
+            .collect())
     }
 
     pub(super) fn start(&self) -> Step<Vec<Shown>> {
@@ -114,7 +155,11 @@ impl<'a> Conditions<'a> {
 
     pub(super) fn exactness(&self) -> Step<Vec<Shown>> {
         let faults = self.claim.model.faults.iter();
-        faults.map(|it| self.refute("Exactness", &self.in_domain.and(it.condition()), &true.into(), &[])).collect()
+        faults
+            .map(|it| {
+                self.refute("Exactness", &self.in_domain.and(it.condition()), &true.into(), &[])
+            })
+            .collect()
     }
 
     pub(super) fn termination(&self, measure: &Measure) -> Step<Vec<Shown>> {
@@ -123,10 +168,11 @@ impl<'a> Conditions<'a> {
 
     pub(super) fn difference(&self) -> Step<Vec<Shown>> {
         let value = self.value()?;
-        let mut shown = self.at_each_move("Difference", |option| match self.claim.is_of_nimbers {
-            true => Ok(self.law(option)?.equal(&value)),
-            false => Ok(!self.law(option)?.or(&value)),
-        })?;
+        let mut shown =
+            self.at_each_move("Difference", |option| match self.claim.is_of_nimbers {
+                true => Ok(self.law(option)?.equal(&value)),
+                false => Ok(!self.law(option)?.or(&value)),
+            })?;
         if self.claim.is_of_nimbers {
             shown.push(self.refute("Reach", &self.in_domain, &value.less(0), &[])?);
         }
@@ -134,7 +180,12 @@ impl<'a> Conditions<'a> {
     }
 
     /// That one of the witnesses meets the goal, wherever the mex rule demands it.
-    pub(super) fn reach(&self, goal: Goal, witnesses: &[Witness], hints: &[Fact]) -> Step<Vec<Shown>> {
+    pub(super) fn reach(
+        &self,
+        goal: Goal,
+        witnesses: &[Witness],
+        hints: &[Fact],
+    ) -> Step<Vec<Shown>> {
         let (value, target) = (self.value()?, Term::var(TARGET));
         let mut all = vec![match goal {
             Goal::Nimber => target.is_within(0, value),
@@ -150,7 +201,10 @@ impl<'a> Conditions<'a> {
             false => vec![true.into()],
         };
         let all = Term::all(all);
-        has_move.into_iter().map(|it| self.refute("Reach", &self.in_domain.and(it), &all, hints)).collect()
+        has_move
+            .into_iter()
+            .map(|it| self.refute("Reach", &self.in_domain.and(it), &all, hints))
+            .collect()
     }
 
     /// That the witness is no move, or does not meet the goal. Its counters get new names.
@@ -159,7 +213,8 @@ impl<'a> Conditions<'a> {
         for (name, pick) in &witness.picks {
             match pick {
                 Pick::Counter(term) => {
-                    definitions.push(Term::var(name + renaming).equal(term.substitute(&vars, &arrays)));
+                    definitions
+                        .push(Term::var(name + renaming).equal(term.substitute(&vars, &arrays)));
                     vars.push((*name, Term::var(name + renaming)));
                 }
                 Pick::Row(row) => {
@@ -175,8 +230,10 @@ impl<'a> Conditions<'a> {
         };
         // Where it is a move, what makes it one may be used to simplify what it leaves.
         let is_move = region.condition().substitute(&vars, &arrays);
-        let known = Simplifier::new(&true.into(), self.budget).simplify(&self.in_domain.and(&is_move))?;
-        let is_met = Simplifier::new(&known, self.budget).simplify(&is_met.substitute(&vars, &arrays))?;
+        let known =
+            Simplifier::new(&true.into(), self.budget).simplify(&self.in_domain.and(&is_move))?;
+        let is_met =
+            Simplifier::new(&known, self.budget).simplify(&is_met.substitute(&vars, &arrays))?;
         Ok(Term::all(definitions).and(!is_move.and(is_met)))
     }
 
@@ -188,7 +245,8 @@ impl<'a> Conditions<'a> {
             Part::Int(term) => Ok(Part::Int(simplifier.simplify(term)?)),
             Part::List(list) => {
                 let span = simplifier.simplify(&list.span)?;
-                let [member, test] = [&list.member, &list.test].map(|it| simplifier.body(it, [&0.into(), &span]));
+                let [member, test] =
+                    [&list.member, &list.test].map(|it| simplifier.body(it, [&0.into(), &span]));
                 Ok(Part::List(List { span, member: member?, test: test?, order: list.order }))
             }
         };
@@ -199,7 +257,9 @@ impl<'a> Conditions<'a> {
     /// the whole. Merely to speak of this lets a proof use induction on the length.
     pub(super) fn shortest_beginnings(&self) -> Step<Vec<Term>> {
         let (value, mut lengths) = (self.value()?, Vec::new());
-        for (name, _) in (0..).zip(&self.claim.model.arguments).filter(|(_, (_, kind))| *kind != Kind::Int) {
+        for (name, _) in
+            (0..).zip(&self.claim.model.arguments).filter(|(_, (_, kind))| *kind != Kind::Int)
+        {
             let ((place, length), mut beginning) = (Term::fresh(), self.position.clone());
             beginning[name as usize] = Part::List(List { span: length, ..List::argument(name) });
             let is_same = Lambda::bind(place, &self.law(&beginning)?.equal(&value));

@@ -7,7 +7,7 @@ use super::Claim;
 use super::lemmas::is_in_order;
 
 /// Of the arrays that say where the members of an option come from.
-const SOURCES: Name = 1 << 30;
+pub(super) const SOURCES: Name = 1 << 30;
 
 /// A truth of a position, and its words.
 #[derive(Clone)]
@@ -39,7 +39,8 @@ pub(super) fn scope(claim: &Claim, covers_empty: bool) -> Vec<Property> {
             Kind::Int => test(&Term::var(name)),
             _ => all_entries(name, test),
         };
-        let subject = if *kind == Kind::Int { text.clone() } else { format!("each entry of {text}") };
+        let subject =
+            if *kind == Kind::Int { text.clone() } else { format!("each entry of {text}") };
         if let Entries::Letters(letters) = &argument.shape.entries {
             let is = |entry: &Term, letter: &char| entry.equal(i64::from(u32::from(*letter)));
             let truth = each(&|entry| Term::any(letters.iter().map(|letter| is(entry, letter))));
@@ -55,9 +56,13 @@ pub(super) fn scope(claim: &Claim, covers_empty: bool) -> Vec<Property> {
         }
     }
     let lists = (0..).zip(&claim.model.typed).filter(|(_, (_, kind))| *kind != Kind::Int);
-    let (truths, words): (Vec<_>, Vec<_>) =
-        lists.map(|(name, (text, _))| has_length(name, text, 1)).map(|it| (it.truth, it.words)).unzip();
-    all.extend((!covers_empty).then(|| Property { truth: Term::any(truths), words: words.join(" or ") }));
+    let (truths, words): (Vec<_>, Vec<_>) = lists
+        .map(|(name, (text, _))| has_length(name, text, 1))
+        .map(|it| (it.truth, it.words))
+        .unzip();
+    all.extend(
+        (!covers_empty).then(|| Property { truth: Term::any(truths), words: words.join(" or ") }),
+    );
     all
 }
 
@@ -78,7 +83,10 @@ pub(super) fn guesses(claim: &Claim, scope: &[Property]) -> Vec<Vec<Property>> {
     let mut chains = Vec::new();
     for (name, (text, kind)) in (0..).zip(&claim.model.arguments) {
         let at_least = |low: i64| match kind {
-            Kind::Int => Property { truth: Term::var(name).at_least(low), words: format!("{text} is at least {low}") },
+            Kind::Int => Property {
+                truth: Term::var(name).at_least(low),
+                words: format!("{text} is at least {low}"),
+            },
             _ => Property {
                 truth: all_entries(name, |entry| entry.at_least(low)),
                 words: format!("each entry of {text} is at least {low}"),
@@ -91,13 +99,19 @@ pub(super) fn guesses(claim: &Claim, scope: &[Property]) -> Vec<Vec<Property>> {
             chains.push([2, 1].map(|least| has_length(name, text, least)).into());
         }
         if *kind == Kind::Tuple {
-            let chain = |is_rising| [true, false].map(|is_strict| in_order(name, text, is_rising, is_strict));
+            let chain = |is_rising| {
+                [true, false].map(|is_strict| in_order(name, text, is_rising, is_strict))
+            };
             chains.extend([true, false].map(|is_rising| chain(is_rising).into()));
         }
     }
     let tests = claim.model.valid.conjuncts();
     let tests = (1..).zip(tests).map(|(rank, truth)| {
-        let words = if tests.len() == 1 { "`valid` holds".into() } else { format!("test {rank} of `valid` holds") };
+        let words = if tests.len() == 1 {
+            "`valid` holds".into()
+        } else {
+            format!("test {rank} of `valid` holds")
+        };
         Property { truth: truth.clone(), words }
     });
     for property in scope.iter().cloned().chain(tests).filter(|it| !it.truth.is(1)) {
@@ -121,14 +135,16 @@ pub(super) fn at(truth: &Term, position: &[Part]) -> (Term, Term) {
             }
             // Each member comes from some place, and neighbours come from different ones.
             Part::List(list) => {
-                let (length, source) = (Term::var(SOURCES + name), |at: &Term| Term::entry(SOURCES + name, at));
+                let (length, source) =
+                    (Term::var(SOURCES + name), |at: &Term| Term::entry(SOURCES + name, at));
                 let member = |at: &Term| list.member.at(&source(at));
                 let follows = |before: &Term, at: &Term| match list.order {
                     Order::ByPlace => source(before).less(source(at)),
                     Order::Ascending => member(before).at_most(member(at)),
                     Order::Descending => member(before).at_least(member(at)),
                 };
-                let is_kept = |at: &Term| source(at).is_within(0, &list.span).and(list.test.at(&source(at)));
+                let is_kept =
+                    |at: &Term| source(at).is_within(0, &list.span).and(list.test.at(&source(at)));
                 premises.extend([
                     length.equal(list.length()),
                     Term::every(0, &length, is_kept),

@@ -88,7 +88,8 @@ impl Scope {
             }
             Fold::Reduce(gather, list) => self.list(list)?.reduce(*gather),
             Fold::Carry(list, step) => {
-                let turn = Turn { items: vec![Term::var(1)], place: None, state: Some(Term::var(0)) };
+                let turn =
+                    Turn { items: vec![Term::var(1)], place: None, state: Some(Term::var(0)) };
                 let (step, list) = (Scope::default().int(step, &turn)?, self.list(list)?.plain()?);
                 Ok(Term::up_to(Op::Carry(step), list.span, list.member))
             }
@@ -97,7 +98,8 @@ impl Scope {
     }
 
     fn list(&self, list: &Seq) -> Step<Members> {
-        let argument = |index: usize| self.lists.get(index).ok_or_else(|| unknown("such arguments"));
+        let argument =
+            |index: usize| self.lists.get(index).ok_or_else(|| unknown("such arguments"));
         match list {
             Seq::Argument(index, View::Entries) => Ok(argument(*index)?.0.clone()),
             Seq::Step(Rearrangement::Sorted, of)
@@ -131,7 +133,11 @@ impl Scope {
         if let ([only], false) = (&lists[..], each.has_place()) {
             let alone = |list: &List| over(std::slice::from_ref(list), list.span.clone());
             let packed = only.packed.as_ref().filter(|_| each.test.is_none()).map(alone);
-            return Ok(Members { list: alone(&only.list)?, packed: packed.transpose()?, ..only.clone() });
+            return Ok(Members {
+                list: alone(&only.list)?,
+                packed: packed.transpose()?,
+                ..only.clone()
+            });
         }
         let lists = lists.iter().map(Members::plain).collect::<Step<Vec<_>>>()?;
         let span = lists.iter().map(|list| list.span.clone()).reduce(|a, b| a.min(b));
@@ -259,7 +265,8 @@ impl Members {
     fn by_places(list: &List, step: Rearrangement) -> Step<Self> {
         use Rearrangement::*;
         let (span, member) = (&list.span, |at: &Term| list.member.at(at));
-        let with = |span: Term, member: &dyn Fn(&Term) -> Term| Self::of(&List::dense(span, member));
+        let with =
+            |span: Term, member: &dyn Fn(&Term) -> Term| Self::of(&List::dense(span, member));
         let is_head = |at: &Term| at.at_most(0).or(!member(at).equal(member(&(at - 1))));
         let stride = |list: &List, first: i64| {
             let span = (span + 1 - first).binary(Binary::Div, 2);
@@ -271,7 +278,9 @@ impl Members {
             with(span.clone(), &|at| member(&Term::best(0, at + 1, list.test.clone(), key.clone())))
         };
         Ok(match step {
-            Gaps => with(span.clone(), &|at| member(at) - at.at_most(0).choose(0, member(&(at - 1)))),
+            Gaps => {
+                with(span.clone(), &|at| member(at) - at.at_most(0).choose(0, member(&(at - 1))))
+            }
             Rest => with((span - 1).max(0), &|at| member(&(at + 1))),
             Front => with((span - 1).max(0), &member),
             Evens => stride(list, 0),

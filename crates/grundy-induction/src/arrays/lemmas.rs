@@ -29,19 +29,35 @@ pub(super) enum Lemma {
 impl Lemma {
     pub(super) fn statement(self) -> &'static str {
         match self {
-            Lemma::Function => "Equal places hold equal entries, and equal numbers give equal results.",
+            Lemma::Function => {
+                "Equal places hold equal entries, and equal numbers give equal results."
+            }
             Lemma::Division => "For m >= 1, x = (x // m) * m + x % m, and 0 <= x % m < m.",
-            Lemma::Best => "If some place passes a test, one such place is the first, or has the least key.",
-            Lemma::Order => "If each entry is at least d above the one before, it is at least k * d above the one k before.",
+            Lemma::Best => {
+                "If some place passes a test, one such place is the first, or has the least key."
+            }
+            Lemma::Order => {
+                "If each entry is at least d above the one before, it is at least k * d above the one k before."
+            }
             Lemma::Pieces => "A sum or an xor over a range is that of the pieces of the range.",
             Lemma::Step => "A fold over one more place takes one more step.",
             Lemma::Same => "Folds over the same members are equal.",
-            Lemma::Sum => "If n members are each at least c, their sum is at least any one of them plus (n - 1) * c.",
+            Lemma::Sum => {
+                "If n members are each at least c, their sum is at least any one of them plus (n - 1) * c."
+            }
             Lemma::Xor => "The order of an xor does not matter, x ^ x = 0, and x ^ 0 = x.",
-            Lemma::XorBound => "An xor of members that are all 0, all 0 or 1, or all at least 0, is so too.",
-            Lemma::XorFalls => "If 0 <= v < X, the xor of members that are at least 0, then x ^ X ^ v < x for some member x.",
-            Lemma::Divisor => "m divides a gcd exactly if it divides each member. An `or` of bits is 0, or is even, exactly if each member is.",
-            Lemma::Moore => "Call heaps balanced if m divides each column of their bits. Lowering from 1 to m - 1 of them can balance others, and never keeps a balance (Moore, 1910).",
+            Lemma::XorBound => {
+                "An xor of members that are all 0, all 0 or 1, or all at least 0, is so too."
+            }
+            Lemma::XorFalls => {
+                "If 0 <= v < X, the xor of members that are at least 0, then x ^ X ^ v < x for some member x."
+            }
+            Lemma::Divisor => {
+                "m divides a gcd exactly if it divides each member. An `or` of bits is 0, or is even, exactly if each member is."
+            }
+            Lemma::Moore => {
+                "Call heaps balanced if m divides each column of their bits. Lowering from 1 to m - 1 of them can balance others, and never keeps a balance (Moore, 1910)."
+            }
         }
     }
 }
@@ -141,9 +157,10 @@ pub(super) fn definition(term: &Term) -> Option<Fact> {
             let are_natural = Term::all(members.iter().map(|member| member.at_least(0)));
             fact(Lemma::XorBound, are_natural.implies(term.at_least(0)))
         }
-        (Op::Best, [low, high, ..]) => {
-            fact(Lemma::Best, term.equal(high).or(term.is_within(low, high).and(term.body(2).at(term))))
-        }
+        (Op::Best, [low, high, ..]) => fact(
+            Lemma::Best,
+            term.equal(high).or(term.is_within(low, high).and(term.body(2).at(term))),
+        ),
         (Op::Total(gather @ (Gather::Sum | Gather::Xor)), [low, high, _]) => {
             let prefix = |end| Term::up_to(Op::Prefix(*gather), end, term.body(2));
             let (before, whole) = (gathered(*gather, [term.clone(), prefix(low)]), prefix(high));
@@ -195,21 +212,33 @@ pub(super) fn steps(op: &Op, body: &Lambda, start: &Term, count: i64) -> Fact {
             let next = |state, member| step.substitute(&[(0, state), (1, member)], &[]);
             (start.at_least(0), members.fold(up_to(start.clone()), next))
         }
-        Op::Prefix(gather) => (true.into(), gathered(*gather, members.chain([up_to(start.clone())]))),
+        Op::Prefix(gather) => {
+            (true.into(), gathered(*gather, members.chain([up_to(start.clone())])))
+        }
         _ => return fact(Lemma::Step, true.into()),
     };
     fact(Lemma::Step, premise.implies(up_to(start + count).equal(last)))
 }
 
 /// `fold` must depend on a body only through its values in the range.
-pub(super) fn same(range: &Range, fold: impl Fn(&Lambda) -> Term, [f, g]: [&Lambda; 2]) -> Existence {
+pub(super) fn same(
+    range: &Range,
+    fold: impl Fn(&Lambda) -> Term,
+    [f, g]: [&Lambda; 2],
+) -> Existence {
     range.has(Lemma::Same, !fold(f).equal(fold(g)), |at| !f.at(at).equal(g.at(at)))
 }
 
 /// Of the members that are these multiples of these bodies, plus a constant. If their sum is below
 /// 0, or below the member at some place, then some member is below 0.
-pub(super) fn sum(range: &Range, bodies: &[(i64, &Lambda)], constant: i64, place: Option<&Term>) -> Existence {
-    let member = |at: &Term| Term::linear(bodies.iter().map(|(k, body)| (*k, body.at(at))), constant);
+pub(super) fn sum(
+    range: &Range,
+    bodies: &[(i64, &Lambda)],
+    constant: i64,
+    place: Option<&Term>,
+) -> Existence {
+    let member =
+        |at: &Term| Term::linear(bodies.iter().map(|(k, body)| (*k, body.at(at))), constant);
     let totals = bodies.iter().map(|(factor, body)| (*factor, range.total(Gather::Sum, body)));
     let total = Term::linear(totals, 0) + (&range.high - &range.low) * constant;
     let premise = match place {
@@ -221,7 +250,8 @@ pub(super) fn sum(range: &Range, bodies: &[(i64, &Lambda)], constant: i64, place
 
 /// That the xor is from 0 to before 2^bits, or else at least 0, if all the members are.
 pub(super) fn xor_bound(range: &Range, body: &Lambda, bits: Option<u8>) -> Existence {
-    let is_out = |it: Term| it.less(0).or(bits.map_or(false.into(), |bits| it.at_least(1_i64 << bits)));
+    let is_out =
+        |it: Term| it.less(0).or(bits.map_or(false.into(), |bits| it.at_least(1_i64 << bits)));
     range.has(Lemma::XorBound, is_out(range.total(Gather::Xor, body)), |at| is_out(body.at(at)))
 }
 
@@ -263,7 +293,11 @@ fn changes(range: &Range, [f, g]: [&Lambda; 2]) -> Term {
 }
 
 /// That `after` is not `before` with a few heaps lowered, if both are balanced.
-pub(super) fn stays_unbalanced(range: &Range, modulus: u32, [before, after]: [&Lambda; 2]) -> Existence {
+pub(super) fn stays_unbalanced(
+    range: &Range,
+    modulus: u32,
+    [before, after]: [&Lambda; 2],
+) -> Existence {
     let is_balanced = |heaps| !range.total(Gather::Columns(modulus), heaps);
     let are_few = changes(range, [before, after]).is_within(1, i64::from(modulus));
     let premise = Term::all([is_balanced(before), is_balanced(after), are_few]);
@@ -272,7 +306,8 @@ pub(super) fn stays_unbalanced(range: &Range, modulus: u32, [before, after]: [&L
 
 /// The heaps after Moore's strategy, and what is known of them. The modulus is at least 2.
 pub(super) fn balance(range: &Range, modulus: u32, before: &Lambda) -> (Lambda, Fact) {
-    let after = Lambda::new(|at| Term::balanced(modulus, [&range.low, &range.high], at, before.clone()));
+    let after =
+        Lambda::new(|at| Term::balanced(modulus, [&range.low, &range.high], at, before.clone()));
     let columns = |heaps| range.total(Gather::Columns(modulus), heaps);
     let premise = range.every(|at| before.at(at).at_least(0)).and(columns(before));
     let conclusion = Term::all([

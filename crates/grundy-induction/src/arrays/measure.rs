@@ -1,9 +1,9 @@
 //! Why play ends: of a list of amounts, each move lowers one, and raises none before it.
 
 use grundy_core::Budget;
+use grundy_model::Entries;
 use grundy_model::arrays::{Kind, Lambda, List, Part, Term};
 use grundy_model::expr::Gather;
-use grundy_model::Entries;
 use itertools::Itertools;
 
 use super::Claim;
@@ -23,7 +23,11 @@ enum Amount {
     /// How far the entries are below the int at the other index, in all.
     Room(usize, usize),
     /// The entries as a word in a dictionary. The length must stay the same.
-    Word { of: usize, is_backward: bool, is_rising: bool },
+    Word {
+        of: usize,
+        is_backward: bool,
+        is_rising: bool,
+    },
 }
 
 pub(super) struct Measure(Vec<Amount>);
@@ -31,15 +35,20 @@ pub(super) struct Measure(Vec<Amount>);
 impl Amount {
     /// That it falls from a value of at least 0, and that it does not rise.
     fn changes(self, before: &[Part], after: &[Part]) -> Option<[Term; 2]> {
-        let list = |part: &Part| if let Part::List(list) = part { Some(list.clone()) } else { None };
+        let list =
+            |part: &Part| if let Part::List(list) = part { Some(list.clone()) } else { None };
         let value = |position: &[Part]| {
-            let sum = |of: usize, term: &dyn Fn(&Term) -> Term| Some(list(&position[of])?.total(Gather::Sum, term));
+            let sum = |of: usize, term: &dyn Fn(&Term) -> Term| {
+                Some(list(&position[of])?.total(Gather::Sum, term))
+            };
             match self {
                 Amount::Size(of) if let Part::Int(int) = &position[of] => Some(int.clone()),
                 Amount::Size(of) => Some(list(&position[of])?.length()),
                 Amount::Sum(of) => sum(of, &Term::clone),
                 Amount::Count(of, letter) => sum(of, &|it| it.equal(i64::from(u32::from(letter)))),
-                Amount::Room(of, end) if let Part::Int(end) = &position[end] => sum(of, &|it| end - it),
+                Amount::Room(of, end) if let Part::Int(end) = &position[end] => {
+                    sum(of, &|it| end - it)
+                }
                 _ => None,
             }
         };
@@ -49,7 +58,10 @@ impl Amount {
         };
         let [old, new] = [before, after].map(|position| list(&position[of]).filter(List::is_plain));
         let (old, new) = (old?, new?);
-        let differing = List { test: Lambda::new(|at| !old.member.at(at).equal(new.member.at(at))), ..old.clone() };
+        let differing = List {
+            test: Lambda::new(|at| !old.member.at(at).equal(new.member.at(at))),
+            ..old.clone()
+        };
         let place = differing.best(|at, _| if is_backward { -at } else { at.clone() });
         let [from, to] = [&old, &new].map(|list| list.member.at(&place));
         let falls = match is_rising {
@@ -64,7 +76,8 @@ impl Measure {
     /// No play can meet this for ever: the first amount can only fall so often, then the second, and so on.
     pub(super) fn falls(&self, before: &[Part], after: &[Part]) -> Term {
         self.0.iter().rev().fold(false.into(), |later, amount| {
-            let [falls, stays] = amount.changes(before, after).unwrap_or([false, false].map(Term::from));
+            let [falls, stays] =
+                amount.changes(before, after).unwrap_or([false, false].map(Term::from));
             falls.or(stays.and(later))
         })
     }
@@ -73,7 +86,8 @@ impl Measure {
         let arguments = &claim.model.arguments;
         let both = Part::arguments(&[&arguments[..], arguments].concat());
         let (before, after) = both.split_at(arguments.len());
-        let amounts = amounts(claim).into_iter().filter_map(|it| Some((it, it.changes(before, after)?)));
+        let amounts =
+            amounts(claim).into_iter().filter_map(|it| Some((it, it.changes(before, after)?)));
         let mut amounts = amounts.collect_vec();
         let mut left = Vec::new();
         for Sample { position, moves, .. } in samples {
@@ -84,10 +98,14 @@ impl Measure {
         while !left.is_empty() {
             let is_last = |it: &(_, [Term; 2])| it.1[1].is(0);
             let mut chosen = None;
-            'amounts: for (index, (_, [falls, stays])) in amounts.iter().enumerate().sorted_by_key(|it| is_last(it.1)) {
+            'amounts: for (index, (_, [falls, stays])) in
+                amounts.iter().enumerate().sorted_by_key(|it| is_last(it.1))
+            {
                 let mut rest = Vec::new();
                 for pair in &left {
-                    match samples::at(pair, budget, |values| [falls, stays].map(|it| values.holds(it)))? {
+                    match samples::at(pair, budget, |values| {
+                        [falls, stays].map(|it| values.holds(it))
+                    })? {
                         [Some(true), _] => {}
                         [_, Some(true)] => rest.push(pair.clone()),
                         _ => continue 'amounts,
@@ -98,7 +116,9 @@ impl Measure {
                     break;
                 }
             }
-            let (index, rest) = chosen.ok_or_else(|| Halt::Unproved("no measure was found that falls with every move".into()))?;
+            let (index, rest) = chosen.ok_or_else(|| {
+                Halt::Unproved("no measure was found that falls with every move".into())
+            })?;
             measure.push(amounts.remove(index).0);
             left = rest;
         }
@@ -111,7 +131,9 @@ impl Measure {
             Amount::Size(of) => format!("len({})", arguments[of].0),
             Amount::Sum(of) => format!("sum({})", arguments[of].0),
             Amount::Count(of, letter) => format!("{}.count({letter:?})", arguments[of].0),
-            Amount::Room(of, end) => format!("sum({} - x for x in {})", arguments[end].0, arguments[of].0),
+            Amount::Room(of, end) => {
+                format!("sum({} - x for x in {})", arguments[end].0, arguments[of].0)
+            }
             Amount::Word { of, is_backward, is_rising } => format!(
                 "{}{} in {}dictionary order, at a fixed length",
                 arguments[of].0,
@@ -135,7 +157,11 @@ fn amounts(claim: &Claim) -> Vec<Amount> {
         }
         match kind {
             Kind::Text => amounts.extend([word(false, true), word(true, true)]),
-            _ => amounts.extend([Amount::Sum(of)].into_iter().chain((0..kinds.len()).map(|end| Amount::Room(of, end)))),
+            _ => amounts.extend(
+                [Amount::Sum(of)]
+                    .into_iter()
+                    .chain((0..kinds.len()).map(|end| Amount::Room(of, end))),
+            ),
         }
     }
     amounts

@@ -15,6 +15,8 @@ mod refute;
 mod samples;
 mod search;
 mod simplify;
+#[cfg(test)]
+mod tests;
 mod text;
 mod witnesses;
 

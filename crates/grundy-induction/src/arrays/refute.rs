@@ -78,9 +78,23 @@ impl Refuter<'_> {
                 _ => break,
             };
             let next = self.instances.next(&self.atoms, &point, self.budget)?;
-            if std::env::var_os("TRACE").is_some() { eprintln!("round: {} atoms, adding {:?}", self.atoms.terms.len(), next.iter().map(|it| (it.fact.lemma, it.age)).collect::<Vec<_>>()); }
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "round: {} atoms, adding {:?}",
+                    self.atoms.terms.len(),
+                    next.iter().map(|it| (it.fact.lemma, it.age)).collect::<Vec<_>>()
+                );
+            }
             if next.is_empty() {
-                if std::env::var_os("TRACE").is_some() { for (i, t) in self.atoms.terms.iter().enumerate() { eprintln!("  {} = {:.300}", point.value(&crate::linear::Poly::unknown(i)), format!("{t:?}")); } }
+                if std::env::var_os("TRACE").is_some() {
+                    for (i, t) in self.atoms.terms.iter().enumerate() {
+                        eprintln!(
+                            "  {} = {:.300}",
+                            point.value(&crate::linear::Poly::unknown(i)),
+                            format!("{t:?}")
+                        );
+                    }
+                }
                 break;
             }
             for Instance { fact, age } in next {

@@ -36,7 +36,11 @@ pub(super) struct Move {
 }
 
 /// Pays for what `read` works out at the position.
-pub(super) fn at<T>(position: &[Value<i64>], budget: &Budget, read: impl FnOnce(&mut Values<i64>) -> T) -> Step<T> {
+pub(super) fn at<T>(
+    position: &[Value<i64>],
+    budget: &Budget,
+    read: impl FnOnce(&mut Values<i64>) -> T,
+) -> Step<T> {
     let mut values = Values::of_position(position, FUEL);
     let result = read(&mut values);
     budget.spend(NODE_WORK * (20 + FUEL - values.fuel))?;
@@ -44,19 +48,28 @@ pub(super) fn at<T>(position: &[Value<i64>], budget: &Budget, read: impl FnOnce(
 }
 
 /// About so many, of those that start where `is_claimed` holds and those that play reaches from there.
-pub(super) fn draw(claim: &Claim, is_claimed: &Term, count: usize, budget: &Budget) -> Step<Vec<Sample>> {
+pub(super) fn draw(
+    claim: &Claim,
+    is_claimed: &Term,
+    count: usize,
+    budget: &Budget,
+) -> Step<Vec<Sample>> {
     let (random, mut seen) = (&mut Rng::with_seed(count as u64), FxHashSet::default());
     let mut samples: Vec<Sample> = Vec::new();
     for _ in 0..count * DRAWS_A_SAMPLE {
         let typed = typed(claim, random);
         let mut next = at(&typed, budget, |values| {
-            let starts = moves(claim, &claim.model.starts, values.holds(is_claimed)?.then_some(values)?);
+            let starts =
+                moves(claim, &claim.model.starts, values.holds(is_claimed)?.then_some(values)?);
             Some(starts?.pop()?.option)
         })?;
         while let Some(position) = next.take().filter(|position| seen.insert(position.clone())) {
             let moves = at(&position, budget, |values| moves(claim, &claim.model.moves, values))?;
             if let (Some(moves), Some(value)) = (moves, value(claim, &position)) {
-                next = random.choice(&moves).filter(|_| random.u8(..3) == 0).map(|it| it.option.clone());
+                next = random
+                    .choice(&moves)
+                    .filter(|_| random.u8(..3) == 0)
+                    .map(|it| it.option.clone());
                 samples.push(Sample { position, value, moves });
             }
         }
@@ -78,7 +91,8 @@ impl Sample {
 }
 
 fn value(claim: &Claim, position: &[Value<i64>]) -> Option<i64> {
-    let int = |part: &Value<i64>| if let Value::Int(int) = part { Ok(*int) } else { Err(part.clone()) };
+    let int =
+        |part: &Value<i64>| if let Value::Int(int) = part { Ok(*int) } else { Err(part.clone()) };
     let (ints, lists): (Vec<_>, Vec<_>) = position.iter().map(int).partition_result();
     let value = claim.law.value_with(&ints, &lists)?;
     Some(if claim.is_of_nimbers { value } else { (value != 0).into() })
@@ -97,7 +111,8 @@ fn moves(claim: &Claim, families: &[Family], values: &mut Values<i64>) -> Option
         let made = |values: &mut Values<i64>| {
             values.fuel = values.fuel.checked_sub(30)?;
             let choices = lists.iter().map(|list| list.members(values)).collect::<Option<_>>()?;
-            let option: Position = option.iter().map(|part| part.value(values)).collect::<Option<_>>()?;
+            let option: Position =
+                option.iter().map(|part| part.value(values)).collect::<Option<_>>()?;
             Some(Move { family, choices, value: value(claim, &option)?, option })
         };
         let walk = region.walk(values, &mut |values| match made(values) {
@@ -115,7 +130,9 @@ fn typed(claim: &Claim, random: &mut Rng) -> Position {
     let arguments = claim.arguments.iter().zip(claim.spans).zip(&claim.model.typed);
     let each = arguments.map(|((argument, span), (_, kind))| {
         let number = |random: &mut Rng| match &argument.shape.entries {
-            Entries::Letters(letters) => random.choice(letters).map_or(0, |&it| u32::from(it).into()),
+            Entries::Letters(letters) => {
+                random.choice(letters).map_or(0, |&it| u32::from(it).into())
+            }
             _ => span.low.saturating_add(random.i64(0..=top)),
         };
         let mut entries = (0..length).map(|_| number(random)).collect_vec();
@@ -126,7 +143,9 @@ fn typed(claim: &Claim, random: &mut Rng) -> Position {
             1 => entries.sort_unstable_by(|a, b| b.cmp(a)),
             2 | 3 if *kind == Kind::Tuple => {
                 entries.sort_unstable();
-                (0..).zip(&mut entries).for_each(|(place, entry)| *entry = entry.saturating_add(place));
+                (0..)
+                    .zip(&mut entries)
+                    .for_each(|(place, entry)| *entry = entry.saturating_add(place));
             }
             _ => {}
         }

@@ -4,13 +4,13 @@ use grundy_core::Budget;
 use grundy_model::arrays::{Kind, Part, Term};
 use itertools::Itertools;
 
+use super::Claim;
 use super::conditions::{Conditions, Goal, Shown};
 use super::domain::{self, Property};
 use super::lemmas::{self, Fact};
 use super::measure::Measure;
 use super::samples::{self, Sample};
 use super::witnesses::{self, Pieces, TARGET, Task, Witness};
-use super::Claim;
 use crate::{Halt, Step};
 
 /// The second, larger set is only drawn if the moves learnt from the first do not suffice.
@@ -30,9 +30,14 @@ pub(super) struct Induction {
 
 pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
     let model = claim.model;
-    let are_ints = |arguments: &[(String, Kind)]| arguments.iter().map(|it| it.1 == Kind::Int).collect_vec();
-    if are_ints(&model.typed) != are_ints(&model.arguments) || claim.is_misere && claim.is_of_nimbers {
-        return Err(Halt::Unproved("a proof on sequences takes no `start` that gives other arguments".into()));
+    let are_ints =
+        |arguments: &[(String, Kind)]| arguments.iter().map(|it| it.1 == Kind::Int).collect_vec();
+    if are_ints(&model.typed) != are_ints(&model.arguments)
+        || claim.is_misere && claim.is_of_nimbers
+    {
+        return Err(Halt::Unproved(
+            "a proof on sequences takes no `start` that gives other arguments".into(),
+        ));
     }
     // What cannot be put in terms is found out before any sample is drawn.
     Conditions::new(claim, &[], &in_order(claim), budget).value()?;
@@ -41,7 +46,9 @@ pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
     let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&model.valid);
     let samples = samples::draw(claim, &is_claimed, SAMPLES[0], budget)?;
     if !samples.iter().all(|sample| sample.meets_mex_rule(claim)) {
-        return Err(Halt::Unproved("it does not hold at all the positions that play reaches".into()));
+        return Err(Halt::Unproved(
+            "it does not hold at all the positions that play reaches".into(),
+        ));
     }
     let measure = Measure::find(claim, &samples, budget)?;
     let (domain, mut shown) = keep_to_domain(claim, &scope, &samples, budget)?;
@@ -51,9 +58,12 @@ pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
     shown.extend(conditions.difference()?);
     shown.extend(conditions.termination(&measure)?);
     let (witnesses, reached) = match reach(claim, &conditions, &samples, budget) {
-        Err(Halt::Unproved(_)) => {
-            reach(claim, &conditions, &samples::draw(claim, &is_claimed, SAMPLES[1], budget)?, budget)
-        }
+        Err(Halt::Unproved(_)) => reach(
+            claim,
+            &conditions,
+            &samples::draw(claim, &is_claimed, SAMPLES[1], budget)?,
+            budget,
+        ),
         reached => reached,
     }?;
     shown.extend(reached);
@@ -83,7 +93,12 @@ fn holds_when_empty(claim: &Claim, budget: &Budget) -> Step<bool> {
 }
 
 /// The guesses that can be shown to last, as in Flanagan and Leino's Houdini.
-fn keep_to_domain(claim: &Claim, scope: &[Property], samples: &[Sample], budget: &Budget) -> Step<(Vec<Property>, Vec<Shown>)> {
+fn keep_to_domain(
+    claim: &Claim,
+    scope: &[Property],
+    samples: &[Sample],
+    budget: &Budget,
+) -> Step<(Vec<Property>, Vec<Shown>)> {
     let mut chains = domain::guesses(claim, scope);
     for Sample { position, moves, .. } in samples {
         let options = [moves.first(), moves.last()].into_iter().flatten().map(|it| &it.option);
@@ -114,16 +129,33 @@ fn keep_to_domain(claim: &Claim, scope: &[Property], samples: &[Sample], budget:
     }
 }
 
-fn reach(claim: &Claim, conditions: &Conditions, samples: &[Sample], budget: &Budget) -> Step<(Vec<Witness>, Vec<Shown>)> {
-    let (goal, target) = if claim.is_of_nimbers { (Goal::Nimber, Term::var(TARGET)) } else { (Goal::Loss, 0.into()) };
+fn reach(
+    claim: &Claim,
+    conditions: &Conditions,
+    samples: &[Sample],
+    budget: &Budget,
+) -> Step<(Vec<Witness>, Vec<Shown>)> {
+    let (goal, target) = if claim.is_of_nimbers {
+        (Goal::Nimber, Term::var(TARGET))
+    } else {
+        (Goal::Loss, 0.into())
+    };
     let pieces = Pieces::new(&claim.model.arguments, &conditions.value()?, &target);
     let by = |goal| {
         let witnesses = witnesses::find(&claim.model.moves, &pieces, tasks(samples, goal), budget)?;
-        if std::env::var_os("TRACE").is_some() { eprintln!("witnesses {witnesses:?}"); }
+        if std::env::var_os("TRACE").is_some() {
+            eprintln!("witnesses {witnesses:?}");
+        }
         let mut hints = witnesses::hints(&pieces, &witnesses);
         let shown = match conditions.reach(goal, &witnesses, &hints) {
             Err(Halt::Unproved(_)) => {
-                hints.extend(conditions.shortest_beginnings()?.iter().filter_map(lemmas::definition).collect::<Vec<Fact>>());
+                hints.extend(
+                    conditions
+                        .shortest_beginnings()?
+                        .iter()
+                        .filter_map(lemmas::definition)
+                        .collect::<Vec<Fact>>(),
+                );
                 conditions.reach(goal, &witnesses, &hints)
             }
             shown => shown,
@@ -142,10 +174,17 @@ fn tasks(samples: &[Sample], goal: Goal) -> Vec<Task<'_>> {
     for (rank, sample) in (0..).zip(samples) {
         let targets = match goal {
             Goal::AnyMove => Vec::from_iter((sample.value == 0).then_some(0)),
-            _ => (0..sample.value).map(|it| (it + rank) % sample.value).take(TARGETS_A_SAMPLE).collect(),
+            _ => (0..sample.value)
+                .map(|it| (it + rank) % sample.value)
+                .take(TARGETS_A_SAMPLE)
+                .collect(),
         };
         for target in targets {
-            let moves = sample.moves.iter().filter(|it| goal == Goal::AnyMove || it.value == target).collect_vec();
+            let moves = sample
+                .moves
+                .iter()
+                .filter(|it| goal == Goal::AnyMove || it.value == target)
+                .collect_vec();
             let index = tasks.len();
             tasks.extend((!moves.is_empty()).then_some(Task { index, sample, target, moves }));
         }

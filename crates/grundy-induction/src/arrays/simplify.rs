@@ -210,9 +210,12 @@ impl<'a> Simplifier<'a> {
         }
         let array = |entry: &Term| if let Op::Entry(array) = entry.op() { *array } else { 0 };
         let entries = shifted(|op| matches!(op, Op::Entry(_)));
-        let furthest = entries.min_by_key(|(entry, (_, offset))| (array(entry), -offset.summands().1));
+        let furthest =
+            entries.min_by_key(|(entry, (_, offset))| (array(entry), -offset.summands().1));
         Ok(match furthest {
-            Some((_, (1, offset))) => total(&(low + &offset), &(high + &offset), &body.at(&(place - &offset))),
+            Some((_, (1, offset))) => {
+                total(&(low + &offset), &(high + &offset), &body.at(&(place - &offset)))
+            }
             Some((_, (_, offset))) => {
                 total(&(&offset - high + 1), &(&offset - low + 1), &body.at(&(&offset - place)))
             }
@@ -239,6 +242,9 @@ impl Level {
     /// Any fact may be left out, and those with folds in them seldom decide a test.
     fn of(facts: &Term) -> Self {
         let is_small = |fact: &&Term| fact.size() <= 80;
-        Self { facts: facts.conjuncts().iter().filter(is_small).cloned().collect(), ..Self::default() }
+        Self {
+            facts: facts.conjuncts().iter().filter(is_small).cloned().collect(),
+            ..Self::default()
+        }
     }
 }

@@ -24,16 +24,25 @@ pub(super) fn argument(claim: &Claim, induction: &Induction) -> String {
     let (difference, reach) = match (claim.is_of_nimbers, claim.is_misere) {
         (true, _) => (
             "keeps the law's value",
-            format!("The value is not negative, and for each {v} below it, one of these is a move to {v}"),
+            format!(
+                "The value is not negative, and for each {v} below it, one of these is a move to {v}"
+            ),
         ),
-        (_, false) => ("leads from a loss to a loss", "From a win, one of these is a move to a loss".into()),
+        (_, false) => {
+            ("leads from a loss to a loss", "From a win, one of these is a move to a loss".into())
+        }
         (_, true) => (
             "leads from a loss to a loss",
             "A loss has a move. From a win that has one, one of these is a move to a loss".into(),
         ),
     };
-    let moves = induction.moves.iter().map(|(witness, option)| writer.witness(claim, witness, option)).join("");
-    let named = writer.folds.iter().map(|(_, name, text)| format!("   Here {name} = {text}.\n")).join("");
+    let moves = induction
+        .moves
+        .iter()
+        .map(|(witness, option)| writer.witness(claim, witness, option))
+        .join("");
+    let named =
+        writer.folds.iter().map(|(_, name, text)| format!("   Here {name} = {text}.\n")).join("");
     let facts = induction.shown.iter().flat_map(|shown| &shown.refutation.facts);
     let lemmas: BTreeSet<_> = facts.map(|fact| fact.lemma).collect();
     format!(
@@ -87,11 +96,17 @@ impl<'a> Writer<'a> {
     }
 
     fn witness(&mut self, claim: &Claim, witness: &Witness, option: &[Part]) -> String {
-        let choices = claim.model.moves[witness.family].region.0.iter().filter(|it| !matches!(it, Choice::Test(_)));
+        let choices = claim.model.moves[witness.family]
+            .region
+            .0
+            .iter()
+            .filter(|it| !matches!(it, Choice::Test(_)));
         let mut picks = Vec::new();
         for (rank, ((name, pick), choice)) in (1..).zip(witness.picks.iter().zip(choices)) {
             let value = match (pick, choice) {
-                (Pick::Row(row), Choice::Row { span, .. }) => format!("[{}]", self.each(row, None, &0.into(), span)),
+                (Pick::Row(row), Choice::Row { span, .. }) => {
+                    format!("[{}]", self.each(row, None, &0.into(), span))
+                }
                 (Pick::Counter(term), _) => self.text(term),
                 _ => continue,
             };
@@ -109,7 +124,11 @@ impl<'a> Writer<'a> {
             }
         };
         let option = option.iter().map(part).join(", ");
-        format!("   {option}{}{}\n", if picks.is_empty() { "" } else { ", with " }, picks.join(" and "))
+        format!(
+            "   {option}{}{}\n",
+            if picks.is_empty() { "" } else { ", with " },
+            picks.join(" and ")
+        )
     }
 
     /// A comprehension, without its brackets.
@@ -143,14 +162,20 @@ impl<'a> Writer<'a> {
         let ((summands, constant), mut sides) = (term.summands(), [Vec::new(), Vec::new()]);
         for (factor, summand) in summands {
             let (text, times) = (self.tight(&summand), factor.unsigned_abs());
-            sides[usize::from(factor < 0)].push(if times == 1 { text } else { format!("{times} * {text}") });
+            sides[usize::from(factor < 0)].push(if times == 1 {
+                text
+            } else {
+                format!("{times} * {text}")
+            });
         }
-        sides[usize::from(constant < 0)].extend((constant != 0).then(|| constant.unsigned_abs().to_string()));
+        sides[usize::from(constant < 0)]
+            .extend((constant != 0).then(|| constant.unsigned_abs().to_string()));
         sides
     }
 
     fn comparison(&mut self, side: &Term, symbol: &str) -> String {
-        let [left, right] = self.sides(side).map(|it| if it.is_empty() { "0".into() } else { it.join(" + ") });
+        let [left, right] =
+            self.sides(side).map(|it| if it.is_empty() { "0".into() } else { it.join(" + ") });
         format!("{left} {symbol} {right}")
     }
 
@@ -170,11 +195,15 @@ impl<'a> Writer<'a> {
                 Some((list, kind)) if *kind != Kind::Int => format!("len({list})"),
                 _ => self.name_of(name).into(),
             },
-            (&Op::Entry(array), [index]) => format!("{1}[{0}]", self.text(index), self.name_of(array)),
+            (&Op::Entry(array), [index]) => {
+                format!("{1}[{0}]", self.text(index), self.name_of(array))
+            }
             (Op::AtMostZero, [side]) if side.summands().1 > 0 => self.comparison(&(side - 1), "<"),
             (Op::AtMostZero, [side]) => self.comparison(side, "<="),
             (Op::IsZero, [side]) => self.comparison(side, "=="),
-            (Op::Not, [test]) if *test.op() == Op::IsZero => self.comparison(&test.operands()[0], "!="),
+            (Op::Not, [test]) if *test.op() == Op::IsZero => {
+                self.comparison(&test.operands()[0], "!=")
+            }
             (Op::Not, [test]) if *test.op() == Op::All => {
                 self.joined(&test.operands().iter().map(|it| !it).collect_vec(), " or ")
             }
@@ -191,7 +220,8 @@ impl<'a> Writer<'a> {
             _ if let Some(known) = self.folds.iter().find(|it| it.0 == *term) => known.1.clone(),
             _ => {
                 let around = std::mem::take(&mut self.places);
-                let (text, name) = (self.fold(term), self.unused(&format!("t{}", self.folds.len() + 1)));
+                let (text, name) =
+                    (self.fold(term), self.unused(&format!("t{}", self.folds.len() + 1)));
                 self.folds.push((term.clone(), name.clone(), text));
                 self.places = around;
                 name
@@ -210,12 +240,17 @@ impl<'a> Writer<'a> {
             }
             (Op::Best, [low, high, ..]) => {
                 let (key, high_text) = (term.body(3), self.text(high));
-                let (places, keys) = (Lambda::new(Term::clone), self.each(&key, Some(&term.body(2)), low, high));
+                let (places, keys) =
+                    (Lambda::new(Term::clone), self.each(&key, Some(&term.body(2)), low, high));
                 let kind = if key == places { "next" } else { "place_of_least" };
                 format!("{kind}(({keys}), {high_text})")
             }
             (Op::Balanced(modulus), [low, high, place, _]) => {
-                format!("balanced([{}], {modulus})[{}]", self.each(&term.body(3), None, low, high), self.text(&(place - low)))
+                format!(
+                    "balanced([{}], {modulus})[{}]",
+                    self.each(&term.body(3), None, low, high),
+                    self.text(&(place - low))
+                )
             }
             (_, [end, _]) => format!("carry({})", self.each(&term.body(1), None, &0.into(), end)),
             _ => "_".into(),
@@ -225,6 +260,16 @@ impl<'a> Writer<'a> {
 
 fn symbol(op: Binary) -> Option<&'static str> {
     use Binary::*;
-    let symbols = [(Add, " + "), (Mul, " * "), (Div, " // "), (Mod, " % "), (Pow, " ** "), (BitAnd, " & "), (BitOr, " | "), (Shl, " << "), (Shr, " >> ")];
+    let symbols = [
+        (Add, " + "),
+        (Mul, " * "),
+        (Div, " // "),
+        (Mod, " % "),
+        (Pow, " ** "),
+        (BitAnd, " & "),
+        (BitOr, " | "),
+        (Shl, " << "),
+        (Shr, " >> "),
+    ];
     symbols.into_iter().find(|it| it.0 == op).map(|it| it.1)
 }

@@ -168,7 +168,7 @@ fn outside(law: &Law, scope: &Scope) -> Option<Expr> {
                 [lengths.start(), lengths.end()].map(|&end| Expr::Int(end as i64));
             let length = entries.reduce(Gather::Len);
             tests.extend((*lengths.start() > 0).then(|| less(length.clone(), shortest)));
-            tests.push(less(longest, length));
+            tests.extend((*lengths.end() < usize::MAX).then(|| less(longest, length)));
         }
     }
     tests.into_iter().reduce(|a, b| Expr::binary(Binary::Or, a, b))

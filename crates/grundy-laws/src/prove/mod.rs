@@ -9,22 +9,24 @@
 mod automata;
 mod induction;
 mod period;
+mod sequences;
 mod verdict;
 
 use std::sync::Arc;
 
 use grundy_core::{Budget, Result};
+use grundy_model::arrays;
 
 pub use self::automata::by_automata;
 pub(crate) use self::automata::totals;
 pub use self::period::{by_period, period_reach};
 pub use self::verdict::{Proof, Strategy, Verdict};
 use crate::model::Model;
-use crate::{GameOracle, Grid, Law, Span};
+use crate::{Domain, GameOracle, Grid, Law, Span};
 
 /// In the order in which they are asked. Where none decides, the last reason that is not empty is given.
 pub(crate) const PROVERS: &[&dyn Prover] =
-    &[&period::Periodicity, &automata::Automata, &induction::Induction, &automata::LenientAutomata];
+    &[&period::Periodicity, &automata::Automata, &induction::Induction, &automata::LenientAutomata, &sequences::Sequences];
 
 pub(crate) trait Prover: Sync {
     /// Whether it needs no values but those of [`Case::table_to`], and takes little work.
@@ -39,6 +41,15 @@ pub(crate) trait Prover: Sync {
 /// What a prover may ask about the game.
 pub(crate) trait Case {
     fn oracle(&mut self) -> &mut dyn GameOracle;
+
+    /// The positions of which laws speak.
+    fn domain(&self) -> &Domain;
+
+    /// The rules on sequences, or else why a prover cannot have them.
+    fn array_model(
+        &mut self,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Arc<arrays::Model>, String>>;
 
     /// The rules on ints, or else why a prover cannot have them.
     fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>>;

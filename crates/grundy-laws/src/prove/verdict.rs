@@ -26,6 +26,8 @@ pub struct Proof {
     method: String,
     argument: String,
     strategy: Option<Arc<dyn Strategy>>,
+    /// Whether it speaks of the positions whose sequences are all empty.
+    pub(crate) covers_empty: bool,
 }
 
 /// What a proof may offer besides its words.
@@ -53,11 +55,20 @@ pub trait Strategy: Debug + Send + Sync {
 impl Proof {
     /// Only for a prover that has checked every condition of its theorem.
     pub(crate) fn new(method: impl Into<String>, argument: impl Into<String>) -> Self {
-        Self { method: method.into(), argument: argument.into(), strategy: None }
+        Self {
+            method: method.into(),
+            argument: argument.into(),
+            strategy: None,
+            covers_empty: true,
+        }
     }
 
     pub(super) fn with(self, strategy: impl Strategy + 'static) -> Self {
         Self { strategy: Some(Arc::new(strategy)), ..self }
+    }
+
+    pub(super) fn with_empty(self, covers_empty: bool) -> Self {
+        Self { covers_empty, ..self }
     }
 
     pub fn strategy(&self) -> Option<&dyn Strategy> {

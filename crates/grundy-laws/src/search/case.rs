@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Result, Work};
+use grundy_model::arrays;
 
 use super::evidence::Evidence;
 use crate::model::Model;
@@ -21,7 +22,8 @@ pub(super) struct Known {
     pub(super) for_tables: Work,
     /// Or else why there is none.
     model: Option<std::result::Result<Arc<Model>, String>>,
-    arity: usize,
+    array_model: Option<std::result::Result<Arc<arrays::Model>, String>>,
+    domain: Domain,
     constants: Vec<Span>,
 }
 
@@ -35,13 +37,7 @@ impl Known {
             () if domain.spans.iter().any(|span| span.low < 0) => {
                 Some("a proof covers no argument below 0")
             }
-            () => domain.tuple().map(|_| {
-                if domain.is_flat() {
-                    "no prover takes a tuple of any length"
-                } else {
-                    "no prover takes such positions"
-                }
-            }),
+            () => domain.tuple().map(|_| "this prover takes only ints"),
         };
         let model = obstacle.map(|why| Err(why.into()));
         // As in a finding's scope, only a few values are a list of cases.
@@ -51,13 +47,30 @@ impl Known {
         };
         let arity = domain.arguments.len();
         let constants = domain.spans[arity - domain.constants..].iter().map(claimed).collect();
-        Self { oracle, evidence, for_tables: Work::ZERO, model, arity, constants }
+        let (array_model, domain) = (None, domain.clone());
+        Self { oracle, evidence, for_tables: Work::ZERO, model, array_model, domain, constants }
     }
 }
 
 impl Case for Known {
     fn oracle(&mut self) -> &mut dyn GameOracle {
         &mut *self.oracle
+    }
+
+    fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
+    fn array_model(
+        &mut self,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Arc<arrays::Model>, String>> {
+        if let Some(model) = &self.array_model {
+            return Ok(model.clone());
+        }
+        let model = budget.within(MODEL_WORK, || self.oracle.array_model(budget)).map(Arc::new);
+        budget.check()?;
+        Ok(self.array_model.insert(model).clone())
     }
 
     fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>> {
@@ -80,7 +93,7 @@ impl Case for Known {
             return Ok(model.clone());
         }
         let model = budget.within(MODEL_WORK, || self.oracle.model(budget)).and_then(|model| {
-            let is_same = model.entry.arguments.len() == self.arity;
+            let is_same = model.entry.arguments.len() == self.domain.arguments.len();
             is_same.then(|| model.into()).ok_or_else(|| "no prover takes a tuple".into())
         });
         // A reader that was cut short has not said no.

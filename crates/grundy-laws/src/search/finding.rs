@@ -106,7 +106,8 @@ impl Finding {
             };
             Span { high, ..*span }
         };
-        let lengths = self.checked.tuple.filter(|_| !self.guards().is_empty());
+        let checked = self.checked.tuple.filter(|_| !self.guards().is_empty());
+        let checked = checked.map(|(_, shortest, longest)| shortest..=longest);
         Scope {
             spans: self
                 .domain
@@ -116,7 +117,7 @@ impl Finding {
                 .enumerate()
                 .map(span)
                 .collect(),
-            lengths: lengths.map(|(_, shortest, longest)| shortest..=longest),
+            lengths: checked.or(self.leaves_out_empty().then_some(1..=usize::MAX)),
         }
     }
 
@@ -127,11 +128,10 @@ impl Finding {
     /// The value of a valid typed position, if the law speaks of it.
     pub fn value(&self, typed: &Position, constants: &[BigInt]) -> Option<BigInt> {
         // Sums of very many heaps, and very long tuples, must not wait for big integers.
-        let is_plain =
-            self.domain.constants == 0 && self.guards().is_empty() && !self.is_outsized();
-        let small =
-            is_plain.then(|| self.law.value::<i64>(&self.domain.point_of(typed, &[])?)).flatten();
+        let small = (!self.is_narrowed())
+            .then(|| self.law.value::<i64>(&self.domain.point_of(typed, &[])?));
         let value = small
+            .flatten()
             .map(BigInt::from)
             .or_else(|| self.law.exact_value(&self.point(typed, constants)?));
         value.filter(|value| *value >= BigInt::ZERO)
@@ -141,9 +141,19 @@ impl Finding {
         let at = self
             .domain
             .point(typed, if constants.is_empty() { &self.constants } else { constants })?;
-        let is_narrowed =
-            self.domain.constants > 0 || !self.guards().is_empty() || self.is_outsized();
-        (!is_narrowed || self.scope().holds(&self.domain.arguments, &at)).then_some(at)
+        (!self.is_narrowed() || self.scope().holds(&self.domain.arguments, &at)).then_some(at)
+    }
+
+    fn leaves_out_empty(&self) -> bool {
+        self.proof().is_some_and(|proof| !proof.covers_empty)
+    }
+
+    /// Whether its scope may be less than its domain.
+    fn is_narrowed(&self) -> bool {
+        self.domain.constants > 0
+            || !self.guards().is_empty()
+            || self.is_outsized()
+            || self.leaves_out_empty()
     }
 }
 

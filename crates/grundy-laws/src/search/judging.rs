@@ -177,16 +177,19 @@ impl Search {
         } else {
             (self.round_work() * 4).min(self.left())
         };
-        let tries =
-            |candidate: &Candidate| candidate.tries.filter(|&tries| PROOF_WORK[tries] <= afforded);
-        let ranks = self.candidates.iter().enumerate().filter_map(|(index, candidate)| {
-            Some((tries(candidate)?, candidate.law.cost(), index))
-        });
-        Ok(match ranks.min() {
-            Some((.., index)) if self.try_to_prove(index, budget)? => self.after_proof(),
+        Ok(match self.next_to_prove(afforded) {
+            Some(index) if self.try_to_prove(index, budget)? => self.after_proof(),
             Some(_) => Step::Prove,
             None => Step::Confirm,
         })
+    }
+
+    fn next_to_prove(&self, afforded: Work) -> Option<usize> {
+        let ranks = self.candidates.iter().enumerate().filter_map(|(index, candidate)| {
+            let tries = candidate.tries.filter(|&tries| PROOF_WORK[tries] <= afforded)?;
+            Some((tries, candidate.law.cost(), index))
+        });
+        ranks.min().map(|(.., index)| index)
     }
 
     /// The table may have grown to where a theorem applies.
@@ -240,7 +243,10 @@ impl Search {
     fn prove(&mut self, law: &Law, allowance: Work, budget: &Budget) -> Result<Option<Verdict>> {
         let (domain, mut verdict) = (&self.spec.domain, Verdict::Unproved(String::new()));
         // The model is read once, whatever one proof is allowed.
-        drop(self.known.model_over_constants(budget)?);
+        match domain.tuple() {
+            Some(_) => drop(self.known.array_model(budget)?),
+            None => drop(self.known.model_over_constants(budget)?),
+        }
         for prover in
             PROVERS.iter().filter(|prover| !self.spec.is_fixed || prover.reads_table_alone())
         {
@@ -310,6 +316,13 @@ impl Search {
             let shorter = self.shorter(&law, false, budget)?;
             self.consider(shorter, true, budget)?;
             self.drop_the_broken(budget)?;
+        }
+        // The search for a law of sequences ends with its probes, so its proof has all its tries now.
+        while self.spec.domain.tuple().is_some()
+            && self.finding.is_none()
+            && let Some(index) = self.next_to_prove(self.left())
+        {
+            self.try_to_prove(index, budget)?;
         }
         while let Some(candidate) = self.shortest_fresh().filter(|_| self.finding.is_none()) {
             let (law, why_unproved) = (candidate.law.clone(), candidate.why_unproved.clone());

@@ -59,7 +59,9 @@ impl Round<'_> {
     }
 
     fn offer_with(&mut self, fact: Fact, age: u32, example: Option<Term>) {
-        if age <= OLDEST && !self.given.contains(&fact.truth) && self.reading.of(&fact.truth) != Some(1)
+        if age <= OLDEST
+            && !self.given.contains(&fact.truth)
+            && self.reading.of(&fact.truth) != Some(1)
         {
             self.found.push((Instance { fact, age }, example));
         }
@@ -93,13 +95,20 @@ impl Instances {
         self.atoms.push(atom());
         match term.op() {
             Op::Total(_) if is_plain => self.totals.push(atom()),
-            Op::Best if !self.examples.contains(term) => self.quantifiers.push(Quantifier::new(atom())),
+            Op::Best if !self.examples.contains(term) => {
+                self.quantifiers.push(Quantifier::new(atom()))
+            }
             _ => {}
         }
     }
 
     /// Empty where it has no more to offer.
-    pub(super) fn next(&mut self, atoms: &Atoms, point: &Point, budget: &Budget) -> Step<Vec<Instance>> {
+    pub(super) fn next(
+        &mut self,
+        atoms: &Atoms,
+        point: &Point,
+        budget: &Budget,
+    ) -> Step<Vec<Instance>> {
         let reading = Reading::new(atoms, &self.atoms, point);
         let mut round = Round { reading, given: &self.given, found: Vec::new() };
         // These bring no new terms.

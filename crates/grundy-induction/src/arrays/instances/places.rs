@@ -37,7 +37,8 @@ impl Quantifier {
             }
         }
         let before = (&best.term - 1, best.age + if reads.is_empty() { 1 } else { 2 }, None);
-        let places = edges.into_iter().map(|edge| (edge, best.age + 1, None)).chain([before]).collect();
+        let places =
+            edges.into_iter().map(|edge| (edge, best.age + 1, None)).chain([before]).collect();
         Self { best, reads, places, met: 0 }
     }
 
@@ -50,7 +51,9 @@ impl Quantifier {
                     own.map(|(_, sign, offset)| (&term.operands()[0] - offset) * *sign).collect()
                 }
                 // One that reads no entry ranges over values, as a mex does.
-                Op::Best if self.reads.is_empty() && age <= 1 => vec![term.clone(), term + 1, term - 1],
+                Op::Best if self.reads.is_empty() && age <= 1 => {
+                    vec![term.clone(), term + 1, term - 1]
+                }
                 _ => Vec::new(),
             };
             self.places.extend(places.into_iter().map(|place| (place, age, None)));
@@ -68,7 +71,11 @@ pub(super) fn offer(quantifiers: &mut [Quantifier], atoms: &[Atom], round: &mut 
         tried.extend(round.reading.of(best));
         for (place, age, fact) in &mut quantifier.places {
             // Of the places that have one value here, the youngest stands for all.
-            if round.reading.of(place).is_none_or(|at| (low..high).contains(&at) && tried.insert(at)) {
+            if round
+                .reading
+                .of(place)
+                .is_none_or(|at| (low..high).contains(&at) && tried.insert(at))
+            {
                 round.offer(fact.get_or_insert_with(|| lemmas::is_best(best, place)).clone(), *age);
             }
         }
@@ -84,9 +91,12 @@ pub(super) struct Order {
 
 impl Order {
     pub(super) fn all_in(context: &Term) -> Vec<Self> {
-        let array = |part: &Term| if let Op::Entry(array) = part.op() { Some(*array) } else { None };
+        let array =
+            |part: &Term| if let Op::Entry(array) = part.op() { Some(*array) } else { None };
         iproduct!(context.parts().into_iter().filter_map(array).unique(), [1, -1], [0, 1])
-            .filter(|&(array, sign, gap)| context.conjuncts().contains(&lemmas::is_in_order(array, sign, gap)))
+            .filter(|&(array, sign, gap)| {
+                context.conjuncts().contains(&lemmas::is_in_order(array, sign, gap))
+            })
             .map(|(array, sign, gap)| Self { array, sign, gap })
             .collect()
     }

@@ -47,11 +47,12 @@ impl<'a> Reading<'a> {
             return Some(self.values[unknown]);
         }
         match (term.op(), term.operands()) {
-            (Op::Linear { factors, constant }, operands) => {
-                factors.iter().zip(operands).try_fold(i128::from(*constant), |sum, (&factor, it)| {
+            (Op::Linear { factors, constant }, operands) => factors
+                .iter()
+                .zip(operands)
+                .try_fold(i128::from(*constant), |sum, (&factor, it)| {
                     sum.checked_add(self.of(it)?.checked_mul(factor.into())?)
-                })
-            }
+                }),
             (Op::Entry(array), [index]) => self.entries.get(&(*array, self.of(index)?)).copied(),
             (Op::AtMostZero, [side]) => Some((self.of(side)? <= 0).into()),
             (Op::IsZero | Op::Not, [side]) => Some((self.of(side)? == 0).into()),
@@ -82,7 +83,9 @@ impl<'a> Reading<'a> {
     /// Where the entries that it knows of lie.
     pub(super) fn places_in(&self, range: &Range) -> Vec<&'a Term> {
         match (self.of(&range.low), self.of(&range.high)) {
-            (Some(low), Some(high)) if low < high => self.places.range(low..high).map(|it| *it.1).collect(),
+            (Some(low), Some(high)) if low < high => {
+                self.places.range(low..high).map(|it| *it.1).collect()
+            }
             _ => Vec::new(),
         }
     }

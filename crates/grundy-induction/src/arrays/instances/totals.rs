@@ -22,7 +22,10 @@ fn youngest<K: PartialEq>(all: impl Iterator<Item = (K, u32)>) -> Vec<(K, u32)> 
 }
 
 pub(super) fn offer_steps(atoms: &[Atom], round: &mut Round) {
-    let folds = atoms.iter().filter(|it| matches!(it.term.op(), Op::Prefix(_) | Op::Carry(_))).collect_vec();
+    let folds = atoms
+        .iter()
+        .filter(|it| matches!(it.term.op(), Op::Prefix(_) | Op::Carry(_)))
+        .collect_vec();
     let kinds = youngest(folds.iter().map(|it| ((it.term.op(), it.term.body(1)), it.age)));
     for ((op, body), _) in &kinds {
         let own = folds.iter().filter(|it| it.term.op() == *op && it.term.body(1) == *body);
@@ -36,7 +39,9 @@ pub(super) fn offer_steps(atoms: &[Atom], round: &mut Round) {
             let age = |(a, b): &(&(_, u32, Term), &(_, u32, Term))| {
                 a.1.max(b.1) + if (&b.2 - &a.2).as_int().is_some() { 0 } else { count as u32 + 1 }
             };
-            if count <= MOST_STEPS && let Some(pair) = iproduct!(*starts, *stops).min_by_key(age) {
+            if count <= MOST_STEPS
+                && let Some(pair) = iproduct!(*starts, *stops).min_by_key(age)
+            {
                 round.offer(lemmas::steps(op, body, &pair.0.2, count as i64), age(&pair));
             }
         }
@@ -44,7 +49,9 @@ pub(super) fn offer_steps(atoms: &[Atom], round: &mut Round) {
             round.offer(lemmas::steps(op, body, &(end - 1), 1), 2 * age + 1);
             let range = Range { low: 0.into(), high: end.clone() };
             let fold = |body: &Lambda| Term::up_to((*op).clone(), end, body.clone());
-            for ((_, other), _) in kinds.iter().filter(|((own, other), _)| own == op && other != body) {
+            for ((_, other), _) in
+                kinds.iter().filter(|((own, other), _)| own == op && other != body)
+            {
                 round.offer_example(&lemmas::same(&range, fold, [body, other]), age + 1);
             }
         }
@@ -85,7 +92,10 @@ fn others(gather: Gather, range: &Range, bodies: &[(&Lambda, u32)], round: &mut 
         }
     }
     for [&(f, a), &(g, b)] in bodies.iter().array_combinations() {
-        round.offer_example(&lemmas::same(range, |body| range.total(gather, body), [f, g]), a.max(b));
+        round.offer_example(
+            &lemmas::same(range, |body| range.total(gather, body), [f, g]),
+            a.max(b),
+        );
         if let Gather::Columns(modulus) = gather {
             for pair in [[f, g], [g, f]] {
                 round.offer_example(&lemmas::stays_unbalanced(range, modulus, pair), a.max(b));
@@ -116,16 +126,21 @@ fn sums(range: &Range, bodies: &[(&Lambda, u32)], round: &mut Round) {
     for ((mix, constant), sign) in iproduct!(&mixes, [1_i64, -1]) {
         let mixed = |each: &dyn Fn(usize) -> Option<i128>, times: i128| {
             let start = times.checked_mul((*constant).into());
-            let add = |sum: i128, &(k, body): &(i64, _)| sum.checked_add(each(body)?.checked_mul(k.into())?);
+            let add = |sum: i128, &(k, body): &(i64, _)| {
+                sum.checked_add(each(body)?.checked_mul(k.into())?)
+            };
             mix.iter().try_fold(start?, add)?.checked_mul(sign.into())
         };
-        let members = (0..places.len()).filter_map(|at| Some((mixed(&|body| read[body].1[at], 1)?, at)));
+        let members =
+            (0..places.len()).filter_map(|at| Some((mixed(&|body| read[body].1[at], 1)?, at)));
         let (least, greatest) = members.minmax().into_option().unzip();
         let Some(total) = mixed(&|body| Some(read[body].0), count) else { continue };
-        let place = greatest.filter(|(member, _)| (0..*member).contains(&total)).map(|it| places[it.1]);
+        let place =
+            greatest.filter(|(member, _)| (0..*member).contains(&total)).map(|it| places[it.1]);
         if least.is_none_or(|(member, _)| member >= 0) && (total < 0 || place.is_some()) {
             let age = mix.iter().map(|&(_, body)| bodies[body].1).max().unwrap_or(0);
-            let mix = mix.iter().map(|&(factor, body)| (factor * sign, bodies[body].0)).collect_vec();
+            let mix =
+                mix.iter().map(|&(factor, body)| (factor * sign, bodies[body].0)).collect_vec();
             let existence = lemmas::sum(range, &mix, constant * sign, place);
             round.offer_with(existence.fact(), age, Some(existence.place()));
         }

@@ -30,16 +30,20 @@ impl Row {
 
     /// Each row of the basis is filed under its greatest value.
     fn reduced(self, basis: &BTreeMap<i128, Row>) -> Self {
-        let step = |row: Self, (pivot, other)| if row.values.contains(pivot) { row.plus(other) } else { row };
+        let step = |row: Self, (pivot, other)| {
+            if row.values.contains(pivot) { row.plus(other) } else { row }
+        };
         basis.iter().rev().fold(self, step)
     }
 }
 
 pub(super) fn offer(atoms: &[Atom], round: &mut Round) {
-    let xors = atoms.iter().map(|atom| &atom.term).filter(|term| *term.op() == Op::Xor).collect_vec();
+    let xors =
+        atoms.iter().map(|atom| &atom.term).filter(|term| *term.op() == Op::Xor).collect_vec();
     let (mut basis, mut values) = (BTreeMap::new(), BTreeSet::from([0]));
     for (index, &xor) in xors.iter().enumerate() {
-        let own = xor.operands().iter().chain([xor]).filter_map(|it| round.reading.of(it)).collect_vec();
+        let own =
+            xor.operands().iter().chain([xor]).filter_map(|it| round.reading.of(it)).collect_vec();
         let row = Row { xors: [index].into(), ..Row::default() };
         let row = own.iter().fold(row, |row, &value| row.plus(&Row::of(value))).reduced(&basis);
         values.extend(own);

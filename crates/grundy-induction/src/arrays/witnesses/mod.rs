@@ -53,15 +53,26 @@ struct Beginning<'a> {
 /// A next choice, and what it is at each task.
 type Extension = (Pick, Vec<Option<Vec<i64>>>);
 
-pub(super) fn find(families: &[Family], pieces: &Pieces, mut tasks: Vec<Task>, budget: &Budget) -> Step<Vec<Witness>> {
+pub(super) fn find(
+    families: &[Family],
+    pieces: &Pieces,
+    mut tasks: Vec<Task>,
+    budget: &Budget,
+) -> Step<Vec<Witness>> {
     let mut witnesses = Vec::new();
     while !tasks.is_empty() {
         let each = families.iter().enumerate().map(|(index, family)| {
             Ok(best_of(index, family, pieces, &tasks, budget)?.map(|best| (index, best)))
         });
-        let best = each.flatten_ok().collect::<Step<Vec<_>>>()?.into_iter().min_by_key(|it| Reverse(it.1.tasks.len()));
+        let best = each
+            .flatten_ok()
+            .collect::<Step<Vec<_>>>()?
+            .into_iter()
+            .min_by_key(|it| Reverse(it.1.tasks.len()));
         let Some((family, best)) = best.filter(|_| witnesses.len() < MOST_WITNESSES) else {
-            return Err(Halt::Unproved("no formula was found for the moves that the law demands".into()));
+            return Err(Halt::Unproved(
+                "no formula was found for the moves that the law demands".into(),
+            ));
         };
         tasks.retain(|task| best.tasks.binary_search_by_key(&task.index, |it| it.index).is_err());
         witnesses.push(Witness { family, picks: best.picks });
@@ -80,18 +91,29 @@ pub(super) fn hints(pieces: &Pieces, witnesses: &[Witness]) -> Vec<Fact> {
     pieces.hints.iter().filter(|(part, _)| is_used(part)).map(|(_, fact)| fact.clone()).collect()
 }
 
-fn best_of<'a>(index: usize, family: &Family, pieces: &Pieces, tasks: &[Task<'a>], budget: &Budget) -> Step<Option<Beginning<'a>>> {
+fn best_of<'a>(
+    index: usize,
+    family: &Family,
+    pieces: &Pieces,
+    tasks: &[Task<'a>],
+    budget: &Budget,
+) -> Step<Option<Beginning<'a>>> {
     let own = tasks.iter().filter_map(|task| task.keeping(|it| it.family == index)).collect_vec();
-    let mut beam = Vec::from_iter((!own.is_empty()).then_some(Beginning { picks: Vec::new(), tasks: own }));
+    let mut beam =
+        Vec::from_iter((!own.is_empty()).then_some(Beginning { picks: Vec::new(), tasks: own }));
     for (at, choice) in family.region.0.iter().enumerate() {
         let (choices, mut next) = (&family.region.0[at..], Vec::new());
         let (Choice::Counter { name, .. } | Choice::Row { name, .. }) = *choice else { continue };
         for beginning in &beam {
             let extensions = match choice {
-                Choice::Row { span, .. } => beginning.rows(pieces.for_row(choices), span, budget)?,
+                Choice::Row { span, .. } => {
+                    beginning.rows(pieces.for_row(choices), span, budget)?
+                }
                 _ => beginning.counters(pieces, choices, budget)?,
             };
-            next.extend(extensions.into_iter().map(|extension| beginning.extended(name, extension)));
+            next.extend(
+                extensions.into_iter().map(|extension| beginning.extended(name, extension)),
+            );
         }
         next.sort_by_key(|it| Reverse(it.tasks.len()));
         beam = next.into_iter().filter(|it| !it.tasks.is_empty()).take(BEAM).collect();
@@ -134,23 +156,37 @@ impl Beginning<'_> {
 
     fn rows(&self, rows: Vec<Lambda>, span: &Term, budget: &Budget) -> Step<Vec<Extension>> {
         let lists = rows.iter().map(|row| List::dense(span.clone(), |at| row.at(at))).collect_vec();
-        let made = self.each(budget, |values| lists.iter().map(|it| it.members(values)).collect_vec())?;
+        let made =
+            self.each(budget, |values| lists.iter().map(|it| it.members(values)).collect_vec())?;
         let column = |index: usize| made.iter().map(|all| all[index].clone()).collect_vec();
         let all = rows.into_iter().enumerate().map(|(index, row)| (Pick::Row(row), column(index)));
         Ok(all.unique_by(|(_, made)| made.clone()).collect())
     }
 
     /// The best of the terms `x + y + c` and `x - y + c`.
-    fn counters(&self, pieces: &Pieces, choices: &[Choice], budget: &Budget) -> Step<Vec<Extension>> {
-        let is_counter = |(name, pick): &(Name, Pick)| matches!(pick, Pick::Counter(_)).then_some(*name);
-        let own = pieces.for_counter(choices, &self.picks.iter().filter_map(is_counter).collect_vec());
-        let (likely, others) = pieces.numbers.split_at(pieces.numbers.len().min(3 * pieces.hints.len()));
+    fn counters(
+        &self,
+        pieces: &Pieces,
+        choices: &[Choice],
+        budget: &Budget,
+    ) -> Step<Vec<Extension>> {
+        let is_counter =
+            |(name, pick): &(Name, Pick)| matches!(pick, Pick::Counter(_)).then_some(*name);
+        let own =
+            pieces.for_counter(choices, &self.picks.iter().filter_map(is_counter).collect_vec());
+        let (likely, others) =
+            pieces.numbers.split_at(pieces.numbers.len().min(3 * pieces.hints.len()));
         let terms = [&[0.into()], likely, &own, others].concat();
-        let values = self.each(budget, |values| terms.iter().map(|it| values.of(it)).collect_vec())?;
-        let column = |index: usize| values.iter().map(|all| all[index].map(|it| it.clamp(-1 << 40, 1 << 40))).collect_vec();
+        let values =
+            self.each(budget, |values| terms.iter().map(|it| values.of(it)).collect_vec())?;
+        let column = |index: usize| {
+            values.iter().map(|all| all[index].map(|it| it.clamp(-1 << 40, 1 << 40))).collect_vec()
+        };
         let numbers = terms.iter().enumerate().map(|(index, term)| (term, column(index)));
         let numbers = numbers.unique_by(|(_, values)| values.clone()).collect_vec();
-        let is_right = |task: &Task| task.moves.iter().map(|it| it.choices[self.picks.len()][0]).dedup().collect_vec();
+        let is_right = |task: &Task| {
+            task.moves.iter().map(|it| it.choices[self.picks.len()][0]).dedup().collect_vec()
+        };
         let right = self.tasks.iter().map(is_right).collect_vec();
         budget.spend(TRY_WORK * (10 * numbers.len().pow(2) * right.len()) as u64)?;
         let made = |&(x, sign, y, _): &(usize, i64, usize, i64)| {
@@ -159,7 +195,10 @@ impl Beginning<'_> {
         let mut scored = Vec::new();
         for (x, sign, y) in iproduct!(0..numbers.len(), [1, -1], 0..numbers.len()) {
             let mut scores = [0; 5];
-            for (made, right) in made(&(x, sign, y, 0)).zip(&right).filter(|_| sign < 0 && y > 0 || sign > 0 && y <= x) {
+            for (made, right) in made(&(x, sign, y, 0))
+                .zip(&right)
+                .filter(|_| sign < 0 && y > 0 || sign > 0 && y <= x)
+            {
                 for off in made.iter().flat_map(|made| right.iter().map(move |it| it - made + 2)) {
                     if (0..5).contains(&off) {
                         scores[off as usize] += 1;
@@ -167,7 +206,8 @@ impl Beginning<'_> {
                 }
             }
             for (constant, score) in (-2_i64..).zip(scores).filter(|it| it.1 > 0) {
-                let size = 2 * (usize::from(x > 0) + usize::from(y > 0)) + constant.unsigned_abs() as usize;
+                let size = 2 * (usize::from(x > 0) + usize::from(y > 0))
+                    + constant.unsigned_abs() as usize;
                 scored.push(((Reverse(score), size, x + y), (x, sign, y, constant)));
             }
         }
@@ -176,6 +216,11 @@ impl Beginning<'_> {
             let term = numbers[x].0 + numbers[y].0 * sign + constant;
             (Pick::Counter(term), made(&form).map(|it| Some(vec![it? + constant])).collect_vec())
         };
-        Ok(scored.into_iter().map(extension).unique_by(|(_, made)| made.clone()).take(BEAM).collect())
+        Ok(scored
+            .into_iter()
+            .map(extension)
+            .unique_by(|(_, made)| made.clone())
+            .take(BEAM)
+            .collect())
     }
 }

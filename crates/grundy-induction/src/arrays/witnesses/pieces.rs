@@ -24,14 +24,17 @@ impl Pieces {
         let lists = (0..).zip(arguments).filter(|(_, (_, kind))| *kind != Kind::Int);
         let mut pieces = Self { lists: lists.map(|(name, _)| name).collect(), ..Self::default() };
         let parts = law.parts().into_iter().filter(|part| part.is_closed()).collect_vec();
-        let mut places = parts.iter().filter(|it| *it.op() == Op::Best).map(|&it| it.clone()).collect_vec();
+        let mut places =
+            parts.iter().filter(|it| *it.op() == Op::Best).map(|&it| it.clone()).collect_vec();
         for &part in &parts {
             let Op::Total(gather) = *part.op() else { continue };
             let (range, body) = (Range::of(part), part.body(2));
             match gather {
                 Gather::Xor => {
-                    let around = parts.iter().find(|it| *it.op() == Op::Xor && it.operands().contains(part));
-                    let others = around.map(|&all| Term::xor([all.clone(), part.clone(), target.clone()]));
+                    let around =
+                        parts.iter().find(|it| *it.op() == Op::Xor && it.operands().contains(part));
+                    let others =
+                        around.map(|&all| Term::xor([all.clone(), part.clone(), target.clone()]));
                     pieces.lower_xor(&range, &body, others.as_ref().unwrap_or(target));
                 }
                 Gather::Columns(modulus @ 2..) => {
@@ -43,18 +46,27 @@ impl Pieces {
             }
             places.push(Term::first(&range.low, &range.high, |at| body.at(at)));
         }
-        pieces.numbers.extend([target.clone()].into_iter().chain((0..arguments.len() as Name).map(Term::var)));
+        pieces.numbers.extend(
+            [target.clone()].into_iter().chain((0..arguments.len() as Name).map(Term::var)),
+        );
         for list in pieces.lists.iter().map(|&name| List::argument(name)) {
             places.extend([1, -1].map(|sign| list.best(|_, entry| entry * sign)));
         }
-        let is_number = |part: &&&Term| !part.is_truth() && !matches!(part.op(), Op::Linear { .. } | Op::If);
+        let is_number =
+            |part: &&&Term| !part.is_truth() && !matches!(part.op(), Op::Linear { .. } | Op::If);
         let own = parts.iter().filter(is_number).map(|&it| it.clone()).sorted_by_key(Term::size);
-        let entries = iproduct!(&places, &pieces.lists).map(|(place, &list)| Term::entry(list, place));
+        let entries =
+            iproduct!(&places, &pieces.lists).map(|(place, &list)| Term::entry(list, place));
         let later = own.chain(places.iter().cloned()).chain(entries).collect_vec();
         let all = std::mem::take(&mut pieces.numbers).into_iter().chain(later);
-        pieces.numbers = all.filter(|it| it.as_int().is_none()).unique().take(MOST_NUMBERS).collect();
-        let modulus = |part: &Term| (*part.op() == Op::Binary(Binary::Mod)).then(|| part.operands()[1].as_int())?;
-        for (modulus, &list) in iproduct!(law.parts().into_iter().filter_map(modulus).unique(), &pieces.lists) {
+        pieces.numbers =
+            all.filter(|it| it.as_int().is_none()).unique().take(MOST_NUMBERS).collect();
+        let modulus = |part: &Term| {
+            (*part.op() == Op::Binary(Binary::Mod)).then(|| part.operands()[1].as_int())?
+        };
+        for (modulus, &list) in
+            iproduct!(law.parts().into_iter().filter_map(modulus).unique(), &pieces.lists)
+        {
             let rounded = |entry: Term| &entry - entry.binary(Binary::Mod, modulus);
             pieces.rows.push(Lambda::new(|at| rounded(Term::entry(list, at))));
         }
@@ -79,7 +91,9 @@ impl Pieces {
             numbers.extend([Term::var(counter), Term::entry(list, &(Term::var(counter) + shift))]);
         }
         // The first and the last value that leave a move to make.
-        let tests = rest.iter().map_while(|it| if let Choice::Test(test) = it { Some(test.clone()) } else { None });
+        let tests = rest
+            .iter()
+            .map_while(|it| if let Choice::Test(test) = it { Some(test.clone()) } else { None });
         let has_room = match rest.iter().find(|it| !matches!(it, Choice::Test(_))) {
             Some(Choice::Counter { low, high, .. }) => low.less(high),
             _ => true.into(),
@@ -90,7 +104,9 @@ impl Pieces {
             numbers.extend([1, -1].map(|sign| Term::best(low, high, is_open.clone(), key(sign))));
         }
         if rest.iter().any(|it| matches!(it, Choice::Row { .. })) {
-            for (row, &list) in iproduct!(self.rows.iter().filter(|it| it.as_constant().is_none()), &self.lists) {
+            for (row, &list) in
+                iproduct!(self.rows.iter().filter(|it| it.as_constant().is_none()), &self.lists)
+            {
                 let changes = Lambda::new(|at| !Term::entry(list, at).equal(row.at(at)));
                 numbers.insert(0, Term::total(Gather::Sum, 0, Term::var(list), changes));
             }
@@ -119,7 +135,8 @@ impl Pieces {
             });
             rows.push(row.clone());
             if let Some(wanted) = wanted.as_ref().filter(|_| row.is_truth()) {
-                let is_enough = |end: &Term| Term::total(Gather::Sum, 0, end, row.clone()).at_least(wanted);
+                let is_enough =
+                    |end: &Term| Term::total(Gather::Sum, 0, end, row.clone()).at_least(wanted);
                 let end = Term::first(0, span, is_enough);
                 rows.push(Lambda::new(|at| at.less(&end).and(row.at(at))));
             }
@@ -133,7 +150,9 @@ fn wanted_count(choice: &Choice, row: Name) -> Option<Term> {
     let Choice::Test(test) = choice else { return None };
     test.conjuncts().iter().filter(|it| *it.op() == Op::IsZero).find_map(|test| {
         let side = &test.operands()[0];
-        let (factor, total) = side.summands().0.into_iter().filter(|it| it.1.mentions(row)).exactly_one().ok()?;
-        (*total.op() == Op::Total(Gather::Sum) && factor.unsigned_abs() == 1).then(|| total - side * factor)
+        let (factor, total) =
+            side.summands().0.into_iter().filter(|it| it.1.mentions(row)).exactly_one().ok()?;
+        (*total.op() == Op::Total(Gather::Sum) && factor.unsigned_abs() == 1)
+            .then(|| total - side * factor)
     })
 }

@@ -155,7 +155,8 @@ impl<'a> LawMethod<'a> {
         let (lack, result) = match predicted {
             Reading::Says(predicted, laws, trial) if adds(&predicted) => {
                 self.read = Some((context.laws.version, true));
-                // No prover takes a sequence, and no law helps where the rules list no move.
+                // A law of sequences has had every try at a proof before it is known. And no law helps
+                // where the rules list no move.
                 let is_final = laws.iter().all(|law| law.finding.domain.tuple().is_some())
                     && !(trial.lacks_move && trial.moves > 0 && context.options.moves > 0);
                 // Places that show in the typed heaps come from a law of the positions that play
