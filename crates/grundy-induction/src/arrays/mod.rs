@@ -15,6 +15,7 @@ mod refute;
 mod samples;
 mod search;
 mod simplify;
+mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -25,6 +26,7 @@ use grundy_model::arrays::Model;
 use grundy_model::expr::Expr;
 use grundy_model::{Argument, Span};
 
+pub use self::strategy::Strategy;
 use crate::Halt;
 use crate::linear::script;
 
@@ -47,6 +49,7 @@ pub struct Certificate {
     pub script: String,
     /// Whether it also speaks of the positions whose sequences are all empty.
     pub covers_empty: bool,
+    pub strategy: Strategy,
 }
 
 /// The proof, or else what stood in the way.
@@ -56,6 +59,7 @@ pub fn prove(claim: &Claim, budget: &Budget) -> Result<std::result::Result<Certi
             argument: text::argument(claim, &induction),
             script: script(induction.shown.iter().map(|it| (it.name, &it.refutation.impossible))),
             covers_empty: induction.covers_empty,
+            strategy: Strategy::new(claim, induction.moves.into_iter().map(|(witness, _)| witness)),
         })),
         Err(Halt::Unproved(why)) => Ok(Err(why)),
         Err(Halt::Limit(error)) => Err(error),

@@ -9,7 +9,7 @@ use grundy_model::{Entries, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Claim;
+use super::{Claim, strategy};
 use crate::Step;
 
 const LONGEST: usize = 7;
@@ -91,11 +91,7 @@ impl Sample {
 }
 
 fn value(claim: &Claim, position: &[Value<i64>]) -> Option<i64> {
-    let int =
-        |part: &Value<i64>| if let Value::Int(int) = part { Ok(*int) } else { Err(part.clone()) };
-    let (ints, lists): (Vec<_>, Vec<_>) = position.iter().map(int).partition_result();
-    let value = claim.law.value_with(&ints, &lists)?;
-    Some(if claim.is_of_nimbers { value } else { (value != 0).into() })
+    strategy::value(&claim.law, claim.is_of_nimbers, position)
 }
 
 /// `None` if there are many, or one has no value.
