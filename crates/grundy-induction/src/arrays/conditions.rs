@@ -6,7 +6,7 @@
 
 use grundy_core::Budget;
 use grundy_model::arrays::{Family, Kind, Lambda, List, Name, Part, Term};
-use itertools::Itertools;
+use grundy_model::expr::Expr;
 
 use super::domain::{self, Property};
 use super::lemmas::{Fact, is_in_order};
@@ -41,6 +41,11 @@ pub(super) struct Conditions<'a> {
     in_domain: Term,
     position: Vec<Part>,
     budget: &'a Budget,
+}
+
+fn are_ascending(known: &Term, position: &[Part]) -> Vec<bool> {
+    let is_known = |name, gap| known.conjuncts().contains(&is_in_order(name, 1, gap));
+    (0..position.len() as Name).map(|name| is_known(name, 0) || is_known(name, 1)).collect()
 }
 
 impl<'a> Conditions<'a> {
@@ -83,19 +88,22 @@ impl<'a> Conditions<'a> {
 
     /// The law at a position where `known` holds of the arguments.
     fn law_where(&self, known: &Term, position: &[Part]) -> Step<Term> {
-        let is_known = |name, gap| known.conjuncts().contains(&is_in_order(name, 1, gap));
-        let is_ascending = (0..position.len() as Name).map(|it| is_known(it, 0) || is_known(it, 1));
-        let value = law::value(&self.claim.law, position, &is_ascending.collect_vec())?;
+        let value = law::value(&self.claim.law, position, &are_ascending(known, position))?;
         Ok(if self.claim.is_of_nimbers { value } else { value.truth() })
     }
 
     /// At a position in D. For outcomes, it is that the position is won.
-    pub(super) fn law(&self, position: &[Part]) -> Step<Term> {
+    fn law(&self, position: &[Part]) -> Step<Term> {
         self.law_where(&self.in_domain, position)
     }
 
-    pub(super) fn value(&self) -> Step<Term> {
+    fn value(&self) -> Step<Term> {
         self.law(&self.position)
+    }
+
+    /// Any formula, throughout D.
+    pub(super) fn term(&self, expr: &Expr) -> Step<Term> {
+        law::value(expr, &self.position, &are_ascending(&self.in_domain, &self.position))
     }
 
     /// For each family, that none of its moves from where `known` holds meets `exception`.
@@ -179,21 +187,27 @@ impl<'a> Conditions<'a> {
         Ok(shown)
     }
 
-    /// That one of the witnesses meets the goal, wherever the mex rule demands it.
+    /// That each position in D falls under one of the cases.
+    pub(super) fn cover(&self, cases: Vec<Term>) -> Step<Shown> {
+        self.refute("Reach", &self.in_domain, &!Term::any(cases), &[])
+    }
+
+    /// That in this case one of the witnesses meets the goal, wherever the mex rule demands it.
     pub(super) fn reach(
         &self,
+        case: &Term,
         goal: Goal,
         witnesses: &[Witness],
         hints: &[Fact],
     ) -> Step<Vec<Shown>> {
-        let (value, target) = (self.value()?, Term::var(TARGET));
+        let (known, value, target) = (self.in_domain.and(case), self.value()?, Term::var(TARGET));
         let mut all = vec![match goal {
             Goal::Nimber => target.is_within(0, value),
             Goal::Loss => value,
             Goal::AnyMove => !value,
         }];
         for (rank, witness) in (1..).zip(witnesses) {
-            all.push(self.miss(witness, rank * RENAMING, goal)?);
+            all.push(self.miss(&known, witness, rank * RENAMING, goal)?);
         }
         // In misère play a position with no move is won, and needs no witness.
         let has_move = match self.claim.is_misere && goal == Goal::Loss {
@@ -201,14 +215,11 @@ impl<'a> Conditions<'a> {
             false => vec![true.into()],
         };
         let all = Term::all(all);
-        has_move
-            .into_iter()
-            .map(|it| self.refute("Reach", &self.in_domain.and(it), &all, hints))
-            .collect()
+        has_move.into_iter().map(|it| self.refute("Reach", &known.and(it), &all, hints)).collect()
     }
 
     /// That the witness is no move, or does not meet the goal. Its counters get new names.
-    fn miss(&self, witness: &Witness, renaming: Name, goal: Goal) -> Step<Term> {
+    fn miss(&self, known: &Term, witness: &Witness, renaming: Name, goal: Goal) -> Step<Term> {
         let (mut vars, mut arrays, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
         for (name, pick) in &witness.picks {
             match pick {
@@ -230,8 +241,7 @@ impl<'a> Conditions<'a> {
         };
         // Where it is a move, what makes it one may be used to simplify what it leaves.
         let is_move = region.condition().substitute(&vars, &arrays);
-        let known =
-            Simplifier::new(&true.into(), self.budget).simplify(&self.in_domain.and(&is_move))?;
+        let known = Simplifier::new(&true.into(), self.budget).simplify(&known.and(&is_move))?;
         let is_met =
             Simplifier::new(&known, self.budget).simplify(&is_met.substitute(&vars, &arrays))?;
         Ok(Term::all(definitions).and(!is_move.and(is_met)))

@@ -15,7 +15,7 @@ use super::simplify::Simplifier;
 use crate::Step;
 use crate::linear::{Formula, Solver, Verdict};
 
-const MOST_ROUNDS: usize = 300;
+const MOST_ROUNDS: usize = 600;
 const MOST_ATOMS: usize = 900;
 const LARGEST_FACT: u32 = 100_000;
 const NODE_WORK: Work = Work(60);
@@ -82,14 +82,19 @@ impl Refuter<'_> {
                 eprintln!(
                     "round: {} atoms, adding {:?}",
                     self.atoms.terms.len(),
-                    next.iter().map(|it| (it.fact.lemma, it.age)).collect::<Vec<_>>()
+                    (
+                        itertools::Itertools::counts(
+                            next.iter().map(|it| (it.fact.lemma as u8, it.age))
+                        ),
+                        self.budget.spent().0 / 1000000
+                    )
                 );
             }
             if next.is_empty() {
                 if std::env::var_os("TRACE").is_some() {
                     for (i, t) in self.atoms.terms.iter().enumerate() {
                         eprintln!(
-                            "  {} = {:.300}",
+                            "  {} = {}",
                             point.value(&crate::linear::Poly::unknown(i)),
                             format!("{t:?}")
                         );

@@ -2,19 +2,21 @@
 
 use grundy_core::Budget;
 use grundy_model::arrays::{Kind, Part, Term};
+use grundy_model::expr::{Binary, Expr, Unary};
 use itertools::Itertools;
 
-use super::Claim;
 use super::conditions::{Conditions, Goal, Shown};
 use super::domain::{self, Property};
-use super::lemmas::{self, Fact};
+use super::lemmas;
 use super::measure::Measure;
 use super::samples::{self, Sample};
 use super::witnesses::{self, Pieces, TARGET, Task, Witness};
+use super::{Claim, strategy};
 use crate::{Halt, Step};
 
 /// The second, larger set is only drawn if the moves learnt from the first do not suffice.
 const SAMPLES: [usize; 2] = [120, 700];
+const DEEPEST_CASE: u32 = 3;
 const TARGETS_A_SAMPLE: usize = 2;
 
 /// A whole proof.
@@ -40,7 +42,7 @@ pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
         ));
     }
     // What cannot be put in terms is found out before any sample is drawn.
-    Conditions::new(claim, &[], &in_order(claim), budget).value()?;
+    Conditions::new(claim, &[], &in_order(claim), budget).term(&claim.law)?;
     let covers_empty = holds_when_empty(claim, budget)?;
     let scope = domain::scope(claim, covers_empty);
     let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&model.valid);
@@ -129,49 +131,74 @@ fn keep_to_domain(
     }
 }
 
+/// The law's cases, each with where it applies.
+fn cases(law: &Expr, depth: u32) -> Vec<(Expr, Expr)> {
+    fn first_choice(expr: &Expr) -> Option<&[Expr; 3]> {
+        match expr {
+            Expr::If(parts) => Some(parts),
+            Expr::Fold(_) => None,
+            _ => expr.operands().into_iter().find_map(first_choice),
+        }
+    }
+    fn chosen(expr: &Expr, test: &Expr, branch: usize) -> Expr {
+        match expr {
+            Expr::If(parts) if parts[0] == *test => parts[branch].clone(),
+            _ => expr.map_operands(|operand| chosen(operand, test, branch)),
+        }
+    }
+    let Some([test, ..]) = first_choice(law).filter(|_| depth > 0) else {
+        return vec![(Expr::Int(1), law.clone())];
+    };
+    let sides = [(1, test.clone()), (2, Expr::unary(Unary::Not, test.clone()))];
+    let each = sides.into_iter().flat_map(|(branch, holds)| {
+        let inner = cases(&chosen(law, test, branch), depth - 1).into_iter();
+        inner.map(move |(own, law)| (Expr::binary(Binary::And, holds.clone(), own), law))
+    });
+    each.collect()
+}
+
+/// Moves are learnt for each case of the law apart, since its terms mean nothing in the others.
 fn reach(
     claim: &Claim,
     conditions: &Conditions,
     samples: &[Sample],
     budget: &Budget,
 ) -> Step<(Vec<Witness>, Vec<Shown>)> {
-    let (goal, target) = if claim.is_of_nimbers {
-        (Goal::Nimber, Term::var(TARGET))
-    } else {
-        (Goal::Loss, 0.into())
-    };
-    let pieces = Pieces::new(&claim.model.arguments, &conditions.value()?, &target);
-    let by = |goal| {
-        let witnesses = witnesses::find(&claim.model.moves, &pieces, tasks(samples, goal), budget)?;
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!("witnesses {witnesses:?}");
-        }
-        let mut hints = witnesses::hints(&pieces, &witnesses);
-        let shown = match conditions.reach(goal, &witnesses, &hints) {
-            Err(Halt::Unproved(_)) => {
-                hints.extend(
-                    conditions
-                        .shortest_beginnings()?
-                        .iter()
-                        .filter_map(lemmas::definition)
-                        .collect::<Vec<Fact>>(),
-                );
-                conditions.reach(goal, &witnesses, &hints)
+    let goal = if claim.is_of_nimbers { Goal::Nimber } else { Goal::Loss };
+    let target = if claim.is_of_nimbers { Term::var(TARGET) } else { 0.into() };
+    let (mut all, mut shown, mut covered) = (Vec::new(), Vec::new(), Vec::new());
+    for (test, law) in cases(&claim.law, DEEPEST_CASE) {
+        let is_in = |sample: &&Sample| strategy::value(&test, false, &sample.position) == Some(1);
+        let (samples, case) =
+            (samples.iter().filter(is_in).collect_vec(), conditions.term(&test)?.truth());
+        let pieces = Pieces::new(&claim.model.arguments, &conditions.term(&law)?, &target);
+        for goal in [goal].into_iter().chain(claim.is_misere.then_some(Goal::AnyMove)) {
+            let witnesses =
+                witnesses::find(&claim.model.moves, &pieces, tasks(&samples, goal), budget)?;
+            let mut hints = witnesses::hints(&pieces, &witnesses);
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!("witnesses {}", super::text::debug(claim, &witnesses));
             }
-            shown => shown,
-        };
-        Step::Ok((witnesses, shown?))
-    };
-    let (witnesses, mut shown) = by(goal)?;
-    if claim.is_misere {
-        shown.extend(by(Goal::AnyMove)?.1);
+            shown.extend(match conditions.reach(&case, goal, &witnesses, &hints) {
+                Err(Halt::Unproved(_)) => {
+                    hints.extend(
+                        conditions.shortest_beginnings()?.iter().filter_map(lemmas::definition),
+                    );
+                    conditions.reach(&case, goal, &witnesses, &hints)
+                }
+                shown => shown,
+            }?);
+            all.extend(witnesses.into_iter().filter(|_| goal != Goal::AnyMove));
+        }
+        covered.push(case);
     }
-    Ok((witnesses, shown))
+    shown.push(conditions.cover(covered)?);
+    Ok((all, shown))
 }
 
-fn tasks(samples: &[Sample], goal: Goal) -> Vec<Task<'_>> {
+fn tasks<'a>(samples: &[&'a Sample], goal: Goal) -> Vec<Task<'a>> {
     let mut tasks = Vec::new();
-    for (rank, sample) in (0..).zip(samples) {
+    for (rank, &sample) in (0..).zip(samples) {
         let targets = match goal {
             Goal::AnyMove => Vec::from_iter((sample.value == 0).then_some(0)),
             _ => (0..sample.value)

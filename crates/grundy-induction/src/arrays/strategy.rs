@@ -19,7 +19,11 @@ pub struct Strategy {
 }
 
 /// For outcomes it is 0 or 1.
-pub(super) fn value<N: Number>(law: &Expr, is_of_nimbers: bool, position: &[Value<N>]) -> Option<N> {
+pub(super) fn value<N: Number>(
+    law: &Expr,
+    is_of_nimbers: bool,
+    position: &[Value<N>],
+) -> Option<N> {
     let (mut ints, mut lists) = (Vec::new(), Vec::new());
     for part in position {
         match part {
@@ -33,29 +37,43 @@ pub(super) fn value<N: Number>(law: &Expr, is_of_nimbers: bool, position: &[Valu
 
 impl Strategy {
     pub(super) fn new(claim: &Claim, witnesses: impl Iterator<Item = Witness>) -> Self {
-        let witnesses = witnesses.map(|it| (it.clone(), claim.model.moves[it.family].clone())).collect();
+        let witnesses =
+            witnesses.map(|it| (it.clone(), claim.model.moves[it.family].clone())).collect();
         Self { witnesses, law: claim.law.clone(), is_of_nimbers: claim.is_of_nimbers }
     }
 
     /// Some moves from a position that play can reach: those that change its nimber by `change` under
     /// xor, or else that leave a loss.
-    pub fn moves<N: Number>(&self, position: &[Value<N>], change: Option<&N>) -> Vec<Vec<Value<N>>> {
+    pub fn moves<N: Number>(
+        &self,
+        position: &[Value<N>],
+        change: Option<&N>,
+    ) -> Vec<Vec<Value<N>>> {
         let value = |position: &[Value<N>]| value(&self.law, self.is_of_nimbers, position);
         let target = match change {
             None => Some(0.into()),
-            Some(change) => value(position).filter(|_| self.is_of_nimbers).and_then(|it| N::binary(Binary::Xor, &it, change)),
+            Some(change) => value(position)
+                .filter(|_| self.is_of_nimbers)
+                .and_then(|it| N::binary(Binary::Xor, &it, change)),
         };
         let option = |(witness, family): &(Witness, Family)| {
-            option(witness, family, position, target.clone()?).filter(|option| value(option) == target)
+            option(witness, family, position, target.clone()?)
+                .filter(|option| value(option) == target)
         };
         self.witnesses.iter().filter_map(option).collect()
     }
 }
 
 /// `None` unless the witness is a move here.
-fn option<N: Number>(witness: &Witness, family: &Family, position: &[Value<N>], target: N) -> Option<Vec<Value<N>>> {
+fn option<N: Number>(
+    witness: &Witness,
+    family: &Family,
+    position: &[Value<N>],
+    target: N,
+) -> Option<Vec<Value<N>>> {
     let entries = position.iter().map(|part| part.count() as u64).sum::<u64>();
-    let (mut values, mut picks) = (Values::of_position(position, LEAST_FUEL + FUEL_AN_ENTRY * entries), witness.picks.iter());
+    let (mut values, mut picks) =
+        (Values::of_position(position, LEAST_FUEL + FUEL_AN_ENTRY * entries), witness.picks.iter());
     values.set(TARGET, target);
     for choice in &family.region.0 {
         match (choice, choice.name().and_then(|_| picks.next())) {

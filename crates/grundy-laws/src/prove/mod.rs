@@ -25,8 +25,13 @@ use crate::model::Model;
 use crate::{Domain, GameOracle, Grid, Law, Span};
 
 /// In the order in which they are asked. Where none decides, the last reason that is not empty is given.
-pub(crate) const PROVERS: &[&dyn Prover] =
-    &[&period::Periodicity, &automata::Automata, &induction::Induction, &automata::LenientAutomata, &sequences::Sequences];
+pub(crate) const PROVERS: &[&dyn Prover] = &[
+    &period::Periodicity,
+    &automata::Automata,
+    &induction::Induction,
+    &automata::LenientAutomata,
+    &sequences::Sequences,
+];
 
 pub(crate) trait Prover: Sync {
     /// Whether it needs no values but those of [`Case::table_to`], and takes little work.

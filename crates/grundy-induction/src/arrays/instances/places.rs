@@ -36,6 +36,9 @@ impl Quantifier {
                 _ => {}
             }
         }
+        if reads.is_empty() {
+            edges.push(&edges[0] + 1);
+        }
         let before = (&best.term - 1, best.age + if reads.is_empty() { 1 } else { 2 }, None);
         let places =
             edges.into_iter().map(|edge| (edge, best.age + 1, None)).chain([before]).collect();

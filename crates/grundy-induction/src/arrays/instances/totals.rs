@@ -118,7 +118,10 @@ fn sums(range: &Range, bodies: &[(&Lambda, u32)], round: &mut Round) {
         mixes.extend([0, -1].map(|constant| (vec![(1, f)], constant)));
         for g in 0..f {
             mixes.push((vec![(1, f), (-1, g)], 0));
-            if bodies[f].0.is_truth() && bodies[g].0.is_truth() {
+            if [f, g]
+                .iter()
+                .all(|&body| read[body].1.iter().flatten().all(|it| (0..2).contains(it)))
+            {
                 mixes.push((vec![(1, f), (1, g)], -1));
             }
         }

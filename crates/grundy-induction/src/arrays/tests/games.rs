@@ -16,9 +16,22 @@ use crate::arrays::{Certificate, Claim, prove, strategy};
 const ALLOWANCE: Work = Work::millions(1500);
 /// Each is changed to the other.
 const SWAPS: [[&str; 2]; 16] = [
-    ["+", "-"], ["<=", "<"], [">=", ">"], [">", "<"], ["0", "1"], ["1", "2"], ["2", "3"], ["==", "!="],
-    ["max", "min"], ["least", "greatest"], ["any", "all"], ["xor", "sum"], ["and", "or"], ["i", "0"],
-    ["-=", "+="], ["True", "False"],
+    ["+", "-"],
+    ["<=", "<"],
+    [">=", ">"],
+    [">", "<"],
+    ["0", "1"],
+    ["1", "2"],
+    ["2", "3"],
+    ["==", "!="],
+    ["max", "min"],
+    ["least", "greatest"],
+    ["any", "all"],
+    ["xor", "sum"],
+    ["and", "or"],
+    ["i", "0"],
+    ["-=", "+="],
+    ["True", "False"],
 ];
 
 #[derive(Clone, Debug)]
@@ -34,7 +47,13 @@ fn games() -> Vec<Game> {
     let game = |text: &'static str| {
         let (name, arguments, law, rules) = text.splitn(4, '\n').collect_tuple().unwrap();
         let (kind, law) = law.split_once(": ").unwrap();
-        Game { name, arguments, is_of_nimbers: kind == "nimber", law: law.into(), rules: rules.into() }
+        Game {
+            name,
+            arguments,
+            is_of_nimbers: kind == "nimber",
+            law: law.into(),
+            rules: rules.into(),
+        }
     };
     include_str!("games.txt").split("\n## ").skip(1).map(game).collect()
 }
@@ -61,9 +80,14 @@ impl Game {
             if own == Kind::Text {
                 argument.shape.entries = Entries::Letters(words[2].chars().collect());
             }
-            (argument, Span::from(words.get(3).map_or(0, |low| low.parse().unwrap())), (words[0].into(), own))
+            (
+                argument,
+                Span::from(words.get(3).map_or(0, |low| low.parse().unwrap())),
+                (words[0].into(), own),
+            )
         };
-        let (arguments, spans, typed): (Vec<_>, _, _) = self.arguments.split(',').map(argument).multiunzip();
+        let (arguments, spans, typed): (Vec<_>, _, _) =
+            self.arguments.split(',').map(argument).multiunzip();
         let packing = if arguments.len() == 1 { Packing::Lone } else { Packing::Tuple };
         (Domain { arguments, spans, constants: 0, packing }, typed)
     }
@@ -72,20 +96,31 @@ impl Game {
         let (budget, (domain, typed)) = (Budget::unlimited(), self.domain());
         let module = Module::load("rules.py", &self.rules, &[], &budget, None);
         let module = Arc::new(module.map_err(|error| format!("{error:?}"))?);
-        let law = grundy_symbolic::read_law(&self.law, &domain.arguments, &[]).map_err(|slip| slip.cause)?;
+        let law = grundy_symbolic::read_law(&self.law, &domain.arguments, &[])
+            .map_err(|slip| slip.cause)?;
         let certificate = budget.within(allowance, || {
             let claim = Claim {
-                model: &grundy_symbolic::array_model(&module, false, &typed, domain.packing, &budget)?,
+                model: &grundy_symbolic::array_model(
+                    &module,
+                    false,
+                    &typed,
+                    domain.packing,
+                    &budget,
+                )?,
                 law: law.clone(),
                 is_of_nimbers: self.is_of_nimbers,
                 is_misere: module.is_misere(),
                 arguments: &domain.arguments,
                 spans: &domain.spans,
             };
-            if std::env::var_os("TRACE").is_some() { eprintln!("{:#?}", claim.model); }
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!("{:?}", claim.model);
+            }
             prove(&claim, &budget).map_err(|error| format!("{error:?}"))?
         });
-        if std::env::var_os("ONLY").is_some() { eprintln!("work {:?}", budget.spent()); }
+        if std::env::var_os("ONLY").is_some() {
+            eprintln!("work {:?}", budget.spent());
+        }
         Ok(Proved { certificate: certificate?, domain, law, module })
     }
 
@@ -93,11 +128,15 @@ impl Game {
     fn mutant(&self, random: &mut Rng) -> Self {
         let mut game = self.clone();
         let text = if random.u8(..3) == 0 { &mut game.law } else { &mut game.rules };
-        let class = |letter: &char| (letter.is_alphanumeric() || *letter == '_', "<>=!+-".contains(*letter));
+        let class = |letter: &char| {
+            (letter.is_alphanumeric() || *letter == '_', "<>=!+-".contains(*letter))
+        };
         let chunks = text.chars().chunk_by(class);
-        let mut tokens = chunks.into_iter().map(|(_, letters)| String::from_iter(letters)).collect_vec();
+        let mut tokens =
+            chunks.into_iter().map(|(_, letters)| String::from_iter(letters)).collect_vec();
         let swaps = SWAPS.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
-        let swaps = swaps.cartesian_product(0..tokens.len()).filter(|((old, _), at)| tokens[*at] == *old);
+        let swaps =
+            swaps.cartesian_product(0..tokens.len()).filter(|((old, _), at)| tokens[*at] == *old);
         if let Some(((_, new), at)) = random.choice(swaps.collect_vec()) {
             tokens[at] = new.into();
         }
@@ -118,9 +157,11 @@ impl Game {
         if random.bool() {
             game.law = format!("0 if {test} else ({})", self.law);
         } else {
-            let body = self.rules.find("def moves").map(|at| at + self.rules[at..].find('\n').unwrap());
+            let body =
+                self.rules.find("def moves").map(|at| at + self.rules[at..].find('\n').unwrap());
             let none = if self.rules.contains("yield") { "" } else { " []" };
-            game.rules.insert_str(body.unwrap(), &format!("\n    if {test}:\n        return{none}"));
+            game.rules
+                .insert_str(body.unwrap(), &format!("\n    if {test}:\n        return{none}"));
         }
         game
     }
@@ -136,7 +177,9 @@ struct Naive {
 impl Naive {
     fn options(&mut self, position: &Position) -> Vec<Position> {
         let mut options = Vec::new();
-        let listed = self.rules.options(position, &mut |parts| ControlFlow::Continue(options.push(parts[0].clone())));
+        let listed = self
+            .rules
+            .options(position, &mut |parts| ControlFlow::Continue(options.push(parts[0].clone())));
         listed.expect("the rules were proved not to raise");
         options
     }
@@ -146,7 +189,8 @@ impl Naive {
         if let Some(&value) = self.known.get(position) {
             return value;
         }
-        let values = self.options(position).iter().map(|option| self.value(option, depth + 1)).collect_vec();
+        let values =
+            self.options(position).iter().map(|option| self.value(option, depth + 1)).collect_vec();
         let mex = (0..).find(|value| !values.contains(value)).unwrap();
         let value = if self.is_misere { i64::from(values.is_empty() || mex > 0) } else { mex };
         *self.known.entry(position.clone()).or_insert(value)
@@ -162,28 +206,52 @@ impl Proved {
         for _ in 0..150 {
             let length = random.usize(usize::from(!self.certificate.covers_empty)..6);
             let draw = |(argument, span): (&Argument, &Span)| {
-                let letters = argument.letters().iter().map(|&letter| u32::from(letter).into()).collect_vec();
+                let letters =
+                    argument.letters().iter().map(|&letter| u32::from(letter).into()).collect_vec();
                 let mut entries = (0..length).map(|_| span.low + random.i64(0..4)).collect_vec();
                 match argument.kind {
                     ArgumentKind::Int => return Value::Int(span.low + random.i64(0..4)),
-                    ArgumentKind::Text => entries.fill_with(|| letters[random.usize(..letters.len())]),
+                    ArgumentKind::Text => {
+                        entries.fill_with(|| letters[random.usize(..letters.len())])
+                    }
                     ArgumentKind::Tuple(_) if random.bool() => {}
-                    _ => entries = entries.into_iter().sorted().zip(0..).map(|(entry, at)| entry + at).collect(),
+                    _ => {
+                        entries = entries
+                            .into_iter()
+                            .sorted()
+                            .zip(0..)
+                            .map(|(entry, at)| entry + at)
+                            .collect()
+                    }
                 }
                 Value::Ints(entries)
             };
-            let values = self.domain.arguments.iter().zip(&self.domain.spans).map(draw).collect_vec();
+            let values =
+                self.domain.arguments.iter().zip(&self.domain.spans).map(draw).collect_vec();
             let typed = self.domain.position(&Point::of_values(values.clone()));
-            let Some(start) = naive.rules.enter(&typed).expect("`valid` was proved not to raise") else { continue };
-            let Some(claimed) = strategy::value(&self.law, game.is_of_nimbers, &values) else { continue };
+            let Some(start) = naive.rules.enter(&typed).expect("`valid` was proved not to raise")
+            else {
+                continue;
+            };
+            let Some(claimed) = strategy::value(&self.law, game.is_of_nimbers, &values) else {
+                continue;
+            };
             let value = naive.value(&start[0], 0);
-            assert_eq!(claimed, if game.is_of_nimbers { value } else { value.min(1) }, "{game:?} at {typed}");
+            assert_eq!(
+                claimed,
+                if game.is_of_nimbers { value } else { value.min(1) },
+                "{game:?} at {typed}"
+            );
             let options = naive.options(&start[0]);
             if value > 0 && start[0] == typed && !options.is_empty() {
                 let moves = self.certificate.strategy.moves(&values, None).into_iter();
-                let moves = moves.map(|it| self.domain.position(&Point::of_values(it))).collect_vec();
+                let moves =
+                    moves.map(|it| self.domain.position(&Point::of_values(it))).collect_vec();
                 let wins = |option| options.contains(option) && naive.value(option, 0) == 0;
-                assert!(!moves.is_empty() && moves.iter().all(wins), "{game:?} at {typed}: {moves:?}");
+                assert!(
+                    !moves.is_empty() && moves.iter().all(wins),
+                    "{game:?} at {typed}: {moves:?}"
+                );
             }
             compared += 1;
         }
@@ -197,9 +265,16 @@ fn true_laws_are_proved_with_moves_that_win() {
     for game in games().into_iter().filter(|it| it.name.contains(&only)) {
         let start = std::time::Instant::now();
         let proved = game.prove(ALLOWANCE);
-        eprintln!("{} {:?} {:?}", game.name, start.elapsed(), proved.as_ref().map(|it| it.certificate.script.len()));
+        eprintln!(
+            "{} {:?} {:?}",
+            game.name,
+            start.elapsed(),
+            proved.as_ref().map(|it| it.certificate.script.len())
+        );
         let Ok(proved) = proved else { continue };
-        if std::env::var_os("SHOW").is_some() { eprintln!("{}", proved.certificate.argument); }
+        if std::env::var_os("SHOW").is_some() {
+            eprintln!("{}", proved.certificate.argument);
+        }
         assert!(proved.confirm(&game, &mut Rng::with_seed(1)) > 10, "{}", game.name);
     }
 }

@@ -192,7 +192,12 @@ impl Beginning<'_> {
         let made = |&(x, sign, y, _): &(usize, i64, usize, i64)| {
             numbers[x].1.iter().zip(&numbers[y].1).map(move |(x, y)| Some((*x)? + sign * (*y)?))
         };
-        let mut scored = Vec::new();
+        // A fold that no hint speaks of is the hardest to reason about.
+        let cost = |(term, _): &(&Term, _)| match term.parts().iter().any(|it| it.op().is_fold()) {
+            true if !likely.contains(term) && !own.contains(term) => 4,
+            _ => 2 * usize::from(!term.is(0)),
+        };
+        let (costs, mut scored) = (numbers.iter().map(cost).collect_vec(), Vec::new());
         for (x, sign, y) in iproduct!(0..numbers.len(), [1, -1], 0..numbers.len()) {
             let mut scores = [0; 5];
             for (made, right) in made(&(x, sign, y, 0))
@@ -206,8 +211,7 @@ impl Beginning<'_> {
                 }
             }
             for (constant, score) in (-2_i64..).zip(scores).filter(|it| it.1 > 0) {
-                let size = 2 * (usize::from(x > 0) + usize::from(y > 0))
-                    + constant.unsigned_abs() as usize;
+                let size = costs[x] + costs[y] + constant.unsigned_abs() as usize;
                 scored.push(((Reverse(score), size, x + y), (x, sign, y, constant)));
             }
         }
