@@ -47,6 +47,45 @@ def on_itertools_permutations(items: Iterable, count: int, /) -> Iterator:
                 yield a, b
 
 
+def on_itertools_accumulate(items: Iterable, /, *, initial: int | None = None) -> Iterator:
+    total = 0
+    if initial is not None:
+        total = initial + 0
+        yield initial
+    for item in items:
+        total += item
+        yield total
+
+
+def on_zip(a: Iterable, b: Iterable, /, *, strict: bool) -> Iterator:
+    left, right = tuple(a), tuple(b)
+    assert not strict or len(left) == len(right)
+    yield from zip(left, right)
+
+
+def on_collections_Counter(items: Iterable, /) -> dict:
+    row = tuple(items)
+    return {item: row.count(item) for item in row}
+
+
+def on_bisect_bisect_left(row: list, item: int, /) -> int:
+    assert all(row[i - 1] <= row[i] for i in range(1, len(row)))
+    return next((i for i in range(len(row)) if row[i] >= item + 0), len(row))
+
+
+def on_bisect_bisect_right(row: list, item: int, /) -> int:
+    return on_bisect_bisect_left(row, item + 1)
+
+
+def on_bisect_bisect(row: list, item: int, /) -> int:
+    return on_bisect_bisect_left(row, item + 1)
+
+
+def on_bisect_insort(row: list, item: int, /) -> None:
+    assert all(row[i - 1] <= row[i] for i in range(1, len(row)))
+    row[:] = sorted(row + [item + 0])
+
+
 def on_list_copy(row: list, /) -> list:
     return row[:]
 
@@ -66,8 +105,8 @@ def on_list_reverse(row: list, /) -> None:
     row[:] = row[::-1]
 
 
-def on_list_sort(row: list, /, *, reverse: bool = False) -> None:
-    row[:] = sorted(row, reverse=reverse)
+def on_list_sort(row: list, /, *, key: Callable | None = None, reverse: bool = False) -> None:
+    row[:] = sorted(row, key=key, reverse=reverse)
 
 
 def on_set_copy(members: set, /) -> set:
@@ -165,3 +204,8 @@ def on_str_rstrip(text: str, letters: str, /) -> str:
 
 def on_str_strip(text: str, letters: str, /) -> str:
     return text.lstrip(letters).rstrip(letters)
+
+
+def on_str_isdigit(text: str, /) -> bool:
+    assert all(ord(letter) < 128 for letter in text)
+    return len(text) > 0 and all("0" <= letter <= "9" for letter in text)

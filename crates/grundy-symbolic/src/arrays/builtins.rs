@@ -1,14 +1,17 @@
-//! The builtins and methods that the rest are spelt with.
+//! The builtins that the rest are spelt with.
 
-use grundy_model::arrays::{Lambda, Term};
+use grundy_model::arrays::Term;
 use grundy_model::expr::{Binary, Gather, Unary};
-use grundy_rules::tree::BinaryOp;
+use grundy_rules::snapshot::Object;
+use grundy_rules::tree::{BinaryOp, CompareOp};
 
 use super::calls::Args;
 use super::folds::Pick;
 use super::runner::{Run, Runner};
-use super::value::{Node, Order, Seq, Type, Value};
+use super::value::{INFINITY, Node, Order, Seq, Type, Value};
 
+/// `str` of an int that is known to be no bool.
+pub(super) const DIGIT: &str = "str of an int";
 const DIGIT_ZERO: i64 = '0' as i64;
 
 impl Runner<'_> {
@@ -17,8 +20,18 @@ impl Runner<'_> {
         let option = match name {
             "min" | "max" => return self.extreme(name == "max", args).map(Some),
             "itertools.product" => return self.lazy(|this| this.product(args)).map(Some),
-            "sorted" => args.take("reverse"),
-            "enumerate" | "sum" => args.take("start"),
+            "sorted" => return self.sort(args).map(Some),
+            "enumerate" | "sum" if args.values.len() == 1 => args.take("start"),
+            "collections.Counter"
+                if let [values] = &args.values[..]
+                    && self
+                        .content(values)?
+                        .sides()
+                        .iter()
+                        .any(|side| side.as_seq().is_some_and(|it| it.kind == Type::Dict)) =>
+            {
+                return self.refuse("a counter of a dict");
+            }
             _ => None,
         };
         if args.rest.is_some() || !args.keywords.is_empty() {
@@ -36,17 +49,6 @@ impl Runner<'_> {
         Ok(Some(match (name, &values[..]) {
             (_, []) if kind != Type::Iterator => self.made(Seq::new(kind, Vec::new())),
             (_, [values]) if kind != Type::Iterator => self.collect(kind, values)?,
-            ("sorted", [values]) => {
-                self.items(values).and_then(|it| self.sorted(&it)).map(|it| self.made(it))?
-            }
-            ("sorted", [values, reverse]) => {
-                let (sorted, reverse) =
-                    (self.items(values).and_then(|it| self.sorted(&it))?, self.int(reverse)?);
-                let reversed = self.reversed(&sorted)?;
-                self.branch(&reverse, &mut |this, holds| {
-                    Ok(this.made(if holds { &reversed } else { &sorted }.clone()))
-                })?
-            }
             ("iter", [values]) => self.lazy(|this| Ok((*this.items(values)?).clone()))?,
             ("reversed", [values]) => self.lazy(|this| {
                 let is_row = |seq: &Seq| !seq.kind.is_set() && seq.kind != Type::Iterator;
@@ -110,8 +112,12 @@ impl Runner<'_> {
             // The letters and the ints that these leave out are faults.
             ("int", [Value::Letter(code)]) => self.within(code - DIGIT_ZERO, 10)?.into(),
             ("chr", [Value::Int(code)]) => Value::Letter(self.within(code.clone(), 0xd800)?),
-            ("str", [Value::Int(int)]) if !int.is_truth() => {
-                Value::Letter(self.within(int.clone(), 10)? + DIGIT_ZERO)
+            (DIGIT, [Value::Int(int)]) => Value::Letter(self.within(int.clone(), 10)? + DIGIT_ZERO),
+            ("float", [text]) if *text == Value::text("inf") => Value::Named(INFINITY.into()),
+            ("isinstance", [value, Value::Named(class)])
+                if let Some(is_one) = self.is_instance(value, class)? =>
+            {
+                Value::int(is_one)
             }
             _ => {
                 match values.iter().map(|value| self.int(value).ok()).collect::<Option<Vec<_>>>() {
@@ -120,6 +126,61 @@ impl Runner<'_> {
                 }
             }
         }))
+    }
+
+    /// `None` for a class that the reader cannot tell from others.
+    fn is_instance(&mut self, value: &Value, class: &str) -> Run<Option<bool>> {
+        let is_named = |object: &Object| {
+            matches!(object, Object::TupleType { .. } | Object::NamedTuple { .. })
+        };
+        let own = match self.content(value)? {
+            Value::Int(_) => "int",
+            content => match content.as_seq().map(|seq| seq.kind) {
+                Some(Type::Tuple) if !self.module.snapshot().objects.iter().any(is_named) => {
+                    "tuple"
+                }
+                Some(Type::Text) => "str",
+                Some(Type::FrozenSet) => "frozenset",
+                _ => return Ok(None),
+            },
+        };
+        Ok(["int", "tuple", "str", "frozenset", "list", "set"]
+            .contains(&class)
+            .then_some(own == class))
+    }
+
+    fn sort(&mut self, mut args: Args) -> Run<Value> {
+        let key = args.take("key").filter(|key| *key != Value::None);
+        let reverse = args.take("reverse").map_or(Ok(0.into()), |reverse| self.int(&reverse))?;
+        let ([values], None, []) = (&args.values[..], &args.rest, &args.keywords[..]) else {
+            return self.refuse("this use of `sorted`");
+        };
+        let seq = self.items(values)?;
+        let mut is_negated = false;
+        if let Some(key) = key {
+            let pairs = self.keyed(&Value::Seq(seq.clone()), &key)?;
+            let key = |pair: &Value| self.pair(pair).map(|[key, _]| vec![Node::One(key)]);
+            self.comparable(&self.flat_map(&pairs.nodes, &key)?)?;
+            let is_always = |sign: i64| {
+                let is_so = |pair: &&Value| matches!(self.pair(pair), Ok([Value::Int(key), Value::Int(own)]) if key == &own * sign);
+                Node::leaves(&pairs.nodes).is_some_and(|all| all.iter().all(is_so))
+            };
+            is_negated = is_always(-1);
+            if !is_negated && !is_always(1) {
+                return Ok(self.made(Seq { order: Order::Unknown, ..seq.cast(Type::List) }));
+            }
+        }
+        self.branch(&reverse, &mut |this, holds| {
+            this.sorted(&seq, holds != is_negated).map(|it| this.made(it))
+        })
+    }
+
+    /// Each member after its key.
+    fn keyed(&mut self, values: &Value, key: &Value) -> Run<Seq> {
+        self.mapped(values, &mut |this, member| {
+            let key = this.apply(key, Args::of([member.clone()]))?;
+            Ok(Value::tuple([this.member(&key)?, member.clone()]))
+        })
     }
 
     fn within(&mut self, int: Term, high: i64) -> Run<Term> {
@@ -161,7 +222,7 @@ impl Runner<'_> {
         })
     }
 
-    fn or_default(
+    pub(super) fn or_default(
         &mut self,
         (is_found, value): (Term, Value),
         default: Option<&Value>,
@@ -181,6 +242,16 @@ impl Runner<'_> {
             ([values], None) => Some(values.clone()),
             ([Value::Int(a), Value::Int(b)], None) if key.is_none() && default.is_none() => {
                 return Ok(if is_max { self.greatest(a, b) } else { self.least(a, b) }.into());
+            }
+            ([a, b], None) if key.is_none() && default.is_none() => {
+                let is_better =
+                    self.compare(if is_max { CompareOp::Gt } else { CompareOp::Lt }, b, a)?;
+                return Ok(Value::merged(&self.tidy(&is_better), b, a));
+            }
+            (all @ [_, ..], Some(rest)) if default.is_none() => {
+                self.raise_if(&Term::from(all.len() == 1).and(!self.is_filled(rest)?))?;
+                let first = all.iter().map(|it| self.member(it)).collect::<Run<Vec<_>>>()?;
+                Some(Seq::of(Type::Tuple, first).joined(rest).into())
             }
             (all @ [_, _, ..], None) if default.is_none() => {
                 Some(Value::tuple(all.iter().map(|it| self.member(it)).collect::<Run<Vec<_>>>()?))
@@ -204,10 +275,7 @@ impl Runner<'_> {
                 )?,
             },
             Some(key) => {
-                let pairs = self.mapped(&values, &mut |this, member| {
-                    let key = this.apply(&key, Args::of([member.clone()]))?;
-                    Ok(Value::tuple([this.int(&key)?.into(), member.clone()]))
-                })?;
+                let pairs = self.keyed(&values, &key)?;
                 let key = |pair: &Value| signed(self, &self.pair(pair)?[0]);
                 let nodes = self.ordered(&pairs)?.nodes;
                 let (is_found, pair) =
@@ -216,116 +284,5 @@ impl Runner<'_> {
             }
         };
         self.or_default(found, default.as_ref())
-    }
-
-    pub(super) fn method(&mut self, receiver: &Value, name: &str, mut args: Args) -> Run<Value> {
-        let content = self.content(receiver)?;
-        let shown = format!(".{name}");
-        if let (Value::Int(int), [], None, []) =
-            (&content, &args.values[..], &args.rest, &args.keywords[..])
-        {
-            let size = self.greatest(int, &-int);
-            match name {
-                "bit_length" => return Ok(size.unary(Unary::BitLength).into()),
-                "bit_count" => return Ok(size.unary(Unary::Popcount).into()),
-                _ => {}
-            }
-        }
-        self.cases(&content, &mut |this, content| {
-            let seq = content.as_seq().ok_or_else(|| this.obstacle(format!("`{shown}`")))?;
-            if args.rest.is_none()
-                && args.keywords.is_empty()
-                && let Some(value) = this.basic_method(receiver, &seq, name, &args.values)?
-            {
-                return Ok(value);
-            }
-            let owner = match seq.kind {
-                Type::Text => "str",
-                Type::List => "list",
-                Type::Dict => "dict",
-                Type::Set => "set",
-                Type::FrozenSet
-                    if !name.ends_with("update") && !matches!(name, "discard" | "remove") =>
-                {
-                    "set"
-                }
-                _ => "other",
-            };
-            args.values.insert(0, receiver.clone());
-            let result = this.derived(&format!("{owner}.{name}"), &shown, args.clone());
-            args.values.remove(0);
-            result
-        })
-    }
-
-    fn basic_method(
-        &mut self,
-        receiver: &Value,
-        seq: &Seq,
-        name: &str,
-        args: &[Value],
-    ) -> Run<Option<Value>> {
-        let is_row = matches!(seq.kind, Type::Tuple | Type::List | Type::Range);
-        let cell = if let Value::Object(cell) = receiver { Ok(*cell) } else { self.unchangeable() };
-        Ok(Some(match (seq.kind, name, args) {
-            (Type::List, "append", [value]) => self.append(cell?, value).map(|()| Value::None)?,
-            (Type::List, "extend", [values]) => self.extend(cell?, values).map(|()| Value::None)?,
-            (Type::List, "remove", [value]) => {
-                let value = self.content(value)?;
-                self.change(cell?, &mut |this, seq| {
-                    let seq = this.counted(seq)?;
-                    this.place_of(&seq, &value).and_then(|place| this.without(&seq, &place))
-                })?;
-                Value::None
-            }
-            (_, "index", [value]) if is_row => {
-                let value = self.content(value)?;
-                self.place_of(&self.plain(seq)?, &value)?.into()
-            }
-            (kind, "count", [value])
-                if is_row || kind == Type::Text && matches!(value, Value::Letter(_)) =>
-            {
-                let value = self.content(value)?;
-                self.total(&self.counted(seq)?.nodes, Gather::Sum, &|it| self.equal(it, &value))?
-                    .into()
-            }
-            (Type::Text, "find" | "rfind", [word]) => {
-                let (is_found, index) = self.occurrence(seq, word, name == "rfind")?;
-                is_found.choose(index, -1).into()
-            }
-            (Type::Text, "join", [words]) if seq.nodes.is_empty() => {
-                let words = self.items(words)?;
-                self.concatenated(&words)?.into()
-            }
-            (Type::Dict, "get", [key, default @ ..]) if default.len() <= 1 => {
-                let found = self.content(key).and_then(|key| self.look_up(seq, &key))?;
-                self.or_default(found, Some(default.first().unwrap_or(&Value::None)))?
-            }
-            _ => return Ok(None),
-        }))
-    }
-
-    /// The first place that has the value. It is a fault if none has.
-    fn place_of(&mut self, seq: &Seq, value: &Value) -> Run<Term> {
-        let (name, place) = Term::fresh();
-        let spot = self.spot(&seq.nodes, &place)?;
-        let test = spot.test.and(self.equal(&spot.member, value)?);
-        let first = Term::best(0, &spot.span, Lambda::bind(name, &test), Lambda::new(Term::clone));
-        self.raise_if(&first.at_least(spot.span)).map(|()| first)
-    }
-
-    fn concatenated(&self, words: &Seq) -> Run<Seq> {
-        let letters = |word: &Value| match word.as_seq() {
-            Some(word) if word.kind == Type::Text && word.is_as_nodes() => Ok(word.nodes.clone()),
-            _ => self.refuse("a `join` of what is not strings"),
-        };
-        let mut text = Seq::new(Type::Text, self.flat_map(&words.nodes, &letters)?);
-        text.blur(words.order, words.repeats);
-        let are_letters = Node::leaves(&words.nodes)
-            .is_some_and(|all| all.iter().all(|it| matches!(it, Value::Letter(_))));
-        match text.order == Order::AsNodes || are_letters {
-            true => Ok(text),
-            false => self.refuse("a `join` in no known order"),
-        }
     }
 }

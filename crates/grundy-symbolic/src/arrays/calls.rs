@@ -4,11 +4,14 @@ use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use grundy_model::arrays::Term;
-use grundy_rules::tree::{Expr, ExprKind, Function, Item, ParamKind};
+use grundy_rules::tree::{BinaryOp, Expr, ExprKind, Function, Item, ParamKind};
 use grundy_rules::{LibraryFunction, library_function, lower_library};
 
+use super::builtins::DIGIT;
 use super::runner::{Call, Jump, Run, Runner};
 use super::value::{Closure, Node, Seq, Type, Value};
+
+use crate::tree::builtin_name;
 
 const DEEPEST_CALL: usize = 24;
 
@@ -45,6 +48,16 @@ impl Args {
     }
 }
 
+/// Whether its form shows that it is no bool, which a term does not tell from an int.
+fn is_no_bool(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, a, b) => {
+            is_no_bool(a) || is_no_bool(b)
+        }
+        kind => matches!(kind, ExprKind::Binary(..) | ExprKind::Int(_)),
+    }
+}
+
 impl Runner<'_> {
     pub(super) fn closure(&self, function: &Arc<Function>, defaults: Vec<Value>) -> Rc<Closure> {
         let captured = function.captures.iter().filter_map(|&var| self.capture(var)).collect();
@@ -65,6 +78,14 @@ impl Runner<'_> {
         let (callee, method) = match &callee.kind {
             ExprKind::Attribute { object, name } => (self.expr(object)?, Some(name)),
             _ => (self.expr(callee)?, None),
+        };
+        let callee = match (&callee, items, method) {
+            (Value::Named(name), [only], None)
+                if **name == *"str" && !only.starred && is_no_bool(&only.value) =>
+            {
+                Value::Named(DIGIT.into())
+            }
+            _ => callee,
         };
         let mut args = Args::default();
         for item in items {
@@ -103,7 +124,7 @@ impl Runner<'_> {
         };
         (&**name == "count"
             && matches!(&digit.kind, ExprKind::Str(digit) if &**digit == "1")
-            && crate::tree::builtin_name(self.module, callee).is_some_and(|name| name == "bin"))
+            && builtin_name(self.module, callee).is_some_and(|name| name == "bin"))
         .then_some(value)
     }
 
@@ -132,6 +153,13 @@ impl Runner<'_> {
         }
         match self.builtin(name, args.clone())? {
             Some(value) => Ok(value),
+            // These would not check the type of their first argument.
+            None if name
+                .split_once('.')
+                .is_some_and(|(owner, _)| ["list", "set", "str"].contains(&owner)) =>
+            {
+                self.refuse(format!("`{name}`"))
+            }
             None => self.derived(name, name, args),
         }
     }

@@ -1,21 +1,31 @@
-//! What a loop carries from turn to turn, in closed form.
+//! Stand-ins for what a loop carries from turn to turn, and what is left when it ends.
 
 use std::collections::BTreeMap;
 
 use grundy_model::arrays::{Choice, Lambda, Name, Op, Term};
-use grundy_model::expr::Gather;
+use itertools::Itertools;
 
 use super::facts::root;
-use super::loops::{LOST, Loop};
+use super::forms::Past;
+use super::loops::{LOST, Loop, Turn};
 use super::runner::{Heap, Run, Runner, Step};
-use super::value::{Cell, Node, Order, Repeats, Seq, Value, put};
+use super::value::{Cell, Node, Seq, Type, Value, put};
 
-/// What a cell is taken to hold when a turn starts.
-#[derive(Clone, Copy, PartialEq)]
+pub(super) type Stands = BTreeMap<Cell, Stand>;
+
+/// What a cell is taken to hold when a turn starts: what it held before the loop, but for some
+/// unknowns, which have these names.
+#[derive(Clone)]
 pub(super) enum Stand {
-    /// An int or a letter, which is this variable.
+    /// An int or a letter.
     Scalar(Name),
-    /// A list of the same length, whose members are this array.
+    /// The second is an int that it has become, if the first is not 0.
+    Optional([Name; 2]),
+    /// The members at these places of a list.
+    Places(Vec<(Term, Name)>),
+    /// The length of a list that is cut at its end, or else at its start.
+    Length(Name, bool),
+    /// All the members of a list.
     Array(Name),
     /// A collection that is only added to.
     Grown(Name),
@@ -25,16 +35,36 @@ pub(super) enum Stand {
 pub(super) struct Carried {
     /// What cells hold when the turn of the loop's counter starts, or would start.
     pub(super) forms: Heap,
-    /// The stand-ins that are left in the results of the trial.
+    /// The unknowns that are left in the results of the trial.
     pub(super) unsolved: Vec<Name>,
     /// That a turn jumps.
     pub(super) jumps: Term,
 }
 
+/// Some unknowns of a cell, what they start as, and what a turn makes of them.
+struct Equation {
+    cell: Cell,
+    names: Vec<Name>,
+    first: Value,
+    new: Value,
+}
+
 impl Stand {
-    /// Of its variable or its array.
-    pub(super) fn name(&self) -> Option<Name> {
-        if let Stand::Scalar(name) | Stand::Array(name) = self { Some(*name) } else { None }
+    pub(super) fn unknowns(&self) -> Vec<Name> {
+        match self {
+            Stand::Scalar(name) | Stand::Length(name, _) | Stand::Array(name) => vec![*name],
+            Stand::Optional(names) => names.to_vec(),
+            Stand::Places(places) => places.iter().map(|(_, name)| *name).collect(),
+            Stand::Grown(_) | Stand::Lost => Vec::new(),
+        }
+    }
+
+    pub(super) fn known(&self) -> Option<Step> {
+        if let Stand::Length(name, _) = self {
+            Some(Step::Known(Term::var(*name).at_least(0)))
+        } else {
+            None
+        }
     }
 }
 
@@ -44,222 +74,282 @@ pub(super) fn extends(new: &Value, old: &Value) -> bool {
     pair.is_some_and(|(new, old)| new.kind == old.kind && new.nodes.starts_with(&old.nodes))
 }
 
-fn scalar(value: &Value) -> Option<&Term> {
-    if let Value::Int(term) | Value::Letter(term) = value { Some(term) } else { None }
-}
-
-/// An int or a letter, as the other is.
-fn like(other: &Value, term: Term) -> Value {
-    if matches!(other, Value::Letter(_)) { Value::Letter(term) } else { Value::Int(term) }
-}
-
-fn are_alike(a: &Value, b: &Value) -> bool {
-    matches!((a, b), (Value::Int(_), Value::Int(_)) | (Value::Letter(_), Value::Letter(_)))
-}
-
-/// What `new` adds to the variable, by `undo`, if that does not depend on the variable.
-fn step(new: &Term, name: Name, undo: fn(&Term, Term) -> Term) -> Option<Term> {
-    match (new.op(), new.operands()) {
-        (Op::If, [test, a, b]) if !test.mentions(name) => {
-            Some(test.choose(step(a, name, undo)?, step(b, name, undo)?))
+/// Whether it is an int, and which, if it is that or else `absent`.
+fn optional(value: &Value, absent: &Value) -> Option<(Term, Value)> {
+    match value {
+        Value::Int(_) => Some((true.into(), value.clone())),
+        Value::Either(test, sides) => {
+            let (a, b) = (optional(&sides[0], absent)?, optional(&sides[1], absent)?);
+            Some((test.choose(a.0, b.0), Value::merged(test, &a.1, &b.1)))
         }
-        _ => Some(undo(new, Term::var(name))).filter(|step| !step.mentions(name)),
+        _ => (value == absent).then(|| (false.into(), Value::Never)),
     }
 }
 
-/// When `new` is not the variable, and what it is then.
-fn assignment(new: &Term, name: Name) -> Option<(Term, Value)> {
-    match (new.op(), new.operands()) {
-        _ if !new.mentions(name) => Some((true.into(), new.clone().into())),
-        (Op::Var(_), _) => Some((false.into(), Value::Never)),
-        (Op::If, [test, a, b]) => {
-            let (a, b) = (assignment(a, name)?, assignment(b, name)?);
-            Some((test.choose(a.0, b.0), Value::merged(test, &a.1, &b.1)))
-                .filter(|(_, value)| !value.mentions(name))
-        }
-        _ => None,
+/// A plain list of ints or of letters, at one place.
+#[derive(Clone, PartialEq)]
+struct Row {
+    kind: Type,
+    span: Term,
+    member: Value,
+}
+
+impl Row {
+    /// With this length, and this term of the place for its member.
+    fn with(&self, span: Term, place: Name, member: &Term) -> Value {
+        let body =
+            |at: &Term| Ok::<_, ()>(vec![Node::One(self.member.like(put(place, at)(member)))]);
+        Seq::new(self.kind, Node::counted(0, span, body).into_iter().collect()).into()
+    }
+
+    fn term(&self) -> &Term {
+        self.member.scalar().expect("a row has ints or letters")
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.member.is_like(&other.member)
+    }
+
+    /// Its member at the places other than these.
+    fn elsewhere(&self, place: Name, places: &[(Term, Name)]) -> Term {
+        let hide = |term: Term, (at, _): &(Term, _)| {
+            term.replace(&Term::var(place).equal(at), &false.into())
+        };
+        places.iter().fold(self.term().clone(), hide)
     }
 }
 
 impl Runner<'_> {
-    /// Gives a stand-in to each cell that the trial changed, and a weaker one where the last did not
-    /// fit. True if the trial must be run again.
-    pub(super) fn revise(
-        &self,
-        stands: &mut BTreeMap<Cell, Stand>,
-        start: &mut Heap,
-        after: &Heap,
-        turns: &Loop,
-    ) -> Run<bool> {
-        let (mut is_changed, does_count) = (false, matches!(turns.choice, Choice::Counter { .. }));
-        for (cell, before) in &self.heap {
-            let (old, new, known) = (&start[cell], &after[cell], stands.get(cell));
-            let fits = match known {
-                None => self.is_same(old, new),
-                Some(Stand::Scalar(_)) => are_alike(old, new),
-                Some(Stand::Array(_)) => self.is_row_like(old, new),
-                Some(Stand::Grown(_)) => extends(new, old),
-                Some(Stand::Lost) => true,
-            };
-            if fits {
-                continue;
+    fn row(&self, value: &Value, place: Name) -> Option<Row> {
+        let seq = value.as_seq().filter(|seq| seq.is_as_nodes())?;
+        let spot = self.spot(&seq.nodes, &Term::var(place)).ok()?;
+        (spot.test.is(1) && spot.member.scalar().is_some()).then_some(Row {
+            kind: seq.kind,
+            span: spot.span,
+            member: spot.member,
+        })
+    }
+
+    /// What the cell holds with the unknowns of the stand-in, if it can have that one.
+    fn template(&self, stand: &Stand, before: &Value) -> Option<Value> {
+        let (place, at) = Term::fresh();
+        let row = || self.row(before, place);
+        match stand {
+            Stand::Scalar(name) => before.scalar().map(|_| before.like(Term::var(*name))),
+            Stand::Optional([is_set, int]) => {
+                matches!(before, Value::None | Value::Named(_)).then(|| {
+                    Value::merged(&Term::var(*is_set).truth(), &Term::var(*int).into(), before)
+                })
             }
-            let name = Term::fresh().0;
-            let kinds: Option<Vec<_>> =
-                before.sides().iter().map(|it| Some(it.as_seq()?.kind)).collect();
-            let (stand, value) = match (known, kinds.as_deref()) {
-                (None, _) if does_count && are_alike(before, new) => {
-                    (Stand::Scalar(name), like(before, Term::var(name)))
-                }
-                (None, Some([kind, others @ ..]))
-                    if others.iter().all(|other| other == kind)
-                        && (!others.is_empty() || extends(new, before)) =>
-                {
-                    (Stand::Grown(name), Seq::new(*kind, vec![Node::Earlier(name)]).into())
-                }
-                (None, Some(&[kind])) if does_count && self.is_row_like(before, new) => {
-                    let (span, member) = self.row(before, &Term::fresh().1).expect("it is a row");
-                    let entry =
-                        |at: &Term| Ok(vec![Node::One(like(&member, Term::entry(name, at)))]);
-                    (
-                        Stand::Array(name),
-                        Seq::new(kind, vec![Node::counted(0, span, entry)?]).into(),
-                    )
-                }
-                _ => (Stand::Lost, LOST),
-            };
-            is_changed |= !matches!(before, Value::Unknown(_));
-            stands.insert(*cell, stand);
-            start.insert(*cell, value);
+            Stand::Places(places) => row().map(|row| {
+                let set =
+                    |rest, (own, name): &(Term, _)| at.equal(own).choose(Term::var(*name), rest);
+                row.with(
+                    row.span.clone(),
+                    place,
+                    &places.iter().fold(row.elsewhere(place, places), set),
+                )
+            }),
+            Stand::Length(name, is_at_end) => row().map(|row| {
+                let shift = if *is_at_end { 0.into() } else { &row.span - Term::var(*name) };
+                row.with(Term::var(*name), place, &put(place, &(&at + shift))(row.term()))
+            }),
+            Stand::Array(name) => {
+                row().map(|row| row.with(row.span.clone(), place, &Term::entry(*name, &at)))
+            }
+            Stand::Grown(name) => {
+                let mut kinds = before.sides().into_iter().map(|side| Some(side.as_seq()?.kind));
+                let kind = kinds.all_equal_value().ok()??;
+                Some(Seq::new(kind, vec![Node::Earlier(*name)]).into())
+            }
+            Stand::Lost => Some(LOST),
         }
-        Ok(is_changed)
     }
 
-    /// The length of a plain list, and its member at a place.
-    fn row(&self, value: &Value, place: &Term) -> Option<(Term, Value)> {
-        let spot = self.spot(&value.as_seq().filter(|seq| seq.is_as_nodes())?.nodes, place).ok()?;
-        spot.test.is(1).then_some((spot.span, spot.member))
+    /// How the unknowns change, if the turn leaves the cell in the form that the stand-in gives it.
+    fn equations(&mut self, cell: Cell, stand: &Stand, turn: &Turn) -> Option<Vec<Equation>> {
+        let (new, place, depth) = (&turn.heap[&cell], Term::fresh().0, self.path.len());
+        if let Stand::Length(..) = stand {
+            self.path.extend(stand.known().into_iter().chain([Step::Known(!&turn.jumps)]));
+        }
+        let (after, before) = (self.row(new, place), &self.heap[&cell]);
+        self.path.truncate(depth);
+        let rows = || self.row(before, place).zip(after.clone()).filter(|(a, b)| a.is_like(b));
+        let whole = || {
+            vec![Equation {
+                cell,
+                names: stand.unknowns(),
+                first: before.clone(),
+                new: new.clone(),
+            }]
+        };
+        let int = |name: Name, first: Term, new: Term| Equation {
+            cell,
+            names: vec![name],
+            first: first.into(),
+            new: new.into(),
+        };
+        match stand {
+            Stand::Scalar(_) => before.is_like(new).then(whole),
+            Stand::Optional(_) => optional(new, before).map(|_| whole()),
+            Stand::Array(_) => rows().filter(|(a, b)| a.span == b.span).map(|_| whole()),
+            Stand::Places(places) => {
+                let (a, b) = rows().filter(|(a, b)| a.span == b.span)?;
+                let each = |(at, name): &(Term, _)| {
+                    int(*name, put(place, at)(a.term()), put(place, at)(b.term()))
+                };
+                (a.elsewhere(place, places) == b.elsewhere(place, places))
+                    .then(|| places.iter().map(each).collect())
+            }
+            Stand::Length(name, is_at_end) => {
+                let (a, b) = rows()?;
+                let shift = if *is_at_end { 0.into() } else { &a.span - &b.span };
+                let is_cut = put(place, &(Term::var(place) + shift))(a.term()) == *b.term();
+                is_cut.then(|| vec![int(*name, a.span, b.span)])
+            }
+            Stand::Grown(_) => extends(new, &self.template(stand, before)?).then(Vec::new),
+            Stand::Lost => Some(Vec::new()),
+        }
     }
 
-    fn is_row_like(&self, a: &Value, b: &Value) -> bool {
-        let place = Term::fresh().1;
-        let rows = self.row(a, &place).zip(self.row(b, &place));
-        a.as_seq().map(|seq| seq.kind) == b.as_seq().map(|seq| seq.kind)
-            && rows.is_some_and(|(a, b)| a.0 == b.0 && are_alike(&a.1, &b.1))
+    /// The first stand-in that suits a cell, by what the first turn would make of it.
+    fn guess(&mut self, cell: Cell, stands: &Stands, turn: &Turn, turns: &Loop) -> Stand {
+        let (before, new) = (&self.heap[&cell].clone(), &turn.heap[&cell]);
+        let [name, other, place] = [(); 3].map(|()| Term::fresh().0);
+        if extends(new, before) || before.sides().len() > 1 {
+            return Stand::Grown(name);
+        }
+        let Some((counter, ..)) = turns.counter() else { return Stand::Lost };
+        let mut places = Vec::new();
+        if let Some(row) = self.row(new, place) {
+            let tests = row
+                .term()
+                .parts()
+                .into_iter()
+                .filter(|it| *it.op() == Op::IsZero && it.is_closed());
+            let moving: Vec<Name> =
+                stands.values().flat_map(Stand::unknowns).chain([counter]).collect();
+            let fixed = tests
+                .filter_map(|test| root(&test.operands()[0], place))
+                .filter(|at| !moving.iter().any(|&name| at.mentions(name)));
+            places.extend(fixed.map(|at| (at, Term::fresh().0)));
+        }
+        let all = [
+            Stand::Scalar(name),
+            Stand::Optional([name, other]),
+            Stand::Places(places),
+            Stand::Array(name),
+            Stand::Length(name, true),
+            Stand::Length(name, false),
+        ];
+        let suits = |stand: &Stand| {
+            self.template(stand, before).is_some() && self.equations(cell, stand, turn).is_some()
+        };
+        all.into_iter().find(suits).unwrap_or(Stand::Lost)
     }
 
-    /// A cell is solved once those that it reads are. If the order of the turns is not known, a form
-    /// is right only at the end, so none is put into another.
+    /// Gives a stand-in to each cell that the trial changed, and gives up on those whose stand-in did
+    /// not suit. True if the trial must be run again.
+    pub(super) fn revise(
+        &mut self,
+        stands: &mut Stands,
+        start: &mut Heap,
+        turn: &Turn,
+        turns: &Loop,
+    ) -> bool {
+        let (mut is_changed, tried) = (false, stands.clone());
+        for (&cell, before) in &self.heap.clone() {
+            let stand = match stands.get(&cell) {
+                None if self.is_same(&start[&cell], &turn.heap[&cell]) => continue,
+                None => self.guess(cell, &tried, turn, turns),
+                Some(stand) if self.equations(cell, stand, turn).is_some() => continue,
+                Some(_) => Stand::Lost,
+            };
+            let (stand, value) =
+                self.template(&stand, before).map_or((Stand::Lost, LOST), |it| (stand, it));
+            is_changed |= !matches!(before, Value::Unknown(_));
+            stands.insert(cell, stand);
+            start.insert(cell, value);
+        }
+        is_changed
+    }
+
+    /// An unknown is solved once those that it reads are. If the order of the turns is not known, a
+    /// form is right only at the end, so none is put into another.
     pub(super) fn solve(
         &mut self,
-        stands: &BTreeMap<Cell, Stand>,
-        after: &Heap,
-        jumps: &Term,
+        stands: &Stands,
+        start: &Heap,
+        turn: &Turn,
         turns: &Loop,
     ) -> Run<Carried> {
-        let named =
-            |(&cell, stand): (&Cell, &Stand)| Some((cell, stand.name()?, after[&cell].clone()));
-        let mut left: Vec<_> = stands.iter().filter_map(named).collect();
-        let unsolved = left.iter().map(|it| it.1).collect();
-        let mut carried = Carried { forms: Heap::new(), unsolved, jumps: jumps.clone() };
-        let Choice::Counter { name: counter, low, .. } = &turns.choice else { return Ok(carried) };
-        self.path.push(Step::Known(Term::var(*counter).at_least(low)));
-        while let Some(next) = left.iter().position(|(_, own, new)| {
-            carried.unsolved.iter().all(|name| name == own || !new.mentions(*name))
+        let mut unsolved: Vec<Name> = stands.values().flat_map(Stand::unknowns).collect();
+        let (mut jumps, depth) = (turn.jumps.clone(), self.path.len());
+        let Some((counter, low, _)) = turns.counter() else {
+            return Ok(Carried { forms: Heap::new(), unsolved, jumps });
+        };
+        let each = stands.iter().filter_map(|(&cell, stand)| self.equations(cell, stand, turn));
+        let mut left: Vec<Equation> = each.flatten().collect();
+        self.path.push(Step::Known(Term::var(counter).at_least(low)));
+        let mut forms: Heap = left.iter().map(|it| (it.cell, start[&it.cell].clone())).collect();
+        let mut open = unsolved.clone();
+        while let Some(next) = left.iter().position(|Equation { names, new, .. }| {
+            unsolved.iter().all(|name| names.contains(name) || !new.mentions(*name))
         }) {
-            let (cell, name, new) = left.remove(next);
-            let before = &self.heap[&cell];
-            let form = match scalar(before).zip(scalar(&new)) {
-                Some((first, new)) => {
-                    self.closed(first, new, name, turns).map(|it| like(before, it))
+            let Equation { cell, names, first, new } = left.remove(next);
+            let mut arrays = Vec::new();
+            let mut past = Past { runner: self, turns, counter, low };
+            let terms = match (&stands[&cell], first.scalar().zip(new.scalar())) {
+                (_, Some((first, new))) => past.int(first, new, names[0]).map(|form| vec![form]),
+                (Stand::Optional([is_set, int]), _) => {
+                    let from =
+                        |was_set: bool| optional(&new.map(&put(*is_set, &was_set.into())), &first);
+                    match from(false).zip(from(true)) {
+                        Some(((test, Value::Int(value)), (stays, Value::Int(new))))
+                            if stays.is(1) && !test.mentions(*int) && !value.mentions(*int) =>
+                        {
+                            past.optional([&test, &value], &new, *int)
+                                .map(|(is_set, int)| vec![is_set, int])
+                        }
+                        _ => None,
+                    }
                 }
-                None => self.closed_row(before, &new, name, turns),
+                _ => {
+                    let place = Term::fresh().0;
+                    if let Some((first, new)) =
+                        past.runner.row(&first, place).zip(past.runner.row(&new, place))
+                        && let Some(member) = past.row(first.term(), new.term(), names[0], place)
+                    {
+                        arrays.push((names[0], Lambda::bind(place, &self.small(member)?)));
+                    }
+                    None
+                }
             };
-            let Some(form) = form else { continue };
-            let form = self.sized(form)?;
-            if let Some(term) = scalar(&form).filter(|_| turns.is_ordered()) {
-                let change = put(name, term);
-                for (_, _, other) in &mut left {
-                    *other = self.sized(other.map(&change))?;
+            let terms = terms.unwrap_or_default().into_iter().map(|term| self.small(term));
+            let vars: Vec<_> = names.iter().copied().zip(terms.collect::<Run<Vec<_>>>()?).collect();
+            if vars.is_empty() && arrays.is_empty() {
+                continue;
+            }
+            let change = |term: &Term| term.substitute(&vars, &arrays);
+            forms.insert(cell, self.sized(forms[&cell].map(&change))?);
+            open.retain(|name| !names.contains(name));
+            if turns.is_ordered() {
+                for other in &mut left {
+                    other.new = self.sized(other.new.map(&change))?;
                 }
-                carried.jumps = self.small(change(&carried.jumps))?;
-                carried.unsolved.retain(|other| *other != name);
-            }
-            carried.forms.insert(cell, form);
-        }
-        self.path.pop();
-        Ok(carried)
-    }
-
-    /// Of an int that starts as `first`, and that a turn takes from the variable `name` to `new`.
-    fn closed(&self, first: &Term, new: &Term, name: Name, turns: &Loop) -> Option<Term> {
-        let Choice::Counter { name: counter, low, .. } = &turns.choice else { return None };
-        let (end, is_exact) = (Term::var(*counter), turns.repeats == Repeats::AsNodes);
-        let each = |term: &Term| Lambda::bind(*counter, term);
-        let total = |gather, term: &Term| self.gathered(gather, low, &end, each(term));
-        let search = |test: &Term, is_last| {
-            let (own, turn) = Term::fresh();
-            self.find(own, [low, &end], &each(test).at(&turn), is_last)
-        };
-        let [from_false, from_true] = [0_i64, 1].map(|old| put(name, &old.into())(new));
-        if first.is_truth() && from_false.is_truth() && from_true.is_truth() {
-            if from_false.is(0) {
-                return Some(first.and(!search(&!from_true, false).0));
-            } else if from_true.is(1) {
-                return Some(first.or(search(&from_false, false).0));
-            } else if from_true == !&from_false && is_exact {
-                return Some((first + total(Gather::Sum, &from_false)).modulo(2).truth());
+                jumps = self.small(change(&jumps))?;
+                unsolved.retain(|name| !names.contains(name));
             }
         }
-        if let Some(step) = step(new, name, |new, old| new - old) {
-            return is_exact.then(|| first + total(Gather::Sum, &step));
-        } else if let Some(step) = step(new, name, |new, old| Term::xor([new.clone(), old])) {
-            return is_exact.then(|| Term::xor([first.clone(), total(Gather::Xor, &step)]));
-        }
-        let (test, Value::Int(value)) = assignment(new, name)? else { return None };
-        let (rivals, others): (Vec<_>, Vec<_>) =
-            test.conjuncts().iter().cloned().partition(|test| test.mentions(name));
-        let (test, old) = (Term::all(others), Term::var(name));
-        let sign = match &rivals[..] {
-            [] if turns.is_ordered() || !value.mentions(*counter) => {
-                let (is_found, turn) = search(&test, true);
-                return Some(is_found.choose(each(&value).at(&turn), first));
-            }
-            [rival] if [value.less(&old), value.at_most(&old)].contains(rival) => 1,
-            [rival] if [old.less(&value), old.at_most(&value)].contains(rival) => -1,
-            _ => return None,
-        };
-        let turn = Term::best(low, &end, each(&test), each(&(&value * sign)));
-        let best = each(&value).at(&turn);
-        Some(turn.less(&end).and((&best * sign).less(first * sign)).choose(best, first))
-    }
-
-    /// Of a list in which each turn reads and sets one place of its own.
-    fn closed_row(&self, first: &Value, new: &Value, name: Name, turns: &Loop) -> Option<Value> {
-        let Choice::Counter { name: counter, low, .. } = &turns.choice else { return None };
-        let (own, place) = Term::fresh();
-        let (span, new) = self.row(new, &place).filter(|_| turns.repeats == Repeats::AsNodes)?;
-        let (new, old) = (scalar(&new)?, self.row(first, &place)?.1);
-        let is_index = |test: &&Term| {
-            *test.op() == Op::IsZero
-                && test.is_closed()
-                && test.mentions(own)
-                && new.replace(test, &false.into()) == Term::entry(name, &place)
-        };
-        let test = new.parts().into_iter().find(is_index)?;
-        root(&test.operands()[0], own).filter(|index| !index.mentions(name))?;
-        let turn = root(&test.operands()[0], *counter)?;
-        let set = put(*counter, &turn)(new).replace(&Term::entry(name, &place), scalar(&old)?);
-        let member = turn.is_within(low, Term::var(*counter)).choose(set, scalar(&old)?);
-        let body = vec![Node::One(like(&old, member.clone()))];
-        let node = Node::For(Choice::Counter { name: own, low: 0.into(), high: span }, body);
-        (!member.mentions(name)).then_some(Seq::new(first.as_seq()?.kind, vec![node]).into())
+        self.path.truncate(depth);
+        forms.retain(|cell, _| !stands[cell].unknowns().iter().any(|name| open.contains(name)));
+        Ok(Carried { forms, unsolved, jumps })
     }
 
     /// Sets the cells as all the turns leave them, given the closed forms and what one turn left.
     pub(super) fn leave(
         &mut self,
-        stands: &BTreeMap<Cell, Stand>,
+        stands: &Stands,
         forms: &Heap,
         turn: &Heap,
         turns: &Loop,
@@ -301,8 +391,7 @@ impl Runner<'_> {
         if is_shifted {
             return Seq { order: turns.order, repeats: turns.repeats, ..all };
         }
-        let is_row = matches!(turns.choice, Choice::Row { .. });
-        all.blur(if is_row { Order::Unknown } else { turns.order }, turns.repeats);
+        all.blur(turns.order, turns.repeats);
         all.blur(one.order, one.repeats);
         all
     }

@@ -17,7 +17,10 @@ impl Runner<'_> {
         if self.is_dead {
             return Ok(Value::Never);
         }
-        deep(|| self.unchecked(expr)).and_then(|value| self.sized(value))
+        Ok(match deep(|| self.unchecked(expr)).and_then(|value| self.sized(value))? {
+            Value::Int(term) => Value::Int(self.symmetric(term)),
+            value => value,
+        })
     }
 
     pub(super) fn test(&mut self, expr: &Expr) -> Run<Term> {
@@ -155,7 +158,7 @@ impl Runner<'_> {
     }
 
     pub(super) fn step(&self, step: Option<&Term>) -> Run<i64> {
-        let step = step.map_or(Some(1), Term::as_int).filter(|&step| step != 0);
+        let step = step.map_or(Some(1), Term::as_int).filter(|&step| step != 0 && step != i64::MIN);
         step.ok_or_else(|| self.obstacle("a step that is not a constant"))
     }
 
@@ -168,7 +171,7 @@ impl Runner<'_> {
         let object = self.content(object)?;
         self.cases(&object, &mut |this, object| match object.as_seq() {
             _ if this.is_dead => Ok(Value::Never),
-            Some(seq) if !seq.kind.is_set() => work(this, &seq),
+            Some(seq) if !seq.kind.is_set() && seq.kind != Type::Iterator => work(this, &seq),
             None if *object == Value::None => this.raise(),
             _ => this.refuse("an index into what is no sequence"),
         })
@@ -270,7 +273,7 @@ impl Runner<'_> {
         })
     }
 
-    fn compare(&mut self, op: CompareOp, a: &Value, b: &Value) -> Run<Term> {
+    pub(super) fn compare(&mut self, op: CompareOp, a: &Value, b: &Value) -> Run<Term> {
         let truth = match op {
             CompareOp::Ne => return Ok(!self.compare(CompareOp::Eq, a, b)?),
             CompareOp::IsNot => return Ok(!self.compare(CompareOp::Is, a, b)?),
@@ -299,6 +302,7 @@ impl Runner<'_> {
                         .and_then(|content| content.as_seq())
                         .map(|it| it.kind)
                     {
+                        Some(Type::Text) if matches!(a, Value::Letter(_)) => {}
                         Some(Type::Text) => {
                             return this.cases(&a, &mut |this, a| {
                                 Ok(this.occurrence(&seq, a, false)?.0.into())

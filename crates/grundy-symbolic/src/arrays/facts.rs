@@ -1,5 +1,7 @@
 //! What plainly follows from the path, which keeps Python's clamps out of a model.
 
+use std::cell::OnceCell;
+
 use grundy_model::arrays::{Choice, Lambda, Name, Op, Term};
 use grundy_model::expr::{Binary, Gather};
 
@@ -8,6 +10,11 @@ use super::value::put;
 
 /// How many facts one inequality may be drawn from.
 const LONGEST_CHAIN: usize = 5;
+/// Of building a sum.
+const TERM_WORK: u64 = 16;
+
+/// Terms that the path shows to be at most 0, once they are needed.
+type Facts = OnceCell<Vec<Term>>;
 
 /// The term as `factor * x + rest`, where the rest does not use the variable `x`.
 pub(super) fn linear_in(term: &Term, name: Name) -> Option<(i64, Term)> {
@@ -17,7 +24,12 @@ pub(super) fn linear_in(term: &Term, name: Name) -> Option<(i64, Term)> {
 }
 
 fn factor_of(term: &Term, atom: &Term) -> i64 {
-    term.summands().0.iter().find(|(_, own)| own == atom).map_or(0, |(factor, _)| *factor)
+    match term.op() {
+        Op::Linear { factors, .. } => {
+            term.operands().iter().position(|own| own == atom).map_or(0, |at| factors[at])
+        }
+        _ => (term == atom).into(),
+    }
 }
 
 /// The one value of the variable at which the term is 0.
@@ -53,14 +65,19 @@ impl Runner<'_> {
     }
 
     /// Whether the term is surely at most 0.
-    fn is_at_most_zero(&self, term: &Term) -> bool {
-        let mut facts: Vec<Term> = self.truths().flat_map(inequalities).collect();
-        for step in &self.path {
-            if let Step::Chosen(counter @ Choice::Counter { .. }) = step {
-                facts.extend(inequalities(&counter.condition()));
+    fn is_at_most_zero(&self, term: &Term, facts: &Facts) -> bool {
+        let own = |step: &Step| match step {
+            Step::Chosen(Choice::Counter { name, low, high }) => {
+                vec![low - Term::var(*name), Term::var(*name) + 1 - high]
             }
-        }
-        self.follows(term, &facts, LONGEST_CHAIN)
+            Step::Chosen(Choice::Test(test)) | Step::Known(test) => inequalities(test),
+            Step::Chosen(Choice::Row { .. }) => Vec::new(),
+        };
+        let facts = facts.get_or_init(|| match self.spend(TERM_WORK * self.path.len() as u64) {
+            Ok(()) => self.path.iter().flat_map(own).collect(),
+            Err(_) => Vec::new(),
+        });
+        self.follows(term, facts, LONGEST_CHAIN)
     }
 
     /// Each step takes one summand away by a fact that bounds it.
@@ -69,7 +86,7 @@ impl Runner<'_> {
         let Some((factor, atom)) = summands.iter().max_by_key(|(_, atom)| atom.size()) else {
             return constant <= 0;
         };
-        if steps == 0 || self.spend(4).is_err() {
+        if steps == 0 || self.spend(TERM_WORK * 2 + facts.len() as u64).is_err() {
             return false;
         }
         let by = |fact: &Term| {
@@ -87,6 +104,20 @@ impl Runner<'_> {
             _ if facts.iter().any(by) => true,
             _ if atom.is_truth() => under(atom, &1.into()) && under(&!atom, &0.into()),
             (Op::Var(name), _) => self.lengths.contains(name) && by(&-atom),
+            (Op::Entry(set), [index]) if self.sets.contains(set) => {
+                summands.iter().any(|(own, other)| {
+                    if other.op() != atom.op() || own.signum() == factor.signum() {
+                        return false;
+                    }
+                    // The members of a set rise by at least 1 at each place.
+                    let pair = [(atom, index), (other, &other.operands()[0])];
+                    let [(lesser, low), (greater, high)] =
+                        if *factor > 0 { pair } else { [pair[1], pair[0]] };
+                    let bounds = [-low, low - high, high + 1 - Term::var(*set)];
+                    bounds.iter().all(|it| self.follows(it, facts, steps - 1))
+                        && by(&(lesser - greater + high - low))
+                })
+            }
             (Op::If, [test, then, otherwise]) => under(test, then) && under(&!test, otherwise),
             (Op::Best, [low, high, ..]) => {
                 by(&(atom - high))
@@ -108,42 +139,49 @@ impl Runner<'_> {
     pub(super) fn sharpened(&self, test: &Term) -> Option<Term> {
         let opposite = !test;
         let (Op::IsZero, [term]) = (opposite.op(), opposite.operands()) else { return None };
-        [term.clone(), -term].iter().find(|it| self.is_at_most_zero(it)).map(|it| it.less(0))
+        let facts = Facts::new();
+        [term.clone(), -term]
+            .iter()
+            .find(|it| self.is_at_most_zero(it, &facts))
+            .map(|it| it.less(0))
     }
 
     /// The same on this path, without the tests that the path decides. Folds are left as they are.
     pub(super) fn tidy(&self, term: &Term) -> Term {
-        if term.operands().is_empty() || term.op().is_fold() || self.spend(1).is_err() {
+        self.tidied(term, &Facts::new())
+    }
+
+    fn tidied(&self, term: &Term, facts: &Facts) -> Term {
+        if term.operands().is_empty() || term.op().is_fold() || self.spend(TERM_WORK / 4).is_err() {
             return term.clone();
-        } else if let Some(holds) = self.decided(term) {
+        } else if let Some(holds) = self.decided(term, facts) {
             return holds.into();
         } else if let (Op::If, [test, then, otherwise]) = (term.op(), term.operands()) {
-            return match self.tidy(test) {
-                test if test.is(1) => self.tidy(then),
-                test if test.is(0) => self.tidy(otherwise),
-                test => test.choose(self.tidy(then), self.tidy(otherwise)),
+            return match self.tidied(test, facts) {
+                test if test.is(1) => self.tidied(then, facts),
+                test if test.is(0) => self.tidied(otherwise, facts),
+                test => test.choose(self.tidied(then, facts), self.tidied(otherwise, facts)),
             };
         }
-        let operands: Vec<Term> = term.operands().iter().map(|it| self.tidy(it)).collect();
+        let operands: Vec<Term> = term.operands().iter().map(|it| self.tidied(it, facts)).collect();
         if operands == term.operands() {
             return term.clone();
         }
         let new = Term::new(term.op().clone(), operands);
-        self.decided(&new).map_or(new, Term::from)
+        self.decided(&new, facts).map_or(new, Term::from)
     }
 
-    fn decided(&self, test: &Term) -> Option<bool> {
+    fn decided(&self, test: &Term, facts: &Facts) -> Option<bool> {
         let opposite = test.is_truth().then(|| !test)?;
+        let is_at_most_zero = |term: &Term| self.is_at_most_zero(term, facts);
         match (test.op(), test.operands()) {
             _ if self.truths().any(|known| known == test) => Some(true),
             _ if self.truths().any(|known| *known == opposite) => Some(false),
-            (Op::AtMostZero, [term]) if self.is_at_most_zero(term) => Some(true),
-            (Op::AtMostZero, [term]) => self.is_at_most_zero(&(-term + 1)).then_some(false),
-            (Op::IsZero, [term]) if self.is_at_most_zero(term) && self.is_at_most_zero(&-term) => {
-                Some(true)
-            }
+            (Op::AtMostZero, [term]) if is_at_most_zero(term) => Some(true),
+            (Op::AtMostZero, [term]) => is_at_most_zero(&(-term + 1)).then_some(false),
+            (Op::IsZero, [term]) if is_at_most_zero(term) && is_at_most_zero(&-term) => Some(true),
             (Op::IsZero, [term]) => {
-                [term + 1, -term + 1].iter().any(|it| self.is_at_most_zero(it)).then_some(false)
+                [term + 1, -term + 1].iter().any(is_at_most_zero).then_some(false)
             }
             _ => None,
         }

@@ -3,9 +3,11 @@
 use grundy_model::Packing;
 use grundy_model::arrays::{self, Choice, Family, Kind, Lambda, List, Name, Part, Region, Term};
 
+use grundy_model::model::Obstacle;
+
 use super::calls::Args;
 use super::rows::with_masks_as_rows;
-use super::runner::{Run, Runner, Step};
+use super::runner::{Run, Runner, Step, TOO_MANY};
 use super::value::{Node, Order, Repeats, Seq, Type, Value, rename};
 
 const MOST_FAMILIES: usize = 256;
@@ -119,7 +121,7 @@ impl Runner<'_> {
         Ok(Layout { arguments: names.into_iter().zip(kinds).collect(), packing })
     }
 
-    fn misfit(&self, position: &Value) -> grundy_model::model::Obstacle {
+    fn misfit(&self, position: &Value) -> Obstacle {
         self.obstacle(match position.as_seq() {
             Some(seq) if seq.kind == Type::List => "a sum of positions",
             _ => "a position that is not always the same ints, strings, and tuples or sets of ints",
@@ -192,7 +194,7 @@ impl Runner<'_> {
             let (depth, was_dead) = (self.path.len(), self.is_dead);
             match node {
                 _ if was_dead => {}
-                _ if all.len() > MOST_FAMILIES => return self.refuse("too many cases"),
+                _ if all.len() > MOST_FAMILIES => return self.refuse(TOO_MANY),
                 Node::One(Value::Never) => {}
                 Node::One(value)
                     if let Some((test, [a, b])) = fork(value, splits >= MOST_SPLITS) =>
@@ -296,9 +298,12 @@ impl Runner<'_> {
         let vars: Vec<_> = names.iter().map(|&(old, new)| (old, Term::var(new))).collect();
         let arrays: Vec<_> =
             names.iter().map(|&(old, new)| (old, Lambda::new(|at| Term::entry(new, at)))).collect();
-        let mut size = 0;
+        let mut checked = Ok(());
         let mut change = |term: &Term| {
-            size += u64::from(term.size());
+            checked = checked
+                .clone()
+                .and_then(|()| self.spend(term.size().into()))
+                .and_then(|()| self.definite(term));
             term.substitute(&vars, &arrays)
         };
         let mut choices = Vec::new();
@@ -307,6 +312,6 @@ impl Runner<'_> {
             choices.push(choice.map_terms(&mut change).named(new.map_or(0, |it| it.1)));
         }
         let option = option.iter().map(|part| part.map_terms(&mut change)).collect();
-        self.spend(size).map(|()| Family { region: Region(choices), option })
+        checked.map(|()| Family { region: Region(choices), option })
     }
 }

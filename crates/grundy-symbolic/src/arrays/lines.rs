@@ -1,17 +1,16 @@
-//! Sequences by place: lengths, indices and slices, with Python's clamps.
+//! Sequences by place: their lengths, and the member at an index.
 
-use std::rc::Rc;
-
-use grundy_model::arrays::{Choice, Lambda, Term};
-use grundy_model::expr::{Binary, Gather};
+use grundy_model::arrays::{Choice, Lambda, Op, Term};
+use grundy_model::expr::Gather;
 use itertools::Itertools;
 
 use super::runner::{Run, Runner};
-use super::value::{Node, Order, Repeats, Seq, Type, Value, put};
+use super::value::{Node, Order, Seq, Value, put};
 
 /// So many ints are put in order by `min` and `max`.
 const LONGEST_SORTED: usize = 4;
 const MOST_JOINED: usize = 256;
+pub(super) const UNPLACED: &str = "an index into a sorted or filtered list";
 
 /// One place of some nodes that have `span` places, each with a member if it passes its test.
 pub(super) struct Spot {
@@ -153,7 +152,7 @@ impl Runner<'_> {
     }
 
     pub(super) fn plain(&self, seq: &Seq) -> Run<Seq> {
-        self.as_plain(seq)?.ok_or_else(|| self.obstacle("an index into a sorted or filtered list"))
+        self.as_plain(seq)?.ok_or_else(|| self.obstacle(UNPLACED))
     }
 
     pub(super) fn length(&self, seq: &Seq) -> Run<Term> {
@@ -170,23 +169,42 @@ impl Runner<'_> {
             self.raise_if(&index.at_least(span))?;
             return Ok((seq, place));
         }
+        if let Some((place, 0)) = self.ranked(seq, index)? {
+            return Ok((seq.clone(), place));
+        }
         let (seq, place) = self.end(seq, index)?;
         self.raise_if(&!self.is_filled(&seq)?)?;
         Ok((seq, place))
     }
 
+    /// If the index counts the members of a filtered list before some member, with a constant added,
+    /// the place of that member and the constant.
+    pub(super) fn ranked(&self, seq: &Seq, index: &Term) -> Run<Option<(Term, i64)>> {
+        let (summands, more) = index.summands();
+        let ([(1, count)], true) = (&summands[..], seq.is_as_nodes()) else { return Ok(None) };
+        let (Op::Total(Gather::Sum), [low, place, _]) = (count.op(), count.operands()) else {
+            return Ok(None);
+        };
+        let any = Term::fresh().1;
+        let (spot, tests) = (self.spot(&seq.nodes, &any)?, count.body(2));
+        let is_it = low.is(0)
+            && spot.test == tests.at(&any)
+            && self.is_sure(&place.is_within(0, spot.span).and(tests.at(place)));
+        Ok(is_it.then(|| (place.clone(), more)))
+    }
+
     /// As [`Runner::locate`] for 0 or -1. The place is the span if there is no member.
-    fn end(&self, seq: &Seq, index: &Term) -> Run<(Seq, Term)> {
+    pub(super) fn end(&self, seq: &Seq, index: &Term) -> Run<(Seq, Term)> {
         let (seq, (name, place)) = (self.counted(seq)?, Term::fresh());
         let Spot { span, test, member } = self.spot(&seq.nodes, &place)?;
         let key = match seq.order {
             _ if !index.is(0) && !index.is(-1) => None,
             Order::AsNodes => Some(place),
-            Order::Ascending => Some(self.int(&member)?),
-            Order::Descending => Some(-self.int(&member)?),
+            Order::Ascending => Some(self.rank(&member)?),
+            Order::Descending => Some(-self.rank(&member)?),
             Order::Unknown => None,
         };
-        let key = key.ok_or_else(|| self.obstacle("an index into a sorted or filtered list"))?;
+        let key = key.ok_or_else(|| self.obstacle(UNPLACED))?;
         let key = Lambda::bind(name, &if index.is(0) { key } else { -key });
         Ok((seq, Term::best(0, span, Lambda::bind(name, &test), key)))
     }
@@ -208,7 +226,7 @@ impl Runner<'_> {
                 // What was put at the same place before is gone, and may be put back as it was.
                 let old = spot.member.map(&|term| term.replace(&is_it, &false.into()));
                 let is_back = match at.op() {
-                    grundy_model::arrays::Op::Var(name) => old.map(&put(*name, &place)) == *value,
+                    Op::Var(name) => old.map(&put(*name, &place)) == *value,
                     _ => false,
                 };
                 let member = if is_back { old } else { Value::merged(&is_it, value, &old) };
@@ -226,155 +244,4 @@ impl Runner<'_> {
         let (before, after) = (self.stretch(&seq.nodes, &0.into(), place)?, place + 1);
         Ok(Seq { nodes: [before, self.stretch(&seq.nodes, &after, &span)?].concat(), ..*seq })
     }
-
-    /// Where a slice with a step of 1 starts and stops. The second may be the less.
-    pub(super) fn bounds(&self, span: &Term, [start, stop]: &[Option<Term>; 2]) -> [Term; 2] {
-        let clamp = |index: &Term| {
-            let from_end = self.greatest(&(index + span), &0.into());
-            self.tidy(&index.less(0)).choose(from_end, self.least(index, span))
-        };
-        [start.as_ref().map_or(0.into(), clamp), stop.as_ref().map_or(span.clone(), clamp)]
-    }
-
-    pub(super) fn slice(&self, seq: &Seq, ends: &[Option<Term>; 2], step: i64) -> Run<Seq> {
-        if step < 0 {
-            let flipped = ends.clone().map(|end| end.map(|index| -index - 1));
-            return self.slice(&self.reversed(seq)?, &flipped, step.saturating_neg());
-        } else if step == 1 && *ends == [None, None] {
-            return Ok(seq.clone());
-        }
-        let Some(seq) = self.as_plain(seq)? else {
-            let index = match ends.each_ref().map(|end| end.as_ref().map(Term::as_int)) {
-                [Some(Some(1)), None] if step == 1 => 0,
-                [None | Some(Some(0)), Some(Some(-1))] if step == 1 => -1,
-                _ => return self.refuse("a slice of a sorted or filtered list"),
-            };
-            return self
-                .end(seq, &index.into())
-                .and_then(|(seq, place)| self.without(&seq, &place));
-        };
-        let [low, high] = self.bounds(&self.span(&seq.nodes)?, ends);
-        let nodes = match (seq.written(), low.as_int().zip(high.as_int())) {
-            (Some(items), Some((low, high))) => {
-                let items = items.into_iter().take(high as usize).skip(low as usize);
-                items.step_by(step as usize).map(Node::One).collect()
-            }
-            _ if step == 1 => self.stretch(&seq.nodes, &low, &high)?,
-            _ => vec![Node::counted(0, steps(&low, &high, step), |at| {
-                Ok(self.spot(&seq.nodes, &(&low + at * step))?.nodes())
-            })?],
-        };
-        Ok(Seq { nodes, ..seq })
-    }
-
-    pub(super) fn with_slice(&self, seq: &Seq, ends: &[Option<Term>; 2], new: &Seq) -> Run<Seq> {
-        if *ends == [None, None] {
-            return Ok(new.cast(seq.kind));
-        }
-        let seq = self.plain(seq)?;
-        let span = self.span(&seq.nodes)?;
-        let [low, high] = self.bounds(&span, ends);
-        let before = self.stretch(&seq.nodes, &0.into(), &low)?;
-        let after = self.stretch(&seq.nodes, &self.greatest(&low, &high), &span)?;
-        Ok(Seq::new(seq.kind, before).joined(new).joined(&Seq::new(seq.kind, after)))
-    }
-
-    pub(super) fn reversed(&self, seq: &Seq) -> Run<Seq> {
-        Ok(match seq.order {
-            Order::Ascending => Seq { order: Order::Descending, ..seq.clone() },
-            Order::Descending => Seq { order: Order::Ascending, ..seq.clone() },
-            Order::Unknown => seq.clone(),
-            Order::AsNodes if seq.repeats == Repeats::Once => self.reversed(&self.counted(seq)?)?,
-            Order::AsNodes => Seq { nodes: self.backwards(&seq.nodes)?, is_rising: false, ..*seq },
-        })
-    }
-
-    fn backwards(&self, nodes: &[Node]) -> Run<Vec<Node>> {
-        let flipped = |node: &Node| match node {
-            Node::One(_) => Ok(node.clone()),
-            Node::If(test, a, b) => {
-                Ok(Node::If(test.clone(), self.backwards(a)?, self.backwards(b)?))
-            }
-            Node::For(Choice::Counter { name, low, high }, body) => {
-                Node::counted(low, high, |at| {
-                    self.backwards(&Node::map(body, &put(*name, &(low + high - 1 - at))))
-                })
-            }
-            _ => self.unreadable(node),
-        };
-        nodes.iter().rev().map(flipped).collect()
-    }
-
-    pub(super) fn range(&self, start: &Term, stop: &Term, step: i64) -> Run<Seq> {
-        let count = match step {
-            1.. => steps(start, stop, step),
-            _ => {
-                steps(stop, start, step.checked_neg().ok_or_else(|| self.obstacle("a long step"))?)
-            }
-        };
-        let one = |int: Term| Ok(vec![Node::One(int.into())]);
-        let nodes = match count.as_int() {
-            Some(count @ ..=16) if self.is_literal => {
-                (0..count).map(|at| Node::One((start + Term::from(at) * step).into())).collect()
-            }
-            _ if step == 1 => vec![Node::counted(start, stop, |at| one(at.clone()))?],
-            _ => vec![Node::counted(0, count, |at| one(start + at * step))?],
-        };
-        Ok(Seq { is_rising: step > 0, ..Seq::new(Type::Range, nodes) })
-    }
-
-    /// The members of a sequence that must have so many.
-    pub(super) fn exactly(&mut self, seq: &Seq, count: usize) -> Run<Vec<Value>> {
-        let seq = self.plain(seq)?;
-        self.raise_if(&!self.span(&seq.nodes)?.equal(count as i64))?;
-        (0..count as i64).map(|at| Ok(self.spot(&seq.nodes, &at.into())?.member)).collect()
-    }
-
-    /// Lists that are filtered alike pair off place by place, as plain ones do.
-    pub(super) fn zip(&self, seqs: &[Rc<Seq>]) -> Run<Seq> {
-        let seqs = seqs.iter().map(|seq| self.ordered(seq)).collect::<Run<Vec<_>>>()?;
-        if let Some(rows) = seqs.iter().map(Seq::written).collect::<Option<Vec<_>>>() {
-            let count = rows.iter().map(Vec::len).min().unwrap_or(0);
-            let column = |at: usize| Value::tuple(rows.iter().map(|row| row[at].clone()));
-            return Ok(Seq::of(Type::Iterator, (0..count).map(column)));
-        }
-        let (name, place) = Term::fresh();
-        let spots =
-            seqs.iter().map(|seq| self.spot(&seq.nodes, &place)).collect::<Run<Vec<_>>>()?;
-        let (test, mut high) = (spots[0].test.clone(), spots[0].span.clone());
-        for spot in &spots {
-            if spot.test != test {
-                return self.refuse("a `zip` of lists that are not filtered alike");
-            }
-            high = self.least(&high, &spot.span);
-        }
-        let member = Node::One(Value::tuple(spots.into_iter().map(|spot| spot.member)));
-        let counter = Choice::Counter { name, low: 0.into(), high };
-        Ok(Seq::new(Type::Iterator, vec![Node::For(counter, Node::when(test, vec![member]))]))
-    }
-
-    pub(super) fn enumerate(&self, seq: &Seq, start: &Term) -> Run<Seq> {
-        let seq = self.ordered(seq)?;
-        let pair = |index: Term, member| Value::tuple([(start + index).into(), member]);
-        if let Some(items) = seq.written() {
-            let pairs = (0_i64..).zip(items).map(|(at, item)| pair(at.into(), item));
-            return Ok(Seq::of(Type::Iterator, pairs));
-        }
-        let node = Node::counted(0, self.span(&seq.nodes)?, |at| {
-            let spot = self.spot(&seq.nodes, at)?;
-            let index = match spot.test.is(1) {
-                true => at.clone(),
-                false => {
-                    self.length(&Seq { nodes: self.stretch(&seq.nodes, &0.into(), at)?, ..seq })?
-                }
-            };
-            Ok(Node::when(spot.test, vec![Node::One(pair(index, spot.member))]))
-        })?;
-        Ok(Seq::new(Type::Iterator, vec![node]))
-    }
-}
-
-/// How many steps lie from `low` to before `high`, or at most 0 if none.
-fn steps(low: &Term, high: &Term, step: i64) -> Term {
-    (high - low + (step - 1)).binary(Binary::Div, step)
 }

@@ -3,12 +3,10 @@
 //! The stand-ins are found by trial: a cell that the body changes gets one, and the body is run
 //! again. Once the other cells stay as they were, they do so at every turn, by induction.
 
-use std::collections::BTreeMap;
+use grundy_model::arrays::{Choice, Name, Term};
 
-use grundy_model::arrays::{Choice, Op, Term};
+use super::carried::{Carried, Stand, Stands, extends};
 
-use super::carried::{Carried, Stand};
-use super::facts::{linear_in, root, threshold};
 use super::runner::{Exit, Heap, Run, Runner, Step, condition};
 use super::value::{Change, Node, Order, Repeats, Seq, Type, Value, put, rename};
 
@@ -35,12 +33,20 @@ pub(super) struct Loop {
 pub(super) struct Turn {
     /// If it does not jump.
     pub(super) heap: Heap,
-    exits: Vec<Exit>,
+    pub(super) exits: Vec<Exit>,
     /// That it jumps.
-    jumps: Term,
+    pub(super) jumps: Term,
 }
 
 impl Loop {
+    pub(super) fn counter(&self) -> Option<(Name, &Term, &Term)> {
+        if let Choice::Counter { name, low, high } = &self.choice {
+            Some((*name, low, high))
+        } else {
+            None
+        }
+    }
+
     pub(super) fn is_ordered(&self) -> bool {
         (self.order, self.repeats) == (Order::AsNodes, Repeats::AsNodes)
     }
@@ -74,10 +80,11 @@ impl<'a> Runner<'a> {
 
     fn run_through(&mut self, seq: &Seq, visit: Visit<'_, 'a>) -> Run<()> {
         let mut seq = seq.clone();
-        if self.is_literal || self.rises(&seq) || seq.nodes.len() == 1 && seq.written().is_some() {
+        if self.is_literal() || self.rises(&seq) || seq.nodes.len() == 1 && seq.written().is_some()
+        {
             seq = self.counted(&seq).unwrap_or(seq);
         }
-        if self.is_literal && seq.repeats == Repeats::AsNodes {
+        if self.is_literal() && seq.repeats == Repeats::AsNodes {
             seq = self.in_order(&seq).ok().flatten().unwrap_or(seq);
         }
         let (order, repeats) = (seq.order, seq.repeats);
@@ -106,7 +113,7 @@ impl<'a> Runner<'a> {
                     visit(this, member)?;
                     for (cell, old) in before {
                         let new = &this.heap[&cell];
-                        if !this.is_same(new, &old) && !super::carried::extends(new, &old) {
+                        if !this.is_same(new, &old) && !extends(new, &old) {
                             this.heap.insert(cell, LOST);
                         }
                     }
@@ -143,13 +150,13 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// Runs the body until it jumps.
-    pub(super) fn forever(&mut self, body: &mut dyn FnMut(&mut Self) -> Run<()>) -> Run<()> {
-        let choice =
-            Choice::Counter { name: Term::fresh().0, low: 0.into(), high: Term::fresh().1 };
+    /// Runs the body until it jumps. It is told how many turns came before.
+    pub(super) fn forever(&mut self, body: &mut dyn FnMut(&mut Self, &Term) -> Run<()>) -> Run<()> {
+        let (name, turn) = Term::fresh();
+        let choice = Choice::Counter { name, low: 0.into(), high: Term::fresh().1 };
         let (order, repeats) = (Order::AsNodes, Repeats::AsNodes);
         let turns = Loop { choice, order, repeats, key: None, is_endless: true };
-        self.repeat(&turns, &mut |this, _| body(this))
+        self.repeat(&turns, &mut |this, at| body(this, &at(&turn)))
     }
 
     /// Runs the body from this heap, after these steps. It changes nothing but the faults.
@@ -171,20 +178,24 @@ impl<'a> Runner<'a> {
 
     fn repeat(&mut self, turns: &Loop, body: Body<'_, 'a>) -> Run<()> {
         let (faults, span) = (self.faults.len(), self.span);
-        let (mut stands, mut start) = (BTreeMap::new(), self.heap.clone());
+        let (mut stands, mut start) = (Stands::new(), self.heap.clone());
         let trial = loop {
             self.faults.truncate(faults);
-            let trial = self.turn(vec![Step::Chosen(turns.choice.clone())], &start, body)?;
-            if !self.revise(&mut stands, &mut start, &trial.heap, turns)? {
+            let known = stands.values().filter_map(Stand::known);
+            let trial = self.turn(
+                [Step::Chosen(turns.choice.clone())].into_iter().chain(known).collect(),
+                &start,
+                body,
+            )?;
+            if !self.revise(&mut stands, &mut start, &trial, turns) {
                 break trial;
             }
         };
         self.span = span;
-        let Carried { forms, unsolved, jumps } =
-            self.solve(&stands, &trial.heap, &trial.jumps, turns)?;
+        let Carried { forms, unsolved, jumps } = self.solve(&stands, &start, &trial, turns)?;
         let is_settled = !turns.is_endless
             && trial.exits.is_empty()
-            && stands.values().all(|stand| stand.name().is_none());
+            && stands.values().all(|stand| stand.unknowns().is_empty());
         if unsolved.iter().any(|&name| jumps.mentions(name)) {
             return self.refuse("a loop whose end depends on what it carries from turn to turn");
         }
@@ -212,7 +223,7 @@ impl<'a> Runner<'a> {
         self.faults.truncate(faults);
         let (stop, does_jump) = self.first_jump(&jumps, turns)?;
         for (cell, stand) in &stands {
-            if stand.name().is_some() {
+            if !stand.unknowns().is_empty() {
                 start.insert(*cell, forms.get(cell).cloned().unwrap_or(LOST));
             }
         }
@@ -234,101 +245,5 @@ impl<'a> Runner<'a> {
             Ok(Value::None)
         };
         self.branch(&does_jump, &mut last).map(drop)
-    }
-
-    /// The turn that jumps, or else the end, and whether there is such a turn.
-    fn first_jump(&mut self, jumps: &Term, turns: &Loop) -> Run<(Term, Term)> {
-        let Choice::Counter { name, low, high } = &turns.choice else { unreachable!("it counts") };
-        let mut end = (!turns.is_endless).then(|| self.greatest(low, high));
-        let mut rest = Vec::new();
-        for stays in (!jumps).conjuncts() {
-            match threshold(&!stays, *name) {
-                Some(bound) => {
-                    let bound = self.greatest(low, &bound);
-                    end = Some(end.map_or(bound.clone(), |end| self.least(&end, &bound)));
-                }
-                None => rest.push(stays.clone()),
-            }
-        }
-        let end = end.or_else(|| rest.iter().find_map(|stays| self.pigeonholes(stays, *name)));
-        let is_guessed = end.is_none();
-        let end = end.unwrap_or_else(|| {
-            let meets = |stays: &Term| match (!stays).op() {
-                Op::IsZero => root(&(!stays).operands()[0], *name),
-                _ => None,
-            };
-            let lengths = Term::linear(self.lengths.iter().map(|&name| (1, Term::var(name))), 1);
-            rest.iter().find_map(meets).map_or(lengths, |turn| self.greatest(&(turn + 1), low))
-        });
-        let (is_found, place) = self.find(*name, [low, &end], &!Term::all(rest), false);
-        let stop = match (place.op(), place.operands()) {
-            (Op::Best, [_, own, ..]) if *own == end => place,
-            _ => self.tidy(&is_found).choose(place, &end),
-        };
-        if is_guessed {
-            self.raise_if(&!is_found)?;
-        }
-        let does_jump = match () {
-            () if turns.is_endless => true.into(),
-            () if jumps.is(0) => false.into(),
-            () => stop.less(high),
-        };
-        Ok((self.small(stop)?, does_jump))
-    }
-
-    /// How many turns can pass a test that each finds its own int among some members.
-    fn pigeonholes(&self, stays: &Term, turn: grundy_model::arrays::Name) -> Option<Term> {
-        stays.parts().into_iter().find_map(|search| {
-            let (Op::Best, [low, high, ..]) = (search.op(), search.operands()) else { return None };
-            let is_own = |test: &Term| {
-                *test.op() == Op::IsZero
-                    && linear_in(&test.operands()[0], turn).is_some_and(|(factor, _)| factor != 0)
-            };
-            (search.is_closed()
-                && *stays == search.less(high)
-                && !low.mentions(turn)
-                && !high.mentions(turn)
-                && search.body(2).at(&Term::fresh().1).conjuncts().iter().any(is_own))
-            .then(|| self.greatest(&(high - low), &0.into()))
-        })
-    }
-
-    /// Takes the jumps of a loop whose order is not known. It must not matter which turn jumps.
-    fn leave_anyhow(
-        &mut self,
-        stands: &BTreeMap<super::value::Cell, Stand>,
-        start: &Heap,
-        trial: &Turn,
-        turns: &Loop,
-    ) -> Run<()> {
-        let (Choice::Counter { name, low, high }, [first, others @ ..]) =
-            (&turns.choice, &trial.exits[..])
-        else {
-            return Ok(());
-        };
-        let names: Vec<_> = stands.values().filter_map(Stand::name).chain([*name]).collect();
-        let is_fixed = |value: &Value| !names.iter().any(|&name| value.mentions(name));
-        if !is_fixed(&first.value)
-            || others.iter().any(|exit| exit.jump != first.jump || exit.value != first.value)
-        {
-            return self.refuse("a jump out of a loop whose order is not known");
-        }
-        let mut heap = first.heap.clone();
-        for (cell, value) in &mut heap {
-            let is_agreed = others.iter().all(|exit| exit.heap.get(cell) == Some(value));
-            if !is_agreed || !is_fixed(value) || stands.contains_key(cell) && *value == start[cell]
-            {
-                *value = LOST;
-            }
-        }
-        let does_jump = self.find(*name, [low, high], &trial.jumps, false).0;
-        self.branch(&does_jump, &mut |this, holds| {
-            if holds {
-                this.heap = heap.clone();
-                this.jump(first.jump, first.value.clone())?;
-            }
-            Ok(Value::None)
-        })
-        .map(drop)
     }
 }

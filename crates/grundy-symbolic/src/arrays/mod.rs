@@ -8,16 +8,23 @@
 mod builtins;
 mod calls;
 mod carried;
+mod collections;
+mod comparisons;
+mod constants;
 mod expressions;
 mod facts;
 mod families;
 mod folds;
+mod forms;
+mod jumps;
 mod lines;
 mod loops;
+mod methods;
 mod repeats;
 mod rows;
 mod runner;
 mod sets;
+mod slices;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -29,12 +36,16 @@ use std::sync::Arc;
 use grundy_core::Budget;
 use grundy_model::Packing;
 use grundy_model::arrays::{Kind, Model};
+use grundy_model::model::Obstacle;
 use grundy_rules::{Module, Signature};
 
 use self::calls::Args;
 use self::families::Layout;
-use self::runner::{Run, Runner};
-use self::value::{Node, Type, Value};
+use self::runner::{Attempt, Run, Runner, TOO_MANY};
+use self::value::{Node, Seq, Type, Value};
+
+/// Terms are walked by recursion, and the limit on work lets one be some thousands deep.
+const STACK: usize = 64 << 20;
 
 /// `typed` and `packing` say what the user types: with `raw`, all the arguments of `moves`. An error
 /// says in one line what could not be followed.
@@ -46,27 +57,30 @@ pub fn array_model(
     budget: &Budget,
 ) -> Result<Model, String> {
     let typed = Layout { arguments: typed.to_vec(), packing };
-    let (model, layout) = read(module, raw, &typed, budget).map_err(|it| it.to_string())?;
-    verify::Check::new(module, raw, &model, [&typed, &layout], budget).run(verify::QUICK)?;
-    Ok(model)
+    stacker::grow(STACK, || {
+        let (model, layout) = read(module, raw, &typed, budget).map_err(|it| it.to_string())?;
+        verify::Check::new(module, raw, &model, [&typed, &layout], budget).run(verify::QUICK)?;
+        Ok(model)
+    })
 }
 
 /// Also gives the form of the positions of `moves`.
 fn read(module: &Module, raw: bool, typed: &Layout, budget: &Budget) -> Run<(Model, Layout)> {
-    let attempt = |is_literal| {
-        let mut runner = Runner::new(module, is_literal, budget);
+    let read = |attempt| {
+        let mut runner = Runner::new(module, attempt, budget);
         let position = runner.unknown(typed)?;
         let valid = match module.has_valid() && !raw {
             true => runner.hook("valid", &position).and_then(|valid| runner.truth(&valid))?,
             false => true.into(),
         };
+        runner.definite(&valid)?;
         runner.assume(&valid);
         let start = runner.start(raw, &position)?;
         let layout = runner.layout(&start, (raw || !module.has_start()).then_some(typed))?;
         let starts = runner.families(&[Node::One(start)], &layout, typed)?;
         let entry_faults = runner.named_faults(typed)?;
 
-        let mut runner = Runner::new(module, is_literal, budget);
+        let mut runner = Runner::new(module, attempt, budget);
         let position = runner.unknown(&layout)?;
         let moves =
             runner.moves(&position).and_then(|it| runner.families(&it, &layout, &layout))?;
@@ -74,7 +88,16 @@ fn read(module: &Module, raw: bool, typed: &Layout, budget: &Budget) -> Run<(Mod
         let faults = runner.named_faults(&layout)?;
         Ok((Model { typed, valid, starts, entry_faults, arguments, moves, faults }, layout))
     };
-    attempt(false).or_else(|obstacle| attempt(true).map_err(|_| obstacle))
+    // The later obstacle is the one to mend, unless unrolling has only made more work.
+    [Attempt::Literal, Attempt::Presuming].into_iter().fold(
+        read(Attempt::Plain),
+        |earlier, next| {
+            earlier.or_else(|old: Obstacle| {
+                read(next)
+                    .map_err(|new: Obstacle| if new.construct == TOO_MANY { old } else { new })
+            })
+        },
+    )
 }
 
 impl Runner<'_> {
@@ -108,7 +131,7 @@ impl Runner<'_> {
 
     fn moves(&mut self, position: &Value) -> Run<Vec<Node>> {
         let moves = self.hook("moves", position)?;
-        let all = self.cell(value::Seq::new(Type::Iterator, Vec::new()).into());
+        let all = self.cell(Seq::new(Type::Iterator, Vec::new()).into());
         self.cases(&moves, &mut |this, moves| {
             let is_position = |side: &&Value| {
                 side.as_seq().is_some_and(|seq| matches!(seq.kind, Type::Tuple | Type::Text))

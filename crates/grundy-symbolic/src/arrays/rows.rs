@@ -1,6 +1,6 @@
 //! Rows of choices: `combinations`, `product`, and a loop over the masks of a list.
 
-use grundy_model::arrays::{Choice, Family, Lambda, Name, Op, Term};
+use grundy_model::arrays::{Choice, Family, Lambda, Name, Op, Region, Term};
 use grundy_model::expr::{Binary, Gather, Unary};
 
 use super::calls::Args;
@@ -14,7 +14,11 @@ const MOST_FACTORS: i64 = 8;
 impl Runner<'_> {
     /// Each member lies at least `gap` places after the one before.
     pub(super) fn combinations(&mut self, values: &Value, count: &Term, gap: i64) -> Run<Seq> {
-        let seq = self.items(values).and_then(|seq| self.ordered(&seq))?;
+        let seq = self.items(values)?;
+        if seq.order == Order::Unknown && count.is(2) && gap == 1 {
+            return self.loose_pairs(&self.counted(&seq)?);
+        }
+        let seq = self.ordered(&seq)?;
         let span = self.span(&seq.nodes)?;
         self.raise_if(&count.less(0))?;
         if let Some(count @ ..=MOST_COUNTERS) = count.as_int() {
@@ -36,6 +40,51 @@ impl Runner<'_> {
             vec![Node::One(Seq::new(Type::Tuple, vec![taken]).into())],
         );
         Ok(Seq { order: Order::Unknown, ..Seq::new(Type::Iterator, vec![Node::For(row, body)]) })
+    }
+
+    /// Which of each pair comes first is left to an unknown array, which no model may have.
+    fn loose_pairs(&mut self, seq: &Seq) -> Run<Seq> {
+        let ([orders, rows], span) = ([(); 2].map(|()| Term::fresh().0), self.span(&seq.nodes)?);
+        self.orders.push(orders);
+        let pairs = |first: &Term, second: &Term| {
+            let (a, b) = (self.spot(&seq.nodes, first)?, self.spot(&seq.nodes, second)?);
+            let is_swapped = Term::entry(orders, &(Term::entry(rows, first) + second)).equal(0);
+            let [x, y] = [self.int(&a.member)?, self.int(&b.member)?];
+            let pair =
+                Value::tuple([is_swapped.choose(&y, &x), is_swapped.choose(x, y)].map(Value::Int));
+            Ok(Node::when(a.test.and(b.test), vec![Node::One(pair)]))
+        };
+        let all = Node::counted(0, &span, |first| {
+            Ok(vec![Node::counted(first + 1, &span, |second| pairs(first, second))?])
+        })?;
+        Ok(Seq { order: Order::Unknown, ..Seq::new(Type::Iterator, vec![all]) })
+    }
+
+    /// Without the order of each pair that makes no difference to it.
+    pub(super) fn symmetric(&self, mut term: Term) -> Term {
+        for &orders in
+            self.orders.iter().filter(|&&orders| term.mentions(orders)).collect::<Vec<_>>()
+        {
+            let is_order = |part: &&Term| {
+                *part.op() == Op::IsZero
+                    && part.is_closed()
+                    && *part.operands()[0].op() == Op::Entry(orders)
+            };
+            if let Some(order) = term.parts().into_iter().find(is_order) {
+                let [a, b] =
+                    [false, true].map(|truth| self.tidy(&term.replace(order, &truth.into())));
+                term = if a == b { a } else { term };
+            }
+        }
+        term
+    }
+
+    /// Refuses a part of a model that depends on the order of a pair.
+    pub(super) fn definite(&self, term: &Term) -> Run<()> {
+        match self.orders.iter().any(|&orders| term.mentions(orders)) {
+            true => self.refuse("a use of the order in which a set gives a pair"),
+            false => Ok(()),
+        }
     }
 
     fn subsets(
@@ -125,9 +174,7 @@ pub(super) fn with_masks_as_rows(mut family: Family) -> Family {
         let (name, span) = (*name, width.clone());
         let change = |term: &Term| bits(term, name, &span);
         let mut new = Family {
-            region: grundy_model::arrays::Region(
-                family.region.0.iter().map(|it| it.map_terms(change)).collect(),
-            ),
+            region: Region(family.region.0.iter().map(|it| it.map_terms(change)).collect()),
             option: family.option.iter().map(|part| part.map_terms(change)).collect(),
         };
         let mut is_used = false;

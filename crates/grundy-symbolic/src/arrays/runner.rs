@@ -13,27 +13,26 @@ use grundy_rules::Module;
 use grundy_rules::tree::Span;
 use rustc_hash::FxHashSet;
 
-use super::value::{Cell, Closure, Node, Seq, Type, Value};
+use super::value::{Cell, Closure, Seq, Value};
 
 /// In nodes of terms visited, and cells copied.
 const MOST_WORK: u64 = 1 << 22;
 const STEP_WORK: Work = Work(50);
 const LARGEST_VALUE: u64 = 1 << 14;
 
+pub(super) const TOO_MANY: &str = "too many cases";
+
 pub(super) type Run<T> = Result<T, Obstacle>;
 pub(super) type Heap = BTreeMap<Cell, Value>;
-/// What some cells held when they were read.
-pub(super) type Watch = Rc<[(Cell, Value)]>;
-
 pub(super) struct Runner<'a> {
     pub(super) module: &'a Module,
     pub(super) budget: &'a Budget,
-    /// Short ranges of constants are unrolled, and a loop over a set skips repeats by a test. More
-    /// rules can be read so, but the model is harder to prove things of.
-    pub(super) is_literal: bool,
+    pub(super) attempt: Attempt,
     /// The arguments that are sequences, and those of them that are sets.
     pub(super) lengths: Vec<Name>,
     pub(super) sets: Vec<Name>,
+    /// The arrays that say in which order a set gives each pair.
+    pub(super) orders: Vec<Name>,
     pub(super) path: Vec<Step>,
     /// No position comes here.
     pub(super) is_dead: bool,
@@ -48,9 +47,19 @@ pub(super) struct Runner<'a> {
     /// A generator is run sooner than Python would run it, so it may change no cell below this.
     pub(super) floor: Cell,
     /// Objects that were copied into a collection, which would not show a change to them.
-    copied: FxHashSet<Cell>,
-    reads: Vec<Cell>,
+    pub(super) copied: FxHashSet<Cell>,
+    pub(super) reads: Vec<Cell>,
     work: std::cell::Cell<u64>,
+}
+
+/// Each can read more rules than the one before, but gives a model that is harder to use.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Attempt {
+    Plain,
+    /// Short loops are unrolled, and a loop over a set skips repeats by a test.
+    Literal,
+    /// It is a fault to sort an argument that is not in order, so the result can be indexed.
+    Presuming,
 }
 
 /// On the way to what is being run.
@@ -93,15 +102,16 @@ pub(super) fn condition(steps: &[Step]) -> Term {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(module: &'a Module, is_literal: bool, budget: &'a Budget) -> Self {
-        let (lengths, sets, path, heap, calls, exits, faults, copied, reads, work) =
+    pub(super) fn new(module: &'a Module, attempt: Attempt, budget: &'a Budget) -> Self {
+        let (lengths, sets, orders, path, heap, calls, exits, faults, copied, reads, work) =
             Default::default();
         Self {
             module,
             budget,
-            is_literal,
+            attempt,
             lengths,
             sets,
+            orders,
             path,
             is_dead: false,
             heap,
@@ -117,6 +127,10 @@ impl<'a> Runner<'a> {
         }
     }
 
+    pub(super) fn is_literal(&self) -> bool {
+        self.attempt >= Attempt::Literal
+    }
+
     pub(super) fn obstacle(&self, construct: impl Into<String>) -> Obstacle {
         Obstacle { line: crate::tree::line(self.module, self.span), construct: construct.into() }
     }
@@ -128,7 +142,7 @@ impl<'a> Runner<'a> {
     pub(super) fn spend(&self, work: u64) -> Run<()> {
         self.work.set(self.work.get().saturating_add(work));
         if self.work.get() > MOST_WORK || self.budget.spend(STEP_WORK * work).is_err() {
-            return self.refuse("too many cases");
+            return self.refuse(TOO_MANY);
         }
         Ok(())
     }
@@ -164,6 +178,9 @@ impl<'a> Runner<'a> {
         let is_unknown = |value: &&Value| matches!(value, Value::Unknown(_));
         match (&value, &value.sides()[..]) {
             (_, all @ [Value::Unknown(why), ..]) if all.iter().all(is_unknown) => self.refuse(*why),
+            (Value::Either(test, sides), _) if let Some(holds) = self.tidy(test).as_int() => {
+                self.usable(sides[usize::from(holds == 0)].clone())
+            }
             (_, all) if !all.iter().any(is_unknown) => Ok(value),
             _ => self.cases(&value, &mut |this, side| match side {
                 Value::Unknown(_) => this.raise(),
@@ -181,84 +198,6 @@ impl<'a> Runner<'a> {
         let value = self.sized(value)?;
         self.heap.insert(cell, value);
         Ok(())
-    }
-
-    /// What an object holds now. Any other value is as it was.
-    pub(super) fn content(&mut self, value: &Value) -> Run<Value> {
-        match value {
-            Value::Object(cell) => self.load(*cell),
-            Value::Either(..) => self.cases(value, &mut Self::content),
-            _ => Ok(value.clone()),
-        }
-    }
-
-    /// As the member of a collection.
-    pub(super) fn member(&mut self, value: &Value) -> Run<Value> {
-        let content = self.content(value)?;
-        if content.sides().iter().any(|side| matches!(side, Value::Lazy(..))) {
-            return self.refuse("a collection of iterators");
-        }
-        for side in value.sides() {
-            self.copied.extend(if let Value::Object(cell) = side { Some(*cell) } else { None });
-        }
-        Ok(content)
-    }
-
-    /// Also gives the cells that the work read, of those that there were before it.
-    pub(super) fn watched<T>(&mut self, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<(T, Watch)> {
-        let (first, cells) = (self.reads.len(), self.cells);
-        let result = work(self)?;
-        let mut read: Vec<Cell> = self.reads.drain(first..).filter(|&cell| cell < cells).collect();
-        read.sort_unstable();
-        read.dedup();
-        self.reads.extend(&read);
-        let held = |cell: Cell| Some((cell, self.heap.get(&cell)?.clone()));
-        let is_spent = |value: &Value| matches!(value, Value::Unknown(_));
-        Ok((result, read.into_iter().filter_map(held).filter(|it| !is_spent(&it.1)).collect()))
-    }
-
-    pub(super) fn check(&mut self, watch: &Watch) -> Run<()> {
-        self.reads.extend(watch.iter().map(|(cell, _)| cell));
-        let is_kept = |(cell, held): &(Cell, Value)| {
-            self.heap.get(cell).is_some_and(|now| self.is_same(now, held))
-        };
-        if self.is_dead || watch.iter().all(is_kept) {
-            return Ok(());
-        }
-        self.refuse("a change to what a loop or a generator is reading")
-    }
-
-    /// An iterator over what the work gives.
-    pub(super) fn lazy(&mut self, work: impl FnOnce(&mut Self) -> Run<Seq>) -> Run<Value> {
-        let floor = std::mem::replace(&mut self.floor, self.cells);
-        let (seq, watch) = self.watched(work)?;
-        self.floor = floor;
-        Ok(Value::Object(self.cell(Value::Lazy(Rc::new(seq.cast(Type::Iterator)), watch))))
-    }
-
-    /// What a loop over it would see. That uses up an iterator.
-    pub(super) fn items(&mut self, value: &Value) -> Run<Rc<Seq>> {
-        let seq = match value {
-            Value::Object(cell) => match self.load(*cell)? {
-                Value::Lazy(seq, watch) => {
-                    self.heap.insert(*cell, Value::Unknown("an iterator that is used twice"));
-                    return self.check(&watch).map(|()| seq);
-                }
-                content => return self.items(&content),
-            },
-            Value::Either(..) => {
-                let mut side = |this: &mut Self, side: &Value| {
-                    Ok(this.items(side)?.cast(Type::Iterator).into())
-                };
-                self.cases(value, &mut side)?.as_seq()
-            }
-            _ => value.as_seq(),
-        };
-        match seq {
-            Some(seq) if seq.kind == Type::Dict => self.keys(&seq).map(Rc::new),
-            Some(seq) => Ok(seq),
-            None => self.refuse("a loop over what is no collection"),
-        }
     }
 
     /// Goes on only where the test holds.
@@ -398,33 +337,5 @@ impl<'a> Runner<'a> {
         let further = self.exits[earlier..].iter().map(|exit| condition(&exit.path[depth..]));
         self.assume(&!Term::any(further.collect::<Vec<_>>()));
         Ok(value)
-    }
-
-    /// Replaces the collection in a cell.
-    pub(super) fn change(
-        &mut self,
-        cell: Cell,
-        change: &mut dyn FnMut(&mut Self, &Seq) -> Run<Seq>,
-    ) -> Run<()> {
-        let old = self.load(cell)?;
-        let new = self.cases(&old, &mut |this, old| match old {
-            Value::Seq(seq) => Ok(Value::Seq(Rc::new(change(this, seq)?))),
-            _ => this.refuse("a change to what is no collection"),
-        })?;
-        self.store(cell, new)
-    }
-
-    pub(super) fn append(&mut self, cell: Cell, value: &Value) -> Run<()> {
-        let more = Seq::new(Type::List, vec![Node::One(self.member(value)?)]);
-        self.change(cell, &mut |_, seq| Ok(seq.joined(&more)))
-    }
-
-    pub(super) fn extend(&mut self, cell: Cell, values: &Value) -> Run<()> {
-        self.cases(values, &mut |this, values| {
-            let (more, watch) = this.watched(|this| this.items(values))?;
-            this.change(cell, &mut |_, seq| Ok(seq.joined(&more)))?;
-            this.check(&watch).map(|()| Value::None)
-        })
-        .map(drop)
     }
 }

@@ -1,7 +1,10 @@
 //! Sets and dicts. A set that is known in ascending order is kept so, with no gaps.
 
+use std::collections::BTreeSet;
+
 use grundy_model::arrays::{Choice, Name, Op, Term};
 use grundy_rules::tree::BinaryOp;
+use itertools::Itertools;
 
 use super::facts::{linear_in, root};
 use super::folds::{Measure, Pick};
@@ -10,6 +13,14 @@ use super::value::{Node, Repeats, Seq, Type, Value, put};
 
 /// A set is changed member by member for so many at most.
 const MOST_CHANGES: usize = 3;
+
+/// Whether the term is always read from this argument.
+fn is_member(term: &Term, set: Name) -> bool {
+    match (term.op(), term.operands()) {
+        (Op::If, [_, a, b]) => is_member(a, set) && is_member(b, set),
+        (op, _) => *op == Op::Entry(set),
+    }
+}
 
 impl Runner<'_> {
     /// Whether the nodes give ints, each greater than the one before.
@@ -46,29 +57,35 @@ impl Runner<'_> {
 
     /// The same members, which its nodes give as often as they come.
     pub(super) fn counted(&self, seq: &Seq) -> Run<Seq> {
-        let is_new = |earlier: Vec<Node>, member: &Value| {
-            Ok(!self.has(&Seq::new(Type::List, earlier), member)?)
-        };
-        let nodes = match (seq.repeats, seq.written()) {
-            (Repeats::Unknown, _) => return self.refuse("a count of what a loop over a set gave"),
-            (Repeats::AsNodes, _) => seq.nodes.clone(),
-            _ if self.rises(seq) => seq.nodes.clone(),
-            (_, Some(items)) => {
-                let kept = items.iter().enumerate().map(|(at, item)| {
-                    Ok(Node::when(
-                        is_new(seq.nodes[..at].to_vec(), item)?,
-                        vec![seq.nodes[at].clone()],
-                    ))
-                });
-                kept.collect::<Run<Vec<_>>>()?.concat()
+        let nodes = match seq.repeats {
+            Repeats::Unknown => return self.refuse("a count of what a loop over a set gave"),
+            Repeats::Once if !self.rises(seq) => {
+                self.firsts(&seq.nodes, &|member| Ok(member.clone()))?
             }
-            _ => vec![Node::counted(0, self.span(&seq.nodes)?, |at| {
-                let spot = self.spot(&seq.nodes, at)?;
-                let is_new = is_new(self.stretch(&seq.nodes, &0.into(), at)?, &spot.member)?;
-                Ok(Node::when(spot.test.and(is_new), vec![Node::One(spot.member)]))
-            })?],
+            _ => seq.nodes.clone(),
         };
         Ok(Seq { nodes, repeats: Repeats::AsNodes, ..*seq })
+    }
+
+    /// The members whose keys no earlier one has.
+    pub(super) fn firsts(
+        &self,
+        nodes: &[Node],
+        key: &dyn Fn(&Value) -> Run<Value>,
+    ) -> Run<Vec<Node>> {
+        let kept = |at: &Term| {
+            let (spot, earlier) = (self.spot(nodes, at)?, self.stretch(nodes, &0.into(), at)?);
+            let is_old =
+                self.some(&earlier, &|other| self.equal(&key(other)?, &key(&spot.member)?))?;
+            Ok(Node::when(spot.test.and(!is_old), vec![Node::One(spot.member)]))
+        };
+        match self.span(nodes)? {
+            span if span.is(nodes.len() as i64) => Ok((0..nodes.len() as i64)
+                .map(|at| kept(&at.into()))
+                .collect::<Run<Vec<_>>>()?
+                .concat()),
+            span => Ok(vec![Node::counted(0, span, kept)?]),
+        }
     }
 
     /// Python raises at a member or a key that can change.
@@ -76,7 +93,9 @@ impl Runner<'_> {
         let leaves = Node::leaves(nodes).ok_or_else(|| self.obstacle("a set of a growing list"))?;
         leaves.into_iter().try_for_each(|leaf| match leaf {
             Value::None | Value::Int(_) | Value::Letter(_) => Ok(()),
-            Value::Seq(seq) if !seq.kind.is_mutable() => self.hashable(&seq.nodes),
+            Value::Seq(seq) if !seq.kind.is_mutable() && seq.kind != Type::Iterator => {
+                self.hashable(&seq.nodes)
+            }
             _ => self.refuse("a set of what cannot be hashed"),
         })
     }
@@ -86,7 +105,7 @@ impl Runner<'_> {
         let mut set = seq.cast(kind);
         let constant = |item: &Value| self.int(item).ok()?.as_int();
         if let Some(ints) = seq.written().and_then(|items| items.iter().map(constant).collect()) {
-            let ints: std::collections::BTreeSet<i64> = ints;
+            let ints: BTreeSet<i64> = ints;
             set = Seq { is_rising: true, ..Seq::of(kind, ints.into_iter().map(Value::int)) };
         }
         Ok(set)
@@ -126,7 +145,11 @@ impl Runner<'_> {
     pub(super) fn combine(&self, op: BinaryOp, a: &Seq, b: &Seq) -> Run<Seq> {
         self.hashable(&b.nodes)?;
         match op {
-            BinaryOp::Or | BinaryOp::Sub if let Some(set) = self.changed(a, b, op)? => Ok(set),
+            BinaryOp::Or | BinaryOp::Sub | BinaryOp::Xor
+                if let Some(set) = self.changed(a, b, op)? =>
+            {
+                Ok(set)
+            }
             BinaryOp::Or if let Some(set) = self.changed(b, a, op)? => Ok(set.cast(a.kind)),
             BinaryOp::Or => Ok(a.joined(b)),
             BinaryOp::Sub => self.filtered(a, &|member| Ok(!self.has(b, member)?)),
@@ -149,11 +172,16 @@ impl Runner<'_> {
         else {
             return Ok(None);
         };
+        let are_apart = ints.iter().array_combinations().all(|[a, b]| self.is_sure(&!a.equal(b)));
+        if op == BinaryOp::Xor && !are_apart {
+            return Ok(None);
+        }
         let mut set = Seq { is_rising: true, ..set.clone() };
         for int in ints {
             let (place, is_there) = self.seat(&set, &int)?;
             let before = self.stretch(&set.nodes, &0.into(), &place)?;
-            let own = if op == BinaryOp::Or { vec![Node::One(int.into())] } else { Vec::new() };
+            let is_put = if op == BinaryOp::Xor { !&is_there } else { (op == BinaryOp::Or).into() };
+            let own = Node::when(is_put, vec![Node::One(int.into())]);
             let after = self.stretch(&set.nodes, &(place + is_there), &self.span(&set.nodes)?)?;
             set.nodes = [before, own, after].concat();
             self.sized(set.clone().into())?;
@@ -177,10 +205,36 @@ impl Runner<'_> {
             self.small(Term::first(0, &spot.span, |at| put(name, at)(&member).at_least(int)))?;
         let is_there = self.tidy(&self.has(set, &int.clone().into())?);
         let is_there = match is_there.as_int() {
+            _ if self
+                .sets
+                .iter()
+                .any(|&whole| is_member(&member, whole) && self.lacks(whole, int)) =>
+            {
+                false.into()
+            }
             Some(_) => is_there,
             None => place.less(&spot.span).and(put(name, &place)(&member).equal(int)),
         };
         Ok((place, is_there))
+    }
+
+    /// Whether the path shows that the int is not in this argument.
+    fn lacks(&self, set: Name, int: &Term) -> bool {
+        self.is_sure(&!Term::exists(0, Term::var(set), |at| Term::entry(set, at).equal(int)))
+    }
+
+    /// What the method of this name gives.
+    pub(super) fn view(&self, dict: &Seq, name: &str) -> Run<Seq> {
+        let keys =
+            if name == "values" { self.counted(&self.keys(dict)?)? } else { self.keys(dict)? };
+        let member = |key: &Value| {
+            Ok(vec![Node::One(match name {
+                "keys" => key.clone(),
+                "values" => self.look_up(dict, key)?.1,
+                _ => Value::tuple([key.clone(), self.look_up(dict, key)?.1]),
+            })])
+        };
+        Ok(Seq { nodes: self.flat_map(&keys.nodes, &member)?, ..keys })
     }
 
     pub(super) fn keys(&self, dict: &Seq) -> Run<Seq> {

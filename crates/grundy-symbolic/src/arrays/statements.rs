@@ -1,15 +1,13 @@
 //! Statements, and variables.
 
 use grundy_model::arrays::Term;
-use grundy_rules::snapshot::{Datum, Object};
-use grundy_rules::tree::{BinaryOp, Expr, Stmt, StmtKind, Target, Var};
+use grundy_rules::snapshot::Datum;
+use grundy_rules::tree::{BinaryOp, Expr, ExprKind, Slice, Stmt, StmtKind, Target, Var};
 
-use super::runner::{Jump, Run, Runner};
-use super::value::{Capture, Cell, Closure, Node, Seq, Type, Value};
-use crate::tree::{deep, object};
+use super::runner::{Call, Jump, Run, Runner};
+use super::value::{Capture, Cell, Seq, Type, Value};
+use crate::tree::{builtin_name, deep};
 
-const LONGEST_TABLE: usize = 1 << 8;
-const DEEPEST_TABLE: usize = 8;
 /// Of a `while` whose test is known at each turn.
 const MOST_UNROLLED: usize = 64;
 
@@ -33,6 +31,19 @@ impl Runner<'_> {
         }
         match &stmt.kind {
             StmtKind::Expr(value) => self.expr(value).map(drop),
+            // No tuple is made, so lists on the right stay free to change.
+            StmtKind::Assign { targets, value: Expr { kind: ExprKind::Tuple(items), .. } }
+                if let [Target::Unpack { targets, star: None, .. }] = &targets[..]
+                    && targets.len() == items.len()
+                    && items.iter().all(|item| !item.starred) =>
+            {
+                let values =
+                    items.iter().map(|item| self.expr(&item.value)).collect::<Run<Vec<_>>>()?;
+                targets
+                    .iter()
+                    .zip(&values)
+                    .try_for_each(|(target, value)| self.assign(target, value))
+            }
             StmtKind::Assign { targets, value } => {
                 let value = self.expr(value)?;
                 targets.iter().try_for_each(|target| self.assign(target, &value))
@@ -56,13 +67,7 @@ impl Runner<'_> {
             }
             StmtKind::While { test, body, otherwise } => self.while_loop(test, body, otherwise),
             StmtKind::For { target, iterable, body, otherwise } => {
-                let values = self.expr(iterable)?;
-                self.with_else(otherwise, |this| {
-                    this.for_each(&values, &mut |this, member| {
-                        this.assign(target, member)?;
-                        this.landing(Jump::Continue, |this| this.block(body)).map(drop)
-                    })
-                })
+                self.with_else(otherwise, |this| this.for_loop(stmt, target, iterable, body))
             }
             StmtKind::Break => self.jump(Jump::Break, Value::None),
             StmtKind::Continue => self.jump(Jump::Continue, Value::None),
@@ -101,9 +106,39 @@ impl Runner<'_> {
         self.landing(Jump::Finish, whole).map(drop)
     }
 
+    fn for_loop(
+        &mut self,
+        whole: &Stmt,
+        target: &Target,
+        iterable: &Expr,
+        body: &[Stmt],
+    ) -> Run<()> {
+        let turn = |this: &mut Self, member: &Value| {
+            this.assign(target, member)?;
+            this.landing(Jump::Continue, |this| this.block(body)).map(drop)
+        };
+        if let ExprKind::Call { callee, args, keywords } = &iterable.kind
+            && builtin_name(self.module, callee).is_some_and(|name| name == "itertools.count")
+            && keywords.is_empty()
+            && args.len() <= 2
+            && args.iter().all(|arg| !arg.starred)
+        {
+            let each = args.iter().map(|arg| self.expr(&arg.value).and_then(|it| self.int(&it)));
+            let ints = each.collect::<Run<Vec<_>>>()?;
+            let (start, step) =
+                (ints.first().cloned().unwrap_or(0.into()), self.step(ints.get(1))?);
+            return self.forever(&mut |this, turns| turn(this, &(&start + turns * step).into()));
+        }
+        let values = self.expr(iterable)?;
+        if self.skips_keys(whole, &values)? {
+            return Ok(());
+        }
+        self.for_each(&values, &mut |this, member| turn(this, member))
+    }
+
     fn while_loop(&mut self, test: &Expr, body: &[Stmt], otherwise: &[Stmt]) -> Run<()> {
         let span = self.span;
-        let mut turn = |this: &mut Self| {
+        let turn = |this: &mut Self| {
             this.span = span;
             let test = this.test(test)?;
             this.when(&test, &mut |this, holds| match holds {
@@ -114,7 +149,7 @@ impl Runner<'_> {
         self.with_else(otherwise, |this| {
             let (exits, faults, heap) = (this.exits.len(), this.faults.len(), this.heap.clone());
             let depth = this.path.len();
-            for _ in 0..if this.is_literal { MOST_UNROLLED } else { 0 } {
+            for _ in 0..if this.is_literal() { MOST_UNROLLED } else { 0 } {
                 turn(this)?;
                 if this.is_dead {
                     return Ok(());
@@ -126,7 +161,7 @@ impl Runner<'_> {
             this.faults.truncate(faults);
             this.path.truncate(depth);
             this.heap = heap;
-            this.forever(&mut turn)
+            this.forever(&mut |this, _| turn(this))
         })
     }
 
@@ -183,12 +218,7 @@ impl Runner<'_> {
         })
     }
 
-    fn set_slice(
-        &mut self,
-        object: &Expr,
-        slice: &grundy_rules::tree::Slice,
-        new: &Value,
-    ) -> Run<()> {
+    fn set_slice(&mut self, object: &Expr, slice: &Slice, new: &Value) -> Run<()> {
         let (object, (ends, step)) = (self.expr(object)?, self.ends(slice)?);
         let new = self.items(new)?;
         self.edit(&object, &mut |this, seq| match (seq.kind, step) {
@@ -215,7 +245,7 @@ impl Runner<'_> {
         }
     }
 
-    fn assign(&mut self, target: &Target, value: &Value) -> Run<()> {
+    pub(super) fn assign(&mut self, target: &Target, value: &Value) -> Run<()> {
         match target {
             _ if self.is_dead => Ok(()),
             Target::Var(var) => self.write(*var, value.clone()),
@@ -251,7 +281,7 @@ impl Runner<'_> {
         Ok(items)
     }
 
-    pub(super) fn call(&self) -> &super::runner::Call {
+    pub(super) fn call(&self) -> &Call {
         self.calls.last().expect("statements run within a call")
     }
 
@@ -281,55 +311,5 @@ impl Runner<'_> {
             }
             _ => self.refuse("a name that is not defined"),
         }
-    }
-
-    /// One of the module's values, within so many others.
-    pub(super) fn datum(&self, datum: &Datum, depth: usize) -> Run<Value> {
-        self.spend(1)?;
-        let all = |items: &[Datum]| match items.len() > LONGEST_TABLE {
-            true => self.refuse("a long table"),
-            false => items.iter().map(|item| self.datum(item, depth + 1)).collect::<Run<Vec<_>>>(),
-        };
-        let of = |kind, items: &[Datum]| all(items).map(|items| Seq::of(kind, items));
-        Ok(match (datum, object(self.module, datum)) {
-            _ if depth > DEEPEST_TABLE => return self.refuse("a deep table"),
-            (Datum::None, _) => Value::None,
-            (Datum::Bool(truth), _) => Value::int(*truth),
-            (Datum::Int(int), _) => Value::int(*int),
-            (Datum::Str(text), _) => self.sized(Value::text(text))?,
-            (Datum::Builtin(name) | Datum::Module(name), _) => Value::Named(name.clone()),
-            (&Datum::Range { start, stop, step }, _) => {
-                self.range(&start.into(), &stop.into(), step)?.into()
-            }
-            (_, Some(Object::Tuple(items))) => of(Type::Tuple, items)?.into(),
-            (_, Some(Object::List(items))) => of(Type::List, items)?.into(),
-            (_, Some(Object::Set(items))) => {
-                self.set_of(Type::Set, &of(Type::List, items)?)?.into()
-            }
-            (_, Some(Object::FrozenSet(items))) => {
-                self.set_of(Type::FrozenSet, &of(Type::List, items)?)?.into()
-            }
-            (_, Some(Object::Dict(pairs))) if pairs.len() <= LONGEST_TABLE => {
-                let pair = |(key, value): &(Datum, Datum)| {
-                    Ok(Node::One(of(Type::Tuple, &[key.clone(), value.clone()])?.into()))
-                };
-                Seq::new(Type::Dict, pairs.iter().map(pair).collect::<Run<_>>()?).into()
-            }
-            (_, Some(Object::Cell(Some(inner)))) => self.datum(inner, depth + 1)?,
-            (_, Some(Object::Cached { function, .. })) => match self.datum(function, depth + 1)? {
-                Value::Function(closure) => {
-                    Value::Function(Closure { is_cached: true, ..Closure::clone(&closure) }.into())
-                }
-                _ => return self.refuse("a cache of what is no plain function"),
-            },
-            (_, Some(Object::Function { function, defaults, captured })) => {
-                let (function, defaults) = (function.clone(), all(defaults)?);
-                let captured = captured.iter().map(|&cell| Capture::Frozen(cell)).collect();
-                Value::Function(Closure { function, defaults, captured, is_cached: false }.into())
-            }
-            (Datum::Big(_), _) => return self.refuse("a constant past 64 bits"),
-            (Datum::Float(_), _) => return self.refuse("a float"),
-            _ => return self.refuse("a table"),
-        })
     }
 }

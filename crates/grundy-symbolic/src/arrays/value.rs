@@ -6,6 +6,8 @@ use std::sync::Arc;
 use grundy_model::arrays::{Choice, Lambda, Name, Term};
 use grundy_rules::tree::Function;
 
+pub(super) const INFINITY: &str = "math.inf";
+
 /// Of a variable, or of an object that can change. No number is used twice.
 pub(super) type Cell = usize;
 
@@ -66,6 +68,7 @@ pub(super) enum Type {
     Set,
     FrozenSet,
     Dict,
+    /// Also a view of a dict, if it is no object.
     Iterator,
 }
 
@@ -271,7 +274,7 @@ impl Node {
     }
 
     fn weigh(nodes: &[Node], weight: &dyn Fn(&Term) -> u64) -> u64 {
-        let place = Term::var(0);
+        let place = Term::from(0);
         let own = |node: &Node| match node {
             Node::One(value) => value.weigh(weight),
             Node::If(test, a, b) => weight(test) + Node::weigh(a, weight) + Node::weigh(b, weight),
@@ -283,7 +286,7 @@ impl Node {
                         Choice::Test(test) => weight(test),
                     }
             }
-            Node::Earlier(_) => 0,
+            Node::Earlier(_) => weight(&0.into()),
         };
         nodes.iter().map(own).sum()
     }
@@ -338,6 +341,27 @@ impl Value {
         }
     }
 
+    pub(super) fn scalar(&self) -> Option<&Term> {
+        if let Value::Int(term) | Value::Letter(term) = self { Some(term) } else { None }
+    }
+
+    /// A letter if this is one, and else an int.
+    pub(super) fn like(&self, term: Term) -> Self {
+        if matches!(self, Value::Letter(_)) { Value::Letter(term) } else { Value::Int(term) }
+    }
+
+    /// Whether both are ints, or both letters.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        matches!(
+            (self, other),
+            (Value::Int(_), Value::Int(_)) | (Value::Letter(_), Value::Letter(_))
+        )
+    }
+
+    pub(super) fn is_infinite(&self) -> bool {
+        matches!(self, Value::Named(name) if **name == *INFINITY)
+    }
+
     /// Each value that it may be.
     pub(super) fn sides(&self) -> Vec<&Value> {
         match self {
@@ -384,8 +408,8 @@ impl Value {
         let all = |values: &[Value]| values.iter().map(|it| it.weigh(weight)).sum::<u64>();
         match self {
             Value::Int(term) | Value::Letter(term) => weight(term),
-            Value::Seq(seq) | Value::Lazy(seq, _) if !seq.nodes.is_empty() => {
-                Node::weigh(&seq.nodes, weight)
+            Value::Seq(seq) | Value::Lazy(seq, _) => {
+                weight(&0.into()) + Node::weigh(&seq.nodes, weight)
             }
             Value::Either(test, sides) => weight(test) + all(&sides[..]),
             Value::Function(closure) if !closure.defaults.is_empty() => all(&closure.defaults),
