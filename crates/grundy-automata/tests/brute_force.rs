@@ -178,6 +178,30 @@ fn random_claims_agree_with_brute_force() {
 }
 
 #[test]
+fn solutions_are_counted_modulo_two() {
+    for (seed, system) in (0..).zip(systems().into_iter().filter(|s| s.period().len() == 1)) {
+        let mut rng = Rng::with_seed(seed);
+        let decider = Decider::new(system.clone(), Limits::default());
+        for _ in 0..20 {
+            // The hidden numbers may be longer than the others.
+            let bounds = [(1, 0, 9), (2, 3, 0)].map(|(hidden, other, more)| {
+                Naive::Between(vec![(hidden, 1), (other, -2)], None, Some(more))
+            });
+            let naive =
+                Naive::All(bounds.into_iter().chain([Naive::random(&mut rng, 1)]).collect());
+            let odd = decider.odd(&[1, 2], &naive.claim(&decider)).unwrap();
+            let automaton = decider.automaton(&odd).unwrap();
+            for _ in 0..20 {
+                let [a, d] = [(); 2].map(|()| rng.i64(0..14));
+                let count = (0..1600).filter(|n| naive.holds([a, n / 40, n % 40, d])).count();
+                let verdict = accepts(&automaton, &[a as u64, 0, 0, d as u64]);
+                assert_eq!(verdict, count % 2 == 1, "{system}: {naive:?} at {a}, {d}");
+            }
+        }
+    }
+}
+
+#[test]
 fn every_adder_is_right() {
     for system in systems() {
         let decider = Decider::new(system.clone(), Limits::default());

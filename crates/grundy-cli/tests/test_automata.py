@@ -1,4 +1,4 @@
-"""Automata beyond plain digits: counts of digits, nim products, tests in doubt and recurrences."""
+"""Automata beyond plain digits: counts of digits, nim products, runs, doubts and recurrences."""
 
 import itertools
 import json
@@ -40,6 +40,7 @@ COUNTS = [
     Game("x", "x >= 0", "[a for a in range(x) if 2 * a <= x]", "bit_length(x)"),
     Game("x", "x >= 1", "range(1, x // 2 + 1)", "bit_length(x) - 1"),
     Game("x", "x >= 0", "range(3, x // 2 + 1)", "max(0, bit_length(x // 3) - 1)"),
+    Game("x", "x >= 0", "[a for a in range(x) if 4 * a <= x]", "bit_length(isqrt(x))"),
     Game("x", "x >= 0", "[a for a in range(x) if 3 * a <= x]", "digit_count(x, 3)"),
     Game(
         "x, y",
@@ -118,7 +119,32 @@ DOUBTS = [
 SUMS = [
     Game("x", "x >= 0", f"[list(a) for a in {TURNS.format('x')}]", "2 * x + 1 - popcount(x) % 2"),
 ]
-GAMES = COUNTS + PRODUCTS + DOUBTS + SUMS
+RUNS = [
+    Game("x", "x >= 1", "[list(range(a, x)) for a in range(1, x + 1)]", "x & -x"),
+    Game("x", "x >= 0", "[[x - b for b in range(1, a)] for a in range(1, x + 2)]", "(x + 1) & ~x"),
+    Game(
+        "x, y",
+        "x >= 1 and y >= 1",
+        "[[(x - a, y - b) for a in range(k) for b in range(k) if a or b] "
+        "for k in range(1, min(x, y) + 1)]",
+        "(x | y) & -(x | y)",
+    ),
+]
+BITS = [
+    Game(
+        "x",
+        "x >= 0",
+        "[x ^ (1 << a) for a in range(x.bit_length()) if x >> a & 1]",
+        "popcount(x) % 2",
+    ),
+    Game(
+        "x",
+        "x >= 0",
+        "[x - 2**a for a in range(x.bit_length()) if x % 2 ** (a + 1) >= 2**a]",
+        "popcount(x) % 2",
+    ),
+]
+GAMES = COUNTS + PRODUCTS + DOUBTS + SUMS + RUNS + BITS
 FRAENKEL = """
 def moves(x, y):
     yield from ((a, y) for a in range(x))
@@ -206,7 +232,8 @@ class Automata(ProgramTest):
             (COUNTS, "** g in place of g"),
             (PRODUCTS, "Tartan"),
             (DOUBTS, "read only in part"),
-            (SUMS, "Fixed point"),
+            (SUMS + BITS, "Fixed point"),
+            (RUNS, "an odd number of the parts"),
         ]:
             for game in games:
                 with self.subTest(game=game):
@@ -225,11 +252,16 @@ class Automata(ProgramTest):
 
     def test_no_law_is_proved_that_fails_only_far_away(self):
         for game, far in zip(GAMES, itertools.cycle((10**17 + 3, 2**40 + 1))):
+            # With no moves there, the nimber is 0.
+            while not scope_of(game)["law"](far, *[2] * game.names.count(",")):
+                far += 1
             with self.subTest(game=game):
                 stops = f"[] if x == {far} else list({game.moves})"
                 self.assertFalse(self.is_proved(game._replace(moves=stops)))
                 law = f"({game.law}) if x != {far} else 0"
                 self.assertFalse(self.is_proved(game._replace(law=law)))
+        gap = f"[[b for b in range(a, x) if b != {2**50}] for a in range(1, x + 1)]"
+        self.assertFalse(self.is_proved(RUNS[0]._replace(moves=gap)))
         corners = PRODUCTS[0]
         for law in [f"nim_product(x + (x == {10**15}), y)", f"nim_product(x, min(y, {10**15}))"]:
             self.assertFalse(self.is_proved(corners._replace(law=law)))
@@ -258,11 +290,14 @@ class Automata(ProgramTest):
 
     def test_winning_moves_reach_the_nimber_that_a_sum_needs(self):
         rng = random.Random(1)
-        for game in [COUNTS[0], COUNTS[3], *PRODUCTS]:
+        for game in [COUNTS[0], COUNTS[4], *PRODUCTS, RUNS[0]]:
             scope, count = scope_of(game), len(game.names.split(","))
             self.judged(game, "--save", "rules.law", time=60)
             for _ in range(3):
-                at = [rng.randrange(2**30, 2**62) | 1 for _ in range(count)]
+                at = [
+                    rng.randrange(2**30, 2**54) << 8 | 131 - 3 * (game in RUNS)
+                    for _ in range(count)
+                ]
                 target = rng.randrange(scope["law"](*at))
                 words = ["rules.py", ",".join(map(str, at)), "+", "nim", target]
                 with self.subTest(game=game, words=words):
@@ -273,12 +308,13 @@ class Automata(ProgramTest):
                     self.assertTrue(all(u <= v for part in parts for u, v in zip(part, at)))
 
     def test_walnut_gets_what_was_decided_or_nothing(self):
-        for game in [COUNTS[1], COUNTS[3], DOUBTS[1]]:
+        for game in [COUNTS[1], COUNTS[4], DOUBTS[1]]:
             with self.subTest(game=game):
                 folder = self.folder / f"walnut{GAMES.index(game)}"
                 self.judged(game, "--walnut", folder, time=60)
                 self.assertEqual(list(decide(folder).values()), [True] * 6)
-        self.assertIn("for Walnut", self.judged(PRODUCTS[0], "--walnut", "w", time=60).stderr)
+        for game in [PRODUCTS[0], RUNS[0]]:
+            self.assertIn("for Walnut", self.judged(game, "--walnut", "w", time=60).stderr)
 
     def test_laws_are_found_and_proved(self):
         papers = ["delete_nim", "turning_corners", "node_kayles_ladder"]

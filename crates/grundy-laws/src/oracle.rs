@@ -47,7 +47,7 @@ pub trait GameOracle {
     /// The rules under these values of the domain's constants, if they can be read.
     fn rules(&mut self, constants: &[i64], budget: &Budget) -> Result<Option<Box<dyn FarRules>>>;
 
-    /// Or else why there is none, in one line.
+    /// It may have runs. Or else why there is none, in one line.
     fn model(&mut self, budget: &Budget) -> std::result::Result<Model, String>;
 
     /// The rules on sequences of any length, whose typed arguments are the domain's. Or else why

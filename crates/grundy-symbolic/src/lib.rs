@@ -19,4 +19,4 @@ pub use arrays::array_model;
 pub use entries::Entries;
 pub use far::Far;
 pub use law_text::{Slip, read_law};
-pub use model::{formula, model, model_over};
+pub use model::{formula, model, model_over, model_with_runs};

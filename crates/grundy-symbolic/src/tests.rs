@@ -13,7 +13,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use crate::model::positions;
-use crate::{Far, model};
+use crate::{Far, model, model_with_runs};
 
 /// The body of `moves(a, b)`, with `;` and spaces for a line break and its indent.
 fn load(body: &str) -> Arc<Module> {
@@ -59,7 +59,17 @@ const MODELLED: &[&str] = &[
     "for k in range(-12, a): yield len(str(k)), len(str(b))",
     "yield (a // b, 0) if a < 7 else [(1, 1), (2, 2)]",
     "for i in range(a): yield [(max(i - 1, 0), b), (a - i - 1, b)]",
+    "for n in range(3):;  for c in itertools.combinations(range(b % 5, min(a, 20), 3), n): yield [(k, b) for k in c]",
+    "return list(itertools.combinations([k for k in range(a, 0, -1) if k % 9 == b], 2))",
+    "return list(itertools.combinations_with_replacement(range(a % 8), 2))",
+    "for n in (0, 2): yield from ([(k, 0) for k in c] for c in itertools.combinations_with_replacement((a, b, 1), n))",
     "assert a != 5; for k in range(0, a, b): yield k, b",
+];
+
+const RUNS: &[&str] = &[
+    "for k in range(a % 20): yield [(i, b) for i in range(k, a)]",
+    "yield 0, 0; for k in range(min(a, 3)): yield [(k, k)] + [(i // 2, j) for i in range(k + 2) for j in range(b) if i != j]",
+    "yield [(a, 0)] if a < b else [(i, 1) for i in range(b, a, 3)] * 2",
 ];
 
 const UNMODELLED: &[&str] = &[
@@ -89,9 +99,11 @@ const THINNED: &[&str] = &[
 #[test]
 fn a_model_has_the_moves_and_covers_the_faults_of_its_rules() {
     let budget = Budget::unlimited();
-    for body in MODELLED {
+    for body in [MODELLED, RUNS].concat() {
         let module = load(body);
-        let model = model(&module, true, None, &budget).unwrap_or_else(|e| panic!("{body}: {e}"));
+        assert_eq!(model(&module, true, None, &budget).is_err(), RUNS.contains(&body), "{body}");
+        let model =
+            model_with_runs(&module, true, None, &budget).unwrap_or_else(|e| panic!("{body}: {e}"));
         for (a, b) in (0..40).chain([70, 131]).cartesian_product((0..14).chain([66, 120])) {
             let at = [a, b].map(BigInt::from);
             let sums = model

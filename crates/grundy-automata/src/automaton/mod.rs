@@ -6,6 +6,7 @@
 
 mod combine;
 mod minimise;
+mod parity;
 mod project;
 mod query;
 

@@ -84,6 +84,23 @@ impl<'a> Decider<'a> {
         Ok(Some(automaton.completions(&[], 1, most, &self.limits)?.concat()))
     }
 
+    /// The claim that an odd number of values of `hidden` make this one true. Whatever the other
+    /// variables are, only finitely many may.
+    pub fn odd(&self, hidden: &[Var], claim: &Claim) -> Result<Claim> {
+        let all = self.automaton(claim)?;
+        if all.is_empty() {
+            return Ok(Claim::Is(false));
+        } else if hidden.iter().any(|var| !all.tracks().contains(var)) {
+            return Err(Stop::TooLarge);
+        }
+        let odd = all.odd(hidden, &self.limits)?;
+        let (vars, arity) = (odd.tracks().to_vec(), odd.tracks().len());
+        let place = |var| vars.partition_point(|&track| track < var);
+        let places: Vec<Var> = (0..vars.last().map_or(0, |last| last + 1)).map(place).collect();
+        let automaton = odd.renamed(&places, &self.limits)?;
+        Ok(Arc::new(Relation { name: "odd".into(), arity, automaton, definition: None }).of(&vars))
+    }
+
     /// The relation of a machine whose `step` gets a track's number and digit, track after track.
     ///
     /// # Panics

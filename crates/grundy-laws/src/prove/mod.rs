@@ -59,6 +59,12 @@ pub(crate) trait Case {
     /// The rules on ints, or else why a prover cannot have them.
     fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>>;
 
+    /// As [`Case::model`]. No other model may have runs.
+    fn model_with_runs(
+        &mut self,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Arc<Model>, String>>;
+
     /// The values that the law claims of each constant that it ranges over.
     fn constants(&self) -> &[Span];
 

@@ -50,6 +50,23 @@ impl Known {
         let (array_model, domain) = (None, domain.clone());
         Self { oracle, evidence, for_tables: Work::ZERO, model, array_model, domain, constants }
     }
+
+    fn read_model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>> {
+        if let Some(model) = &self.model {
+            return Ok(model.clone());
+        }
+        let model = budget.within(MODEL_WORK, || self.oracle.model(budget)).and_then(|model| {
+            let is_same = model.entry.arguments.len() == self.domain.arguments.len();
+            is_same.then(|| model.into()).ok_or_else(|| "no prover takes a tuple".into())
+        });
+        // A reader that was cut short has not said no.
+        budget.check()?;
+        Ok(self.model.insert(model).clone())
+    }
+}
+
+fn without_runs(model: Arc<Model>) -> std::result::Result<Arc<Model>, String> {
+    model.refuse_runs().map(|()| model).map_err(|obstacle| obstacle.to_string())
 }
 
 impl Case for Known {
@@ -74,8 +91,15 @@ impl Case for Known {
     }
 
     fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>> {
+        Ok(self.model_with_runs(budget)?.and_then(without_runs))
+    }
+
+    fn model_with_runs(
+        &mut self,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Arc<Model>, String>> {
         if self.constants.is_empty() {
-            self.model_over_constants(budget)
+            self.read_model(budget)
         } else {
             Ok(Err("this prover takes one value of each constant".into()))
         }
@@ -89,16 +113,7 @@ impl Case for Known {
         &mut self,
         budget: &Budget,
     ) -> Result<std::result::Result<Arc<Model>, String>> {
-        if let Some(model) = &self.model {
-            return Ok(model.clone());
-        }
-        let model = budget.within(MODEL_WORK, || self.oracle.model(budget)).and_then(|model| {
-            let is_same = model.entry.arguments.len() == self.domain.arguments.len();
-            is_same.then(|| model.into()).ok_or_else(|| "no prover takes a tuple".into())
-        });
-        // A reader that was cut short has not said no.
-        budget.check()?;
-        Ok(self.model.insert(model).clone())
+        Ok(self.read_model(budget)?.and_then(without_runs))
     }
 
     fn table_to(&mut self, end: u64, budget: &Budget) -> Result<Option<&Grid>> {

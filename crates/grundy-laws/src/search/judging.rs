@@ -331,7 +331,7 @@ impl Search {
         Ok(match () {
             () if self.is_proved() => Step::Over,
             () if self.finding.is_none() => Step::Grow,
-            () if self.spec.is_fixed || self.known.model(budget)?.is_err() => Step::Over,
+            () if self.spec.is_fixed || self.known.model_with_runs(budget)?.is_err() => Step::Over,
             () => Step::Prove,
         })
     }

@@ -82,7 +82,7 @@ impl Search {
             || !self.spec.is_fixed && cells <= MOST_GUESSED_FROM && !self.awaits_confirmation();
         if finder.most_cells().is_none_or(|most| cells > most)
             || !is_worth_it
-            || self.known.model(budget)?.is_err()
+            || self.known.model_with_runs(budget)?.is_err()
         {
             return Ok(Vec::new());
         }

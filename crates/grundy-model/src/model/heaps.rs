@@ -25,7 +25,13 @@ impl Model {
 
     fn of_heap(moves: Vec<Family>) -> Self {
         let arguments = vec!["n".to_owned()];
-        Self { entry: Entry::plain(arguments.clone()), arguments, moves, faults: Vec::new() }
+        Self {
+            entry: Entry::plain(arguments.clone()),
+            arguments,
+            moves,
+            runs: Vec::new(),
+            faults: Vec::new(),
+        }
     }
 }
 

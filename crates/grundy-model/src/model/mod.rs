@@ -17,6 +17,8 @@ pub struct Model {
     pub arguments: Vec<String>,
     /// Every move of a position that is in none of `faults`. One move may come several times.
     pub moves: Vec<Family>,
+    /// Further parts that some moves leave. Only a reader that asks for them is given any.
+    pub runs: Vec<Run>,
     /// Every position at which `moves` raises or never ends is in one of these.
     pub faults: Vec<Region>,
     pub entry: Entry,
@@ -47,6 +49,15 @@ pub struct Part {
     pub arguments: Vec<Expr>,
     /// How many of it there are: `Int(1)`, but for `[p] * count`. Never negative.
     pub copies: Expr,
+}
+
+/// One part for each choice of its own counters, which follow those of its family.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    /// A place in [`Model::moves`].
+    pub family: usize,
+    pub steps: Vec<Step>,
+    pub arguments: Vec<Expr>,
 }
 
 /// Nested loops and tests, outermost first. Each may be undefined where an earlier one fails.
@@ -84,6 +95,15 @@ pub struct Obstacle {
 }
 
 impl Model {
+    /// For a reader that knows no runs.
+    pub fn refuse_runs(&self) -> Result<(), Obstacle> {
+        let obstacle = |run: &Run| Obstacle {
+            line: self.moves[run.family].region.line,
+            construct: "a sum of any number of different parts".into(),
+        };
+        self.runs.first().map(obstacle).map_or(Ok(()), Err)
+    }
+
     /// Whether every typed position is valid, and is the position itself.
     pub fn enters_as_typed(&self) -> bool {
         self.entry == Entry::plain(self.arguments.clone())

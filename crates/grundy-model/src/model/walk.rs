@@ -4,7 +4,7 @@ use grundy_core::{Budget, Work};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Counter, Family, Model, Region, Step};
+use super::{Counter, Family, Model, Region, Run, Step};
 use crate::expr::{Expr, Number};
 use crate::{Loop, LoopSampler};
 
@@ -28,13 +28,13 @@ impl Model {
         most: usize,
         budget: &Budget,
     ) -> Option<(Vec<Sum>, bool)> {
-        sums((&self.moves, &self.faults), at, sampler, most, budget)
+        sums((&self.moves, &self.runs, &self.faults), at, sampler, most, budget)
     }
 
     /// The sum that a typed position stands for, or `Some(None)` if it is not valid.
     /// `None` where the rules may have a fault.
     pub fn enter(&self, typed: &[BigInt], budget: &Budget) -> Option<Option<Sum>> {
-        let regions = (&self.entry.starts[..], &self.entry.faults[..]);
+        let regions = (&self.entry.starts[..], &[][..], &self.entry.faults[..]);
         let (mut sums, is_whole) =
             sums(regions, typed, &mut LoopSampler::whole(), MOST_PARTS, budget)?;
         let is_valid = self.entry.valid.value(typed)?.is_true();
@@ -43,7 +43,7 @@ impl Model {
 }
 
 fn sums(
-    (families, faults): (&[Family], &[Region]),
+    (families, runs, faults): (&[Family], &[Run], &[Region]),
     at: &[BigInt],
     sampler: &mut LoopSampler,
     most: usize,
@@ -60,7 +60,7 @@ fn sums(
         }
     }
     let (mut sums, mut is_whole, mut walker) = (Vec::new(), true, Walker { sampler, fuel, budget });
-    let walked = families.iter().try_for_each(|family| {
+    let walked = families.iter().enumerate().try_for_each(|(index, family)| {
         walker.walk(&family.region.steps, &mut at.to_vec(), &mut |vars| {
             let mut sum = Vec::new();
             for part in &family.parts {
@@ -74,6 +74,17 @@ fn sums(
                         part.arguments.iter().map(|a| value(a, vars)).collect::<Result<_, _>>()?,
                     );
                 }
+            }
+            for run in runs.iter().filter(|run| run.family == index) {
+                let mut all =
+                    Walker { sampler: &mut LoopSampler::whole(), fuel: MOST_PARTS, budget };
+                all.walk(&run.steps, &mut vars.to_vec(), &mut |vars| {
+                    run.arguments
+                        .iter()
+                        .map(|a| value(a, vars))
+                        .collect::<Result<_, _>>()
+                        .map(|part| sum.push(part))
+                })?;
             }
             spend(budget, sum.len())?;
             sums.push(sum);

@@ -174,9 +174,10 @@ impl Runner<'_> {
                 };
                 self.list(Kind::Lazy, (0..).map_while(column).map(Value::Tuple).collect())?
             }
-            ("combinations", [items, Value::Int(Expr::Int(size @ 0..))]) => {
-                self.combinations(items, *size as usize)?
-            }
+            (
+                "combinations" | "combinations_with_replacement",
+                [items, Value::Int(Expr::Int(size @ 0..))],
+            ) => self.combinations(items, *size as usize, name != "combinations")?,
             ("product", _) => self.product(args)?,
             _ => Value::unknown(format!("a call of `{}`", name.trim_start_matches('.'))),
         })

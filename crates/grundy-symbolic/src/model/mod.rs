@@ -10,6 +10,7 @@ mod collections;
 mod expressions;
 mod loops;
 mod runner;
+mod runs;
 mod statements;
 mod subsets;
 mod value;
@@ -33,6 +34,17 @@ use crate::tree::{Node, nodes};
 /// With `raw`, the user types the arguments of `moves`. With a `length`, its one argument is a
 /// tuple of so many ints. An obstacle says nothing of the rules if the budget has run out.
 pub fn model(
+    module: &Arc<Module>,
+    raw: bool,
+    length: Option<usize>,
+    budget: &Budget,
+) -> Result<Model, Obstacle> {
+    let model = model_with_runs(module, raw, length, budget)?;
+    model.refuse_runs().map(|()| model)
+}
+
+/// As [`model`], where a move may also leave any number of different parts.
+pub fn model_with_runs(
     module: &Arc<Module>,
     raw: bool,
     length: Option<usize>,
@@ -72,14 +84,15 @@ pub fn model_over(
             construct: "a top level that may work with the constant".into(),
         });
     }
-    read(module, &Reader { module, length: None, constants: &constants, budget }, raw)
+    let model = read(module, &Reader { module, length: None, constants: &constants, budget }, raw)?;
+    model.refuse_runs().map(|()| model)
 }
 
 fn read(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, Obstacle> {
     let arguments = reader.names(module.moves_signature())?;
     let mut runner = reader.runner(arguments.len());
     let options = reader.hook(&mut runner, "moves", arguments.len())?;
-    let mut moves = Vec::new();
+    let (mut moves, mut runs) = (Vec::new(), Vec::new());
     for (steps, options) in options.cases() {
         if matches!(options, Value::None) {
             continue;
@@ -88,13 +101,13 @@ fn read(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, Obsta
         }
         for piece in runner.pieces(options)?.0 {
             let piece = Piece { steps: [steps.clone(), piece.steps].concat(), ..piece };
-            moves.extend(reader.families(&mut runner, piece, arguments.len())?);
+            reader.families(&mut runner, piece, arguments.len(), (&mut moves, &mut runs))?;
         }
     }
     let faults = reader.faults(&runner, arguments.len());
     let arguments = reader.with_constants(arguments);
     let entry = if raw { Entry::plain(arguments.clone()) } else { reader.entry()? };
-    let model = Model { arguments, moves, faults, entry };
+    let model = Model { arguments, moves, runs, faults, entry };
     let value = |&index: &u32| match module.snapshot().globals[index as usize] {
         Some(Datum::Int(value)) => Ok(value.into()),
         _ => Err(Obstacle { line: 0, construct: "a constant that is no int".into() }),
@@ -212,7 +225,11 @@ impl<'a> Reader<'a> {
             }
             false => Value::Int(Expr::Var(0)),
         };
-        let starts = self.families(&mut runner, Piece::of(start, 0), arity)?;
+        let (mut starts, mut runs) = (Vec::new(), Vec::new());
+        self.families(&mut runner, Piece::of(start, 0), arity, (&mut starts, &mut runs))?;
+        if !runs.is_empty() {
+            return runner.refuse("a start of any number of different parts");
+        }
         Ok(Entry {
             arguments: self.with_constants(arguments),
             valid,
@@ -231,17 +248,30 @@ impl<'a> Reader<'a> {
         faults
     }
 
-    /// One for each kind of value that the piece may be.
-    fn families(&self, runner: &mut Runner, piece: Piece, arity: usize) -> Run<Vec<Family>> {
-        let (mut families, depth) = (Vec::new(), runner.steps.len());
+    /// Adds one for each kind of value that the piece may be.
+    fn families(
+        &self,
+        runner: &mut Runner,
+        piece: Piece,
+        arity: usize,
+        (families, runs): (&mut Vec<Family>, &mut Vec<grundy_model::model::Run>),
+    ) -> Run<()> {
+        let depth = runner.steps.len();
         runner.span = Span { start: piece.offset, end: piece.offset };
         for (tests, value) in piece.value.cases() {
             let case = Piece { steps: [piece.steps.clone(), tests].concat(), ..piece.clone() };
             runner.steps.extend(case.steps.iter().cloned());
             let parts = match (value, collections::kind(value)) {
                 (Value::Many(_), Some(Kind::List)) => match runner.pieces(value)? {
-                    (parts, false) => {
-                        parts.iter().map(|part| self.part(runner, part)).collect::<Run<_>>()?
+                    (pieces, false) => {
+                        let mut parts = Vec::new();
+                        for part in &pieces {
+                            match self.run(runner, (&case, families.len()), part, arity)? {
+                                Some(run) => runs.push(run),
+                                None => parts.push(self.part(runner, part)?),
+                            }
+                        }
+                        parts
                     }
                     _ => return runner.refuse("a sum whose parts are not known one by one"),
                 },
@@ -250,7 +280,7 @@ impl<'a> Reader<'a> {
             runner.steps.truncate(depth);
             families.push(self.family(&case, parts, arity));
         }
-        Ok(families)
+        Ok(())
     }
 
     fn part(&self, runner: &mut Runner, part: &Piece) -> Run<Part> {

@@ -4,7 +4,7 @@ use grundy_model::expr::Expr;
 use grundy_model::model::Step;
 use itertools::Itertools;
 
-use super::algebra::{TRUE, add};
+use super::algebra::add;
 use super::runner::{Run, Runner};
 use super::value::{Kind, Many, Piece, Value};
 
@@ -12,12 +12,17 @@ const MOST_COMBINED: usize = 10;
 const MOST_NESTED: usize = 6;
 
 impl Runner<'_> {
-    pub(super) fn combinations(&mut self, items: &Value, size: usize) -> Run<Value> {
+    /// With `repeats`, as `combinations_with_replacement`.
+    pub(super) fn combinations(&mut self, items: &Value, size: usize, repeats: bool) -> Run<Value> {
         if let Ok(row) = self.row(items)
             && row.len() <= MOST_COMBINED
+            && (!repeats || size <= MOST_NESTED)
         {
-            return self
-                .list(Kind::Lazy, row.into_iter().combinations(size).map(Value::Tuple).collect());
+            let chosen = match repeats {
+                true => row.into_iter().combinations_with_replacement(size).collect_vec(),
+                false => row.into_iter().combinations(size).collect(),
+            };
+            return self.list(Kind::Lazy, chosen.into_iter().map(Value::Tuple).collect());
         }
         let (mut steps, mut chosen, mut earlier) = (Vec::new(), Vec::new(), None);
         // The items are read even where none is chosen, since that may fail.
@@ -33,7 +38,7 @@ impl Runner<'_> {
                 if let Step::Count(counter) = step
                     && let Some(earlier) = earlier.replace(counter.var)
                 {
-                    counter.low = add(Expr::Var(earlier), TRUE);
+                    counter.low = add(Expr::Var(earlier), Expr::Int((!repeats).into()));
                 }
             }
             if size > 0 {

@@ -217,6 +217,17 @@ impl Game {
         self.source.model(length, budget)
     }
 
+    /// As [`Game::model`], where a move may also leave any number of different parts.
+    pub(crate) fn model_with_runs(
+        &self,
+        length: Option<usize>,
+        budget: &Budget,
+    ) -> std::result::Result<Model, String> {
+        let Some(file) = self.source.rule_file() else { return self.model(length, budget) };
+        grundy_symbolic::model_with_runs(file.module(), file.is_raw(), length, budget)
+            .map_err(|obstacle| obstacle.to_string())
+    }
+
     /// Its model, with these constants as further arguments.
     pub(crate) fn model_over(
         &self,

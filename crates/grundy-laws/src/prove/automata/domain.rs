@@ -105,12 +105,11 @@ pub(super) fn some_part(
 ) -> Claim {
     let mut cases = Vec::new();
     for branch in branches {
-        for part in branch.parts.iter().unique() {
+        for (guard, part) in branch.guarded_parts() {
             let test = test(part);
             let ways = if let Claim::Any(ways) = test { ways } else { vec![test] };
-            cases.extend(
-                ways.into_iter().map(|way| Claim::all([from.clone(), branch.guard.clone(), way])),
-            );
+            cases
+                .extend(ways.into_iter().map(|way| Claim::all([from.clone(), guard.clone(), way])));
         }
     }
     Claim::any(cases)
@@ -126,7 +125,12 @@ fn image(branches: &[Branch], from: &Claim) -> Claim {
 }
 
 fn refuse_negatives(reader: &Reader, branches: &[Branch], from: &Claim) -> Result<()> {
-    let arity = branches.iter().flat_map(|branch| &branch.parts).map(Vec::len).max().unwrap_or(0);
+    let arity = branches
+        .iter()
+        .flat_map(Branch::guarded_parts)
+        .map(|(_, part)| part.len())
+        .max()
+        .unwrap_or(0);
     for argument in 0..arity {
         let depth = |part: &[Linear]| {
             hold(NEXT, &[part[argument].negated()])

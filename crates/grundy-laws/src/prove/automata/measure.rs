@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use super::domain::{Domain, next};
 use super::halt::{Halt, Result};
 use super::reader::{NEXT, Reader, VALUE, is, some_value};
-use super::rules::{Rules, hold, position_text, tracks, vars};
+use super::rules::{Branch, Rules, hold, position_text, tracks, vars};
 use crate::expr::{Binary, Expr, Unary};
 use crate::model::Model;
 
@@ -118,13 +118,9 @@ impl Measure {
 
 impl<'a> Level<'a> {
     fn new(reader: &'a Reader<'a>, rules: &Rules, domain: &Domain) -> Self {
-        let edges = rules.moves.iter().flat_map(|branch| {
-            let guard = domain.has_position().and(branch.guard.clone());
-            branch
-                .parts
-                .iter()
-                .unique()
-                .map(move |to| Edge { guard: guard.clone(), to: to.clone() })
+        let edges = rules.moves.iter().flat_map(Branch::guarded_parts).map(|(guard, to)| Edge {
+            guard: domain.has_position().and(guard.clone()),
+            to: to.clone(),
         });
         Self { reader, arity: rules.arity(), edges: edges.collect(), samples: Vec::new() }
     }

@@ -11,6 +11,7 @@ mod measure;
 mod product;
 mod reader;
 mod rules;
+mod runs;
 mod values;
 
 use grundy_automata::Numeration;
@@ -30,7 +31,7 @@ pub(super) struct Automata;
 
 impl Prover for Automata {
     fn decide(&self, law: &Law, case: &mut dyn Case, budget: &Budget) -> Result<Verdict> {
-        let model = match case.model(budget)? {
+        let model = match case.model_with_runs(budget)? {
             Ok(model) => model,
             Err(why) => return Ok(Verdict::Unproved(why)),
         };
@@ -49,7 +50,7 @@ pub(super) struct LenientAutomata;
 
 impl Prover for LenientAutomata {
     fn decide(&self, law: &Law, case: &mut dyn Case, budget: &Budget) -> Result<Verdict> {
-        let (model, misere) = (case.model(budget)?, case.oracle().is_misere());
+        let (model, misere) = (case.model_with_runs(budget)?, case.oracle().is_misere());
         let Some(model) = model.ok().filter(|model| obstacle(law, model, misere).is_none()) else {
             return Ok(Verdict::Unproved(String::new()));
         };

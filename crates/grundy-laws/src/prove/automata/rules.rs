@@ -6,8 +6,9 @@ use num_bigint::{BigInt, BigUint};
 
 use super::halt::{Halt, Result};
 use super::reader::{MOST_ARGUMENTS, Reader, Scope};
+use super::runs::Run;
 use crate::expr::{Binary, Expr};
-use crate::model::{Family, Model, Part, Region};
+use crate::model::{self, Family, Model, Part, Region};
 
 /// A track holds a natural number: an argument of `moves` plus its offset, or a typed argument.
 #[derive(Debug)]
@@ -29,6 +30,7 @@ pub(super) struct Branch {
     pub(super) guard: Claim,
     /// The tracks of each part.
     pub(super) parts: Vec<Vec<Linear>>,
+    pub(super) runs: Vec<Run>,
     /// Copies past the third were dropped in pairs, which changes no value in normal play.
     pub(super) is_abridged: bool,
     /// A test was out of reach, so only some ways to meet the guard may be moves.
@@ -45,11 +47,11 @@ impl Rules {
         }
         let argument = |(var, &offset)| Linear::var(var).minus(&Linear::constant(offset));
         let mut inner = Regions::new(reader, offsets.iter().enumerate().map(argument).collect());
-        let moves = inner.branches(&model.moves, &Claim::Is(true), offsets)?;
+        let moves = inner.branches(&model.moves, &model.runs, &Claim::Is(true), offsets)?;
         let mut outer = Regions::new(reader, tracks(typed));
         let valid = outer.read(0, |scope| scope.truth(&model.entry.valid))?;
         let valid = reader.settled("valid", valid)?;
-        let starts = outer.branches(&model.entry.starts, &valid, offsets)?;
+        let starts = outer.branches(&model.entry.starts, &[], &valid, offsets)?;
         if starts.iter().any(|start| start.is_doubtful) {
             return Err(Halt::Unproved("a start is in doubt".into()));
         }
@@ -70,6 +72,10 @@ impl Rules {
             .collect()
     }
 
+    pub(super) fn has_runs(&self) -> bool {
+        self.moves.iter().any(|branch| !branch.runs.is_empty())
+    }
+
     pub(super) fn has_doubts(&self) -> bool {
         self.moves.iter().any(|branch| branch.is_doubtful)
     }
@@ -78,11 +84,17 @@ impl Rules {
     pub(super) fn has_sums(&self, misere: bool) -> bool {
         let count =
             |branch: &Branch| if misere { branch.parts.len() } else { branch.odd_parts().len() };
-        self.moves.iter().chain(&self.starts).any(|branch| count(branch) > 1)
+        self.has_runs() || self.moves.iter().chain(&self.starts).any(|branch| count(branch) > 1)
     }
 }
 
 impl Branch {
+    /// Each part that it may leave, with the guard under which it does.
+    pub(super) fn guarded_parts(&self) -> impl Iterator<Item = (&Claim, &Vec<Linear>)> {
+        let runs = self.runs.iter().map(|run| (&run.guard, &run.part));
+        self.parts.iter().unique().map(|part| (&self.guard, part)).chain(runs)
+    }
+
     /// Without pairs of parts that are written alike.
     pub(super) fn odd_parts(&self) -> Vec<&Vec<Linear>> {
         let is_odd =
@@ -119,12 +131,15 @@ impl<'a> Regions<'a> {
     fn branches(
         &mut self,
         families: &[Family],
+        runs: &[model::Run],
         given: &Claim,
         offsets: &[u64],
     ) -> Result<Vec<Branch>> {
         let mut branches = Vec::new();
-        for family in families {
-            let read = |scope: &Scope| branches_of(&scope.assuming(given.clone()), family, offsets);
+        for (index, family) in families.iter().enumerate() {
+            let runs = runs.iter().filter(|run| run.family == index).collect_vec();
+            let read =
+                |scope: &Scope| branches_of(&scope.assuming(given.clone()), family, &runs, offsets);
             branches.extend(self.read(family.region.line, read)?);
         }
         Ok(branches)
@@ -140,7 +155,12 @@ impl<'a> Regions<'a> {
     }
 }
 
-fn branches_of(scope: &Scope, family: &Family, offsets: &[u64]) -> Result<Vec<Branch>> {
+fn branches_of(
+    scope: &Scope,
+    family: &Family,
+    runs: &[&model::Run],
+    offsets: &[u64],
+) -> Result<Vec<Branch>> {
     let copies: Vec<Expr> = family.parts.iter().map(abridged_copies).collect();
     let parts = family.parts.iter().zip(&copies);
     let exprs: Vec<&Expr> =
@@ -158,7 +178,10 @@ fn branches_of(scope: &Scope, family: &Family, offsets: &[u64]) -> Result<Vec<Br
                 parts.extend(std::iter::repeat_n(part, copies));
                 is_abridged |= copies > 1;
             }
+            let runs = runs.iter().map(|run| Run::read(&scope, run, offsets)).flatten_ok();
+            let runs = runs.collect::<Result<_>>()?;
             branches.push(Branch {
+                runs,
                 guard: scope.path,
                 parts,
                 is_abridged,

@@ -84,7 +84,15 @@ impl Values {
 
     /// That the branch is taken, and leaves a sum that is P or has the nimber [`VALUE`].
     pub(super) fn left_by(&self, reader: &Reader, branch: &Branch, misere: bool) -> Result<Claim> {
-        Ok(branch.guard.clone().and(self.sum(reader, &branch.odd_parts(), VALUE, misere)?))
+        let totals: Vec<Var> = branch.runs.iter().map(|_| reader.fresh()).chain([VALUE]).collect();
+        let mut claim =
+            branch.guard.clone().and(self.sum(reader, &branch.odd_parts(), totals[0], misere)?);
+        for (run, totals) in branch.runs.iter().zip(totals.windows(2)) {
+            let own = reader.fresh();
+            let adds = xor(reader, &[totals[0], own], Claim::Is(true), totals[1])?;
+            claim = Claim::all([claim, run.is_worth(reader, self, own)?, adds]);
+        }
+        Ok(claim)
     }
 
     /// That the sum of these parts is P, or has the nimber `total`.
@@ -120,11 +128,7 @@ impl Values {
         // Digits that are not binary can add only nimbers that are few.
         let range = reader.decider.relation_over("nimbers", &[VALUE], &self.here())?;
         let are_nimbers = Claim::all(nimbers.iter().map(|&nimber| range.of(&[nimber])));
-        let scope = reader.scope(nimbers.iter().copied().map(Linear::var)).assuming(are_nimbers);
-        let xor = (0..nimbers.len()).map(Expr::Var).reduce(|a, b| Expr::binary(Binary::Xor, a, b));
-        let term = scope.term(&xor.unwrap_or(Expr::Int(0)))?;
-        let adds = some_value(&term, |xor| Claim::equal(xor, &Linear::var(total)));
-        Ok(adds.keeping(|var| var == total || nimbers.contains(&var)))
+        xor(reader, nimbers, are_nimbers, total)
     }
 
     /// The value that these moves give each position, if its options have these values.
@@ -157,6 +161,15 @@ impl Values {
     pub(super) fn differ(&self, other: &Self) -> Claim {
         Claim::exists(vec![VALUE], Claim::differ(self.here(), other.here()))
     }
+}
+
+/// That the xor of these is `total`, wherever `given` holds.
+fn xor(reader: &Reader, nimbers: &[Var], given: Claim, total: Var) -> Result<Claim> {
+    let scope = reader.scope(nimbers.iter().copied().map(Linear::var)).assuming(given);
+    let xor = (0..nimbers.len()).map(Expr::Var).reduce(|a, b| Expr::binary(Binary::Xor, a, b));
+    let term = scope.term(&xor.unwrap_or(Expr::Int(0)))?;
+    let adds = some_value(&term, |xor| Claim::equal(xor, &Linear::var(total)));
+    Ok(adds.keeping(|var| var == total || nimbers.contains(&var)))
 }
 
 fn with_value(about: ValueKind, tracks: &[Var], value: Var) -> Vec<Var> {

@@ -218,7 +218,7 @@ impl GameOracle for RulesOracle {
         let constants: Vec<_> =
             self.domain.arguments[own..].iter().map(|constant| &*constant.name).collect();
         match &constants[..] {
-            [] => self.game.model(self.length(), budget),
+            [] => self.game.model_with_runs(self.length(), budget),
             _ if self.length().is_some() => Err("no prover takes a tuple".into()),
             constants => self.game.model_over(constants, budget),
         }

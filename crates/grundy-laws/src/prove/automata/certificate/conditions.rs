@@ -4,7 +4,6 @@
 //! conditions about moves. So here a move's result has variables of its own, and nothing is solved.
 
 use grundy_automata::{Claim, Linear, Var};
-use itertools::Itertools;
 
 use super::super::domain::next;
 use super::super::frame::Frame;
@@ -37,9 +36,7 @@ impl Certificate {
 
 /// The sentence that a branch, taken where `from` holds, leaves a part that passes `test`.
 fn some_part(branches: &[Branch], from: &Claim, test: impl Fn(&[Linear]) -> Claim) -> Claim {
-    let parts = branches
-        .iter()
-        .flat_map(|branch| branch.parts.iter().unique().map(move |part| (&branch.guard, part)));
+    let parts = branches.iter().flat_map(Branch::guarded_parts);
     Claim::any(
         parts.map(|(guard, part)| closed(both(both(from.clone(), guard.clone()), test(part)))),
     )

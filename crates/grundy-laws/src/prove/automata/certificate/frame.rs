@@ -1,7 +1,5 @@
 //! The first four conditions of a proof, for a person.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 
 use super::super::domain::Origin;
@@ -9,7 +7,7 @@ use super::super::frame::Frame;
 use super::super::rules::position_text;
 use crate::Law;
 use crate::expr::{Binary, Expr, Names};
-use crate::model::{Family, Model, Step};
+use crate::model::{Family, Model, Run, Step};
 
 const COUNTERS: [&str; 6] = ["k", "j", "i", "t", "u", "w"];
 const ADDER: &str = "The automaton that adds them was built from the recurrence of the places. It was shown to give
@@ -38,14 +36,18 @@ impl Frame {
         lines.push(format!("\nDomain. D is the set of {}.", self.domain_text(model, &names)));
         lines.push("\n1. Start. Every valid position starts in D.".to_owned());
         if model.entry.starts != crate::model::Entry::plain(model.arguments.clone()).starts {
-            lines
-                .extend(model.entry.starts.iter().map(|start| family_text(start, law.int_names())));
+            lines.extend(
+                model.entry.starts.iter().map(|start| family_text(start, &[], law.int_names())),
+            );
         }
         lines.push(format!(
             "2. Exactness. The rules raise nowhere in D, and the moves from {} are:",
             position_text(&arguments)
         ));
-        lines.extend(model.moves.iter().map(|family| family_text(family, arguments.clone())));
+        for (index, family) in model.moves.iter().enumerate() {
+            let runs = model.runs.iter().filter(|run| run.family == index).collect_vec();
+            lines.push(family_text(family, &runs, arguments.clone()));
+        }
         lines.push("3. Closure. Every move from D stays in D.".to_owned());
         let steps: Vec<String> =
             self.measure.0.iter().map(|step| names.text(&self.of_arguments(step))).collect();
@@ -83,37 +85,41 @@ impl Frame {
     }
 }
 
-fn family_text(family: &Family, arguments: Vec<&str>) -> String {
-    let numbered: Vec<String> =
-        (0..family.region.counters().count()).map(|n| format!("k{n}_")).collect();
+fn family_text(family: &Family, runs: &[&Run], arguments: Vec<&str>) -> String {
+    let steps = family.region.steps.len() + runs.iter().map(|run| run.steps.len()).sum::<usize>();
+    let numbered: Vec<String> = (0..steps).map(|n| format!("k{n}_")).collect();
     let mut vars = arguments;
     let unused = COUNTERS.into_iter().filter(|name| !vars.contains(name)).collect_vec();
     vars.extend(unused.into_iter().chain(numbered.iter().map(String::as_str)));
     let names = Names::of(vars);
-    let mut parts = family.parts.iter().map(|part| {
-        let position = position_text(&part.arguments.iter().map(|a| names.text(a)).collect_vec());
-        if part.copies == Expr::Int(1) {
-            position
-        } else {
-            format!("{} times {position}", names.text(&part.copies))
-        }
+    let position =
+        |arguments: &[Expr]| position_text(&arguments.iter().map(|a| names.text(a)).collect_vec());
+    let parts = family.parts.iter().map(|part| match &part.copies {
+        Expr::Int(1) => position(&part.arguments),
+        copies => format!("{} times {}", names.text(copies), position(&part.arguments)),
     });
-    let mut text =
-        if family.parts.len() == 1 { parts.join("") } else { format!("[{}]", parts.join(", ")) };
-    for step in &family.region.steps {
-        let _ = match step {
-            Step::Test(test) => write!(text, " if {}", names.text(test)),
-            Step::Count(counter) => {
-                let high = counter.high.iter().map(|high| format!(" to {}", names.text(high)));
-                let within =
-                    counter.within.iter().map(|test| format!(" while {}", names.text(test)));
-                let (name, low) = (names.vars[counter.var], names.text(&counter.low));
-                write!(text, " for {name} from {low}{}", high.chain(within).join(""))
-            }
-        };
+    let run =
+        |run: &&Run| format!("*({}{})", position(&run.arguments), steps_text(&run.steps, &names));
+    let mut text = parts.chain(runs.iter().map(run)).join(", ");
+    if family.parts.len() != 1 || !runs.is_empty() {
+        text = format!("[{text}]");
     }
+    text += &steps_text(&family.region.steps, &names);
     match family.region.line {
         0 => format!("     {text}"),
         line => format!("     line {line}: {text}"),
     }
+}
+
+fn steps_text(steps: &[Step], names: &Names) -> String {
+    let step = |step: &Step| match step {
+        Step::Test(test) => format!(" if {}", names.text(test)),
+        Step::Count(counter) => {
+            let high = counter.high.iter().map(|high| format!(" to {}", names.text(high)));
+            let within = counter.within.iter().map(|test| format!(" while {}", names.text(test)));
+            let (name, low) = (names.vars[counter.var], names.text(&counter.low));
+            format!(" for {name} from {low}{}", high.chain(within).join(""))
+        }
+    };
+    steps.iter().map(step).join("")
 }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
 use super::super::halt::Result;
-use super::super::reader::{Reader, VALUE};
+use super::super::reader::{FIRST_FRESH, Reader, VALUE};
 use super::super::rules::{Branch, hold, vars};
 use super::Certificate;
 use crate::ValueKind;
@@ -50,8 +50,14 @@ impl Strategy for Certificate {
         Some(moves)
     }
 
+    fn misses_moves(&self) -> bool {
+        self.frame.rules.has_runs()
+    }
+
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>> {
-        (prover == "Walnut" && !self.numeration().is_recurrence()).then(|| self.walnut())
+        // Walnut knows no such system, and cannot count the parts of a run.
+        let is_foreign = self.numeration().is_recurrence() || self.frame.rules.has_runs();
+        (prover == "Walnut" && !is_foreign).then(|| self.walnut())
     }
 }
 
@@ -105,18 +111,28 @@ impl Certificate {
             if (branch.is_abridged || branch.is_doubtful) && !found.is_empty() {
                 return None;
             }
-            let sum = |tracks: &Vec<BigUint>| -> Sum {
-                tracks[given.len()..]
-                    .chunks(arguments.len())
-                    .map(|part| self.frame.rules.arguments(part))
-                    .collect()
+            let sum = |found: &Vec<BigUint>| -> Option<Sum> {
+                let (parts, own) =
+                    found[given.len()..].split_at(branch.parts.len() * arguments.len());
+                let mut parts = parts.chunks(arguments.len()).map(<[_]>::to_vec).collect_vec();
+                let vars = [vars(arguments.len()), own_vars(branch)].concat();
+                for run in &branch.runs {
+                    parts.extend(run.parts(
+                        &reader,
+                        &vars,
+                        &[&found[..arguments.len()], own].concat(),
+                    )?);
+                }
+                Some(parts.iter().map(|part| self.frame.rules.arguments(part)).collect())
             };
-            moves = moves.into_iter().chain(found.iter().map(sum)).unique().take(most).collect();
+            moves =
+                moves.into_iter().chain(found.iter().filter_map(sum)).unique().take(most).collect();
         }
         Some(moves)
     }
 
-    /// Relates a position, a value, and the parts of a move that leaves that value.
+    /// Relates a position, a value, the fixed parts of a move that leaves that value, and its
+    /// [`own_vars`].
     fn finder(&self, reader: &Reader, branch: &Branch) -> Result<Arc<Relation>> {
         let tracks: Vec<Linear> = branch.parts.concat();
         let own: Vec<Var> = tracks.iter().map(|_| reader.fresh()).collect();
@@ -124,10 +140,16 @@ impl Certificate {
         let claim = self.values.left_by(reader, branch, self.misere)?.and(leaves);
         Ok(reader.decider.relation_over(
             "move",
-            &[vars(self.frame.rules.arity()), vec![VALUE], own].concat(),
+            &[vars(self.frame.rules.arity()), vec![VALUE], own, own_vars(branch)].concat(),
             &claim,
         )?)
     }
+}
+
+/// Those that say which parts its runs have.
+fn own_vars(branch: &Branch) -> Vec<Var> {
+    let is_needed = |&var: &Var| var >= FIRST_FRESH && !branch.runs.is_empty();
+    branch.guard.free_vars().into_iter().filter(is_needed).collect()
 }
 
 pub(in super::super) fn arguments_of(part: &Position) -> Option<Vec<BigInt>> {

@@ -14,6 +14,7 @@ use crate::{Law, ValueKind};
 
 const MOST_STATES_LISTED: usize = 120;
 
+const RUNS: &str = "Where a sum has any number of parts, a bit of its nimber is set if an odd number of the parts have it.";
 const DOUBTS: &str = "Some tests in the moves were read only in part. Conditions 2 to 4 hold with every move that may pass them.
    This one holds both with those and with only the moves that surely pass, and so for any set between.";
 
@@ -58,7 +59,10 @@ impl Certificate {
                 "G reads {base} ** g in place of g. That keeps the order of nimbers, which is all that this asks."
             )),
         };
-        powers.into_iter().chain(self.frame.rules.has_doubts().then(|| DOUBTS.to_owned()))
+        let remarks =
+            [(self.frame.rules.has_doubts(), DOUBTS), (self.frame.rules.has_runs(), RUNS)];
+        let remarks = remarks.into_iter().filter(|&(applies, _)| applies);
+        powers.into_iter().chain(remarks.map(|(_, remark)| remark.to_owned()))
     }
 
     /// What the automaton of the values reads, track by track.

@@ -96,7 +96,7 @@ pub(super) fn prove(law: &Law, factors: &[Law], model: &Model, budget: &Budget) 
         if !reader.decider.is_possible(&inside.clone().and(branch.guard.clone()))? {
             continue;
         }
-        let Some(lists) = other_lines(branch, arity) else {
+        let Some(lists) = other_lines(branch, arity).filter(|_| branch.runs.is_empty()) else {
             return unproved("the parts of a move, with the position, do not fill a grid");
         };
         let mut claim = branch.guard.clone();

@@ -39,6 +39,10 @@ impl Scope<'_> {
             | (Binary::Min, cap @ &Expr::Int(most @ 0..), other) => {
                 (self.capped(other, most)?, cap)
             }
+            (Binary::Mod, ..) if self.exponent(b).is_some() => {
+                let mask = Expr::binary(Binary::Sub, b.clone(), Expr::Int(1));
+                return self.binary(Binary::BitAnd, a, &mask);
+            }
             (Binary::Pow, &Expr::Int(base), _) if self.is_logarithm(b, base) => {
                 return self.power(b);
             }
@@ -58,6 +62,9 @@ impl Scope<'_> {
     fn congruent(&self, expr: &Expr, modulus: i64) -> Result<Term> {
         if let Some(count) = Count::of(expr).filter(|count| self.can_count(count, modulus)) {
             return self.count(&count, modulus as u32, true);
+        }
+        if let Some(bit) = self.shifted_bit(expr).filter(|_| modulus == 2) {
+            return self.term(&bit);
         }
         let is_bitwise = |op| matches!(op, Binary::Xor | Binary::BitAnd | Binary::BitOr);
         match expr {

@@ -9,7 +9,7 @@ use grundy_automata::{Claim, Linear, Relation};
 use num_bigint::BigInt;
 use num_traits::Pow;
 
-use super::{Result, Scope, Slot, Term, constant, flipped, guarded, plain};
+use super::{Halt, Reader, Result, Scale, Scope, Slot, Term, constant, flipped, guarded, plain};
 use crate::expr::{Binary, Expr, Unary};
 
 const MOST_COUNTED: i64 = 80;
@@ -36,7 +36,32 @@ impl<'a> Count<'a> {
             }
             _ => return None,
         };
-        Some(Self { kind, number, base })
+        Some(match (kind, &**number) {
+            // A root is below b^k just where its square is below b^2k.
+            (DigitCount, Expr::Unary(Unary::Isqrt, number)) if (2..=6).contains(&base) => {
+                Self { kind, number, base: base * base }
+            }
+            _ => Self { kind, number, base },
+        })
+    }
+}
+
+impl Reader<'_> {
+    /// That the second number is a power of two, and is a bit of the first.
+    pub(in super::super) fn bit(&self) -> Result<Arc<Relation>> {
+        if self.base() != Some(2) || self.scale != Scale::Plain {
+            return Err(Halt::Unproved("no automaton adds any number of such nimbers".into()));
+        }
+        let step = |track, state: &Option<(bool, u8)>, digit| match (track, (*state)?, digit) {
+            (0, (is_found, _), _) => Some((is_found, digit)),
+            (_, (is_found, _), 0) => Some((is_found, 0)),
+            (_, (false, 1), _) => Some((true, 0)),
+            _ => None,
+        };
+        let accepts = |state: &Option<(bool, u8)>| *state == Some((true, 0));
+        self.remembered("bit", || {
+            Ok(self.decider.machine("bit", 2, Some((false, 0)), step, accepts)?)
+        })
     }
 }
 
@@ -143,6 +168,33 @@ impl Scope<'_> {
             scope.under(is_fraction.clone(), Self::undefined)?;
             scope.under(!is_fraction, |scope| scope.divided(Binary::Div, power, &scale))
         })
+    }
+
+    /// The logarithm e of `2 ** e` or `1 << e`, in base 2.
+    pub(super) fn exponent<'e>(&self, power: &'e Expr) -> Option<&'e Expr> {
+        match power {
+            Expr::Binary(op, a, by)
+                if matches!(
+                    (op, &**a),
+                    (Binary::Pow, Expr::Int(2)) | (Binary::Shl, Expr::Int(1))
+                ) =>
+            {
+                Some(&**by).filter(|by| self.is_logarithm(by, 2))
+            }
+            _ => None,
+        }
+    }
+
+    /// Of `a >> e` or `a // 2 ** e` for a logarithm e, the lowest bit. No automaton gives the rest.
+    pub(super) fn shifted_bit(&self, expr: &Expr) -> Option<Expr> {
+        let (number, by) = match expr {
+            Expr::Binary(Binary::Shr, a, by) if self.is_logarithm(by, 2) => (a, &**by),
+            Expr::Binary(Binary::Div, a, power) => (a, self.exponent(power)?),
+            _ => return None,
+        };
+        let power = Expr::binary(Binary::Pow, Expr::Int(2), by.clone());
+        let bit = Expr::binary(Binary::BitAnd, (**number).clone(), power);
+        Some(Expr::binary(Binary::Unequal, bit, Expr::Int(0)))
     }
 
     /// Terms in the same order as two expressions, if one is a logarithm and the other is one too

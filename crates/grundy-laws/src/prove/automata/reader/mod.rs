@@ -40,6 +40,8 @@ pub(super) const FIRST_FRESH: Var = NEXT + MOST_ARGUMENTS;
 const MOST_PIECES: usize = 8;
 const TRANSITIONS: usize = 1 << 22;
 const STEPS: u64 = 1 << 28;
+/// In the system of a recurrence, automata that are not small are far too large.
+const RECURRENCE_STEPS: u64 = 1 << 26;
 /// For a way that seldom succeeds.
 const THRIFTY_STEPS: u64 = 1 << 24;
 
@@ -92,7 +94,8 @@ impl<'a> Reader<'a> {
         // A transition, with the set of states that led to it, takes about this many bytes.
         let affordable = usize::try_from(budget.memory() / 128).unwrap_or(usize::MAX);
         let transitions = TRANSITIONS.min(affordable);
-        let limits = Limits { transitions, steps: STEPS.into(), budget: Some(budget) };
+        let steps = if numeration.is_recurrence() { RECURRENCE_STEPS } else { STEPS };
+        let limits = Limits { transitions, steps: steps.into(), budget: Some(budget) };
         let decider = Decider::new(numeration.clone(), limits);
         let (scale, known) = Default::default();
         Self { decider, scale, is_lenient: false, next: next.into(), known }
@@ -178,6 +181,10 @@ impl<'a> Reader<'a> {
 impl Scope<'_> {
     pub(super) fn assuming(&self, claim: Claim) -> Self {
         Self { path: self.path.clone().and(claim), ..self.clone() }
+    }
+
+    pub(super) fn mark(&self) -> Var {
+        self.reader.mark()
     }
 
     /// Where anything that has been read has no value, for some values of its variables.

@@ -69,12 +69,21 @@ impl Scope<'_> {
                 self.reader.base().is_some_and(|ours| *base == Expr::Int(ours))
                     && exponent.has(&|part| *part == own)
             }
+            Expr::Binary(Binary::Mod, shifted, two) if **two == Expr::Int(2) => {
+                let is_by_own =
+                    matches!(&**shifted, Expr::Binary(Binary::Shr, _, by) if **by == own);
+                is_by_own && self.reader.base() == Some(2)
+            }
             _ => false,
         };
         let is_short = matches!(counter.high, Some(Expr::Int(..64)));
+        let is_place = (counter.high.as_ref().zip(self.reader.base()))
+            .is_some_and(|(high, base)| self.is_logarithm(high, base));
         let size = Linear::var(var);
         let slots = match counter.low {
-            Expr::Int(0..) if !is_short && uses.iter().any(|used| used.has(&is_exponent)) => {
+            Expr::Int(0..)
+                if is_place || !is_short && uses.iter().any(|used| used.has(&is_exponent)) =>
+            {
                 vec![(Slot::Exponent(size), self.is_power(var)?)]
             }
             Expr::Int(low) => {
