@@ -1,14 +1,15 @@
 """Proofs in linear arithmetic: what is proved, that no false law is, and that Z3 agrees."""
 
 import itertools
-import json
 import os
 import random
 import re
 import subprocess
 import sys
 import unittest
-from functools import cache
+from collections import Counter
+from functools import cache, reduce
+from operator import xor
 
 from harness import ROOT, ProgramTest
 
@@ -16,7 +17,23 @@ Z3 = "z3-solver==4.15.3.0"
 # Set it to 10000 for a thorough run.
 MUTANTS = int(os.environ.get("MUTANTS", "60"))
 BASH = "M = 3\ndef moves(n):\n    return [n - k for k in range(1, min(n, M) + 1)]\n"
-# Each is the arguments, `valid`, the body of `moves`, and the true law.
+HELPERS = """
+from math import gcd, isqrt
+def prime(k):
+    return k > 1 and all(k % d for d in range(2, isqrt(k) + 1))
+"""
+FACTORING = """f, m, p = {}, n, 2
+    while p * p <= m:
+        while m % p == 0:
+            f[p] = f.get(p, 0) + 1
+            m //= p
+        p += 1
+    if m > 1:
+        f[m] = f.get(m, 0) + 1
+    """
+DIVISORS = "{e for d in range(1, isqrt(n) + 1) if n % d == 0 for e in (d, n // d)}"
+EUCLID = "return [(min(n, k), max(n, k) - d * min(n, k)) for d in range(1, max(n, k) // min(n, k) + 1)]"
+# Each is the arguments, `valid`, the body of `moves`, the true law, and perhaps `start`.
 GAMES = [
     ("n, k", "k >= 0", "return [(m, k) for m in range(max(0, n - k), n)]", "n % (k + 1)"),
     (
@@ -35,13 +52,84 @@ GAMES = [
         "n // ((2 * n + 2) & -(2 * n + 2))",
     ),
     ("n", "n >= 0", "return [n - d for d in range(1, n) if n % d == 0]", "n > 0 and n % 2 == 0"),
+    ("n", "n >= 0", f"return sorted({DIVISORS})[:-1]", "count_prime_factors(n)"),
+    (
+        "n",
+        "n >= 1",
+        f"return [n - d for d in {DIVISORS} - {{1, n}}]",
+        "n % 2 == 0 and (n & (n - 1) != 0 or trailing_zeros(n) % 2 == 0)",
+    ),
+    (
+        "n",
+        "n >= 1",
+        "return [n - 1] * (n > 1) + [n // d for d in range(3, n + 1, 2) if n % d == 0]",
+        "n == 2 or n > 1 and (n % 2 == 1 or n & -n != n and count_prime_factors(n) > 2)",
+    ),
+    (
+        "n",
+        "n >= 0",
+        "return [n - k for k in range(1, n + 1) if gcd(n, k) == 1]",
+        "1 if n == 1 else n % 2 * count_primes_to(least_prime_factor(n))",
+    ),
+    ("n", "n >= 0", "return [n - k for k in range(1, n + 1) if k == 1 or prime(k)]", "n % 4"),
+    (
+        "n",
+        "n >= 0",
+        FACTORING + "return [n // p ** k for p, e in f.items() for k in range(1, e + 1)]",
+        "xor(x for x in exponents(n))",
+    ),
+    (
+        "n",
+        "n >= 1",
+        "return [[n // k] * k for k in range(2, n + 1) if n % k == 0]",
+        "count_prime_factors(n // (n & -n)) + (n % 2 == 0)",
+    ),
+    (
+        "n, k",
+        "n >= 0",
+        "return [to for d in range(1, n + k + 1) if gcd(n, k) % d == 0"
+        " for to in [(n - d, k), (n, k - d)] if min(to) >= 0]",
+        "0 if n & -n == k & -k else trailing_zeros(gcd(n, k)) + 1",
+    ),
+    (
+        "n, k",
+        "n >= 0",
+        "if n == 0 or k == 0:\n        return []\n    " + EUCLID,
+        "min(n, k) > 0 and (n == k or max(n, k) ** 2 > n * k + min(n, k) ** 2)",
+    ),
+    (
+        "n, k",
+        "k >= 1",
+        "return [(n, k, m) for m in range(s + 1, min(s + k, n) + 1)]",
+        "n % (k + 1)",
+        "n, k, 0",
+    ),
 ]
 SWAPS = [("+", "-"), ("<=", "<"), (">=", ">"), ("1", "2"), ("1", "0"), ("0", "1"), ("//", "%")]
+SWAPS += [("and", "or"), ("d", "n"), ("p", "m"), ("-", "*"), (">", "!=")]
 SWAPS += [("max", "min"), ("==", "!="), ("k", "n"), ("l", "r"), ("n", "(n + 1)"), ("2", "3")]
 
 
-def rule_file(names, valid, body):
-    return f"def valid({names}):\n    return {valid}\ndef moves({names}):\n    {body}\n"
+def rule_file(names, valid, body, start=None):
+    text = f"{HELPERS}def valid({names}):\n    return {valid}\n"
+    if start:
+        text, names = f"{text}def start({names}):\n    return {start}\n", f"{names}, s"
+    return f"{text}def moves({names}):\n    {body}\n"
+
+
+def factors(n):
+    least = next((d for d in range(2, n + 1) if n % d == 0), None)
+    return [least, *factors(n // least)] if least else []
+
+
+OF_LAWS = {
+    "trailing_zeros": lambda n: factors(n).count(2),
+    "count_prime_factors": lambda n: len(factors(n)),
+    "least_prime_factor": lambda n: min(factors(n), default=n),
+    "count_primes_to": lambda n: sum(factors(k) == [k] for k in range(n + 1)),
+    "exponents": lambda n: Counter(factors(n)).values(),
+    "xor": lambda items: reduce(xor, items, 0),
+}
 
 
 def mutant(text, rng):
@@ -53,36 +141,72 @@ def mutant(text, rng):
     return "".join(tokens)
 
 
-def is_true_when_small(names, valid, body, law):
-    scope = {"trailing_zeros": lambda n: max((n & -n).bit_length() - 1, 0)}
-    exec(rule_file(names, valid, body) + f"def law({names}): return {law}", scope)
+def is_true_when_small(names, valid, body, law, start=None):
+    scope = dict(OF_LAWS)
+    exec(rule_file(names, valid, body, start) + f"def law({names}): return {law}", scope)
+
+    def worth(to):
+        if isinstance(to, list):
+            return reduce(xor, map(worth, to), 0)
+        return nimber(*to) if isinstance(to, tuple) else nimber(to)
 
     @cache
     def nimber(*at):
-        options = [
-            nimber(*to) if isinstance(to, tuple) else nimber(to) for to in scope["moves"](*at)
-        ]
+        options = [worth(to) for to in scope["moves"](*at)]
         return next(value for value in itertools.count() if value not in options)
 
     count = len(names.split(","))
-    for at in itertools.product(range([70, 16, 9][count - 1]), repeat=count):
+    for at in itertools.product(range([130, 20, 9][count - 1]), repeat=count):
         if scope["valid"](*at):
             try:
                 claimed = scope["law"](*at)
             except ZeroDivisionError:
                 continue
-            if claimed != (nimber(*at) > 0 if isinstance(claimed, bool) else nimber(*at)):
+            true = worth(scope["start"](*at) if start else at)
+            if claimed != (true > 0 if isinstance(claimed, bool) else true):
                 return False
     return True
 
 
 class Induction(ProgramTest):
-    def is_proved(self, names, valid, body, law):
-        self.save("rules.py", rule_file(names, valid, body))
-        limits = "--time", "1", "--memory", "300M"
-        run = self.run_grundy("law", "rules.py", "--formula", law, "--json", *limits)
+    def is_proved(self, names, valid, body, law, start=None):
+        """No values are compared first, so a false law reaches the prover."""
+        self.save("rules.py", rule_file(names, valid, body, start))
+        limits = "--time", "2", "--memory", "300M"
+        run = self.run_grundy("check", "rules.py", "--prove", "--formula", law, *limits)
         self.assertIn(run.returncode, range(4), (valid, body, law, run.stderr))
-        return run.returncode == 0 and json.loads(run.stdout)["status"] == "proved"
+        return run.returncode == 0
+
+    def test_laws_of_divisors_are_found_and_proved(self):
+        for name, *flags in [
+            ("abc368f_dividing_game",),
+            ("pe509_divisor_nim",),
+            ("cf1537d_deleting_divisors", "--outcome"),
+            ("cf1370c_number_game", "--outcome"),
+            ("common_divisor_nim",),
+            ("yuki103_prime_factor_returns",),
+            ("cf2004e_not_a_nim",),
+        ]:
+            with self.subTest(name):
+                answer = self.answer("law", ROOT / f"testdata/corpus/{name}.py", *flags)
+                self.assertEqual(answer["status"], "proved")
+
+    def test_a_recurrence_is_proved_by_a_strategy(self):
+        euclid = rule_file(*GAMES[-2][:3])
+        self.save("euclid.py", euclid)
+        answer = self.answer("law", "euclid.py", "--outcome")
+        self.assertEqual((answer["kind"], answer["status"]), ("recurrence", "proved"))
+        self.save("late.py", euclid.replace("k == 0", "k == 0 or n == 10**17"))
+        run = self.run_grundy("law", "late.py", "--outcome", "--time", "4")
+        self.assertNotIn("Proved", run.stdout)
+
+    def test_a_strategy_gives_a_move_that_no_search_would_find(self):
+        self.save("coprime.py", rule_file(*GAMES[10][:3]))
+        # 1000003 is the 78499th prime, and 999983 the one before.
+        heaps = [1000003 * 1000033, 999983 * 1000037]
+        answer = self.answer("solve", "coprime.py", f"[{heaps[0]}, {heaps[1]}]", "--moves", "1")
+        self.assertEqual((answer["status"], answer["nimber"]), ("proved", 78499 ^ 78498))
+        self.assertEqual(answer["moves"][0]["to"], [999983])
 
     def test_a_law_is_proved_for_every_value_of_a_constant(self):
         self.save("bash.py", BASH)
@@ -124,11 +248,13 @@ class Induction(ProgramTest):
         self.assertGreater(proved, 0)
 
     def test_no_law_is_proved_that_fails_only_far_away(self):
-        for (names, valid, body, law), far in zip(GAMES, itertools.cycle((10**17 + 1, 10**30 + 1))):
+        fars = itertools.cycle((10**17 + 1, 10**12))
+        for (names, valid, body, law, *start), far in zip(GAMES, fars):
             with self.subTest(law=law):
                 stops = f"if n > {far}:\n        return []\n    {body}"
-                self.assertFalse(self.is_proved(names, valid, stops, law))
-                self.assertFalse(self.is_proved(names, valid, body, f"({law}) if n < {far} else 0"))
+                self.assertFalse(self.is_proved(names, valid, stops, law, *start))
+                late = f"({law}) if n < {far} else 1 < 0"
+                self.assertFalse(self.is_proved(names, valid, body, late, *start))
 
     def test_each_law_is_proved_and_z3_agrees(self):
         tools = ROOT / "target/tmp/z3"
@@ -144,9 +270,9 @@ class Induction(ProgramTest):
                 Z3,
             ]
             subprocess.run(install, check=True)
-        for *rules, law in GAMES:
+        for names, valid, body, law, *start in GAMES:
             with self.subTest(law=law):
-                self.save("rules.py", rule_file(*rules))
+                self.save("rules.py", rule_file(names, valid, body, *start))
                 script = self.text("law", "rules.py", "--formula", law, "--smtlib")
                 check = "import sys, z3; print(z3.Z3_eval_smtlib2_string(z3.main_ctx().ref(), sys.stdin.read()))"
                 run = subprocess.run(

@@ -1,30 +1,41 @@
 //! The conditions of the induction, each as something that must be impossible.
 //!
-//! Let D be the valid positions within the spans. If the rules raise nowhere in D, no move leaves D,
-//! a measure that is never negative falls with each move, and the law meets the mex rule throughout
-//! D, then by induction on the measure the law is right throughout D.
+//! Let D be a set of positions. If the rules raise nowhere in D, no move leaves D, a measure that is
+//! never negative falls with each move, and a law meets the mex rule throughout D, then by induction
+//! on the measure that law is right throughout D. The claim follows if each valid position within
+//! the spans starts in D, at the value that is claimed.
 
 use std::collections::BTreeSet;
 
 use grundy_core::Budget;
 use grundy_model::expr::{Binary, Expr};
-use grundy_model::model::{Entry, Family, Region};
+use grundy_model::model::{Family, Part};
 
-use crate::encoding::Encoding;
+use crate::guesses::Samples;
 use crate::lemmas::Lemma;
-use crate::linear::{Formula, Poly, is_impossible};
+use crate::linear::{Formula, Poly};
+use crate::strategy::{Goal, Plan, Strategy};
+use crate::supposition::{Supposition, are_equal};
 use crate::text::Certificate;
 use crate::window::{self, Window};
-use crate::witnesses::{Goal, Witness, find};
-use crate::{Claim, Halt, Step};
+use crate::{Claim, Halt, Step, witnesses};
+
+/// What the induction is about. It is guessed, and is over the arguments of `moves`.
+pub(crate) struct Game<'a> {
+    pub(crate) claim: &'a Claim<'a>,
+    /// The tests of D.
+    pub(crate) domain: Vec<Expr>,
+    /// Only the claim's own may call itself.
+    pub(crate) law: Expr,
+}
 
 /// How the law is shown to meet the mex rule, and play to end.
 pub(crate) enum Method {
-    Strategy { measure: Expr, witnesses: Vec<Witness> },
+    Strategy { measure: Expr, plan: Plan },
     Window(Window),
 }
 
-/// A condition that has been shown.
+/// A case of a condition that has been shown.
 pub(crate) struct Shown {
     pub(crate) name: &'static str,
     /// What cannot be, with the lemmas.
@@ -32,242 +43,241 @@ pub(crate) struct Shown {
     pub(crate) lemmas: BTreeSet<Lemma>,
 }
 
-/// A supposed exception to a condition.
-pub(crate) struct Supposition<'a> {
-    claim: &'a Claim<'a>,
-    pub(crate) encoding: Encoding,
-    pub(crate) position: Vec<Poly>,
-    facts: Vec<Formula>,
-}
-
-impl<'a> Supposition<'a> {
-    /// Of a position within the spans, whose arguments `shape` makes from unknowns.
-    fn new(claim: &'a Claim, shape: impl Fn(usize, Poly) -> Step<Poly>) -> Step<Self> {
-        let mut encoding = Encoding::default();
-        let position = (0..claim.spans.len()).map(|index| shape(index, encoding.free()));
-        let position = position.collect::<Step<Vec<_>>>()?;
-        let facts = vec![is_within(claim, &position)?];
-        Ok(Supposition { claim, encoding, position, facts })
+pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Certificate, Option<Strategy>)> {
+    let (model, refuse) = (claim.model, |why: &str| Err(Halt::Unproved(why.into())));
+    let is_single = |family: &Family| match &family.parts[..] {
+        [] => !claim.is_misere,
+        [only] => only.copies == Expr::Int(1),
+        _ => false,
+    };
+    if claim.is_of_nimbers && claim.is_misere {
+        return refuse("misère play has no nimbers");
+    } else if !claim.is_of_nimbers && !model.moves.iter().chain(&model.entry.starts).all(is_single)
+    {
+        return refuse("the outcomes of parts do not give that of their sum");
+    } else if model.entry.arguments.len() != claim.spans.len() {
+        return refuse("no prover takes a tuple");
     }
+    // An operator that no lemma speaks of is the plainest reason, and the cheapest.
+    let mut encoding = crate::encoding::Encoding::default();
+    let typed: Vec<Poly> = claim.spans.iter().map(|_| encoding.free()).collect();
+    encoding.int(&claim.law, &typed)?;
 
-    pub(crate) fn in_domain(claim: &'a Claim) -> Step<Self> {
-        Self::in_domain_with(claim, |_, unknown| Ok(unknown))
+    let samples = Samples::draw(claim, budget)?;
+    let game = Game { claim, domain: samples.domain(), law: samples.law(budget)? };
+    if claim.is_recurrence() && (game.law != claim.law || !claim.starts_as_typed()) {
+        return refuse("linear arithmetic takes no recurrence behind a `start`");
     }
-
-    pub(crate) fn in_domain_with(
-        claim: &'a Claim,
-        shape: impl Fn(usize, Poly) -> Step<Poly>,
-    ) -> Step<Self> {
-        let mut supposition = Self::new(claim, shape)?;
-        let is_valid =
-            supposition.encoding.truth(&claim.model.entry.valid, &supposition.position)?;
-        supposition.facts.push(is_valid);
-        Ok(supposition)
-    }
-
-    pub(crate) fn is_in_domain(&mut self, position: &[Poly]) -> Step<Formula> {
-        let is_valid = self.encoding.truth(&self.claim.model.entry.valid, position)?;
-        Ok(Formula::all([is_within(self.claim, position)?, is_valid]))
-    }
-
-    pub(crate) fn region(&mut self, region: &Region, vars: &[Poly]) -> Step<Formula> {
-        let tests = region.conditions().into_iter().map(|test| self.encoding.truth(&test, vars));
-        Ok(Formula::all(tests.collect::<Step<Vec<_>>>()?))
-    }
-
-    /// Supposes that the counters are in the region, and gives the variables there.
-    fn enter(&mut self, region: &Region) -> Step<Vec<Poly>> {
-        let counters = region.counters().map(|_| self.encoding.free());
-        let vars: Vec<_> = self.position.iter().cloned().chain(counters).collect();
-        let is_in = self.region(region, &vars)?;
-        self.facts.push(is_in);
-        Ok(vars)
-    }
-
-    pub(crate) fn option(&mut self, family: &Family, vars: &[Poly]) -> Step<Vec<Poly>> {
-        family.parts[0].arguments.iter().map(|argument| self.encoding.int(argument, vars)).collect()
-    }
-
-    /// Supposes any move of the family, and gives what it leaves.
-    pub(crate) fn make_move(&mut self, family: &Family) -> Step<Vec<Poly>> {
-        let vars = self.enter(&family.region)?;
-        self.option(family, &vars)
-    }
-
-    pub(crate) fn value(&mut self, position: &[Poly]) -> Step<Poly> {
-        self.encoding.int(&self.claim.law, position)
-    }
-
-    fn wins(&mut self, position: &[Poly]) -> Step<Formula> {
-        self.encoding.truth(&self.claim.law, position)
-    }
-
-    /// Supposes that no witness is a move that meets the goal. `target` is the value to reach.
-    fn miss(&mut self, witnesses: &[Witness], goal: Goal, target: &Poly) -> Step<()> {
-        let known = [&self.position[..], std::slice::from_ref(target)].concat();
-        for witness in witnesses {
-            let family = &self.claim.model.moves[witness.family];
-            let counter =
-                witness.counter.as_ref().map(|term| self.encoding.int(term, &known)).transpose()?;
-            let vars: Vec<_> = self.position.iter().cloned().chain(counter).collect();
-            let (is_move, option) =
-                (self.region(&family.region, &vars)?, self.option(family, &vars)?);
-            let is_met = match goal {
-                Goal::Nimber => self.value(&option)?.equal(target)?,
-                Goal::Loss => self.wins(&option)?.negated(),
-                Goal::AnyMove => Formula::of(true),
-            };
-            self.facts.push(Formula::all([is_move, is_met]).negated());
-        }
-        Ok(())
-    }
-
-    pub(crate) fn refute(
-        mut self,
-        name: &'static str,
-        last: Formula,
-        budget: &Budget,
-    ) -> Step<Shown> {
-        let (lemmas, facts): (BTreeSet<_>, Vec<_>) = self.encoding.facts()?.into_iter().unzip();
-        let impossible = Formula::all(self.facts.into_iter().chain([last]).chain(facts));
-        let failure =
-            || Halt::Unproved(format!("linear arithmetic does not show the condition \"{name}\""));
-        is_impossible(&impossible, budget)?
-            .then_some(Shown { name, impossible, lemmas })
-            .ok_or_else(failure)
-    }
-}
-
-fn is_within(claim: &Claim, position: &[Poly]) -> Step<Formula> {
-    let mut bounds = Vec::new();
-    for (argument, span) in position.iter().zip(&claim.spans) {
-        bounds.push(Poly::int(span.low).at_most(argument)?);
-        bounds.extend(span.high.map(|high| argument.at_most(&Poly::int(high))).transpose()?);
-    }
-    Ok(Formula::all(bounds))
-}
-
-/// Whether the typed position is the position, and each move leaves one position.
-fn is_plain(claim: &Claim) -> bool {
-    let (model, count) = (claim.model, claim.spans.len());
-    let is_single = |family: &Family| matches!(&family.parts[..], [only] if only.copies == Expr::Int(1) && only.arguments.len() == count);
-    let own = &Entry::plain(model.arguments.clone()).starts[0].parts;
-    [model.arguments.len(), model.entry.arguments.len()] == [count; 2]
-        && model.entry.starts.iter().all(|start| start.parts == *own)
-        && model.moves.iter().all(is_single)
-}
-
-pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<Certificate> {
-    if !is_plain(claim) || claim.is_misere && claim.is_of_nimbers {
-        return Err(Halt::Unproved(
-            "linear arithmetic takes no `start`, and no move that leaves a sum".into(),
-        ));
-    }
-    let (method, mut shown) = match window::establish(claim, budget) {
+    let (method, mut shown) = match window::establish(&game, budget) {
         Ok((window, shown)) => (Method::Window(window), shown),
-        Err(Halt::Unproved(_)) if !claim.is_recurrence() => by_strategy(claim, budget)?,
+        Err(Halt::Unproved(_)) => game.by_strategy(&samples, budget)?,
         Err(halt) => return Err(halt),
     };
-    shown.splice(..0, keep_to_domain(claim, budget)?);
-    Ok(Certificate::new(claim, &method, &shown))
-}
-
-fn by_strategy(claim: &Claim, budget: &Budget) -> Step<(Method, Vec<Shown>)> {
-    let (model, mut shown) = (claim.model, Vec::new());
-    let in_domain = || Supposition::in_domain(claim);
-    for family in &model.moves {
-        let mut it = in_domain()?;
-        let (position, option) = (it.position.clone(), it.make_move(family)?);
-        let is_same = match claim.is_of_nimbers {
-            true => it.value(&position)?.equal(&it.value(&option)?)?,
-            false => Formula::any([it.wins(&position)?, it.wins(&option)?]).negated(),
-        };
-        shown.push(it.refute("Difference", is_same, budget)?);
-    }
-    let measure = terminate(claim, &mut shown, budget)?;
-    let witnesses = reach(claim, &mut shown, budget)?;
-    Ok((Method::Strategy { measure, witnesses }, shown))
-}
-
-fn keep_to_domain(claim: &Claim, budget: &Budget) -> Step<Vec<Shown>> {
-    let (model, always, mut shown) = (claim.model, Formula::of(true), Vec::new());
-    let in_domain = || Supposition::in_domain(claim);
-    for fault in &model.entry.faults {
-        let mut it = Supposition::new(claim, |_, unknown| Ok(unknown))?;
-        it.enter(fault)?;
-        shown.push(it.refute("Start", always.clone(), budget)?);
-    }
-    for fault in &model.faults {
-        let mut it = in_domain()?;
-        it.enter(fault)?;
-        shown.push(it.refute("Exactness", always.clone(), budget)?);
-    }
-    for family in &model.moves {
-        let mut it = in_domain()?;
-        let option = it.make_move(family)?;
-        let stays = it.is_in_domain(&option)?;
-        shown.push(it.refute("Closure", stays.negated(), budget)?);
-    }
-    Ok(shown)
-}
-
-/// A measure that falls. It is never below the sum of the spans' lower ends.
-fn terminate(claim: &Claim, shown: &mut Vec<Shown>, budget: &Budget) -> Step<Expr> {
-    let arguments = (0..claim.spans.len()).map(Expr::Var);
-    let sum = arguments.clone().reduce(|a, b| Expr::binary(Binary::Add, a, b));
-    for measure in sum.into_iter().chain(arguments) {
-        let falls = |family| {
-            let mut it = Supposition::in_domain(claim)?;
-            let (before, option) =
-                (it.encoding.int(&measure, &it.position)?, it.make_move(family)?);
-            let stays_up = before.at_most(&it.encoding.int(&measure, &option)?)?;
-            it.refute("Termination", stays_up, budget)
-        };
-        match claim.model.moves.iter().map(falls).collect::<Step<Vec<_>>>() {
-            Err(Halt::Unproved(_)) => {}
-            all => {
-                shown.extend(all?);
-                return Ok(measure);
-            }
-        }
-    }
-    Err(Halt::Unproved("no measure was found that falls with every move".into()))
-}
-
-/// Shows that the moves which the mex rule demands are there, and gives them.
-fn reach(claim: &Claim, shown: &mut Vec<Shown>, budget: &Budget) -> Step<Vec<Witness>> {
-    let (goal, zero) = (if claim.is_of_nimbers { Goal::Nimber } else { Goal::Loss }, Poly::int(0));
-    let witnesses = find(claim, goal, budget)?;
-    let suppose = |witnesses: &[Witness], goal| {
-        let mut it = Supposition::in_domain(claim)?;
-        let (position, target) = (it.position.clone(), it.encoding.free());
-        it.miss(witnesses, goal, &target)?;
-        let demands = match goal {
-            Goal::Nimber => {
-                Formula::all([zero.at_most(&target)?, target.less(&it.value(&position)?)?])
-            }
-            Goal::Loss => it.wins(&position)?,
-            Goal::AnyMove => it.wins(&position)?.negated(),
-        };
-        Step::Ok((it, demands))
+    shown.splice(..0, game.keep_to_domain(budget)?);
+    let certificate = Certificate::new(&game, &method, &shown);
+    let strategy = match method {
+        Method::Strategy { plan, .. } => Some(Strategy::new(&game, plan)),
+        Method::Window(_) => None,
     };
-    if claim.is_misere {
-        // A position with no move is won, and needs no witness. One that is lost must have a move.
-        for family in &claim.model.moves {
-            let (mut it, demands) = suppose(&witnesses, goal)?;
-            it.enter(&family.region)?;
-            shown.push(it.refute("Reach", demands, budget)?);
+    Ok((certificate, strategy))
+}
+
+impl Game<'_> {
+    fn keep_to_domain(&self, budget: &Budget) -> Step<Vec<Shown>> {
+        let (Claim { model, spans, .. }, mut shown) = (self.claim, Vec::new());
+        let is_outside = |it: &mut Supposition, part: &[Poly]| Ok(it.is_in_domain(part)?.negated());
+        let is_typed = |it: &mut Supposition| {
+            it.position = spans.iter().map(|_| it.encoding.free()).collect();
+            it.all(&self.claim.bounds(), &it.position.clone())
+        };
+        for fault in &model.entry.faults {
+            shown.extend(self.refute_anywhere("Start", budget, &|it| {
+                is_typed(it).and_then(|is_typed| it.enter(fault).map(|_| is_typed))
+            })?);
         }
-        let (it, demands) = suppose(&find(claim, Goal::AnyMove, budget)?, Goal::AnyMove)?;
-        shown.push(it.refute("Reach", demands, budget)?);
-        return Ok(witnesses);
+        for Family { region, parts } in &model.entry.starts {
+            shown.extend(self.refute_anywhere("Start", budget, &|it| {
+                let (is_typed, typed) = (is_typed(it)?, it.enter(region)?);
+                let mut faults = vec![it.some_part(parts, &typed, is_outside)?];
+                if self.law != self.claim.law || !self.claim.starts_as_typed() {
+                    let (worth, claimed) = (it.worth(parts, &typed)?, &self.claim.law);
+                    faults.push(match self.claim.is_of_nimbers {
+                        true => worth.equal(&it.encoding.int(claimed, &typed)?)?.negated(),
+                        false => {
+                            let loses = worth.equal(&Poly::int(0))?;
+                            loses
+                                .clone()
+                                .when(&it.encoding.truth(claimed, &typed)?, loses.negated())
+                        }
+                    });
+                }
+                let is_valid = it.encoding.truth(&model.entry.valid, &typed)?;
+                Ok(Formula::all([is_typed, is_valid, Formula::any(faults)]))
+            })?);
+        }
+        for fault in &model.faults {
+            let shows =
+                self.refute("Exactness", budget, &|it| it.enter(fault).map(|_| Formula::of(true)));
+            shown.extend(shows.map_err(|halt| match halt {
+                Halt::Unproved(_) if fault.line > 0 => Halt::Unproved(format!(
+                    "line {} may fail, or not run as it was read",
+                    fault.line
+                )),
+                halt => halt,
+            })?);
+        }
+        for Family { region, parts } in &model.moves {
+            shown.extend(self.refute("Closure", budget, &|it| {
+                it.enter(region).and_then(|vars| it.some_part(parts, &vars, is_outside))
+            })?);
+        }
+        Ok(shown)
     }
-    let (it, demands) = suppose(&witnesses, goal)?;
-    shown.push(it.refute("Reach", demands, budget)?);
-    if claim.is_of_nimbers {
-        let mut it = Supposition::in_domain(claim)?;
-        let is_negative = it.value(&it.position.clone())?.less(&zero)?;
-        shown.push(it.refute("Reach", is_negative, budget)?);
+
+    fn by_strategy(&self, samples: &Samples, budget: &Budget) -> Step<(Method, Vec<Shown>)> {
+        let (measure, mut shown) = self.terminate(samples, budget)?;
+        for Family { region, parts } in &self.claim.model.moves {
+            shown.extend(self.refute_law("Difference", budget, &|it, value| {
+                let worth = it.enter(region).and_then(|vars| it.worth(parts, &vars))?;
+                let matters = if self.claim.is_of_nimbers {
+                    Formula::of(true)
+                } else {
+                    value.equal(&Poly::int(0))?
+                };
+                Ok(Formula::all([matters, worth.equal(value)?]))
+            })?);
+        }
+        if self.claim.is_of_nimbers {
+            shown.extend(self.refute_law("Reach", budget, &|_, value| value.less(&Poly::int(0)))?);
+        }
+        let mut reach = |goal| {
+            let (plan, own) =
+                witnesses::find(self, samples, goal, budget, &|plan| self.reach(plan, budget))?;
+            shown.extend(own);
+            Step::Ok(plan)
+        };
+        let plan = reach(if self.claim.is_of_nimbers { Goal::Nimber } else { Goal::Loss })?;
+        self.claim.is_misere.then(|| reach(Goal::AnyMove)).transpose()?;
+        Ok((Method::Strategy { measure, plan }, shown))
     }
-    Ok(witnesses)
+
+    /// As [`Game::refute`], given the law's value. Its calls are known to end in the domain.
+    fn refute_law(
+        &self,
+        name: &'static str,
+        budget: &Budget,
+        exception: &dyn Fn(&mut Supposition, &Poly) -> Step<Formula>,
+    ) -> Step<Vec<Shown>> {
+        let both = |a, b| Expr::binary(Binary::And, a, b);
+        let ends = self.domain.iter().cloned().fold(Expr::Int(1), both);
+        self.refute(name, budget, &|it| {
+            it.encoding.recurrence = Some((self.law.clone(), ends.clone()));
+            it.value(&it.position.clone()).and_then(|value| exception(it, &value))
+        })
+    }
+
+    /// A measure that falls with each move, and with each call that the law makes of itself.
+    fn terminate(&self, samples: &Samples, budget: &Budget) -> Step<(Expr, Vec<Shown>)> {
+        for measure in samples.measures() {
+            let stays_up = |it: &mut Supposition, next: &[Poly]| {
+                let (before, after) =
+                    (it.encoding.int(&measure, &it.position)?, it.encoding.int(&measure, next)?);
+                Ok(Formula::any([before.at_most(&after)?, before.less(&Poly::int(0))?]))
+            };
+            let moves = self.claim.model.moves.iter().map(|Family { region, parts }| {
+                self.refute("Termination", budget, &|it| {
+                    it.enter(region).and_then(|vars| it.some_part(parts, &vars, stays_up))
+                })
+            });
+            let calls = calls(&self.law, &[]).into_iter().map(|(tests, arguments)| {
+                self.refute("Termination", budget, &|it| {
+                    let position = it.position.clone();
+                    let next = it.encoding.ints(arguments, &position)?;
+                    let strays =
+                        Formula::any([stays_up(it, &next)?, it.is_in_domain(&next)?.negated()]);
+                    let is_misfit = Formula::of(next.len() != position.len());
+                    Ok(Formula::all([
+                        it.all(&tests, &position)?,
+                        Formula::any([strays, is_misfit]),
+                    ]))
+                })
+            });
+            match moves.chain(calls).collect::<Step<Vec<_>>>() {
+                Err(Halt::Unproved(_)) => {}
+                all => return Ok((measure, all?.into_iter().flatten().collect())),
+            }
+        }
+        Err(Halt::Unproved("no measure was found that falls with every move".into()))
+    }
+
+    /// Shows that the plan has a move wherever its goal demands one.
+    fn reach(&self, plan: &Plan, budget: &Budget) -> Step<Vec<Shown>> {
+        let zero = Poly::int(0);
+        let misses = |it: &mut Supposition, value: &Poly| {
+            let target = if plan.goal == Goal::Nimber { it.encoding.free() } else { zero.clone() };
+            let demands = match plan.goal {
+                Goal::AnyMove => value.equal(&zero)?,
+                _ => Formula::all([zero.at_most(&target)?, target.less(value)?]),
+            };
+            Ok(Formula::all([demands, self.serves(it, plan, &target)?.negated()]))
+        };
+        if !self.claim.is_misere || plan.goal == Goal::AnyMove {
+            return self.refute_law("Reach", budget, &misses);
+        }
+        // In misère play a position with no move is won, and needs no witness.
+        let each = self.claim.model.moves.iter().map(|family| {
+            self.refute_law("Reach", budget, &|it, value| {
+                it.enter(&family.region).and_then(|_| misses(it, value))
+            })
+        });
+        Ok(each.collect::<Step<Vec<_>>>()?.into_iter().flatten().collect())
+    }
+
+    /// That some witness is a move that meets the goal.
+    fn serves(&self, it: &mut Supposition, plan: &Plan, target: &Poly) -> Step<Formula> {
+        let mut known = [&it.position[..], std::slice::from_ref(target)].concat();
+        for (function, operands) in &plan.hints {
+            let operands = it.encoding.ints(operands, &known)?;
+            known.push(it.encoding.apply(function.clone(), &operands.iter().collect::<Vec<_>>())?);
+        }
+        let written = |it: &mut Supposition, parts: &[Part], vars: &[Poly]| {
+            let exprs = parts.iter().flat_map(|part| part.arguments.iter().chain([&part.copies]));
+            exprs.map(|expr| it.encoding.int(expr, vars)).collect::<Step<Vec<_>>>()
+        };
+        let mut cases = Vec::new();
+        for witness in &plan.witnesses {
+            let Family { region, parts } = &self.claim.model.moves[witness.family];
+            let vars = [it.position.clone(), it.encoding.ints(&witness.counters, &known)?].concat();
+            let is_left =
+                are_equal(&written(it, parts, &vars)?, &written(it, &witness.parts, &known)?)?;
+            let is_met = match plan.goal {
+                Goal::AnyMove => Formula::of(true),
+                _ => it.worth(&witness.parts, &known)?.equal(target)?,
+            };
+            cases.push(Formula::all([it.region(region, &vars)?, is_left, is_met]));
+        }
+        Ok(Formula::any(cases))
+    }
+}
+
+/// The arguments of each call in an expression, with the tests under which it is made.
+fn calls<'a>(expr: &'a Expr, tests: &[Expr]) -> Vec<(Vec<Expr>, &'a [Expr])> {
+    let under = |test: &Expr, holds: bool, inner: &'a Expr| {
+        let test = if holds { test.clone() } else { test.clone().negation() };
+        calls(inner, &[tests, &[test]].concat())
+    };
+    match expr {
+        Expr::If(parts) => {
+            let [test, then, otherwise] = &**parts;
+            [calls(test, tests), under(test, true, then), under(test, false, otherwise)].concat()
+        }
+        Expr::Binary(op @ (Binary::And | Binary::Or), a, b) => {
+            [calls(a, tests), under(a, *op == Binary::And, b)].concat()
+        }
+        _ => {
+            let own =
+                if let Expr::Recur(to) = expr { Some((tests.to_vec(), &to[..])) } else { None };
+            expr.operands().into_iter().flat_map(|inner| calls(inner, tests)).chain(own).collect()
+        }
+    }
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use grundy_model::expr::{Expr, Names};
+use grundy_model::expr::{Binary, Expr, Names};
+use grundy_model::model::Part;
 use itertools::Itertools;
 
 use crate::Claim;
-use crate::conditions::{Method, Shown};
+use crate::conditions::{Game, Method, Shown};
+use crate::functions::Function;
 use crate::linear::script;
+use crate::strategy::{Hint, Plan, Witness};
 use crate::window::Window;
-use crate::witnesses::Witness;
 
 #[derive(Clone, Debug)]
 pub struct Certificate {
@@ -19,31 +21,41 @@ pub struct Certificate {
 }
 
 impl Certificate {
-    pub(crate) fn new(claim: &Claim, method: &Method, shown: &[Shown]) -> Self {
+    pub(crate) fn new(game: &Game, method: &Method, shown: &[Shown]) -> Self {
         let script = script(shown.iter().map(|shown| (shown.name, &shown.impossible)));
-        Certificate { argument: argument(claim, method, shown), script }
+        Certificate { argument: argument(game, method, shown), script }
     }
 }
 
-fn argument(claim: &Claim, method: &Method, shown: &[Shown]) -> String {
-    let arguments = &claim.model.arguments;
-    let mut bounds = arguments.iter().zip(&claim.spans).map(|(name, span)| match span.high {
-        Some(high) => format!("{} <= {name} <= {high}", span.low),
-        None => format!("{name} >= {}", span.low),
-    });
+fn argument(game: &Game, method: &Method, shown: &[Shown]) -> String {
+    let (claim, arguments) = (game.claim, &game.claim.model.arguments);
+    let names = Names::of(arguments.iter().map(String::as_str).collect());
+    let test = |test: &Expr| match test {
+        Expr::Binary(Binary::Or, ..) | Expr::If(_) => format!("({})", names.text(test)),
+        _ => names.text(test),
+    };
+    let tests = game.domain.iter().map(test).join(" and ");
+    let start = match claim.starts_as_typed() {
+        true => "Each valid position is in D, and `valid` raises at none.".into(),
+        false => format!(
+            "Each valid position starts in D, and the law gives it the value of its start. In D, take the law\n   \
+             to be {}.",
+            names.text(&game.law)
+        ),
+    };
     let rest = match method {
-        Method::Strategy { measure, witnesses } => strategy(claim, measure, witnesses),
+        Method::Strategy { measure, plan } => strategy(claim, measure, plan),
         Method::Window(window) => sliding(claim, window),
     };
     let lemmas: BTreeSet<_> = shown.iter().flat_map(|shown| &shown.lemmas).collect();
     format!(
-        "Let D be the valid positions ({}) with {}.\n\
-         1. Start. Each is its own start, and `valid` raises at none.\n\
+        "Let D be the positions ({}){}{tests}.\n\
+         1. Start. {start}\n\
          2. Exactness. The rules raise nowhere in D.\n\
          3. Closure. Every move from D stays in D.\n{rest}\
          So the law is right throughout D, by induction. Each condition follows in linear arithmetic{}{}",
         arguments.join(", "),
-        bounds.join(" and "),
+        if tests.is_empty() { "" } else { " with " },
         if lemmas.is_empty() { "." } else { " from these lemmas:" },
         lemmas.iter().map(|lemma| format!("\n- {}", lemma.statement())).join("")
     )
@@ -58,9 +70,12 @@ fn unused(name: &str, claim: &Claim) -> String {
     name
 }
 
-fn strategy(claim: &Claim, measure: &Expr, witnesses: &[Witness]) -> String {
-    let (arguments, v) = (&claim.model.arguments, unused("v", claim));
-    let names = Names::of(arguments.iter().chain([&v]).map(String::as_str).collect());
+fn strategy(claim: &Claim, measure: &Expr, plan: &Plan) -> String {
+    let v = unused("v", claim);
+    let hints =
+        (1..=plan.hints.len()).map(|place| unused(&format!("h{place}"), claim)).collect_vec();
+    let vars = claim.model.arguments.iter().chain([&v]).chain(&hints);
+    let names = Names::of(vars.map(String::as_str).collect());
     let difference =
         if claim.is_of_nimbers { "keeps the law's value" } else { "leads from a loss to a loss" };
     let reach = match (claim.is_of_nimbers, claim.is_misere) {
@@ -72,20 +87,39 @@ fn strategy(claim: &Claim, measure: &Expr, witnesses: &[Witness]) -> String {
             "A loss has a move. From a win that has one, one of these is a move to a loss".into()
         }
     };
-    let option = |witness: &Witness| {
-        let vars = (0..arguments.len()).map(Expr::Var).chain(witness.counter.clone()).collect_vec();
-        let option = &claim.model.moves[witness.family].parts[0].arguments;
-        format!(
-            "   {}\n",
-            option.iter().map(|argument| names.text(&argument.substitute(&vars))).join(", ")
-        )
+    let part = |Part { arguments, copies }: &Part| {
+        let position = arguments.iter().map(|argument| names.text(argument)).join(", ");
+        match copies {
+            Expr::Int(1) => position,
+            _ => format!("({}) copies of {position}", names.text(copies)),
+        }
+    };
+    let option = |witness: &Witness| match &witness.parts[..] {
+        [] => "   nothing\n".into(),
+        parts => format!("   {}\n", parts.iter().map(part).join(" beside ")),
+    };
+    let hint = |(name, (function, operands)): (&String, &Hint)| {
+        let [x, k] = [0, operands.len() - 1].map(|place| names.text(&operands[place]));
+        let meaning = match function {
+            Function::Part => format!("the product of the least prime factors of {x}, {k} of them"),
+            Function::Pivot(_) => {
+                format!("a prime of {x} whose term can be lowered to make the xor {k}")
+            }
+            Function::Lowered(_) => {
+                format!("what that term of {x} must become to make the xor {k}")
+            }
+            _ => format!("the prime whose place among the primes is {k}"),
+        };
+        format!("   Here {name} is {meaning}.\n")
     };
     format!(
-        "4. Termination. {} is bounded below, and falls with every move.\n\
+        "4. Termination. {} is bounded below, and falls with every move{}.\n\
          5. Difference. No move {difference}.\n\
-         6. Reach. {reach}:\n{}",
+         6. Reach. {reach}:\n{}{}",
         names.text(measure),
-        witnesses.iter().map(option).join("")
+        if claim.is_recurrence() { " and every call of the law, which stays in D" } else { "" },
+        plan.witnesses.iter().map(option).unique().join(""),
+        hints.iter().zip(&plan.hints).map(hint).join("")
     )
 }
 

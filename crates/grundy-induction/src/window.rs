@@ -7,11 +7,12 @@
 
 use grundy_core::Budget;
 use grundy_model::expr::{Binary, Expr};
-use grundy_model::model::{Counter, Family};
+use grundy_model::model::{Counter, Family, Part};
 
-use crate::conditions::{Shown, Supposition};
+use crate::conditions::{Game, Shown};
 use crate::linear::{Formula, Poly};
-use crate::{Claim, Halt, Step};
+use crate::supposition::{Supposition, are_equal};
+use crate::{Halt, Step};
 
 /// The recurrence may be shown apart for the heaps of each residue, up to this modulus.
 const LARGEST_MODULUS: i64 = 3;
@@ -23,16 +24,19 @@ pub(crate) struct Window {
 }
 
 /// Shows every condition but those on the domain.
-pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Window, Vec<Shown>)> {
+pub(crate) fn establish(game: &Game, budget: &Budget) -> Step<(Window, Vec<Shown>)> {
     let misfit = || Halt::Unproved("the moves are no window".into());
-    let ([family], true) = (&claim.model.moves[..], claim.is_of_nimbers) else {
+    let ([family], true) = (&game.claim.model.moves[..], game.claim.is_of_nimbers) else {
         return Err(misfit());
     };
     let [Counter { low, high: Some(high), .. }] = family.region.counters().collect::<Vec<_>>()[..]
     else {
         return Err(misfit());
     };
-    let mut arguments = family.parts[0].arguments.iter().enumerate();
+    let [Part { arguments, copies: Expr::Int(1) }] = &family.parts[..] else {
+        return Err(misfit());
+    };
+    let mut arguments = arguments.iter().enumerate();
     let heap =
         arguments.position(|(index, argument)| *argument != Expr::Var(index)).ok_or_else(misfit)?;
     let width = match low {
@@ -44,15 +48,15 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Window, Vec<Sho
         ),
     };
     let window = Window { heap, width };
-    let mut shown = Vec::from(window.describe(claim, family, low, budget)?);
+    let mut shown = window.describe(game, family, low, budget)?;
     for modulus in 1..=LARGEST_MODULUS {
         match (0..modulus)
-            .map(|rest| window.recur(claim, modulus, rest, budget))
+            .map(|rest| window.recur(game, modulus, rest, budget))
             .collect::<Step<Vec<_>>>()
         {
             Err(Halt::Unproved(_)) => {}
             all => {
-                shown.extend(all?);
+                shown.extend(all?.into_iter().flatten());
                 return Ok((window, shown));
             }
         }
@@ -79,72 +83,68 @@ impl Window {
     /// That each move is in the window, that each place in it is a move, and that it grows slowly.
     fn describe(
         &self,
-        claim: &Claim,
+        game: &Game,
         family: &Family,
         low: &Expr,
         budget: &Budget,
-    ) -> Step<[Shown; 3]> {
-        let (zero, one) = (Poly::int(0), Poly::int(1));
-        let is_at = |option: &[Poly], place: &[Poly]| {
-            Step::Ok(Formula::all(
-                option.iter().zip(place).map(|(a, b)| a.equal(b)).collect::<Step<Vec<_>>>()?,
-            ))
-        };
+    ) -> Step<Vec<Shown>> {
+        let (zero, one, option) = (Poly::int(0), Poly::int(1), &family.parts[0].arguments);
         let is_taken = |amount: &Poly, width: &Poly| {
             Step::Ok(Formula::all([one.at_most(amount)?, amount.at_most(width)?]))
         };
-
-        let mut it = Supposition::in_domain(claim)?;
-        let (option, width) = (it.make_move(family)?, it.encoding.int(&self.width, &it.position)?);
-        let amount = it.position[self.heap].plus(-1, &option[self.heap])?;
-        let is_inside = Formula::all([
-            is_taken(&amount, &width)?,
-            is_at(&option, &self.less(&it.position, &amount)?)?,
-        ]);
-        let inside = it.refute("Window", is_inside.negated(), budget)?;
-
-        let mut it = Supposition::in_domain(claim)?;
-        let (amount, width) = (it.encoding.free(), it.encoding.int(&self.width, &it.position)?);
-        let (low, mut lacks) =
-            (it.encoding.int(low, &it.position)?, vec![is_taken(&amount, &width)?]);
-        // The loop may run through the window either way.
-        for turns in [amount.plus(-1, &one)?, width.plus(-1, &amount)?] {
-            let vars = [it.position.clone(), vec![low.plus(1, &turns)?]].concat();
-            let is_there = is_at(&it.option(family, &vars)?, &self.less(&it.position, &amount)?)?;
-            lacks.push(Formula::all([it.region(&family.region, &vars)?, is_there]).negated());
-        }
-        let full = it.refute("Window", Formula::all(lacks), budget)?;
-
-        let mut it = Supposition::in_domain(claim)?;
-        let (width, growth) = self.growth(&mut it)?;
-        let is_slow =
-            Formula::all([one.at_most(&width)?, zero.at_most(&growth)?, growth.at_most(&one)?]);
-        let slow =
-            it.refute("Growth", Formula::any([width.equal(&zero)?, is_slow]).negated(), budget)?;
-        Ok([inside, full, slow])
+        let mut shown = game.refute("Window", budget, &|it| {
+            let vars = it.enter(&family.region)?;
+            let (option, width) =
+                (it.encoding.ints(option, &vars)?, it.encoding.int(&self.width, &vars)?);
+            let amount = it.position[self.heap].plus(-1, &option[self.heap])?;
+            let is_there = are_equal(&option, &self.less(&it.position, &amount)?)?;
+            Ok(Formula::all([is_taken(&amount, &width)?, is_there]).negated())
+        })?;
+        shown.extend(game.refute("Window", budget, &|it| {
+            let (amount, width) = (it.encoding.free(), it.encoding.int(&self.width, &it.position)?);
+            let (low, mut lacks) =
+                (it.encoding.int(low, &it.position)?, vec![is_taken(&amount, &width)?]);
+            // The loop may run through the window either way.
+            for turns in [amount.plus(-1, &one)?, width.plus(-1, &amount)?] {
+                let vars = [it.position.clone(), vec![low.plus(1, &turns)?]].concat();
+                let is_there = are_equal(
+                    &it.encoding.ints(option, &vars)?,
+                    &self.less(&it.position, &amount)?,
+                )?;
+                lacks.push(Formula::all([it.region(&family.region, &vars)?, is_there]).negated());
+            }
+            Ok(Formula::all(lacks))
+        })?);
+        shown.extend(game.refute("Growth", budget, &|it| {
+            let (width, growth) = self.growth(it)?;
+            let is_slow =
+                Formula::all([one.at_most(&width)?, zero.at_most(&growth)?, growth.at_most(&one)?]);
+            Ok(Formula::any([width.equal(&zero)?, is_slow]).negated())
+        })?);
+        Ok(shown)
     }
 
     /// That the law obeys the recurrence at the heaps of one residue.
-    fn recur(&self, claim: &Claim, modulus: i64, rest: i64, budget: &Budget) -> Step<Shown> {
-        let heap = |laps: Poly| Poly::int(rest).plus(modulus.into(), &laps);
-        let mut it = Supposition::in_domain_with(claim, |index, unknown| {
-            if index == self.heap { heap(unknown) } else { Ok(unknown) }
-        })?;
-        let (width, growth) = self.growth(&mut it)?;
-        let (zero, one) = (Poly::int(0), Poly::int(1));
-        let earlier = self.less(&it.position, &width.plus(1, &one)?)?;
-        // With no move the nimber is 0, as it is one below if that has none either.
-        let is_like_earlier = Formula::all([it.is_in_domain(&earlier)?, growth.equal(&zero)?]);
-        let earlier = match claim.is_recurrence() {
-            true => it.encoding.call(earlier)?,
-            false => it.value(&earlier)?,
-        };
-        let value = it.value(&it.position.clone())?;
-        let is_new = Formula::any([width.equal(&zero)?, growth.equal(&one)?]);
-        let obeys = Formula::any([
-            value.equal(&width)?.when(&is_new, value.equal(&earlier)?),
-            Formula::all([is_like_earlier, width.equal(&zero)?, value.equal(&earlier)?]),
-        ]);
-        it.refute("Recurrence", obeys.negated(), budget)
+    fn recur(&self, game: &Game, modulus: i64, rest: i64, budget: &Budget) -> Step<Vec<Shown>> {
+        game.refute_anywhere("Recurrence", budget, &|it| {
+            it.position[self.heap] =
+                Poly::int(rest).plus(modulus.into(), &it.position[self.heap])?;
+            let (position, zero, one) = (it.position.clone(), Poly::int(0), Poly::int(1));
+            let (width, growth) = self.growth(it)?;
+            let earlier = self.less(&position, &width.plus(1, &one)?)?;
+            // With no move the nimber is 0, as it is one below if that has none either.
+            let is_like_earlier = Formula::all([it.is_in_domain(&earlier)?, growth.equal(&zero)?]);
+            let earlier = match game.claim.is_recurrence() {
+                true => it.encoding.call(&earlier)?,
+                false => it.value(&earlier)?,
+            };
+            let value = it.value(&position)?;
+            let is_new = Formula::any([width.equal(&zero)?, growth.equal(&one)?]);
+            let obeys = Formula::any([
+                value.equal(&width)?.when(&is_new, value.equal(&earlier)?),
+                Formula::all([is_like_earlier, width.equal(&zero)?, value.equal(&earlier)?]),
+            ]);
+            Ok(Formula::all([it.is_in_domain(&position)?, obeys.negated()]))
+        })
     }
 }

@@ -40,6 +40,10 @@ impl Law {
         self.0.proof()
     }
 
+    fn smtlib(&self) -> Option<String> {
+        self.0.smtlib()
+    }
+
     fn saved(&self) -> PyResult<String> {
         self.0.saved().map_err(errors::raise)
     }

@@ -227,6 +227,11 @@ class Laws(FolderTest):
         self.refused(InputError, "other rules", Game("0.77").load_law, "bash.law")
         self.refused(InputError, "missing.law", game.load_law, "missing.law")
 
+    def test_conditions_for_another_solver(self):
+        divisors = "def moves(n):\n    return [d for d in range(1, n) if n % d == 0]\n"
+        self.assertIn("(check-sat)", Game.from_source(divisors).law().smtlib)
+        self.assertIsNone(Game("0.77").law().smtlib)
+
     def test_the_law_of_a_program(self):
         law = grundy.law_of_program("awk '{ print ($1 + $2) % 3 }'", range(30), "0..29")
         self.assertEqual((law.status, law.nimber((10**18, 1))), ("checked", 2))

@@ -18,8 +18,10 @@ use crate::{Far, model, model_with_runs};
 /// The body of `moves(a, b)`, with `;` and spaces for a line break and its indent.
 fn load(body: &str) -> Arc<Module> {
     let (top, body) = body.rsplit_once("\n").unwrap_or(("", body));
-    let text =
-        format!("import itertools, math\n{top}\ndef moves(a, b):\n {}\n", body.replace(';', "\n"));
+    let text = format!(
+        "import collections, itertools, math\n{top}\ndef moves(a, b):\n {}\n",
+        body.replace(';', "\n")
+    );
     Arc::new(Module::load("test.py", &text, &[], &Budget::unlimited(), None).expect(&text))
 }
 
@@ -72,6 +74,38 @@ const RUNS: &[&str] = &[
     "yield [(a, 0)] if a < b else [(i, 1) for i in range(b, a, 3)] * 2",
 ];
 
+/// Their models presume something, which holds wherever both arguments are positive.
+const PRESUMED: &[&str] = &[
+    "if all(a % d for d in range(2, math.isqrt(a) + 1)): yield 0, b",
+    "for k in range(2, a):;  if not [d for d in range(2, k) if k % d == 0]: yield k, b",
+    "def least(n):\n for d in range(2, n // 3):\n  if n % d == 0: return d\n return 1\nyield least(a), least(b)",
+    "n = 2 * a + 1; d = 3; while d * d <= n:;  if n % d == 0: break;  yield d, 1;  d += 2; else:;  yield 0, 0",
+    "ok = True; for d in range(2, min(a, b)):;  if a % d == 0:;   ok = False;   break; yield int(ok), b",
+    "for d in range(2, min(a, b)):;  yield d, 1;  if a % d == 0: return; yield 0, 0",
+    "d = 2; while (a + 1) % d: d += 1; yield d, min(k for k in range(2, b + 2) if (b + 1) % k == 0)",
+    "t = 0; while a % (b + 1) == 0:;  a //= b + 1;  t += 2;  yield a, 0; yield a, t",
+    "q = b + 1; while a % q == 0:;  yield a // q, 0;  q *= b + 1",
+    "f = {}; p = 2; while p * p <= a:;  while a % p == 0:;   f[p] = f.get(p, 0) + 1;   a //= p;  p += 1; if a > 1: f[a] = 1; yield from f.items(); yield a, 0",
+    "out = []; p = 2; while a > 1:;  while a % p == 0:;   out.append(p);   a //= p;  p += 1; yield from collections.Counter(out).items(); yield p, a",
+    "f = collections.defaultdict(int); m = 2 * a + 1; for p in range(3, m + 1, 2):;  if p * p > m: break;  if m % p == 0:;   while m % p == 0:;    f[p] += 3;    m //= p; for p in f: yield p, m; for e in f.values(): yield 0, e",
+    "m = a; for p in range(2, math.isqrt(a) + 1):;  e = 0;  while not m % p:;   m //= p;   e += 1;  yield p, e; yield m, 0",
+    "ds = set(); for d in range(1, math.isqrt(a) + 1):;  if a % d == 0: ds |= {d, a // d}; return [(d, max(ds)) for d in sorted(ds)[1:-1]]",
+    "ds = [d for d in range(1, a + 1) if a % d == 0]; return [(d, ds[0]) for d in ds[:-1]] + [(d, 0) for d in ds[::-1]]",
+    "ds = [d for d in range(1, a + 1) if a % d == 0]; if b > 3: ds.remove(a); ds.sort(); return [(d, b) for d in ds]",
+    "ds = {d // 2 for d in range(a)}; ds.discard(b); return [(d, b) for d in ds - {1, a // 3}]",
+];
+
+/// What their models presume is false somewhere.
+const MISPRESUMED: &[&str] = &[
+    "return [(d, 0) for d in sorted(k * (b - k) for k in range(a))[:-1]]",
+    "return [(d, 0) for d in sorted([k // 2 for k in range(a)])[1:]]",
+    "ds = [k % 7 for k in range(a + 1)]; ds.remove(0); return [(d, 0) for d in ds]",
+    "f = {}; for k in range(a): f[k // 2] = k; yield from f.items()",
+    "yield from collections.Counter({a for _ in range(b)}).items()",
+    "d = 3; for d in range(3, a, 2):;  if a % d == 0: break;  yield d, 0",
+    "m = a; for p in range(2, b):;  while m % p == 0: m //= p; yield m, 0",
+];
+
 const UNMODELLED: &[&str] = &[
     "t = 0; for k in range(a):;  t += k;  yield t % 5, b",
     "for k in range(a):;  if k % 7 == b: break;  yield k, b",
@@ -85,6 +119,8 @@ const UNMODELLED: &[&str] = &[
     "seen = set(); for k in range(a):;  if k // 2 not in seen: yield k, b;  seen.add(k // 2)",
     "def f(n, out):\n for k in range(n): out.append((k, 0))\n return out\nx = []; yield from f(a, x); yield len(x), b",
     "g = ((k, b) for k in range(a)); b = 0; yield from g",
+    "p = 2; while a > 1:;  yield a, p;  while a % p == 0: a //= p;  p += 1",
+    "for i in (1, 2):;  for k in (3, 4):;   if k == a: break;  else:;   break;  yield i, b",
     "t = 0; def bump():;  nonlocal t;  t += 1; for k in range(a):;  bump();  yield t // 2, b",
 ];
 
@@ -117,6 +153,28 @@ fn a_model_has_the_moves_and_covers_the_faults_of_its_rules() {
 }
 
 #[test]
+fn a_model_has_a_fault_wherever_it_presumes_wrongly() {
+    let budget = Budget::unlimited();
+    for body in [PRESUMED, MISPRESUMED].concat() {
+        let module = load(body);
+        let model = model(&module, true, None, &budget).unwrap_or_else(|e| panic!("{body}: {e}"));
+        let mut faults = 0;
+        // Only in short loops is every fault looked for.
+        for (a, b) in (0..39).cartesian_product(0..9) {
+            let at = [a, b].map(BigInt::from);
+            let Some((sums, _)) = model.options(&at, &mut LoopSampler::whole(), 1 << 20, &budget)
+            else {
+                faults += usize::from(a > 0 && b > 0);
+                continue;
+            };
+            let moves = sums.into_iter().map(|sum| positions(sum, true)).collect();
+            assert_eq!(Some(moves), real_moves(&module, &pair(a, b)), "{body} at {a}, {b}");
+        }
+        assert_eq!(faults == 0, PRESUMED.contains(&body), "{body}");
+    }
+}
+
+#[test]
 fn state_that_passes_between_turns_is_an_obstacle() {
     for body in UNMODELLED {
         let obstacle = model(&load(body), true, None, &Budget::unlimited()).expect_err(body);
@@ -127,7 +185,7 @@ fn state_that_passes_between_turns_is_an_obstacle() {
 #[test]
 fn thinned_loops_make_only_real_moves() {
     let mut random = fastrand::Rng::with_seed(1);
-    for body in [MODELLED, UNMODELLED, THINNED].concat() {
+    for body in [MODELLED, PRESUMED, MISPRESUMED, UNMODELLED, THINNED].concat() {
         let module = load(body);
         // With and without the model.
         for mut far in [

@@ -71,7 +71,6 @@ impl Point {
         })
     }
 
-    #[cfg(test)]
     pub(crate) fn holds(&self, formula: &Formula) -> bool {
         match formula {
             Formula::AtMostZero(poly) => self.value(poly) <= 0,

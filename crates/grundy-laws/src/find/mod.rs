@@ -6,6 +6,7 @@
 
 pub mod automaton;
 pub mod beatty;
+mod cases;
 mod comparisons;
 pub(crate) mod formula;
 mod linear;
@@ -28,6 +29,7 @@ pub(crate) const FINDERS: &[&dyn Finder] = &[
     &automaton::Automata,
     &numeral::Numerals,
     &formula::Formulas,
+    &cases::PlainCases,
     &recurrence::Recurrences,
     &sequences::Folds,
 ];

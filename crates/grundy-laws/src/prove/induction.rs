@@ -3,22 +3,23 @@
 use grundy_core::{Budget, Position, Result};
 use grundy_induction::{Claim, prove};
 use itertools::Itertools;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::{Case, Proof, Prover, Strategy, Verdict};
 use crate::expr::{Binary, Expr};
 use crate::law::period::Period;
+use crate::model::Model;
 use crate::{Form, Law, Span, ValueKind};
 
 pub(super) struct Induction;
 
 #[derive(Debug)]
-struct Script(String);
+struct Script(String, Option<grundy_induction::Strategy>);
 
 impl Prover for Induction {
     fn decide(&self, law: &Law, case: &mut dyn Case, budget: &Budget) -> Result<Verdict> {
         let constants = case.constants().to_vec();
-        // For one game, the automata have given a plainer reason.
+        // Where the automata can read the game and its law, they have given a plainer reason.
         let unproved =
             |why: String| Verdict::Unproved(if constants.is_empty() { String::new() } else { why });
         let (model, Some(expr)) = (case.model_over_constants(budget)?, as_expr(law)) else {
@@ -28,6 +29,9 @@ impl Prover for Induction {
             Ok(model) => model,
             Err(why) => return Ok(unproved(why)),
         };
+        let is_own =
+            is_beyond_automata(&expr) || exprs(&model).any(|expr| is_beyond_automata(&expr));
+        let unproved = |why| if is_own { Verdict::Unproved(why) } else { unproved(why) };
         let own = law.arguments.len() - constants.len();
         let claim = Claim {
             model: &model,
@@ -42,14 +46,32 @@ impl Prover for Induction {
         };
         let conditions =
             law.int_names().into_iter().skip(own).zip(&constants).map(condition).join("");
-        Ok(prove(&claim, budget)?.map_or_else(unproved, |certificate| {
+        Ok(prove(&claim, budget)?.map_or_else(unproved, |(certificate, strategy)| {
             let proof = Proof::new(
                 format!("induction in linear arithmetic{conditions}"),
                 certificate.argument,
             );
-            Verdict::Proved(proof.with(Script(certificate.script)))
+            Verdict::Proved(proof.with(Script(certificate.script, strategy)))
         }))
     }
+}
+
+/// Whether it multiplies or divides by a variable, or is about primes.
+fn is_beyond_automata(expr: &Expr) -> bool {
+    let varies = |part: &Expr| !matches!(part, Expr::Int(_));
+    expr.has(&|part| match part {
+        Expr::Binary(Binary::Mul, a, b) => varies(a) && varies(b),
+        Expr::Binary(Binary::Div | Binary::Mod | Binary::Valuation, _, b) => varies(b),
+        Expr::Binary(Binary::Gcd, ..) | Expr::Fold(_) => true,
+        _ => part.operator().is_some_and(|operator| operator.takes_words),
+    })
+}
+
+fn exprs(model: &Model) -> impl Iterator<Item = Expr> {
+    model.moves.iter().flat_map(|family| {
+        let left = family.parts.iter().flat_map(|part| part.arguments.iter().cloned());
+        family.region.conditions().into_iter().chain(left)
+    })
 }
 
 /// A formula of ints, with its exceptions as cases.
@@ -102,6 +124,25 @@ impl Strategy for Script {
         _: &Budget,
     ) -> Option<Vec<(usize, Vec<Position>)>> {
         None
+    }
+
+    fn some_moves(
+        &self,
+        part: &Position,
+        constants: &[BigInt],
+        change: Option<&BigInt>,
+    ) -> Vec<Vec<Position>> {
+        let ints: Option<Vec<BigInt>> = match part {
+            Position::Tuple(items) => items.iter().map(Position::to_big).collect(),
+            _ => part.to_big().map(|int| vec![int]),
+        };
+        let Some((strategy, ints)) = self.1.as_ref().zip(ints) else { return Vec::new() };
+        let written = |mut option: Vec<BigInt>| match part {
+            Position::Tuple(_) => Position::tuple(option.drain(..ints.len()).map(Position::from)),
+            _ => option.swap_remove(0).into(),
+        };
+        let sums = strategy.moves(&[&ints, constants].concat(), change);
+        sums.into_iter().map(|sum| sum.into_iter().map(written).collect()).unique().collect()
     }
 
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>> {

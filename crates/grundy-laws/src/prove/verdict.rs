@@ -48,6 +48,17 @@ pub trait Strategy: Debug + Send + Sync {
         false
     }
 
+    /// Some such moves in one part, where [`Strategy::moves`] does not tell. `constants` are the values
+    /// of those that the law ranges over.
+    fn some_moves(
+        &self,
+        _part: &Position,
+        _constants: &[BigInt],
+        _change: Option<&BigInt>,
+    ) -> Vec<Vec<Position>> {
+        Vec::new()
+    }
+
     /// The paths and texts of the files with which the prover of this name can repeat the proof.
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>>;
 }

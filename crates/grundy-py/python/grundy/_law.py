@@ -65,6 +65,11 @@ class Law:
         """The argument, written out for a person, if the law is proved."""
         return self._native.proof() if self._native else None
 
+    @property
+    def smtlib(self) -> str | None:
+        """For a proof in linear arithmetic, its conditions as SMT-LIB. Each should be `unsat`."""
+        return self._native.smtlib() if self._native else None
+
     def source(self, language: Literal["python", "cpp", "rust"] = "python") -> str:
         """Code that stands alone and defines `grundy`, or for a law of outcomes `first_wins`."""
         return self._found().source(language)

@@ -93,7 +93,7 @@ impl FarRules for Far {
         most: usize,
     ) -> Result<Moves> {
         if let Some(module) = &self.unread {
-            let model = crate::model(module, true, None, &self.budget);
+            let model = crate::model::sure_model(module, &self.budget);
             self.budget.check()?;
             (self.model, self.unread) = (model.ok(), None);
         }

@@ -2,6 +2,8 @@
 
 use grundy_model::expr::{Binary, Expr, Unary};
 
+use super::divisors::smooth;
+
 pub(super) const FALSE: Expr = Expr::Int(0);
 pub(super) const TRUE: Expr = Expr::Int(1);
 
@@ -127,7 +129,10 @@ pub(super) fn binary(op: Binary, a: Expr, b: Expr) -> Expr {
         {
             folded(Expr::binary(op, gap, FALSE))
         }
-        (op, a, b) => folded(Expr::binary(op, a, b)),
+        (op, a, b) => {
+            let whole = Expr::binary(op, a, b);
+            smooth(&whole).unwrap_or_else(|| folded(whole))
+        }
     }
 }
 
@@ -162,6 +167,11 @@ pub(super) fn replace(expr: &Expr, value: &impl Fn(usize) -> Option<Expr>) -> Ex
         }
         other => folded(other),
     }
+}
+
+/// With `value` in place of one variable.
+pub(super) fn at(expr: &Expr, var: usize, value: &Expr) -> Expr {
+    replace(expr, &|own| (own == var).then(|| value.clone()))
 }
 
 pub(super) fn mentions(expr: &Expr, var: usize) -> bool {

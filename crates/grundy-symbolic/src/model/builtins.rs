@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::algebra::{FALSE, TRUE, add, binary, choice, less, not, unary};
 use super::runner::{Run, Runner};
-use super::value::{Kind, Many, Piece, Value};
+use super::value::{Kind, Many, Order, Piece, Value};
 
 /// So many ints are sorted by `min` and `max`.
 const LONGEST_SORTED: usize = 4;
@@ -139,10 +139,26 @@ impl Runner<'_> {
             ("all", [items]) => {
                 Value::Int(not(self.some(items, &mut |this, item| this.truth(item).map(not))?))
             }
-            ("min" | "max" | "xor", [items]) => match &self.row(items)?[..] {
-                [only] => only.clone(),
-                items => self.builtin(name, items)?,
+            ("min" | "max" | "xor", [items]) => match self.row(items).as_deref() {
+                Ok([only]) => only.clone(),
+                Ok(items) => self.builtin(name, items)?,
+                Err(obstacle) if name == "xor" => return Err(obstacle.clone()),
+                Err(_) => self.extreme(items, name == "max", false)?,
             },
+            ("next", [items @ Value::Many(many)]) if many.kind == Kind::Lazy => {
+                self.extreme(items, false, true)?
+            }
+            ("dict", []) => self.dict(false),
+            ("collections.defaultdict", [Value::Named(factory)]) if &**factory == "int" => {
+                self.dict(true)
+            }
+            ("collections.Counter", [] | [_]) => self.tally(args)?,
+            (".items", [dict]) => self.view(dict, None)?,
+            (".keys" | ".values", [dict]) => self.view(dict, Some((name == ".values").into()))?,
+            (".sort", [Value::Many(many)]) => self.sort(many).map(|()| Value::None)?,
+            (".remove" | ".discard", [items, gone]) => {
+                self.remove(items, gone, name == ".remove").map(|()| Value::None)?
+            }
             ("sum" | "len", [items]) if let (options, false) = self.options(items)? => {
                 let term = |(test, item): (Expr, Value)| {
                     Ok(choice(test, if name == "len" { TRUE } else { self.int(&item)? }, FALSE))
@@ -190,9 +206,11 @@ impl Runner<'_> {
 
     fn reordered(&mut self, items: &Value, sorts: bool) -> Run<Value> {
         let kind = if sorts { Kind::List } else { Kind::Lazy };
+        let is_distinct = super::collections::kind(items) == Some(Kind::Set);
+        let order = if sorts { Order::Sorted { is_distinct } } else { Order::Loose };
         let Ok(mut row) = self.sealed_row(items) else {
             let (pieces, _) = self.pieces(items)?;
-            return Ok(Many::sealed(kind, pieces, true));
+            return Ok(Many::sealed(kind, pieces, order));
         };
         if !sorts {
             row.reverse();
@@ -206,7 +224,7 @@ impl Runner<'_> {
             return Ok(Many::sealed(
                 kind,
                 row.into_iter().map(|item| Piece::of(item, self.span.start)).collect(),
-                true,
+                order,
             ));
         };
         for [low, high] in (0..ints.len()).array_combinations() {
@@ -234,6 +252,6 @@ impl Runner<'_> {
         }
         let piece =
             |(steps, items)| Piece { steps, value: Value::Tuple(items), offset: self.span.start };
-        Ok(Many::sealed(Kind::Lazy, rows.into_iter().map(piece).collect(), is_loose))
+        Ok(Many::sealed(Kind::Lazy, rows.into_iter().map(piece).collect(), Order::of(is_loose)))
     }
 }

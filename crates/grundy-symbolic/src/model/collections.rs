@@ -6,11 +6,12 @@ use grundy_rules::tree::{self, BinaryOp};
 use itertools::Itertools;
 
 use super::algebra::{FALSE, TRUE, add, and, binary, less, mul, not, or, replace, sub};
+use super::divisors::first_turn;
 use super::runner::{Run, Runner};
-use super::value::{Kind, Many, Piece, Value, counters};
+use super::value::{Kind, Many, Order, Piece, Value, counters};
 
-/// A range of up to so many known items is written out.
-const LONGEST_LISTED: i64 = 64;
+/// A longer list of what are not all constants cannot be indexed by a variable.
+const LONGEST_INDEXED: usize = 64;
 
 impl Runner<'_> {
     pub(super) fn range(&mut self, start: Expr, stop: Expr, step: Expr) -> Run<Value> {
@@ -38,7 +39,7 @@ impl Runner<'_> {
             let mut steps = if test == TRUE { Vec::new() } else { vec![Step::Test(test.clone())] };
             match last {
                 _ if test == FALSE => {}
-                Expr::Int(last @ ..LONGEST_LISTED) => {
+                Expr::Int(last) if last < self.manner.longest_listed => {
                     pieces.extend((0..=last).map(|turn| Piece {
                         steps: steps.clone(),
                         value: item(Expr::Int(turn)),
@@ -59,7 +60,7 @@ impl Runner<'_> {
                 }
             }
         }
-        Ok(Many::sealed(Kind::Range, pieces, false))
+        Ok(Many::sealed(Kind::Range, pieces, Order::Listed))
     }
 
     /// Its pieces as seen from here, with counters of their own, and whether it is loose.
@@ -68,7 +69,10 @@ impl Runner<'_> {
         self.peek(value)
     }
 
-    fn peek(&mut self, value: &Value) -> Run<(Vec<Piece>, bool)> {
+    pub(super) fn peek(&mut self, value: &Value) -> Run<(Vec<Piece>, bool)> {
+        if value.cases().iter().any(|(_, case)| matches!(case, Value::Dict { .. })) {
+            return self.view(value, Some(0)).and_then(|keys| self.peek(&keys));
+        }
         let (mut all, mut is_loose) = (Vec::new(), false);
         for (tests, case) in value.cases() {
             let pieces = match case {
@@ -90,7 +94,7 @@ impl Runner<'_> {
                     if many.pieces.borrow().iter().any(|piece| piece.steps.iter().any(is_new)) {
                         return self.refuse("a list that is both read and changed");
                     }
-                    is_loose |= many.is_loose.get();
+                    is_loose |= many.order.get() != Order::Listed;
                     many.pieces.borrow().clone()
                 }
                 Value::Unknown(construct) => return self.refuse(&**construct),
@@ -140,6 +144,21 @@ impl Runner<'_> {
         let mut any = FALSE;
         for Piece { steps, value, .. } in self.peek(value)?.0 {
             let holds = match (&steps[..], test(self, &value)?) {
+                (
+                    [
+                        Step::Count(counter @ Counter { low, high: Some(high), within, .. }),
+                        tests @ ..,
+                    ],
+                    passes,
+                ) if within.is_empty()
+                    && let Some(tests) = Self::condition(tests, 0)
+                    && let Some((turn, needs)) =
+                        first_turn(&and(tests, passes.clone()), counter) =>
+                {
+                    let is_empty = less(high.clone(), low.clone());
+                    self.presume(or(is_empty.clone(), needs))?;
+                    and(not(is_empty), not(less(high.clone(), turn)))
+                }
                 ([Step::Count(Counter { var, low, high: Some(high), within })], passes)
                     if within.is_empty() =>
                 {
@@ -170,7 +189,7 @@ impl Runner<'_> {
 
     pub(super) fn extend(&mut self, many: &Many, more: &Value) -> Run<()> {
         let ((pieces, is_loose), depth, span) = (self.pieces(more)?, self.steps.len(), self.span);
-        many.is_loose.set(many.is_loose.get() || is_loose);
+        many.loosen(is_loose);
         for piece in pieces {
             self.steps.extend(piece.steps);
             self.span.start = if piece.offset > 0 { piece.offset } else { span.start };
@@ -215,6 +234,7 @@ impl Runner<'_> {
             {
                 self.collect(kind, [&a, &b])
             }
+            (BinaryOp::Sub, Some(Kind::Set), Some(Kind::Set)) => self.without(&a, &b),
             (BinaryOp::Mul, None, Some(_)) => self.combine(op, b, a),
             (BinaryOp::Mul, Some(kind @ (Kind::List | Kind::Tuple)), None) => {
                 let turns = self.int(&b).and_then(|count| self.range(FALSE, count, TRUE))?;
@@ -227,7 +247,7 @@ impl Runner<'_> {
                 let copies = Many::sealed(
                     kind,
                     turns.into_iter().cartesian_product(items).map(copy).collect(),
-                    is_loose,
+                    Order::of(is_loose),
                 );
                 self.collect(kind, [&copies])
             }
@@ -237,7 +257,13 @@ impl Runner<'_> {
 
     pub(super) fn index(&mut self, object: &tree::Expr, index: &tree::Expr) -> Run<Value> {
         let (object, index) = (self.expr(object)?, self.expr(index)?);
-        let (items, index) = (self.sequence(&object)?, self.int(&index)?);
+        let index = self.int(&index)?;
+        let items = match (self.sequence(&object), &index) {
+            (Err(_), Expr::Int(end @ (0 | -1))) if is_sequence(&object) => {
+                return self.extreme(&object, *end == -1, true);
+            }
+            (items, _) => items?,
+        };
         let length = Expr::Int(items.len() as i64);
         self.fault_if(or(
             less(index.clone(), sub(FALSE, length.clone())),
@@ -251,7 +277,7 @@ impl Runner<'_> {
             _ if items.is_empty() => Value::unknown("an index of an empty list"),
             (Expr::Int(place), _) => items[*place as usize].clone(),
             (_, Some(constants)) => Value::Int(Expr::Pick(constants, place.into())),
-            _ if items.len() > LONGEST_LISTED as usize => Value::unknown("a table"),
+            _ if items.len() > LONGEST_INDEXED => Value::unknown("a table"),
             _ => (0..).zip(&items).fold(items[0].clone(), |rest, (at, item)| {
                 Value::merged(
                     &binary(Binary::Equal, place.clone(), Expr::Int(at)),
@@ -263,7 +289,10 @@ impl Runner<'_> {
     }
 
     fn sequence(&mut self, value: &Value) -> Run<Vec<Value>> {
-        if matches!(kind(value), Some(Kind::Set | Kind::Lazy)) {
+        let is_unordered = |(_, case): &(_, &Value)| {
+            matches!(case, Value::Many(_) | Value::Dict { .. }) && !is_sequence(case)
+        };
+        if value.cases().iter().any(is_unordered) {
             self.refuse("an index of what has no order")
         } else {
             self.row(value)
@@ -272,7 +301,7 @@ impl Runner<'_> {
 
     pub(super) fn slice(&mut self, object: &tree::Expr, slice: &tree::Slice) -> Run<Value> {
         let object = self.expr(object)?;
-        let mut items = self.sequence(&object)?;
+        let items = self.sequence(&object);
         let mut bound = |bound: &Option<tree::Expr>| match bound
             .as_ref()
             .map(|bound| self.expr(bound))
@@ -282,9 +311,23 @@ impl Runner<'_> {
             Some(Value::Int(Expr::Int(bound))) => Ok(Some(bound)),
             _ => self.refuse("a slice whose ends vary"),
         };
+        let bounds = (bound(&slice.start)?, bound(&slice.stop)?, bound(&slice.step)?.unwrap_or(1));
+        let mut items = match (items, bounds) {
+            (Err(_), (start @ (None | Some(0 | 1)), stop @ (None | Some(-1)), 1))
+                if is_sequence(&object) =>
+            {
+                return self.trimmed(&object, [start == Some(1), stop.is_some()]);
+            }
+            (Err(_), (None, None, -1))
+                if let Some(kind) = kind(&object).filter(|_| is_sequence(&object)) =>
+            {
+                return Ok(Many::sealed(kind, self.pieces(&object)?.0, Order::Loose));
+            }
+            (items, _) => items?,
+        };
         let length = items.len() as i64;
         let fit = |end: i64| (if end < 0 { end + length } else { end }).clamp(0, length) as usize;
-        match (bound(&slice.start)?, bound(&slice.stop)?, bound(&slice.step)?.unwrap_or(1)) {
+        match bounds {
             (None, None, -1) => items.reverse(),
             (start, stop, step @ 1..) => {
                 items = items
@@ -300,6 +343,10 @@ impl Runner<'_> {
     }
 
     pub(super) fn set_item(&mut self, object: &Value, index: &Value, value: Value) -> Run<()> {
+        if let Value::Dict { entries, .. } = object {
+            let entry = [self.int(index)?, self.int(&value)?].map(Value::Int);
+            return self.append(entries, Value::Tuple(entry.into()));
+        }
         let length = self.row(object)?.len() as i64;
         let (Value::Many(many), &Value::Int(Expr::Int(index))) = (object, index) else {
             return self.refuse("an assignment to an item whose place varies");
@@ -316,6 +363,10 @@ impl Runner<'_> {
         *item = Value::merged(&taken, value, item.clone());
         Ok(())
     }
+}
+
+fn is_sequence(value: &Value) -> bool {
+    matches!(kind(value), Some(Kind::List | Kind::Tuple | Kind::Range))
 }
 
 /// The kind that it has in every case.

@@ -51,6 +51,7 @@ impl Runner<'_> {
             ExprKind::Big(_) => Value::unknown("a constant past 64 bits"),
             ExprKind::Float(_) => Value::unknown("a float"),
             ExprKind::Str(_) | ExprKind::Join(_) => Value::unknown("a string"),
+            ExprKind::Dict(entries) if entries.is_empty() => self.dict(false),
             ExprKind::Dict(_) | ExprKind::Comprehension { kind: Collect::Dict, .. } => {
                 Value::unknown("a dict")
             }

@@ -1,21 +1,24 @@
 //! Loops: unrolled where their items are known, and else run once under a counter.
 //!
 //! A rehearsal first runs the body on unknowns, to learn how each variable changes from turn to
-//! turn and when the loop is left. A variable may go up by a fixed step or factor. The loop may be
-//! left on a test that, once true, stays true.
+//! turn and when the loop is left. A variable may change by a fixed step, factor or divisor. The loop
+//! may be left on a test that, once true, stays true, or on one that `divisors` has a closed form for.
 
 use grundy_model::expr::{Binary, Expr};
-use grundy_model::model::{Counter, Step};
+use grundy_model::model::{Counter, Region, Step};
 use grundy_rules::tree::{self, ExprKind, Stmt, Target, Var};
 
 use super::algebra::{
-    FALSE, Sum, TRUE, add, and, binary, conjuncts, less, mentions, mul, not, or, replace, sub,
+    FALSE, Sum, TRUE, add, and, at, binary, conjuncts, less, mentions, mul, not, or, replace, sub,
 };
-use super::runner::{JumpKind, Run, Runner};
+use super::divisors;
+use super::runner::{Jump, JumpKind, Run, Runner};
 use super::value::{Piece, Value};
 use crate::tree::{Node, nodes};
 
 const MOST_UNROLLED: usize = 1 << 9;
+/// After a loop, a variable with a longer formula is not known.
+const LARGEST_RECALLED: usize = 1 << 8;
 
 struct Loop<'a> {
     target: Option<(&'a Target, Value)>,
@@ -75,8 +78,6 @@ impl Runner<'_> {
                 this.block(otherwise)
             };
             return self.landing(JumpKind::Break, unrolled).map(drop);
-        } else if !otherwise.is_empty() {
-            return self.refuse("a long loop with an `else`");
         }
         match &pieces[..] {
             [only]
@@ -84,8 +85,17 @@ impl Runner<'_> {
                     && let [tests @ .., Step::Count(counter)] = &only.steps[..]
                     && let Some(test) = Self::condition(tests, 0) =>
             {
-                self.where_holds(test, &mut |this| this.counted(counter.clone(), &turn(only)))
+                let mut side = |this: &mut Self, holds| {
+                    let finishes = if holds {
+                        this.counted(counter.clone(), &turn(only))?
+                    } else {
+                        Some(TRUE)
+                    };
+                    this.finish(finishes, otherwise).map(|()| Value::None)
+                };
+                if self.is_dead { Ok(()) } else { self.branch(test, &mut side).map(drop) }
             }
+            _ if !otherwise.is_empty() => self.refuse("a long loop with an `else`"),
             _ => pieces.iter().try_for_each(|piece| self.unordered(piece, is_loose, &turn(piece))),
         }
     }
@@ -112,13 +122,19 @@ impl Runner<'_> {
                 }
             }
             this.span = span;
-            if !otherwise.is_empty() {
-                return this.refuse("a long loop with an `else`");
-            }
             let counter = Counter { var: this.fresh(), low: FALSE, high: None, within: Vec::new() };
-            this.counted(counter, &turn)
+            this.counted(counter, &turn).and_then(|finishes| this.finish(finishes, otherwise))
         };
         self.landing(JumpKind::Break, run).map(drop)
+    }
+
+    /// Runs a long loop's `else`, where it made no `break`.
+    fn finish(&mut self, finishes: Option<Expr>, otherwise: &[Stmt]) -> Run<()> {
+        match finishes {
+            _ if otherwise.is_empty() => Ok(()),
+            Some(test) => self.where_holds(test, &mut |this| this.block(otherwise)),
+            None => self.refuse("a long loop with an `else`"),
+        }
     }
 
     fn where_holds(&mut self, test: Expr, work: &mut dyn FnMut(&mut Self) -> Run<()>) -> Run<()> {
@@ -175,14 +191,15 @@ impl Runner<'_> {
         }
     }
 
-    fn counted(&mut self, mut counter: Counter, turn: &Loop) -> Run<()> {
+    /// Gives the test that it is not left early, if that is known.
+    fn counted(&mut self, mut counter: Counter, turn: &Loop) -> Run<Option<Expr>> {
         let (depth, jumps, span) = (self.steps.len(), self.call().jumps.len(), self.span);
         let Course { locals, begins, leaves } = self.rehearse(&counter, turn)?;
         self.span = span;
-        self.bound(&mut counter, begins)?;
-        let stays = not(leaves.clone());
+        let is_entered = has_turn(&counter, &counter.low);
+        self.bound(&mut counter, begins, is_entered)?;
         let mut until_left = Counter { within: Vec::new(), high: None, ..counter.clone() };
-        self.bound(&mut until_left, stays.clone())?;
+        self.bound(&mut until_left, not(leaves.clone()), has_turn(&counter, &counter.low))?;
         let (var, bounds) = (counter.var, counter.clone());
         if leaves != FALSE {
             // The turn that leaves is begun too.
@@ -203,7 +220,7 @@ impl Runner<'_> {
             return self.refuse("a loop that may never end");
         }
         self.forget(turn);
-        let after = std::mem::replace(self.locals(), locals);
+        let after = std::mem::replace(self.locals(), locals.clone());
         self.steps.push(Step::Count(counter));
         turn.test.map(|test| self.test(test)).transpose()?;
         self.turn(turn)?;
@@ -211,8 +228,40 @@ impl Runner<'_> {
         (self.is_dead, self.span) = (false, span);
         *self.locals() = after;
         let exits = self.call().jumps.split_off(jumps);
-        let Some(first) = exits.iter().find(|jump| jump.kind == JumpKind::Return) else {
-            return Ok(());
+        let exit = end(&until_left).filter(|_| leaves != FALSE);
+        let is_left = if leaves == FALSE {
+            Some(FALSE)
+        } else {
+            exit.as_ref().map(|exit| has_turn(&bounds, exit))
+        };
+        let exits: Vec<(Expr, Jump)> = exits
+            .into_iter()
+            .map(|jump| {
+                (
+                    Self::condition(&jump.steps, depth + 1)
+                        .expect("a loop settles the jumps out of it"),
+                    jump,
+                )
+            })
+            .collect();
+        if let Some(is_left) = &is_left {
+            let mut side = |this: &mut Self, is_left| {
+                match exit.as_ref().filter(|_| is_left) {
+                    Some(exit) => this.leave(&exits, turn, var, exit),
+                    None => {
+                        end(&bounds).map_or(Ok(()), |end| this.recall(&locals, turn, var, &end))
+                    }
+                }
+                .map(|()| Value::None)
+            };
+            let returns_an_int =
+                |(_, jump): &(_, Jump)| matches!(jump.value, Value::Int(_) | Value::Tuple(_));
+            if exits.iter().all(|exit| exit.1.kind == JumpKind::Break || returns_an_int(exit)) {
+                return self.branch(is_left.clone(), &mut side).map(|_| Some(not(is_left.clone())));
+            }
+        }
+        let Some((_, first)) = exits.iter().find(|(_, jump)| jump.kind == JumpKind::Return) else {
+            return Ok(None);
         };
         let is_same = |value: &Value| match (value, &first.value) {
             (Value::Many(a), Value::Many(b)) => {
@@ -222,18 +271,50 @@ impl Runner<'_> {
             _ => false,
         };
         if !bounds.within.is_empty()
-            || !exits.iter().all(|jump| jump.kind == JumpKind::Return && is_same(&jump.value))
+            || !exits.iter().all(|(_, jump)| jump.kind == JumpKind::Return && is_same(&jump.value))
         {
             return self.refuse("a `return` from within a long loop");
         }
-        // If any turn returns, the last one would.
+        // If any turn returns, the last one would, or is past the one that a closed form names.
+        let is_named = conjuncts(not(leaves.clone()))
+            .iter()
+            .any(|test| divisors::bound(test, &bounds).is_some());
         let returns = bounds.high.map_or(TRUE, |high| {
-            and(
-                binary(Binary::AtMost, bounds.low, high.clone()),
-                replace(&leaves, &|v| (v == var).then(|| high.clone())),
-            )
+            let returns =
+                if is_named { not(has_turn(&until_left, &high)) } else { at(&leaves, var, &high) };
+            and(binary(Binary::AtMost, bounds.low, high), returns)
         });
-        self.where_holds(returns, &mut |this| this.jump(JumpKind::Return, first.value.clone()))
+        self.where_holds(returns, &mut |this| this.jump(JumpKind::Return, first.value.clone()))?;
+        Ok(Some(TRUE))
+    }
+
+    /// Takes the first of the exits whose test holds at this turn, as one does.
+    fn leave(&mut self, exits: &[(Expr, Jump)], turn: &Loop, var: usize, exit: &Expr) -> Run<()> {
+        let Some(((test, jump), later)) = exits.split_first() else { return Ok(()) };
+        let mut side = |this: &mut Self, holds: bool| {
+            match jump.kind {
+                _ if !holds => this.leave(later, turn, var, exit),
+                JumpKind::Return => this.jump(JumpKind::Return, jump.value.at(var, exit)),
+                _ => this.recall(&jump.locals, turn, var, exit),
+            }
+            .map(|()| Value::None)
+        };
+        self.branch(if later.is_empty() { TRUE } else { at(test, var, exit) }, &mut side).map(drop)
+    }
+
+    /// Gives the ints that a loop assigns the values that they have at one turn.
+    fn recall(&mut self, locals: &[Value], turn: &Loop, var: usize, last: &Expr) -> Run<()> {
+        for &local in &turn.assigned {
+            let Value::Int(mut int) = locals[local].at(var, last) else { continue };
+            if let Some((rest, needs)) = divisors::last_rough_part(&int) {
+                self.presume(needs)?;
+                int = rest;
+            }
+            if int.size() <= LARGEST_RECALLED && !divisors::has_rough_part(&int) {
+                self.locals()[local] = Value::Int(int);
+            }
+        }
+        Ok(())
     }
 
     fn rehearse(&mut self, counter: &Counter, turn: &Loop) -> Run<Course> {
@@ -279,22 +360,56 @@ impl Runner<'_> {
             let step = sub(next.clone(), Expr::Var(*var));
             let value = match next {
                 _ if !varies(&step) => add(first.clone(), mul(step, turns.clone())),
-                Expr::Binary(Binary::Mul, factor, old)
-                    if matches!(**factor, Expr::Int(2..)) && **old == Expr::Var(*var) =>
+                Expr::Binary(Binary::Mul, a, b)
+                    if let Some([_, factor]) =
+                        [[a, b], [b, a]].into_iter().find(|[old, _]| ***old == Expr::Var(*var))
+                        && !varies(factor)
+                        && !matches!(**factor, Expr::Int(..2)) =>
                 {
-                    mul(first.clone(), binary(Binary::Pow, (**factor).clone(), turns.clone()))
+                    let power = |exponent| binary(Binary::Pow, (**factor).clone(), exponent);
+                    match **factor == *first && !matches!(first, Expr::Int(_)) {
+                        true => power(add(turns.clone(), TRUE)),
+                        false => mul(first.clone(), power(turns.clone())),
+                    }
+                }
+                Expr::Binary(Binary::Div, old, divisor)
+                    if **old == Expr::Var(*var) && !varies(divisor) && self.manner.may_presume =>
+                {
+                    self.presume(less(FALSE, (**divisor).clone()))?;
+                    binary(
+                        Binary::Div,
+                        first.clone(),
+                        binary(Binary::Pow, (**divisor).clone(), turns.clone()),
+                    )
                 }
                 _ => continue,
             };
             locals[*local] = Value::Int(value.clone());
             known.push((*var, value));
         }
-        let settled = |expr: &Expr| {
+        let settled = |expr: &Expr, known: &[(usize, Expr)]| {
             replace(expr, &|var| {
                 known.iter().find(|(v, _)| *v == var).map(|(_, value)| value.clone())
             })
         };
-        let (begins, leaves) = (settled(&begins), settled(&leaves));
+        for (local, var, first) in &unknowns {
+            if let Value::Int(next) = &after[*local]
+                && let Some((value, needs)) =
+                    divisors::rough_part(&Expr::Var(*var), first, &settled(next, &known), counter)
+            {
+                // Division by each number in turn never ends from 0.
+                let at_first = settled(&begins, &[&known[..], &[(*var, first.clone())]].concat());
+                let is_entered =
+                    and(has_turn(counter, &counter.low), at(&at_first, counter.var, &counter.low));
+                if unknowns.iter().any(|&(_, var, _)| mentions(&is_entered, var)) {
+                    continue;
+                }
+                self.presume(and(needs, or(not(is_entered), less(FALSE, first.clone()))))?;
+                locals[*local] = Value::Int(value.clone());
+                known.push((*var, value));
+            }
+        }
+        let (begins, leaves) = (settled(&begins, &known), settled(&leaves, &known));
         match unknowns.iter().find(|&&(_, var, _)| mentions(&begins, var) || mentions(&leaves, var))
         {
             Some(&(local, ..)) if let Value::Unknown(construct) = &locals[local] => {
@@ -304,9 +419,18 @@ impl Runner<'_> {
         }
     }
 
-    /// Adds to a counter a test that, once false, must stay false.
-    fn bound(&mut self, counter: &mut Counter, test: Expr) -> Run<()> {
-        for test in conjuncts(test.truth()) {
+    /// Ends a counter where a test first fails. That matters only if the loop is entered.
+    fn bound(&mut self, counter: &mut Counter, test: Expr, mut is_entered: Expr) -> Run<()> {
+        let tests = conjuncts(test.truth());
+        let fixed =
+            tests.iter().filter(|test| !mentions(test, counter.var)).cloned().fold(TRUE, and);
+        for mut test in tests {
+            let is_reached = is_entered.clone();
+            is_entered = and(is_entered, at(&test, counter.var, &counter.low));
+            if let Some((bound, needs)) = divisors::bound(&test, counter) {
+                self.presume(or(not(is_reached), needs))?;
+                test = bound;
+            }
             let slack = match &test {
                 _ if !mentions(&test, counter.var) => {
                     counter.within.push(test);
@@ -330,11 +454,30 @@ impl Runner<'_> {
             if !terms.iter().all(|(term, factor)| *factor < 0 && grows(term, counter, &mut needs)) {
                 return self.refuse("a loop whose test may fail and then hold again");
             }
-            self.fault_if(not(needs.into_iter().fold(TRUE, and)))?;
+            self.fault_if(and(fixed.clone(), not(needs.into_iter().fold(TRUE, and))))?;
             counter.within.push(test);
         }
         Ok(())
     }
+}
+
+/// That the counter takes this value, which is not below its first.
+fn has_turn(counter: &Counter, turn: &Expr) -> Expr {
+    let tests = Region { line: 0, steps: vec![Step::Count(counter.clone())] }.conditions();
+    tests[1..].iter().rev().fold(TRUE, |rest, test| and(at(test, counter.var, turn), rest))
+}
+
+/// The first value that the counter does not take, if that has a closed form.
+fn end(counter: &Counter) -> Option<Expr> {
+    let next = add(counter.high.clone().filter(|_| counter.within.is_empty())?, TRUE);
+    let is_count = |turns: &Expr| match turns {
+        Expr::If(parts) => {
+            parts[2] == FALSE && matches!(parts[1], Expr::Binary(Binary::Valuation, ..))
+        }
+        _ => matches!(turns, Expr::Binary(Binary::Valuation, ..)),
+    };
+    let is_past = is_count(&sub(next.clone(), counter.low.clone()));
+    Some(if is_past { next } else { binary(Binary::Max, counter.low.clone(), next) })
 }
 
 /// Whether it rises without bound as the counter does, where `needs` hold.

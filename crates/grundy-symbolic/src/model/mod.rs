@@ -7,6 +7,9 @@
 mod algebra;
 mod builtins;
 mod collections;
+mod dicts;
+mod divisors;
+mod ends;
 mod expressions;
 mod loops;
 mod runner;
@@ -26,10 +29,15 @@ use grundy_rules::tree::{ExprKind, Span, Var};
 use grundy_rules::{Module, Signature};
 
 use self::algebra::{FALSE, TRUE, add, binary, choice, mentions, sub};
-use self::runner::{Run, Runner};
+use self::runner::{Manner, Run, Runner, TOO_MANY_CASES};
 use self::value::{Kind, Piece, Value, counters, rename, renamed};
 pub(crate) use self::verify::positions;
 use crate::tree::{Node, nodes};
+
+const SURE: Manner = Manner { may_presume: false, longest_listed: 64 };
+const PRESUMING: Manner = Manner { may_presume: true, ..SURE };
+/// Where writing ranges out makes too many cases, only so long a one is.
+const SHORTEST_LISTED: i64 = 4;
 
 /// With `raw`, the user types the arguments of `moves`. With a `length`, its one argument is a
 /// tuple of so many ints. An obstacle says nothing of the rules if the budget has run out.
@@ -50,7 +58,14 @@ pub fn model_with_runs(
     length: Option<usize>,
     budget: &Budget,
 ) -> Result<Model, Obstacle> {
-    read(module, &Reader { module, length, constants: &[], budget }, raw)
+    read(module, Reader { module, length, constants: &[], budget, manner: PRESUMING }, raw)
+}
+
+/// A model of `moves` that presumes nothing, for a reader that only samples its faults.
+pub(crate) fn sure_model(module: &Arc<Module>, budget: &Budget) -> Result<Model, Obstacle> {
+    let reader = Reader { module, length: None, constants: &[], budget, manner: SURE };
+    let model = read(module, reader, true)?;
+    model.refuse_runs().map(|()| model)
 }
 
 /// As [`model`], with some of the file's int constants as the last arguments of every position.
@@ -84,11 +99,21 @@ pub fn model_over(
             construct: "a top level that may work with the constant".into(),
         });
     }
-    let model = read(module, &Reader { module, length: None, constants: &constants, budget }, raw)?;
+    let model = read(module, Reader { module, length: None, constants: &constants, budget, manner: PRESUMING }, raw)?;
     model.refuse_runs().map(|()| model)
 }
 
-fn read(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, Obstacle> {
+fn read(module: &Arc<Module>, mut reader: Reader, raw: bool) -> Result<Model, Obstacle> {
+    read_once(module, &reader, raw).or_else(|obstacle| {
+        if obstacle.construct != TOO_MANY_CASES || reader.budget.check().is_err() {
+            return Err(obstacle);
+        }
+        reader.manner.longest_listed = SHORTEST_LISTED;
+        read_once(module, &reader, raw).map_err(|_| obstacle)
+    })
+}
+
+fn read_once(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, Obstacle> {
     let arguments = reader.names(module.moves_signature())?;
     let mut runner = reader.runner(arguments.len());
     let options = reader.hook(&mut runner, "moves", arguments.len())?;
@@ -96,7 +121,9 @@ fn read(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, Obsta
     for (steps, options) in options.cases() {
         if matches!(options, Value::None) {
             continue;
-        } else if collections::kind(options).is_none_or(|kind| kind == Kind::Tuple) {
+        } else if collections::kind(options)
+            .is_none_or(|kind| matches!(kind, Kind::Tuple | Kind::View))
+        {
             return runner.refuse("a `return` of what is not a list of moves");
         }
         for piece in runner.pieces(options)?.0 {
@@ -105,6 +132,19 @@ fn read(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, Obsta
         }
     }
     let faults = reader.faults(&runner, arguments.len());
+    let exprs = |family: &Family| {
+        let parts =
+            family.parts.iter().flat_map(|part| part.arguments.iter().chain([&part.copies]));
+        (family.region.line, [family.region.conditions(), parts.cloned().collect()].concat())
+    };
+    let mut all =
+        moves.iter().map(exprs).chain(faults.iter().map(|fault| (fault.line, fault.conditions())));
+    if let Some((line, _)) = all.find(|(_, exprs)| exprs.iter().any(divisors::has_rough_part)) {
+        return Err(Obstacle {
+            line,
+            construct: "a use of a number that is only partly factored".into(),
+        });
+    }
     let arguments = reader.with_constants(arguments);
     let entry = if raw { Entry::plain(arguments.clone()) } else { reader.entry()? };
     let model = Model { arguments, moves, runs, faults, entry };
@@ -125,7 +165,7 @@ pub fn formula(
     length: Option<usize>,
     budget: &Budget,
 ) -> Result<Expr, Obstacle> {
-    let reader = Reader { module, length, constants: &[], budget };
+    let reader = Reader { module, length, constants: &[], budget, manner: SURE };
     let mut runner = reader.runner(arity);
     for name in builtins::OF_LAWS {
         if let Some(Datum::Object(index)) = module.global(name) {
@@ -146,6 +186,7 @@ struct Reader<'a> {
     /// The globals that are read as further arguments.
     constants: &'a [u32],
     budget: &'a Budget,
+    manner: Manner,
 }
 
 impl<'a> Reader<'a> {
@@ -167,6 +208,7 @@ impl<'a> Reader<'a> {
             rehearsals: 0,
             span,
             work: 0,
+            manner: self.manner,
         }
     }
 
@@ -211,6 +253,7 @@ impl<'a> Reader<'a> {
     fn entry(&self) -> Run<Entry> {
         let arguments = self.names(&self.module.typed_signature(false))?;
         let (arity, mut runner) = (arguments.len(), self.runner(arguments.len()));
+        runner.manner.may_presume = false;
         let valid = match self.module.has_valid() {
             true => {
                 self.hook(&mut runner, "valid", arity).and_then(|valid| runner.truth(&valid))?

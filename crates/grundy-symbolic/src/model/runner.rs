@@ -13,12 +13,14 @@ use grundy_rules::tree::Span;
 use rustc_hash::FxHashMap;
 
 use super::algebra::{FALSE, TRUE, and, choice, conjuncts, not};
-use super::value::{Closure, Kind, Many, Piece, Value, counters};
+use super::value::{Closure, Kind, Many, Order, Piece, Value, counters};
 
 /// In steps copied and nodes visited.
 const MOST_WORK: usize = 1 << 21;
 const STEP_WORK: Work = Work(50);
 const LARGEST_EXPRESSION: usize = 1 << 11;
+
+pub(super) const TOO_MANY_CASES: &str = "too many cases";
 
 pub(super) type Run<T> = Result<T, Obstacle>;
 
@@ -43,6 +45,16 @@ pub(super) struct Runner<'a> {
     pub(super) rehearsals: usize,
     pub(super) span: Span,
     pub(super) work: usize,
+    pub(super) manner: Manner,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Manner {
+    /// Whether the model may rest on guesses, and have faults where those are wrong. Only a reader
+    /// that rules out every fault can use such a model.
+    pub(super) may_presume: bool,
+    /// A range of up to so many known items is written out.
+    pub(super) longest_listed: i64,
 }
 
 pub(super) struct Call {
@@ -81,7 +93,7 @@ impl Runner<'_> {
     pub(super) fn spend(&mut self, work: usize) -> Run<()> {
         self.work += work;
         if self.work > MOST_WORK || self.budget.spend(STEP_WORK * work as u64).is_err() {
-            self.refuse("too many cases")
+            self.refuse(TOO_MANY_CASES)
         } else {
             Ok(())
         }
@@ -129,6 +141,23 @@ impl Runner<'_> {
         Ok(())
     }
 
+    /// Notes that what follows is read rightly only where `test` holds.
+    pub(super) fn presume(&mut self, test: Expr) -> Run<()> {
+        self.presume_in(&[], test)
+    }
+
+    /// As [`Runner::presume`], at every turn of some further steps.
+    pub(super) fn presume_in(&mut self, steps: &[Step], test: Expr) -> Run<()> {
+        if !self.manner.may_presume {
+            return self.refuse("a search through a long loop");
+        }
+        let depth = self.steps.len();
+        self.steps.extend(steps.iter().cloned());
+        let noted = self.fault_if(not(test));
+        self.steps.truncate(depth);
+        noted
+    }
+
     pub(super) fn piece(&mut self, value: Value) -> Run<Piece> {
         self.spend(4 * self.steps.len() + 1)?;
         value.seal();
@@ -138,11 +167,11 @@ impl Runner<'_> {
     /// An empty collection, which can be added to.
     pub(super) fn open(&self, kind: Kind) -> Rc<Many> {
         let (pieces, is_sealed) = Default::default();
-        let (is_loose, made_in) = ((kind == Kind::Set).into(), self.steps.clone());
+        let (order, made_in) = (Order::of(kind == Kind::Set).into(), self.steps.clone());
         Rc::new(Many {
             kind,
             pieces,
-            is_loose,
+            order,
             is_sealed,
             made_in,
             rehearsal: self.rehearsals,
@@ -155,7 +184,7 @@ impl Runner<'_> {
             return self.refuse("a list that is both read and changed");
         } else if many.rehearsal == self.rehearsals && !self.is_dead {
             let piece = self.piece(value)?;
-            many.is_loose.set(many.is_loose.get() || self.loose > many.loose_loops);
+            many.loosen(self.loose > many.loose_loops);
             many.pieces.borrow_mut().push(piece);
         }
         Ok(())

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use grundy_model::expr::Expr;
 use grundy_rules::snapshot::{Datum, Object};
-use grundy_rules::tree::{BinaryOp, Function, ParamKind, Stmt, StmtKind, Target, Var};
+use grundy_rules::tree::{BinaryOp, ExprKind, Function, ParamKind, Stmt, StmtKind, Target, Var};
 
 use super::algebra::TRUE;
 use super::runner::{Call, JumpKind, Run, Runner};
-use super::value::{Closure, Kind, Many, Piece, Value};
-use crate::tree::{deep, object};
+use super::value::{Closure, Kind, Many, Order, Piece, Value};
+use crate::tree::{Node, deep, nodes, object};
 
 const DEEPEST_CALL: usize = 24;
 const LONGEST_TABLE: usize = 1 << 11;
@@ -30,6 +30,21 @@ impl Runner<'_> {
     fn stmt(&mut self, stmt: &Stmt) -> Run<()> {
         match &stmt.kind {
             StmtKind::Expr(value) => self.expr(value).map(drop),
+            StmtKind::Assign { targets, value }
+                if let [Target::Index { object, index }] = &targets[..]
+                    && self.recount(object, index, value)? =>
+            {
+                Ok(())
+            }
+            StmtKind::Update {
+                target: Target::Index { object, index },
+                op: BinaryOp::Add,
+                value,
+            } if matches!(object.kind, ExprKind::Var(_))
+                && let Value::Dict { entries, counts: true } = self.expr(object)? =>
+            {
+                self.add_to(&entries, index, value)
+            }
             StmtKind::Assign { targets, value } => {
                 let value = self.expr(value)?;
                 targets.iter().try_for_each(|target| self.assign(target, value.clone()))
@@ -61,6 +76,13 @@ impl Runner<'_> {
                     this.block(if holds { then } else { otherwise }).map(|()| Value::None)
                 };
                 self.branch(test, &mut side).map(drop)
+            }
+            // It would be taken to leave this loop, and not the one around it.
+            StmtKind::While { otherwise, .. } | StmtKind::For { otherwise, .. }
+                if nodes(otherwise)
+                    .any(|node| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Break, .. }))) =>
+            {
+                self.refuse("a `break` in a loop's `else`")
             }
             StmtKind::While { test, body, otherwise } => self.while_loop(test, body, otherwise),
             StmtKind::For { target, iterable, body, otherwise } => {
@@ -185,7 +207,7 @@ impl Runner<'_> {
         let items = items.iter().map(|item| self.datum(item));
         match kind {
             Kind::Tuple => Value::Tuple(items.collect()),
-            _ => Many::sealed(kind, items.map(|item| Piece::of(item, 0)).collect(), false),
+            _ => Many::sealed(kind, items.map(|item| Piece::of(item, 0)).collect(), Order::Listed),
         }
     }
 

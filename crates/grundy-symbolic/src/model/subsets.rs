@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::algebra::add;
 use super::runner::{Run, Runner};
-use super::value::{Kind, Many, Piece, Value};
+use super::value::{Kind, Many, Order, Piece, Value};
 
 const MOST_COMBINED: usize = 10;
 const MOST_NESTED: usize = 6;
@@ -47,6 +47,6 @@ impl Runner<'_> {
             }
         }
         let piece = Piece { steps, value: Value::Tuple(chosen), offset: self.span.start };
-        Ok(Many::sealed(Kind::Lazy, vec![piece], false))
+        Ok(Many::sealed(Kind::Lazy, vec![piece], Order::Listed))
     }
 }

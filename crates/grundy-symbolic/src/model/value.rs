@@ -8,7 +8,7 @@ use grundy_model::expr::Expr;
 use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::Function;
 
-use super::algebra::{choice, not, replace};
+use super::algebra::{at, choice, not, replace};
 
 #[derive(Clone)]
 pub(super) enum Value {
@@ -16,6 +16,11 @@ pub(super) enum Value {
     None,
     Tuple(Vec<Value>),
     Many(Rc<Many>),
+    /// Its entries are pairs. If it counts, a missing key has the value 0.
+    Dict {
+        entries: Rc<Many>,
+        counts: bool,
+    },
     /// The first where the test holds, and else the second.
     Either(Expr, Rc<[Value; 2]>),
     Function(Rc<Closure>),
@@ -41,13 +46,24 @@ pub(super) enum Kind {
     Lazy,
     /// A tuple whose length varies.
     Tuple,
+    /// Of a dict's keys, values or entries.
+    View,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Order {
+    /// That of the pieces.
+    Listed,
+    /// The order of the items, or how often each comes, is not that of the pieces.
+    Loose,
+    /// It is loose, and ascending.
+    Sorted { is_distinct: bool },
 }
 
 pub(super) struct Many {
     pub(super) kind: Kind,
     pub(super) pieces: RefCell<Vec<Piece>>,
-    /// The order of its items, or how often each comes, is not that of the pieces.
-    pub(super) is_loose: Cell<bool>,
+    pub(super) order: Cell<Order>,
     /// What has been made from it would not show a change to it.
     pub(super) is_sealed: Cell<bool>,
     /// The loops and tests around the place that made it.
@@ -67,13 +83,24 @@ pub(super) struct Piece {
     pub(super) offset: u32,
 }
 
+impl Order {
+    pub(super) fn of(is_loose: bool) -> Self {
+        if is_loose { Order::Loose } else { Order::Listed }
+    }
+}
+
 impl Many {
-    pub(super) fn sealed(kind: Kind, pieces: Vec<Piece>, is_loose: bool) -> Value {
-        let (pieces, is_loose, is_sealed) = (pieces.into(), is_loose.into(), true.into());
+    /// After an item has been added.
+    pub(super) fn loosen(&self, is_loose: bool) {
+        self.order.set(Order::of(is_loose || self.order.get() != Order::Listed));
+    }
+
+    pub(super) fn sealed(kind: Kind, pieces: Vec<Piece>, order: Order) -> Value {
+        let (pieces, order, is_sealed) = (pieces.into(), order.into(), true.into());
         Value::Many(Rc::new(Many {
             kind,
             pieces,
-            is_loose,
+            order,
             is_sealed,
             made_in: Vec::new(),
             rehearsal: 0,
@@ -136,10 +163,10 @@ impl Value {
                 many.is_sealed.set(true);
                 let pieces = many.pieces.borrow().iter().map(|piece| piece.renamed(name)).collect();
                 let made_in = many.made_in.iter().map(|step| renamed(step, name)).collect();
-                let (is_loose, is_sealed) = (many.is_loose.clone(), true.into());
+                let (order, is_sealed) = (many.order.clone(), true.into());
                 Self::Many(Rc::new(Many {
                     pieces: RefCell::new(pieces),
-                    is_loose,
+                    order,
                     is_sealed,
                     made_in,
                     ..**many
@@ -150,14 +177,31 @@ impl Value {
                 sides.each_ref().map(|side| side.renamed(name)).into(),
             ),
             Self::Function(_) => Self::unknown("a function that is made in a loop"),
+            Self::Dict { .. } => Self::unknown("a dict that is made in a loop"),
             _ => self.clone(),
+        }
+    }
+
+    pub(super) fn as_int(&self) -> Option<&Expr> {
+        if let Self::Int(int) = self { Some(int) } else { None }
+    }
+
+    /// What it is at one turn of a loop.
+    pub(super) fn at(&self, var: usize, turn: &Expr) -> Self {
+        match self {
+            Self::Int(int) => Self::Int(at(int, var, turn)),
+            Self::None => Self::None,
+            Self::Tuple(items) => {
+                Self::Tuple(items.iter().map(|item| item.at(var, turn)).collect())
+            }
+            _ => Self::unknown("a collection that comes out of a long loop"),
         }
     }
 
     /// Forbids changes to the lists in it, which has been put where they would not be followed.
     pub(super) fn seal(&self) {
         match self {
-            Self::Many(many) => many.is_sealed.set(true),
+            Self::Many(many) | Self::Dict { entries: many, .. } => many.is_sealed.set(true),
             Self::Tuple(items) => items.iter().for_each(Self::seal),
             Self::Either(_, sides) => sides.iter().for_each(Self::seal),
             _ => {}
@@ -187,6 +231,11 @@ impl Value {
                 Self::Either(own, a)
             }
             (_, Self::Many(a), Self::Many(b)) if Rc::ptr_eq(&a, &b) => Self::Many(a),
+            (_, Self::Dict { entries, counts }, Self::Dict { entries: other, .. })
+                if Rc::ptr_eq(&entries, &other) =>
+            {
+                Self::Dict { entries, counts }
+            }
             (_, a, b) => {
                 let either = Self::Either(test.clone(), [a, b].into());
                 either.seal();

@@ -40,12 +40,19 @@ pub(super) struct Bank {
     /// The terms of each cost, from 0.
     levels: Vec<Range<usize>>,
     by_hash: FxHashMap<u64, u32>,
+    is_plain: bool,
 }
 
 impl Bank {
     pub(super) fn new(atoms: Vec<Atom>) -> Self {
         let levels = std::iter::once(0..0).collect();
-        Self { atoms, nodes: Vec::new(), values: Vec::new(), levels, by_hash: FxHashMap::default() }
+        let (nodes, values, by_hash, is_plain) = Default::default();
+        Self { atoms, nodes, values, levels, by_hash, is_plain }
+    }
+
+    /// It only adds, subtracts and compares.
+    pub(super) fn plain(self) -> Self {
+        Self { is_plain: true, ..self }
     }
 
     /// The cost of the dearest terms made so far.
@@ -67,7 +74,8 @@ impl Bank {
                 self.offer(Node::Atom(index as u32), values, cost, sink);
             }
         }
-        for (op, price, most) in ONES.iter().copied().filter(|&(_, price, _)| price < cost) {
+        let is_plain = self.is_plain;
+        for &(op, price, most) in ONES.iter().filter(|&&(_, price, _)| price < cost && !is_plain) {
             for a in self.levels[cost - price].clone().take_while(|_| cost - price <= most) {
                 self.consider(Node::One(op, a as u32), cost, sink);
                 sink.spend(2)?;
@@ -80,7 +88,9 @@ impl Bank {
                 else {
                     continue;
                 };
-                if large + small <= most {
+                let is_linear =
+                    op.compares() || matches!(op, Two::Plain(Binary::Add | Binary::Sub));
+                if large + small <= most && (is_linear || !is_plain) {
                     self.pair(op, [large, small], cost, sink)?;
                 }
             }
@@ -176,6 +186,9 @@ impl Bank {
         for ((b, values, cost), (undo, op)) in
             self.terms().flat_map(|term| ways.map(|way| (term, way)))
         {
+            if self.is_plain && op == Binary::Xor {
+                continue;
+            }
             Two::Plain(undo).apply(target, values, &mut wanted);
             if let Some(&a) = self.by_hash.get(&hash(&wanted)).filter(|_| !wanted.contains(&VOID)) {
                 let other = self.levels.partition_point(|level| level.end <= a as usize);

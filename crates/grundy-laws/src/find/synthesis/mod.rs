@@ -88,8 +88,17 @@ impl Atom {
 
 impl<'a> Task<'a> {
     pub(crate) fn fit(self, atoms: Vec<Atom>) -> Result<Option<Fit>> {
+        self.fit_from(Bank::new(atoms))
+    }
+
+    /// With no operators but sums, differences and comparisons.
+    pub(crate) fn fit_plainly(self, atoms: Vec<Atom>) -> Result<Option<Fit>> {
+        self.fit_from(Bank::new(atoms).plain())
+    }
+
+    fn fit_from(self, bank: Bank) -> Result<Option<Fit>> {
         self.budget.spend(SETTING_UP)?;
-        let fit = Synthesis::new(self, atoms).and_then(Synthesis::run);
+        let fit = Synthesis::new(self, bank).and_then(Synthesis::run);
         self.budget.check().map(|()| fit)
     }
 
@@ -155,7 +164,8 @@ impl<'a> Task<'a> {
                 ControlFlow::Continue(())
             }
         }
-        let Some(Synthesis { mut bank, blocks, .. }) = Synthesis::new(self, atoms) else {
+        let Some(Synthesis { mut bank, blocks, .. }) = Synthesis::new(self, Bank::new(atoms))
+        else {
             return Vec::new();
         };
         while bank.cost() < cost && bank.grow(&blocks[0].atoms, &mut Nobody).is_continue() {}
@@ -164,7 +174,7 @@ impl<'a> Task<'a> {
 }
 
 impl<'a> Synthesis<'a> {
-    fn new(task: Task<'a>, atoms: Vec<Atom>) -> Option<Self> {
+    fn new(task: Task<'a>, bank: Bank) -> Option<Self> {
         let (examples, corner) = (task.examples, task.corner());
         let sampler = StratifiedSampler::of(examples, |example| example.size() > corner)?;
         let is_inside = is_inside(examples);
@@ -173,8 +183,7 @@ impl<'a> Synthesis<'a> {
         });
         let (mut random, mut first) = (Rng::with_seed(task.effort as u64), Vec::new());
         inner.as_ref().unwrap_or(&sampler).fill(&mut first, WIDTH, examples, &mut random);
-        let mut synthesis =
-            Self { task, bank: Bank::new(atoms), blocks: Vec::new(), sampler, random };
+        let mut synthesis = Self { task, bank, blocks: Vec::new(), sampler, random };
         synthesis.add_block(first);
         Some(synthesis)
     }

@@ -20,6 +20,8 @@ use crate::{
 
 /// For all the winning moves of a sum, and the most that are listed.
 const MOVE_WORK: Work = Work::millions(4000);
+/// For the moves that a proof names in one part.
+const NAMING_WORK: Work = Work(1000);
 const MOST_MOVES: usize = 100_000;
 /// For a small part that no law speaks of.
 const PART_WORK: Work = Work::millions(100);
@@ -199,7 +201,7 @@ impl<'a> Valuer<'a> {
                 () if worth.laws.is_empty() => self.computed_moves(term, target, *count, room),
                 () => match self.moves_by_proof(term, worth, &settled.total, room) {
                     Some(found) => Ok(found),
-                    None => self.moves_by_law(term, &settled.total, room),
+                    None => self.moves_by_strategy(term, worth, &settled.total, room),
                 },
             };
             match found {
@@ -250,6 +252,41 @@ impl<'a> Valuer<'a> {
             .within(MOVE_WORK / 2, || strategy.moves(parts, change, room, self.budget))?;
         let moves = found.into_iter().map(|(index, to)| written(index, &parts[index], to));
         Some((moves.collect(), !strategy.misses_moves()))
+    }
+
+    /// As [`Valuer::moves_by_law`], with the few moves that a proof names, which that might miss.
+    fn moves_by_strategy(
+        &self,
+        term: &Term,
+        worth: &Worth,
+        change: &BigInt,
+        room: usize,
+    ) -> Result<(Vec<Move>, bool)> {
+        let (mut named, nimber) =
+            (Vec::new(), (self.about == ValueKind::Nimbers).then_some(change));
+        let strategies =
+            worth.laws.iter().filter_map(|law| Some((law.proof()?.strategy()?, &law.constants)));
+        for (strategy, constants) in strategies {
+            for (index, part) in term.parts().1.iter().enumerate() {
+                if named.len() < room && self.budget.spend(NAMING_WORK).is_ok() {
+                    let moves = strategy.some_moves(part, constants, nimber);
+                    named.extend(moves.into_iter().map(|to| written(index, part, to)));
+                }
+            }
+        }
+        let (mut moves, is_whole) =
+            match (named.len() < room).then(|| self.moves_by_law(term, change, room)) {
+                Some(Err(error)) if named.is_empty() || error.kind() == ErrorKind::Cancelled => {
+                    return Err(error);
+                }
+                found => found.and_then(Result::ok).unwrap_or_default(),
+            };
+        for found in named {
+            if !is_whole && moves.len() < room && !moves.contains(&found) {
+                moves.push(found);
+            }
+        }
+        Ok((moves, is_whole))
     }
 
     /// The moves that change the term's value by `change`, under xor.
