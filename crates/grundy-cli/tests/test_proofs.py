@@ -71,7 +71,7 @@ class Proofs(ProgramTest):
         self.unproved(sinking, "n % 2", "cannot be decided")
         failing = "def moves(n):\n    assert n < 10**15\n    if n: yield n - 1"
         self.unproved(failing, "n % 2", "line 2 may fail at 1000000000000000")
-        self.unproved("def moves(n):\n    if n ** n and n: yield n - 1", "n % 2", "line 2 has")
+        self.unproved("def moves(n):\n    if n | n * n: yield n - 1", "n % 2", "speaks of `|`")
         self.save("late.py", LATE.replace("**15", "**15 + 1"))
         self.assertNotEqual(
             json.loads(self.run_grundy("law", "late.py", "--json", "--time=1").stdout)["status"],

@@ -11,6 +11,7 @@ use grundy_core::Budget;
 use grundy_model::expr::{Binary, Expr};
 use grundy_model::model::{Family, Part};
 
+use crate::encoding::Encoding;
 use crate::guesses::Samples;
 use crate::lemmas::Lemma;
 use crate::linear::{Formula, Poly};
@@ -58,11 +59,7 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Certificate, Op
     } else if model.entry.arguments.len() != claim.spans.len() {
         return refuse("no prover takes a tuple");
     }
-    // An operator that no lemma speaks of is the plainest reason, and the cheapest.
-    let mut encoding = crate::encoding::Encoding::default();
-    let typed: Vec<Poly> = claim.spans.iter().map(|_| encoding.free()).collect();
-    encoding.int(&claim.law, &typed)?;
-
+    is_encodable(claim)?;
     let samples = Samples::draw(claim, budget)?;
     let game = Game { claim, domain: samples.domain(), law: samples.law(budget)? };
     if claim.is_recurrence() && (game.law != claim.law || !claim.starts_as_typed()) {
@@ -80,6 +77,22 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Certificate, Op
         Method::Window(_) => None,
     };
     Ok((certificate, strategy))
+}
+
+/// An operator that no lemma speaks of is the plainest reason, and the cheapest.
+fn is_encodable(claim: &Claim) -> Step<()> {
+    let of_family = |Family { region, parts }: &Family| {
+        let left = parts.iter().flat_map(|part| part.arguments.iter().cloned());
+        (region.counters().count(), region.conditions().into_iter().chain(left).collect::<Vec<_>>())
+    };
+    let law = (claim.spans.len(), vec![claim.law.clone()]);
+    for (more, exprs) in [law].into_iter().chain(claim.model.moves.iter().map(of_family)) {
+        let mut encoding = Encoding::default();
+        let vars: Vec<Poly> =
+            (0..claim.model.arguments.len() + more).map(|_| encoding.free()).collect();
+        encoding.ints(&exprs, &vars)?;
+    }
+    Ok(())
 }
 
 impl Game<'_> {

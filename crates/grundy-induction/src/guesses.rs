@@ -23,12 +23,14 @@ const MOST_CALLS: u32 = 1 << 8;
 /// What it costs to try one turn or one law.
 pub(crate) const TRIAL: Work = Work(150);
 
+type Moves = Vec<Sum<i64>>;
+
 pub(crate) struct Samples<'a> {
     claim: &'a Claim<'a>,
     /// Each valid typed position, with what it starts as.
     starts: Vec<(Vec<i64>, Sum<i64>)>,
     /// Each with its moves, where those could be listed.
-    positions: Vec<(Vec<i64>, Option<Vec<Sum<i64>>>)>,
+    positions: Vec<(Vec<i64>, Option<Moves>)>,
 }
 
 /// The variables of each move of a family, unless it takes more than `most` turns to list them.
@@ -62,7 +64,9 @@ pub(crate) fn turns(
 
 /// The value that a law gives a small position: its nimber, or else 1 for a win.
 pub(crate) fn value(claim: &Claim, law: &Formula, at: &[i64]) -> Option<i64> {
-    claim.is_recurrence().then(|| law.calls(at, &[], MOST_CALLS)).unwrap_or(Some(0))?;
+    if claim.is_recurrence() {
+        law.calls(at, &[], MOST_CALLS)?;
+    }
     law.value(at, &[]).map(|value| if claim.is_of_nimbers { value } else { (value != 0).into() })
 }
 
@@ -126,7 +130,7 @@ impl<'a> Samples<'a> {
         Some(at)
     }
 
-    fn options(&self, at: &[i64], budget: &Budget) -> Step<Option<Vec<Sum<i64>>>> {
+    fn options(&self, at: &[i64], budget: &Budget) -> Step<Option<Moves>> {
         let mut options = Vec::new();
         for family in &self.claim.model.moves {
             let Some(turns) = turns(family, at, MOST_TURNS, budget)? else { return Ok(None) };

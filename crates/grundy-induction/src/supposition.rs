@@ -153,22 +153,26 @@ impl Game<'_> {
 fn refute(
     name: &'static str,
     supposed: &Formula,
-    mut facts: Facts,
+    facts: Facts,
     budget: &Budget,
 ) -> Step<Option<Shown>> {
     let (mut solver, mut given, mut lemmas) = (Solver::default(), Vec::new(), BTreeSet::new());
     budget.spend(MAKING * facts.len() as u64)?;
+    let clauses = |(lemma, fact)| match fact {
+        Formula::All(parts) => parts.into_iter().map(|part| (lemma, part)).collect(),
+        fact => vec![(lemma, fact)],
+    };
+    let mut facts: Facts = facts.into_iter().flat_map(clauses).collect();
     solver.assert(supposed)?;
     loop {
         let point = match solver.solve(budget)? {
             Verdict::Impossible => break,
-            Verdict::Possible(point) => Some(point),
-            Verdict::Unknown => None,
+            Verdict::Possible(point) => point,
+            Verdict::Unknown => return Ok(None),
         };
         budget.spend(TRYING * facts.len() as u64)?;
         let known = given.len();
-        let is_broken = |fact: &Formula| point.as_ref().is_some_and(|point| !point.holds(fact));
-        for (lemma, fact) in facts.extract_if(.., |(_, fact)| is_broken(fact)) {
+        for (lemma, fact) in facts.extract_if(.., |(_, fact)| !point.holds(fact)) {
             solver.assert(&fact)?;
             lemmas.insert(lemma);
             given.push(fact);

@@ -244,7 +244,12 @@ impl Encoding {
     pub(super) fn facts_of_pairs(&mut self, facts: &mut Facts) -> Step<()> {
         let terms = self.terms();
         for [first, second] in terms.iter().array_combinations() {
-            if first.function != second.function {
+            // Linear arithmetic knows all there is to know of a quotient by a constant.
+            let is_linear = |term: &Term| {
+                term.function == Function::Quotient
+                    && term.operands[1].as_constant().is_some_and(|it| it != 0)
+            };
+            if first.function != second.function || is_linear(first) && is_linear(second) {
                 continue;
             }
             let same = first.operands.iter().zip(&second.operands).map(|(x, y)| x.equal(y));

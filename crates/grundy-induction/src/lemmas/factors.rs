@@ -101,10 +101,13 @@ impl Encoding {
         );
         // A remainder by a constant tells of the divisors of a number.
         let has_gcd = !self.terms_of(&Function::Gcd).is_empty();
-        if has_gcd || divisors.iter().any(|divisor| divisor.as_constant().is_none()) {
-            let most = if is_thorough { LARGEST_MODULUS } else { 2 };
-            let moduli =
-                divisors.iter().filter_map(Poly::as_constant).filter(|it| (2..=most).contains(it));
+        if is_thorough
+            && (has_gcd || divisors.iter().any(|divisor| divisor.as_constant().is_none()))
+        {
+            let moduli = divisors
+                .iter()
+                .filter_map(Poly::as_constant)
+                .filter(|it| (2..=LARGEST_MODULUS).contains(it));
             let primes = moduli.filter_map(|it| factors(it as u128)).flat_map(|it| it.into_keys());
             bases.extend(primes.map(|prime| Poly::int(prime as i128)));
         }

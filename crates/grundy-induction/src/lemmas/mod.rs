@@ -39,7 +39,7 @@ lemmas! {
     Congruence: "Equal operands give equal results.",
     Small: "A function of a small number has the value that it is computed to have.",
     Division: "x = (x // m) * m + r, where r lies from 0 towards m, and is not m.",
-    Multiples: "For m >= 0, d * m is -m, 0 or m where d is -1, 0 or 1, and else at least 2 * m from 0, on d's side.",
+    Multiples: "For m >= 0 and c <= d, c * m <= d * m.",
     Monotony: "For 1 <= a <= c and 1 <= b <= d, c * d exceeds a * b by at least c - a + d - b.",
     Signs: "A product of numbers that are not negative is not negative.",
     Irrational: "Where b * b - 4 * a * c is no square, a * x * x + b * x * y + c * y * y is 0 only at x = y = 0.",

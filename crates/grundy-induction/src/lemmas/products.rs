@@ -30,15 +30,14 @@ fn product_of(unknowns: &[usize]) -> Step<Poly> {
 }
 
 fn multiple(count: &Poly, of: &Poly) -> Step<(Lemma, Formula)> {
-    let (product, multiple) = (count.times(of)?, |times: i64| of.times(&Poly::int(times)));
-    let mut cases = Vec::new();
-    for times in -1..=1 {
-        cases.push(vec![is(count, times)?, product.equal(&multiple(times)?)?]);
+    let (product, is_natural, mut bounds) = (count.times(of)?, at_least(of, 0)?, Vec::new());
+    for times in -1..=2 {
+        let [below, above] = [times - 1, times].map(|times| of.times(&Poly::int(times)));
+        let is_reached = at_least(count, times)?;
+        bounds.push(product.at_most(&below?)?.given([is_natural.clone(), is_reached.negated()]));
+        bounds.push(above?.at_most(&product)?.given([is_natural.clone(), is_reached]));
     }
-    cases.push(vec![at_least(count, -1)?.negated(), product.at_most(&multiple(-2)?)?]);
-    cases.push(vec![at_least(count, 2)?, multiple(2)?.at_most(&product)?]);
-    let fact = Formula::any(cases.into_iter().map(Formula::all));
-    Ok((Lemma::Multiples, fact.given([at_least(of, 0)?])))
+    Ok((Lemma::Multiples, Formula::all(bounds)))
 }
 
 impl Encoding {

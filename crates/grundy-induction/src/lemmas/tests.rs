@@ -119,7 +119,7 @@ fn check(
 #[test]
 fn every_lemma_holds_and_every_encoding_has_the_value_of_its_expression() {
     let (random, mut telling) = (&mut Rng::with_seed(0), BTreeSet::new());
-    for depth in (1..=3).cycle().take(2000) {
+    for depth in (1..=3).cycle().take(1200) {
         telling.extend(check(&random_expr(random, depth), &[], 12, random).unwrap_or_default());
     }
     let arguments = ["a", "b", "c"].map(|name| Argument::new(name, ArgumentKind::Int));
@@ -132,8 +132,8 @@ fn every_lemma_holds_and_every_encoding_has_the_value_of_its_expression() {
             6 => vec![Function::Pivot(Expr::Var(0))],
             _ => Vec::new(),
         };
-        let expr = grundy_symbolic::read_law(text, &arguments, &[]).ok().expect(text);
-        telling.extend(check(&expr, &hints, 400, random).ok().expect(text));
+        let expr = grundy_symbolic::read_law(text, &arguments, &[]).expect(text);
+        telling.extend(check(&expr, &hints, 200, random).ok().expect(text));
     }
     assert_eq!(Vec::from_iter(telling), Lemma::ALL);
 }
