@@ -56,6 +56,8 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Certificate, Op
     } else if !claim.is_of_nimbers && !model.moves.iter().chain(&model.entry.starts).all(is_single)
     {
         return refuse("the outcomes of parts do not give that of their sum");
+    } else if let Err(obstacle) = model.refuse_runs() {
+        return refuse(&obstacle.to_string());
     } else if model.entry.arguments.len() != claim.spans.len() {
         return refuse("no prover takes a tuple");
     }

@@ -99,7 +99,11 @@ pub fn model_over(
             construct: "a top level that may work with the constant".into(),
         });
     }
-    let model = read(module, Reader { module, length: None, constants: &constants, budget, manner: PRESUMING }, raw)?;
+    let model = read(
+        module,
+        Reader { module, length: None, constants: &constants, budget, manner: PRESUMING },
+        raw,
+    )?;
     model.refuse_runs().map(|()| model)
 }
 
@@ -137,9 +141,15 @@ fn read_once(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, 
             family.parts.iter().flat_map(|part| part.arguments.iter().chain([&part.copies]));
         (family.region.line, [family.region.conditions(), parts.cloned().collect()].concat())
     };
-    let mut all =
+    let all =
         moves.iter().map(exprs).chain(faults.iter().map(|fault| (fault.line, fault.conditions())));
-    if let Some((line, _)) = all.find(|(_, exprs)| exprs.iter().any(divisors::has_rough_part)) {
+    let in_runs = runs.iter().map(|run| {
+        let region = Region { line: 0, steps: run.steps.clone() };
+        (moves[run.family].region.line, [region.conditions(), run.arguments.clone()].concat())
+    });
+    if let Some((line, _)) =
+        all.chain(in_runs).find(|(_, exprs)| exprs.iter().any(divisors::has_rough_part))
+    {
         return Err(Obstacle {
             line,
             construct: "a use of a number that is only partly factored".into(),
