@@ -8,6 +8,8 @@ use crate::{Step, Verdict};
 
 /// A position with more options is not studied.
 const MOST_OPTIONS: usize = 4096;
+/// Rules that return a list show no option until they have made them all.
+const LONGEST_LISTING: Work = Work::millions(200);
 /// What it costs to look at an option, and at each of its items. Letters cost next to nothing.
 const OPTION_WORK: usize = 200;
 const ITEM_WORK: usize = 12;
@@ -26,14 +28,15 @@ impl Referee<'_> {
         mut visit: impl FnMut(&Position) -> ControlFlow<()>,
     ) -> Result<bool> {
         let (mut count, mut flow) = (0, ControlFlow::Continue(()));
-        self.rules.options(position, &mut |parts| {
+        let mut each = |parts: &[Position]| {
             count += 1;
             flow = match parts {
                 [option] if count <= MOST_OPTIONS => visit(option),
                 _ => ControlFlow::Break(()),
             };
             flow
-        })?;
+        };
+        self.budget.within(LONGEST_LISTING, || self.rules.options(position, &mut each))?;
         self.budget
             .spend(Work(((count + 1) * (OPTION_WORK + ITEM_WORK * items(position))) as u64))?;
         Ok(flow.is_continue())

@@ -86,15 +86,15 @@ impl<'a> Conditions<'a> {
         Ok(Shown { name, refutation })
     }
 
-    /// The law at a position where `known` holds of the arguments.
-    fn law_where(&self, known: &Term, position: &[Part]) -> Step<Term> {
-        let value = law::value(&self.claim.law, position, &are_ascending(known, position))?;
+    /// A law at a position where `known` holds of the arguments.
+    fn law_where(&self, law: &Expr, known: &Term, position: &[Part]) -> Step<Term> {
+        let value = law::value(law, position, &are_ascending(known, position))?;
         Ok(if self.claim.is_of_nimbers { value } else { value.truth() })
     }
 
     /// At a position in D. For outcomes, it is that the position is won.
     fn law(&self, position: &[Part]) -> Step<Term> {
-        self.law_where(&self.in_domain, position)
+        self.law_where(&self.claim.law, &self.in_domain, position)
     }
 
     fn value(&self) -> Step<Term> {
@@ -151,9 +151,10 @@ impl<'a> Conditions<'a> {
             .collect())
     }
 
-    pub(super) fn start(&self) -> Step<Vec<Shown>> {
+    /// That the law in D gives each start the value that `typed_law` gives the position as it is typed.
+    pub(super) fn start(&self, typed_law: &Expr) -> Step<Vec<Shown>> {
         let model = self.claim.model;
-        let typed = self.law_where(&self.in_scope, &Part::arguments(&model.typed))?;
+        let typed = self.law_where(typed_law, &self.in_scope, &Part::arguments(&model.typed))?;
         let mut shown = self.at_each_start(|start| Ok(!self.law(start)?.equal(&typed)))?;
         for fault in &model.entry_faults {
             shown.push(self.refute("Start", &self.in_scope, &fault.condition(), &[])?);

@@ -183,6 +183,16 @@ pub(super) fn function(a: &Term, b: &Term) -> Option<Fact> {
     is_same.then(|| fact(Lemma::Function, Term::all(premises).implies(a.equal(b))))
 }
 
+/// Of two numbers that are at most m apart, as they are divided by m.
+pub(super) fn near(x: &Term, y: &Term, m: &Term) -> Fact {
+    let apart = |op| x.binary(op, m) - y.binary(op, m);
+    let case = |laps: i64| {
+        apart(Binary::Div).equal(laps).and((x - y).equal(m * laps + apart(Binary::Mod)))
+    };
+    let premise = m.at_least(1).and((x - y).is_within(-m, m + 1));
+    fact(Lemma::Division, premise.implies(Term::any([-1, 0, 1].map(case))))
+}
+
 /// Of a `Best`, and another place.
 pub(super) fn is_best(best: &Term, place: &Term) -> Fact {
     let (range, key) = (Range::of(best), best.body(3));
@@ -253,6 +263,15 @@ pub(super) fn xor_bound(range: &Range, body: &Lambda, bits: Option<u8>) -> Exist
     let is_out =
         |it: Term| it.less(0).or(bits.map_or(false.into(), |bits| it.at_least(1_i64 << bits)));
     range.has(Lemma::XorBound, is_out(range.total(Gather::Xor, body)), |at| is_out(body.at(at)))
+}
+
+/// That the members are not all equal to the first, unless they cancel in pairs.
+pub(super) fn xor_of_equals(range: &Range, body: &Lambda) -> Existence {
+    let first = body.at(&range.low);
+    let is_other = !range
+        .total(Gather::Xor, body)
+        .equal((&range.high - &range.low).modulo(2).choose(&first, 0));
+    range.has(Lemma::Xor, range.low.less(&range.high).and(is_other), |at| !body.at(at).equal(first))
 }
 
 pub(super) fn xor_falls(range: &Range, body: &Lambda, target: &Term) -> Existence {

@@ -19,6 +19,7 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
+mod variants;
 mod witnesses;
 
 use grundy_core::{Budget, Result};
@@ -59,7 +60,7 @@ pub fn prove(claim: &Claim, budget: &Budget) -> Result<std::result::Result<Certi
             argument: text::argument(claim, &induction),
             script: script(induction.shown.iter().map(|it| (it.name, &it.refutation.impossible))),
             covers_empty: induction.covers_empty,
-            strategy: Strategy::new(claim, induction.moves.into_iter().map(|(witness, _)| witness)),
+            strategy: Strategy::new(claim, induction),
         })),
         Err(Halt::Unproved(why)) => Ok(Err(why)),
         Err(Halt::Limit(error)) => Err(error),

@@ -151,6 +151,20 @@ impl Refuter<'_> {
                 false => Some(Fact { lemma: Lemma::Pieces, truth: term.equal(plain) }),
             };
             fact.map(|fact| self.add(fact)).transpose()?;
+            if std::env::var_os("EAGER").is_some()
+                && let Op::Entry(_) = term.op()
+            {
+                let others: Vec<_> = self.atoms.terms[..self.instances.count() - 1]
+                    .iter()
+                    .filter(|it| it.op() == term.op())
+                    .cloned()
+                    .collect();
+                for other in others {
+                    if let Some(fact) = lemmas::function(&other, &term) {
+                        self.add(fact)?;
+                    }
+                }
+            }
         }
         Ok(())
     }

@@ -81,6 +81,13 @@ pub(super) fn draw(
 }
 
 impl Sample {
+    /// From another law. False if that lacks some.
+    pub(super) fn take_values(&mut self, claim: &Claim) -> bool {
+        let options = self.moves.iter_mut().map(|it| (&it.option, &mut it.value));
+        let mut all = options.chain([(&self.position, &mut self.value)]);
+        all.all(|(position, own)| value(claim, position).map(|value| *own = value).is_some())
+    }
+
     pub(super) fn meets_mex_rule(&self, claim: &Claim) -> bool {
         let has = |value| self.moves.iter().any(|it| it.value == value);
         match claim.is_of_nimbers {

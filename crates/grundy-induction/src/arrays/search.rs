@@ -11,7 +11,7 @@ use super::lemmas;
 use super::measure::Measure;
 use super::samples::{self, Sample};
 use super::witnesses::{self, Pieces, TARGET, Task, Witness};
-use super::{Claim, strategy};
+use super::{Claim, strategy, variants};
 use crate::{Halt, Step};
 
 /// The second, larger set is only drawn if the moves learnt from the first do not suffice.
@@ -24,38 +24,45 @@ pub(super) struct Induction {
     pub(super) covers_empty: bool,
     pub(super) scope: Vec<Property>,
     pub(super) domain: Vec<Property>,
+    /// Throughout the domain.
+    pub(super) law: Expr,
     pub(super) measure: Measure,
     /// Each witness, and what it leaves.
     pub(super) moves: Vec<(Witness, Vec<Part>)>,
     pub(super) shown: Vec<Shown>,
 }
 
-pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
-    let model = claim.model;
+pub(super) fn establish(typed: &Claim, budget: &Budget) -> Step<Induction> {
+    let model = typed.model;
     let are_ints =
         |arguments: &[(String, Kind)]| arguments.iter().map(|it| it.1 == Kind::Int).collect_vec();
     if are_ints(&model.typed) != are_ints(&model.arguments)
-        || claim.is_misere && claim.is_of_nimbers
+        || typed.is_misere && typed.is_of_nimbers
     {
         return Err(Halt::Unproved(
             "a proof on sequences takes no `start` that gives other arguments".into(),
         ));
     }
     // What cannot be put in terms is found out before any sample is drawn.
-    Conditions::new(claim, &[], &in_order(claim), budget).term(&claim.law)?;
-    let covers_empty = holds_when_empty(claim, budget)?;
-    let scope = domain::scope(claim, covers_empty);
+    Conditions::new(typed, &[], &in_order(typed), budget).term(&typed.law)?;
+    let covers_empty = holds_when_empty(typed, budget)?;
+    let scope = domain::scope(typed, covers_empty);
     let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&model.valid);
-    let samples = samples::draw(claim, &is_claimed, SAMPLES[0], budget)?;
-    if !samples.iter().all(|sample| sample.meets_mex_rule(claim)) {
-        return Err(Halt::Unproved(
-            "it does not hold at all the positions that play reaches".into(),
-        ));
-    }
+    let mut samples = samples::draw(typed, &is_claimed, SAMPLES[0], budget)?;
+    let mut claims = variants::of(typed).into_iter().map(|law| Claim { law, ..*typed });
+    let claim = &claims
+        .find(|claim| {
+            samples
+                .iter_mut()
+                .all(|sample| sample.take_values(claim) && sample.meets_mex_rule(claim))
+        })
+        .ok_or_else(|| {
+            Halt::Unproved("it does not hold at all the positions that play reaches".into())
+        })?;
     let measure = Measure::find(claim, &samples, budget)?;
     let (domain, mut shown) = keep_to_domain(claim, &scope, &samples, budget)?;
     let conditions = Conditions::new(claim, &scope, &domain, budget);
-    shown.extend(conditions.start()?);
+    shown.extend(conditions.start(&typed.law)?);
     shown.extend(conditions.exactness()?);
     shown.extend(conditions.difference()?);
     shown.extend(conditions.termination(&measure)?);
@@ -71,7 +78,7 @@ pub(super) fn establish(claim: &Claim, budget: &Budget) -> Step<Induction> {
     shown.extend(reached);
     let moves = witnesses.into_iter().map(|it| Ok((conditions.option(it.family)?, it)));
     let moves = moves.map_ok(|(option, witness)| (witness, option)).collect::<Step<_>>()?;
-    Ok(Induction { covers_empty, scope, domain, measure, moves, shown })
+    Ok(Induction { covers_empty, scope, domain, law: claim.law.clone(), measure, moves, shown })
 }
 
 fn in_order(claim: &Claim) -> Vec<Property> {
@@ -88,7 +95,7 @@ fn holds_when_empty(claim: &Claim, budget: &Budget) -> Step<bool> {
     let is_claimed = Term::all(scope.iter().map(|it| it.truth.clone())).and(&claim.model.valid);
     let samples = samples::draw(claim, &is_claimed, 4, budget)?;
     let conditions = Conditions::new(claim, &scope, &scope, budget);
-    match conditions.start().and_then(|_| conditions.exactness()) {
+    match conditions.start(&claim.law).and_then(|_| conditions.exactness()) {
         Err(Halt::Unproved(_)) => Ok(false),
         raises_not => raises_not.map(|_| samples.iter().all(|sample| sample.meets_mex_rule(claim))),
     }

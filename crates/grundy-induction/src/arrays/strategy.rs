@@ -5,6 +5,7 @@ use grundy_model::arrays::{Choice, Family, List, Values};
 use grundy_model::expr::{Binary, Expr, Number};
 
 use super::Claim;
+use super::search::Induction;
 use super::witnesses::{Pick, TARGET, Witness};
 
 /// For each entry of the position, in nodes of terms.
@@ -13,7 +14,7 @@ const LEAST_FUEL: u64 = 1 << 22;
 
 #[derive(Clone, Debug)]
 pub struct Strategy {
-    witnesses: Vec<(Witness, Family)>,
+    witnesses: Vec<(Family, Witness)>,
     law: Expr,
     is_of_nimbers: bool,
 }
@@ -36,10 +37,11 @@ pub(super) fn value<N: Number>(
 }
 
 impl Strategy {
-    pub(super) fn new(claim: &Claim, witnesses: impl Iterator<Item = Witness>) -> Self {
-        let witnesses =
-            witnesses.map(|it| (it.clone(), claim.model.moves[it.family].clone())).collect();
-        Self { witnesses, law: claim.law.clone(), is_of_nimbers: claim.is_of_nimbers }
+    pub(super) fn new(claim: &Claim, induction: Induction) -> Self {
+        let with_family =
+            |(witness, _): (Witness, _)| (claim.model.moves[witness.family].clone(), witness);
+        let witnesses = induction.moves.into_iter().map(with_family).collect();
+        Self { witnesses, law: induction.law, is_of_nimbers: claim.is_of_nimbers }
     }
 
     /// Some moves from a position that play can reach: those that change its nimber by `change` under
@@ -56,7 +58,7 @@ impl Strategy {
                 .filter(|_| self.is_of_nimbers)
                 .and_then(|it| N::binary(Binary::Xor, &it, change)),
         };
-        let option = |(witness, family): &(Witness, Family)| {
+        let option = |(family, witness): &(Family, Witness)| {
             option(witness, family, position, target.clone()?)
                 .filter(|option| value(option) == target)
         };

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use grundy_model::ArgumentKind;
 use grundy_model::arrays::{Choice, Kind, Lambda, Name, Op, Order, Part, Term};
-use grundy_model::expr::{Binary, Gather};
+use grundy_model::expr::{Binary, Gather, Names};
 use itertools::Itertools;
 
 use super::Claim;
@@ -43,11 +44,21 @@ pub(super) fn argument(claim: &Claim, induction: &Induction) -> String {
         .join("");
     let named =
         writer.folds.iter().map(|(_, name, text)| format!("   Here {name} = {text}.\n")).join("");
+    let in_play = match induction.law == claim.law {
+        true => String::new(),
+        false => {
+            let (ints, sequences): (Vec<_>, Vec<_>) =
+                claim.arguments.iter().partition(|it| it.kind == ArgumentKind::Int);
+            let names = Names { sequences, ..Names::of(ints.iter().map(|it| &*it.name).collect()) };
+            let meaning = if claim.is_of_nimbers { "the law" } else { "a win" };
+            format!("\n   In D, take {meaning} to be {}.", names.text(&induction.law))
+        }
+    };
     let facts = induction.shown.iter().flat_map(|shown| &shown.refutation.facts);
     let lemmas: BTreeSet<_> = facts.map(|fact| fact.lemma).collect();
     format!(
         "Let D be the positions ({}){}. Their sequences may have any length.\n\
-         1. Start. Each valid position{} starts in D, and the law gives it the value of its start.\n\
+         1. Start. Each valid position{} starts in D, and the law gives it the value of its start.{in_play}\n\
          2. Exactness. The rules raise nowhere in D.\n\
          3. Closure. Every move from D stays in D.\n\
          4. Termination. Each move lowers one of these, which cannot fall for ever, and raises none before it: {}.\n\

@@ -133,8 +133,9 @@ impl Search {
                 known.is_fresh |= is_fresh;
                 has_fresh |= is_fresh;
             } else if self.holds(&law, budget)? {
-                // Once a law is proved, no second try will come.
-                let tries = Some(usize::from(self.is_proved()));
+                // Once a law is proved, no second try will come. On sequences, the first would be in vain.
+                let tries =
+                    Some(usize::from(self.is_proved() || self.spec.domain.tuple().is_some()));
                 self.candidates.push(Candidate {
                     law,
                     is_fresh,

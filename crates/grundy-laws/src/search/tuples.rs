@@ -48,6 +48,9 @@ const POINT: Work = Work(400);
 const COMPARISON: Work = Work(200);
 /// Of each length, at each size.
 const SAMPLES: usize = 500;
+/// The numbers that call for long samples, and what those may take.
+const LONG_SAMPLES: RangeInclusive<usize> = 7..=16;
+const LONG_SAMPLES_WORK: Work = Work::millions(1500);
 /// How far a sample's ints go past their least.
 const LARGEST_INT: i64 = 12;
 const MOST_EXAMPLES: usize = 4096;
@@ -334,6 +337,27 @@ impl Tuples {
         Ok(())
     }
 
+    /// Rules that name a number past the samples' lengths may treat only longer tuples apart. Those
+    /// can be computed where nearly all their entries are the least that a move can lower.
+    fn add_long_samples(&mut self, oracle: &mut dyn GameOracle, budget: &Budget) -> Result<()> {
+        let [Span { low, .. }] = self.domain.spans[..] else { return Ok(()) };
+        let named = oracle.named_constants().into_iter().filter_map(|it| usize::try_from(it).ok());
+        let lengths =
+            named.filter(|it| LONG_SAMPLES.contains(it)).take(1).flat_map(|it| it + 1..=it + 2);
+        let one = low.max(1);
+        let lasts = [one, one.saturating_add(1), low]
+            .into_iter()
+            .filter(|&it| self.domain.spans[0].high.is_none_or(|high| it <= high));
+        let point = |(length, last)| {
+            Point::flat(Vec::new(), (1..length).map(|_| one).chain([last]).sorted().collect())
+        };
+        let points = lengths.cartesian_product(lasts).map(point).collect();
+        match self.sample(oracle, points, LONG_SAMPLES_WORK, budget) {
+            Err(error) => self.note(error, budget).map(drop),
+            Ok(_) => Ok(()),
+        }
+    }
+
     /// Whether more work would get past this failure.
     fn note(&mut self, error: Error, budget: &Budget) -> Result<bool> {
         match Setback::of(error, budget)? {
@@ -403,6 +427,13 @@ impl Evidence for Tuples {
                 }
             }
             let took = budget.spent() - started;
+            if self.samples.is_empty()
+                && self.domain.arguments[0].kind == ArgumentKind::tuple_of_ints()
+                && count(&next) > 50.0
+                && is_listed
+            {
+                self.add_long_samples(oracle, budget)?;
+            }
             if is_listed && count(&next) > 50.0 {
                 self.add_samples(oracle, &next, took + work / 2, budget)?;
             }

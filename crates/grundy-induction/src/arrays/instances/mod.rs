@@ -10,6 +10,7 @@ mod xors;
 
 use grundy_core::{Budget, Work};
 use grundy_model::arrays::{Op, Term};
+use grundy_model::expr::Binary;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -118,6 +119,7 @@ impl Instances {
         let mut most = usize::MAX;
         if round.found.is_empty() {
             places::offer(&mut self.quantifiers, &self.atoms, &mut round);
+            divisions(&self.atoms, &mut round);
             totals::offer_steps(&self.atoms, &mut round);
             totals::offer(&self.totals, &mut round);
             most = MOST_A_ROUND;
@@ -151,6 +153,25 @@ fn functions(atoms: &[Atom], round: &mut Round) {
             {
                 round.offer(fact, 0);
             }
+        }
+    }
+}
+
+/// Linear arithmetic knows all about those by a constant.
+fn divisions(atoms: &[Atom], round: &mut Round) {
+    let each = atoms.iter().filter_map(|Atom { term, age }| match (term.op(), term.operands()) {
+        (Op::Binary(Binary::Div | Binary::Mod), [x, m]) if m.as_int().is_none() => {
+            Some((x, m, *age))
+        }
+        _ => None,
+    });
+    for [(x, m, a), (y, other, b)] in
+        each.unique_by(|&(x, m, _)| (x, m)).collect_vec().into_iter().array_combinations()
+    {
+        // Below the divisor, the definitions say it all.
+        let is_large = |it: &Term| round.reading.of(it) >= round.reading.of(m);
+        if m == other && (is_large(x) || is_large(y)) {
+            round.offer(lemmas::near(x, y, m), a.max(b) + 1);
         }
     }
 }

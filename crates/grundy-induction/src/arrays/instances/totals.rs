@@ -85,11 +85,11 @@ pub(super) fn offer(totals: &[Atom], round: &mut Round) {
 }
 
 fn others(gather: Gather, range: &Range, bodies: &[(&Lambda, u32)], round: &mut Round) {
-    for (&(body, age), bits) in iproduct!(bodies, [None, Some(1), Some(0)]) {
-        if gather == Gather::Xor {
-            let later = u32::from(bits.is_some());
+    for &(body, age) in bodies.iter().filter(|_| gather == Gather::Xor) {
+        for (bits, later) in [(None, 0), (Some(1), 1), (Some(0), 1)] {
             round.offer_example(&lemmas::xor_bound(range, body, bits), age + later);
         }
+        round.offer_example(&lemmas::xor_of_equals(range, body), age + 2);
     }
     for [&(f, a), &(g, b)] in bodies.iter().array_combinations() {
         round.offer_example(

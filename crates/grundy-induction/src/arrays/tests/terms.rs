@@ -167,10 +167,12 @@ fn cases(random: &mut Rng, at: &Values<i64>) -> Vec<Fact> {
         lemmas::sum(&range, &mix, random.i64(-1..2), random.bool().then_some(&x)),
         lemmas::xor_bound(&range, &f, pick(random, &[None, Some(0), Some(1)])),
         lemmas::xor_falls(&range, &f, &x),
+        lemmas::xor_of_equals(&range, &f),
         lemmas::stays_unbalanced(&range, modulus, [&f, &g]),
     ];
     let mut cases = vec![
         lemmas::order(0, pick(random, &[1, -1]), random.i64(0..2), [&x, &y]),
+        lemmas::near(&x, &f.at(&y), &y),
         lemmas::steps(&prefix, &f, &x, random.i64(0..3)),
         lemmas::xors_cancel(&[&xors[0], &xors[1]], |term| at.clone().of(term).map(Into::into)),
         lemmas::balance(&range, modulus, &f).1,
