@@ -37,7 +37,7 @@ impl Lemma {
                 "If some place passes a test, one such place is the first, or has the least key."
             }
             Lemma::Order => {
-                "If each entry is at least d above the one before, it is at least k * d above the one k before."
+                "If each entry is at least, or at most, d above the one before, it is so k * d above the one k before."
             }
             Lemma::Pieces => "A sum or an xor over a range is that of the pieces of the range.",
             Lemma::Step => "A fold over one more place takes one more step.",
@@ -211,6 +211,16 @@ pub(super) fn order(array: Name, sign: i64, gap: i64, [earlier, later]: [&Term; 
     let premises = [earlier.at_least(0), later.is_within(earlier, Term::var(array))];
     let premise = is_in_order(array, sign, gap).and(Term::all(premises));
     fact(Lemma::Order, premise.implies(rise.at_least((later - earlier) * gap)))
+}
+
+/// That entries which rise by more than `gap` a place, times `sign`, do so at some one step.
+pub(super) fn rise(array: Name, sign: i64, gap: i64, [earlier, later]: [&Term; 2]) -> Existence {
+    let is_steep = |from: &Term, to: &Term| {
+        ((to - from) * gap).less((Term::entry(array, to) - Term::entry(array, from)) * sign)
+    };
+    let (range, premise) =
+        (Range { low: earlier.clone(), high: later.clone() }, earlier.at_most(later));
+    range.has(Lemma::Order, premise.and(is_steep(earlier, later)), |at| is_steep(at, &(at + 1)))
 }
 
 /// Of a `Prefix` or a `Carry` with this body, from the place `start` for so many steps.

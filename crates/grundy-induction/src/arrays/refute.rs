@@ -47,19 +47,20 @@ pub(super) fn refute(
     budget: &Budget,
 ) -> Step<Option<Refutation>> {
     let context = Simplifier::new(&true.into(), budget).simplify(context)?;
+    let mut simplifier = Simplifier::new(&context, budget);
+    let all = Term::all(hints.iter().map(|hint| hint.truth.clone())).and(rest);
+    let all = all.conjuncts().iter().map(|part| simplifier.simplify(part));
+    let all = context.and(Term::all(all.collect::<Step<Vec<_>>>()?));
     let mut refuter = Refuter {
-        simplifier: Simplifier::new(&context, budget),
+        simplifier,
         atoms: Atoms::default(),
         solver: Solver::default(),
         asserted: Vec::new(),
         facts: hints.to_vec(),
         plain_bodies: FxHashSet::default(),
-        instances: Instances::new(&context),
+        instances: Instances::new(&all),
         budget,
     };
-    let all = Term::all(hints.iter().map(|hint| hint.truth.clone())).and(rest);
-    let all = all.conjuncts().iter().map(|part| refuter.simplifier.simplify(part));
-    let all = context.and(Term::all(all.collect::<Step<Vec<_>>>()?));
     refuter.note_plain(&all);
     refuter.assume(&all)?;
     refuter.define(0)?;
@@ -145,26 +146,13 @@ impl Refuter<'_> {
                 plain = self.simplifier.simplify(&term)?;
                 self.note_plain(&plain);
             }
-            self.instances.meet(&term, age, plain == term);
-            let fact = match plain == term {
+            let is_whole = plain == term;
+            let fact = match is_whole {
                 true => lemmas::definition(&term),
                 false => Some(Fact { lemma: Lemma::Pieces, truth: term.equal(plain) }),
             };
+            self.instances.meet(&term, age, is_whole, fact.as_ref());
             fact.map(|fact| self.add(fact)).transpose()?;
-            if std::env::var_os("EAGER").is_some()
-                && let Op::Entry(_) = term.op()
-            {
-                let others: Vec<_> = self.atoms.terms[..self.instances.count() - 1]
-                    .iter()
-                    .filter(|it| it.op() == term.op())
-                    .cloned()
-                    .collect();
-                for other in others {
-                    if let Some(fact) = lemmas::function(&other, &term) {
-                        self.add(fact)?;
-                    }
-                }
-            }
         }
         Ok(())
     }

@@ -40,7 +40,9 @@ fn without_zeros(expr: &Expr) -> Expr {
         }
     }
     match expr.map_operands(without_zeros) {
-        Expr::Fold(fold) if let Fold::Reduce(gather, own) = &*fold => list(own).reduce(*gather),
+        Expr::Fold(ref fold) if let Fold::Reduce(gather, own) = &**fold => {
+            list(own).reduce(*gather)
+        }
         other => other,
     }
 }

@@ -1,7 +1,8 @@
 //! The search for cases of the lemmas that a point may break. It is not trusted.
 //!
 //! A case brings new terms, which call for more cases. So each term has an age, the number of such
-//! steps that led to it, and the youngest cases come first.
+//! steps that led to it, and the youngest cases come first. And only the terms on which the truth of
+//! the facts rests at the point are looked at.
 
 mod places;
 mod reading;
@@ -33,13 +34,17 @@ pub(super) struct Instance {
 struct Atom {
     term: Term,
     age: u32,
+    /// False for a total that was cut into pieces.
+    is_whole: bool,
+    /// The facts that matter only where it does.
+    facts: Vec<Term>,
 }
 
 pub(super) struct Instances {
     /// Each unknown's, in order.
     atoms: Vec<Atom>,
-    /// The totals that are not cut into pieces.
-    totals: Vec<Atom>,
+    /// The facts that always matter.
+    roots: Vec<Term>,
     quantifiers: Vec<Quantifier>,
     orders: Vec<Order>,
     given: FxHashSet<Term>,
@@ -47,24 +52,39 @@ pub(super) struct Instances {
     examples: FxHashSet<Term>,
 }
 
+/// Why a case is wanted.
+enum Role {
+    /// It only relates terms that are there.
+    Link,
+    /// It speaks of the unknown with this index.
+    About(usize),
+    /// It says that this place exists.
+    Example(Term),
+    Root,
+}
+
 /// The cases that are worth adding at one point.
 struct Round<'a> {
     reading: Reading<'a>,
     given: &'a FxHashSet<Term>,
-    found: Vec<(Instance, Option<Term>)>,
+    found: Vec<(Instance, Role)>,
 }
 
 impl Round<'_> {
     fn offer(&mut self, fact: Fact, age: u32) {
-        self.offer_with(fact, age, None);
+        self.offer_as(Role::Root, fact, age);
     }
 
-    fn offer_with(&mut self, fact: Fact, age: u32, example: Option<Term>) {
+    fn link(&mut self, fact: Fact) {
+        self.offer_as(Role::Link, fact, 0);
+    }
+
+    fn offer_as(&mut self, role: Role, fact: Fact, age: u32) {
         if age <= OLDEST
             && !self.given.contains(&fact.truth)
             && self.reading.of(&fact.truth) != Some(1)
         {
-            self.found.push((Instance { fact, age }, example));
+            self.found.push((Instance { fact, age }, role));
         }
     }
 
@@ -75,15 +95,23 @@ impl Round<'_> {
         }
         let places = self.reading.places_in(&existence.range);
         if !places.iter().any(|place| self.reading.at(&existence.test, place) == Some(1)) {
-            self.offer_with(existence.fact(), age, Some(existence.place()));
+            self.offer_as(Role::Example(existence.place()), existence.fact(), age);
         }
     }
 }
 
 impl Instances {
-    pub(super) fn new(context: &Term) -> Self {
-        let (atoms, totals, quantifiers, given, examples) = Default::default();
-        Self { atoms, totals, quantifiers, orders: Order::all_in(context), given, examples }
+    /// `all` is what is to be refuted, and has the context among its conjuncts.
+    pub(super) fn new(all: &Term) -> Self {
+        let (atoms, quantifiers, given, examples) = Default::default();
+        Self {
+            atoms,
+            roots: vec![all.clone()],
+            quantifiers,
+            orders: Order::all_in(all),
+            given,
+            examples,
+        }
     }
 
     /// How many unknowns it has met.
@@ -91,16 +119,18 @@ impl Instances {
         self.atoms.len()
     }
 
-    pub(super) fn meet(&mut self, term: &Term, age: u32, is_plain: bool) {
-        let atom = || Atom { term: term.clone(), age };
-        self.atoms.push(atom());
-        match term.op() {
-            Op::Total(_) if is_plain => self.totals.push(atom()),
-            Op::Best if !self.examples.contains(term) => {
-                self.quantifiers.push(Quantifier::new(atom()))
-            }
-            _ => {}
+    pub(super) fn meet(
+        &mut self,
+        term: &Term,
+        age: u32,
+        is_whole: bool,
+        definition: Option<&Fact>,
+    ) {
+        if *term.op() == Op::Best && !self.examples.contains(term) {
+            self.quantifiers.push(Quantifier::new(self.atoms.len(), term, age));
         }
+        let facts = definition.iter().map(|fact| fact.truth.clone()).collect();
+        self.atoms.push(Atom { term: term.clone(), age, is_whole, facts });
     }
 
     /// Empty where it has no more to offer.
@@ -110,34 +140,45 @@ impl Instances {
         point: &Point,
         budget: &Budget,
     ) -> Step<Vec<Instance>> {
-        let reading = Reading::new(atoms, &self.atoms, point);
+        let reading = Reading::new(atoms, &self.atoms, &self.roots, point);
+        let relevant = self.atoms.iter().filter(|atom| reading.knows(&atom.term)).collect_vec();
         let mut round = Round { reading, given: &self.given, found: Vec::new() };
-        // These bring no new terms.
-        functions(&self.atoms, &mut round);
-        xors::offer(&self.atoms, &mut round);
-        self.orders.iter().for_each(|order| order.offer(&self.atoms, &mut round));
+        functions(&relevant, &mut round);
+        xors::offer(&relevant, &mut round);
+        self.orders.iter().for_each(|order| order.offer(&relevant, &mut round));
         let mut most = usize::MAX;
         if round.found.is_empty() {
             places::offer(&mut self.quantifiers, &self.atoms, &mut round);
-            divisions(&self.atoms, &mut round);
-            totals::offer_steps(&self.atoms, &mut round);
-            totals::offer(&self.totals, &mut round);
+            places::offer_rises(&self.quantifiers, &relevant, &mut round);
+            divisions(&relevant, &mut round);
+            totals::offer_steps(&relevant, &mut round);
+            totals::offer(&relevant, &mut round);
             most = MOST_A_ROUND;
         }
         budget.spend(READ_WORK * (round.reading.reads.get() + 10 * self.atoms.len() as u64))?;
         let youngest = round.found.into_iter().min_set_by_key(|(instance, _)| instance.age);
         let mut next = Vec::new();
-        for (instance, example) in youngest.into_iter().take(most) {
-            if self.given.insert(instance.fact.truth.clone()) {
-                self.examples.extend(example);
-                next.push(instance);
+        for (instance, role) in youngest.into_iter().take(most) {
+            let truth = instance.fact.truth.clone();
+            if !self.given.insert(truth.clone()) {
+                continue;
             }
+            match role {
+                Role::Link => {}
+                Role::About(unknown) => self.atoms[unknown].facts.push(truth),
+                Role::Example(place) => {
+                    self.examples.insert(place);
+                    self.roots.push(truth);
+                }
+                Role::Root => self.roots.push(truth),
+            }
+            next.push(instance);
         }
         Ok(next)
     }
 }
 
-fn functions(atoms: &[Atom], round: &mut Round) {
+fn functions(atoms: &[&Atom], round: &mut Round) {
     let mut first = FxHashMap::default();
     for Atom { term, .. } in atoms {
         let op = term.op();
@@ -151,20 +192,23 @@ fn functions(atoms: &[Atom], round: &mut Round) {
             if round.reading.of(twin) != round.reading.of(term)
                 && let Some(fact) = lemmas::function(twin, term)
             {
-                round.offer(fact, 0);
+                round.link(fact);
             }
         }
     }
 }
 
-/// Linear arithmetic knows all about those by a constant.
-fn divisions(atoms: &[Atom], round: &mut Round) {
-    let each = atoms.iter().filter_map(|Atom { term, age }| match (term.op(), term.operands()) {
-        (Op::Binary(Binary::Div | Binary::Mod), [x, m]) if m.as_int().is_none() => {
-            Some((x, m, *age))
-        }
-        _ => None,
-    });
+/// Those by an argument. Linear arithmetic knows all about those by a constant.
+fn divisions(atoms: &[&Atom], round: &mut Round) {
+    let each =
+        atoms.iter().filter_map(|Atom { term, age, .. }| match (term.op(), term.operands()) {
+            (Op::Binary(Binary::Div | Binary::Mod), [x, m])
+                if m.as_int().is_none() && m.parts().iter().all(|it| !it.op().is_fold()) =>
+            {
+                Some((x, m, *age))
+            }
+            _ => None,
+        });
     for [(x, m, a), (y, other, b)] in
         each.unique_by(|&(x, m, _)| (x, m)).collect_vec().into_iter().array_combinations()
     {

@@ -1,30 +1,42 @@
 //! The places at which to apply what holds at every place.
 
 use grundy_model::arrays::{Name, Op, Term};
+use grundy_model::expr::Binary;
 use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashSet;
 
-use super::{Atom, Round};
+use super::{Atom, Role, Round};
 use crate::arrays::lemmas::{self, Fact, Range};
 use crate::arrays::simplify::as_shift;
 
+/// A test of the place modulo more than this is not tried at each remainder.
+const LARGEST_MODULUS: i64 = 12;
+
 /// A `Best`, which says something of each place in its range.
 pub(super) struct Quantifier {
-    best: Atom,
+    unknown: usize,
     /// The entries that it reads at a place, each as an array, a sign and an offset.
     reads: Vec<(Name, i64, Term)>,
-    /// Each with its age, and the lemma's case once that is made.
-    places: Vec<(Term, u32, Option<Fact>)>,
+    places: Vec<Place>,
     /// How many unknowns it has looked at.
     met: usize,
 }
 
+struct Place {
+    term: Term,
+    age: u32,
+    /// The unknown that suggested it.
+    source: usize,
+    /// The lemma's case, once that is made.
+    fact: Option<Fact>,
+}
+
 impl Quantifier {
-    pub(super) fn new(best: Atom) -> Self {
+    pub(super) fn new(unknown: usize, best: &Term, age: u32) -> Self {
         let (name, place) = Term::fresh();
-        let bodies = [2, 3].map(|operand| best.term.body(operand).at(&place));
-        let Range { low, high } = Range::of(&best.term);
-        let (mut reads, mut edges) = (Vec::new(), vec![low, high - 1]);
+        let bodies = [2, 3].map(|operand| best.body(operand).at(&place));
+        let Range { low, high } = Range::of(best);
+        let (mut reads, mut edges, mut period) = (Vec::new(), vec![low.clone(), high - 1], 1);
         for part in bodies.iter().flat_map(Term::parts) {
             let shift = part.operands().first().and_then(|operand| as_shift(operand, name));
             match (part.op(), shift) {
@@ -33,53 +45,100 @@ impl Quantifier {
                 (Op::AtMostZero, Some((sign, offset))) => {
                     edges.extend([&offset * -sign, offset * -sign + sign]);
                 }
+                (Op::Binary(Binary::Mod), Some(_)) => {
+                    period = period.max(part.operands()[1].as_int().unwrap_or(1))
+                }
                 _ => {}
             }
         }
         if reads.is_empty() {
-            edges.push(&edges[0] + 1);
+            edges.extend((1..period.clamp(2, LARGEST_MODULUS)).map(|step| &low + step));
         }
-        let before = (&best.term - 1, best.age + if reads.is_empty() { 1 } else { 2 }, None);
-        let places =
-            edges.into_iter().map(|edge| (edge, best.age + 1, None)).chain([before]).collect();
-        Self { best, reads, places, met: 0 }
+        let before = (best - 1, age + if reads.is_empty() { 1 } else { 2 });
+        let places = edges.into_iter().map(|edge| (edge, age + 1)).chain([before]);
+        let places = places.map(|(term, age)| Place { term, age, source: unknown, fact: None });
+        Self { unknown, reads, places: places.collect(), met: 0 }
     }
 
     fn meet(&mut self, atoms: &[Atom]) {
-        for Atom { term, age } in &atoms[self.met..] {
-            let age = self.best.age.max(*age) + 1;
+        for (source, Atom { term, age, .. }) in atoms.iter().enumerate().skip(self.met) {
+            let age = atoms[self.unknown].age.max(*age) + 1;
             let places = match term.op() {
                 Op::Entry(array) => {
                     let own = self.reads.iter().filter(|(read, ..)| read == array);
                     own.map(|(_, sign, offset)| (&term.operands()[0] - offset) * *sign).collect()
                 }
                 // One that reads no entry ranges over values, as a mex does.
-                Op::Best if self.reads.is_empty() && age <= 1 => {
+                Op::Best if self.reads.is_empty() && age <= 1 && ranges_over_values(term) => {
                     vec![term.clone(), term + 1, term - 1]
                 }
                 _ => Vec::new(),
             };
-            self.places.extend(places.into_iter().map(|place| (place, age, None)));
+            self.places.extend(places.into_iter().map(|term| Place {
+                term,
+                age,
+                source,
+                fact: None,
+            }));
         }
         self.met = atoms.len();
-        self.places.sort_by_key(|(_, age, _)| *age);
+        self.places.sort_by_key(|place| place.age);
     }
+}
+
+fn ranges_over_values(best: &Term) -> bool {
+    Quantifier::new(0, best, 0).reads.is_empty()
 }
 
 pub(super) fn offer(quantifiers: &mut [Quantifier], atoms: &[Atom], round: &mut Round) {
     for quantifier in quantifiers {
+        let best = &atoms[quantifier.unknown].term;
+        let Some(own) = round.reading.of(best) else { continue };
         quantifier.meet(atoms);
-        let (best, mut tried) = (&quantifier.best.term, FxHashSet::default());
         let [low, high] = [0, 1].map(|end| round.reading.of(&best.operands()[end]).unwrap_or(0));
-        tried.extend(round.reading.of(best));
-        for (place, age, fact) in &mut quantifier.places {
+        let mut tried = FxHashSet::from_iter([own]);
+        for Place { term, age, source, fact } in &mut quantifier.places {
             // Of the places that have one value here, the youngest stands for all.
-            if round
-                .reading
-                .of(place)
-                .is_none_or(|at| (low..high).contains(&at) && tried.insert(at))
+            if round.reading.knows(&atoms[*source].term)
+                && round
+                    .reading
+                    .of(term)
+                    .is_none_or(|at| (low..high).contains(&at) && tried.insert(at))
             {
-                round.offer(fact.get_or_insert_with(|| lemmas::is_best(best, place)).clone(), *age);
+                let fact = fact.get_or_insert_with(|| lemmas::is_best(best, term)).clone();
+                round.offer_as(Role::About(quantifier.unknown), fact, *age);
+            }
+        }
+    }
+}
+
+/// The entries of an array that lie within it, one for each place: the place, the value and the entry.
+fn entries<'a>(array: Name, atoms: &[&'a Atom], round: &Round) -> Vec<(i128, i128, &'a Atom)> {
+    let length = round.reading.of(&Term::var(array)).unwrap_or(0);
+    let entries =
+        atoms.iter().filter(|atom| *atom.term.op() == Op::Entry(array)).filter_map(|&atom| {
+            let place = round
+                .reading
+                .of(&atom.term.operands()[0])
+                .filter(|place| (0..length).contains(place))?;
+            Some((place, round.reading.of(&atom.term)?, atom))
+        });
+    entries.sorted_by_key(|it| it.0).dedup_by(|a, b| a.0 == b.0).collect()
+}
+
+/// Where something is said of all neighbours, two entries that are far apart may tell of two that are not.
+pub(super) fn offer_rises(quantifiers: &[Quantifier], atoms: &[&Atom], round: &mut Round) {
+    let pairs = quantifiers.iter().flat_map(|it| it.reads.iter().array_combinations());
+    let compared =
+        pairs.filter(|[a, b]| a.0 == b.0 && (&a.2 - &b.2).as_int().is_some()).map(|[a, _]| a.0);
+    for array in compared.unique() {
+        for (a, b) in entries(array, atoms, round).into_iter().tuple_windows() {
+            let (age, ends) =
+                (a.2.age.max(b.2.age) + 2, [a.2, b.2].map(|it| &it.term.operands()[0]));
+            let (rise, length) = (b.1.saturating_sub(a.1), b.0 - a.0);
+            if length > 1 && rise != 0 {
+                let gap = i64::from(rise > length);
+                round.offer_example(&lemmas::rise(array, rise.signum() as i64, gap, ends), age);
             }
         }
     }
@@ -104,17 +163,13 @@ impl Order {
             .collect()
     }
 
-    pub(super) fn offer(&self, atoms: &[Atom], round: &mut Round) {
-        let length = round.reading.of(&Term::var(self.array)).unwrap_or(0);
-        let entries = atoms.iter().filter(|atom| *atom.term.op() == Op::Entry(self.array));
-        let entries = entries.filter_map(|Atom { term, .. }| {
-            let index = &term.operands()[0];
-            let place = round.reading.of(index).filter(|place| (0..length).contains(place))?;
-            Some((place, round.reading.of(term)?.checked_mul(self.sign.into())?, index))
-        });
-        for (a, b) in entries.sorted_by_key(|it| it.0).dedup_by(|a, b| a.0 == b.0).tuple_windows() {
-            if b.1.saturating_sub(a.1) < (b.0 - a.0) * i128::from(self.gap) {
-                round.offer(lemmas::order(self.array, self.sign, self.gap, [a.2, b.2]), 0);
+    pub(super) fn offer(&self, atoms: &[&Atom], round: &mut Round) {
+        for (a, b) in entries(self.array, atoms, round).into_iter().tuple_windows() {
+            if b.1.saturating_sub(a.1).saturating_mul(self.sign.into())
+                < (b.0 - a.0) * i128::from(self.gap)
+            {
+                let ends = [a.2, b.2].map(|it| &it.term.operands()[0]);
+                round.link(lemmas::order(self.array, self.sign, self.gap, ends));
             }
         }
     }

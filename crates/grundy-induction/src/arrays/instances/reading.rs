@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use grundy_model::arrays::{Lambda, Name, Op, Term};
 use grundy_model::expr::Binary;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Atom;
 use crate::arrays::atoms::Atoms;
@@ -14,7 +14,8 @@ use crate::linear::{Point, Poly};
 
 pub(super) struct Reading<'a> {
     atoms: &'a Atoms,
-    values: Vec<i128>,
+    /// Of the unknowns on which the truth of the facts rests.
+    values: Vec<Option<i128>>,
     entries: FxHashMap<(Name, i128), i128>,
     /// The youngest index of an entry that has each value.
     places: BTreeMap<i128, &'a Term>,
@@ -22,29 +23,57 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(atoms: &'a Atoms, aged: &'a [Atom], point: &Point) -> Self {
-        let values = (0..aged.len()).map(|unknown| point.value(&Poly::unknown(unknown))).collect();
+    pub(super) fn new(atoms: &'a Atoms, aged: &'a [Atom], roots: &[Term], point: &Point) -> Self {
+        let values =
+            (0..aged.len()).map(|unknown| Some(point.value(&Poly::unknown(unknown)))).collect();
         let (entries, places, reads) = Default::default();
         let mut reading = Self { atoms, values, entries, places, reads };
+        let relevant = reading.grounds(aged, roots);
+        for (value, atom) in reading.values.iter_mut().zip(aged) {
+            value.take_if(|_| !relevant.contains(&atom.term));
+        }
         for (unknown, Atom { term, .. }) in aged.iter().enumerate() {
-            if let (Op::Entry(array), [index]) = (term.op(), term.operands())
+            if let (Op::Entry(array), [index], Some(value)) =
+                (term.op(), term.operands(), reading.values[unknown])
                 && let Some(place) = reading.of(index)
             {
-                reading.entries.insert((*array, place), reading.values[unknown]);
+                reading.entries.insert((*array, place), value);
                 reading.places.entry(place).or_insert(index);
             }
         }
         reading
     }
 
+    /// The terms that give the roots their values: one branch of an `if`, and one test that fails.
+    fn grounds<'b>(&self, aged: &'b [Atom], roots: &'b [Term]) -> FxHashSet<&'b Term> {
+        let (mut found, mut left) = (FxHashSet::default(), Vec::from_iter(roots));
+        while let Some(term) = left.pop() {
+            if !found.insert(term) {
+                continue;
+            }
+            left.extend(self.atoms.unknown(term).map_or(&[][..], |unknown| &aged[unknown].facts));
+            let fails = |test: &&Term| self.of(test) == Some(0);
+            match (term.op(), term.operands()) {
+                (Op::If, [test, then, otherwise]) => {
+                    left.extend([test, if fails(&test) { otherwise } else { then }])
+                }
+                (Op::All, tests) if let Some(test) = tests.iter().find(fails) => left.push(test),
+                (op, operands) => {
+                    left.extend((0..).zip(operands).filter(|it| !op.binds(it.0)).map(|it| it.1))
+                }
+            }
+        }
+        found
+    }
+
     pub(super) fn knows(&self, term: &Term) -> bool {
-        self.atoms.unknown(term).is_some()
+        self.atoms.unknown(term).is_some_and(|unknown| self.values[unknown].is_some())
     }
 
     pub(super) fn of(&self, term: &Term) -> Option<i128> {
         self.reads.set(self.reads.get() + 1);
-        if let Some(unknown) = self.atoms.unknown(term) {
-            return Some(self.values[unknown]);
+        if let Some(value) = self.atoms.unknown(term).and_then(|unknown| self.values[unknown]) {
+            return Some(value);
         }
         match (term.op(), term.operands()) {
             (Op::Linear { factors, constant }, operands) => factors

@@ -4,7 +4,7 @@ use grundy_model::arrays::{Lambda, Op, Term};
 use grundy_model::expr::Gather;
 use itertools::{Itertools, iproduct};
 
-use super::{Atom, Round};
+use super::{Atom, Role, Round};
 use crate::arrays::lemmas::{self, Range};
 
 /// Between two ends of one fold.
@@ -21,7 +21,7 @@ fn youngest<K: PartialEq>(all: impl Iterator<Item = (K, u32)>) -> Vec<(K, u32)> 
     distinct
 }
 
-pub(super) fn offer_steps(atoms: &[Atom], round: &mut Round) {
+pub(super) fn offer_steps(atoms: &[&Atom], round: &mut Round) {
     let folds = atoms
         .iter()
         .filter(|it| matches!(it.term.op(), Op::Prefix(_) | Op::Carry(_)))
@@ -58,7 +58,8 @@ pub(super) fn offer_steps(atoms: &[Atom], round: &mut Round) {
     }
 }
 
-pub(super) fn offer(totals: &[Atom], round: &mut Round) {
+pub(super) fn offer(atoms: &[&Atom], round: &mut Round) {
+    let totals = atoms.iter().filter(|it| it.is_whole && it.term.op().is_fold()).collect_vec();
     for (op, _) in youngest(totals.iter().map(|it| (it.term.op(), it.age))) {
         let &Op::Total(gather) = op else { continue };
         let own = || totals.iter().filter(|it| it.term.op() == op);
@@ -145,7 +146,7 @@ fn sums(range: &Range, bodies: &[(&Lambda, u32)], round: &mut Round) {
             let mix =
                 mix.iter().map(|&(factor, body)| (factor * sign, bodies[body].0)).collect_vec();
             let existence = lemmas::sum(range, &mix, constant * sign, place);
-            round.offer_with(existence.fact(), age, Some(existence.place()));
+            round.offer_as(Role::Example(existence.place()), existence.fact(), age);
         }
     }
 }

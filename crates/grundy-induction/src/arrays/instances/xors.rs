@@ -37,7 +37,7 @@ impl Row {
     }
 }
 
-pub(super) fn offer(atoms: &[Atom], round: &mut Round) {
+pub(super) fn offer(atoms: &[&Atom], round: &mut Round) {
     let xors =
         atoms.iter().map(|atom| &atom.term).filter(|term| *term.op() == Op::Xor).collect_vec();
     let (mut basis, mut values) = (BTreeMap::new(), BTreeSet::from([0]));
@@ -55,7 +55,7 @@ pub(super) fn offer(atoms: &[Atom], round: &mut Round) {
         if let Some(twin) = first.get(&row.values) {
             let used = row.plus(twin).xors.into_iter().map(|index| xors[index]).collect_vec();
             let fact = lemmas::xors_cancel(&used, |term| round.reading.of(term));
-            round.offer(fact, 0);
+            round.link(fact);
         } else {
             first.insert(row.values.clone(), row);
         }

@@ -168,6 +168,7 @@ fn cases(random: &mut Rng, at: &Values<i64>) -> Vec<Fact> {
         lemmas::xor_bound(&range, &f, pick(random, &[None, Some(0), Some(1)])),
         lemmas::xor_falls(&range, &f, &x),
         lemmas::xor_of_equals(&range, &f),
+        lemmas::rise(0, pick(random, &[1, -1]), random.i64(0..2), [&x, &y]),
         lemmas::stays_unbalanced(&range, modulus, [&f, &g]),
     ];
     let mut cases = vec![

@@ -18,7 +18,7 @@ use crate::{Halt, Step};
 
 /// The variable for the value to reach.
 pub(super) const TARGET: Name = 1 << 31;
-const MOST_WITNESSES: usize = 8;
+const MOST_WITNESSES: usize = 6;
 const BEAM: usize = 4;
 const TRY_WORK: Work = Work(4);
 

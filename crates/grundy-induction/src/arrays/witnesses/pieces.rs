@@ -6,7 +6,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::arrays::lemmas::{self, Fact, Range};
 
-const MOST_NUMBERS: usize = 28;
+const MOST_NUMBERS: usize = 32;
 
 #[derive(Default)]
 pub(in crate::arrays) struct Pieces {
@@ -14,6 +14,8 @@ pub(in crate::arrays) struct Pieces {
     pub(super) numbers: Vec<Term>,
     /// What each entry of a sequence may become.
     rows: Vec<Lambda>,
+    /// What the law asks at each place.
+    tests: Vec<Lambda>,
     lists: Vec<Name>,
     /// What a lemma says of a piece that has this part.
     pub(super) hints: Vec<(Term, Fact)>,
@@ -49,18 +51,34 @@ impl Pieces {
         pieces.numbers.extend(
             [target.clone()].into_iter().chain((0..arguments.len() as Name).map(Term::var)),
         );
+        let mut rarer = Vec::new();
         for list in pieces.lists.iter().map(|&name| List::argument(name)) {
-            places.extend([1, -1].map(|sign| list.best(|_, entry| entry * sign)));
+            let ends = [1, -1].map(|sign| (sign, list.best(|_, entry| entry * sign)));
+            places.extend(ends.iter().map(|(_, end)| end.clone()));
+            // The runners-up, and the first entry that is not some total.
+            for (sign, end) in ends {
+                let test = Lambda::new(|at| !at.equal(&end));
+                rarer.push(List { test, ..list.clone() }.best(|_, entry| entry * sign));
+            }
+            for &total in parts.iter().filter(|part| matches!(part.op(), Op::Total(_))) {
+                rarer.push(Term::first(0, &list.span, |at| !list.member.at(at).equal(total)));
+            }
         }
         let is_number =
             |part: &&&Term| !part.is_truth() && !matches!(part.op(), Op::Linear { .. } | Op::If);
         let own = parts.iter().filter(is_number).map(|&it| it.clone()).sorted_by_key(Term::size);
-        let entries =
-            iproduct!(&places, &pieces.lists).map(|(place, &list)| Term::entry(list, place));
-        let later = own.chain(places.iter().cloned()).chain(entries).collect_vec();
+        let with_entries = |places: &[Term]| {
+            let entries =
+                iproduct!(places, &pieces.lists).map(|(place, &list)| Term::entry(list, place));
+            places.iter().cloned().chain(entries).collect_vec()
+        };
+        let later = own.chain(with_entries(&places)).chain(with_entries(&rarer)).collect_vec();
         let all = std::mem::take(&mut pieces.numbers).into_iter().chain(later);
         pieces.numbers =
             all.filter(|it| it.as_int().is_none()).unique().take(MOST_NUMBERS).collect();
+        let folds = parts.iter().filter(|part| matches!(part.op(), Op::Best | Op::Total(_)));
+        pieces.tests =
+            folds.map(|fold| fold.body(2)).filter(|it| it.as_constant().is_none()).collect();
         let modulus = |part: &Term| {
             (*part.op() == Op::Binary(Binary::Mod)).then(|| part.operands()[1].as_int())?
         };
@@ -127,9 +145,13 @@ impl Pieces {
         ];
         let wanted = rest.iter().find_map(|choice| wanted_count(choice, *name));
         let mut rows = Vec::new();
-        for (new, &list, form) in iproduct!(&self.rows, &self.lists, forms) {
+        let formed = iproduct!(&self.rows, &self.lists, forms)
+            .map(|(new, &list, form)| Lambda::new(|at| form(Term::entry(list, at), new.at(at))));
+        let tests =
+            self.tests.iter().flat_map(|test| [test.clone(), Lambda::new(|at| !test.at(at))]);
+        for row in formed.chain(tests) {
             let row = Lambda::new(|at| {
-                let (entry, count) = (form(Term::entry(list, at), new.at(at)), count.at(at));
+                let (entry, count) = (row.at(at), count.at(at));
                 let fits = entry.is_truth() && count.as_int() >= Some(2);
                 if fits { entry } else { entry.is_within(0, count).choose(&entry, 0) }
             });
