@@ -39,6 +39,8 @@ pub(super) struct Conditions<'a> {
     /// That a typed position is one of which the law speaks, if it is valid.
     in_scope: Term,
     in_domain: Term,
+    /// The same, with what exactness adds.
+    in_play: Term,
     position: Vec<Part>,
     budget: &'a Budget,
 }
@@ -60,9 +62,11 @@ impl<'a> Conditions<'a> {
         };
         let (in_scope, in_domain) =
             (all(&claim.model.typed, scope), all(&claim.model.arguments, domain));
+        let plain_faults = claim.model.faults.iter().filter(|fault| fault.0.iter().all(|it| it.name().is_none()));
         Self {
             claim,
             in_scope,
+            in_play: in_domain.and(!Term::any(plain_faults.map(|fault| fault.condition()))),
             in_domain,
             position: Part::arguments(&claim.model.arguments),
             budget,
@@ -135,7 +139,7 @@ impl<'a> Conditions<'a> {
         name: &'static str,
         exception: impl Fn(&[Part]) -> Step<Term>,
     ) -> Step<Vec<Shown>> {
-        self.for_each(name, &self.in_domain, &self.claim.model.moves, exception)
+        self.for_each(name, &self.in_play, &self.claim.model.moves, exception)
     }
 
     /// That each start has one of D's properties, and each move from D keeps it.
@@ -201,7 +205,7 @@ impl<'a> Conditions<'a> {
         witnesses: &[Witness],
         hints: &[Fact],
     ) -> Step<Vec<Shown>> {
-        let (known, value, target) = (self.in_domain.and(case), self.value()?, Term::var(TARGET));
+        let (known, value, target) = (self.in_play.and(case), self.value()?, Term::var(TARGET));
         let mut all = vec![match goal {
             Goal::Nimber => target.is_within(0, value),
             Goal::Loss => value,
@@ -251,7 +255,7 @@ impl<'a> Conditions<'a> {
     /// What a move of this family leaves, put as plainly as it can be.
     pub(super) fn option(&self, family: usize) -> Step<Vec<Part>> {
         let Family { region, option } = &self.claim.model.moves[family];
-        let mut simplifier = Simplifier::new(&self.in_domain.and(region.condition()), self.budget);
+        let mut simplifier = Simplifier::new(&self.in_play.and(region.condition()), self.budget);
         let plain = |part: &Part| match part {
             Part::Int(term) => Ok(Part::Int(simplifier.simplify(term)?)),
             Part::List(list) => {

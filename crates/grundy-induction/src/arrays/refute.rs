@@ -116,6 +116,7 @@ impl Refuter<'_> {
         self.plain_bodies.extend(totals.map(|total| total.body(2)));
     }
 
+    /// Along with the definitions of any new unknowns.
     fn assume(&mut self, truth: &Term) -> Step<()> {
         // Any fact may be left out.
         if truth.size() > LARGEST_FACT {
@@ -123,7 +124,8 @@ impl Refuter<'_> {
         }
         self.budget.spend(NODE_WORK * u64::from(truth.size().min(2000)))?;
         let formula = self.atoms.truth(truth)?;
-        for formula in self.atoms.definitions.drain(..).chain([formula]) {
+        let all = self.atoms.definitions.drain(..).chain([formula]);
+        for formula in all.filter(|it| *it != Formula::of(true)) {
             self.solver.assert(&formula)?;
             self.asserted.push(formula);
         }
@@ -139,6 +141,9 @@ impl Refuter<'_> {
     /// Says what each new unknown is.
     fn define(&mut self, age: u32) -> Step<()> {
         while let Some(term) = self.atoms.terms.get(self.instances.count()).cloned() {
+            for (_, operand) in (0..).zip(term.operands()).filter(|it| !term.op().binds(it.0)) {
+                self.atoms.int(operand)?;
+            }
             let mut plain = term.clone();
             if matches!(term.op(), Op::Total(Gather::Sum | Gather::Xor))
                 && !self.plain_bodies.contains(&term.body(2))
@@ -152,7 +157,10 @@ impl Refuter<'_> {
                 false => Some(Fact { lemma: Lemma::Pieces, truth: term.equal(plain) }),
             };
             self.instances.meet(&term, age, is_whole, fact.as_ref());
-            fact.map(|fact| self.add(fact)).transpose()?;
+            match fact {
+                Some(fact) => self.add(fact)?,
+                None => self.assume(&true.into())?,
+            }
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use grundy_model::expr::Gather;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atoms::Atoms;
+use super::lemmas::Range;
 use crate::linear::{Formula, is_impossible};
 use crate::{Halt, Step};
 
@@ -163,6 +164,9 @@ impl<'a> Simplifier<'a> {
             wanted.extend(unknowns(fact));
             all.push(atoms.truth(fact)?);
         }
+        for best in atoms.terms.clone().iter().filter(|term| *term.op() == Op::Best) {
+            all.push(atoms.truth(&is_in_range(best))?);
+        }
         self.budget.spend(NODE_WORK * (all.len() + facts.len()) as u64)?;
         is_impossible(&Formula::all(all.into_iter().chain(atoms.definitions)), self.budget)
     }
@@ -224,6 +228,12 @@ impl<'a> Simplifier<'a> {
     }
 }
 
+/// What holds of any `Best`.
+fn is_in_range(best: &Term) -> Term {
+    let range = Range::of(best);
+    best.equal(&range.high).or(range.holds(best))
+}
+
 /// The parts that linear arithmetic takes for unknowns.
 fn unknowns(term: &Term) -> FxHashSet<Term> {
     let (mut found, mut left) = (FxHashSet::default(), vec![term]);
@@ -232,7 +242,10 @@ fn unknowns(term: &Term) -> FxHashSet<Term> {
             Op::Linear { .. } | Op::AtMostZero | Op::IsZero | Op::Not | Op::All | Op::If => {
                 left.extend(term.operands());
             }
-            _ => drop(found.insert(term.clone())),
+            op => {
+                left.extend(term.operands().iter().take(if *op == Op::Best { 2 } else { 0 }));
+                found.insert(term.clone());
+            }
         }
     }
     found

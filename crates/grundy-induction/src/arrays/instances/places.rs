@@ -131,10 +131,11 @@ pub(super) fn offer_rises(quantifiers: &[Quantifier], atoms: &[&Atom], round: &m
     let pairs = quantifiers.iter().flat_map(|it| it.reads.iter().array_combinations());
     let compared =
         pairs.filter(|[a, b]| a.0 == b.0 && (&a.2 - &b.2).as_int().is_some()).map(|[a, _]| a.0);
-    for array in compared.unique() {
-        for (a, b) in entries(array, atoms, round).into_iter().tuple_windows() {
+    for (array, oldest) in iproduct!(compared.unique(), 0..=2) {
+        let young = atoms.iter().copied().filter(|atom| atom.age <= oldest).collect_vec();
+        for (a, b) in entries(array, &young, round).into_iter().tuple_windows() {
             let (age, ends) =
-                (a.2.age.max(b.2.age) + 2, [a.2, b.2].map(|it| &it.term.operands()[0]));
+                (oldest + 1, [a.2, b.2].map(|it| &it.term.operands()[0]));
             let (rise, length) = (b.1.saturating_sub(a.1), b.0 - a.0);
             if length > 1 && rise != 0 {
                 let gap = i64::from(rise > length);
