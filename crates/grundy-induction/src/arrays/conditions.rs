@@ -62,7 +62,8 @@ impl<'a> Conditions<'a> {
         };
         let (in_scope, in_domain) =
             (all(&claim.model.typed, scope), all(&claim.model.arguments, domain));
-        let plain_faults = claim.model.faults.iter().filter(|fault| fault.0.iter().all(|it| it.name().is_none()));
+        let plain_faults =
+            claim.model.faults.iter().filter(|fault| fault.0.iter().all(|it| it.name().is_none()));
         Self {
             claim,
             in_scope,
@@ -80,9 +81,6 @@ impl<'a> Conditions<'a> {
         rest: &Term,
         hints: &[Fact],
     ) -> Step<Shown> {
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!("== {name} work {:?}", self.budget.spent());
-        }
         let failure = || {
             Halt::Unproved(format!("the lemmas on sequences do not show the condition \"{name}\""))
         };

@@ -79,28 +79,7 @@ impl Refuter<'_> {
                 _ => break,
             };
             let next = self.instances.next(&self.atoms, &point, self.budget)?;
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "round: {} atoms, adding {:?}",
-                    self.atoms.terms.len(),
-                    (
-                        itertools::Itertools::counts(
-                            next.iter().map(|it| (it.fact.lemma as u8, it.age))
-                        ),
-                        self.budget.spent().0 / 1000000
-                    )
-                );
-            }
             if next.is_empty() {
-                if std::env::var_os("TRACE").is_some() {
-                    for (i, t) in self.atoms.terms.iter().enumerate() {
-                        eprintln!(
-                            "  {} = {}",
-                            point.value(&crate::linear::Poly::unknown(i)),
-                            format!("{t:?}")
-                        );
-                    }
-                }
                 break;
             }
             for Instance { fact, age } in next {

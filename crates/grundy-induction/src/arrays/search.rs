@@ -183,9 +183,6 @@ fn reach(
             let witnesses =
                 witnesses::find(&claim.model.moves, &pieces, tasks(&samples, goal), budget)?;
             let mut hints = witnesses::hints(&pieces, &witnesses);
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!("witnesses {}", super::text::debug(claim, &witnesses));
-            }
             shown.extend(match conditions.reach(&case, goal, &witnesses, &hints) {
                 Err(Halt::Unproved(_)) => {
                     hints.extend(

@@ -284,14 +284,3 @@ fn symbol(op: Binary) -> Option<&'static str> {
     ];
     symbols.into_iter().find(|it| it.0 == op).map(|it| it.1)
 }
-
-pub(super) fn debug(claim: &Claim, witnesses: &[Witness]) -> String {
-    let mut writer = Writer::new(&claim.model.arguments);
-    writer.name(TARGET, "v");
-    let moves = witnesses
-        .iter()
-        .map(|it| format!("family {}{}", it.family, writer.witness(claim, it, &[])))
-        .join("");
-    moves
-        + &writer.folds.iter().map(|(_, name, text)| format!("   Here {name} = {text}.\n")).join("")
-}

@@ -134,8 +134,7 @@ pub(super) fn offer_rises(quantifiers: &[Quantifier], atoms: &[&Atom], round: &m
     for (array, oldest) in iproduct!(compared.unique(), 0..=2) {
         let young = atoms.iter().copied().filter(|atom| atom.age <= oldest).collect_vec();
         for (a, b) in entries(array, &young, round).into_iter().tuple_windows() {
-            let (age, ends) =
-                (oldest + 1, [a.2, b.2].map(|it| &it.term.operands()[0]));
+            let (age, ends) = (oldest + 1, [a.2, b.2].map(|it| &it.term.operands()[0]));
             let (rise, length) = (b.1.saturating_sub(a.1), b.0 - a.0);
             if length > 1 && rise != 0 {
                 let gap = i64::from(rise > length);

@@ -113,14 +113,8 @@ impl Game {
                 arguments: &domain.arguments,
                 spans: &domain.spans,
             };
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!("{:?}", claim.model);
-            }
             prove(&claim, &budget).map_err(|error| format!("{error:?}"))?
         });
-        if std::env::var_os("ONLY").is_some() {
-            eprintln!("work {:?}", budget.spent());
-        }
         Ok(Proved { certificate: certificate?, domain, law, module })
     }
 
@@ -261,20 +255,8 @@ impl Proved {
 
 #[test]
 fn true_laws_are_proved_with_moves_that_win() {
-    let only = std::env::var("ONLY").unwrap_or_default();
-    for game in games().into_iter().filter(|it| it.name.contains(&only)) {
-        let start = std::time::Instant::now();
-        let proved = game.prove(ALLOWANCE);
-        eprintln!(
-            "{} {:?} {:?}",
-            game.name,
-            start.elapsed(),
-            proved.as_ref().map(|it| it.certificate.script.len())
-        );
-        let Ok(proved) = proved else { continue };
-        if std::env::var_os("SHOW").is_some() {
-            eprintln!("{}", proved.certificate.argument);
-        }
+    for game in games() {
+        let proved = game.prove(ALLOWANCE).expect(game.name);
         assert!(proved.confirm(&game, &mut Rng::with_seed(1)) > 10, "{}", game.name);
     }
 }
