@@ -1,4 +1,4 @@
-//! Proves a law of a game on ints by induction on the length of play.
+//! Proves a law by induction on the length of play: here of a game on ints, and in [`arrays`] of one on sequences.
 //!
 //! Not for outside use: the `grundy` crate is the public API.
 //!

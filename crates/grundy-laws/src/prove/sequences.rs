@@ -1,17 +1,28 @@
 //! Proves a law of tuples, strings or sets of any length, by induction. It never refutes one.
 
+use std::hash::Hash;
+
 use grundy_core::{Budget, Error, Limit, Position, Result, Work};
 use grundy_induction::arrays::{Certificate, Claim, prove};
-use num_bigint::BigUint;
+use grundy_model::arrays::{Kind, Model};
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
 
 use super::{Case, Proof, Prover, Strategy, Verdict};
-use crate::expr::{Binary, Expr, Gather, Seq};
-use crate::{Form, Law, Point, ValueKind};
+use crate::expr::{Binary, Expr, Gather, Number, Seq};
+use crate::{Argument, ArgumentKind, Domain, Form, Law, Point, Span, ValueKind};
 
 /// Proofs that succeed seldom take half of this.
 const MOST_WORK: Work = Work::millions(1200);
 
 pub(super) struct Sequences;
+
+#[derive(Debug)]
+struct Moves {
+    certificate: Certificate,
+    /// Of the positions that play reaches.
+    domain: Domain,
+}
 
 impl Prover for Sequences {
     fn decide(&self, law: &Law, case: &mut dyn Case, budget: &Budget) -> Result<Verdict> {
@@ -43,7 +54,10 @@ impl Prover for Sequences {
             let lengths = if certificate.covers_empty { "any length" } else { "any length from 1" };
             let method = format!("induction on sequences of {lengths}");
             let proof = Proof::new(method, certificate.argument.clone());
-            Verdict::Proved(proof.with_empty(certificate.covers_empty).with(certificate))
+            let domain = played(&model, case.domain());
+            Verdict::Proved(
+                proof.with_empty(certificate.covers_empty).with(Moves { certificate, domain }),
+            )
         }))
     }
 }
@@ -58,7 +72,35 @@ fn except(law: Expr, (at, value): &(Point<i64>, i64)) -> Expr {
     Expr::choice(is_here, Expr::Int(*value), law)
 }
 
-impl Strategy for Certificate {
+fn played(model: &Model, typed: &Domain) -> Domain {
+    let argument = |(name, kind): &(String, Kind)| {
+        let kind = match kind {
+            Kind::Int => ArgumentKind::Int,
+            Kind::Tuple => ArgumentKind::tuple_of_ints(),
+            Kind::Text => ArgumentKind::Text,
+            Kind::Set => ArgumentKind::set_of_ints(),
+        };
+        Argument::new(name, kind)
+    };
+    let arguments = model.arguments.iter().map(argument).collect_vec();
+    Domain { spans: vec![Span::from(i64::MIN); arguments.len()], arguments, ..*typed }
+}
+
+impl Moves {
+    /// `None` unless the position's ints fit `N`.
+    fn in_ints<N: Number + Hash + Into<Position>>(
+        &self,
+        part: &Position,
+        change: Option<&N>,
+    ) -> Option<Vec<Vec<Position>>> {
+        let position =
+            self.domain.point_of::<N>(part, &[])?.values(&self.domain.arguments).collect_vec();
+        let options = self.certificate.strategy.moves(&position, change).into_iter().unique();
+        Some(options.map(|option| vec![self.domain.position(&Point::of_values(option))]).collect())
+    }
+}
+
+impl Strategy for Moves {
     fn moves(
         &self,
         _: &[Position],
@@ -69,7 +111,21 @@ impl Strategy for Certificate {
         None
     }
 
+    fn some_moves(
+        &self,
+        part: &Position,
+        _: &[BigInt],
+        change: Option<&BigInt>,
+    ) -> Vec<Vec<Position>> {
+        let small = change.map_or(Some(None), |change| change.small().map(Some));
+        let moves = small.and_then(|change| self.in_ints::<i64>(part, change.as_ref()));
+        moves
+            .filter(|moves| !moves.is_empty())
+            .or_else(|| self.in_ints(part, change))
+            .unwrap_or_default()
+    }
+
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>> {
-        (prover == "SMT-LIB").then(|| vec![(String::new(), self.script.clone())])
+        (prover == "SMT-LIB").then(|| vec![(String::new(), self.certificate.script.clone())])
     }
 }
