@@ -41,6 +41,7 @@ const MOST_PIECES: usize = 8;
 const TRANSITIONS: usize = 1 << 22;
 const STEPS: u64 = 1 << 28;
 /// In the system of a recurrence, automata that are not small are far too large.
+const RECURRENCE_TRANSITIONS: usize = 1 << 19;
 const RECURRENCE_STEPS: u64 = 1 << 26;
 /// For a way that seldom succeeds.
 const THRIFTY_STEPS: u64 = 1 << 24;
@@ -93,8 +94,11 @@ impl<'a> Reader<'a> {
     pub(super) fn resuming(numeration: &Numeration, next: Var, budget: &'a Budget) -> Self {
         // A transition, with the set of states that led to it, takes about this many bytes.
         let affordable = usize::try_from(budget.memory() / 128).unwrap_or(usize::MAX);
-        let transitions = TRANSITIONS.min(affordable);
-        let steps = if numeration.is_recurrence() { RECURRENCE_STEPS } else { STEPS };
+        let (transitions, steps) = match numeration.is_recurrence() {
+            true => (RECURRENCE_TRANSITIONS, RECURRENCE_STEPS),
+            false => (TRANSITIONS, STEPS),
+        };
+        let transitions = transitions.min(affordable);
         let limits = Limits { transitions, steps: steps.into(), budget: Some(budget) };
         let decider = Decider::new(numeration.clone(), limits);
         let (scale, known) = Default::default();
