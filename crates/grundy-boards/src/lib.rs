@@ -1,11 +1,13 @@
-//! Learns by play how the moves on one large board act on each other, and solves what it learnt.
+//! Solves one large board by how its moves act on each other.
 //!
 //! Not for outside use: the `grundy` crate is the public API.
 //!
-//! The rules are a black box. Each [`Study`] fits one kind of game to the moves that they give,
-//! tests it in random plays, and solves it by the theory of that kind. Nothing shows that the fit
-//! holds at every position, so a [`Verdict`] is only a conjecture.
+//! Where that has been read from the rules, [`Exact`] gives the true values. Otherwise the rules are a
+//! black box. Each [`Study`] fits one kind of game to the moves that they give, tests it in random
+//! plays, and solves it by the theory of that kind. Nothing shows that the fit holds at every position,
+//! so a [`Verdict`] is only a conjecture.
 
+mod exact;
 mod marking;
 mod marks;
 mod referee;
@@ -16,6 +18,7 @@ mod walk;
 
 use grundy_core::{Position, Result};
 
+pub use self::exact::{Exact, Values};
 pub use self::referee::Referee;
 
 /// A position with fewer entries is no board, unless it has a set that may grow.

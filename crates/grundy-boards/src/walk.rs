@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use grundy_core::{Position, Result, Work};
+use grundy_core::{Budget, Position, Result, Work};
 use petgraph::algo::maximum_matching;
 use petgraph::graph::UnGraph;
 use rustc_hash::FxHashMap;
@@ -34,6 +34,28 @@ pub(crate) struct Walk {
     play: Option<(Position, Vec<bool>)>,
     plays: usize,
     random: fastrand::Rng,
+}
+
+/// The size of a maximum matching, with the root and one more vertex taken out. A move to that vertex
+/// wins just if it is no smaller for that. Each edge must be given from its lesser end.
+pub(crate) fn matching_without(
+    edges: &[(usize, usize)],
+    vertex: usize,
+    budget: &Budget,
+) -> Result<usize> {
+    let is_kept =
+        |&&(from, to): &&(usize, usize)| 0 < from && from < to && ![from, to].contains(&vertex);
+    let edges = edges.iter().filter(is_kept).map(|&(from, to)| (from as u32, to as u32));
+    let graph = UnGraph::<(), ()>::from_edges(edges);
+    budget.spend(Work((graph.node_count() * graph.edge_count()) as u64))?;
+    Ok(maximum_matching(&graph).len())
+}
+
+pub(crate) fn law(vertices: usize) -> String {
+    format!(
+        "a token walks on an undirected graph of {vertices} vertices and never returns to one, so the \
+         player to move wins exactly when every maximum matching covers its vertex"
+    )
 }
 
 impl Walk {
@@ -139,29 +161,16 @@ impl Walk {
         Some(())
     }
 
-    /// The size of a maximum matching, with the root and one more vertex taken out.
-    fn matching_without(&self, vertex: usize, referee: &Referee) -> Result<usize> {
-        let is_kept =
-            |&(from, to): &(usize, usize)| 0 < from && from < to && ![from, to].contains(&vertex);
-        let edges = self.edges().filter(is_kept).map(|(from, to)| (from as u32, to as u32));
-        let graph = UnGraph::<(), ()>::from_edges(edges);
-        referee.budget.spend(Work((graph.node_count() * graph.edge_count()) as u64))?;
-        Ok(maximum_matching(&graph).len())
-    }
-
     fn verdict(&self, referee: &mut Referee) -> Result<Step> {
-        let (largest, mut winning) = (self.matching_without(0, referee)?, Vec::new());
+        let (edges, mut winning) = (self.edges().collect::<Vec<_>>(), Vec::new());
+        let largest = matching_without(&edges, 0, referee.budget)?;
         for option in referee.options(&self.root)?.unwrap_or_default() {
             let Some(vertex) = self.number(&option) else { return Ok(Step::Misfit) };
-            if self.matching_without(vertex, referee)? == largest {
+            if matching_without(&edges, vertex, referee.budget)? == largest {
                 winning.push(option);
             }
         }
-        let law = format!(
-            "a token walks on an undirected graph of {} vertices and never returns to one, so the \
-             player to move wins exactly when every maximum matching covers its vertex",
-            self.neighbours.len()
-        );
+        let law = law(self.neighbours.len());
         referee.conclude(&self.root, Verdict { nimber: None, winning, law, trials: self.plays })
     }
 }

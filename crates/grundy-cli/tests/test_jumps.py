@@ -1,6 +1,7 @@
-"""Runs of equal values and forced moves give exact answers at huge positions, with no law."""
+"""Runs, forced moves, diagonals and a look ahead give exact answers at huge positions, with no law."""
 
 import json
+import random
 import sys
 import unittest
 from math import isqrt
@@ -24,6 +25,30 @@ def moves(a, b, n):
     elif a ** (b + 1) < n:
         yield a, b + 1, n
 """
+ROOK = """
+def moves(x, y):
+    if (x, y) != (10**12, 5):
+        yield from ((k, y) for k in range(x))
+        yield from ((x, k) for k in range(y))
+"""
+# The junk grows with each move that is no pass, so play reaches too many positions to list.
+GRAPH = """
+LOOPY = True
+EDGES = {}
+def moves(at, junk):
+    for to in EDGES[at]:
+        yield to, junk if to == at else 9 * junk + to + 1
+"""
+
+
+def outcomes(edges, misere):
+    found = {at: "N" for at, options in enumerate(edges) if misere and not options}
+    for _ in edges:
+        for at, options in enumerate(edges):
+            seen = {found.get(to) for to in options}
+            if at not in found and ("P" in seen or seen <= {"N"}):
+                found[at] = "N" if "P" in seen else "P"
+    return [found.get(at, "D") for at in range(len(edges))]
 
 
 def boxes_is_won(a, b, n):
@@ -87,6 +112,40 @@ class Jumps(ProgramTest):
         for a, n in [(1001, 10**9), (1001, 10**9 + 1), (30_001, 10**9 + 7)]:
             outcome = self.computed("boxes.py", f"{a},1,{n}")["outcome"]
             self.assertEqual(outcome, "PN"[boxes_is_won(a, 1, n)])
+
+    def test_contest_problems_that_need_no_law(self):
+        for name in [
+            "cf1458e_nim_shortcuts",
+            "cf1190c_duel",
+            "lc294_flip_game",
+            "spoj_cot3_combat",
+        ]:
+            with self.subTest(name):
+                path = TESTDATA / f"corpus/contests/{name}.py"
+                problem = json.loads(path.with_suffix(".json").read_text())
+                self.assertEqual(verdict(GRUNDY, path, problem, "large"), "computed")
+
+    def test_a_special_cell_shifts_the_losses_of_a_rook(self):
+        self.save("rook.py", ROOK)
+        answer = self.computed("rook.py", f"{HUGE},{HUGE}", "--outcome", "--moves=5")
+        self.assertEqual([move["to"] for move in answer["moves"]], [[[HUGE, HUGE - 1]]])
+        self.assertEqual(self.computed("rook.py", f"{HUGE},{HUGE - 1}")["nimber"], 0)
+
+    def test_a_look_ahead_agrees_with_retrograde_analysis(self):
+        rng, seen = random.Random(0), []
+        for game in range(30):
+            edges = [rng.sample(range(at), min(at, rng.randrange(3))) for at in range(6)]
+            for at in rng.sample(range(6), 2):
+                edges[at] += [at, rng.randrange(6)]
+            self.save("graph.py", GRAPH.format(edges))
+            flags, right = ["--misere"] * (game % 2), outcomes(edges, game % 2)
+            run = self.run_grundy("solve", "graph.py", "5,0", "--json", "--time=1", *flags)
+            if run.returncode == 0:
+                answer = json.loads(run.stdout)
+                self.assertEqual(answer["outcome"], right[5], edges)
+                self.assertTrue(all(right[move["to"][0][0]] == "P" for move in answer["moves"]))
+                seen.append(right[5])
+        self.assertEqual(set(seen), set("NPD"))
 
     def test_a_fault_on_the_way_gives_no_answer(self):
         self.save("hole.py", "def moves(n): return [n - 1] if n > 0 * (1 // (n - 10**12)) else []")

@@ -1,6 +1,7 @@
-"""Hidden sums: entries that the rules show to be independent, and boards that play shows to split."""
+"""Hidden sums: independent entries, and boards that their rules or random play show to split."""
 
 import json
+import re
 import unittest
 from functools import cache, reduce
 from operator import xor
@@ -52,6 +53,10 @@ def moves(free, at):
         if abs(cell[0] - at[0]) + abs(cell[1] - at[1]) == 1:
             yield free - {cell}, cell
 """
+
+
+def unread(rules):
+    return re.sub(r"def moves\((\w+).*\n", r"\g<0>    assert repr(len(\1))\n", rules)
 
 
 def mex(values):
@@ -109,9 +114,58 @@ class Entries(ProgramTest):
         self.assertIn("error:", run.stderr)
 
 
-class Boards(ProgramTest):
-    def conjecture(self, rules, *words):
+class ExactBoards(ProgramTest):
+    def exact(self, rules, *words):
         self.save("rules.py", rules)
+        answer = self.answer("solve", "rules.py", *words)
+        self.assertEqual(answer["status"], "computed")
+        return answer
+
+    def test_a_sum_of_rows_has_its_nimber_and_every_winning_move(self):
+        def value(row):
+            return reduce(xor, (spaced(len(run) - 2, 1) for run in f".{row}.".split("x")))
+
+        rows, scope = ["." * 70 + "x" + "." * 55, "." * 91], {}
+        exec(SPACED, scope)
+        answer = self.exact(SPACED, *rows, "--moves", "300")
+        self.assertEqual(answer["nimber"], value(rows[0]) ^ value(rows[1]))
+        winning = [
+            (part, to)
+            for part in (0, 1)
+            for to in scope["moves"](rows[part])
+            if value(to) == value(rows[1 - part])
+        ]
+        self.assertEqual([(move["part"], *move["to"]) for move in answer["moves"]], winning)
+        self.assertTrue(winning)
+
+    def test_a_pattern_that_ends_the_game_gives_the_outcome(self):
+        for n in (88, 89):
+            answer = self.exact(TREBLECROSS, "." * n, "--outcome")
+            self.assertEqual(answer["outcome"], "PN"[spaced(n, 2) > 0])
+        answer = self.exact(TREBLECROSS, "." * 89, "--time", "5")
+        self.assertEqual((answer["outcome"], answer["nimber"]), ("N", None))
+
+    def test_outcomes_of_boards_with_endings_are_not_added(self):
+        self.save("rules.py", TREBLECROSS)
+        run = self.run_grundy("solve", "rules.py", "." * 89, "." * 90, "--outcome", "--time", "1")
+        self.assertEqual((run.returncode, run.stdout), (3, ""))
+
+    def test_a_walk_is_won_where_dominoes_tile_the_board(self):
+        for n, outcome in ((11, "P"), (12, "N")):
+            self.assertEqual(self.exact(ROOK, n, "--outcome")["outcome"], outcome)
+
+    def test_a_rule_that_random_play_never_meets_is_not_missed(self):
+        rare = SPACED.replace('if "x" not in', 'if s[:40] != "x..." * 10 and "x" not in')
+        self.save("rules.py", rare)
+        run = self.run_grundy("solve", "rules.py", "." * 120, "--time", "2", "--json")
+        self.assertEqual(run.returncode, 3, run.stdout)
+
+
+class Boards(ProgramTest):
+    """With a test of a kind that is not read, so that only play can show the parts."""
+
+    def conjecture(self, rules, *words):
+        self.save("rules.py", unread(rules))
         run = self.run_grundy("solve", "rules.py", *words, "--json")
         self.assertEqual(run.returncode, 3, run.stderr)
         answer = json.loads(run.stdout)
@@ -138,7 +192,7 @@ class Boards(ProgramTest):
             self.assertIn(f"graph of {n * n} vertices", found["law"])
 
     def test_it_is_an_answer_only_if_asked_for_and_then_with_a_warning(self):
-        self.save("rook.py", ROOK)
+        self.save("rook.py", unread(ROOK))
         run = self.run_grundy("solve", "rook.py", 12, "--unproved", "--json")
         self.assertEqual((run.returncode, json.loads(run.stdout)["status"]), (0, "checked"))
         self.assertIn("not proved: a token walks", run.stderr)

@@ -6,16 +6,21 @@
 //! guessed, so a game with neither is only searched slowly. A jump of length L costs O(log L) looks at
 //! the rules.
 //!
+//! [`diagonals`] solves a rook's game with a few special cells, whose losses lie along diagonals.
+//!
 //! Not for outside use: the `grundy` crate is the public API.
 
+mod diagonals;
 mod linear;
 mod moves;
+mod rook;
 mod runs;
 mod search;
 mod sum;
 #[cfg(test)]
 mod tests;
 
+pub use diagonals::diagonals;
 pub use sum::{Jumps, Progress};
 
 /// The arguments of a position.

@@ -26,10 +26,10 @@ pub(crate) struct Moves {
 
 /// Where all the tests hold, the moves to each position from `low` to `high`, which is one at least.
 /// Those differ only along `axis`, and there is none for a single target.
-struct Range {
-    tests: Vec<Expr>,
-    low: Vec<Expr>,
-    high: Vec<Expr>,
+pub(crate) struct Range {
+    pub(crate) tests: Vec<Expr>,
+    pub(crate) low: Vec<Expr>,
+    pub(crate) high: Vec<Expr>,
     axis: Option<usize>,
     descends: bool,
 }
@@ -118,7 +118,7 @@ impl Moves {
 }
 
 /// Whether a region is shown to hold none of the positions.
-fn is_empty(steps: &[Step], at: &Stretch) -> bool {
+pub(crate) fn is_empty(steps: &[Step], at: &Stretch) -> bool {
     match steps {
         [] => false,
         [Step::Test(test), rest @ ..] => at.truth(test) == Some(false) || is_empty(rest, at),
@@ -138,19 +138,30 @@ impl Range {
         let [part] = &family.parts[..] else { return None };
         let mut conditions = Vec::new();
         family.region.conditions().into_iter().for_each(|test| conjuncts(test, &mut conditions));
-        let (mut low, mut high) = (part.arguments.clone(), part.arguments.clone());
-        let var = match family.region.counters().collect::<Vec<_>>()[..] {
-            _ if part.copies != Expr::Int(1) => return None,
-            [] => return Some(Self { tests: conditions, low, high, axis: None, descends: false }),
-            [counter] => counter.var,
-            _ => return None,
+        match family.region.counters().collect::<Vec<_>>()[..] {
+            _ if part.copies != Expr::Int(1) => None,
+            [] => Self::over(conditions, &part.arguments, None),
+            [counter] => Self::over(conditions, &part.arguments, Some(counter.var)),
+            _ => None,
+        }
+    }
+
+    /// The moves to `target`, for each value of the counter that meets the conditions.
+    pub(crate) fn over(
+        conditions: Vec<Expr>,
+        target: &[Expr],
+        counter: Option<usize>,
+    ) -> Option<Self> {
+        let (mut low, mut high) = (target.to_vec(), target.to_vec());
+        let Some(var) = counter else {
+            return Some(Self { tests: conditions, low, high, axis: None, descends: false });
         };
         let (limits, mut tests): (Vec<_>, Vec<_>) =
             conditions.into_iter().partition(|test| mentions(test, var));
         let [first, last] = ends(&limits, var)?;
         let width = Linear::difference(&last, &first)?.expr();
         tests.push(Expr::binary(Binary::AtMost, Expr::Int(0), width));
-        let mut varying = (0..low.len()).filter(|&axis| mentions(&part.arguments[axis], var));
+        let mut varying = (0..low.len()).filter(|&axis| mentions(&target[axis], var));
         let (Some(axis), None) = (varying.next(), varying.next()) else { return None };
         let (factor, rest) = Linear::difference(&low[axis], &Expr::Int(0))?.split(var)?;
         let with = |op, end| Expr::binary(op, rest.clone(), end);
@@ -163,7 +174,7 @@ impl Range {
     }
 }
 
-fn conjuncts(test: Expr, all: &mut Vec<Expr>) {
+pub(crate) fn conjuncts(test: Expr, all: &mut Vec<Expr>) {
     match test {
         Expr::Binary(Binary::And, a, b) => [*a, *b].into_iter().for_each(|t| conjuncts(t, all)),
         test => all.push(test),

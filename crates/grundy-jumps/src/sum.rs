@@ -182,7 +182,7 @@ impl Jumps {
     }
 }
 
-fn position(at: Point) -> Position {
+pub(crate) fn position(at: Point) -> Position {
     match <[BigInt; 1]>::try_from(at) {
         Ok([only]) => only.into(),
         Err(several) => Position::tuple(several.into_iter().map(Position::from)),

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use grundy_core::{Answer, Budget, Outcome, Part, Position, Question, Rules, Settings};
 use grundy_rules::{Interpreted, Module};
 
-use crate::{Jumps, Progress};
+use crate::{Jumps, Progress, diagonals};
 
 const NORMAL: Settings = Settings { misere: false, loopy: false, plain: false, threads: 1 };
 
@@ -253,4 +253,124 @@ fn no_jump_passes_a_fault_or_play_with_no_end() {
     ] {
         assert_eq!(solve(text, 10_i64.pow(15), false), None, "{text}");
     }
+}
+
+/// A rook's game on `x` and `y` up to `n`, and whether it is one that must be read.
+fn rook_game(random: &mut Rng) -> (String, bool) {
+    let mut cells = || {
+        let cell = |_| format!("({}, {})", random.u8(..10), random.u8(..10));
+        format!("{{{}}}", (0..6).map(cell).collect::<Vec<_>>().join(", "))
+    };
+    let mut text =
+        format!("A, B, C = {}, {}, {}\ndef moves(x, n, y):\n", cells(), cells(), cells());
+    let (a, b, mut is_read) = (random.u8(1..8), random.u8(1..8), true);
+    text += &match random.u8(..7) {
+        0 => String::new(),
+        1 => format!(" if x == {a} and y == {b} or (y, x) in A: return\n"),
+        2 => format!(" if x == {a}:\n  if y == {b}: return\n"),
+        3 => {
+            is_read = false;
+            let tests = [
+                format!("x == {a}"),
+                "x == y".into(),
+                format!("x + y == {b}"),
+                format!("x == {a} and y > {b}"),
+            ];
+            format!(" if {}: return\n", random.choice(tests).unwrap())
+        }
+        _ => " if (x, y) in A: return\n".into(),
+    };
+    let mut falls = true;
+    for (own, other) in [("x", "y"), ("y", "x")] {
+        let (turns, to) = match random.u8(..24) {
+            0..6 => (format!("range({own})"), "k".into()),
+            6..12 => (format!("range(1, {own} + 1)"), format!("{own} - k")),
+            12..15 => (format!("range({own} - 1, 0, -1)"), "k".into()),
+            15..18 => (format!("range({own} + 1, n + 1)"), "k".into()),
+            18..21 => (format!("range(1, n - {own} + 1)"), format!("{own} + k")),
+            miss => {
+                is_read = false;
+                let ranges = [
+                    format!("{own} - 1"),
+                    format!("max(0, {own} - 7), {own}"),
+                    format!("{other} // 9, {own}"),
+                ];
+                (format!("range({})", ranges[usize::from(miss - 21)]), "k".into())
+            }
+        };
+        falls &= !turns.contains(", n ");
+        let pair = if own == "x" { format!("{to}, y") } else { format!("x, {to}") };
+        let test = match random.u8(..9) {
+            0 | 1 => format!("({pair}) not in B"),
+            2 => format!("(x, y, k) != ({a}, {b}, {})", random.u8(..3)),
+            3 => "(x, y) not in C".into(),
+            4 if random.bool() => {
+                is_read = false;
+                random
+                    .choice([
+                        format!("k != {a}"),
+                        format!("({own}, k) not in C"),
+                        format!("({pair}) not in B or {own} == 8"),
+                    ])
+                    .unwrap()
+            }
+            _ => "True".into(),
+        };
+        text +=
+            &format!(" for k in {turns}:\n  if {test}: yield {}\n", pair.replace(", ", ", n, "));
+    }
+    if falls && random.bool() {
+        text += " if (x, y) in C and x > 2 and y > 1: yield x - 2, n, y - 1\n";
+    }
+    (text, is_read)
+}
+
+#[test]
+fn rooks_with_special_cells() {
+    let (mut random, budget, mut misere_count) = (Rng::with_seed(4), Budget::unlimited(), 0);
+    for _ in 0..250 {
+        let (text, is_read) = rook_game(&mut random);
+        let module = load(&text);
+        let model = grundy_symbolic::model(&module, true, None, &budget).expect(&text);
+        let at =
+            |index: i64| Position::tuple([1 + index / 11, 11, 1 + index % 11].map(Position::Int));
+        let graph = Graph::new(&module, (0..121).map(at).collect());
+        for (misere, index) in itertools::iproduct!([false, true], (0..121).step_by(5)) {
+            let (settings, question) =
+                (Settings { misere, ..NORMAL }, Question { outcome_only: true, moves: 99 });
+            let Some(answer) =
+                diagonals(&model, &graph.positions[index], settings, question, &budget)
+            else {
+                assert!(misere || !is_read, "{text}\n{}", graph.positions[index]);
+                continue;
+            };
+            let outcomes = graph.outcomes(misere);
+            let expected = (outcomes[index], graph.moves(index, |to| outcomes[to] == Outcome::P));
+            assert_eq!(
+                (answer.outcome, targets(&answer, 0)),
+                expected,
+                "{text}\n{} {misere}",
+                graph.positions[index]
+            );
+            misere_count += usize::from(misere);
+        }
+    }
+    assert!(misere_count > 1000, "{misere_count}");
+}
+
+#[test]
+fn a_far_special_cell_shifts_the_diagonal_and_a_far_fault_stops_it() {
+    let outcome = |first: &str, x: i64, y: i64| {
+        let text = format!(
+            "def moves(x, y):\n {first}\n for k in range(x): yield k, y\n for k in range(y): yield x, k"
+        );
+        let (budget, at) = (Budget::unlimited(), Position::tuple([x.into(), y.into()]));
+        let model = grundy_symbolic::model(&load(&text), true, None, &budget).unwrap();
+        diagonals(&model, &at, NORMAL, Question { outcome_only: true, moves: 0 }, &budget)
+            .map(|it| it.outcome)
+    };
+    let (far, stop) = (10_i64.pow(18), "if (x, y) == (10**15, 3): return");
+    assert_eq!([far, far - 1].map(|y| outcome(stop, far, y)), [Some(Outcome::N), Some(Outcome::P)]);
+    assert_eq!(outcome("assert x != 10**15", far, far), None);
+    assert_eq!(outcome("if x > 10**17: return", far, far), None);
 }

@@ -8,6 +8,7 @@
 
 mod argument;
 pub mod arrays;
+pub mod board;
 mod domain;
 pub mod expr;
 pub mod far;

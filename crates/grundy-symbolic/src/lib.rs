@@ -4,9 +4,11 @@
 //!
 //! [`model`] turns rules on ints into expressions, for the provers. [`Far`] gives real moves at
 //! positions of any size, and says what the rules might do there that they never did nearby.
-//! [`array_model`] does as [`model`] for sequences of any length. [`Entries`] shows that a tuple is the sum of its entries.
+//! [`array_model`] does as [`model`] for sequences of any length. [`Entries`] shows that a tuple is the
+//! sum of its entries. [`BoardReading`] says how the moves on one board take each other away.
 
 mod arrays;
+mod board;
 mod entries;
 mod far;
 mod law_text;
@@ -16,6 +18,7 @@ mod tests;
 mod tree;
 
 pub use arrays::array_model;
+pub use board::BoardReading;
 pub use entries::Entries;
 pub use far::Far;
 pub use law_text::{Slip, read_law};

@@ -4,12 +4,13 @@
 //! that a run or a rectangle has one value wherever it lies.
 
 use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashSet;
 
-pub(super) type MoveId = u16;
+pub(crate) type MoveId = u16;
 
 /// Each bar is its length, the move that it bars, and the moves that together do so.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Board {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Board {
     moves: usize,
     bars: Vec<MoveId>,
 }
@@ -23,6 +24,37 @@ impl Board {
             .iter()
             .flat_map(|bar| [bar.len() as MoveId].into_iter().chain(bar.iter().copied()));
         Board { moves, bars: words.collect() }
+    }
+
+    /// The moves that are worth making, and their board, where some sets of moves end the game. To come
+    /// within one move of an ending is to lose, so such a move might as well be barred. `None` if that
+    /// last move could itself be barred.
+    pub(crate) fn without_losses(
+        moves: MoveId,
+        mut bars: Vec<Vec<MoveId>>,
+        endings: &[Vec<MoveId>],
+    ) -> Option<(Vec<MoveId>, Self)> {
+        let can_be_barred: FxHashSet<_> = bars.iter().map(|bar| bar[0]).collect();
+        for set in endings {
+            for (&losing, &last) in itertools::iproduct!(set, set) {
+                let earlier = set.iter().copied().filter(|id| ![losing, last].contains(id));
+                if can_be_barred.contains(&last) {
+                    return None;
+                } else if losing != last {
+                    bars.push([losing].into_iter().chain(earlier).collect());
+                }
+            }
+        }
+        let losing: FxHashSet<_> =
+            bars.iter().filter(|bar| bar.len() == 1).map(|bar| bar[0]).collect();
+        let worthy: Vec<_> = (0..moves).filter(|id| !losing.contains(id)).collect();
+        let row = |mut bar: Vec<MoveId>| {
+            bar[1..].sort_unstable();
+            let place = |id| worthy.binary_search(&id).ok().map(|place| place as MoveId);
+            bar.into_iter().map(place).collect()
+        };
+        let board = Board::new(worthy.len(), bars.into_iter().filter_map(row).collect());
+        Some((worthy, board))
     }
 
     pub(super) fn moves(&self) -> usize {

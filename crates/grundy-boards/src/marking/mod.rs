@@ -12,10 +12,10 @@ mod nimbers;
 
 use grundy_core::{Position, Result};
 
-use self::board::{Board, MoveId};
+pub(crate) use self::board::{Board, MoveId};
 use self::learning::Learner;
 use self::model::Model;
-use self::nimbers::Nimbers;
+pub(crate) use self::nimbers::Nimbers;
 use crate::{Referee, Step, Study, Verdict};
 
 /// Few games of another kind fit for so many steps.
@@ -67,14 +67,18 @@ impl Study for Marking {
     }
 }
 
-/// `nimbers` are those of the options that `moves` leave.
-fn verdict(learner: &Learner, moves: &[MoveId], nimbers: &[u32], parts: usize) -> Verdict {
-    let has_endings = learner.model.bars().any(|bar| bar.barred.is_none());
-    let law = format!(
+pub(crate) fn law(has_endings: bool, parts: usize) -> String {
+    format!(
         "moves only mark the board, and each is barred by certain earlier ones{}. So play falls into \
          independent parts, of which {parts} differ",
         if has_endings { ", or loses as it lets the other player end the game" } else { "" }
-    );
+    )
+}
+
+/// `nimbers` are those of the options that `moves` leave.
+fn verdict(learner: &Learner, moves: &[MoveId], nimbers: &[u32], parts: usize) -> Verdict {
+    let has_endings = learner.model.bars().any(|bar| bar.barred.is_none());
+    let law = law(has_endings, parts);
     let winning = moves.iter().zip(nimbers).filter(|(_, nimber)| **nimber == 0);
     Verdict {
         nimber: (!has_endings).then(|| crate::mex(nimbers.to_vec())),

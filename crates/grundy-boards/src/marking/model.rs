@@ -196,32 +196,11 @@ impl Model {
         self.bars.iter().flatten()
     }
 
-    /// The moves that are worth making, and their board. To come within one move of an ending is to
-    /// lose, so such a move might as well be barred. `None` if that last move could itself be barred.
+    /// As [`Board::without_losses`].
     pub(super) fn board(&self) -> Option<(Vec<MoveId>, Board)> {
-        let plain = self.bars().filter_map(|bar| Some((bar.barred?, bar.set.clone())));
-        let mut bars: Vec<_> = plain.collect();
-        let can_be_barred: FxHashSet<_> = bars.iter().map(|(barred, _)| *barred).collect();
-        for Bar { set, .. } in self.bars().filter(|bar| bar.barred.is_none()) {
-            for (&losing, &last) in set.iter().flat_map(|a| set.iter().map(move |b| (a, b))) {
-                let earlier = set.iter().copied().filter(|id| ![losing, last].contains(id));
-                if can_be_barred.contains(&last) {
-                    return None;
-                } else if losing != last {
-                    bars.push((losing, earlier.collect()));
-                }
-            }
-        }
-        let losing = bars.iter().filter(|(_, set)| set.is_empty()).map(|(barred, _)| *barred);
-        let losing: FxHashSet<_> = losing.collect();
-        let worthy: Vec<_> = self.moves().filter(|id| !losing.contains(id)).collect();
-        let row = |(barred, mut set): (MoveId, Vec<MoveId>)| {
-            set.sort_unstable();
-            let place = |id| worthy.binary_search(&id).ok().map(|place| place as MoveId);
-            [barred].into_iter().chain(set).map(place).collect()
-        };
-        let board = Board::new(worthy.len(), bars.into_iter().filter_map(row).collect());
-        Some((worthy, board))
+        let bars = self.bars().filter_map(|bar| Some([&[bar.barred?], &bar.set[..]].concat()));
+        let endings = self.bars().filter(|bar| bar.barred.is_none()).map(|bar| bar.set.clone());
+        Board::without_losses(self.moves().end, bars.collect(), &endings.collect::<Vec<_>>())
     }
 }
 

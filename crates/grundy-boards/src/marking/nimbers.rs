@@ -1,122 +1,127 @@
 //! Nimbers of a board's parts, by a search whose stack is kept between steps.
 //!
-//! A part is known by a polynomial hash of its bars, so the keys of all its prefixes and suffixes
-//! come from one pass. A move that only cuts a part in two is then valued in constant time, and a
-//! strip of n cells takes n² steps. Any other move takes a pass over the bars.
-
-use std::hash::BuildHasher;
+//! A part is also spelt as a word, with a letter for each move, and tries give numbers to all its
+//! prefixes and suffixes in one pass. A move that only cuts a part in two is then valued in constant
+//! time, and a strip of n cells takes n² steps. Any other move takes a pass over the bars.
 
 use grundy_core::{Budget, Result, Work};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::board::{Board, MoveId};
 
-const PRIME: u64 = (1 << 61) - 1;
-const BASE: u64 = 0x0b5a_d4ec_eda1_ce2a;
 /// What it costs to carry one number of a bar through a move, and to look a part up.
 const WORD_WORK: u64 = 6;
 const LOOKUP_WORK: u64 = 20;
 
-/// The number of moves, and the hash.
-type Key = (usize, u64);
-
 #[derive(Default)]
-pub(super) struct Nimbers {
-    known: FxHashMap<Key, u32>,
+pub(crate) struct Nimbers {
+    known: FxHashMap<Board, u32>,
+    /// Of parts read from their first moves, and from their last.
+    tries: [Trie; 2],
     stack: Vec<Frame>,
+}
+
+/// Equal words have one node, and the empty word has node 0.
+#[derive(Default)]
+struct Trie {
+    /// A move's letter is the bars of which it is the last to be read, with each move as its distance.
+    letters: FxHashMap<Vec<MoveId>, u32>,
+    children: FxHashMap<(u32, u32), u32>,
+    nimbers: FxHashMap<u32, u32>,
 }
 
 /// A part that is being valued.
 struct Frame {
     part: Board,
-    /// The hashes of the moves before each place, and of those from it on.
-    prefixes: Vec<u64>,
-    suffixes: Vec<u64>,
-    /// For each move that leaves just a prefix and a suffix with no bar between, where those end and start.
-    cuts: Vec<Option<(usize, usize)>>,
+    /// The nodes of its prefixes and of its suffixes, by their lengths. Empty if it has no cut.
+    nodes: [Vec<u32>; 2],
+    /// For each move that leaves just a prefix and a suffix with no bar between, their lengths.
+    cuts: Vec<Option<[usize; 2]>>,
     /// The nimbers of its first options.
     options: Vec<u32>,
 }
 
-fn multiply_add(a: u64, b: u64, c: u64) -> u64 {
-    let all = u128::from(a) * u128::from(b) + u128::from(c);
-    ((all >> 61) as u64 + (all as u64 & PRIME)) % PRIME
-}
-
-/// Each bar's first and last move, and a hash that is the same wherever it lies.
-fn spans(part: &Board) -> impl Iterator<Item = (usize, usize, u64)> {
-    part.bars().map(|bar| {
-        let (first, last) =
-            bar.iter().fold((MoveId::MAX, 0), |(low, high), &id| (low.min(id), high.max(id)));
-        let shape =
-            bar.iter().fold(0, |hash: u64, id| FxBuildHasher.hash_one((hash, id - first + 1)));
-        (first.into(), last.into(), fastrand::Rng::with_seed(shape).u64(..) >> 3)
-    })
-}
-
-fn suffixes(part: &Board) -> Vec<u64> {
-    let mut hashes = vec![0; part.moves() + 1];
-    spans(part).for_each(|(first, _, hash)| hashes[first] = (hashes[first] + hash) % PRIME);
-    (0..part.moves())
-        .rev()
-        .for_each(|at| hashes[at] = multiply_add(hashes[at + 1], BASE, hashes[at]));
-    hashes
-}
-
-impl Frame {
-    fn new(part: Board, suffixes: Vec<u64>) -> Self {
-        let count = part.moves();
-        let powers = std::iter::successors(Some(1), |&power| Some(multiply_add(power, BASE, 0)));
-        let powers: Vec<_> = powers.take(count).collect();
-        // `reach` is the last move in any bar that starts before each place.
-        let (mut prefixes, mut reach) = (vec![0; count + 1], vec![0; count + 1]);
-        for (first, last, hash) in spans(&part) {
-            prefixes[last + 1] = multiply_add(hash, powers[first], prefixes[last + 1]);
-            reach[first + 1] = last.max(reach[first + 1]);
-        }
-        for at in 0..count {
-            prefixes[at + 1] = (prefixes[at + 1] + prefixes[at]) % PRIME;
-            reach[at + 1] = reach[at + 1].max(reach[at]);
-        }
-        // For each move: the range of those that go with it, and how many they are.
-        let mut gone: Vec<_> = (0..count).map(|id| Some((id, id + 1, 1))).collect();
-        for bar in part.bars() {
-            let barred = usize::from(bar[0]);
-            for &by in &bar[1..] {
-                let so_far = gone[usize::from(by)].filter(|_| bar.len() == 2);
-                gone[usize::from(by)] =
-                    so_far.map(|(from, to, many)| (from.min(barred), to.max(barred + 1), many + 1));
+impl Trie {
+    /// The node of each beginning of the part, where a move is read at its `turn`.
+    fn nodes(&mut self, part: &Board, turn: impl Fn(MoveId) -> MoveId) -> Vec<u32> {
+        let last = |bar: &[MoveId]| bar.iter().map(|&id| turn(id)).max().unwrap_or(0);
+        let mut bars: Vec<_> = part.bars().map(|bar| (last(bar), bar)).collect();
+        bars.sort_by_key(|(last, _)| *last);
+        let (mut bars, mut word) = (bars.into_iter().peekable(), Vec::new());
+        let (mut nodes, mut node) = (vec![0], 0);
+        for at in 0..part.moves() as MoveId {
+            word.clear();
+            while let Some((_, bar)) = bars.next_if(|(last, _)| *last == at) {
+                word.push(bar.len() as MoveId);
+                word.extend(bar.iter().map(|&id| at - turn(id)));
             }
+            let letter = self.letters.get(&word).copied().unwrap_or_else(|| {
+                self.letters.insert(word.clone(), self.letters.len() as u32);
+                self.letters.len() as u32 - 1
+            });
+            let fresh = self.children.len() as u32 + 1;
+            node = *self.children.entry((node, letter)).or_insert(fresh);
+            nodes.push(node);
         }
-        let cut = |(from, to, many): (usize, usize, usize)| {
-            (to - from == many && reach[from] < to).then_some((from, to))
-        };
-        let cuts = gone.into_iter().map(|gone| cut(gone?)).collect();
-        Frame { part, prefixes, suffixes, cuts, options: Vec::new() }
+        nodes
     }
+}
 
-    /// The nimber of the next option, if it is a prefix and a suffix whose nimbers are known.
-    fn next_by_cut(&self, known: &FxHashMap<Key, u32>) -> Option<u32> {
-        let (end, start) = (*self.cuts.get(self.options.len())?)?;
-        let nimber = |key: Key| if key.0 == 0 { Some(0) } else { known.get(&key).copied() };
-        Some(
-            nimber((end, self.prefixes[end]))?
-                ^ nimber((self.part.moves() - start, self.suffixes[start]))?,
-        )
+fn cuts(part: &Board) -> Vec<Option<[usize; 2]>> {
+    let count = part.moves();
+    // The last move in any bar that starts before each place.
+    let mut reach = vec![0; count + 1];
+    // For each move: the range of those that go with it, and how many they are.
+    let mut gone: Vec<_> = (0..count).map(|id| Some((id, id + 1, 1))).collect();
+    for bar in part.bars() {
+        let ids = bar.iter().map(|&id| usize::from(id));
+        let (first, last) = ids.fold((count, 0), |(low, high), id| (low.min(id), high.max(id)));
+        reach[first + 1] = last.max(reach[first + 1]);
+        let barred = usize::from(bar[0]);
+        for &by in &bar[1..] {
+            let so_far = gone[usize::from(by)].filter(|_| bar.len() == 2);
+            gone[usize::from(by)] =
+                so_far.map(|(from, to, many)| (from.min(barred), to.max(barred + 1), many + 1));
+        }
     }
+    (0..count).for_each(|at| reach[at + 1] = reach[at + 1].max(reach[at]));
+    let cut = |(from, to, many): (usize, usize, usize)| {
+        (to - from == many && reach[from] < to).then_some([from, count - to])
+    };
+    gone.into_iter().map(|gone| cut(gone?)).collect()
 }
 
 impl Nimbers {
-    pub(super) fn part_count(&self) -> usize {
+    pub(crate) fn part_count(&self) -> usize {
         self.known.len()
     }
 
+    fn frame(&mut self, part: Board) -> Frame {
+        let (cuts, mut nodes) = (cuts(&part), <[Vec<u32>; 2]>::default());
+        // Words are only worth their memory where most moves are cuts.
+        if 2 * cuts.iter().flatten().count() > cuts.len() {
+            let last = part.moves() as MoveId - 1;
+            nodes =
+                [self.tries[0].nodes(&part, |id| id), self.tries[1].nodes(&part, |id| last - id)];
+        }
+        Frame { part, nodes, cuts, options: Vec::new() }
+    }
+
+    /// The nimber of the next option, if it is a prefix and a suffix whose nimbers are known.
+    fn next_by_cut(&self, frame: &Frame) -> Option<u32> {
+        let lengths = (*frame.cuts.get(frame.options.len())?)?;
+        let nimber = |side: usize| match *frame.nodes[side].get(lengths[side])? {
+            0 => Some(0),
+            node => self.tries[side].nimbers.get(&node).copied(),
+        };
+        Some(nimber(0)? ^ nimber(1)?)
+    }
+
     /// Takes a step towards the nimber of each option of `board`, and gives them once all are known.
-    pub(super) fn options(&mut self, board: &Board, budget: &Budget) -> Result<Option<Vec<u32>>> {
-        let mut frame =
-            self.stack.pop().unwrap_or_else(|| Frame::new(board.clone(), suffixes(board)));
+    pub(crate) fn options(&mut self, board: &Board, budget: &Budget) -> Result<Option<Vec<u32>>> {
+        let mut frame = self.stack.pop().unwrap_or_else(|| self.frame(board.clone()));
         let before = frame.options.len();
-        while let Some(nimber) = frame.next_by_cut(&self.known) {
+        while let Some(nimber) = self.next_by_cut(&frame) {
             frame.options.push(nimber);
         }
         budget.spend(Work((1 + frame.options.len() - before) as u64 * LOOKUP_WORK))?;
@@ -124,18 +129,22 @@ impl Nimbers {
             if self.stack.is_empty() {
                 return Ok(Some(frame.options));
             }
-            budget.afford(2 * size_of::<(Key, u32)>())?;
-            self.known.insert((frame.part.moves(), frame.suffixes[0]), crate::mex(frame.options));
+            budget.afford(2 * size_of::<(Board, u32)>())?;
+            let nimber = crate::mex(frame.options);
+            for (trie, nodes) in self.tries.iter_mut().zip(&frame.nodes) {
+                trie.nimbers.extend(nodes.last().map(|&node| (node, nimber)));
+            }
+            self.known.insert(frame.part, nimber);
             return Ok(None);
         }
         budget.spend(Work((100 + frame.part.size()) as u64 * WORD_WORK))?;
         let mut total = 0;
         for part in frame.part.parts_after(frame.options.len() as MoveId) {
-            let hashes = suffixes(&part);
-            let Some(nimber) = self.known.get(&(part.moves(), hashes[0])) else {
+            let Some(nimber) = self.known.get(&part) else {
                 budget.spend(Work(part.size() as u64 * WORD_WORK))?;
                 budget.afford(part.size() * size_of::<u64>())?;
-                self.stack.extend([frame, Frame::new(part, hashes)]);
+                let next = self.frame(part);
+                self.stack.extend([frame, next]);
                 return Ok(None);
             };
             total ^= nimber;

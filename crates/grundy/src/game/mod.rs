@@ -19,7 +19,7 @@ use grundy_core::Budget;
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
 use grundy_model::{Packing, arrays};
-use grundy_symbolic::{Entries, Far};
+use grundy_symbolic::{BoardReading, Entries, Far};
 
 pub use self::builder::GameBuilder;
 pub use self::catalogue::{CatalogueEntry, Problem};
@@ -267,6 +267,16 @@ impl Game {
     pub(crate) fn of_entry(&self, entries: &Entries, budget: &Budget) -> Option<Game> {
         let file = self.source.rule_file()?.extended(&entries.entry_rules(), budget).ok()?;
         Some(Game { source: Arc::new(file), ..self.clone() })
+    }
+
+    /// How the moves from this position act on each other, if its rule file shows that.
+    pub(crate) fn board(
+        &self,
+        position: &grundy_core::Position,
+        rules: &mut dyn grundy_core::Rules,
+        budget: &Budget,
+    ) -> Option<BoardReading> {
+        BoardReading::of(self.source.rule_file()?.module(), position, rules, budget)
     }
 
     pub(crate) fn int_constants(&self) -> Vec<(String, i64)> {

@@ -1,7 +1,8 @@
-//! A sum's exact value, by jumps over runs of equal values and chains of forced moves.
+//! A sum's exact value, by jumps over runs of equal values, chains of forced moves and diagonals.
 
 use grundy_core::{Answer, Limit, Part, Question, Work};
-use grundy_jumps::{Jumps, Progress};
+use grundy_jumps::{Jumps, Progress, diagonals};
+use grundy_model::model::Model;
 
 use super::laws::Wanted;
 use super::{Attempt, Context, Convention, Estimate, Method, Sum};
@@ -33,6 +34,7 @@ pub(crate) struct Jumping<'a> {
     /// The work since the last long jump, and how many those have been.
     in_vain: Work,
     count: u64,
+    is_over: bool,
 }
 
 impl<'a> Jumping<'a> {
@@ -42,10 +44,28 @@ impl<'a> Jumping<'a> {
         wanted: Option<&'a Wanted<'a>>,
     ) -> Self {
         let (spent, in_vain) = Default::default();
-        Jumping { sum, convention, wanted, jumps: None, spent, in_vain, count: 0 }
+        Jumping { sum, convention, wanted, jumps: None, spent, in_vain, count: 0, is_over: false }
     }
 
-    fn open(&self, context: &mut Context) -> Option<(Jumps, Vec<Part>)> {
+    /// Reads the rules. It gives the answer if that takes no search.
+    fn open(&mut self, context: &mut Context) -> Option<Solution> {
+        let (models, parts) = self.read(context)?;
+        let (settings, outcome_only) = (self.convention.settings, self.convention.outcome_only);
+        let question = Question { outcome_only, moves: context.options.moves };
+        if let ([model], [only]) = (&models[..], &parts[..])
+            && let Some(answer) =
+                diagonals(model, &only.position, settings, question, &context.budget)
+        {
+            context.explain(|| {
+                "method: a rook's losses, which lie on diagonals between the special cells".into()
+            });
+            return Some(Solution::new(answer, &parts, Status::Computed));
+        }
+        self.jumps = Jumps::new(&models, &parts, settings, question).map(|jumps| (jumps, parts));
+        None
+    }
+
+    fn read(&self, context: &mut Context) -> Option<(Vec<Model>, Vec<Part>)> {
         let (mut games, mut parts) = (Vec::<&Game>::new(), Vec::new());
         for (game, typed) in self.sum {
             game.rule_file()?;
@@ -58,10 +78,7 @@ impl<'a> Jumping<'a> {
             }
         }
         let model = |game: &&Game| game.raw().model(None, &context.budget).ok();
-        let models: Vec<_> = games.iter().map(model).collect::<Option<_>>()?;
-        let question =
-            Question { outcome_only: self.convention.outcome_only, moves: context.options.moves };
-        Some((Jumps::new(&models, &parts, self.convention.settings, question)?, parts))
+        Some((games.iter().map(model).collect::<Option<_>>()?, parts))
     }
 
     fn work(&mut self, context: &Context, allowance: Work) -> grundy_core::Result<Attempt<Answer>> {
@@ -101,6 +118,7 @@ impl Method<Solution> for Jumping<'_> {
 
     fn estimate(&mut self, _: &mut Context) -> Result<Estimate> {
         Ok(match self.wanted {
+            _ if self.is_over => Estimate::Idle,
             _ if self.spent < TRIAL => Estimate::Promising,
             // Nearly every game has one long run, past the end of play.
             _ if self.in_vain <= PATIENCE && self.count > 1 && self.spent < PROMISE => {
@@ -114,8 +132,12 @@ impl Method<Solution> for Jumping<'_> {
     }
 
     fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<Solution>> {
-        if self.jumps.is_none() {
-            self.jumps = context.budget.clone().within(READING, || self.open(context));
+        if self.jumps.is_none()
+            && let Some(solution) = context.budget.clone().within(READING, || self.open(context))
+        {
+            self.is_over = true;
+            self.wanted.inspect(|wanted| wanted.has_outcome());
+            return Ok(Attempt::of_exact(solution, self.convention));
         }
         match self.work(context, allowance) {
             Ok(Attempt::NeedsMore(work)) => return Ok(Attempt::NeedsMore(work)),

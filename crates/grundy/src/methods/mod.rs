@@ -4,6 +4,7 @@
 //! go on from where it stopped. It never chooses between itself and another, and never reads the
 //! clock. What a method learns stays in the [`Context`], so a later question costs only the rest.
 
+mod boards;
 mod catalogue;
 mod checkpoint;
 mod computing;
@@ -16,9 +17,11 @@ mod estimate;
 mod filling;
 mod jumping;
 pub(crate) mod laws;
+mod looking;
 
 use grundy_core::Work;
 
+pub(crate) use self::boards::ExactBoards;
 pub(crate) use self::computing::Computing;
 pub(crate) use self::context::Context;
 pub(crate) use self::convention::Convention;
@@ -26,7 +29,8 @@ use self::engine::Engine;
 pub(crate) use self::entries::Split;
 pub(crate) use self::filling::{Filling, TableQuery, Tabulated};
 pub(crate) use self::jumping::Jumping;
-use crate::{Error, Game, Position, Result};
+pub(crate) use self::looking::Looking;
+use crate::{Error, Game, Position, Result, Solution};
 
 pub(crate) type Sum<'a> = [(&'a Game, Position)];
 
@@ -89,5 +93,15 @@ impl<T> Attempt<T> {
             Err(error) if matches!(error.kind(), Memory | Reach) => Ok(Self::Declined(Some(error))),
             Err(error) => Err(error),
         }
+    }
+}
+
+impl Attempt<Solution> {
+    /// Of an exact answer. If it lacks a nimber that was asked for, the other methods go on for a while.
+    fn of_exact(solution: Solution, convention: &Convention) -> Self {
+        if convention.outcome_only || solution.nimber.is_some() {
+            return Self::Answered(solution);
+        }
+        Self::Provisional(Ok(solution))
     }
 }

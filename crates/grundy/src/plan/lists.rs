@@ -3,8 +3,8 @@
 use super::{Methods, TURN, plan};
 use crate::methods::laws::{BoardStudy, LawMethod, LawSearch, LawTable, Wanted};
 use crate::methods::{
-    Attempt, Computing, Context, Convention, Filling, Jumping, Method, Split, Sum, TableQuery,
-    Tabulated,
+    Attempt, Computing, Context, Convention, ExactBoards, Filling, Jumping, Looking, Method, Split,
+    Sum, TableQuery, Tabulated,
 };
 use crate::{ErrorKind, Result, Solution};
 
@@ -65,6 +65,11 @@ fn solve_as_given(
     }
     if may_refuse {
         methods.push(Box::new(Jumping::new(sum, convention, wanted.as_ref())));
+        if convention.settings.loopy {
+            methods.push(Box::new(Looking::new(sum, convention)));
+        } else if !convention.settings.misere {
+            methods.push(Box::new(ExactBoards::new(sum, convention, wanted.as_ref())));
+        }
     }
     plan(methods, context)
 }

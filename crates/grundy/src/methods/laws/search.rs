@@ -59,6 +59,18 @@ pub(crate) struct LawSearch<'a> {
 
 impl<'a> Wanted<'a> {
     /// Whether laws have given neither a part of the answer nor a conjecture.
+    /// Says that another method has found the outcome.
+    pub(crate) fn has_outcome(&self) {
+        if self.lacks_everything() {
+            self.lack.set(Lack::Nimber);
+        }
+    }
+
+    /// Says that a law is unlikely to add to what another method has found.
+    pub(crate) fn has_enough(&self) {
+        self.lack.set(Lack::Little);
+    }
+
     pub(crate) fn lacks_everything(&self) -> bool {
         self.lack.get() == Lack::Everything
     }
