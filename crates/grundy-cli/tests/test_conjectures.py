@@ -114,7 +114,7 @@ class Conjectures(ConjectureTest):
         self.assertIn(f"grundy: {HUGE + 1} to {HUGE}", said)
 
     def test_a_win_is_tested_even_if_no_move_is_asked_for(self):
-        words = ["solve", GAMES / "staircase_nim.py", STAIRS, "--moves=0", "--json"]
+        words = ["solve", ROOT / "testdata/laws/unproved/stairs.py", STAIRS, "--moves=0", "--json"]
         guess = json.loads(self.unsettled(*words))["conjecture"]
         self.assertEqual((guess["nimber"], guess["moves"]), (HUGE ^ HUGE // 7, []))
         self.assertRegex(guess["test"], r"a sample of \d+ moves\.$")

@@ -14,6 +14,8 @@ from operator import xor
 from harness import ROOT, ProgramTest
 
 Z3 = "z3-solver==4.15.3.0"
+SEQUENCES = ROOT / "crates/grundy-induction/src/arrays/tests/games.txt"
+CORPUS = ROOT / "testdata/corpus"
 # Set it to 10000 for a thorough run.
 MUTANTS = int(os.environ.get("MUTANTS", "60"))
 BASH = "M = 3\ndef moves(n):\n    return [n - k for k in range(1, min(n, M) + 1)]\n"
@@ -32,7 +34,9 @@ FACTORING = """f, m, p = {}, n, 2
         f[m] = f.get(m, 0) + 1
     """
 DIVISORS = "{e for d in range(1, isqrt(n) + 1) if n % d == 0 for e in (d, n // d)}"
-EUCLID = "return [(min(n, k), max(n, k) - d * min(n, k)) for d in range(1, max(n, k) // min(n, k) + 1)]"
+EUCLID = (
+    "return [(min(n, k), max(n, k) - d * min(n, k)) for d in range(1, max(n, k) // min(n, k) + 1)]"
+)
 # Each is the arguments, `valid`, the body of `moves`, the true law, and perhaps `start`.
 GAMES = [
     ("n, k", "k >= 0", "return [(m, k) for m in range(max(0, n - k), n)]", "n % (k + 1)"),
@@ -108,6 +112,15 @@ GAMES = [
 SWAPS = [("+", "-"), ("<=", "<"), (">=", ">"), ("1", "2"), ("1", "0"), ("0", "1"), ("//", "%")]
 SWAPS += [("and", "or"), ("d", "n"), ("p", "m"), ("-", "*"), (">", "!=")]
 SWAPS += [("max", "min"), ("==", "!="), ("k", "n"), ("l", "r"), ("n", "(n + 1)"), ("2", "3")]
+
+
+def z3_folder():
+    tools = ROOT / "target/tmp/z3"
+    if not (tools / "z3").exists():
+        subprocess.run([sys.executable, "-m", "venv", tools / "venv"], check=True)
+        install = [tools / "venv/bin/pip", "install", "--quiet", "--upgrade", "--target", tools, Z3]
+        subprocess.run(install, check=True)
+    return tools
 
 
 def rule_file(names, valid, body, start=None):
@@ -256,36 +269,45 @@ class Induction(ProgramTest):
                 late = f"({law}) if n < {far} else 1 < 0"
                 self.assertFalse(self.is_proved(names, valid, body, late, *start))
 
+    def z3_agrees(self, *words):
+        script = self.text("law", *words, "--smtlib")
+        check = "import sys, z3; print(z3.Z3_eval_smtlib2_string(z3.main_ctx().ref(), sys.stdin.read()))"
+        command = [sys.executable, "-B", "-c", check]
+        run = subprocess.run(command, cwd=z3_folder(), input=script, capture_output=True, text=True)
+        self.assertEqual(run.stdout.split(), ["unsat"] * script.count("(check-sat)"), run.stderr)
+        self.assertIn("; Closure", script)
+
     def test_each_law_is_proved_and_z3_agrees(self):
-        tools = ROOT / "target/tmp/z3"
-        if not (tools / "z3").exists():
-            subprocess.run([sys.executable, "-m", "venv", tools / "venv"], check=True)
-            install = [
-                tools / "venv/bin/pip",
-                "install",
-                "--quiet",
-                "--upgrade",
-                "--target",
-                tools,
-                Z3,
-            ]
-            subprocess.run(install, check=True)
         for names, valid, body, law, *start in GAMES:
             with self.subTest(law=law):
                 self.save("rules.py", rule_file(names, valid, body, *start))
-                script = self.text("law", "rules.py", "--formula", law, "--smtlib")
-                check = "import sys, z3; print(z3.Z3_eval_smtlib2_string(z3.main_ctx().ref(), sys.stdin.read()))"
-                run = subprocess.run(
-                    [sys.executable, "-B", "-c", check],
-                    cwd=tools,
-                    input=script,
-                    capture_output=True,
-                    text=True,
-                )
-                self.assertEqual(
-                    run.stdout.split(), ["unsat"] * script.count("(check-sat)"), run.stderr
-                )
-                self.assertIn("; Closure", script)
+                self.z3_agrees("rules.py", "--formula", law)
+
+    def test_each_law_of_sequences_is_proved_and_z3_agrees(self):
+        for game in SEQUENCES.read_text(encoding="utf-8").split("\n## ")[1:]:
+            name, arguments, law, rules = game.split("\n", 3)
+            if "," in arguments or "set" in arguments:
+                continue
+            last = arguments.split()[-1]
+            domain = f"str:1..5:{last}" if "text" in arguments else f"seq:1..4:{last}..5"
+            with self.subTest(name):
+                self.save("rules.py", rules)
+                self.z3_agrees("rules.py", domain, "--formula", law.split(": ", 1)[1])
+
+    def test_a_law_of_sequences_gives_answers_and_moves_at_any_size(self):
+        heaps = (10**30, 10**30 + 5, 7, 10**9)
+        answer = self.answer("solve", CORPUS / "moore_nim.py", heaps, "--outcome")
+        self.assertEqual((answer["status"], answer["outcome"]), ("proved", "N"))
+        (left,) = answer["moves"][0]["to"]
+        self.assertTrue(all(sum(int(it) >> bit & 1 for it in left) % 3 == 0 for bit in range(110)))
+        self.assertGreaterEqual(len(set(heaps) & set(map(int, left))), 2)
+
+    def test_a_law_of_trees_is_proved(self):
+        tree, nimber = (), 0
+        for _ in range(4):
+            tree, nimber = (tree, ((), ((),)), tree, (tree,)), (nimber + 2) ^ 4
+        answer = self.answer("solve", ROOT / "crates/grundy-games/src/games/game_on_tree.py", tree)
+        self.assertEqual((answer["status"], answer["nimber"]), ("proved", nimber))
 
 
 if __name__ == "__main__":

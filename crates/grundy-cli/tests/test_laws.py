@@ -60,14 +60,16 @@ class Finding(LawTest):
 class Solving(LawTest):
     def test_moves_are_found_by_an_unproved_law(self):
         heaps = (HUGE, 3, HUGE // 7, 12345, 999)
-        answer = self.answer(
-            "solve", GAMES / "staircase_nim.py", ",".join(map(str, heaps)), "--unproved"
-        )
+        stairs = ROOT / "testdata/laws/unproved/stairs.py"
+        answer = self.answer("solve", stairs, ",".join(map(str, heaps)), "--unproved")
         self.assertEqual((answer["nimber"], answer["status"]), (reduce(xor, heaps[::2]), "checked"))
         self.assertEqual(reduce(xor, answer["moves"][0]["to"][0][::2]), 0)
-        words = ["solve", GAMES / "euclid.py", f"{HUGE},12345", "--outcome", "--unproved"]
-        self.assertEqual(self.answer(*words)["moves"][0]["to"], [[12345, 18235]])
-        self.refused([*words[:4], "--proved", "--time=10"], "not proved", 3)
+        words = ["solve", stairs, ",".join(map(str, heaps)), "--proved", "--time=10"]
+        self.refused(words, "not proved", 3)
+
+    def test_moves_are_found_by_a_recurrence(self):
+        answer = self.answer("solve", GAMES / "euclid.py", f"{HUGE},12345", "--outcome")
+        self.assertEqual(answer["moves"][0]["to"], [[12345, 18235]])
 
     def test_a_sum_takes_the_weakest_status(self):
         answer = self.answer("solve", "0.77", HUGE, "+", "bash.py", 7)
@@ -131,7 +133,7 @@ class Saving(LawTest):
             ("0.77", HUGE, "N", "proved"),
             ("beatty.py", "1618033988749894848,2618033988749894848", "P", "proved"),
             ("automaton.py", 2**59 + 2**57, "P", "proved"),
-            ("fold.py", f"{HUGE},7,{HUGE},5,3,2,3", "P", "checked"),
+            ("fold.py", f"{HUGE},7,{HUGE},5,3,2,3", "P", "proved"),
             ("recurrence.py", f"{HUGE},5", "N", "proved"),
         ]:
             with self.subTest(game=game):

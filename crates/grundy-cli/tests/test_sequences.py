@@ -70,7 +70,7 @@ class Sequences(ProgramTest):
 
     def test_a_rewritten_game_keeps_its_law(self):
         found = verdicts(GRUNDY, ["contests/cf1382b_sequential_nim", "contests/cf1972b_coin_games"])
-        self.assertEqual([result for _, _, result in found], ["checked"] * 5)
+        self.assertEqual([result for _, _, result in found], ["proved"] * 5)
 
     def test_runs_are_a_hidden_sum(self):
         scope = {}
@@ -211,7 +211,7 @@ class OwnLaws(ProgramTest):
         coins = ["law", CONTESTS / "cf1972b_coin_games.py", "UD", "--formula"]
         for formula in ["sum(s) % 2", "s[0] + 1", "sum(x == 85 for x in s) % 2"]:
             self.refused([*coins, formula], "a letter can only be compared")
-        self.assertEqual(self.answer(*coins, "s.count('U') % 2")["status"], "checked")
+        self.assertEqual(self.answer(*coins, "s.count('U') % 2")["status"], "proved")
 
     def test_a_program_gives_the_values(self):
         for value, ranges, text in [

@@ -158,7 +158,7 @@ class Tables(FolderTest):
 
 
 class Conjectures(FolderTest):
-    STAIRS = ROOT / "crates/grundy-games/src/games/staircase_nim.py"
+    STAIRS = ROOT / "testdata/laws/unproved/stairs.py"
 
     def test_an_error_carries_it(self):
         with self.assertRaises(grundy.UnsettledError) as caught:

@@ -17,7 +17,7 @@ mod model;
 mod tests;
 mod tree;
 
-pub use arrays::array_model;
+pub use arrays::{array_model, tree_model};
 pub use board::BoardReading;
 pub use entries::Entries;
 pub use far::Far;

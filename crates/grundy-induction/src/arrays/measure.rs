@@ -19,6 +19,8 @@ enum Amount {
     /// An int itself, or the length of a sequence.
     Size(usize),
     Sum(usize),
+    /// The edges of a tree whose subtrees have as many as the entries say.
+    Edges,
     Count(usize, char),
     /// How far the entries are below the int at the other index, in all.
     Room(usize, usize),
@@ -45,6 +47,7 @@ impl Amount {
                 Amount::Size(of) if let Part::Int(int) = &position[of] => Some(int.clone()),
                 Amount::Size(of) => Some(list(&position[of])?.length()),
                 Amount::Sum(of) => sum(of, &Term::clone),
+                Amount::Edges => sum(0, &|it| it + 1),
                 Amount::Count(of, letter) => sum(of, &|it| it.equal(i64::from(u32::from(letter)))),
                 Amount::Room(of, end) if let Part::Int(end) = &position[end] => {
                     sum(of, &|it| end - it)
@@ -73,6 +76,10 @@ impl Amount {
 }
 
 impl Measure {
+    pub(super) fn size_of_tree() -> Self {
+        Self(vec![Amount::Edges])
+    }
+
     /// No play can meet this for ever: the first amount can only fall so often, then the second, and so on.
     pub(super) fn falls(&self, before: &[Part], after: &[Part]) -> Term {
         self.0.iter().rev().fold(false.into(), |later, amount| {
@@ -129,6 +136,7 @@ impl Measure {
         let words = self.0.iter().map(|&amount| match amount {
             Amount::Size(of) if arguments[of].1 == Kind::Int => arguments[of].0.clone(),
             Amount::Size(of) => format!("len({})", arguments[of].0),
+            Amount::Edges => "the number of edges".into(),
             Amount::Sum(of) => format!("sum({})", arguments[of].0),
             Amount::Count(of, letter) => format!("{}.count({letter:?})", arguments[of].0),
             Amount::Room(of, end) => {

@@ -1,6 +1,6 @@
-//! Proves a law of a game on tuples, strings or sets of any length.
+//! Proves a law of a game on tuples, strings or sets of any length, or on trees.
 //!
-//! `conditions` states what must be impossible, with `law`, `measure` and `domain`. `simplify`, `atoms`
+//! `conditions` and `trees` state what must be impossible, with `law`, `measure` and `domain`. `simplify`, `atoms`
 //! and `lemmas` weaken that to linear arithmetic, where `refute` shows it. All the rest only guesses: which
 //! positions play reaches, which moves to make, and which cases of the lemmas to use.
 
@@ -19,6 +19,7 @@ mod strategy;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trees;
 mod variants;
 mod witnesses;
 
@@ -27,6 +28,7 @@ use grundy_model::arrays::Model;
 use grundy_model::expr::Expr;
 use grundy_model::{Argument, Span};
 
+use self::search::Induction;
 pub use self::strategy::Strategy;
 use crate::Halt;
 use crate::linear::script;
@@ -48,20 +50,39 @@ pub struct Certificate {
     pub argument: String,
     /// An SMT-LIB script in which each `check-sat` gives `unsat`.
     pub script: String,
-    /// Whether it also speaks of the positions whose sequences are all empty.
-    pub covers_empty: bool,
-    pub strategy: Strategy,
+    pub extent: Extent,
+    /// There is none for trees.
+    pub strategy: Option<Strategy>,
+}
+
+/// The positions of the claim that a proof speaks of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    All,
+    /// Those whose sequences are not all empty.
+    NotEmpty,
+    /// Trees with no ints in them.
+    BareTrees,
 }
 
 /// The proof, or else what stood in the way.
 pub fn prove(claim: &Claim, budget: &Budget) -> Result<std::result::Result<Certificate, String>> {
-    match search::establish(claim, budget) {
-        Ok(induction) => Ok(Ok(Certificate {
-            argument: text::argument(claim, &induction),
-            script: script(induction.shown.iter().map(|it| (it.name, &it.refutation.impossible))),
-            covers_empty: induction.covers_empty,
-            strategy: Strategy::new(claim, induction),
-        })),
+    let certificate = |claim: &Claim, induction: Induction| Certificate {
+        argument: text::argument(claim, &induction),
+        script: script(induction.shown.iter().map(|it| (it.name, &it.refutation.impossible))),
+        extent: match () {
+            () if claim.model.is_tree => Extent::BareTrees,
+            () if induction.covers_empty => Extent::All,
+            () => Extent::NotEmpty,
+        },
+        strategy: (!claim.model.is_tree).then(|| Strategy::new(claim, induction)),
+    };
+    let proof = match claim.model.is_tree {
+        true => trees::establish(claim, budget, certificate),
+        false => search::establish(claim, budget).map(|induction| certificate(claim, induction)),
+    };
+    match proof {
+        Ok(certificate) => Ok(Ok(certificate)),
         Err(Halt::Unproved(why)) => Ok(Err(why)),
         Err(Halt::Limit(error)) => Err(error),
     }

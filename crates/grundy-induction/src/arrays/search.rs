@@ -19,6 +19,9 @@ const SAMPLES: [usize; 2] = [120, 700];
 const DEEPEST_CASE: u32 = 3;
 const TARGETS_A_SAMPLE: usize = 2;
 
+/// Each witness, and what it leaves.
+type Moves = Vec<(Witness, Vec<Part>)>;
+
 /// A whole proof.
 pub(super) struct Induction {
     pub(super) covers_empty: bool,
@@ -27,8 +30,7 @@ pub(super) struct Induction {
     /// Throughout the domain.
     pub(super) law: Expr,
     pub(super) measure: Measure,
-    /// Each witness, and what it leaves.
-    pub(super) moves: Vec<(Witness, Vec<Part>)>,
+    pub(super) moves: Moves,
     pub(super) shown: Vec<Shown>,
 }
 
@@ -66,19 +68,28 @@ pub(super) fn establish(typed: &Claim, budget: &Budget) -> Step<Induction> {
     shown.extend(conditions.exactness()?);
     shown.extend(conditions.difference()?);
     shown.extend(conditions.termination(&measure)?);
-    let (witnesses, reached) = match reach(claim, &conditions, &samples, budget) {
-        Err(Halt::Unproved(_)) => reach(
-            claim,
-            &conditions,
-            &samples::draw(claim, &is_claimed, SAMPLES[1], budget)?,
-            budget,
-        ),
-        reached => reached,
-    }?;
+    let (moves, reached) = reach_anywhere(claim, &conditions, &is_claimed, Some(&samples), budget)?;
     shown.extend(reached);
-    let moves = witnesses.into_iter().map(|it| Ok((conditions.option(it.family)?, it)));
-    let moves = moves.map_ok(|(option, witness)| (witness, option)).collect::<Step<_>>()?;
     Ok(Induction { covers_empty, scope, domain, law: claim.law.clone(), measure, moves, shown })
+}
+
+/// Learns moves from the samples, or else from many more, and shows that they reach what they must.
+pub(super) fn reach_anywhere(
+    claim: &Claim,
+    conditions: &Conditions,
+    is_claimed: &Term,
+    samples: Option<&[Sample]>,
+    budget: &Budget,
+) -> Step<(Moves, Vec<Shown>)> {
+    let (witnesses, shown) = match samples.map(|samples| reach(claim, conditions, samples, budget))
+    {
+        None | Some(Err(Halt::Unproved(_))) => {
+            reach(claim, conditions, &samples::draw(claim, is_claimed, SAMPLES[1], budget)?, budget)
+        }
+        Some(reached) => reached,
+    }?;
+    let moves = witnesses.into_iter().map(|it| Ok((conditions.option(it.family)?, it)));
+    Ok((moves.map_ok(|(option, witness)| (witness, option)).collect::<Step<_>>()?, shown))
 }
 
 fn in_order(claim: &Claim) -> Vec<Property> {

@@ -56,18 +56,30 @@ pub(super) fn argument(claim: &Claim, induction: &Induction) -> String {
     };
     let facts = induction.shown.iter().flat_map(|shown| &shown.refutation.facts);
     let lemmas: BTreeSet<_> = facts.map(|fact| fact.lemma).collect();
+    let names = arguments.iter().map(|(name, _)| name).join(", ");
+    let domain = match claim.model.is_tree {
+        true => format!(
+            "Let D be all trees, and suppose that what follows holds of the smaller ones. Let {names}[j] stand for the nimber of subtree j.\n\
+             1. Subtrees. The rules only pass a subtree on, or move in it. Such a move changes its nimber, and can reach each lesser one.\n\
+             2. Exactness. The rules raise nowhere in D.\n\
+             3. Closure. Every move leaves a tree.\n\
+             4. Termination. Each move lowers"
+        ),
+        false => format!(
+            "Let D be the positions ({names}){}. Their sequences may have any length.\n\
+             1. Start. Each valid position{} starts in D, and the law gives it the value of its start.{in_play}\n\
+             2. Exactness. The rules raise nowhere in D.\n\
+             3. Closure. Every move from D stays in D.\n\
+             4. Termination. Each move lowers one of these, which cannot fall for ever, and raises none before it:",
+            properties(&induction.domain),
+            properties(&induction.scope),
+        ),
+    };
     format!(
-        "Let D be the positions ({}){}. Their sequences may have any length.\n\
-         1. Start. Each valid position{} starts in D, and the law gives it the value of its start.{in_play}\n\
-         2. Exactness. The rules raise nowhere in D.\n\
-         3. Closure. Every move from D stays in D.\n\
-         4. Termination. Each move lowers one of these, which cannot fall for ever, and raises none before it: {}.\n\
+        "{domain} {}.\n\
          5. Difference. No move {difference}.\n\
          6. Reach. {reach}:\n{moves}{named}\
          So the law is right throughout D, by induction. Each condition follows in linear arithmetic{}{}",
-        arguments.iter().map(|(name, _)| name).join(", "),
-        properties(&induction.domain),
-        properties(&induction.scope),
         induction.measure.words(arguments),
         if lemmas.is_empty() { "." } else { " from these lemmas:" },
         lemmas.iter().map(|lemma| format!("\n- {}", lemma.statement())).join("")

@@ -1,9 +1,9 @@
-//! Proves a law of tuples, strings or sets of any length, by induction. It never refutes one.
+//! Proves a law of tuples, strings or sets of any length, or of trees, by induction. It never refutes one.
 
 use std::hash::Hash;
 
 use grundy_core::{Budget, Error, Limit, Position, Result, Work};
-use grundy_induction::arrays::{Certificate, Claim, prove};
+use grundy_induction::arrays::{Certificate, Claim, Extent, prove};
 use grundy_model::arrays::{Kind, Model};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
@@ -51,13 +51,14 @@ impl Prover for Sequences {
             proof => proof?,
         };
         Ok(proof.map_or_else(Verdict::Unproved, |certificate| {
-            let lengths = if certificate.covers_empty { "any length" } else { "any length from 1" };
-            let method = format!("induction on sequences of {lengths}");
+            let method = match certificate.extent {
+                Extent::All => "induction on sequences of any length",
+                Extent::NotEmpty => "induction on sequences of any length from 1",
+                Extent::BareTrees => "induction on trees",
+            };
             let proof = Proof::new(method, certificate.argument.clone());
             let domain = played(&model, case.domain());
-            Verdict::Proved(
-                proof.with_empty(certificate.covers_empty).with(Moves { certificate, domain }),
-            )
+            Verdict::Proved(proof.within(certificate.extent).with(Moves { certificate, domain }))
         }))
     }
 }
@@ -95,7 +96,8 @@ impl Moves {
     ) -> Option<Vec<Vec<Position>>> {
         let position =
             self.domain.point_of::<N>(part, &[])?.values(&self.domain.arguments).collect_vec();
-        let options = self.certificate.strategy.moves(&position, change).into_iter().unique();
+        let options =
+            self.certificate.strategy.as_ref()?.moves(&position, change).into_iter().unique();
         Some(options.map(|option| vec![self.domain.position(&Point::of_values(option))]).collect())
     }
 }

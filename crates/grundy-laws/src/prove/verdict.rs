@@ -4,6 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position};
+use grundy_induction::arrays::Extent;
 use num_bigint::{BigInt, BigUint};
 
 use crate::Point;
@@ -26,8 +27,7 @@ pub struct Proof {
     method: String,
     argument: String,
     strategy: Option<Arc<dyn Strategy>>,
-    /// Whether it speaks of the positions whose sequences are all empty.
-    pub(crate) covers_empty: bool,
+    pub(crate) extent: Extent,
 }
 
 /// What a proof may offer besides its words.
@@ -70,7 +70,7 @@ impl Proof {
             method: method.into(),
             argument: argument.into(),
             strategy: None,
-            covers_empty: true,
+            extent: Extent::All,
         }
     }
 
@@ -78,8 +78,8 @@ impl Proof {
         Self { strategy: Some(Arc::new(strategy)), ..self }
     }
 
-    pub(super) fn with_empty(self, covers_empty: bool) -> Self {
-        Self { covers_empty, ..self }
+    pub(super) fn within(self, extent: Extent) -> Self {
+        Self { extent, ..self }
     }
 
     pub fn strategy(&self) -> Option<&dyn Strategy> {

@@ -8,6 +8,7 @@ use super::evidence::Evidence;
 use crate::prove::Proof;
 
 use crate::{Domain, Law, Point, Scope, Span};
+use grundy_induction::arrays::Extent;
 use grundy_model::far::{Checked, Doubt, Guard};
 
 /// The best guess is told if it costs no more, and held at so many positions for each unit of its cost.
@@ -101,6 +102,7 @@ impl Finding {
         let span = |(index, (span, &(_, checked))): (usize, (&Span, &(i64, i64)))| {
             let high = match span.high {
                 _ if !self.goes_further() => Some(checked),
+                _ if self.extent() == Extent::BareTrees => Some(span.low.saturating_sub(1)),
                 Some(high) if index >= own && !Span::are_few(span.low, high) => None,
                 high => high,
             };
@@ -117,7 +119,7 @@ impl Finding {
                 .enumerate()
                 .map(span)
                 .collect(),
-            lengths: checked.or(self.leaves_out_empty().then_some(1..=usize::MAX)),
+            lengths: checked.or((self.extent() == Extent::NotEmpty).then_some(1..=usize::MAX)),
         }
     }
 
@@ -144,8 +146,8 @@ impl Finding {
         (!self.is_narrowed() || self.scope().holds(&self.domain.arguments, &at)).then_some(at)
     }
 
-    fn leaves_out_empty(&self) -> bool {
-        self.proof().is_some_and(|proof| !proof.covers_empty)
+    fn extent(&self) -> Extent {
+        self.proof().map_or(Extent::All, |proof| proof.extent)
     }
 
     /// Whether its scope may be less than its domain.
@@ -153,7 +155,7 @@ impl Finding {
         self.domain.constants > 0
             || !self.guards().is_empty()
             || self.is_outsized()
-            || self.leaves_out_empty()
+            || self.extent() != Extent::All
     }
 }
 

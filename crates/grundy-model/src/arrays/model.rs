@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Lambda, List, Name, Term, Values};
+use super::{Lambda, List, Name, Op, Term, Values};
 use crate::Value;
 use crate::expr::Number;
 
@@ -31,6 +31,10 @@ pub struct Model {
     pub moves: Vec<Family>,
     /// Where `moves` raises, or does what the model does not follow.
     pub faults: Vec<Region>,
+    /// Whether the one argument is a tree, as the tuple of its subtrees. An entry then stands for a
+    /// subtree, and a counter from 0 to before an entry for each option of that subtree. Both are only
+    /// ever members of an option, whose order means nothing.
+    pub is_tree: bool,
 }
 
 /// A move for each way through the region.
@@ -101,6 +105,16 @@ impl Choice {
             *name = new;
         }
         self
+    }
+
+    /// In the model of a tree, the index of the subtree whose options it goes through.
+    pub fn subtree(&self) -> Option<&Term> {
+        match self {
+            Choice::Counter { low, high, .. } if low.is(0) && *high.op() == Op::Entry(0) => {
+                high.operands().first()
+            }
+            _ => None,
+        }
     }
 
     /// That it was made rightly.

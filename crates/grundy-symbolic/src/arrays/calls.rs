@@ -180,6 +180,13 @@ impl Runner<'_> {
     }
 
     pub(super) fn enter(&mut self, closure: &Rc<Closure>, args: Args) -> Run<Value> {
+        if let [Value::Subtree(subtree)] = &args.values[..]
+            && args.rest.is_none()
+            && args.keywords.is_empty()
+            && self.is_moves(closure)
+        {
+            return self.options_of(subtree);
+        }
         match closure.function.is_generator {
             true => self.lazy(|this| this.yielded(closure, args)),
             false => self.run(closure, args).map(|(value, _)| value),

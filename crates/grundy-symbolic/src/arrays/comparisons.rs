@@ -185,6 +185,7 @@ impl Runner<'_> {
     /// A name for the one type of the members. Values with the same name can be compared.
     fn shape(&self, nodes: &[Node]) -> Option<String> {
         let own = |value: &Value| match value.as_seq() {
+            None if matches!(value, Value::Subtree(_)) => Some("tree".to_owned()),
             None => matches!(value, Value::Int(_)).then(|| "int".to_owned()),
             Some(seq) if seq.kind == Type::Text || seq.kind.is_set() => {
                 Some(format!("{:?}", seq.kind))

@@ -64,6 +64,7 @@ impl Runner<'_> {
                     values.push(Term::var(name).into());
                     continue;
                 }
+                Kind::Tuple if self.is_tree => (Type::Tuple, Value::Subtree),
                 Kind::Tuple => (Type::Tuple, Value::Int),
                 Kind::Text => (Type::Text, Value::Letter),
                 Kind::Set => (Type::FrozenSet, Value::Int),
@@ -249,7 +250,7 @@ impl Runner<'_> {
         let order = match seq.order {
             _ if own == Kind::Set && self.rises(&seq) => arrays::Order::ByPlace,
             _ if own == Kind::Set => arrays::Order::Ascending,
-            _ if seq.nodes.is_empty() => arrays::Order::ByPlace,
+            _ if seq.nodes.is_empty() || self.is_tree => arrays::Order::ByPlace,
             Order::AsNodes => arrays::Order::ByPlace,
             Order::Ascending => arrays::Order::Ascending,
             Order::Descending => arrays::Order::Descending,
@@ -263,6 +264,8 @@ impl Runner<'_> {
         let spot = self.spot(&seq.nodes, &place)?;
         let member = match (&spot.member, own) {
             (Value::Never, _) => Some(0.into()),
+            (Value::Subtree(term), _) => Some(self.tidy(term)),
+            _ if self.is_tree => None,
             (Value::Letter(term), Kind::Text) | (Value::Int(term), Kind::Tuple | Kind::Set) => {
                 Some(self.tidy(term))
             }

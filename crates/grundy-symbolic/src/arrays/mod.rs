@@ -28,6 +28,7 @@ mod slices;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod trees;
 mod value;
 mod verify;
 
@@ -42,6 +43,7 @@ use grundy_rules::{Module, Signature};
 use self::calls::Args;
 use self::families::Layout;
 use self::runner::{Attempt, Run, Runner, TOO_MANY};
+pub use self::trees::tree_model;
 use self::value::{Node, Seq, Type, Value};
 
 /// Terms are walked by recursion, and the limit on work lets one be some thousands deep.
@@ -86,7 +88,10 @@ fn read(module: &Module, raw: bool, typed: &Layout, budget: &Budget) -> Run<(Mod
             runner.moves(&position).and_then(|it| runner.families(&it, &layout, &layout))?;
         let (typed, arguments) = (typed.arguments.clone(), layout.arguments.clone());
         let faults = runner.named_faults(&layout)?;
-        Ok((Model { typed, valid, starts, entry_faults, arguments, moves, faults }, layout))
+        Ok((
+            Model { typed, valid, starts, entry_faults, arguments, moves, faults, is_tree: false },
+            layout,
+        ))
     };
     // The later obstacle is the one to mend, unless unrolling has only made more work.
     [Attempt::Literal, Attempt::Presuming].into_iter().fold(
@@ -137,6 +142,8 @@ impl Runner<'_> {
                 side.as_seq().is_some_and(|seq| matches!(seq.kind, Type::Tuple | Type::Text))
             };
             match this.content(moves)? {
+                // A loop over the moves of a subtree would raise.
+                Value::None if this.is_tree => this.raise(),
                 Value::None | Value::Never => Ok(Value::None),
                 content if content.sides().iter().any(is_position) => this.raise(),
                 _ => this.extend(all, moves).map(|()| Value::None),

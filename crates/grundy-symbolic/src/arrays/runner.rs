@@ -28,6 +28,8 @@ pub(super) struct Runner<'a> {
     pub(super) module: &'a Module,
     pub(super) budget: &'a Budget,
     pub(super) attempt: Attempt,
+    /// Whether the entries of the position are subtrees.
+    pub(super) is_tree: bool,
     /// The arguments that are sequences, and those of them that are sets.
     pub(super) lengths: Vec<Name>,
     pub(super) sets: Vec<Name>,
@@ -109,6 +111,7 @@ impl<'a> Runner<'a> {
             module,
             budget,
             attempt,
+            is_tree: false,
             lengths,
             sets,
             orders,

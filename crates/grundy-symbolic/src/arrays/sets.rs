@@ -92,7 +92,7 @@ impl Runner<'_> {
     pub(super) fn hashable(&self, nodes: &[Node]) -> Run<()> {
         let leaves = Node::leaves(nodes).ok_or_else(|| self.obstacle("a set of a growing list"))?;
         leaves.into_iter().try_for_each(|leaf| match leaf {
-            Value::None | Value::Int(_) | Value::Letter(_) => Ok(()),
+            Value::None | Value::Int(_) | Value::Letter(_) | Value::Subtree(_) => Ok(()),
             Value::Seq(seq) if !seq.kind.is_mutable() && seq.kind != Type::Iterator => {
                 self.hashable(&seq.nodes)
             }

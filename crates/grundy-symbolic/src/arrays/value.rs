@@ -17,6 +17,8 @@ pub(super) enum Value {
     Int(Term),
     /// A string of one letter, by its code point.
     Letter(Term),
+    /// A tree that is only passed on, or given to `moves`.
+    Subtree(Term),
     Seq(Rc<Seq>),
     /// A list, a set, a dict or an iterator, which the cell holds.
     Object(Cell),
@@ -379,6 +381,7 @@ impl Value {
             (Value::Unknown(_), Value::Unknown(_)) => then.clone(),
             (Value::Int(a), Value::Int(b)) => Value::Int(test.choose(a, b)),
             (Value::Letter(a), Value::Letter(b)) => Value::Letter(test.choose(a, b)),
+            (Value::Subtree(a), Value::Subtree(b)) => Value::Subtree(test.choose(a, b)),
             _ => match then.as_seq().zip(otherwise.as_seq()) {
                 Some((a, b)) if a.is_like(&b) => Seq::merged(test, &a, &b).into(),
                 _ => Value::Either(test.clone(), [then.clone(), otherwise.clone()].into()),
@@ -390,6 +393,7 @@ impl Value {
         match self {
             Value::Int(term) => Value::Int(change(term)),
             Value::Letter(term) => Value::Letter(change(term)),
+            Value::Subtree(term) => Value::Subtree(change(term)),
             Value::Seq(seq) => seq.map(change).into(),
             Value::Lazy(..) => Value::Unknown("an iterator that outlives its loop"),
             Value::Either(test, sides) => {
@@ -407,7 +411,7 @@ impl Value {
     fn weigh(&self, weight: &dyn Fn(&Term) -> u64) -> u64 {
         let all = |values: &[Value]| values.iter().map(|it| it.weigh(weight)).sum::<u64>();
         match self {
-            Value::Int(term) | Value::Letter(term) => weight(term),
+            Value::Int(term) | Value::Letter(term) | Value::Subtree(term) => weight(term),
             Value::Seq(seq) | Value::Lazy(seq, _) => {
                 weight(&0.into()) + Node::weigh(&seq.nodes, weight)
             }

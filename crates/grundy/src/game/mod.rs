@@ -250,6 +250,16 @@ impl Game {
         grundy_symbolic::array_model(file.module(), file.is_raw(), typed, packing, budget)
     }
 
+    /// Its rules on a tree of this name.
+    pub(crate) fn tree_model(
+        &self,
+        name: &str,
+        budget: &Budget,
+    ) -> std::result::Result<arrays::Model, String> {
+        let file = self.source.rule_file().ok_or("only a rule file is read at every size")?;
+        grundy_symbolic::tree_model(file.module(), name, budget)
+    }
+
     /// Its rules at positions too large for their loops to run.
     pub(crate) fn far_rules(&self, budget: &Budget) -> Option<Box<dyn FarRules>> {
         Some(Box::new(match self.source.rule_file() {

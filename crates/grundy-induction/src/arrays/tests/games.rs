@@ -11,7 +11,7 @@ use grundy_model::{Argument, ArgumentKind, Domain, Entries, Packing, Point, Span
 use grundy_rules::{Interpreted, Module};
 use itertools::Itertools;
 
-use crate::arrays::{Certificate, Claim, prove, strategy};
+use crate::arrays::{Certificate, Claim, Extent, prove, strategy};
 
 const ALLOWANCE: Work = Work::millions(1500);
 /// Each is changed to the other.
@@ -162,10 +162,10 @@ impl Game {
 }
 
 /// The definitions, on the interpreter.
-struct Naive {
-    rules: Interpreted,
-    is_misere: bool,
-    known: HashMap<Position, i64>,
+pub(super) struct Naive {
+    pub(super) rules: Interpreted,
+    pub(super) is_misere: bool,
+    pub(super) known: HashMap<Position, i64>,
 }
 
 impl Naive {
@@ -178,7 +178,7 @@ impl Naive {
         options
     }
 
-    fn value(&mut self, position: &Position, depth: usize) -> i64 {
+    pub(super) fn value(&mut self, position: &Position, depth: usize) -> i64 {
         assert!(depth < 300, "play was proved to end");
         if let Some(&value) = self.known.get(position) {
             return value;
@@ -198,7 +198,7 @@ impl Proved {
         let mut naive = Naive { rules, is_misere: self.module.is_misere(), known: HashMap::new() };
         let mut compared = 0;
         for _ in 0..150 {
-            let length = random.usize(usize::from(!self.certificate.covers_empty)..6);
+            let length = random.usize(usize::from(self.certificate.extent == Extent::NotEmpty)..6);
             let draw = |(argument, span): (&Argument, &Span)| {
                 let letters =
                     argument.letters().iter().map(|&letter| u32::from(letter).into()).collect_vec();
@@ -238,7 +238,8 @@ impl Proved {
             );
             let options = naive.options(&start[0]);
             if value > 0 && start[0] == typed && !options.is_empty() {
-                let moves = self.certificate.strategy.moves(&values, None).into_iter();
+                let moves =
+                    self.certificate.strategy.as_ref().unwrap().moves(&values, None).into_iter();
                 let moves =
                     moves.map(|it| self.domain.position(&Point::of_values(it))).collect_vec();
                 let wins = |option| options.contains(option) && naive.value(option, 0) == 0;

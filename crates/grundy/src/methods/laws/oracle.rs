@@ -227,6 +227,10 @@ impl GameOracle for RulesOracle {
     fn array_model(&mut self, budget: &Budget) -> std::result::Result<arrays::Model, String> {
         if self.domain.constants > 0 {
             return Err("rules on sequences are read at one value of each constant".into());
+        } else if let [only] = &self.domain.arguments[..]
+            && only.kind == ArgumentKind::Tree
+        {
+            return self.game.tree_model(&only.name, budget);
         }
         let typed = self.domain.arguments.iter().map(|argument| {
             let kind = match &argument.kind {

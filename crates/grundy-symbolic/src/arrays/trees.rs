@@ -1,0 +1,182 @@
+//! Rules on a tree that is the tuple of its subtrees, which do nothing with a subtree but move in it.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use grundy_core::{Budget, Position, Rules};
+use grundy_model::Packing;
+use grundy_model::arrays::{Choice, Family, Kind, Model, Op, Part, Region, Term, Values};
+use grundy_rules::{Interpreted, Module};
+use itertools::Itertools;
+
+use super::STACK;
+use super::families::Layout;
+use super::runner::{Attempt, Run, Runner};
+use super::value::{Closure, Node, Order, Repeats, Seq, Type, Value};
+
+/// The model is compared with the interpreter at so many trees, with up to so many edges.
+const DRAWS: usize = 60;
+const MOST_EDGES: usize = 8;
+const FUEL: u64 = 1 << 18;
+
+/// `name` is the argument's. An error says in one line what could not be followed.
+pub fn tree_model(module: &Arc<Module>, name: &str, budget: &Budget) -> Result<Model, String> {
+    if module.has_start() || module.has_valid() || module.moves_signature().several {
+        return Err("a proof on trees takes one argument, and no `start` or `valid`".into());
+    }
+    let layout = Layout { arguments: vec![(name.into(), Kind::Tuple)], packing: Packing::Lone };
+    let model =
+        stacker::grow(STACK, || read(module, layout, budget)).map_err(|it| it.to_string())?;
+    let moves = model.moves.iter().map(|family| (&family.region, &family.option[..]));
+    if !moves.chain(model.faults.iter().map(|fault| (fault, &[][..]))).all(only_passes_on) {
+        return Err("the rules ask more of a subtree than its moves".into());
+    }
+    let (mut rules, random) =
+        (Interpreted::new(Arc::clone(module), false, budget.clone()), &mut Rng::with_seed(1));
+    rules.limit_steps(FUEL as i64);
+    let mut trees = (0..DRAWS).map(|draw| random_tree(draw % (MOST_EDGES + 1), random));
+    match trees.find(|tree| agrees(&model, tree, &mut rules) != Some(true)) {
+        Some(tree) => {
+            Err(format!("the rules are not read as they run at {}", Position::tuple(tree).brief()))
+        }
+        None => Ok(model),
+    }
+}
+
+fn read(module: &Module, layout: Layout, budget: &Budget) -> Run<Model> {
+    let mut runner = Runner::new(module, Attempt::Plain, budget);
+    runner.is_tree = true;
+    let position = runner.unknown(&layout)?;
+    let moves = runner.moves(&position).and_then(|it| runner.families(&it, &layout, &layout))?;
+    Ok(Model {
+        valid: true.into(),
+        starts: vec![Family {
+            region: Region::default(),
+            option: Part::arguments(&layout.arguments),
+        }],
+        entry_faults: Vec::new(),
+        moves,
+        faults: runner.named_faults(&layout)?,
+        typed: layout.arguments.clone(),
+        arguments: layout.arguments,
+        is_tree: true,
+    })
+}
+
+impl Runner<'_> {
+    /// A cache would hand out a generator that is used up.
+    pub(super) fn is_moves(&self, closure: &Rc<Closure>) -> bool {
+        let outermost = self.calls.first().map(|call| &call.closure);
+        outermost == Some(closure) && !closure.is_cached
+    }
+
+    pub(super) fn options_of(&mut self, subtree: &Term) -> Run<Value> {
+        let options = Node::counted(0, subtree, |option| {
+            Ok(vec![Node::One(Value::Subtree(option.clone()))])
+        })?;
+        let options = Seq::new(Type::Iterator, vec![options]);
+        self.lazy(|_| Ok(Seq { order: Order::Unknown, repeats: Repeats::Unknown, ..options }))
+    }
+}
+
+/// Whether subtrees and their options are only members of the option, and decide nothing. How many
+/// options a subtree has, or which is first, may then be anything.
+fn only_passes_on((region, option): (&Region, &[Part])) -> bool {
+    let counters =
+        region.0.iter().filter(|choice| choice.subtree().is_some()).filter_map(Choice::name);
+    let counters = counters.map(Term::var).collect_vec();
+    let is_tree = |term: &Term| *term.op() == Op::Entry(0) || counters.contains(term);
+    let is_plain = |term: &Term| !term.parts().into_iter().any(is_tree);
+    let is_member = |member: Term| {
+        let mut left = vec![&member];
+        while let Some(term) = left.pop() {
+            match (term.op(), term.operands()) {
+                (Op::If, [test, sides @ ..]) if is_plain(test) => left.extend(sides),
+                (_, operands) if is_tree(term) && operands.iter().all(is_plain) => {}
+                _ => return false,
+            }
+        }
+        true
+    };
+    let place = Term::fresh().1;
+    region
+        .0
+        .iter()
+        .all(|choice| is_plain(&choice.subtree().map_or(choice.condition(), Term::clone)))
+        && option.iter().all(|part| match part {
+            Part::List(list) => {
+                is_plain(&list.span)
+                    && is_plain(&list.test.at(&place))
+                    && (list.span.is(0) || is_member(list.member.at(&place)))
+            }
+            Part::Int(_) => false,
+        })
+}
+
+/// Its subtrees.
+fn random_tree(mut edges: usize, random: &mut Rng) -> Vec<Position> {
+    let mut subtrees = Vec::new();
+    while edges > 0 {
+        let below = random.usize(..edges).min(random.usize(..edges + 2));
+        subtrees.push(Position::tuple(random_tree(below, random)));
+        edges -= below + 1;
+    }
+    subtrees
+}
+
+fn options(rules: &mut Interpreted, tree: &Position) -> Option<Vec<Position>> {
+    let mut options = Vec::new();
+    let listed = rules.options(tree, &mut |parts| {
+        options.extend_from_slice(parts);
+        ControlFlow::Continue(())
+    });
+    listed.ok().map(|()| options)
+}
+
+/// Whether the model and the interpreter give the same options, whatever the order of their subtrees.
+fn agrees(model: &Model, subtrees: &[Position], rules: &mut Interpreted) -> Option<bool> {
+    let below: Vec<_> =
+        subtrees.iter().map(|subtree| options(rules, subtree)).collect::<Option<_>>()?;
+    let counts = grundy_model::Value::Ints(below.iter().map(|all| all.len() as i64).collect());
+    let (mut values, mut read) = (Values::of_position(&[counts], FUEL), BTreeSet::new());
+    for Family { region, option } in &model.moves {
+        let [Part::List(list)] = &option[..] else { return None };
+        let member = |values: &mut Values<i64>, place: i64| {
+            let mut term = list.member.at(&place.into());
+            while let (Op::If, [test, then, otherwise]) = (term.op(), term.operands()) {
+                term = if values.holds(test)? { then } else { otherwise }.clone();
+            }
+            let mut index = |term: &Term| usize::try_from(values.of(term)?).ok();
+            match region
+                .0
+                .iter()
+                .find(|choice| choice.name().map(Term::var).as_ref() == Some(&term))
+            {
+                Some(choice) => below.get(index(choice.subtree()?)?)?.get(index(&term)?).cloned(),
+                None => subtrees.get(index(term.operands().first()?)?).cloned(),
+            }
+        };
+        let members = |values: &mut Values<i64>| {
+            let mut members = Vec::new();
+            for place in 0..values.of(&list.span)? {
+                if values.at(&list.test, place)? == 1 {
+                    members.push(member(values, place)?);
+                }
+            }
+            Some(members.into_iter().sorted().collect_vec())
+        };
+        _ = region.walk(&mut values, &mut |values| {
+            read.insert(members(values));
+            ControlFlow::Continue(())
+        })?;
+    }
+    let unordered = |option: &Position| match option {
+        Position::Tuple(subtrees) => Some(subtrees.iter().cloned().sorted().collect_vec()),
+        _ => None,
+    };
+    let real = options(rules, &Position::tuple(subtrees.iter().cloned()))?;
+    Some(!read.contains(&None) && read == real.iter().map(unordered).collect())
+}
