@@ -76,6 +76,14 @@ GAMES = [
         "1 if n == 1 else n % 2 * count_primes_to(least_prime_factor(n))",
     ),
     ("n", "n >= 0", "return [n - k for k in range(1, n + 1) if k == 1 or prime(k)]", "n % 4"),
+    ("n, k", "k >= 1", "return [(n - d, k) for d in (k, 2 * k) if d <= n]", "n // k % 3"),
+    (
+        "n",
+        "n >= 0",
+        "return [(n, s * m) for m in range(2, n + 1) if n % (s * m) == 0]",
+        "count_prime_factors(n)",
+        "n, 1",
+    ),
     (
         "n",
         "n >= 0",

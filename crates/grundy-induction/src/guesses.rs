@@ -175,7 +175,8 @@ impl<'a> Samples<'a> {
                 .extend((-2..=2).rev().map(|low| at_most(Expr::Int(low), var.clone())).find(holds));
             tests.extend((0..=2).map(|high| at_most(var.clone(), Expr::Int(high))).find(holds));
             for other in vars.clone().filter(|other| *other != var) {
-                tests.extend(Some(at_most(var.clone(), other)).filter(holds));
+                let divides = Expr::binary(Binary::Mod, other.clone(), var.clone()).negation();
+                tests.extend([at_most(var.clone(), other), divides].into_iter().filter(holds));
             }
         }
         tests.into_iter().unique().collect()

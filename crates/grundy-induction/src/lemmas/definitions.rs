@@ -47,6 +47,26 @@ impl Encoding {
                 let fact = [self.is_prime(value)?, self.divides(value, x)?];
                 say(Lemma::GreatestPrime, &fact, &[at_least(x, 2)?]);
             }
+            (Function::Quotient, [x, d]) => {
+                for (a, b) in self
+                    .products
+                    .clone()
+                    .into_iter()
+                    .flat_map(|(a, b)| [(a.clone(), b.clone()), (b, a)])
+                {
+                    let outer = Symbol::Apply(Function::Quotient, vec![x.clone(), a.clone()]);
+                    if a != b && self.symbols.contains(&outer) && a.times(&b)? == *d {
+                        let outer = self.quotient(x, &a)?;
+                        let are_exact =
+                            Formula::all([self.divides(&a, x)?, self.divides(&b, &outer)?]);
+                        let fact = [
+                            value.equal(&self.quotient(&outer, &b)?)?,
+                            iff(self.divides(d, x)?, are_exact),
+                        ];
+                        say(Lemma::Nesting, &fact, &[at_least(&a, 1)?, at_least(&b, 1)?]);
+                    }
+                }
+            }
             (Function::PrimesUpTo, [x]) => drop(self.is_prime(x)?),
             (Function::Prime, [k]) => {
                 let place = self.apply(Function::PrimesUpTo, &[value])?;
@@ -298,6 +318,17 @@ impl Encoding {
                         fact,
                         &[at_least(x, 1)?, at_least(y, 1)?, at_least(base, 2)?],
                     );
+                }
+            }
+            (Function::Quotient, [x, m], [y, other]) if m == other && x < y => {
+                let gap = y.plus(-1, x)?;
+                if let Some(((_, whole), (_, each))) = gap.terms().last().zip(m.terms().last())
+                    && gap.plus(-(whole / each), m)? == Poly::int(0)
+                {
+                    let multiple = w.plus(-1, u)?.times(m)?;
+                    let fact =
+                        [w.plus(-1, u)?.equal(&Poly::int(whole / each))?, multiple.equal(&gap)?];
+                    say(Lemma::Shift, Formula::all(fact), &[is(m, 0)?.negated()]);
                 }
             }
             (Function::PrimesUpTo, [x], [y]) => {

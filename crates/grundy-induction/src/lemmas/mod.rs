@@ -39,6 +39,8 @@ lemmas! {
     Congruence: "Equal operands give equal results.",
     Small: "A function of a small number has the value that it is computed to have.",
     Division: "x = (x // m) * m + r, where r lies from 0 towards m, and is not m.",
+    Shift: "For m other than 0, (x + c * m) // m is x // m + c.",
+    Nesting: "For a, b >= 1, x // (a * b) is x // a // b, and is exact just where both of those are.",
     Multiples: "For m >= 0 and c <= d, c * m <= d * m.",
     Monotony: "For 1 <= a <= c and 1 <= b <= d, c * d exceeds a * b by at least c - a + d - b.",
     Signs: "A product of numbers that are not negative is not negative.",

@@ -22,6 +22,7 @@ const TOGETHER: &[&str] = &[
     "xor(x for x in exponents(a)) + a % b + sum(x // 2 for x in exponents(a)) + count_distinct_primes(a // b)",
     "a // b + (a - b ** c) // b % (b + 1) + b ** (c + 1) + trailing_zeros(a) + valuation(a, b) + a % 3",
     "(a * a - a * b - b * b < 0) + (a * a == 2 * b * b) + (a * a == 4 * b * b) + a * b * c + isqrt(a) + a // b",
+    "a // b + (a - 3 * b) // b + a // (b * c) + a // (c + 1) + (a + 2 * c + 2) // (c + 1)",
     "(a ^ b) + (a ^ b ^ c) + (b ^ c) + (a & (a - 1)) + count_prime_factors(6 * a) + count_prime_factors(b * c)",
 ];
 

@@ -7,6 +7,7 @@
 mod algebra;
 mod builtins;
 mod collections;
+mod counters;
 mod dicts;
 mod divisors;
 mod ends;
