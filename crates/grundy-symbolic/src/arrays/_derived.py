@@ -57,6 +57,23 @@ def on_itertools_accumulate(items: Iterable, /, *, initial: int | None = None) -
         yield total
 
 
+def on_itertools_islice(items: Iterable, first: int | None, /, *rest: int | None) -> Iterator:
+    start, stop = (first, *rest) if rest else (None, first)
+    assert (start or 0) >= 0 and (stop or 0) >= 0
+    yield from tuple(items)[start:stop]
+
+
+def on_sum(rows: Iterable, start: list, /) -> list:
+    total = start + []
+    for row in rows:
+        total += [] + row
+    return total
+
+
+def on_dict_fromkeys(keys: Iterable, value: int | None = None, /) -> dict:
+    return {key: value for key in keys}
+
+
 def on_zip(a: Iterable, b: Iterable, /, *, strict: bool) -> Iterator:
     left, right = tuple(a), tuple(b)
     assert not strict or len(left) == len(right)
@@ -209,3 +226,15 @@ def on_str_strip(text: str, letters: str, /) -> str:
 def on_str_isdigit(text: str, /) -> bool:
     assert all(ord(letter) < 128 for letter in text)
     return len(text) > 0 and all("0" <= letter <= "9" for letter in text)
+
+
+def on_str_removeprefix(text: str, word: str, /) -> str:
+    return text[len(word) :] if text.startswith(word + "") else text
+
+
+def on_str_removesuffix(text: str, word: str, /) -> str:
+    return text[: len(text) - len(word)] if text.endswith(word + "") else text
+
+
+def on_str_translate(text: str, table: dict, /) -> str:
+    return "".join(chr(table[ord(own)]) if ord(own) in table.keys() else own for own in text)

@@ -82,7 +82,7 @@ impl Runner<'_> {
                     _ => this.items(content).and_then(|seq| this.length(&seq)).map(Value::Int),
                 })?
             }
-            ("sum", [values, start @ ..]) if start.len() <= 1 => {
+            ("sum", [values, start @ ..]) if matches!(start, [] | [Value::Int(_)]) => {
                 let start = start.first().map_or(Ok(0.into()), |start| self.int(start))?;
                 let seq = self.items(values).and_then(|seq| self.counted(&seq))?;
                 (self.total(&seq.nodes, Gather::Sum, &|member| self.int(member))? + start).into()
@@ -162,7 +162,10 @@ impl Runner<'_> {
             let key = |pair: &Value| self.pair(pair).map(|[key, _]| vec![Node::One(key)]);
             self.comparable(&self.flat_map(&pairs.nodes, &key)?)?;
             let is_always = |sign: i64| {
-                let is_so = |pair: &&Value| matches!(self.pair(pair), Ok([Value::Int(key), Value::Int(own)]) if key == &own * sign);
+                let is_so = |pair: &&Value| match self.pair(pair) {
+                    Ok([Value::Int(key), Value::Int(own)]) => key == own * sign,
+                    _ => false,
+                };
                 Node::leaves(&pairs.nodes).is_some_and(|all| all.iter().all(is_so))
             };
             is_negated = is_always(-1);

@@ -45,6 +45,7 @@ impl Runner<'_> {
 
     /// Python's `==`, on what is no [`Value::Object`].
     pub(super) fn equal(&self, a: &Value, b: &Value) -> Run<Term> {
+        self.spend(8)?;
         let is_data = |value: &Value| {
             matches!(value, Value::None | Value::Int(_) | Value::Letter(_) | Value::Seq(_))
         };

@@ -10,6 +10,14 @@ const LONGEST_TABLE: usize = 1 << 8;
 const DEEPEST_TABLE: usize = 8;
 
 impl Runner<'_> {
+    pub(super) fn text(&self, text: &str) -> Run<Value> {
+        if text.len() > LONGEST_TABLE {
+            self.refuse("a long string")
+        } else {
+            Ok(Value::text(text))
+        }
+    }
+
     /// One of the module's values, within so many others.
     pub(super) fn datum(&self, datum: &Datum, depth: usize) -> Run<Value> {
         self.spend(1)?;
@@ -23,7 +31,7 @@ impl Runner<'_> {
             (Datum::None, _) => Value::None,
             (Datum::Bool(truth), _) => Value::int(*truth),
             (Datum::Int(int), _) => Value::int(*int),
-            (Datum::Str(text), _) => self.sized(Value::text(text))?,
+            (Datum::Str(text), _) => self.text(text)?,
             (Datum::Builtin(name) | Datum::Module(name), _) => Value::Named(name.clone()),
             (&Datum::Range { start, stop, step }, _) => {
                 self.range(&start.into(), &stop.into(), step)?.into()

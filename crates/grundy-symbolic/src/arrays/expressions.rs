@@ -44,7 +44,7 @@ impl Runner<'_> {
             ExprKind::None => Value::None,
             ExprKind::Bool(truth) => Value::int(*truth),
             ExprKind::Int(int) => Value::int(*int),
-            ExprKind::Str(text) => Value::text(text),
+            ExprKind::Str(text) => self.text(text)?,
             ExprKind::Big(_) => return self.refuse("a constant past 64 bits"),
             ExprKind::Float(_) => return self.refuse("a float"),
             ExprKind::Join(parts) => parts.iter().try_fold(Value::text(""), |text, part| {
@@ -138,6 +138,7 @@ impl Runner<'_> {
 
     fn display(&mut self, kind: Type, items: &[Item]) -> Run<Seq> {
         items.iter().try_fold(Seq::new(kind, Vec::new()), |seq, item| {
+            self.spend(seq.nodes.len() as u64)?;
             let value = self.expr(&item.value)?;
             Ok(match item.starred {
                 true => seq.joined(&*self.items(&value)?),

@@ -92,7 +92,7 @@ impl Runner<'_> {
     pub(super) fn is_same(&self, a: &Value, b: &Value) -> bool {
         let place = Term::fresh().1;
         let view = |value: &Value| {
-            let seq = value.as_seq()?;
+            let seq = value.as_seq().filter(|seq| !seq.kind.is_set())?;
             let Spot { span, test, member } = self.spot(&seq.nodes, &place).ok()?;
             Some((seq.kind, seq.order, seq.repeats, span, test, member))
         };

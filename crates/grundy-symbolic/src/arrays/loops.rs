@@ -6,7 +6,6 @@
 use grundy_model::arrays::{Choice, Name, Term};
 
 use super::carried::{Carried, Stand, Stands, extends};
-
 use super::runner::{Exit, Heap, Run, Runner, Step, condition};
 use super::value::{Change, Node, Order, Repeats, Seq, Type, Value, put, rename};
 
@@ -182,11 +181,8 @@ impl<'a> Runner<'a> {
         let trial = loop {
             self.faults.truncate(faults);
             let known = stands.values().filter_map(Stand::known);
-            let trial = self.turn(
-                [Step::Chosen(turns.choice.clone())].into_iter().chain(known).collect(),
-                &start,
-                body,
-            )?;
+            let steps = [Step::Chosen(turns.choice.clone())].into_iter().chain(known).collect();
+            let trial = self.turn(steps, &start, body)?;
             if !self.revise(&mut stands, &mut start, &trial, turns) {
                 break trial;
             }
@@ -220,6 +216,7 @@ impl<'a> Runner<'a> {
             self.leave_anyhow(&stands, &start, &trial, turns)?;
             return self.leave(&stands, &after(&self.greatest(low, high)), &trial.heap, turns);
         }
+        // The trial had unknowns and ran past the jump, so the turns are run again with closed forms.
         self.faults.truncate(faults);
         let (stop, does_jump) = self.first_jump(&jumps, turns)?;
         for (cell, stand) in &stands {
@@ -235,6 +232,7 @@ impl<'a> Runner<'a> {
         let steps = vec![Step::Chosen(whole.choice.clone()), Step::Known(!&jumps)];
         let turn = self.turn(steps, &start, body)?;
         self.leave(&stands, &after(&stop), &turn.heap, &whole)?;
+        // The turn that jumps is run by itself, after the whole ones.
         let at = put(*name, &stop);
         let mut last = |this: &mut Self, holds: bool| {
             if holds {

@@ -4,6 +4,10 @@
 //! comprehension, and is turned into a function of the place where it is indexed. A model is exact
 //! at every length, or else there is none, and it is compared with the interpreter before it is
 //! given out.
+//!
+//! `runner` holds the state of the run, and `facts` folds away the tests that its path decides. `loops`
+//! runs a body once for all its turns, with `carried`, `forms` and `jumps`. `families` writes the
+//! result as a model. Most methods and library functions are spelt in Python, in `_derived.py`.
 
 mod builtins;
 mod calls;

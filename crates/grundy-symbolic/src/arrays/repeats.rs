@@ -29,7 +29,8 @@ fn var(expr: &Expr) -> Option<Var> {
     if let ExprKind::Var(var) = expr.kind { Some(var) } else { None }
 }
 
-/// Whether the two are written alike, of variables, tuples and indices.
+/// Whether the two are written alike, of variables, tuples and indices. The second may assign the
+/// variable that the first reads.
 fn is_same(a: &Expr, b: &Expr) -> bool {
     match (&a.kind, &b.kind) {
         (ExprKind::Tuple(a), ExprKind::Tuple(b)) => {
@@ -41,6 +42,7 @@ fn is_same(a: &Expr, b: &Expr) -> bool {
         (ExprKind::Index { object, index }, ExprKind::Index { object: other, index: own }) => {
             is_same(object, other) && is_same(index, own)
         }
+        (ExprKind::Var(own), ExprKind::Walrus { var, .. }) => own == var,
         _ => var(a).is_some() && var(a) == var(b),
     }
 }
@@ -200,6 +202,7 @@ impl Runner<'_> {
         };
         if !called(add, "add").is_some_and(|(own, key)| own == seen && is_same(key, item))
             || !function.body.iter().any(|stmt| std::ptr::eq(stmt, whole))
+            || Node::Target(target).descendants().any(|node| matches!(node, Node::Expr(_)))
             || !is_private(&function, seen)
             || reads(&function, seen) != 2
             || sound_guard(&function, &body[0]).is_some()
