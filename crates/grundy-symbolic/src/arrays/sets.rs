@@ -38,7 +38,7 @@ impl Runner<'_> {
         }
     }
 
-    /// Whether the term is the variable, or the member at that place of a set, with a fixed amount added.
+    /// Whether the term is a fixed amount more than the variable, or than a set's member there.
     fn grows_with(&self, term: &Term, name: Name, [low, high]: [&Term; 2]) -> bool {
         let mut moving = term.summands().0;
         moving.retain(|(_, atom)| atom.mentions(name));
