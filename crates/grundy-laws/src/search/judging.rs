@@ -318,8 +318,8 @@ impl Search {
             self.consider(shorter, true, budget)?;
             self.drop_the_broken(budget)?;
         }
-        // The search for a law of sequences ends with its probes, so its proof has all its tries now.
-        while self.spec.domain.tuple().is_some()
+        // The search for a law of sequences ends with its probes, so the shortest has its last try at a proof now.
+        if self.spec.domain.tuple().is_some()
             && self.finding.is_none()
             && let Some(index) = self.next_to_prove(self.left())
         {
