@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Position, Result};
 use grundy_induction::{Claim, prove};
 use itertools::Itertools;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
 use super::{Case, Proof, Prover, Strategy, Verdict};
 use crate::expr::{Binary, Expr};
@@ -116,16 +116,6 @@ fn period_as_expr(period: &Period) -> Option<Expr> {
 }
 
 impl Strategy for Script {
-    fn moves(
-        &self,
-        _: &[Position],
-        _: Option<&BigUint>,
-        _: usize,
-        _: &Budget,
-    ) -> Option<Vec<(usize, Vec<Position>)>> {
-        None
-    }
-
     fn some_moves(
         &self,
         part: &Position,

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Error, Limit, Position, Result, Work};
 use grundy_induction::arrays::{Certificate, Claim, Extent, prove};
 use grundy_model::arrays::{Kind, Model};
 use itertools::Itertools;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 
 use super::{Case, Proof, Prover, Strategy, Verdict};
 use crate::expr::{Binary, Expr, Gather, Number, Seq};
@@ -103,16 +103,6 @@ impl Moves {
 }
 
 impl Strategy for Moves {
-    fn moves(
-        &self,
-        _: &[Position],
-        _: Option<&BigUint>,
-        _: usize,
-        _: &Budget,
-    ) -> Option<Vec<(usize, Vec<Position>)>> {
-        None
-    }
-
     fn some_moves(
         &self,
         part: &Position,

@@ -37,11 +37,13 @@ pub trait Strategy: Debug + Send + Sync {
     /// `None` where the proof does not tell.
     fn moves(
         &self,
-        parts: &[Position],
-        change: Option<&BigUint>,
-        room: usize,
-        budget: &Budget,
-    ) -> Option<Vec<(usize, Vec<Position>)>>;
+        _parts: &[Position],
+        _change: Option<&BigUint>,
+        _room: usize,
+        _budget: &Budget,
+    ) -> Option<Vec<(usize, Vec<Position>)>> {
+        None
+    }
 
     /// Whether [`Strategy::moves`] gives only some, after all.
     fn misses_moves(&self) -> bool {
