@@ -119,7 +119,10 @@ fn moves(claim: &Claim, families: &[Family], values: &mut Values<i64>) -> Option
             Some(Move { family, choices, value: value(claim, &option)?, option })
         };
         let walk = region.walk(values, &mut |values| match made(values) {
-            Some(made) if moves.len() < MOST_MOVES => ControlFlow::Continue(moves.push(made)),
+            Some(made) if moves.len() < MOST_MOVES => {
+                moves.push(made);
+                ControlFlow::Continue(())
+            }
             _ => ControlFlow::Break(()),
         });
         walk?.continue_value()?;

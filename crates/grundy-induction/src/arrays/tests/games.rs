@@ -171,9 +171,10 @@ pub(super) struct Naive {
 impl Naive {
     fn options(&mut self, position: &Position) -> Vec<Position> {
         let mut options = Vec::new();
-        let listed = self
-            .rules
-            .options(position, &mut |parts| ControlFlow::Continue(options.push(parts[0].clone())));
+        let listed = self.rules.options(position, &mut |parts| {
+            options.push(parts[0].clone());
+            ControlFlow::Continue(())
+        });
         listed.expect("the rules were proved not to raise");
         options
     }
