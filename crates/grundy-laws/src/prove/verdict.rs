@@ -21,7 +21,7 @@ pub enum Verdict {
     Unproved(String),
 }
 
-/// Evidence that a law holds at every valid position whose integers are at least 0.
+/// Evidence that a law holds at every valid position of the domain in which it was sought.
 #[derive(Clone, Debug)]
 pub struct Proof {
     method: String,
