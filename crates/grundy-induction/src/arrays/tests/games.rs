@@ -144,7 +144,7 @@ impl Game {
         let (long, huge) = (2 * random.u32(8..5000), random.i64(100..1 << 60));
         let test = match random.u8(..if self.arguments.contains("text") { 2 } else { 4 }) {
             0 => format!("len({list}) > {long}"),
-            1 => format!("len({list}) == {long}"),
+            1 => format!("len({list}) // 2 == {long}"),
             2 => format!("sum({list}) > {huge}"),
             _ => format!("any(x == {huge} for x in {list})"),
         };
