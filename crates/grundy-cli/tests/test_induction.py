@@ -236,11 +236,6 @@ class Induction(ProgramTest):
         answer = self.answer("solve", "bash.py", "10^18", "--set", "M=998", "--law", "bash.law")
         self.assertEqual((answer["status"], answer["nimber"]), ("proved", 10**18 % 999))
 
-    def test_a_law_is_proved_from_1_where_play_from_0_never_ends(self):
-        self.save("rules.py", "def moves(n, k):\n    return [(n - k, k)] if n >= k else []\n")
-        words = "law", "rules.py", "0..60", "1..60", "--formula", "n // k % 2"
-        self.assertIn("in linear arithmetic, for every k >= 1.", self.text(*words))
-
     def test_a_recurrence_is_proved_by_its_window(self):
         body = "return [(n - take, k) for take in range(1, n // k + 1)]"
         self.save("strange.py", rule_file("n, k", "k >= 1", body))

@@ -33,31 +33,20 @@ impl Prover for Induction {
             is_beyond_automata(&expr) || exprs(&model).any(|expr| is_beyond_automata(&expr));
         let unproved = |why| if is_own { Verdict::Unproved(why) } else { unproved(why) };
         let own = law.arguments.len() - constants.len();
-        let mut claim = Claim {
+        let claim = Claim {
             model: &model,
             law: expr,
             is_of_nimbers: law.about == ValueKind::Nimbers,
             is_misere: case.oracle().is_misere(),
             spans: [vec![Span::from(0); own], constants.clone()].concat(),
         };
-        let mut proof = prove(&claim, budget)?;
-        // A law that was sought from 1 up speaks of nothing less, and play may not even end there.
-        let sought = case.domain().spans[..own].iter();
-        let lows = sought
-            .map(|span| Span::from(if span.high.is_none() { span.low } else { 0 }))
-            .collect_vec();
-        if proof.is_err() && lows != claim.spans[..own] {
-            claim.spans[..own].copy_from_slice(&lows);
-            proof = prove(&claim, budget)?;
-        }
-        let condition = |(index, (name, span)): (usize, (&str, &Span))| match span.high {
+        let condition = |(name, span): (&str, &Span)| match span.high {
             Some(high) => format!(", for {name} in {}..{high}", span.low),
-            None if index < own && span.low == 0 => String::new(),
             None => format!(", for every {name} >= {}", span.low),
         };
         let conditions =
-            law.int_names().into_iter().zip(&claim.spans).enumerate().map(condition).join("");
-        Ok(proof.map_or_else(unproved, |(certificate, strategy)| {
+            law.int_names().into_iter().skip(own).zip(&constants).map(condition).join("");
+        Ok(prove(&claim, budget)?.map_or_else(unproved, |(certificate, strategy)| {
             let proof = Proof::new(
                 format!("induction in linear arithmetic{conditions}"),
                 certificate.argument,
