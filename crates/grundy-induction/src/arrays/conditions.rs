@@ -15,18 +15,11 @@ use super::refute::{Refutation, refute};
 use super::simplify::Simplifier;
 use super::witnesses::{Pick, TARGET, Witness};
 use super::{Claim, law};
+use crate::strategy::Goal;
 use crate::{Halt, Step};
 
 /// A choice's name is moved up by a multiple of this for each witness.
 const RENAMING: Name = 1 << 20;
-
-/// What a witness must do.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
-    Nimber,
-    Loss,
-    AnyMove,
-}
 
 /// Only [`Conditions::refute`] makes one.
 pub(super) struct Shown {

@@ -5,13 +5,14 @@ use grundy_model::arrays::{Kind, Part, Term};
 use grundy_model::expr::{Binary, Expr, Unary};
 use itertools::Itertools;
 
-use super::conditions::{Conditions, Goal, Shown};
+use super::conditions::{Conditions, Shown};
 use super::domain::{self, Property};
 use super::lemmas;
 use super::measure::Measure;
 use super::samples::{self, Sample};
 use super::witnesses::{self, Pieces, TARGET, Task, Witness};
 use super::{Claim, strategy, variants};
+use crate::strategy::Goal;
 use crate::{Halt, Step};
 
 /// The second, larger set is only drawn if the moves learnt from the first do not suffice.

@@ -58,7 +58,6 @@ pub(crate) struct LawSearch<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    /// Whether laws have given neither a part of the answer nor a conjecture.
     /// Says that another method has found the outcome.
     pub(crate) fn has_outcome(&self) {
         if self.lacks_everything() {
@@ -71,6 +70,7 @@ impl<'a> Wanted<'a> {
         self.lack.set(Lack::Little);
     }
 
+    /// Whether laws have given neither a part of the answer nor a conjecture.
     pub(crate) fn lacks_everything(&self) -> bool {
         self.lack.get() == Lack::Everything
     }
