@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -11,6 +12,15 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 GRUNDY = str(Path(os.environ.get("GRUNDY", ROOT / "target/debug/grundy")).absolute())
 PATIENCE = 120
+
+
+def mutant(text, pairs, rng):
+    """With one token changed to the other of its pair."""
+    tokens = re.findall(r"\w+|[<>=!]=|//|\W", text)
+    swaps = [(i, b) for i, token in enumerate(tokens) for a, b in pairs if token == a]
+    swaps += [(i, a) for i, token in enumerate(tokens) for a, b in pairs if token == b]
+    place, tokens[place] = rng.choice(swaps)
+    return "".join(tokens)
 
 
 class ProgramTest(unittest.TestCase):

@@ -4,13 +4,12 @@ import itertools
 import json
 import os
 import random
-import re
 import unittest
 from functools import cache, reduce
 from operator import xor
 from typing import NamedTuple
 
-from harness import ROOT, ProgramTest
+from harness import ROOT, ProgramTest, mutant
 from walnut import decide
 
 CORPUS = ROOT / "testdata/corpus"
@@ -206,15 +205,6 @@ def is_true_when_small(game):
     return True
 
 
-def mutant(text, rng):
-    """With one token changed."""
-    tokens = re.findall(r"\w+|[<>=!]=|//|\W", text)
-    swaps = [(i, b) for i, token in enumerate(tokens) for a, b in SWAPS if token == a]
-    swaps += [(i, a) for i, token in enumerate(tokens) for a, b in SWAPS if token == b]
-    place, tokens[place] = rng.choice(swaps)
-    return "".join(tokens)
-
-
 class Automata(ProgramTest):
     def judged(self, game, *flags, time=1):
         self.save("rules.py", game.rules())
@@ -244,7 +234,7 @@ class Automata(ProgramTest):
         rng, proved = random.Random(int(os.environ.get("SEED", "0"))), 0
         for _ in range(MUTANTS):
             game, part = rng.choice(GAMES), rng.choice(("valid", "moves", "moves", "law"))
-            game = game._replace(**{part: mutant(getattr(game, part), rng)})
+            game = game._replace(**{part: mutant(getattr(game, part), SWAPS, rng)})
             if self.is_proved(game):
                 proved += 1
                 self.assertTrue(is_true_when_small(game), game)

@@ -3,7 +3,6 @@
 import itertools
 import os
 import random
-import re
 import subprocess
 import sys
 import unittest
@@ -11,7 +10,7 @@ from collections import Counter
 from functools import cache, reduce
 from operator import xor
 
-from harness import ROOT, ProgramTest
+from harness import ROOT, ProgramTest, mutant
 
 Z3 = "z3-solver==4.15.3.0"
 SEQUENCES = ROOT / "crates/grundy-induction/src/arrays/tests/games.txt"
@@ -153,15 +152,6 @@ OF_LAWS = {
 }
 
 
-def mutant(text, rng):
-    """With one token changed."""
-    tokens = re.findall(r"\w+|[<>=!]=|//|\W", text)
-    swaps = [(i, b) for i, token in enumerate(tokens) for a, b in SWAPS if token == a]
-    swaps += [(i, a) for i, token in enumerate(tokens) for a, b in SWAPS if token == b]
-    place, tokens[place] = rng.choice(swaps)
-    return "".join(tokens)
-
-
 def is_true_when_small(names, valid, body, law, start=None):
     scope = dict(OF_LAWS)
     exec(rule_file(names, valid, body, start) + f"def law({names}): return {law}", scope)
@@ -262,7 +252,7 @@ class Induction(ProgramTest):
         rng, proved = random.Random(0), 0
         for _ in range(MUTANTS):
             game, part = list(rng.choice(GAMES)), rng.choice((1, 2, 2, 3))
-            game[part] = mutant(game[part], rng)
+            game[part] = mutant(game[part], SWAPS, rng)
             if self.is_proved(*game):
                 proved += 1
                 self.assertTrue(is_true_when_small(*game), game)
