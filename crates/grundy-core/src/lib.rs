@@ -10,6 +10,7 @@
 //! | `table`, `whole` | Tables; sums played whole, in misère and loopy play. |
 //! | `engine` | One game's values: the slow path, plans for keys and memos, and sweeps. |
 //! | `search` | Depth-first search over keys, through every option or by couples. |
+//! | `retrograde` | Outcomes in loopy play, from the moves among numbered positions. |
 //! | `kernels` | Methods that fill a box, where moves have shapes. |
 //! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
 //! | `checkpoint` | Values in a file. |
@@ -32,6 +33,7 @@ mod memo;
 mod mex;
 mod position;
 mod question;
+mod retrograde;
 mod rules;
 mod search;
 mod shape;

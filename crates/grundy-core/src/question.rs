@@ -1,6 +1,7 @@
 //! What is asked of a solver, and what it answers.
 
 use crate::Position;
+use crate::table::DRAW;
 
 /// How games are played and solved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +63,21 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Of a cell in loopy play.
+    #[inline]
+    pub(crate) fn of_cell(value: u32) -> Self {
+        if value == DRAW { Self::D } else { Self::of(value) }
+    }
+
+    #[inline]
+    pub(crate) fn cell(self) -> u32 {
+        match self {
+            Self::P => 0,
+            Self::N => 1,
+            Self::D => DRAW,
+        }
+    }
+
     /// Of a nimber, or of a cell under [`crate::Goal::Outcome`].
     pub(crate) fn of(value: u32) -> Self {
         if value == 0 { Self::P } else { Self::N }

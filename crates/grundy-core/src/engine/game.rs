@@ -105,6 +105,7 @@ impl Game {
         self.phase = Phase::Cold { moves: tuning.warm_up_moves, work: tuning.warm_up_work };
     }
 
+    #[inline]
     pub(crate) fn is_planned(&self) -> bool {
         matches!(self.phase, Phase::Planned { .. })
     }
@@ -243,7 +244,7 @@ impl Game {
     }
 
     /// As [`Moves::expand`] on the fast path, if there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expand_fast(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
         let before = options.len();
         self.tab.charge(cost::VISIT, &self.budget)?;
@@ -256,7 +257,7 @@ impl Game {
         self.ledger.spend(1 + (moves >> self.discount)).map(|()| true)
     }
 
-    fn expand_slowly(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+    pub(super) fn expand_slowly(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
         if self.is_warm() {
             return Ok(false);
         }

@@ -70,7 +70,10 @@ impl Engine {
         let history = &self.kernels[goal.index()];
         let Some(layout) = hull(positions, history.solved.as_ref()) else { return Ok(None) };
         let volume = size(&from_floor(&layout.axes().unwrap_or_default(), 0)).unwrap_or(u64::MAX);
-        if self.settings.plain || volume < history.retry_at.max(self.tuning.kernel_cells) {
+        if self.settings.plain
+            || self.settings.loopy
+            || volume < history.retry_at.max(self.tuning.kernel_cells)
+        {
             return Ok(None);
         }
         let waiting = &mut self.kernels[goal.index()].waiting;

@@ -36,6 +36,7 @@ impl Ledger {
         Self { work: 0, allowed, expanded: (0, 0), sample: Sample::default() }
     }
 
+    #[inline]
     pub(crate) fn is_spent(&self) -> bool {
         self.work > self.allowed
     }

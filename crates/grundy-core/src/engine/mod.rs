@@ -12,6 +12,7 @@ mod game;
 mod kernel;
 mod keys;
 mod ledger;
+mod loopy;
 mod pruning;
 mod saving;
 mod stats;
@@ -107,6 +108,8 @@ struct Track {
     search: Search,
     sweep: Sweep,
     climb: BackwardSweep,
+    /// In loopy play, one that is paused.
+    analysis: Option<Box<loopy::Analysis>>,
     /// The amount of work at which to review the plan.
     review_at: u64,
     interned_at_review: u64,
@@ -123,6 +126,7 @@ impl Track {
             search,
             sweep: Sweep::default(),
             climb: BackwardSweep::default(),
+            analysis: None,
             review_at,
             interned_at_review: 0,
             ranked: false,
@@ -185,7 +189,7 @@ impl Engine {
         }
     }
 
-    /// A position's value, or `None` if it takes misère sums.
+    /// A position's value, or `None` if it takes misère or loopy sums.
     pub(crate) fn solve(&mut self, position: &Position, goal: Goal) -> Result<Option<u32>> {
         let sums = if self.settings.misere { Sums::Halt } else { Sums::Add };
         self.retry(|engine| {
@@ -225,6 +229,10 @@ impl Engine {
     pub(crate) fn value(&mut self, key: u64, goal: Goal, sums: Sums) -> Step<u32> {
         match self.track(goal)?.1.memo.get(key) {
             Some(value) => Ok(value),
+            None if self.settings.loopy => {
+                self.analyse(std::iter::once(key..key + 1).collect())?;
+                Ok(self.track(goal)?.1.memo.get(key).expect("the analysis began there"))
+            }
             None if self.prunes() => self.search_by_couples(key, goal),
             None => self.search(key, goal, sums),
         }

@@ -32,12 +32,14 @@ pub(crate) trait Slot:
 }
 
 impl Slot for u64 {
+    #[inline(always)]
     fn low(self) -> u64 {
         self
     }
 }
 
 impl Slot for u128 {
+    #[inline(always)]
     fn low(self) -> u64 {
         self as u64
     }
@@ -86,6 +88,7 @@ impl<S: Slot> Shape<S> {
         S::from(key + 1) << self.value_bits
     }
 
+    #[inline]
     fn key(self, slot: S) -> u64 {
         (slot >> self.value_bits).low() - 1
     }

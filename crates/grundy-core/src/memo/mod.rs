@@ -105,12 +105,17 @@ impl Memo {
         size.leading_zeros().min(32)
     }
 
+    #[inline]
     pub(crate) fn goal(&self) -> Goal {
         self.goal
     }
 
     pub(crate) fn count(&self) -> u64 {
         self.count
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.count == 0 && self.interned.is_empty()
     }
 
     /// How many keys lie from the lowest that has a value to the highest.
@@ -246,6 +251,23 @@ impl Memo {
             _ => false,
         };
         if updated { Ok(()) } else { self.set(key, value, budget) }
+    }
+
+    /// As [`Self::replace`] for each of some packed keys, with values that any cell holds.
+    #[inline]
+    pub(crate) fn replace_run(
+        &mut self,
+        keys: Range<u64>,
+        values: impl Iterator<Item = u32>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let Some(cells) = self.cells().filter(|cells| cells.width().bytes() == 1) else {
+            return keys.zip(values).try_for_each(|(key, value)| self.replace(key, value, budget));
+        };
+        let cells = &mut cells.bytes_mut()[keys.start as usize..keys.end as usize];
+        values.enumerate().for_each(|(index, value)| cells[index] = Cell::of(value));
+        self.note(keys);
+        Ok(())
     }
 
     /// Moves to a more general store, for an entry that the present one cannot hold.

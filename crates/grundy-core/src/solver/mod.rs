@@ -18,6 +18,8 @@ use crate::{
     Settings, Tuning,
 };
 
+const RETROGRADE: &str = "retrograde analysis of all that play can reach, since it may loop";
+
 /// Answers questions about a game, or sums of several, and remembers what it has worked out.
 ///
 /// A question that fails with [`Limit::Work`] is only paused: asked again, it goes on from there.
@@ -167,6 +169,11 @@ impl Solver {
         !self.settings.misere && !self.settings.loopy
     }
 
+    /// Whether even one part is played as a sum. A checkpoint keeps an engine's values, but no draws.
+    fn plays_whole(&self) -> bool {
+        self.whole.is_some() || self.settings.loopy && self.engines[0].checkpoint.is_some()
+    }
+
     fn note(&mut self, method: &'static str) {
         if !self.methods.contains(&method) {
             self.methods.push(method);
@@ -192,12 +199,16 @@ impl Solver {
 
     fn outcome(&mut self, sum: &[Part]) -> Result<Outcome> {
         let Settings { misere, loopy, .. } = self.settings;
-        if let ([part], false, None) = (sum, loopy, &self.whole) {
+        if let ([part], false) = (sum, self.plays_whole()) {
             let goal = Goal::Outcome { misere };
-            self.note("memoised search for outcomes, which stops at the first winning move");
-            self.foresee(sum, goal)?;
+            if loopy {
+                self.note(RETROGRADE);
+            } else {
+                self.note("memoised search for outcomes, which stops at the first winning move");
+                self.foresee(sum, goal)?;
+            }
             if let Some(value) = self.engines[part.game].solve(&part.position, goal)? {
-                return Ok(Outcome::of(value));
+                return Ok(if loopy { Outcome::of_cell(value) } else { Outcome::of(value) });
             }
         }
         if self.has_nimbers() {
@@ -210,7 +221,7 @@ impl Solver {
             return Ok(if is_lost { Outcome::P } else { Outcome::N });
         }
         self.note(match loopy {
-            true => "retrograde analysis of all that play can reach, since it may loop",
+            true => RETROGRADE,
             false => "search of sums as a whole, since nimbers do not add in misère play",
         });
         let new = || SumSearch::new(self.settings, &self.tuning, &self.budget);

@@ -1,13 +1,13 @@
 //! Picking the method for a table.
 
-use super::Solver;
+use super::{RETROGRADE, Solver};
 use crate::checkpoint::Passed;
 use crate::engine::Canonical;
 use crate::losses::Values;
-use crate::table::{self, Building, DRAW, Kind, Pass, Windows};
+use crate::table::{self, Building, Kind, Pass, Windows};
 use crate::{
-    Cells, Checkpoint, Domain, Error, Goal, Limit, Outcome, Part, Progress, Result, Table, Totals,
-    Width, cost,
+    Cells, Checkpoint, Domain, Error, Goal, Limit, Part, Progress, Result, Table, Totals, Width,
+    cost,
 };
 
 /// How far a table has come, which outlasts a pause.
@@ -170,6 +170,13 @@ impl Solver {
             let building = &mut job.buildings[goal.index()];
             table::build(&mut solver.engines[0], domain, count, goal, building, &solver.budget)
         };
+        if loopy
+            && !self.plays_whole()
+            && let Some(cells) = build(self, Goal::Outcome { misere })?
+        {
+            self.note(RETROGRADE);
+            return Ok((cells, Kind::WinsAndDraws));
+        }
         if !loopy
             && (outcome_only || misere)
             && let Some(cells) = build(self, Goal::Outcome { misere })?
@@ -209,11 +216,7 @@ impl Solver {
         }
         let Some(sum) = self.rules(0).enter(&typed)? else { return Ok(None) };
         let sum: Vec<_> = sum.into_iter().map(|position| Part { game: 0, position }).collect();
-        let value = match self.outcome(&sum)? {
-            Outcome::P => 0,
-            Outcome::N => 1,
-            Outcome::D => DRAW,
-        };
+        let value = self.outcome(&sum)?.cell();
         if let Some(file) = &mut self.engines[0].checkpoint {
             file.typed.insert(typed, value);
         }

@@ -135,7 +135,12 @@ impl Builder<'_> {
     fn sweep(&mut self, engine: &mut Engine, rows: &Rows) -> Step<Cells> {
         self.state.entered = None;
         let progress = Progress { done: 0, total: Some(self.count) };
-        self.state.filler.fill(engine, rows, self.goal, progress, self.budget)?;
+        if engine.settings.loopy {
+            self.budget.report(progress);
+            engine.analyse(rows.all().collect())?;
+        } else {
+            self.state.filler.fill(engine, rows, self.goal, progress, self.budget)?;
+        }
         engine.save_last()?;
         Ok(rows.crop(engine.cells(self.goal)?.expect("a dense engine has cells")))
     }
@@ -190,7 +195,9 @@ impl Builder<'_> {
         cells: &mut Cells,
         done: &mut u64,
     ) -> Step<()> {
-        if engine.game.fills(self.goal) {
+        if engine.settings.loopy {
+            engine.analyse_unknown(&batch.keys, self.goal)?;
+        } else if engine.game.fills(self.goal) {
             for run in batch.keys.chunk_by(|&key, &next| key < INTERNED && key + 1 == next) {
                 if run.len() > 1 {
                     solve_run(engine, run[0]..run[0] + run.len() as u64, self.goal)?;

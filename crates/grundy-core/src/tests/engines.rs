@@ -343,7 +343,7 @@ fn misere_play() {
 
 #[test]
 fn loopy_play() {
-    run(check_questions, false, true, &["retrograde"]);
+    run(check_questions, false, true, &["retrograde", "moves down in an array", "outgrew"]);
     run(check_questions, true, true, &["retrograde"]);
 }
 

@@ -7,6 +7,7 @@ mod kernels;
 mod keys;
 mod limits;
 mod long_runs;
+mod loopy;
 mod naive;
 mod rules;
 #[cfg(feature = "threads")]

@@ -4,14 +4,13 @@
 //! loopy play takes retrograde analysis. Both are linear in the moves between the sums that play
 //! can reach, and those can be as many as the product of the parts' positions.
 
-mod loopy;
 mod parts;
 
-use self::loopy::Frontier;
 use self::parts::Parts;
 use crate::budget::Tab;
 use crate::engine::Engine;
 use crate::memo::Memo;
+use crate::retrograde::Retrograde;
 use crate::search::{Moves, Search};
 use crate::{
     Budget, Encoder, Goal, Interner, Outcome, Part, Result, Settings, Token, Tuning, cost, key,
@@ -96,11 +95,55 @@ impl SumSearch {
             (self.sums, self.outcomes) = (Sums { budget, ..Sums::default() }, Vec::new());
             return self.outcome(sum, engines);
         }
-        let (_, frontier) = self.paused.get_or_insert_with(|| (root, Frontier::default()));
+        let graph = || Retrograde::new(self.settings.misere, None, &budget);
+        let (_, frontier) = self.paused.get_or_insert_with(|| (root, Frontier::new(graph())));
         let mut play = Play { sums: &mut self.sums, engines };
-        frontier.extend(&mut self.outcomes, &mut play, self.settings.misere, &budget)?;
-        self.paused = None;
+        frontier.list(&self.outcomes, &mut play, &budget)?;
+        budget.check()?;
+        if let Some((_, Frontier { graph, listed })) = self.paused.take() {
+            budget.reserve(&mut self.outcomes, listed as usize)?;
+            self.outcomes.extend(graph.spread()?.among(Frontier::FIRST..Frontier::FIRST + listed));
+        }
         Ok(self.outcomes[key::number(root)])
+    }
+}
+
+/// The moves among the sums that have no outcome yet.
+struct Frontier {
+    /// Its first positions stand for all the sums that have each outcome.
+    graph: Retrograde,
+    listed: u64,
+}
+
+impl Frontier {
+    const FIRST: u64 = 3;
+
+    fn new(graph: Retrograde) -> Self {
+        Self { graph, listed: 0 }
+    }
+
+    /// Lists every interned sum that has no outcome, and all that they lead to.
+    fn list(&mut self, known: &[Outcome], play: &mut Play<'_>, budget: &Budget) -> Result<()> {
+        let (before, mut options) = (known.len() as u64, Vec::new());
+        while before + self.listed < play.sums.interner.count() as u64 {
+            budget.report_positions(before + self.listed);
+            options.clear();
+            play.expand(key::INTERNED | (before + self.listed), &mut options)?;
+            self.graph.reserve(Self::FIRST + play.sums.interner.count() as u64 - before)?;
+            if self.listed == 0 {
+                let mut all = [Outcome::P, Outcome::N, Outcome::D].into_iter();
+                all.try_for_each(|outcome| self.graph.add_known(outcome.cell().into(), outcome))?;
+            }
+            for option in &mut options {
+                *option = match known.get(key::number(*option)) {
+                    Some(outcome) => outcome.cell().into(),
+                    None => Self::FIRST + key::number(*option) as u64 - before,
+                };
+            }
+            self.graph.add(Self::FIRST + self.listed, &options)?;
+            self.listed += 1;
+        }
+        Ok(())
     }
 }
 
