@@ -18,6 +18,8 @@ pub(crate) struct Tuning {
     pub(crate) evidence: u64,
     /// How many words a search's stack holds before new frames hold none.
     pub(crate) max_held: usize,
+    /// How much work a search does before threads help it.
+    pub(crate) search_alone: u64,
     /// How long a table's speed is measured for. With no time, threads are used whatever they gain.
     pub(crate) probe: Duration,
     /// About how many cells a summary keeps, where it need not keep all.
@@ -45,6 +47,7 @@ impl Default for Tuning {
             small_array: 1 << 24,
             evidence: 1 << 14,
             max_held: 1 << 20,
+            search_alone: 1 << 18,
             probe: Duration::from_millis(8),
             window: 1 << 24,
             kernel_cells: 64,

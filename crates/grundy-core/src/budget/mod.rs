@@ -9,6 +9,7 @@ mod limits;
 mod memory;
 mod work;
 
+use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::sync::{Arc, Mutex, Once};
@@ -54,14 +55,28 @@ struct Shared {
     checks: AtomicU32,
     /// When they look next, in microseconds.
     next_look: AtomicU64,
-    spent: AtomicU64,
+    spent: Apart,
     /// The value of `spent` at which the present allowance ends.
     allowed: AtomicU64,
-    done: AtomicU64,
+    done: Apart,
     /// Zero if unknown.
     total: AtomicU64,
     /// To the watchdog.
     handed: Once,
+}
+
+/// On a cache line of its own, so that writing it does not slow the threads that read the alarm.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct Apart(AtomicU64);
+
+impl Deref for Apart {
+    type Target = AtomicU64;
+
+    #[inline]
+    fn deref(&self) -> &AtomicU64 {
+        &self.0
+    }
 }
 
 impl Default for Budget {
@@ -98,9 +113,9 @@ impl Budget {
             memory,
             checks: AtomicU32::new(0),
             next_look: Shared::FIRST_LOOK.into(),
-            spent: AtomicU64::new(0),
+            spent: Apart::default(),
             allowed: AtomicU64::new(u64::MAX),
-            done: AtomicU64::new(0),
+            done: Apart::default(),
             total: AtomicU64::new(0),
             handed: Once::new(),
         }))

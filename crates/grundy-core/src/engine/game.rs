@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use super::Canonical;
+use super::crew::Crew;
 use super::keys::Keys;
 use super::ledger::{Ledger, Sample};
 use super::stats::PositionStats;
@@ -11,7 +12,8 @@ use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
 use crate::search::Moves;
 use crate::{
-    Axis, Budget, Goal, KeyPlan, Layout, Position, Result, Rules, Shapes, Stop, Tuning, Work, cost,
+    Axis, Budget, Goal, KeyPlan, Layout, Position, Result, Rules, Settings, Shapes, Stop, Tuning,
+    Work, cost,
 };
 
 /// A move that the fast path declines costs about so many that it takes.
@@ -38,6 +40,7 @@ pub(crate) struct Game {
     pub(crate) ledger: Ledger,
     /// The ledger counts moves shifted right by this.
     discount: u32,
+    pub(super) crew: Crew,
     pub(super) stats: PositionStats,
     pub(super) budget: Budget,
     pub(crate) tab: Tab,
@@ -56,7 +59,13 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    pub(super) fn new(rules: Box<dyn Rules>, plain: bool, tuning: &Tuning, budget: Budget) -> Self {
+    pub(super) fn new(
+        rules: Box<dyn Rules>,
+        settings: Settings,
+        tuning: &Tuning,
+        budget: Budget,
+    ) -> Self {
+        let Settings { plain, threads, .. } = settings;
         let (canonical, allowed) = match rules.has_canonical() && !plain {
             true => (Canonical::Later, tuning.moves_without_canonical),
             false => (Canonical::Never, u64::MAX),
@@ -66,6 +75,7 @@ impl Game {
             canonical,
             ledger: Ledger::new(allowed),
             discount: 0,
+            crew: Crew::new(threads, *tuning),
             keys: Keys::default(),
             stats: PositionStats::default(),
             budget,
@@ -87,6 +97,7 @@ impl Game {
     pub(super) fn forget(&mut self) {
         (self.keys, self.stats, self.yielded) = Default::default();
         self.ledger.take_sample(&self.keys.layout);
+        self.crew.dismiss();
         if self.is_planned() {
             self.phase = Phase::Cold { moves: 0, work: Work::ZERO };
         }
@@ -120,7 +131,7 @@ impl Game {
     /// Changes the layout, so that packed keys made before mean nothing.
     pub(super) fn prepare(&mut self, plan: KeyPlan, dense: bool) {
         self.rules.prepare(&plan);
-        self.lent = None;
+        (self.lent, self.crew.is_behind) = (None, true);
         self.move_cost = if dense { cost::DENSE_MOVE } else { cost::HASHED_MOVE };
         self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
         let is_box = dense && plan.layout.tuple && plan.layout.axes().is_some();
@@ -226,6 +237,9 @@ impl Game {
     pub(super) fn fill_wanted(&mut self, memo: &mut Memo, run: Range<u64>) -> Result<u64> {
         let (goal, mut next) = (memo.goal(), run.start);
         self.tab.charge(1, &self.budget)?;
+        if let (true, Some(cells)) = (self.fills(goal), memo.shared_cells()) {
+            next = self.rules.fill_shared(cells, run.clone(), goal)?.next;
+        }
         while let (true, Some(cells)) = (self.fills(goal), memo.cells()) {
             let filled = self.rules.fill(cells, next..run.end, goal)?;
             next = filled.next;

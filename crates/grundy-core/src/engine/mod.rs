@@ -7,6 +7,7 @@
 
 mod canonical;
 mod climb;
+mod crew;
 mod descent;
 mod game;
 mod kernel;
@@ -22,6 +23,7 @@ mod window;
 
 pub(crate) use self::canonical::{Canonical, Witness};
 use self::climb::BackwardSweep;
+use self::crew::Searcher;
 use self::descent::Descent;
 pub(crate) use self::game::Game;
 use self::kernel::History;
@@ -147,7 +149,7 @@ impl Engine {
         budget: Budget,
     ) -> Self {
         Self {
-            game: Game::new(rules, settings.plain, &tuning, budget),
+            game: Game::new(rules, settings, &tuning, budget),
             settings,
             tuning,
             witnesses: Vec::new(),
@@ -189,10 +191,23 @@ impl Engine {
         }
     }
 
+    /// As [`Self::retry`], for `work` that keeps no key at all. Which fault a search meets first
+    /// depends on its threads, so after one it starts afresh without them.
+    fn ask<T>(&mut self, mut work: impl FnMut(&mut Self) -> Step<T>) -> Result<Option<T>> {
+        let result = self.retry(&mut work);
+        let is_audit = self.game.ledger.allowed != u64::MAX;
+        if matches!(result, Err(Error::Fault(_))) && !is_audit && self.game.crew.retire() {
+            self.forget();
+            self.game.cool(&self.tuning);
+            return self.retry(work);
+        }
+        result
+    }
+
     /// A position's value, or `None` if it takes misère or loopy sums.
     pub(crate) fn solve(&mut self, position: &Position, goal: Goal) -> Result<Option<u32>> {
         let sums = if self.settings.misere { Sums::Halt } else { Sums::Add };
-        self.retry(|engine| {
+        self.ask(|engine| {
             let key = engine.game.key(position.clone())?;
             engine.value(key, goal, sums)
         })
@@ -200,7 +215,7 @@ impl Engine {
 
     /// Whether a sum, in normal play, has this nimber. Couples can tell without finding it.
     pub(crate) fn is_worth(&mut self, sum: &[Position], nimber: u32) -> Result<bool> {
-        let answer = self.retry(|engine| {
+        let answer = self.ask(|engine| {
             let keys = sum.iter().map(|part| engine.game.key(part.clone()));
             let mut keys = keys.collect::<Result<Vec<_>>>()?;
             if engine.prunes() {
@@ -249,10 +264,13 @@ impl Engine {
     }
 
     fn search(&mut self, root: u64, goal: Goal, sums: Sums) -> Step<u32> {
-        self.track(goal)?.1.search.resume(root);
         loop {
             let (game, track) = self.track(goal)?;
-            match track.search.run(game, &mut track.memo, track.review_at)? {
+            let searcher = Searcher::Search(&mut track.search);
+            match game
+                .search(searcher, root, &mut track.memo, track.review_at)?
+                .unwrap_or(Pause::Done)
+            {
                 Pause::Done => {}
                 Pause::Asked => return Err(Halt::Warm),
                 Pause::Tired => {
@@ -353,6 +371,9 @@ impl Engine {
         let visits = self.visits + searches.sum::<u64>();
         if visits > 0 {
             lines.push(format!("positions visited by search: {visits}"));
+        }
+        if let helped @ 1.. = self.game.crew.visits {
+            lines.push(format!("other threads shared the search, and visited {helped} more"));
         }
         if self.game.declined > 0 {
             lines.push(format!("positions that had no fast path: {}", self.game.declined));

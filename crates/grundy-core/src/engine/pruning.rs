@@ -1,5 +1,6 @@
 //! When search goes by couples rather than through every option.
 
+use super::crew::Searcher;
 use super::{Engine, Halt, Step, next_review};
 use crate::memo::Memo;
 use crate::search::{Couples, Known, NIMBERS, Pause, Tally};
@@ -85,18 +86,14 @@ impl Engine {
 
     /// A position's nimber, or `None` if it is only known not to be `guess`.
     pub(super) fn nimber_or_not(&mut self, key: u64, guess: Option<u32>) -> Step<Option<u32>> {
-        let mut started = false;
         while let Pruning::On(pruner) = &mut self.pruning {
             let Pruner { memo, couples, review_at, .. } = &mut **pruner;
             let known = Known::of(key, memo);
             if known.settles(guess) {
                 return Ok(known.nimber());
             }
-            if !std::mem::replace(&mut started, true) {
-                couples.start(key, guess, memo);
-            }
             let before = couples.tally().expansions;
-            let pause = couples.run(&mut self.game, memo, *review_at);
+            let pause = self.game.search(Searcher::Couples(couples, guess), key, memo, *review_at);
             self.visits += couples.tally().expansions - before;
             match pause? {
                 Some(Pause::Asked) => return Err(Halt::Warm),

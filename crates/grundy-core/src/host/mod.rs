@@ -12,4 +12,4 @@ pub(crate) mod watchdog;
 pub use clock::Clock;
 pub(crate) use region::Region;
 pub use threads::spawn;
-pub(crate) use threads::{HAS_THREADS, spawn_scoped};
+pub(crate) use threads::{HAS_THREADS, spawn_for_rules, spawn_scoped};

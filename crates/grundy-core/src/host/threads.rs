@@ -21,6 +21,11 @@ pub fn spawn(name: &str, task: impl FnOnce() + Send + 'static) -> io::Result<Joi
 }
 
 /// Starts a thread that can run rules.
+pub(crate) fn spawn_for_rules(name: &str, task: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    builder(name, RULES_STACK_BYTES)?.spawn(task).map(drop)
+}
+
+/// As [`spawn_for_rules`], within a scope.
 pub(crate) fn spawn_scoped<'a>(
     scope: &'a Scope<'a, '_>,
     name: &str,

@@ -6,12 +6,14 @@ use std::ops::{BitOr, BitXor, Shl, Shr};
 
 use bytemuck::Pod;
 use prefetch_index::prefetch_index;
+use zerocopy::FromBytes;
 
 use super::Packed;
+use super::atomic::AtomicTable;
 use crate::host::Region;
 use crate::{Budget, Result};
 
-const RECENT: usize = 1 << 13;
+pub(super) const RECENT: usize = 1 << 13;
 
 const MAX_BUCKET: usize = <u64 as Slot>::BUCKET;
 
@@ -57,10 +59,10 @@ pub(crate) struct Hashed<S> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Shape<S> {
+pub(super) struct Shape<S> {
     bucket_bits: u32,
     value_bits: u32,
-    max_value: S,
+    pub(super) max_value: S,
 }
 
 /// A table borrowed for a run of lookups.
@@ -74,17 +76,17 @@ pub(crate) struct Reader<'a, S> {
 impl<S: Slot> Shape<S> {
     /// The top bits of the hash, so that doubling keeps the slots in order.
     #[inline]
-    fn home(self, key: u64) -> usize {
+    pub(super) fn home(self, key: u64) -> usize {
         (hash(key) >> (64 - self.bucket_bits)) as usize
     }
 
     #[inline]
-    fn after(self, bucket: usize) -> usize {
+    pub(super) fn after(self, bucket: usize) -> usize {
         (bucket + 1) & ((1 << self.bucket_bits) - 1)
     }
 
     #[inline]
-    fn tag(self, key: u64) -> S {
+    pub(super) fn tag(self, key: u64) -> S {
         S::from(key + 1) << self.value_bits
     }
 
@@ -141,7 +143,8 @@ impl<S: Slot> Hashed<S> {
     /// A table with room for `count` values of `value_bits` bits.
     pub(crate) fn new(value_bits: u32, count: usize, budget: &Budget) -> Result<Self> {
         let bucket_bits = (2 * count / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
-        let shape = Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits) - 1) };
+        let shape =
+            Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits.min(32)) - 1) };
         let region = Region::zeroed(shape.slots() * size_of::<S>(), budget)?;
         let recent =
             vec![Cell::new(S::zeroed()); RECENT].try_into().ok().expect("the lengths agree");
@@ -189,6 +192,26 @@ impl<S: Slot> Hashed<S> {
             }
             index = shape.after(index);
         }
+    }
+
+    /// How many more keys fit, after growing if that is nearly due.
+    pub(super) fn room(&mut self, budget: &Budget) -> Result<usize> {
+        if self.count + self.shape.slots() / 256 >= self.crowded {
+            self.make_room(budget)?;
+        }
+        Ok(self.crowded.saturating_sub(self.count))
+    }
+
+    /// Lends the slots to any number of threads, whose new keys must be [counted](Self::count_in).
+    pub(super) fn atomic(&mut self) -> AtomicTable<'_, S> {
+        self.recent.fill(Cell::new(S::zeroed()));
+        let buckets =
+            <[_]>::mut_from_bytes(self.region.items_mut()).expect("slots start on a page");
+        AtomicTable { buckets, shape: self.shape }
+    }
+
+    pub(super) fn count_in(&mut self, added: u64) {
+        self.count += added as usize;
     }
 
     /// In an order that is as good as random.
@@ -257,7 +280,7 @@ fn hash(key: u64) -> u64 {
 }
 
 #[inline]
-fn recent_index(key: u64) -> usize {
+pub(super) fn recent_index(key: u64) -> usize {
     (hash(key) >> (64 - RECENT.ilog2())) as usize
 }
 

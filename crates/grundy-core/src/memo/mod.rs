@@ -4,14 +4,17 @@
 //! otherwise an open-addressing hash table. Each lookup takes constant time. A value that is stored
 //! is final, but for what couples know, which only grows.
 
+mod atomic;
 mod hashed;
 mod ranks;
+mod shared;
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use self::hashed::Hashed;
 pub(crate) use self::ranks::Ranks;
+use self::shared::{Share, Stored};
 use crate::cells::{Cell, with_cell_type};
 use crate::simd::{with_best_instructions, with_widest_vectors};
 use crate::{Budget, Cells, Goal, Result, Width, key};
@@ -59,7 +62,9 @@ enum Store {
     Ranked(Box<Ranks>, Cells),
     /// Key and value share a word.
     Narrow(Hashed<u64>),
+    /// Each has a word of its own.
     Wide(Hashed<u128>),
+    Shared(Share),
 }
 
 pub(crate) struct Memo {
@@ -69,6 +74,7 @@ pub(crate) struct Memo {
     interned: Vec<u32>,
     /// About how many packed keys have a value.
     count: u64,
+    count_when_shared: u64,
     /// Where those keys lie.
     lowest: u64,
     highest: u64,
@@ -78,7 +84,15 @@ impl Memo {
     /// For interned keys only.
     pub(crate) fn new(goal: Goal) -> Self {
         let store = Store::Nothing;
-        Self { goal, store, interned: Vec::new(), count: 0, lowest: u64::MAX, highest: 0 }
+        Self {
+            goal,
+            store,
+            interned: Vec::new(),
+            count: 0,
+            count_when_shared: 0,
+            lowest: u64::MAX,
+            highest: 0,
+        }
     }
 
     /// With a cell for each of `size` packed keys.
@@ -132,8 +146,13 @@ impl Memo {
         if let Store::Dense(cells) = &self.store { Some(cells) } else { None }
     }
 
+    #[inline]
     pub(crate) fn ranks(&self) -> Option<&Ranks> {
-        if let Store::Ranked(ranks, _) = &self.store { Some(ranks) } else { None }
+        match &self.store {
+            Store::Ranked(ranks, _) => Some(ranks),
+            Store::Shared(share) => share.ranks(),
+            _ => None,
+        }
     }
 
     pub(crate) fn into_cells(self) -> Option<Cells> {
@@ -152,6 +171,7 @@ impl Memo {
             }
             Store::Narrow(table) => lookups.run(table.reader(), self),
             Store::Wide(table) => lookups.run(table.reader(), self),
+            Store::Shared(share) => share.look_up(lookups, self),
         }
     }
 
@@ -227,9 +247,15 @@ impl Memo {
         if key >= key::INTERNED {
             return self.set_interned(key::number(key), value, budget);
         }
+        if let Store::Shared(share) = &mut self.store {
+            if share.set(key, value)? == Stored::New {
+                self.note(key..key + 1);
+            }
+            return Ok(());
+        }
         self.note(key..key + 1);
         match &mut self.store {
-            Store::Nothing => unreachable!("a packed key needs a layout"),
+            Store::Nothing | Store::Shared(_) => unreachable!("a packed key needs a layout"),
             Store::Dense(cells) => cells.set(key, value, budget),
             Store::Ranked(ranks, cells) => match ranks.rank(key) {
                 Some(rank) => cells.set(rank, value, budget),
@@ -277,7 +303,7 @@ impl Memo {
         let mut memo = match &self.store {
             Store::Ranked(ranks, _) => Self::hashed(self.goal, ranks.keys(), count, budget)?,
             _ => {
-                Self { store: Store::Wide(Hashed::new(32, count, budget)?), ..Self::new(self.goal) }
+                Self { store: Store::Wide(Hashed::new(64, count, budget)?), ..Self::new(self.goal) }
             }
         };
         self.store.try_for_each(budget, |key, value| memo.set(key, value, budget))?;
@@ -303,10 +329,10 @@ impl Memo {
     /// Where a key's value lies among the others, as far as there is an order.
     #[inline]
     pub(crate) fn place(&self, key: u64) -> u64 {
-        match &self.store {
-            Store::Ranked(ranks, _) if key < key::INTERNED => ranks.rank(key).unwrap_or(key),
-            _ => key,
-        }
+        self.ranks()
+            .filter(|_| key < key::INTERNED)
+            .and_then(|ranks| ranks.rank(key))
+            .unwrap_or(key)
     }
 
     fn set_interned(&mut self, number: usize, value: u32, budget: &Budget) -> Result<()> {
@@ -329,7 +355,7 @@ impl Memo {
     /// Some keys from all over a hashed store.
     pub(crate) fn sample(&self, count: usize) -> Vec<u64> {
         match &self.store {
-            Store::Nothing | Store::Dense(_) | Store::Ranked(..) => Vec::new(),
+            Store::Nothing | Store::Dense(_) | Store::Ranked(..) | Store::Shared(_) => Vec::new(),
             Store::Narrow(table) => table.entries().take(count).map(|(key, _)| key).collect(),
             Store::Wide(table) => table.entries().take(count).map(|(key, _)| key).collect(),
         }
@@ -366,6 +392,7 @@ impl Store {
         let checked = |(key, value)| budget.check().and_then(|()| visit(key, value));
         match self {
             Store::Nothing => Ok(()),
+            Store::Shared(_) => unreachable!("a store is only searched while it is shared"),
             Store::Dense(cells) => cells.try_for_each(budget, visit),
             Store::Ranked(ranks, cells) => {
                 cells.try_for_each(budget, |rank, value| visit(ranks.key(rank), value))

@@ -8,9 +8,12 @@ mod couples;
 mod cycle;
 mod losers;
 mod scan;
+mod sharing;
 
 pub(crate) use self::couples::{Couples, Known, NIMBERS, Tally};
+pub(crate) use self::losers::Losers;
 use self::scan::Scan;
+use self::sharing::LOOK_EVERY;
 use crate::key::MORE;
 use crate::memo::Memo;
 use crate::mex::{bits, mark, mex};
@@ -104,6 +107,8 @@ pub(crate) struct Search {
     /// The depth at which to look for a cycle next.
     suspect_depth: usize,
     scan: Scan,
+    /// The options left to other threads at first, each after its frame's depth and key.
+    put_off: Vec<(usize, u64, u64)>,
     /// Room to sort options in, each after its distance.
     ordered: Vec<(u64, u64)>,
     effort: Effort,
@@ -119,10 +124,24 @@ impl Search {
             max_held,
             suspect_depth: 0,
             scan: Scan::default(),
+            put_off: Vec::new(),
             ordered: Vec::new(),
             effort: Effort::default(),
             budget,
         }
+    }
+
+    /// The hints that another thread's search for `goal` should share.
+    pub(crate) fn losers(&mut self, goal: Goal) -> Losers {
+        if goal != Goal::Nimber {
+            self.scan.losers.open();
+        }
+        self.scan.losers.clone()
+    }
+
+    pub(crate) fn with_losers(mut self, losers: Losers) -> Self {
+        self.scan.losers = losers;
+        self
     }
 
     /// Gives up any search in progress, to start from a position that has no value yet.
@@ -142,6 +161,7 @@ impl Search {
         self.next = None;
         self.frames.clear();
         self.held.clear();
+        self.put_off.clear();
         self.suspect_depth = 16;
     }
 
@@ -167,6 +187,9 @@ impl Search {
         until: u64,
     ) -> Result<Pause> {
         let before = self.budget.spent();
+        if memo.is_shared() {
+            self.path().for_each(|key| _ = memo.claim(key));
+        }
         let mut result = self.steps(moves, memo, until);
         self.effort.spent += self.budget.spent() - before;
         if let Err(Error::Limit(Limit::Time | Limit::Memory)) = result {
@@ -190,6 +213,9 @@ impl Search {
                     self.next = Some(key);
                     return Ok(Pause::Asked);
                 }
+                if self.effort.visits.is_multiple_of(LOOK_EVERY) && memo.is_shared() {
+                    self.catch_up(memo)?;
+                }
                 continue;
             }
             let Some(&frame) = self.frames.last() else { return Ok(Pause::Done) };
@@ -198,6 +224,7 @@ impl Search {
                     continue;
                 }
                 self.frames.pop();
+                memo.release(frame.key);
                 if !self.visit(frame.key, true, moves, memo)? {
                     self.frames.push(Frame { waiting: 0, ..frame });
                     return Ok(Pause::Asked);
@@ -222,7 +249,7 @@ impl Search {
         self.budget.check()?;
         self.effort.work += 1;
         self.effort.visits += 1;
-        if self.effort.visits.is_multiple_of(64) {
+        if self.effort.visits.is_multiple_of(64) && !memo.is_borrowed() {
             self.budget.report_positions(self.effort.visits);
         }
         if moves.fill(key, memo)? {
@@ -238,6 +265,7 @@ impl Search {
         self.effort.sums += u64::from(self.scan.sums);
         match value {
             Some(value) => self.record(key, value, memo)?,
+            None if !memo.claim(key) && self.put_off(key) => {}
             None => {
                 self.push(key, hold, moves, memo)?;
                 if self.frames.len() >= self.suspect_depth {
@@ -384,7 +412,9 @@ impl Search {
     pub(crate) fn settle(&mut self, value: u32, memo: &mut Memo) -> Result<()> {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
         self.held.truncate(self.held.len() - frame.waiting as usize - frame.words as usize);
-        self.record(frame.key, value, memo)
+        let recorded = self.record(frame.key, value, memo);
+        memo.release(frame.key);
+        recorded
     }
 
     #[inline]

@@ -127,7 +127,7 @@ impl Scan {
             self.seen.resize((self.options.len() + 2).next_multiple_of(64), 0);
         }
         if flags < INTERNED {
-            if self.losers.among(&self.options).any(|key| memo.get_with(packed, key) == Some(0)) {
+            if self.losers.any(&self.options, |key| memo.get_with(packed, key) == Some(0)) {
                 return Some(1);
             }
             return self.value_of_packed(packed, memo.goal());

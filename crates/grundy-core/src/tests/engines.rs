@@ -1,7 +1,7 @@
 //! Random games in positions of every shape, with thresholds so low that every method runs.
 
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use num_bigint::BigInt;
@@ -106,7 +106,8 @@ impl Case {
                 first,
             ));
         }
-        let settings = Settings { misere, loopy, plain: rng.usize(..8) == 0, threads: 1 };
+        let threads = [1, 2, 1, 4][seed as usize % 4];
+        let settings = Settings { misere, loopy, plain: rng.usize(..8) == 0, threads };
         Self { lists, games, nodes, settings, rng }
     }
 
@@ -124,24 +125,40 @@ impl Case {
         let mut options = HashMap::new();
         for node in first..first + self.nodes {
             let yielded =
-                Rc::new(self.lists[node].iter().map(|sum| self.yielded(sum)).collect::<Vec<_>>());
+                Arc::new(self.lists[node].iter().map(|sum| self.yielded(sum)).collect::<Vec<_>>());
             options.extend(
                 [false, true].map(|mirror| (self.part(node, mirror).position, yielded.clone())),
             );
         }
-        let mut rules = Scripted::new(budget, move |position| match options.get(position) {
-            Some(options) => Ok(options.to_vec()),
-            None => Err(Error::fault(format!("play never reaches {position}"), "")),
-        });
-        if shape >= MIRRORED {
-            let plain = self.settings.plain;
-            rules.canonical = Some(Box::new(move |position| match position {
-                Position::Tuple(items) if !plain => Position::tuple([items[0].clone(), 0.into()]),
-                _ => panic!("plain play asked for a canonical position"),
-            }));
-        }
-        rules.reluctance = *self.rng.choice(&[0, 0, 20, 255]).unwrap();
-        rules.can_fill = self.rng.usize(..8) > 0;
+        let (options, budget, plain) = (Arc::new(options), budget.clone(), self.settings.plain);
+        let (reluctance, can_fill) =
+            (*self.rng.choice(&[0, 0, 20, 255]).unwrap(), self.rng.usize(..8) > 0);
+        let threads = self.settings.threads;
+        let make = move || {
+            let options = Arc::clone(&options);
+            let mut rules = Scripted::new(&budget, move |position| {
+                // So that threads take turns, though these games are small.
+                if threads > 1 {
+                    std::thread::yield_now();
+                }
+                match options.get(position) {
+                    Some(options) => Ok(options.to_vec()),
+                    None => Err(Error::fault(format!("play never reaches {position}"), "")),
+                }
+            });
+            if shape >= MIRRORED {
+                rules.canonical = Some(Box::new(move |position| match position {
+                    Position::Tuple(items) if !plain => {
+                        Position::tuple([items[0].clone(), 0.into()])
+                    }
+                    _ => panic!("plain play asked for a canonical position"),
+                }));
+            }
+            (rules.reluctance, rules.can_fill) = (reluctance, can_fill);
+            rules
+        };
+        let mut rules = make();
+        rules.twin = Some(Arc::new(make));
         rules
     }
 
@@ -153,6 +170,7 @@ impl Case {
             small_array: *self.rng.choice(&[0, 40, 1 << 16]).unwrap(),
             evidence: *self.rng.choice(&[2, 16, 64]).unwrap(),
             max_held: *self.rng.choice(&[0, 20, 1 << 20]).unwrap(),
+            search_alone: *self.rng.choice(&[0, 16]).unwrap(),
             ..Tuning::default()
         };
         let budget = Budget::new(None, Some(1 << 32));

@@ -2,6 +2,8 @@
 
 mod built_in;
 mod couples;
+#[cfg(feature = "threads")]
+mod crew;
 mod engines;
 mod kernels;
 mod keys;

@@ -3,6 +3,12 @@
 //!
 //! A sum is worth `n` if its hardest part is worth the xor of `n` and the other parts' nimbers.
 
+mod known;
+mod sharing;
+
+pub(crate) use self::known::Known;
+use self::known::has;
+use super::sharing::LOOK_EVERY;
 use super::{Moves, Pause, cycle};
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
@@ -14,48 +20,6 @@ pub(crate) const NIMBERS: u32 = 32;
 
 /// A position that has been asked about before is about as easy as a new one this much smaller.
 const NOVELTY: u64 = 4;
-
-/// What is known of a position's nimber, as a memo holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Known(pub(crate) u32);
-
-impl Known {
-    pub(crate) fn exactly(nimber: u32) -> Self {
-        Self(nimber << 1 | 1)
-    }
-
-    /// Some option has each nimber of this set, so the position has none of them.
-    pub(crate) fn none_of(nimbers: u32) -> Self {
-        Self(nimbers << 1)
-    }
-
-    #[inline]
-    pub(crate) fn nimber(self) -> Option<u32> {
-        (self.0 & 1 == 1).then_some(self.0 >> 1)
-    }
-
-    /// The set given to [`Self::none_of`].
-    #[inline]
-    fn excluded(self) -> u32 {
-        self.0 >> 1
-    }
-
-    /// Whether this says what the nimber is, or that it is not `guess`.
-    #[inline]
-    pub(crate) fn settles(self, guess: Option<u32>) -> bool {
-        self.nimber().is_some() || guess.is_some_and(|guess| has(self.excluded(), guess))
-    }
-
-    #[inline]
-    pub(crate) fn of(key: u64, memo: &Memo) -> Self {
-        if key == NOTHING { Self::exactly(0) } else { Self(memo.get(key).unwrap_or(0)) }
-    }
-}
-
-#[inline]
-fn has(set: u32, nimber: u32) -> bool {
-    set.checked_shr(nimber).is_some_and(|rest| rest & 1 == 1)
-}
 
 /// Is the position worth `guess`? With no guess: what is it worth?
 #[derive(Clone, Copy, Debug)]
@@ -108,6 +72,8 @@ struct Open {
     end: u32,
     /// The memo knew nothing of the hardest part.
     is_new: bool,
+    /// Another thread was at work on it.
+    was_put_off: bool,
 }
 
 enum Verdict {
@@ -200,6 +166,14 @@ impl Couples {
         self.suspect_depth = 16;
     }
 
+    pub(crate) fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    pub(crate) fn value_bits(&self) -> u32 {
+        self.recorded + 1
+    }
+
     pub(crate) fn tally(&self) -> Tally {
         self.tally
     }
@@ -212,6 +186,9 @@ impl Couples {
         memo: &mut Memo,
         until: u64,
     ) -> Result<Option<Pause>> {
+        if memo.is_shared() {
+            self.frames.iter().for_each(|frame| _ = memo.claim(frame.key));
+        }
         let result = self.steps(moves, memo, until);
         if result.as_ref().is_err_and(|error| !error.is_pause()) {
             self.root = None;
@@ -229,6 +206,7 @@ impl Couples {
         until: u64,
     ) -> Result<Option<Pause>> {
         loop {
+            let is_fresh = self.next.is_some();
             if let Some(couple) = self.next {
                 if self.tally.work >= until {
                     return Ok(Some(Pause::Tired));
@@ -248,10 +226,20 @@ impl Couples {
             self.next = self.resume(&mut frame, memo);
             if frame.seen == u32::MAX {
                 return Ok(None);
-            } else if self.next.is_some() {
+            }
+            if is_fresh && self.next.is_some() && !memo.claim(frame.key) && self.put_off(&frame) {
+                self.next = None;
+            }
+            if self.next.is_some() {
                 self.frames.push(frame);
             } else {
                 self.settle(&frame, memo)?;
+                if !is_fresh {
+                    memo.release(frame.key);
+                }
+            }
+            if is_fresh && self.tally.expansions.is_multiple_of(LOOK_EVERY) && memo.is_shared() {
+                self.catch_up(memo);
             }
         }
     }
@@ -261,7 +249,7 @@ impl Couples {
         let count = self.options.len();
         self.tally.work += 1 + count as u64;
         self.tally.expansions += 1;
-        if self.tally.expansions.is_multiple_of(64) {
+        if self.tally.expansions.is_multiple_of(64) && !memo.is_borrowed() {
             self.budget.report_positions(self.tally.expansions);
         }
         self.values.clear();
@@ -343,6 +331,7 @@ impl Couples {
                     first: first as u32,
                     end: self.parts.len() as u32,
                     is_new,
+                    was_put_off: false,
                 });
             }
             (total, first, hardest.0) = (0, self.parts.len(), u32::MAX);
