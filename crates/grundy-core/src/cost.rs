@@ -6,6 +6,8 @@ pub(crate) const VISIT: u64 = 50;
 /// Looking up an option in an array, and in a hash table.
 pub(crate) const DENSE_MOVE: u64 = 2;
 pub(crate) const HASHED_MOVE: u64 = 10;
+/// Finding the image of an option under a symmetry.
+pub(crate) const SORTED_MOVE: u64 = 15;
 /// A call of the definitions, or a move that they yield as whole positions.
 pub(crate) const SLOW_STEP: u64 = 150;
 /// A cell that the rules fill, and one of a table that is entered and looked up.

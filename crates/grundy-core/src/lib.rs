@@ -48,6 +48,7 @@ mod whole;
 pub use budget::{Budget, Progress, Work};
 pub use cells::{Cells, SharedCells, Width};
 pub use checkpoint::{Checkpoint, Origin};
+pub use engine::SymmetryProver;
 pub use error::{Error, Fault, Limit, Place, Result};
 pub use games::{Graph, Heaps};
 pub use interner::{Decoder, Encoder, Interner, Token};

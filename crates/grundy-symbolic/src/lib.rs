@@ -6,6 +6,7 @@
 //! positions of any size, and says what the rules might do there that they never did nearby.
 //! [`array_model`] does as [`model`] for sequences of any length. [`Entries`] shows that a tuple is the
 //! sum of its entries. [`BoardReading`] says how the moves on one board take each other away.
+//! [`interchangeable`] proves that some arguments may be put in any order.
 
 mod arrays;
 mod board;
@@ -13,6 +14,7 @@ mod entries;
 mod far;
 mod law_text;
 mod model;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -23,3 +25,4 @@ pub use entries::Entries;
 pub use far::Far;
 pub use law_text::{Slip, read_law};
 pub use model::{formula, model, model_over, model_with_runs};
+pub use symmetry::interchangeable;

@@ -10,6 +10,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use super::Canonical;
 use super::game::Game;
+use super::symmetry::Sorter;
 use crate::memo::Memo;
 use crate::search::{Couples, Known, Losers, Pause, Search};
 use crate::{Budget, KeyPlan, Position, Result, RulesFactory, Tuning, host};
@@ -48,6 +49,7 @@ struct Helper {
 struct Job {
     /// If it has changed, with whether values are in an array.
     plan: Option<(KeyPlan, bool)>,
+    sorter: Option<Sorter>,
     root: Position,
     task: Task,
     memo: Memo,
@@ -203,7 +205,13 @@ impl Game {
         let is_new = std::mem::take(&mut self.crew.is_behind);
         self.crew.helpers.retain(|helper| {
             let plan = self.plan.clone().filter(|_| is_new).map(|plan| (plan, is_dense));
-            let job = |memo| Job { plan, root: position.clone(), task: task.clone(), memo };
+            let job = |memo| Job {
+                plan,
+                sorter: self.sorter.clone(),
+                root: position.clone(),
+                task: task.clone(),
+                memo,
+            };
             memo.another().is_some_and(|memo| helper.jobs.send(job(memo)).is_ok())
         });
         let result = searcher.run(root, self, memo, until);
@@ -258,6 +266,7 @@ impl Job {
             game.canonical = if plan.canonical { Canonical::Now } else { Canonical::Never };
             game.prepare(plan, is_dense);
         }
+        game.sorter = self.sorter.take();
         let Ok(root) = game.keys.key(&self.root, &game.budget) else { return 0 };
         let (budget, memo) = (game.budget.clone(), &mut self.memo);
         let visits = match self.task.clone() {

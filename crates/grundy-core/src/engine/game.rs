@@ -7,13 +7,14 @@ use super::crew::Crew;
 use super::keys::Keys;
 use super::ledger::{Ledger, Sample};
 use super::stats::PositionStats;
+use super::symmetry::{Sorter, Symmetries};
 use crate::budget::Tab;
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
 use crate::search::Moves;
 use crate::{
-    Axis, Budget, Goal, KeyPlan, Layout, Position, Result, Rules, Settings, Shapes, Stop, Tuning,
-    Work, cost,
+    Axis, Budget, Filled, Goal, KeyPlan, Layout, Position, Result, Rules, Settings, Shapes,
+    SharedCells, Stop, Tuning, Work, cost,
 };
 
 /// A move that the fast path declines costs about so many that it takes.
@@ -41,6 +42,9 @@ pub(crate) struct Game {
     /// The ledger counts moves shifted right by this.
     discount: u32,
     pub(super) crew: Crew,
+    pub(super) symmetries: Symmetries,
+    /// Those for the present layout, if they pay.
+    pub(super) sorter: Option<Sorter>,
     pub(super) stats: PositionStats,
     pub(super) budget: Budget,
     pub(crate) tab: Tab,
@@ -75,6 +79,8 @@ impl Game {
             canonical,
             ledger: Ledger::new(allowed),
             discount: 0,
+            symmetries: Symmetries::None,
+            sorter: None,
             crew: Crew::new(threads, *tuning),
             keys: Keys::default(),
             stats: PositionStats::default(),
@@ -111,6 +117,19 @@ impl Game {
         }
     }
 
+    pub(crate) fn use_symmetries(&mut self, symmetries: Symmetries) {
+        (self.sorter, self.symmetries) = (symmetries.sorter(&self.keys.layout), symmetries);
+    }
+
+    /// Does without threads and symmetries from now on, and says whether there were any.
+    pub(super) fn simplify(&mut self) -> bool {
+        let had_sorter = self.sorter.is_some();
+        if had_sorter {
+            self.use_symmetries(Symmetries::None);
+        }
+        self.crew.retire() || had_sorter
+    }
+
     /// Goes back to the slow path for a while, to see what the positions look like.
     pub(super) fn cool(&mut self, tuning: &Tuning) {
         self.phase = Phase::Cold { moves: tuning.warm_up_moves, work: tuning.warm_up_work };
@@ -138,6 +157,7 @@ impl Game {
         self.discount = if is_box { MOVES_IN_BOX.ilog2() } else { 0 };
         self.ledger.leave_layout(&self.keys.layout);
         self.keys.layout = plan.layout.clone();
+        self.sorter = self.symmetries.sorter(&plan.layout);
         self.plan = Some(plan);
     }
 
@@ -229,19 +249,27 @@ impl Game {
             let moves = (run.end - run.start).saturating_mul(self.ledger.moves_of_cell());
             self.ledger.spend(moves >> self.discount)?;
         }
-        self.fill_wanted(memo, run)
+        self.fill_cells(memo, run, self.sorter.is_some())
     }
 
     /// As [`Self::fill_run`], for cells of a table, which `canonical` would not spare.
     #[inline]
     pub(super) fn fill_wanted(&mut self, memo: &mut Memo, run: Range<u64>) -> Result<u64> {
+        self.fill_cells(memo, run, false)
+    }
+
+    #[inline]
+    fn fill_cells(&mut self, memo: &mut Memo, run: Range<u64>, by_images: bool) -> Result<u64> {
         let (goal, mut next) = (memo.goal(), run.start);
         self.tab.charge(1, &self.budget)?;
         if let (true, Some(cells)) = (self.fills(goal), memo.shared_cells()) {
-            next = self.rules.fill_shared(cells, run.clone(), goal)?.next;
+            next = self.fill_shared(cells, run.clone(), goal, by_images)?.next;
         }
         while let (true, Some(cells)) = (self.fills(goal), memo.cells()) {
-            let filled = self.rules.fill(cells, next..run.end, goal)?;
+            let filled = match by_images {
+                true => self.fill_shared(cells.share(), next..run.end, goal, true)?,
+                false => self.rules.fill(cells, next..run.end, goal)?,
+            };
             next = filled.next;
             match (filled.stop, &mut self.phase) {
                 (Stop::Widen, _) => cells.widen(&self.budget)?,
@@ -257,6 +285,20 @@ impl Game {
         Ok(next)
     }
 
+    fn fill_shared(
+        &mut self,
+        cells: SharedCells,
+        run: Range<u64>,
+        goal: Goal,
+        by_images: bool,
+    ) -> Result<Filled> {
+        let mut fill = |run| self.rules.fill_shared(cells, run, goal);
+        match (&self.sorter, self.keys.layout.fields.last()) {
+            (Some(sorter), Some(last)) if by_images => sorter.fill(cells, run, last.size(), fill),
+            _ => fill(run),
+        }
+    }
+
     /// As [`Moves::expand`] on the fast path, if there is one.
     #[inline(always)]
     pub(super) fn expand_fast(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
@@ -266,6 +308,10 @@ impl Game {
             return Ok(false);
         }
         let moves = (options.len() - before) as u64;
+        if let Some(sorter) = &self.sorter {
+            sorter.sort(&mut options[before..]);
+            self.tab.add(cost::SORTED_MOVE * moves);
+        }
         self.tab.add(self.move_cost * moves);
         self.ledger.note_expanded(key, moves);
         self.ledger.spend(1 + (moves >> self.discount)).map(|()| true)

@@ -10,6 +10,7 @@ mod climb;
 mod crew;
 mod descent;
 mod game;
+mod hull;
 mod kernel;
 mod keys;
 mod ledger;
@@ -19,6 +20,7 @@ mod saving;
 mod stats;
 mod storage;
 mod sweep;
+mod symmetry;
 mod window;
 
 pub(crate) use self::canonical::{Canonical, Witness};
@@ -30,6 +32,8 @@ use self::kernel::History;
 pub(crate) use self::ledger::Sample;
 use self::pruning::Pruning;
 use self::sweep::Sweep;
+pub(crate) use self::symmetry::Symmetries;
+pub use self::symmetry::SymmetryProver;
 use crate::memo::Memo;
 use crate::search::{Moves, Pause, Search};
 use crate::{
@@ -192,11 +196,12 @@ impl Engine {
     }
 
     /// As [`Self::retry`], for `work` that keeps no key at all. Which fault a search meets first
-    /// depends on its threads, so after one it starts afresh without them.
+    /// depends on its threads, and a symmetry hides the real moves of a cycle. So after a fault it
+    /// starts afresh without those.
     fn ask<T>(&mut self, mut work: impl FnMut(&mut Self) -> Step<T>) -> Result<Option<T>> {
         let result = self.retry(&mut work);
         let is_audit = self.game.ledger.allowed != u64::MAX;
-        if matches!(result, Err(Error::Fault(_))) && !is_audit && self.game.crew.retire() {
+        if matches!(result, Err(Error::Fault(_))) && !is_audit && self.game.simplify() {
             self.forget();
             self.game.cool(&self.tuning);
             return self.retry(work);

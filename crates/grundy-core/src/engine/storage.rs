@@ -70,6 +70,7 @@ impl Engine {
             self.adopt(choice, "positions lie close together")?;
             return Err(Halt::Replanned);
         }
+        self.try_symmetries(goal)?;
         self.try_ranks(goal)?;
         if goal == Goal::Nimber {
             self.try_couples()?;

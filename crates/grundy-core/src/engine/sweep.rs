@@ -3,6 +3,7 @@
 //! Play may never reach a swept cell, so nothing that goes wrong here is an error.
 
 use super::game::Game;
+use super::hull::Hull;
 use super::storage::Crowding;
 use super::{Engine, Track};
 use crate::key::INTERNED;
@@ -13,6 +14,8 @@ use crate::{Goal, Result, Work};
 const CHUNK: u64 = 4096;
 /// The work for a chunk, after which the cell in hand may be one on which the rules never end.
 const MAX_CHUNK_WORK: Work = Work::millions(25);
+/// How many positions of the stack show where play goes.
+const SAMPLE: usize = 32;
 const MAX_STUCK: u32 = 8;
 /// The work allowed to a search from a blocked cell, and how many such searches may fail.
 const DETOUR: u64 = 1024;
@@ -22,6 +25,8 @@ const MAX_DEAD_ENDS: u32 = 64;
 pub(super) struct Sweep {
     /// Every cell below has been tried.
     next: u64,
+    /// Cells are passed over if play has not been seen to come near them.
+    hull: Hull,
     stuck: u32,
     dead_ends: u32,
 }
@@ -44,16 +49,33 @@ impl Engine {
         };
         let root = search.path().take(CHUNK as usize).find(|&key| key < INTERNED);
         let (start, end) = (sweep.next, root.map_or(0, |root| reach.min(root + 1)));
+        if start < end {
+            let path = search.path();
+            let stride = path.len() / SAMPLE + 1;
+            path.step_by(stride).try_for_each(|key| sweep.widen(game, key).map(drop))?;
+        }
         let swept = sweep.run(game, memo, end);
-        if start == 0 && sweep.next > 0 {
-            let line = "search was meeting most cells, so the array is swept from the bottom up";
-            self.log.push(line.into());
+        if sweep.next > 0 {
+            self.explain_once(
+                "search was meeting most cells, so the array is swept from the bottom up",
+            );
         }
         swept
     }
 }
 
 impl Sweep {
+    /// Takes a key and its options into the hull, and starts again if that grows.
+    fn widen(&mut self, game: &mut Game, key: u64) -> Result<bool> {
+        let mut keys = vec![key];
+        if game.keys.layout.fields.len() > 1 {
+            game.expand_fast(key, &mut keys)?;
+        }
+        let has_grown = self.hull.take_in(&game.keys.layout, &keys);
+        self.next = if has_grown { 0 } else { self.next };
+        Ok(has_grown)
+    }
+
     fn run(&mut self, game: &mut Game, memo: &mut Memo, end: u64) -> Result<()> {
         let budget = game.budget.clone();
         let mut search = Search::new(usize::MAX, budget.clone());
@@ -62,7 +84,9 @@ impl Sweep {
             let swept =
                 budget.speculate(MAX_CHUNK_WORK, || self.chunk(game, memo, &mut search, stop))?;
             if swept.is_err() {
-                self.next = (self.next..stop).find(|&key| memo.get(key).is_none()).unwrap_or(stop);
+                let is_left =
+                    |key: u64| memo.get(key).is_none() && !self.hull.run(key..key + 1).is_empty();
+                self.next = (self.next..stop).find(|&key| is_left(key)).unwrap_or(stop);
                 if self.next == start {
                     self.next += 1;
                     self.stuck += 1;
@@ -81,8 +105,14 @@ impl Sweep {
         end: u64,
     ) -> Result<()> {
         loop {
-            self.next = game.fill_run(memo, self.next..end)?;
+            let run = self.hull.run(self.next..end);
+            self.next = if run.is_empty() { run.end } else { game.fill_run(memo, run.clone())? };
             if self.next == end {
+                return Ok(());
+            } else if self.next == run.end {
+                continue;
+            } else if self.dead_ends < MAX_DEAD_ENDS && self.widen(game, self.next).unwrap_or(false)
+            {
                 return Ok(());
             }
             // One cell that steps off the array would otherwise block all that depend on it.

@@ -10,12 +10,12 @@ mod tables;
 
 use self::audit::Audit;
 use self::tables::Tabulation;
-use crate::engine::{Canonical, Engine};
+use crate::engine::{Canonical, Engine, Symmetries};
 use crate::host::HAS_THREADS;
 use crate::whole::SumSearch;
 use crate::{
     Answer, Budget, Error, Goal, Limit, Outcome, Part, Position, Progress, Question, Result, Rules,
-    Settings, Tuning,
+    Settings, SymmetryProver, Tuning,
 };
 
 const RETROGRADE: &str = "retrograde analysis of all that play can reach, since it may loop";
@@ -76,6 +76,15 @@ impl Solver {
         self.engines.push(Engine::new(rules, self.settings, self.tuning, self.budget.clone()));
         self.audits.push(Audit::default());
         self.engines.len() - 1
+    }
+
+    /// Lets a long search of a game ask for its symmetries, and rely on the answer.
+    pub fn prove_symmetries_by(&mut self, game: usize, prover: SymmetryProver) {
+        let game = &mut self.engines[game].game;
+        // An audit of `canonical` compares keys, and so must see them as they are.
+        if !(self.settings.plain || self.settings.loopy || game.rules.has_canonical()) {
+            game.use_symmetries(Symmetries::Unproved(prover));
+        }
     }
 
     /// A game's rules, to enter a typed position or list its options.

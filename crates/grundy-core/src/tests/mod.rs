@@ -12,6 +12,7 @@ mod long_runs;
 mod loopy;
 mod naive;
 mod rules;
+mod symmetry;
 #[cfg(feature = "threads")]
 mod threads;
 mod work;

@@ -64,7 +64,16 @@ pub fn model_with_runs(
 
 /// A model of `moves` that presumes nothing, for a reader that only samples its faults.
 pub(crate) fn sure_model(module: &Arc<Module>, budget: &Budget) -> Result<Model, Obstacle> {
-    let reader = Reader { module, length: None, constants: &[], budget, manner: SURE };
+    sure_model_of(module, None, budget)
+}
+
+/// As [`sure_model`], with a `length` as in [`model`].
+pub(crate) fn sure_model_of(
+    module: &Arc<Module>,
+    length: Option<usize>,
+    budget: &Budget,
+) -> Result<Model, Obstacle> {
+    let reader = Reader { module, length, constants: &[], budget, manner: SURE };
     let model = read(module, reader, true)?;
     model.refuse_runs().map(|()| model)
 }

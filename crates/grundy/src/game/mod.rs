@@ -228,6 +228,12 @@ impl Game {
             .map_err(|obstacle| obstacle.to_string())
     }
 
+    /// What proves that some of its arguments may be in any order, if it is a rule file.
+    pub(crate) fn symmetry_prover(&self, budget: &Budget) -> Option<grundy_core::SymmetryProver> {
+        let (module, budget) = (Arc::clone(self.source.rule_file()?.module()), budget.clone());
+        Some(Box::new(move |sample| grundy_symbolic::interchangeable(&module, sample, &budget)))
+    }
+
     /// Its model, with these constants as further arguments.
     pub(crate) fn model_over(
         &self,

@@ -23,7 +23,10 @@ pub(super) struct Engine {
 impl Engine {
     pub(super) fn new(game: &Game, settings: Settings, budget: &Budget) -> Result<Self> {
         let rules = game.instantiate(settings.plain, budget)?;
-        let core = grundy_core::Solver::new(rules, settings, budget.clone());
+        let mut core = grundy_core::Solver::new(rules, settings, budget.clone());
+        game.symmetry_prover(budget)
+            .into_iter()
+            .for_each(|prover| core.prove_symmetries_by(0, prover));
         Ok(Engine { core, games: vec![game.clone()], settings, budget: budget.clone() })
     }
 
@@ -37,7 +40,10 @@ impl Engine {
         }
         let rules = game.instantiate(self.settings.plain, &self.budget)?;
         self.games.push(game.clone());
-        Ok(self.core.add_game(rules))
+        let number = self.core.add_game(rules);
+        let prover = game.symmetry_prover(&self.budget);
+        prover.into_iter().for_each(|prover| self.core.prove_symmetries_by(number, prover));
+        Ok(number)
     }
 
     /// The parts that typed positions stand for.
