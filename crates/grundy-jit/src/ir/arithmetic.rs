@@ -202,6 +202,10 @@ impl Builder {
             }
         };
         self.function.meanings.insert(fits, Meaning::Fits(result));
+        if matches!(op, Binary::Add | Binary::Sub) {
+            let step = self.steps.get(&result).map_or(y, |known| known.1.hull(y));
+            self.steps.insert(result, (a, step, fits));
+        }
         let y = if op == Binary::Shl {
             Interval::new(y.low.clamp(0, 63), y.high.clamp(0, 63))
         } else {

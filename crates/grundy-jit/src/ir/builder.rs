@@ -15,6 +15,8 @@ pub(crate) struct Builder {
     /// Bounds that hold wherever the value exists.
     pub(super) ranges: Vec<Interval>,
     pub(super) facts: Facts,
+    /// For each sum that is checked: its left side, bounds on its right, and the check.
+    pub(super) steps: FxHashMap<Value, (Value, Interval, Value)>,
     homes: Vec<Block>,
     numbered: FxHashMap<Inst, SmallVec<[Value; 1]>>,
     current: Block,
@@ -43,6 +45,7 @@ impl Builder {
             function: Function::default(),
             ranges: Vec::new(),
             facts: Facts::default(),
+            steps: FxHashMap::default(),
             homes: Vec::new(),
             numbered: FxHashMap::default(),
             current: Block::ENTRY,
@@ -54,6 +57,9 @@ impl Builder {
 
     pub(crate) fn finish(mut self) -> Function {
         self.function.prune();
+        if self.function.thread_jumps() {
+            self.function.prune();
+        }
         self.function
     }
 
@@ -391,7 +397,7 @@ impl Builder {
             self.end(End::Jump(header, args));
             self.innermost().latch = Some(latch);
         }
-        self.open_loops.pop();
+        self.open_loops.pop().into_iter().for_each(|id| self.trust_small_sums(id));
     }
 
     /// Moves to a new block outside the loops that have closed since this one began.

@@ -11,7 +11,9 @@ mod cost;
 mod facts;
 mod interval;
 mod prune;
+mod rounds;
 mod skip;
+mod thread;
 
 pub(crate) use builder::{Builder, Point};
 pub(crate) use cost::{Rounds, TICKS_PER_UNIT};
@@ -158,6 +160,14 @@ pub(crate) enum End {
 }
 
 impl End {
+    fn operands(&self) -> SmallVec<[Value; 4]> {
+        match self {
+            End::Jump(_, args) => args[..].into(),
+            End::Branch(value, ..) | End::Return(value) => SmallVec::from_slice(&[*value]),
+            End::Exit(_) | End::Unreachable => SmallVec::new(),
+        }
+    }
+
     pub(crate) fn targets(&self) -> SmallVec<[Block; 2]> {
         match *self {
             End::Jump(target, _) => SmallVec::from_slice(&[target]),

@@ -54,12 +54,10 @@ impl Function {
         let first = exits.next()?;
         let used_after = outside.iter().flat_map(|&block| {
             let data = self.block(block);
-            let by_end = match &data.end {
-                End::Jump(_, args) => args.clone(),
-                End::Branch(value, ..) | End::Return(value) => vec![*value],
-                _ => Vec::new(),
-            };
-            data.body.iter().flat_map(|&value| self.inst(value).operands()).chain(by_end)
+            data.body
+                .iter()
+                .flat_map(|&value| self.inst(value).operands())
+                .chain(data.end.operands())
         });
         let is_clean = exits.all(|other| other == first)
             && !used_after.chain(first.1.iter().copied()).any(|value| own.contains(&value));

@@ -5,13 +5,13 @@ use grundy_core::{Coordinate, Family, Term};
 use super::paths::{Paths, Way};
 use super::sets::{self, Bound};
 use super::taint::Taint;
-use super::terms::{ROUND, Terms, carried};
+use super::terms::{ROUND, Terms, opaque};
 use super::{Found, Opaque, Placed, Study, parts_of, split_off};
 
 const NOT_LINEAR: Opaque = "a test in its loop is neither linear nor free of the position";
 
 /// A term that is at least zero: the part that is free of the round, and the round's factor.
-type Limit = (Term, i64);
+pub(super) type Limit = (Term, i64);
 
 impl Study<'_> {
     pub(super) fn affine_families(
@@ -20,6 +20,11 @@ impl Study<'_> {
         yields: &[Placed],
         paths: &Paths,
     ) -> Result<Vec<Found>, Opaque> {
+        if self.risks(id, paths).is_empty()
+            && let Some(found) = self.unfiltered(id, yields, paths)
+        {
+            return Ok(found);
+        }
         let mut terms = Terms::with_counters(self, id);
         let mut coordinate = |value| {
             linear(&mut terms, |terms| terms.of(value))
@@ -29,11 +34,6 @@ impl Study<'_> {
             .iter()
             .map(|placed| parts_of(placed.0, &mut coordinate))
             .collect::<Result<_, _>>()?;
-        if self.risks(id, paths).is_empty()
-            && let Some(found) = self.unfiltered(id, yields, paths, &parts)
-        {
-            return Ok(found);
-        }
         // A filter may be on the counter, or on how far the move goes.
         let mut counters = vec![Term::from(ROUND)];
         for (axis, at) in parts
@@ -51,25 +51,15 @@ impl Study<'_> {
             .ok_or(NOT_LINEAR)
     }
 
-    fn unfiltered(
-        &self,
-        id: usize,
-        yields: &[Placed],
-        paths: &Paths,
-        parts: &[Vec<Vec<Coordinate>>],
-    ) -> Option<Vec<Found>> {
+    fn unfiltered(&self, id: usize, yields: &[Placed], paths: &Paths) -> Option<Vec<Found>> {
         let mut terms = Terms::with_counters(self, id);
         let [again] = &paths.ways(self.function.loops[id].latch?)?[..] else { return None };
         let again = self.limits_of_going_on(&mut terms, again)?;
-        let families = |(placed, parts): (&Placed, &Vec<Vec<Coordinate>>)| {
-            let cases = paths
-                .ways(placed.1)?
-                .iter()
-                .map(|way| limits(&mut terms, way))
-                .collect::<Option<Vec<_>>>()?;
-            cases.concat().iter().map(|case| self.family(id, case, &again, parts)).collect()
+        let families = |placed: &Placed| {
+            let pieces = self.pieces(id, placed, paths)?;
+            pieces.iter().map(|(tests, parts)| self.family(id, tests, &again, parts)).collect()
         };
-        yields.iter().zip(parts).map(families).collect()
+        yields.iter().map(families).collect()
     }
 
     /// Moves that follow from a counter which starts where the position says, as in counting the
@@ -80,7 +70,7 @@ impl Study<'_> {
         yields: &[Placed],
         paths: &Paths,
     ) -> Option<Vec<Found>> {
-        carried(self.function, id).into_iter().find_map(|(param, ..)| {
+        self.function.carried(id).into_iter().find_map(|(param, ..)| {
             let counter = Some(Terms::with_counters(self, id).of(param))
                 .filter(|term| term.factor_of(&ROUND).abs() == 1)?;
             let (rounds, taint) =
@@ -88,7 +78,7 @@ impl Study<'_> {
             let (mut watched, mut all) = (Vec::new(), Vec::new());
             for placed in yields {
                 let (parts, member) = self.parts_in_sequence(id, placed.0, &taint)?;
-                watched.extend([(placed.1, param), (placed.1, member)]);
+                watched.extend([(placed.1, opaque(param)), (placed.1, member)]);
                 all.push(parts);
             }
             let trace = self.run_at_corner(id, &watched)?;
@@ -124,7 +114,7 @@ impl Study<'_> {
             let (&value, at) = pairs
                 .into_iter()
                 .find(|(_, at)| at.step != 0 && at.base.bounds(self.axes).is_some())?;
-            watched.push((placed.1, value));
+            watched.push((placed.1, opaque(value)));
             moving.push((at.base.value(&corner, &[]), at.step));
         }
         let trace = self.run_at_corner(id, &watched)?;
@@ -176,7 +166,7 @@ impl Study<'_> {
             covered.extend(tests);
             found.push(recounted(self.family(id, case, &again, parts)?, &origin, sign));
         }
-        self.corner_meets_risks(id, paths, &taint, &covered).then_some(())?;
+        self.corner_meets_risks(id, paths, &taint, &covered).filter(Vec::is_empty)?;
         Some((found, taint))
     }
 
@@ -256,12 +246,12 @@ fn recounted(family: Family, origin: &Term, sign: i64) -> Family {
     Family { first, last, parts, ..family }
 }
 
-fn linear(terms: &mut Terms, term: impl FnOnce(&mut Terms) -> Term) -> Option<Limit> {
+pub(super) fn linear(terms: &mut Terms, term: impl FnOnce(&mut Terms) -> Term) -> Option<Limit> {
     Some(split_off(&term(terms), &ROUND)).filter(|(rest, _)| !terms.varies(rest))
 }
 
 /// The cases in which a way is taken, if all its tests are linear in the round.
-fn limits(terms: &mut Terms, way: &Way) -> Option<Vec<Vec<Limit>>> {
+pub(super) fn limits(terms: &mut Terms, way: &Way) -> Option<Vec<Vec<Limit>>> {
     let cases = terms.cases_of_all(way)?;
     cases
         .into_iter()

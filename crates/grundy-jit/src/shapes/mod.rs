@@ -6,7 +6,9 @@
 //! It takes about as long as compiling, and stops early in a box too small to repay that.
 
 mod affine;
+mod cases;
 mod paths;
+mod rebase;
 mod rest;
 mod sets;
 mod taint;
@@ -19,7 +21,7 @@ pub(crate) use rest::Rest;
 use self::paths::{Paths, Ways};
 use self::terms::{MAX_ATOM, Terms, count, is_minimum, mentions};
 use crate::effort::Analysis;
-use crate::ir::{Block, End, Function, Inst, Value};
+use crate::ir::{Block, BlockData, End, Function, Inst, Value};
 use crate::machine::Machine;
 use crate::specialise::{Probe, Specialiser, Yield};
 
@@ -38,6 +40,8 @@ struct Study<'a> {
     function: &'a Function,
     axes: &'a [Axis],
     machine: &'a mut Machine,
+    /// Play goes up, so that loops are longest at the box's lowest corner.
+    rises: bool,
 }
 
 /// A yield, and the block that ends with its marker.
@@ -55,9 +59,19 @@ pub(crate) fn find(
     let is_modest =
         |axis: &Axis| axis.low.unsigned_abs().saturating_add(axis.len) <= MAX_ATOM as u64;
     specialiser.machine.effort.begin(Analysis::Shapes, work_without_shapes(axes));
-    let probe = axes.iter().all(is_modest).then(|| specialiser.probe(axes).ok())??;
+    let mut probe = axes.iter().all(is_modest).then(|| specialiser.probe(axes, false).ok())??;
+    // The outer loop may be over a list of directions, which is too long to unroll for speed.
+    if probe.may_unroll_further
+        && nested_yields(&probe) > 0
+        && let Ok(unrolled) = specialiser.probe(axes, true)
+        && nested_yields(&unrolled) < nested_yields(&probe)
+    {
+        probe = unrolled;
+    }
+    rebase::rebase(&mut probe.functions[0]);
     let function = &probe.functions[0];
-    let mut study = Study { probe: &probe, function, axes, machine: &mut specialiser.machine };
+    let machine = &mut specialiser.machine;
+    let mut study = Study { probe: &probe, function, axes, machine, rises: false };
     let (paths, mut edits, mut shapes) =
         (Paths::from(function, None), rest::Edits::default(), Shapes::default());
     let line =
@@ -113,6 +127,16 @@ pub(crate) fn find(
         study.machine.effort.require(rest.compiling_work(study.machine)).ok()?;
     }
     Some((shapes, rest))
+}
+
+/// How many yields are in a loop within a loop.
+fn nested_yields(probe: &Probe) -> usize {
+    let function = &probe.functions[0];
+    let is_nested = |data: &&BlockData| {
+        matches!(data.end, End::Branch(test, ..) if matches!(function.inst(test), Inst::Marker(_)))
+            && data.inside.is_some_and(|id| function.loops[id].parent.is_some())
+    };
+    function.blocks.iter().filter(is_nested).count()
 }
 
 /// About what compiled code takes for a box, if a move may go anywhere along an axis.
@@ -195,10 +219,14 @@ impl<'a> Study<'a> {
         }
         self.function.way_past(id).ok_or("what follows its loop depends on how the loop ends")?;
         let paths = Paths::from(self.function, Some(id));
-        self.affine_families(id, yields, &paths).or_else(|why| {
-            let found = self.set_families(id, yields, &paths);
-            found.or_else(|| self.counted_set_families(id, yields, &paths)).ok_or(why)
-        })
+        let mut from_corner = |rises| {
+            self.rises = rises;
+            self.affine_families(id, yields, &paths).or_else(|why| {
+                let found = self.set_families(id, yields, &paths);
+                found.or_else(|| self.counted_set_families(id, yields, &paths)).ok_or(why)
+            })
+        };
+        from_corner(false).or_else(|why| from_corner(true).map_err(|_| why))
     }
 
     fn is_marker(&self, value: Value) -> bool {
@@ -207,7 +235,8 @@ impl<'a> Study<'a> {
 
     /// The corner of the box, at which loops are run to learn their sets.
     fn corner(&self) -> Vec<i64> {
-        self.axes.iter().map(|axis| axis.low + (axis.len as i64 - 1)).collect()
+        let end = |axis: &Axis| axis.low + if self.rises { 0 } else { axis.len as i64 - 1 };
+        self.axes.iter().map(end).collect()
     }
 
     /// Whether no position in the box gives the term a larger value than the corner does.

@@ -49,7 +49,10 @@ impl Paths {
             for (target, literal) in next {
                 let known = ways[target.index()].take().zip(here.clone());
                 ways[target.index()] = known.and_then(|(mut all, more)| {
+                    let is_open =
+                        |way: &Way| literal.is_none_or(|(test, is)| !way.contains(&(test, !is)));
                     more.into_iter()
+                        .filter(is_open)
                         .for_each(|way| add(&mut all, way.into_iter().chain(literal).collect()));
                     (all.len() <= MAX_WAYS).then_some(all)
                 });

@@ -1,13 +1,13 @@
 //! What is left of `moves` once the yields with shapes are taken out.
 
-use grundy_core::{Atom, Axis, Coordinate, Family, Term, Work, key};
+use grundy_core::{Atom, Axis, Coordinate, Family, Term, Work};
 
 use super::terms::MAX_ATOM;
 use crate::effort::Analysis;
 use crate::ir::{Block, Callee, Effect, End, Exit, Function, Inst, Value};
 use crate::machine::{Linked, Machine};
 use crate::runtime::Routine;
-use crate::specialise::{Probe, record};
+use crate::specialise::{Probe, rest_arg};
 
 /// A kernel prices a box by its first few cells, so the budget hears of each of those at once.
 const SAMPLED_RUNS: u64 = 8;
@@ -28,6 +28,8 @@ pub(crate) struct Rest {
     code: Option<Option<Linked>>,
     axes: Vec<Axis>,
     args: Vec<i64>,
+    /// Where the code writes its moves.
+    keys: Vec<u64>,
     runs: u64,
 }
 
@@ -81,7 +83,8 @@ impl Edits {
             record(function, block, tag, value, probe.failure);
         }
         function.prune();
-        Rest { functions, code: None, axes: axes.to_vec(), args: vec![0; axes.len()], runs: 0 }
+        let (args, keys) = (vec![0; axes.len() + rest_arg::COUNT], vec![0; 64]);
+        Rest { functions, code: None, axes: axes.to_vec(), args, keys, runs: 0 }
     }
 }
 
@@ -146,38 +149,37 @@ impl Rest {
             machine.compile(&mut self.functions).ok()
         };
         let Some(code) = self.code.get_or_insert_with(compile) else { return false };
-        for (arg, axis) in self.args.iter_mut().zip(&self.axes).rev() {
+        for (arg, axis) in self.args.iter_mut().zip(&self.axes).skip(1).rev() {
             (*arg, packed) = (axis.low + (packed % axis.len) as i64, packed / axis.len);
         }
-        machine.context().records.clear();
-        #[allow(unsafe_code)]
-        // SAFETY: a probe takes a coordinate within each of its axes.
-        let ended = unsafe { machine.run(code, &mut self.args) };
+        self.args[0] = self.axes[0].low + packed as i64;
+        let [next, end] = [rest_arg::NEXT, rest_arg::END].map(|at| self.axes.len() + at);
+        let (ended, written) = loop {
+            let room = self.keys.as_mut_ptr_range();
+            (self.args[next], self.args[end]) = (room.start as i64, room.end as i64);
+            machine.context().records.clear();
+            #[allow(unsafe_code)]
+            // SAFETY: a probe takes a coordinate within each of its axes, and a buffer.
+            let ended = unsafe { machine.run(code, &mut self.args) };
+            let written = (self.args[next] - room.start as i64) as usize / size_of::<u64>();
+            if ended.is_ok() || written < self.keys.len() {
+                break (ended, written);
+            } else if machine.context().budget.reserve(&mut self.keys, written).is_err() {
+                return false;
+            }
+            self.keys.resize(2 * written, 0);
+        };
         self.runs += 1;
         let has_run = ended.is_ok()
             && machine.charge(code.ticks).is_ok()
             && (self.runs > SAMPLED_RUNS || machine.settle().is_ok());
         let records = &machine.context().records;
-        if !has_run
-            || records
-                .iter()
-                .any(|&(tag, value)| tag >= 0 && value.unsigned_abs() > MAX_ATOM as u64)
-        {
+        if !has_run || records.iter().any(|record| record.1.unsigned_abs() > MAX_ATOM as u64) {
             return false;
         }
         opaque.fill(0);
-        let mut before = options.len();
-        for &(tag, value) in records {
-            match (tag, &mut options[before..]) {
-                (record::PART, _) => options.push(value as u64 | key::MORE),
-                (record::END_OF_MOVE, []) => options.push(key::NOTHING),
-                (record::END_OF_MOVE, [.., last]) => *last &= !key::MORE,
-                _ => opaque[tag as usize] = value,
-            }
-            if tag == record::END_OF_MOVE {
-                before = options.len();
-            }
-        }
+        records.iter().for_each(|&(tag, value)| opaque[tag as usize] = value);
+        options.extend_from_slice(&self.keys[..written]);
         true
     }
 }

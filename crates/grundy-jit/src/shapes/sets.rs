@@ -2,14 +2,21 @@
 //! as the position allows. The sequence is learnt from one run at the corner of the box.
 
 use grundy_core::{Atom, Coordinate, Family, Term};
+use smallvec::SmallVec;
 
 use super::paths::{Paths, Way};
 use super::rest::{record, settle_markers};
 use super::taint::Taint;
 use super::terms::{MAX_ATOM, ROUND, Terms};
-use super::{Found, Placed, Study, parts_of, split_off};
+use super::{Found, Placed, Study, parts_of};
 use crate::ir::{Block, End, Value};
 use crate::specialise::Yield;
+
+/// A sum of values, to be noted each time that the block ends.
+pub(super) type Watch = (Block, Term);
+
+/// For each bound, the least limit that lets a member in.
+type Needs = SmallVec<[i64; 2]>;
 
 /// A test that `factor` times a watched value is at most a term of the position.
 pub(super) struct Bound {
@@ -43,17 +50,16 @@ impl Study<'_> {
                     return None;
                 };
                 for term in case {
-                    let (limit, Some((value, factor))) = split(&terms, &taint, &term)? else {
-                        return None;
-                    };
+                    let (limit, moving) = terms.split(&taint, &term)?;
+                    moving.atoms().first()?;
                     self.peaks_at_corner(&limit).then_some(())?;
                     bounds.push(Bound {
                         limit,
                         watch: watched.len(),
-                        factor: -factor,
+                        factor: -1,
                         stops: again.contains(&literal),
                     });
-                    watched.push((block, value));
+                    watched.push((block, moving));
                 }
             }
             covered.extend(tests);
@@ -61,7 +67,7 @@ impl Study<'_> {
             plans.push((parts, bounds, watched.len()));
             watched.push((placed.1, member));
         }
-        self.corner_meets_risks(id, paths, &taint, &covered).then_some(())?;
+        watched.extend(self.corner_meets_risks(id, paths, &taint, &covered)?);
         let trace = self.run_at_corner(id, &watched)?;
         plans
             .into_iter()
@@ -69,21 +75,25 @@ impl Study<'_> {
             .collect()
     }
 
-    /// The parts of a move, which may step by just one value of the sequence, and that value.
+    /// The parts of a move, which may step by just one sum of values, and that sum.
     pub(super) fn parts_in_sequence(
         &self,
         id: usize,
         found: &Yield,
         taint: &Taint,
-    ) -> Option<(Vec<Vec<Coordinate>>, Value)> {
+    ) -> Option<(Vec<Vec<Coordinate>>, Term)> {
         let (mut terms, mut member) =
             (Terms::with_atoms(self, id, |value| !taint.has(value)), None);
         let parts = parts_of(found, |value| {
             let term = terms.of(value);
-            let (base, moving) = split(&terms, taint, &term)?;
-            let step = moving.map_or(Some(0), |(value, step)| {
-                (*member.get_or_insert(value) == value).then_some(step)
-            })?;
+            let (base, moving) = terms.split(taint, &term)?;
+            let Some(&(_, lead)) = moving.atoms().first() else {
+                return Some(Coordinate { base, step: 0 });
+            };
+            let is_multiple = moving.atoms().iter().all(|(_, factor)| factor % lead == 0);
+            let step = if is_multiple { lead } else { lead.signum() };
+            let unit = (moving * step.signum()).floor_div(step.abs());
+            (*member.get_or_insert(unit.clone()) == unit).then_some(())?;
             Some(Coordinate { base, step })
         });
         parts.ok().zip(member)
@@ -94,15 +104,27 @@ impl Study<'_> {
     pub(super) fn run_at_corner(
         &mut self,
         id: usize,
-        watched: &[(Block, Value)],
+        watched: &[Watch],
     ) -> Option<Vec<(usize, i64)>> {
         let mut functions = self.probe.functions.clone();
         let function = &mut functions[0];
         settle_markers(function, |_| false);
-        for (tag, &(block, value)) in watched.iter().enumerate() {
-            record(function, block, tag, Some(value), self.probe.failure);
+        // For each tag: its watch, its factor, and whether it ends the sum.
+        let mut summands = Vec::new();
+        for (watch, (block, sum)) in watched.iter().enumerate() {
+            for (at, (atom, factor)) in sum.atoms().iter().enumerate() {
+                let Atom::Opaque(index) = *atom else { return None };
+                record(
+                    function,
+                    *block,
+                    summands.len(),
+                    Some(Value::at(index)),
+                    self.probe.failure,
+                );
+                summands.push((watch, *factor, at + 1 == sum.atoms().len()));
+            }
         }
-        record(function, function.loops[id].preheader, watched.len(), None, self.probe.failure);
+        record(function, function.loops[id].preheader, summands.len(), None, self.probe.failure);
         function.prune();
         let code = self.machine.compile(&mut functions).ok()?;
         self.machine.context().records.clear();
@@ -123,36 +145,43 @@ impl Study<'_> {
             return None;
         }
         let records = std::mem::take(&mut self.machine.context().records);
-        let is_modest = records.iter().all(|record| record.1.unsigned_abs() <= MAX_ATOM as u64);
-        (is_modest && !records.is_empty())
-            .then(|| records.into_iter().map(|(tag, value)| (tag as usize, value)).collect())
-    }
-}
-
-/// A term as a part that is free of the round, and a multiple of one value of the sequence.
-fn split(terms: &Terms, taint: &Taint, term: &Term) -> Option<(Term, Option<(Value, i64)>)> {
-    let mut varying = term.atoms().iter().filter(|(atom, _)| terms.varies(&atom.clone().into()));
-    match (varying.next(), varying.next()) {
-        (None, _) => Some((term.clone(), None)),
-        (Some(&(ref atom @ Atom::Opaque(index), _)), None) if !taint.has(Value::at(index)) => {
-            let (rest, factor) = split_off(term, atom);
-            Some((rest, Some((Value::at(index), factor))))
+        let (mut trace, mut sum) = (Vec::with_capacity(records.len()), 0);
+        let modest = |value: i64| Some(value).filter(|_| value.unsigned_abs() <= MAX_ATOM as u64);
+        records.first()?;
+        for (tag, value) in records {
+            let Some(&(watch, factor, ends)) = summands.get(tag as usize) else { continue };
+            sum += factor * modest(value)?;
+            if ends {
+                trace.push((watch, modest(std::mem::take(&mut sum))?));
+            }
         }
-        _ => None,
+        Some(trace)
     }
 }
 
 /// The family whose members are watched at `watch`, if its bounds let them in from the least up.
 pub(super) fn family(
-    mut parts: Vec<Vec<Coordinate>>,
+    parts: Vec<Vec<Coordinate>>,
     bounds: &[Bound],
     watch: usize,
     trace: &[(usize, i64)],
 ) -> Option<Found> {
-    // Members count how far a move goes down.
-    let sign = -parts.iter().flatten().find(|at| at.step != 0)?.step.signum();
+    // Members count how far a move goes down, or else up.
+    let down = -parts.iter().flatten().find(|at| at.step != 0)?.step.signum();
+    [down, -down]
+        .into_iter()
+        .find_map(|sign| signed_family(parts.clone(), bounds, watch, trace, sign))
+}
+
+fn signed_family(
+    mut parts: Vec<Vec<Coordinate>>,
+    bounds: &[Bound],
+    watch: usize,
+    trace: &[(usize, i64)],
+    sign: i64,
+) -> Option<Found> {
     parts.iter_mut().flatten().for_each(|at| at.step *= sign);
-    let mut needs = vec![i64::MIN; bounds.len()];
+    let mut needs = Needs::from_elem(i64::MIN, bounds.len());
     let mut members = Vec::new();
     for &(tag, value) in trace {
         for (need, bound) in needs.iter_mut().zip(bounds).filter(|(_, bound)| bound.watch == tag) {
@@ -162,14 +191,14 @@ pub(super) fn family(
             members.push((sign * value, needs.clone()));
         }
     }
-    members.sort_unstable();
+    members.sort_unstable_by_key(|member| (member.0, member.1.first().copied()));
     let (Some(least), Some(greatest)) = (members.first(), members.last()) else {
         return Some(Vec::new());
     };
     let mut last = Term::from(greatest.0);
     for (index, bound) in bounds.iter().enumerate() {
         members.is_sorted_by_key(|member| member.1[index]).then_some(())?;
-        let gap = |member: &(i64, Vec<i64>)| member.1[index].checked_sub(member.0);
+        let gap = |member: &(i64, Needs)| member.1[index].checked_sub(member.0);
         let limit = match gap(least)
             .filter(|&first| members.iter().all(|member| gap(member) == Some(first)))
         {

@@ -1,10 +1,11 @@
 //! Which of a loop's values depend on the position, and not on its counter alone.
 
-use grundy_core::Term;
+use grundy_core::{Atom, Term};
 
 use super::Study;
 use super::paths::{Paths, Way};
-use super::terms::{ROUND, Terms, carried, mentions};
+use super::sets::Watch;
+use super::terms::{ROUND, Terms, mentions, size};
 use crate::ir::{Block, Effect, End, Inst, Meaning, Value};
 
 pub(super) struct Taint(Vec<bool>);
@@ -76,7 +77,7 @@ impl Study<'_> {
             let starts_alike = (counter.clone() - Term::from(ROUND) * counter.factor_of(&ROUND))
                 .as_constant()
                 .is_some();
-            for (param, first, next) in carried(function, id) {
+            for (param, first, next) in function.carried(id) {
                 let is_on_its_own = starts_alike && !taint.has(first) && !taint.has(next);
                 if !is_on_its_own && !is_of_counter(&mut terms, param) {
                     spoilt.push(param);
@@ -94,11 +95,15 @@ impl Study<'_> {
     /// that depends.
     pub(super) fn risks(&self, id: usize, paths: &Paths) -> Vec<(Block, Vec<Value>)> {
         let (function, mut terms) = (self.function, Terms::with_counters(self, id));
-        let mut cannot_wrap = |test| match function.meanings.get(&test) {
-            Some(&Meaning::Fits(result)) => {
-                !mentions(&terms.of(result), &|index| grundy_core::Atom::Opaque(index) != ROUND)
-            }
-            _ => false,
+        let is_known = |term: &Term| !mentions(term, &|index| Atom::Opaque(index) != ROUND);
+        // As a check that an int is exact as a float is.
+        let is_met = |term: &Term| {
+            let room = term.constant_part();
+            is_known(term) && room >= 1 << 52 && size(term) <= 2.0 * room as f64
+        };
+        let mut holds = |test| match function.meanings.get(&test) {
+            Some(&Meaning::Fits(result)) => is_known(&terms.of(result)),
+            _ => terms.cases((test, true)).iter().any(|case| case.iter().all(is_met)),
         };
         let mut risks = Vec::new();
         for block in function
@@ -108,7 +113,7 @@ impl Study<'_> {
             let data = function.block(block);
             for inst in data.body.iter().map(|&value| function.inst(value)) {
                 match *inst {
-                    Inst::Guard(test, _) if cannot_wrap(test) => {}
+                    Inst::Guard(test, _) if holds(test) => {}
                     Inst::Guard(..) | Inst::Call { .. } => {
                         risks.push((block, inst.operands().to_vec()))
                     }
@@ -127,25 +132,42 @@ impl Study<'_> {
     }
 
     /// Whether a run at the corner, where `covered` tests are as weak as they get, meets every risk
-    /// just as any other position would.
+    /// just as any other position would. If so, the terms that it must show to be modest.
     pub(super) fn corner_meets_risks(
         &self,
         id: usize,
         paths: &Paths,
         taint: &Taint,
         covered: &Way,
-    ) -> bool {
-        let mut before = Way::new();
-        self.risks(id, paths).into_iter().all(|(block, values)| {
+    ) -> Option<Vec<Watch>> {
+        let mut terms = Terms::with_atoms(self, id, |value| !taint.has(value));
+        let (mut before, mut watched) = (Way::new(), Vec::new());
+        for (block, values) in self.risks(id, paths) {
             // Memory that is written under a test must not be read where the test may have failed.
-            let Some(tests) =
-                taint.tests_before(paths, block).filter(|tests| before.is_subset(tests))
-            else {
-                return false;
-            };
-            before = tests;
-            before.is_subset(covered) && !values.into_iter().any(|value| taint.has(value))
-        })
+            before = taint.tests_before(paths, block).filter(|tests| before.is_subset(tests))?;
+            before.is_subset(covered).then_some(())?;
+            for value in values.into_iter().filter(|&value| taint.has(value)) {
+                // An argument plus modest values cannot wrap.
+                let &Meaning::Fits(sum) = self.function.meanings.get(&value)? else { return None };
+                let sum = terms.of(sum);
+                let (steady, moving) = terms.split(taint, &sum)?;
+                steady.bounds(self.axes)?;
+                watched.push((block, moving));
+            }
+        }
+        Some(watched)
+    }
+}
+
+impl Terms<'_> {
+    /// A term as a part that is free of the round, and a sum of values that are free of the position.
+    pub(super) fn split(&self, taint: &Taint, term: &Term) -> Option<(Term, Term)> {
+        let mut moving = Term::from(0);
+        for (atom, factor) in term.atoms().iter().filter(|at| self.varies(&at.0.clone().into())) {
+            matches!(*atom, Atom::Opaque(index) if !taint.has(Value::at(index))).then_some(())?;
+            moving = moving + Term::from(atom.clone()) * *factor;
+        }
+        Some((term.clone() - moving.clone(), moving))
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Study;
 use super::paths::Way;
-use crate::ir::{Binary, Condition, End, Function, Inst, Meaning, Unary, Value};
+use crate::ir::{Binary, Condition, Function, Inst, Meaning, Unary, Value};
 
 /// No argument, opaque value or count of rounds is larger.
 pub(super) const MAX_ATOM: i64 = 1 << 32;
@@ -25,11 +25,14 @@ pub(super) const ROUND: Atom = Atom::Opaque(usize::MAX);
 /// Any one list of terms that are all at least zero.
 pub(super) type Cases = Vec<Vec<Term>>;
 
+#[derive(Clone)]
 pub(super) struct Terms<'a> {
     function: &'a Function,
     known: FxHashMap<Value, Term>,
     /// The values that the loop defines.
     own: FxHashSet<Value>,
+    /// Choices that are taken to be settled, each with what it comes to.
+    chosen: FxHashMap<Value, Value>,
 }
 
 pub(super) fn opaque(value: Value) -> Term {
@@ -55,7 +58,7 @@ pub(super) fn is_minimum(atom: &Atom) -> bool {
     matches!(atom, Atom::Min(_))
 }
 
-fn size(term: &Term) -> f64 {
+pub(super) fn size(term: &Term) -> f64 {
     let atom_size = |atom: &Atom| match atom {
         Atom::Min(terms) => terms.iter().map(size).fold(1.0, f64::max),
         Atom::Div(term, _) | Atom::Sqrt(term) => size(term),
@@ -76,13 +79,14 @@ impl<'a> Terms<'a> {
         let own = blocks.flat_map(|block| {
             function.block(block).params.iter().chain(&function.block(block).body)
         });
-        Terms { function, known: known.collect(), own: own.copied().collect() }
+        let (known, own) = (known.collect(), own.copied().collect());
+        Terms { function, known, own, chosen: FxHashMap::default() }
     }
 
     /// Spells the loop's counters, which change by a constant, in terms of [`ROUND`].
     pub(super) fn with_counters(study: &Study<'a>, id: usize) -> Self {
         let (mut plain, mut terms) = (Terms::new(study, Some(id)), Terms::new(study, Some(id)));
-        for (param, first, next) in carried(study.function, id) {
+        for (param, first, next) in study.function.carried(id) {
             let step =
                 (plain.of(next) - opaque(param)).as_constant().filter(|step| step.abs() < 1 << 20);
             let counter = step.map(|step| terms.of(first) + Term::from(ROUND) * step);
@@ -106,6 +110,16 @@ impl<'a> Terms<'a> {
         terms
     }
 
+    /// The same, where each of the loop's values that is first in a pair equals the second. Only
+    /// counters may have been spelt so far.
+    pub(super) fn choosing(&self, chosen: &[(Value, Value)]) -> Self {
+        Terms { chosen: chosen.iter().copied().collect(), ..self.clone() }
+    }
+
+    pub(super) fn resolve(&self, value: Value) -> Value {
+        self.chosen.get(&value).map_or(value, |&same| self.resolve(same))
+    }
+
     /// Whether the term may differ from round to round.
     pub(super) fn varies(&self, term: &Term) -> bool {
         mentions(term, &|index| {
@@ -114,6 +128,7 @@ impl<'a> Terms<'a> {
     }
 
     pub(super) fn of(&mut self, value: Value) -> Term {
+        let value = self.resolve(value);
         if let Some(term) = self.known.get(&value) {
             return term.clone();
         }
@@ -174,8 +189,56 @@ impl<'a> Terms<'a> {
         Some(self.of(value)).filter(|term| !mentions(term, &|_| true))
     }
 
+    /// A float that is an int, a quotient by a small int or a square root, rounded down and up.
+    /// Below 2^52, the float's own rounding cannot take it to or past an int.
+    fn rounded(&mut self, float: Value) -> Option<[Option<Term>; 2]> {
+        let function = self.function;
+        let small = |bits: i64| {
+            let float = f64::from_bits(bits.cast_unsigned());
+            (float.abs() <= MAX_ATOM as f64 && float.fract() == 0.0).then_some(float as i64)
+        };
+        let mut int = |float| match *function.inst(float) {
+            Inst::Unary(Unary::IntToFloat, int) => {
+                Some(self.of(int)).filter(|term| size(term) < MAX_TERM / 4.0)
+            }
+            Inst::Const(bits) => small(bits).map(Term::from),
+            _ => None,
+        };
+        let is_steady = |term: &Term| !mentions(term, &|_| true);
+        match *function.inst(float) {
+            Inst::Binary(Binary::FloatDiv, dividend, divisor) => {
+                let divisor = int(divisor)?.as_constant().filter(|&divisor| divisor > 0)?;
+                let dividend = int(dividend).filter(is_steady)?;
+                Some([0, divisor - 1].map(|up| Some((dividend.clone() + up).floor_div(divisor))))
+            }
+            // The specialiser has guarded against a negative square.
+            Inst::Unary(Unary::Sqrt, square) => {
+                Some([Some(Atom::Sqrt(int(square).filter(is_steady)?.into()).into()), None])
+            }
+            _ => int(float).map(|term| [Some(term.clone()), Some(term)]),
+        }
+    }
+
+    /// The difference of two ints that compare as the floats do, if one of those is an int.
+    fn float_gap(&mut self, is_strict: bool, a: Value, b: Value) -> Option<Term> {
+        let (a, b) = (self.rounded(a)?, self.rounded(b)?);
+        (a[0] == a[1] || b[0] == b[1]).then_some(())?;
+        Some(b[usize::from(is_strict)].clone()? - a[usize::from(!is_strict)].clone()?)
+    }
+
     pub(super) fn cases(&mut self, (test, truth): (Value, bool)) -> Cases {
+        let test = self.resolve(test);
         let (condition, difference) = match *self.function.inst(test) {
+            Inst::Compare(Condition::FloatLt, a, b)
+                if let Some(gap) = self.float_gap(true, a, b) =>
+            {
+                (Condition::Lt, gap)
+            }
+            Inst::Compare(Condition::FloatLe, a, b)
+                if let Some(gap) = self.float_gap(false, a, b) =>
+            {
+                (Condition::Le, gap)
+            }
             Inst::Compare(
                 condition @ (Condition::Lt | Condition::Le | Condition::Eq | Condition::Ne),
                 a,
@@ -210,14 +273,4 @@ impl<'a> Terms<'a> {
             (both.len() <= MAX_CASES).then_some(both)
         })
     }
-}
-
-/// Each parameter of a loop's header, with its first value and its next.
-pub(super) fn carried(function: &Function, id: usize) -> Vec<(Value, Value, Value)> {
-    let around = &function.loops[id];
-    let args =
-        |block| if let End::Jump(_, args) = &function.block(block).end { &args[..] } else { &[] };
-    let (first, next) = (args(around.preheader), args(around.latch.unwrap_or(around.preheader)));
-    let params = function.block(around.header).params.iter().zip(first).zip(next);
-    params.map(|((&param, &first), &next)| (param, first, next)).collect()
 }

@@ -12,14 +12,15 @@ mod values;
 
 use std::sync::Arc;
 
-pub(crate) use entries::{Export, Keys, Probe, Yield, fill_arg, record};
+pub(crate) use entries::{Export, Keys, Probe, Yield, fill_arg, rest_arg};
 use grundy_core::{Budget, Work};
 use grundy_rules::Module;
 use grundy_rules::tree::Span;
 pub(crate) use state::exits::{Cause, Reason};
 
 use self::control::outline::{Outer, Sibling};
-use self::entries::Game;
+use self::control::streaming::Kinds;
+use self::entries::{Game, Unrolling};
 use self::state::exits::Exits;
 use self::state::flow::Edge;
 use self::state::hints::{Hints, Need, Site};
@@ -57,6 +58,9 @@ pub(crate) struct Specialiser {
     game: Game,
     /// The consumer may act on a move before the rules have run on, and shown that it is one.
     may_stop_early: bool,
+    unrolling: Unrolling,
+    /// The kinds of the moves that this pass has met.
+    kinds_of_move: Kinds,
     /// The layout's field whose digits a comprehension should pack as it goes.
     row_field: Option<usize>,
     /// The view, the loop's depth and the item, of the latest loop over a view.
@@ -102,6 +106,8 @@ impl Specialiser {
             outlined_generators: Vec::new(),
             game: Game::default(),
             may_stop_early: false,
+            unrolling: Unrolling::default(),
+            kinds_of_move: Kinds::None,
             row_field: None,
             last_item: None,
             size_elsewhere: 0,

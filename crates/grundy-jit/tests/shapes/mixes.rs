@@ -5,7 +5,8 @@ use fastrand::Rng;
 use super::checked_shapes;
 
 const HEAD: &str = "from math import isqrt\nRISING = [1, 2, 4, 7, 8, 11, 13, 14, 19, 22]\n\
-    JUMBLED = [7, 1, 13, 4, 4, 22, 2, 19, 8, 11]\ndef moves(a, b):\n";
+    JUMBLED = [7, 1, 13, 4, 4, 22, 2, 19, 8, 11]\n\
+    def both(x, y): return x and y\ndef either(x, y): return True if x else y\ndef moves(a, b):\n";
 
 fn pick(rng: &mut Rng, choices: &[&str]) -> String {
     choices[rng.usize(..choices.len())].replace('#', &rng.u32(1..5).to_string())
@@ -45,21 +46,27 @@ fn test(rng: &mut Rng, counter: &str) -> String {
             "@ % #",
             "(a - @) % #",
             "@ + b",
+            "abs(@ - b)",
             "@ & a",
             "RISING[@ % 10]",
             "9 // abs(@ - 7)",
         ],
     );
     let right = if rng.u8(..3) == 0 { pick(rng, &["#", "0"]) } else { steady(rng) };
+    let right =
+        if rng.u8(..9) == 0 { pick(rng, &["a / #", "a ** 0.5", "(b - 3) / 3"]) } else { right };
     let test = format!(
         "{} {} {right}",
         left.replace('@', counter),
         pick(rng, &["<", "<=", "<=", ">", ">=", "==", "!="])
     );
-    if rng.u8(..6) == 0 {
-        format!("{test} {} {}", pick(rng, &["and", "or"]), self::test(rng, counter))
-    } else {
-        test
+    match rng.u8(..12) {
+        0 | 1 => format!("{test} {} {}", pick(rng, &["and", "or"]), self::test(rng, counter)),
+        2 | 3 => {
+            let helper = pick(rng, &["both", "either", "not both", "not either"]);
+            format!("{helper}({test}, {})", self::test(rng, counter))
+        }
+        _ => test,
     }
 }
 
@@ -75,6 +82,10 @@ fn statement(rng: &mut Rng, counter: &str, exits: &[&str]) -> String {
             "a - @ * @, b",
             "[(@, b), (a - @, b)]",
             "[]",
+            "max(0, a - @), min(@, b)",
+            "(@, b) if @ < b else (b, a - @)",
+            "(a - @ if @ > # else 0), b",
+            "[(x, b) for x in (@, a - @) if x > #]",
             "a - #, b",
         ],
     );
@@ -91,7 +102,7 @@ fn rule_file(rng: &mut Rng) -> String {
     let mut source = HEAD.to_owned();
     for _ in 0..rng.u8(1..4) {
         let (first, limit) = (pick(rng, &["0", "1", "1", "#", "b"]), steady(rng));
-        let (head, tail) = match rng.u8(..8) {
+        let (head, tail) = match rng.u8(..9) {
             0 => {
                 source += &format!(" {}\n", statement(rng, "b", &["return"]));
                 continue;
@@ -121,6 +132,11 @@ fn rule_file(rng: &mut Rng) -> String {
             6 => {
                 (format!("k = abs({limit})\n while k:"), pick(rng, &["  k -= 1\n", "  k //= 2\n"]))
             }
+            7 => (
+                format!("j, k = #, {limit}\n while k >= {}:", pick(rng, &["0", "j", "#"]))
+                    .replace('#', "1"),
+                pick(rng, &["  k -= j\n  j += #\n", "  j *= 2\n  k -= j\n", "  k -= b + 1\n"]),
+            ),
             _ => (
                 "k, j = 1, a\n while k <= j:".to_owned(),
                 pick(rng, &["  k += 1\n  j -= #\n", "  k += 1\n  j -= k\n"]),
@@ -132,7 +148,15 @@ fn rule_file(rng: &mut Rng) -> String {
             &["break", "return"]
         };
         source += &format!(" {head}\n");
-        (0..rng.u8(1..4)).for_each(|_| source += &format!("  {}\n", statement(rng, "k", exits)));
+        for _ in 0..rng.u8(1..4) {
+            source += &match rng.u8(..12) {
+                0 => format!(
+                    "  for i in range(max(1, k - 1), min(a, k + 1) + 1):\n   {}\n",
+                    statement(rng, "i", exits)
+                ),
+                _ => format!("  {}\n", statement(rng, "k", exits)),
+            };
+        }
         source += &tail;
     }
     source + " yield from ()\n"

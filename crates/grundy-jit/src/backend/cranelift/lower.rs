@@ -6,15 +6,15 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I32, I64};
 use cranelift_codegen::ir::{self as clif, AbiParam, BlockArg, InstBuilder, MemFlagsData};
 use cranelift_codegen::isa::CallConv;
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module, ModuleError};
 use rustc_hash::FxHashMap;
 
 use crate::backend::Imports;
 use crate::ir::{
-    Address, Binary, Callee, Cell, Condition, End, Exit, Function, Import, Inst, Unary, Value,
-    opposite,
+    Address, Binary, Block, Callee, Cell, Condition, End, Exit, Function, Import, Inst, Unary,
+    Value, opposite,
 };
 use crate::runtime::heap::field;
 use crate::runtime::{Routine, Word, slot};
@@ -45,6 +45,11 @@ pub(super) fn define(
             function,
             imports,
             values: vec![None; function.insts.len()],
+            variables: FxHashMap::default(),
+            blocks: Vec::new(),
+            depths: function.staying_depths(),
+            copied: function.tests_at_top(),
+            slow_quotients: function.slow_quotients(),
             exits: FxHashMap::default(),
         };
         lowering.function(id != ids[0]);
@@ -94,22 +99,35 @@ struct Lowering<'a> {
     function: &'a Function,
     imports: &'a Imports,
     values: Vec<Option<clif::Value>>,
+    /// For the values that are defined in more than one place.
+    variables: FxHashMap<Value, Variable>,
+    blocks: Vec<clif::Block>,
+    depths: Vec<usize>,
+    /// The blocks of which a copy takes the place of each jump to them.
+    copied: Vec<Block>,
+    slow_quotients: Vec<(Value, Block)>,
     exits: FxHashMap<Exit, clif::Block>,
 }
 
 impl Lowering<'_> {
     fn function(&mut self, may_recurse: bool) {
-        let depths = self.function.staying_depths();
-        let blocks: Vec<_> =
-            self.function.blocks.iter().map(|_| self.builder.create_block()).collect();
-        for (data, &block) in self.function.blocks.iter().zip(&blocks) {
-            for param in &data.params {
-                self.values[param.index()] = Some(self.builder.append_block_param(block, I64));
+        let function = self.function;
+        self.blocks = function.blocks.iter().map(|_| self.builder.create_block()).collect();
+        let copies = self.copied.iter().map(|&block| function.block(block));
+        let copies = copies.flat_map(|data| data.params.iter().chain(&data.body));
+        for &value in copies.chain(self.slow_quotients.iter().map(|(value, _)| value)) {
+            self.variables.insert(value, self.builder.declare_var(I64));
+        }
+        let own: Vec<_> = function.all_blocks().filter(|at| !self.copied.contains(at)).collect();
+        for &block in &own {
+            for param in &function.block(block).params {
+                let made = self.builder.append_block_param(self.blocks[block.index()], I64);
+                self.values[param.index()] = Some(made);
             }
         }
-        for (data, &block) in self.function.blocks.iter().zip(&blocks) {
-            self.builder.switch_to_block(block);
-            if may_recurse && block == blocks[0] {
+        for block in own {
+            self.builder.switch_to_block(self.blocks[block.index()]);
+            if may_recurse && block == Block::ENTRY {
                 let (limit, here) = (
                     self.load_context(slot::STACK_LIMIT),
                     self.builder.ins().get_stack_pointer(I64),
@@ -117,33 +135,7 @@ impl Lowering<'_> {
                 let has_room = self.builder.ins().icmp(IntCC::UnsignedLessThan, limit, here);
                 self.guard(has_room, Exit::TOO_DEEP);
             }
-            for &value in &data.body {
-                self.values[value.index()] = self.inst(&self.function.insts[value.index()]);
-            }
-            match &data.end {
-                End::Jump(target, args) => {
-                    let args: Vec<BlockArg> =
-                        args.iter().map(|&arg| self.value(arg).into()).collect();
-                    self.builder.ins().jump(blocks[target.index()], &args)
-                }
-                End::Branch(test, then, otherwise) => {
-                    // Cranelift lays out a branch's second target first.
-                    let stays = depths[then.index()] > depths[otherwise.index()];
-                    let test = if stays { self.opposite_test(*test) } else { self.test(*test) };
-                    let targets = if stays { [otherwise, then] } else { [then, otherwise] };
-                    let [first, second] = targets.map(|target| blocks[target.index()]);
-                    self.builder.ins().brif(test, first, &[], second, &[])
-                }
-                End::Return(value) => {
-                    let value = self.value(*value);
-                    self.builder.ins().return_(&[value])
-                }
-                End::Unreachable => self.builder.ins().trap(clif::TrapCode::unwrap_user(1)),
-                End::Exit(exit) => {
-                    let exit = self.exit(*exit);
-                    self.builder.ins().jump(exit, &[])
-                }
-            };
+            self.block(block);
         }
         for (exit, block) in std::mem::take(&mut self.exits) {
             self.builder.switch_to_block(block);
@@ -155,6 +147,77 @@ impl Lowering<'_> {
             self.builder.ins().return_(&[failed]);
         }
         self.builder.seal_all_blocks();
+    }
+
+    fn block(&mut self, block: Block) {
+        let data = self.function.block(block);
+        for &value in &data.body {
+            let made = match *self.function.inst(value) {
+                Inst::Binary(op, a, b)
+                    if self.slow_quotients.iter().any(|slow| slow.0 == value) =>
+                {
+                    self.update_quotient(self.variables[&value], op, a, b);
+                    None
+                }
+                ref inst => self.inst(inst),
+            };
+            match (self.variables.get(&value), made) {
+                (Some(&variable), Some(made)) => self.builder.def_var(variable, made),
+                _ => self.values[value.index()] = made,
+            }
+        }
+        for (value, _) in self.slow_quotients.iter().filter(|slow| slow.1 == block) {
+            let zero = self.builder.ins().iconst(I64, 0);
+            self.builder.def_var(self.variables[value], zero);
+        }
+        match &data.end {
+            End::Jump(target, args) => {
+                let args: Vec<_> = args.iter().map(|&arg| self.value(arg)).collect();
+                if self.copied.contains(target) {
+                    for (param, arg) in self.function.block(*target).params.iter().zip(args) {
+                        self.builder.def_var(self.variables[param], arg);
+                    }
+                    return self.block(*target);
+                }
+                let args: Vec<_> = args.into_iter().map(BlockArg::from).collect();
+                self.builder.ins().jump(self.blocks[target.index()], &args)
+            }
+            End::Branch(test, then, otherwise) => {
+                // Cranelift lays out a branch's second target first.
+                let stays = self.depths[then.index()] > self.depths[otherwise.index()];
+                let test = if stays { self.opposite_test(*test) } else { self.test(*test) };
+                let targets = if stays { [otherwise, then] } else { [then, otherwise] };
+                let [first, second] = targets.map(|target| self.blocks[target.index()]);
+                self.builder.ins().brif(test, first, &[], second, &[])
+            }
+            End::Return(value) => {
+                let value = self.value(*value);
+                self.builder.ins().return_(&[value])
+            }
+            End::Unreachable => self.builder.ins().trap(clif::TrapCode::unwrap_user(1)),
+            End::Exit(exit) => {
+                let exit = self.exit(*exit);
+                self.builder.ins().jump(exit, &[])
+            }
+        };
+    }
+
+    /// Divides only if the quotient so far leaves too much or too little. Nothing here can wrap
+    /// to less than the divisor, as all three are below 2^32.
+    fn update_quotient(&mut self, quotient: Variable, op: Binary, a: Value, b: Value) {
+        let (dividend, divisor, old) =
+            (self.value(a), self.value(b), self.builder.use_var(quotient));
+        let multiple = self.builder.ins().imul(old, divisor);
+        let left = self.builder.ins().isub(dividend, multiple);
+        let holds = self.builder.ins().icmp(IntCC::UnsignedLessThan, left, divisor);
+        let (divide, next) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.ins().brif(holds, next, &[], divide, &[]);
+        self.builder.switch_to_block(divide);
+        self.builder.set_cold_block(divide);
+        let new = self.binary(op, a, b);
+        self.builder.def_var(quotient, new);
+        self.builder.ins().jump(next, &[]);
+        self.builder.switch_to_block(next);
     }
 
     fn int(&mut self, value: i64) -> clif::Value {
@@ -174,6 +237,7 @@ impl Lowering<'_> {
                 let test = self.test(value);
                 self.builder.ins().uextend(I64, test)
             }
+            _ if let Some(&variable) = self.variables.get(&value) => self.builder.use_var(variable),
             _ => self.values[value.index()].expect("a value is defined before it is used"),
         }
     }

@@ -73,7 +73,9 @@ impl Specialiser {
             ExprKind::And(a, b) | ExprKind::Or(a, b) => self.valued(|s, outlet| {
                 let first = s.eval(a, frame)?;
                 let truth = s.truth(first.clone())?;
-                s.give_if(truth, matches!(expr.kind, ExprKind::Or(..)), outlet, first)?;
+                let decides = matches!(expr.kind, ExprKind::Or(..));
+                let first = if let Val::Bool(_) = first { s.bool(decides) } else { first };
+                s.give_if(truth, decides, outlet, first)?;
                 s.eval(b, frame)
             }),
             ExprKind::IfElse { test, then, otherwise } => self.valued(|s, outlet| {

@@ -16,9 +16,6 @@ use crate::specialise::{Specialiser, Step};
 
 pub(crate) type Consumer<'a> = &'a dyn Fn(&mut Specialiser, Val) -> Step<()>;
 
-/// Loops of more rounds than this are never unrolled.
-const MAX_UNROLLED: usize = 8;
-
 /// The source of a generator that is just `for x in source: yield f(x)`, if that is in memory.
 fn mapped_view(generator: &Generator) -> Option<&View> {
     let [Stmt { kind: StmtKind::For { iterable, body, otherwise, .. }, .. }] =
@@ -88,8 +85,8 @@ impl Specialiser {
         result
     }
 
-    fn may_unroll(&self, copies: usize) -> bool {
-        copies <= MAX_UNROLLED.min(self.body.copies_left)
+    fn may_unroll(&mut self, copies: usize) -> bool {
+        copies <= self.body.copies_left && self.unrolling.allows(copies)
     }
 
     fn for_each_in_range(
@@ -106,6 +103,24 @@ impl Specialiser {
                 (0..len).try_for_each(|index| {
                     let item = s.b.constant(first.wrapping_add(index.wrapping_mul(stride)));
                     consumer(s, Val::Int(item))
+                })
+            });
+        }
+        if self.b.known(step) == Some(1)
+            && let Some((base, offsets)) = self.b.window(start, stop)
+            && offsets.clone().count() <= self.body.copies_left
+            && self.unrolling.allows_window(offsets.clone().count())
+        {
+            return self.unrolled(offsets.clone().count(), |s| {
+                offsets.into_iter().try_for_each(|offset| {
+                    s.block(|s, past| {
+                        let item = s.b.with(Binary::Add, base, offset);
+                        let is_reached = s.b.compare(Condition::Le, start, item);
+                        s.jump_if(is_reached, false, past)?;
+                        let is_within = s.b.compare(Condition::Lt, item, stop);
+                        s.jump_if(is_within, false, past)?;
+                        consumer(s, Val::Int(item))
+                    })
                 })
             });
         }

@@ -26,6 +26,29 @@ pub(crate) struct Stream<'a> {
     pub(crate) is_returned: bool,
 }
 
+/// Whether some moves can be sorted with no error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kinds {
+    None,
+    Ints,
+    TuplesOfInts,
+    Mixed,
+}
+
+impl Kinds {
+    pub(crate) fn with(self, option: &Val) -> Self {
+        let are_ints = |items: Vec<Val>| items.iter().all(|item| matches!(item, Val::Int(_)));
+        let kind = match option {
+            Val::Int(_) => Kinds::Ints,
+            Val::Seq(seq) if seq.kind == Kind::Tuple && seq.fixed().is_some_and(are_ints) => {
+                Kinds::TuplesOfInts
+            }
+            _ => Kinds::Mixed,
+        };
+        if self == Kinds::None || self == kind { kind } else { Kinds::Mixed }
+    }
+}
+
 fn only_yields(body: &[Stmt]) -> bool {
     body.iter().all(|stmt| match &stmt.kind {
         StmtKind::If { then, otherwise, .. } => only_yields(then) && only_yields(otherwise),
@@ -37,23 +60,22 @@ fn is_made_here(iterable: &Expr) -> bool {
     matches!(iterable.kind, ExprKind::Call { .. } | ExprKind::Comprehension { .. })
 }
 
-fn is_empty_set(expr: &Expr) -> bool {
-    matches!(&expr.kind, ExprKind::Call { callee, args, keywords }
-        if args.is_empty() && keywords.is_empty() && matches!(&callee.kind, ExprKind::Builtin(name) if &**name == "set"))
+/// The arguments of a call of this builtin.
+fn call_of<'a>(expr: &'a Expr, builtin: &str) -> Option<&'a [Item]> {
+    match &expr.kind {
+        ExprKind::Call { callee, args, keywords }
+            if keywords.is_empty()
+                && matches!(&callee.kind, ExprKind::Builtin(name) if &**name == builtin) =>
+        {
+            Some(args)
+        }
+        _ => None,
+    }
 }
 
 /// The argument of `list(...)`.
 fn listed(expr: &Expr) -> Option<&Expr> {
-    match &expr.kind {
-        ExprKind::Call { callee, args, keywords }
-            if keywords.is_empty()
-                && matches!(&callee.kind, ExprKind::Builtin(name) if &**name == "list")
-                && let [Item { starred: false, value }] = &args[..] =>
-        {
-            Some(value)
-        }
-        _ => None,
-    }
+    if let [Item { starred: false, value }] = call_of(expr, "list")? { Some(value) } else { None }
 }
 
 impl Specialiser {
@@ -114,11 +136,30 @@ impl Specialiser {
             ExprKind::Binary(BinaryOp::Add, a, b) if s.is_new_list(items, frame) => {
                 s.stream(a, frame, iterated).and_then(|()| s.stream(b, frame, iterated))
             }
-            ExprKind::Comprehension { kind: Collect::Set, function, iterable }
-                if stream.is_returned =>
+            ExprKind::List(all) if all.iter().any(|item| item.starred) => {
+                all.iter().try_for_each(|item| match item.starred {
+                    true => s.stream(&item.value, frame, iterated),
+                    false => s.stream_item(&item.value, frame, stream.consumer),
+                })
+            }
+            _ if stream.is_returned && s.is_new_set(items, frame) => {
+                s.stream_set(items, frame, stream)
+            }
+            _ if let Some([Item { starred: false, value }]) = call_of(items, "sorted")
+                && stream.is_returned =>
             {
-                let consumer = |s: &mut Self, member| s.stream_member(member, stream);
-                s.stream_comprehension(function, iterable, frame, &consumer)
+                match s.is_new_set(value, frame) {
+                    true => s.stream_set(value, frame, stream),
+                    false => s.stream(value, frame, iterated),
+                }
+                // Sorting may raise, so it must then be done after all.
+                .map(|()| s.changes += usize::from(s.kinds_of_move == Kinds::Mixed))
+            }
+            _ if let Some(set) = listed(items)
+                && stream.is_returned
+                && s.is_new_set(set, frame) =>
+            {
+                s.stream_set(set, frame, stream)
             }
             ExprKind::Comprehension {
                 kind: Collect::List | Collect::Generator,
@@ -130,9 +171,7 @@ impl Specialiser {
                 let (callee, args) = s.callee_and_args(callee, args, keywords, frame)?;
                 s.call_streaming(callee, args, stream)
             }
-            _ if let Some((slot, kind)) = s.streamed(items, frame)
-                && (kind == Kind::List || stream.is_returned) =>
-            {
+            _ if let Some((slot, Kind::List)) = s.streamed(items, frame) => {
                 s.body.env.remove(&slot);
                 Ok(())
             }
@@ -160,6 +199,49 @@ impl Specialiser {
                 .and_then(|items| s.for_each(items, consumer))
         };
         self.stream(iterable, frame, Stream { consumer: &one, is_returned: false })
+    }
+
+    /// Streams a new set, whose members are moves.
+    fn stream_set(&mut self, set: &Expr, frame: &Frame, stream: Stream) -> Step<()> {
+        match &set.kind {
+            ExprKind::Binary(_, a, b) => [a, b].into_iter().try_for_each(|side| {
+                self.at(&side.span, side.span, |s| s.stream_set(side, frame, stream))
+            }),
+            ExprKind::Comprehension { function, iterable, .. } => {
+                let consumer = |s: &mut Self, member| s.stream_member(member, stream);
+                self.stream_comprehension(function, iterable, frame, &consumer)
+            }
+            _ if let Some((slot, _)) = self.streamed(set, frame) => {
+                self.body.env.remove(&slot);
+                Ok(())
+            }
+            _ => call_of(set, "set")
+                .into_iter()
+                .flatten()
+                .try_for_each(|members| self.stream_members(&members.value, frame, stream)),
+        }
+    }
+
+    /// Streams items that are put in a set of moves.
+    fn stream_members(&mut self, items: &Expr, frame: &Frame, stream: Stream) -> Step<()> {
+        if self.is_new_set(items, frame) {
+            return self.stream_set(items, frame, stream);
+        }
+        let consumer = |s: &mut Self, member| s.stream_member(member, stream);
+        self.stream(items, frame, Stream { consumer: &consumer, is_returned: false })
+    }
+
+    fn is_new_set(&self, expr: &Expr, frame: &Frame) -> bool {
+        match &expr.kind {
+            ExprKind::Binary(BinaryOp::Or, a, b) => {
+                self.is_new_set(a, frame) && self.is_new_set(b, frame)
+            }
+            ExprKind::Comprehension { kind: Collect::Set, .. } => true,
+            _ => {
+                matches!(call_of(expr, "set"), Some([] | [Item { starred: false, .. }]))
+                    || matches!(self.streamed(expr, frame), Some((_, Kind::Set)))
+            }
+        }
     }
 
     /// A move may come twice, so one that is put in a set need only be fit for that.
@@ -231,21 +313,30 @@ impl Specialiser {
                     && !self.may_stop_early
                     && !frame.is_generator
                     && (self.is_new_list(value, frame)
-                        || stream.is_returned && is_empty_set(value)) =>
+                        || stream.is_returned && self.is_new_set(value, frame)) =>
             {
                 let (site, slot) = (self.fresh("streamed"), Slot(frame.site, index));
                 (!self.hints.needs(site, Need::Order) && !self.body.env.contains_key(&slot))
                     .then_some(())?;
                 frame.streamed.borrow_mut().push((slot, site, self.changes));
-                let kind = if is_empty_set(value) { Kind::Set } else { Kind::List };
-                let begun =
-                    if kind == Kind::Set { Ok(()) } else { self.stream(value, frame, iterated) };
+                let kind = if self.is_new_set(value, frame) { Kind::Set } else { Kind::List };
+                let begun = if kind == Kind::Set {
+                    self.stream_set(value, frame, stream)
+                } else {
+                    self.stream(value, frame, iterated)
+                };
                 begun.map(|()| self.set(slot, Val::Streamed(site, kind)))
             }
             StmtKind::Update { target: Target::Var(var), op: BinaryOp::Add, value }
                 if let Some((_, Kind::List)) = self.streamed_var(*var, frame) =>
             {
                 self.stream(value, frame, iterated)
+            }
+            StmtKind::Update { target: Target::Var(var), op: BinaryOp::Or, value }
+                if let Some((_, Kind::Set)) = self.streamed_var(*var, frame)
+                    && self.is_new_set(value, frame) =>
+            {
+                self.stream_set(value, frame, stream)
             }
             StmtKind::Expr(Expr { kind: ExprKind::Call { callee, args, keywords }, .. })
                 if let ExprKind::Attribute { object, name } = &callee.kind
@@ -258,6 +349,7 @@ impl Specialiser {
                     (Kind::Set, "add") => {
                         self.stream_item(value, frame, &|s, member| s.stream_member(member, stream))
                     }
+                    (Kind::Set, "update") => self.stream_members(value, frame, stream),
                     _ => return None,
                 }
             }

@@ -72,10 +72,22 @@ impl Sink for Buffer {
             return Ok(());
         }
         let (first, next) = (s.release(self.first)?, s.read(self.next)?);
-        let is_empty = s.b.compare(Condition::Eq, first, next);
+        s.end_sum(first, next, |s, key| self.write(s, key))
+    }
+}
+
+impl Specialiser {
+    /// Ends a sum whose keys lie from `first` up to `next`.
+    pub(super) fn end_sum(
+        &mut self,
+        first: Value,
+        next: Value,
+        write: impl FnOnce(&mut Self, Value) -> Step<()>,
+    ) -> Step<()> {
+        let is_empty = self.b.compare(Condition::Eq, first, next);
         let nothing = |s: &mut Specialiser| {
             let key = s.b.constant(key::NOTHING.cast_signed());
-            self.write(s, key).map(|()| Val::None)
+            write(s, key).map(|()| Val::None)
         };
         let close = |s: &mut Specialiser| {
             let last = s.b.load(Address::word(next, -8), Interval::FULL);
@@ -83,11 +95,9 @@ impl Sink for Buffer {
             s.b.store(Address::word(next, -8), last, None);
             Ok(Val::None)
         };
-        s.choose(is_empty, nothing, close).map(drop)
+        self.choose(is_empty, nothing, close).map(drop)
     }
-}
 
-impl Specialiser {
     fn buffered(
         &mut self,
         keys: Keys,

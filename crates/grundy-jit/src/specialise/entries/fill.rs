@@ -93,6 +93,20 @@ impl Sink for Mex<'_> {
         Ok(())
     }
 
+    fn equal_parts(&self, s: &mut Specialiser, part: Val, count: Value) -> Step<()> {
+        let has_any = s.b.at_least(count, 1);
+        s.when(has_any, |s| {
+            let position = s.position(part)?;
+            let (value, odd) =
+                (self.lookup.value_of(s, position, true)?, s.b.with(Binary::And, count, 1));
+            let (value, total) = (s.b.binary(Binary::Mul, value, odd), s.read(self.lookup.value)?);
+            s.b.narrow(value, self.lookup.cell.range());
+            let total = s.b.binary(Binary::Xor, total, value);
+            s.set(self.lookup.value, Val::Int(total));
+            Ok(())
+        })
+    }
+
     /// A sum may be worth all ones, which no cell is. That must not look like an unknown cell, and
     /// needs no mark, as a mex so large widens the cells.
     fn end(&self, s: &mut Specialiser, is_sum: bool) -> Step<()> {
@@ -165,22 +179,21 @@ impl Mex<'_> {
             Seen::FewMarks { marks, stamp, .. } => (marks, stamp, 0),
         };
         let (first, step) = (s.b.constant(flip), if flip == 0 { 1 } else { -1 });
-        s.valued(|s, outlet| {
+        let free = s.valued(|s, outlet| {
             // The scan is no longer than the moves, which have been charged for.
             s.repeat(
                 &[(first, Interval::new(0, top))],
                 |_| Rounds::Few(2),
                 |s, counters| {
-                    let (is_free, value) = (
-                        is_unmarked(s, marks, counters[0], stamp),
-                        s.b.with(Binary::Xor, counters[0], flip),
-                    );
-                    s.give_if(is_free, true, outlet, Val::Int(value))?;
+                    let is_free = is_unmarked(s, marks, counters[0], stamp);
+                    s.give_if(is_free, true, outlet, Val::Int(counters[0]))?;
                     Ok(vec![s.b.with(Binary::Add, counters[0], step)])
                 },
             )
             .map(|()| Val::None)
-        })
+        })?;
+        let free = s.int(free)?;
+        Ok(Val::Int(s.b.with(Binary::Xor, free, flip)))
     }
 }
 

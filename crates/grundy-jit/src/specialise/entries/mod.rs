@@ -14,12 +14,13 @@ pub(crate) use expand::Keys;
 pub(crate) use fill::fill_arg;
 use grundy_core::{KeyPlan, Layout, Position};
 use grundy_rules::Signature;
-pub(crate) use probe::{Probe, Yield, record};
+pub(super) use probe::Unrolling;
+pub(crate) use probe::{Probe, Yield, rest_arg};
 pub(crate) use top_level::Export;
 
 use super::control::calls::Args;
 use super::control::iteration::Consumer;
-use super::control::streaming::Stream;
+use super::control::streaming::{Kinds, Stream};
 use super::state::exits::Cause;
 use super::state::types::Ty;
 use super::state::value::{Piece, Seq, Val};
@@ -58,6 +59,15 @@ trait Sink {
     fn begin(&self, s: &mut Specialiser, is_sum: bool) -> Step<()>;
     fn part(&self, s: &mut Specialiser, position: Val, is_sum: bool) -> Step<()>;
     fn end(&self, s: &mut Specialiser, is_sum: bool) -> Step<()>;
+
+    /// So many equal parts of a sum, where pairs cancel.
+    fn equal_parts(&self, s: &mut Specialiser, part: Val, count: Value) -> Step<()> {
+        let count = if s.b.range(count).high > 2 { s.without_spare_pairs(count) } else { count };
+        s.for_each_in_piece(&Piece::Repeat(part, count), &|s, part| {
+            let position = s.position(part)?;
+            self.part(s, position, true)
+        })
+    }
 }
 
 impl Specialiser {
@@ -143,6 +153,11 @@ impl Specialiser {
         let Some(moves) = self.hook("moves")? else { return self.raise() };
         let several = self.moves_signature()?.several;
         let args = self.spread_args(position, several)?;
+        self.kinds_of_move = Kinds::None;
+        let consumer = &|s: &mut Self, option| {
+            s.kinds_of_move = s.kinds_of_move.with(&option);
+            consumer(s, option)
+        };
         self.call_streaming(moves, args, Stream { consumer, is_returned: true })
     }
 
@@ -157,15 +172,16 @@ impl Specialiser {
             match &option {
                 _ if !is_sum => part(s, option.clone()),
                 Val::Draft(_) | Val::Seq(_) if s.game.pairs_cancel => {
-                    let mut pieces = s.sequence(option.clone())?.pieces.clone();
-                    for piece in &mut pieces {
-                        if let Piece::Repeat(_, count) = piece
-                            && s.b.range(*count).high > 2
-                        {
-                            *count = s.without_spare_pairs(*count);
+                    let parts = s.sequence(option.clone())?;
+                    let repeats = |piece: &Piece| matches!(piece, Piece::Repeat(..));
+                    parts.pieces.chunk_by(|a, b| !repeats(a) && !repeats(b)).try_for_each(|run| {
+                        match run {
+                            [Piece::Repeat(item, count)] if s.b.range(*count).high > 1 => {
+                                sink.equal_parts(s, item.clone(), *count)
+                            }
+                            _ => s.for_each_in_seq(&Seq::new(Kind::List, run.to_vec()), &part),
                         }
-                    }
-                    s.for_each_in_seq(&Seq::new(Kind::List, pieces), &part)
+                    })
                 }
                 Val::Boxed(word, Ty::Any) => {
                     s.for_each_in_object(*word, Some(Kind::List), &Ty::Any, &part)

@@ -62,7 +62,7 @@ impl Specialiser {
             Datum::Builtin(ref name) => {
                 Val::Builtin(name.strip_prefix("prelude.").map_or_else(|| name.clone(), Arc::from))
             }
-            Datum::Str(ref text) if text.chars().nth(MAX_FIXED).is_none() => {
+            Datum::Str(ref text) if self.unrolling.allows(text.chars().take(64).count()) => {
                 let letters: Vec<_> = text
                     .chars()
                     .map(|letter| Val::Letter(self.b.constant(letter as i64)))
@@ -75,7 +75,7 @@ impl Specialiser {
             }
             Datum::Object(id) => match &objects(&module)[id] {
                 object @ (Object::Tuple(items) | Object::List(items))
-                    if items.len() <= MAX_FIXED && depth < MAX_FIXED_DEPTH =>
+                    if depth < MAX_FIXED_DEPTH && self.unrolling.allows(items.len()) =>
                 {
                     let items = items
                         .iter()

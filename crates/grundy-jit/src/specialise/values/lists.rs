@@ -15,7 +15,7 @@ use crate::specialise::state::value::{Piece, Seq, Slot, Val, View};
 use crate::specialise::{Specialiser, Step};
 
 /// A new list has room for so many more items, so that most never have to grow.
-const SPARE_ROOM: i64 = 16;
+const SPARE_ROOM: i64 = 64;
 /// A list that may be this long is worth narrow cells.
 const MIN_TABLE: i64 = 1 << 12;
 
