@@ -3,6 +3,10 @@
 use super::grid::Grid;
 use crate::{Atom, Axis, Coordinate, Family, Term, shape};
 
+/// A set is cut into at most so many runs of equal steps, each at least so long.
+const MAX_RUNS: usize = 6;
+const MIN_RUN: usize = 16;
+
 /// A family on a [`Grid`], whose first part goes to earlier cells as `t` rises.
 #[derive(Clone, Debug)]
 pub(super) struct Moves {
@@ -83,6 +87,35 @@ pub(super) fn flatten(family: &Family, axes: &[Axis]) -> Option<Family> {
     })
 }
 
+/// The same moves, with a set that repeats, such as the odd numbers, cut into runs of equal steps.
+pub(super) fn progressions(family: Family) -> Vec<Family> {
+    let Some(only) = family.only.clone() else { return vec![family] };
+    let repeats = |&runs: &usize| {
+        let mut gaps = only.iter().zip(&only[runs.min(only.len())..]).map(|(a, b)| b - a);
+        let period = gaps.next();
+        gaps.all(|gap| Some(gap) == period) && (period == Some(1) || only.len() >= MIN_RUN * runs)
+    };
+    let Some(runs) = (1..=MAX_RUNS).find(repeats) else { return vec![family] };
+    let (period, end) = (only[runs] - only[0], only[only.len() - 1]);
+    let run = |&start: &i64| {
+        let moved = |at: &Coordinate| {
+            Some(Coordinate {
+                base: at.base.clone() + at.step.checked_mul(start)?,
+                step: at.step.checked_mul(period)?,
+            })
+        };
+        let parts = family.parts.iter().map(|part| part.iter().map(moved).collect());
+        Some(Family {
+            first: (-(-family.first.clone() + start).floor_div(period)).greatest(0.into()),
+            last: (family.last.clone().least(end.into()) - start).floor_div(period),
+            only: None,
+            parts: parts.collect::<Option<_>>()?,
+            ..family.clone()
+        })
+    };
+    only[..runs].iter().map(run).collect::<Option<_>>().unwrap_or_else(|| vec![family])
+}
+
 impl Moves {
     /// `None` if there is no such move in the grid.
     pub(super) fn new(mut family: Family, grid: &Grid) -> Option<Self> {
@@ -92,13 +125,12 @@ impl Moves {
             family.only = family.only.map(|only| only.iter().rev().map(|t| -t).collect());
             family.parts.iter_mut().flatten().for_each(|at| at.step = -at.step);
         }
-        if let Some(only) = &family.only
-            && (only.last()? - only.first()?) as usize + 1 == only.len()
-        {
-            family.first = family.first.greatest(only[0].into());
-            family.last = family.last.least(only[only.len() - 1].into());
+        if let Some(&[only]) = family.only.as_deref() {
+            family.first = family.first.greatest(only.into());
+            family.last = family.last.least(only.into());
             family.only = None;
         }
+        family.only.as_ref().map_or(Some(&0), |only| only.first())?;
         let nonempty = [family.last.clone() - family.first.clone()];
         family.when.retain(|term| !grid.implies(&nonempty, term.clone()));
         let active = active(&family);
@@ -117,7 +149,7 @@ impl Moves {
         }
         match (&parts[..], only) {
             ([_], Some(_)) => Form::Set,
-            ([_], None) => self.ray(grid).map_or(Form::Window, Form::Ray),
+            ([_], None) => self.ray(grid, None).map_or(Form::Window, Form::Ray),
             ([falling, rising], None) => {
                 let steps = falling.iter().zip(rising).map(|(a, b)| (a.step, b.step));
                 let moving: Vec<_> = steps.enumerate().filter(|(_, by)| *by != (0, 0)).collect();
@@ -132,11 +164,17 @@ impl Moves {
         self.family.parts[0].iter().map(|at| -at.step).collect()
     }
 
-    fn ray(&self, grid: &Grid) -> Option<Shift> {
+    /// If the moves go on to the edge of the box, or until there are `most` of them.
+    pub(super) fn ray(&self, grid: &Grid, most: Option<i64>) -> Option<Shift> {
         let steps = self.direction().into_iter().zip(&grid.axes);
         let fits = steps.into_iter().all(|(by, axis)| by.unsigned_abs() < axis.len);
         let shift = self.shift(grid).filter(|_| fits)?;
         let mut goes_on = self.active.clone();
+        if let Some(most) = most {
+            let spare = self.family.first.clone() - self.family.last.clone() + (most - 1);
+            grid.implies(&self.active, spare.clone()).then_some(())?;
+            goes_on.push(spare - 1);
+        }
         for (axis, at) in self.family.parts[0].iter().enumerate() {
             let [_, far] = ends(&self.family, at);
             let beyond = far + at.step;
@@ -173,10 +211,9 @@ impl Moves {
     }
 
     /// A cell with such moves, if one is easily found and no term is opaque.
-    fn sample(&self, grid: &Grid) -> Option<Vec<i64>> {
-        let middle = grid.axes.iter().map(|axis| axis.low + axis.len as i64 / 2).collect();
+    pub(super) fn sample(&self, grid: &Grid) -> Option<Vec<i64>> {
         let has_moves = |point: &Vec<i64>| self.active.iter().all(|t| t.value(point, &[]) >= 0);
-        [grid.top(), middle].into_iter().filter(|_| !self.is_opaque()).find(has_moves)
+        [grid.top(), grid.middle()].into_iter().filter(|_| !self.is_opaque()).find(has_moves)
     }
 
     pub(super) fn terms(&self) -> impl Iterator<Item = &Term> {

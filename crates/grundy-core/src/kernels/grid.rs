@@ -35,6 +35,10 @@ impl Grid {
         self.point(self.size - 1)
     }
 
+    pub(super) fn middle(&self) -> Vec<i64> {
+        self.axes.iter().map(|axis| axis.low + axis.len as i64 / 2).collect()
+    }
+
     /// How a key changes when its point moves by `step`.
     pub(super) fn distance(&self, step: impl IntoIterator<Item = i64>) -> i64 {
         let terms = step.into_iter().zip(&self.strides);

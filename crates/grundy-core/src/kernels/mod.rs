@@ -6,6 +6,8 @@
 mod equal_rows;
 mod form;
 mod grid;
+mod mirror;
+mod missing;
 mod mixed;
 mod pairs;
 mod plan;
@@ -21,6 +23,7 @@ use std::cell::RefCell;
 
 use self::form::Moves;
 use self::grid::Grid;
+use self::mirror::Mirror;
 use self::plan::Kernel;
 pub(crate) use self::plan::{Demand, lower_to_hold};
 use self::watch::Watch;
@@ -77,6 +80,7 @@ pub(crate) struct Solved {
 /// The moves on a grid, as kernels see them.
 struct Problem {
     grid: Grid,
+    mirror: Mirror,
     families: Vec<Moves>,
     has_rest: bool,
     opaque_terms: usize,
@@ -118,11 +122,13 @@ fn try_kernels(job: &Job<'_>, rules: &mut dyn Rules, log: &mut Vec<String>) -> R
         job.budget.require(estimate)?;
         // These two take less time to start again than to save.
         let is_quick = matches!(kernel, Kernel::Sieve(_) | Kernel::EqualRows(_));
-        let checkpoint = job.checkpoint.filter(|_| !is_quick);
+        // In a mirror, the first cells are not those of the layout.
+        let is_plain = problem.mirror.is_plain();
+        let checkpoint = job.checkpoint.filter(|_| is_plain && !is_quick);
+        let prefix = job.prefix.filter(|_| is_plain);
         let mut watch = Watch::new(rules, &problem, job.layout, checkpoint, estimate);
-        let filled = job
-            .budget
-            .uncounted(Work::UNLIMITED, || fill(&kernel, &problem, job.prefix, &mut watch));
+        let filled =
+            job.budget.uncounted(Work::UNLIMITED, || fill(&kernel, &problem, prefix, &mut watch));
         // The allowance covers this, and a finished box is good whatever else has run out.
         let _ = job.budget.spend(if filled.is_ok() { estimate } else { watch.work_done() });
         match filled {
@@ -168,7 +174,7 @@ fn fill(
         let known = prefix.map_or(0, |prefix| cells.copy_prefix(prefix));
         Run::Ok((cells, known))
     };
-    let values = match kernel {
+    let mut values = match kernel {
         // These two take less time to start again than to take in a prefix.
         Kernel::Sieve(sieve) => Values::Losses(sieve.run(problem, watch)?),
         Kernel::EqualRows(equal_rows) => {
@@ -183,7 +189,9 @@ fn fill(
         }
         Kernel::Sets(subtraction) => {
             let (mut cells, known) = start(narrow, prefix)?;
-            subtraction.fill(problem, &mut cells, known, watch)?;
+            let irregular = subtraction.irregular().min(size);
+            mixed::fill(problem, &mut cells, known, irregular, watch)?;
+            subtraction.fill(problem, &mut cells, known.max(irregular), watch)?;
             Values::Cells(cells)
         }
         Kernel::Splits(splitting) => {
@@ -200,5 +208,10 @@ fn fill(
     };
     watch.check(size, &|key| values.get(key as u64))?;
     watch.save(size, &|key| values.get(key as u64))?;
+    if !problem.mirror.is_plain() {
+        let mut cells = values.into_cells(&problem.budget)?;
+        problem.mirror.turn(&mut cells, &problem.grid);
+        values = Values::Cells(cells);
+    }
     Ok(Solved { goal: problem.goal, values })
 }

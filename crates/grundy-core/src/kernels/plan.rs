@@ -3,11 +3,12 @@
 use super::equal_rows::EqualRows;
 use super::form::{self, Form, Moves};
 use super::grid::Grid;
+use super::mirror::Mirror;
 use super::rays::Rays;
 use super::sets::Subtraction;
 use super::sieve::Sieve;
 use super::splits::Splitting;
-use super::{Exit, Job, Problem, Run};
+use super::{Exit, Job, Problem, Run, rest};
 use crate::{Axis, Goal, Rules, Shapes, Work, cost, shape};
 
 /// How many lines of `--explain` name shapes.
@@ -27,7 +28,7 @@ pub(crate) enum Demand {
 pub(super) enum Kernel<'a> {
     Sieve(Sieve),
     Rays(Rays),
-    Sets(Subtraction),
+    Sets(Subtraction<'a>),
     Splits(Splitting),
     EqualRows(EqualRows<'a>),
     Mixed,
@@ -55,7 +56,8 @@ impl Kernel<'_> {
             // The bitsets are as long as the values, which grow with the moves.
             Kernel::Rays(_) => families * (1.5 + tracked / 700.0),
             Kernel::Sets(_) => {
-                10.0 + ((listed + tracked) / 6.0).min(8.0 * (listed + tracked).sqrt())
+                let sieve = ((listed + tracked) / 8.0).min(8.0 * (listed + tracked).sqrt());
+                10.0 + sieve + 4.0 * others + rest_work
             }
             // Between games with few rare heaps, where it is flat, and those with many, where it
             // is linear. No count tells them apart beforehand.
@@ -113,17 +115,24 @@ pub(super) fn problem(job: &Job<'_>, log: &mut Vec<String>) -> Run<Problem> {
         job.budget.spend(Work(cost::FAMILY))?;
         let family = form::flatten(family, &axes);
         let family = family.ok_or_else(|| Exit::give_way("a move may leave the box"))?;
-        families.extend(Moves::new(family, &grid));
+        families
+            .extend(form::progressions(family).into_iter().filter_map(|at| Moves::new(at, &grid)));
     }
     let mut lines: Vec<_> = families.iter().map(Moves::describe).collect();
     lines.dedup();
     log.extend(lines.into_iter().take(SHAPES_SHOWN));
+    let mirror = Mirror::for_moves(&families, &grid);
+    if !mirror.is_plain() {
+        let image = |moves: &Moves| Moves::new(mirror.family(&moves.family, &grid), &grid);
+        families = families.iter().filter_map(image).collect();
+    }
     let splits = families.iter().any(|moves| moves.family.parts.len() > 1);
     if splits && job.goal == (Goal::Outcome { misere: true }) {
         return Err(Exit::give_way("sums have no values in misère play"));
     }
     Ok(Problem {
         grid,
+        mirror,
         families,
         has_rest: job.shapes.has_rest,
         opaque_terms: job.shapes.opaque_terms,
@@ -164,10 +173,11 @@ pub(super) fn kernels<'a>(
     if problem.families.iter().any(|moves| matches!(moves.form, Form::Split(_))) {
         kernels.extend(Splitting::recognise(problem).map(Kernel::Splits));
     } else if tracked < 64.0 * listed {
-        kernels.extend(Subtraction::recognise(problem).map(Kernel::Sets));
+        let is_worth = |game: &Subtraction| !game.has_others() || listed >= 8.0 * (others + least);
+        kernels.extend(Subtraction::recognise(problem).filter(is_worth).map(Kernel::Sets));
     }
     // It goes through other moves no faster than compiled rules do.
-    if !is_frugal || tracked >= least + listed + 2.0 * others {
+    if !is_frugal || tracked >= least + listed + others {
         kernels.push(Kernel::Mixed);
     }
     let estimates: Vec<_> =
@@ -200,7 +210,7 @@ impl Sample {
             options.clear();
             let before = problem.budget.spent();
             if problem.has_rest {
-                super::rest::ask(problem, || rules.rest(key as u64, &mut options, &mut opaque))?;
+                rest::ask(problem, || rest::moves(problem, rules, key, &mut options, &mut opaque))?;
             }
             let (point, mut tracked, mut split, mut listed) = (grid.point(key), 0.0, 0.0, 0.0);
             for moves in &problem.families {

@@ -117,8 +117,10 @@ impl<'a> Watch<'a> {
 
     /// Passes a cell with more than `allowed` moves.
     fn check_cell(&mut self, key: usize, allowed: u64, value: Lookup<'_>) -> Run<()> {
-        let (position, terminal) = (self.layout.unpack(key as u64), self.problem.terminal());
-        let of_part = |part: &Position| value(self.layout.pack(part)? as usize);
+        let (problem, terminal) = (self.problem, self.problem.terminal());
+        let image = |key| problem.mirror.key(key, &problem.grid);
+        let position = self.layout.unpack(image(key) as u64);
+        let of_part = |part: &Position| value(image(self.layout.pack(part)? as usize));
         let (mut options, mut all_known) = (Vec::new(), true);
         let listed = self.rules.options(&position, &mut |parts| {
             let sum = parts.iter().try_fold(0, |sum, part| Some(sum ^ of_part(part)?));

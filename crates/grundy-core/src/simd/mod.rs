@@ -4,6 +4,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod digit_sums;
+#[cfg(target_arch = "x86_64")]
+mod members;
 
 /// What a processor has, each level with all before it.
 #[cfg(any(test, target_arch = "x86_64"))]
@@ -72,6 +74,51 @@ impl DigitSums<'_> {
             // SAFETY: the processor has every feature that the function is compiled for.
             unsafe {
                 digit_sums::fill(self, words, totals)
+            };
+            return true;
+        }
+        false
+    }
+}
+
+/// The top bit of each byte.
+#[inline(always)]
+pub(crate) fn top_bits(bytes: &[u8; 64]) -> u64 {
+    let mut bits = 0;
+    #[cfg(target_arch = "x86_64")]
+    for (at, &lanes) in bytes.as_chunks::<16>().0.iter().enumerate() {
+        #[allow(unsafe_code)]
+        // SAFETY: every x86-64 processor has SSE2.
+        let mask = unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(lanes)) };
+        bits |= (mask as u64) << (16 * at);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    for (at, byte) in bytes.iter().enumerate() {
+        bits |= u64::from(byte >> 7) << at;
+    }
+    bits
+}
+
+/// A set of values from `base` on, as one to eight groups of 128 bits.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub(crate) struct Members<'a> {
+    pub(crate) base: u32,
+    pub(crate) groups: &'a [[u64; 2]],
+}
+
+impl Members<'_> {
+    /// For each whole 64 pairs, writes a bit for each whose xor is in the set, and says so, if
+    /// vectors make that quick here. Ints of up to 32 bits will do.
+    #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(crate) fn find<C: bytemuck::Pod>(&self, a: &[C], b: &[C], masks: &mut [u64]) -> bool {
+        // Narrow ints are subtracted in 16 bits, where a smaller one must not wrap into the set.
+        #[cfg(target_arch = "x86_64")]
+        if x86::level() >= Level::Avx2 && (size_of::<C>() > 2 || self.base <= (1 << 16) - 1024) {
+            #[allow(unsafe_code)]
+            // SAFETY: the processor has every feature that the function is compiled for.
+            unsafe {
+                members::find(self, a, b, bytemuck::cast_slice_mut(masks))
             };
             return true;
         }

@@ -8,10 +8,13 @@ mod spans;
 mod values;
 mod windows;
 
+use smallvec::SmallVec;
+
 use self::lines::Lines;
 use self::spans::Spans;
 use self::windows::Windows;
 use super::form::{Form, Moves, within};
+use super::missing::Missing;
 use super::watch::Watch;
 use super::{Exit, Problem, Run, rest};
 use crate::cells::{Cell, with_cell_type};
@@ -51,6 +54,8 @@ struct Mixed<'a, C> {
     problem: &'a Problem,
     cells: &'a mut [C],
     max: u32,
+    /// The largest value so far.
+    largest: u32,
     listed: Vec<Spans<'a>>,
     windows: Vec<(Spans<'a>, Windows)>,
     /// Each with the index of its axis's copy in `lines`.
@@ -104,8 +109,8 @@ impl<'a, C: Cell> Mixed<'a, C> {
                     if spans.strides[0] < 0 && !is_short(moves, problem) =>
                 {
                     let stride = spans.strides[0].unsigned_abs() as usize;
-                    let slides = moves.form == Form::Window;
-                    windows.push((spans, Windows::new(stride.min(grid.size), slides, budget)?));
+                    windows
+                        .push((spans, Windows::new(moves, stride.min(grid.size), grid, budget)?));
                 }
                 Form::Split(axis) => {
                     let index = lines.iter().position(|lines| lines.axis == axis);
@@ -119,7 +124,8 @@ impl<'a, C: Cell> Mixed<'a, C> {
         }
         let others = Others { opaque: vec![Vec::new(); problem.opaque_terms], ..Others::default() };
         let reached = Reached::default();
-        Ok(Self { problem, cells, max, listed, windows, splits, lines, others, reached })
+        let largest = cells[..known].iter().filter_map(|cell| cell.value()).max().unwrap_or(0);
+        Ok(Self { problem, cells, max, largest, listed, windows, splits, lines, others, reached })
     }
 
     /// Returns the first cell whose value is too large, or the end.
@@ -152,7 +158,7 @@ impl<'a, C: Cell> Mixed<'a, C> {
         let mut terms = vec![0; opaque.len()];
         rest::ask(self.problem, || {
             for key in start..end {
-                if !watch.rules.rest(key as u64, options, &mut terms)? {
+                if !rest::moves(self.problem, watch.rules, key, options, &mut terms)? {
                     return Ok(false);
                 }
                 ends.push(options.len());
@@ -179,7 +185,7 @@ impl<'a, C: Cell> Mixed<'a, C> {
             if value > self.max || self.problem.budget.check().is_err() {
                 return Ok(key);
             }
-            self.cells[key] = C::of(value);
+            (self.cells[key], self.largest) = (C::of(value), self.largest.max(value));
             for lines in &mut self.lines {
                 lines.record(key, C::of(value));
             }
@@ -210,8 +216,12 @@ impl<'a, C: Cell> Mixed<'a, C> {
     fn mark_others(&mut self, key: usize, at: usize) -> Run<bool> {
         let Others { options, ends, .. } = &self.others;
         let options = &options[if at == 0 { 0 } else { ends[at - 1] }..ends[at]];
-        let mut sum = 0;
-        for &option in options {
+        let (mut sum, earlier) = (0, &self.cells[..key]);
+        // Most moves leave one position.
+        let plain = options.iter().take_while(|&&option| option < earlier.len() as u64);
+        let plain =
+            plain.map(|&option| self.reached.mark(value(earlier, option as i64), key)).count();
+        for &option in &options[plain..] {
             sum ^= match option & !MORE {
                 NOTHING => self.problem.terminal(),
                 part if part < key as u64 => value(self.cells, part as i64),
@@ -255,53 +265,33 @@ impl<'a, C: Cell> Mixed<'a, C> {
 
     /// Windows are united a word at a time. What they miss is looked for among the other moves.
     #[inline(always)]
-    fn mex(&mut self, key: usize, at: usize) -> u32 {
-        let (mut word, mut searched) = (0, 0);
+    fn mex(&self, key: usize, at: usize) -> u32 {
+        let missing = |word| !self.windows.iter().fold(0, |all, (_, shown)| all | shown.word(word));
+        let mut runs = SmallVec::<[_; 4]>::new();
+        for (spans, index) in &self.splits {
+            runs.push(self.lines[*index].pairs(spans, at));
+        }
+        let mut word = 0;
         loop {
-            let mut missing = u64::MAX;
             for (_, windows) in &self.windows {
                 word = windows.open_word(word);
             }
-            for (_, windows) in &self.windows {
-                missing &= !windows.word(word);
+            let mut open = missing(word);
+            while open != 0 && self.reached.has(64 * word as u32 + open.trailing_zeros(), key) {
+                open &= open - 1;
             }
-            while missing != 0 {
-                let value = 64 * word as u32 + missing.trailing_zeros();
-                if !self.reached.has(value, key) && !self.splits_give(value, key, at, &mut searched)
-                {
-                    return value;
+            if open == 0 {
+                word += 1;
+            } else if runs.is_empty() {
+                return 64 * word as u32 + open.trailing_zeros();
+            } else {
+                let (mut values, end) = Missing::new(word, self.largest, missing);
+                match values.least(&runs, |value| self.reached.has(value, key)) {
+                    Some(mex) => return mex,
+                    None => word = end,
                 }
-                missing &= missing - 1;
-            }
-            word += 1;
-        }
-    }
-
-    /// Searches the splits for one value. Once searches have `cost` as much as it would to go
-    /// through all the splits, does that.
-    #[inline(always)]
-    fn splits_give(&mut self, value: u32, key: usize, at: usize, cost: &mut usize) -> bool {
-        if *cost == usize::MAX {
-            return false;
-        }
-        let (mut count, mut found) = (0, false);
-        for (spans, index) in &self.splits {
-            let (a, b) = self.lines[*index].pairs(spans, at);
-            count += a.len();
-            found = found
-                || super::pairs::scan(a, b, value).is_some_and(|pairs| {
-                    *cost += 16 + pairs * size_of::<C>() / 32;
-                    true
-                });
-        }
-        if found && *cost > count {
-            *cost = usize::MAX;
-            for (spans, index) in &self.splits {
-                let (a, b) = self.lines[*index].pairs(spans, at);
-                a.iter().zip(b).for_each(|(&a, &b)| self.reached.mark((a ^ b).into(), key));
             }
         }
-        found
     }
 }
 

@@ -1,18 +1,23 @@
 //! The values in a stretch of a line, kept up to date as its ends move.
 //!
 //! A stretch is a run of keys one stride apart, so the keys' remainder by the stride names its
-//! line. Lines with the same remainder take turns with one slot.
+//! line. Lines with the same remainder take turns with one slot, unless cells that come in turn
+//! look at different ones.
 
 use super::value;
 use super::values::{LastSeen, Values};
 use crate::cells::Cell;
-use crate::{Budget, Result};
+use crate::kernels::form::{Form, Moves};
+use crate::kernels::grid::Grid;
+use crate::{Atom, Budget, Result};
 
 /// Ends that move this far for each cell, on average, are said to jump.
 const JUMP: usize = 24;
 
 pub(super) struct Windows {
     stride: usize,
+    /// Lines have slots of their own if they lie in different blocks of so many places.
+    block: Option<usize>,
     /// Cells leave a window, so values are counted. A ray only grows.
     slides: bool,
     lines: Vec<Line>,
@@ -47,10 +52,27 @@ struct Trail {
 }
 
 impl Windows {
-    pub(super) fn new(stride: usize, slides: bool, budget: &Budget) -> Result<Self> {
-        budget.afford(stride.saturating_mul(2 * size_of::<Line>()))?;
-        let lines = vec![Line::default(); stride];
-        Ok(Self { stride, slides, lines, trails: Vec::new(), credit: 0, shown: Shown::Nothing })
+    pub(super) fn new(moves: &Moves, stride: usize, grid: &Grid, budget: &Budget) -> Result<Self> {
+        // As when a move puts two heaps in order, so that it goes to another row than its cell's.
+        let part = &moves.family.parts[0];
+        let axis = part.iter().position(|at| at.step != 0).unwrap_or(0);
+        let hops = part[..axis]
+            .iter()
+            .any(|at| at.base.mentions(&|atom| matches!(atom, Atom::Arg(by) if *by >= axis)));
+        let block =
+            (hops && grid.strides[axis] as usize == stride).then(|| grid.axes[axis].len as usize);
+        let slots = block.map_or(stride, |block| grid.size / block);
+        budget.afford(slots.saturating_mul(2 * size_of::<Line>()))?;
+        let (lines, slides) = (vec![Line::default(); slots], moves.form == Form::Window);
+        Ok(Self {
+            stride,
+            block,
+            slides,
+            lines,
+            trails: Vec::new(),
+            credit: 0,
+            shown: Shown::Nothing,
+        })
     }
 
     /// Turns to the cells from the first of `keys` back to the second.
@@ -61,13 +83,16 @@ impl Windows {
             return;
         };
         let stride = self.stride;
-        let (slot, start, end) = match stride {
+        let (remainder, start, end) = match stride {
             1 => (0, far, near + 1),
             _ => (near % stride, far / stride, near / stride + 1),
         };
-        let value_at = |place: usize| value(cells, (slot + place * stride) as i64);
+        let value_at = |place: usize| value(cells, (remainder + place * stride) as i64);
+        let (slot, origin) = self.block.map_or((remainder, 0), |block| {
+            (start / block * stride + remainder, start - start % block)
+        });
         if let Some(trail) = self.trails.get_mut(slot).filter(|trail| trail.end <= end) {
-            for place in trail.end..end {
+            for place in trail.end.max(origin)..end {
                 trail.seen.add(value_at(place), place as u64 + 1);
             }
             trail.end = end;
@@ -81,7 +106,7 @@ impl Windows {
             line.slide(start, end, value_at);
             match (self.credit + JUMP).checked_sub(retreat) {
                 Some(credit) => self.credit = credit,
-                None => self.trails.resize_with(stride, Trail::default),
+                None => self.trails.resize_with(self.lines.len(), Trail::default),
             }
         } else {
             line.grow(start, end, value_at);

@@ -16,9 +16,13 @@ impl Mask {
         ((value & self.bits).count_ones() ^ (size as u32 & self.by_heap)) & 1
     }
 
+    pub(super) fn is_used(self) -> bool {
+        self.bits != 0
+    }
+
     #[inline(always)]
     pub(super) fn is_rare(self, heap: usize, value: u32) -> bool {
-        self.bits != 0 && self.parity(value, heap) == self.rare
+        self.is_used() && self.parity(value, heap) == self.rare
     }
 
     /// Whether only a split with a rare part can give `value`, when the parts add up to `total`.

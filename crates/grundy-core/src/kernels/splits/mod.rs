@@ -16,24 +16,31 @@ use super::grid::Grid;
 use super::watch::Watch;
 use super::{Problem, Run};
 use crate::cells::with_cell_type;
-use crate::{Cells, Term, shape};
+use crate::{Cells, Coordinate, Term, shape};
 
 /// Heaps below this may be irregular, and are left to another kernel.
 const LEAST_REGULAR: usize = 128;
 /// More moves that leave one heap would cost more than the splits do.
 const MAX_STEPS: u64 = 256;
 
-/// In terms of keys: from `regular` on, a heap `n` moves to `n - step`, and to `i` and `j` with
+/// In terms of keys: from `regular` on, a heap `n` has its steps, and moves to `i` and `j` with
 /// `i + j = n - take` and neither below `least`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Splitting {
     pub(super) regular: usize,
-    steps: Vec<usize>,
+    steps: Vec<Step>,
     /// Ascending.
     takes: Vec<usize>,
     least: usize,
     /// The two parts must differ.
     unequal: bool,
+}
+
+/// A move that leaves some small heaps, the same from every heap, and perhaps one a little smaller.
+#[derive(Clone, Debug, Default)]
+struct Step {
+    back: Option<usize>,
+    small: Vec<usize>,
 }
 
 /// What one family's splits are.
@@ -68,7 +75,9 @@ impl Splitting {
                 return None;
             }
             match moves.form {
-                Form::Split(_) => splits.push(Split::of(moves, &large, grid)?),
+                Form::Split(_) if let Some(split) = Split::of(moves, &large, grid) => {
+                    splits.push(split)
+                }
                 _ => steps.extend(steps_of(moves, &large, grid)?),
             }
         }
@@ -78,10 +87,21 @@ impl Splitting {
             earlier.unequal &= !same || later.unequal;
             same
         });
-        let Split { take, least, unequal } = *splits.first()?;
+        let Split { take, unequal, .. } = *splits.first()?;
+        let least =
+            splits.iter().map(|split| split.least).max().filter(|&least| least < regular)?;
+        for split in &splits {
+            let step = |part| Step { back: Some(split.take + part), small: vec![part] };
+            steps.extend((split.least..least).map(step));
+        }
         let takes: Vec<_> = splits.iter().map(|split| split.take).collect();
-        let alike = splits.iter().all(|split| (split.least, split.unequal) == (least, unequal));
-        let fit = steps.iter().all(|&step| step <= regular)
+        let alike = splits.iter().all(|split| split.unequal == unequal);
+        let fits = |step: &Step| {
+            step.back.is_none_or(|back| (1..=regular).contains(&back))
+                && step.small.iter().all(|&part| part < regular)
+        };
+        let fit = steps.len() as u64 <= 4 * MAX_STEPS
+            && steps.iter().all(fits)
             && takes[takes.len() - 1] + 2 * least < regular
             && take + least > 0;
         (alike && fit).then_some(Self { regular, steps, takes, least, unequal })
@@ -139,21 +159,36 @@ impl Split {
     }
 }
 
-/// The steps of a family with one part, if every large heap has the same few.
-fn steps_of(moves: &Moves, large: &[Term], grid: &Grid) -> Option<Vec<usize>> {
+/// The steps of a family, if every large heap has the same few.
+fn steps_of(moves: &Moves, large: &[Term], grid: &Grid) -> Option<Vec<Step>> {
     let (family, top) = (&moves.family, grid.top());
-    let [part] = &family.parts[..] else { return None };
     let (first, last, _) = moves.range(&top, &[]).filter(|range| range.2 <= MAX_STEPS)?;
     let is_constant = |term: Term| grid.vanishes(large, term.clone() - term.value(&top, &[]));
-    let is_fixed = match &family.only {
-        None => ends(family, &part[0]).into_iter().all(|end| is_constant(arg(0) - end)),
-        Some(only) => {
-            (first, last) == (only[0], only[only.len() - 1])
-                && is_constant(arg(0) - part[0].base.clone())
-                && grid.implies(large, -family.first.clone() + first)
-                && grid.implies(large, family.last.clone() - last)
-        }
+    if let Some(only) = &family.only {
+        let takes_all = (first, last) == (only[0], only[only.len() - 1])
+            && grid.implies(large, -family.first.clone() + first)
+            && grid.implies(large, family.last.clone() - last);
+        takes_all.then_some(())?;
+    }
+    let stays_at = |at: &Coordinate, origin: Term| match family.only {
+        None => ends(family, at).into_iter().all(|end| is_constant(origin.clone() - end)),
+        Some(_) => is_constant(origin - at.base.clone()),
     };
-    let step = |sum: Vec<Vec<i64>>| usize::try_from(top[0] - sum[0][0]).ok().filter(|&by| by > 0);
-    is_fixed.then(|| family.moves(&top, &[]).into_iter().map(step).collect())?
+    let follows_heap = |part: &Vec<Coordinate>| {
+        let follows = stays_at(&part[0], arg(0));
+        (follows || stays_at(&part[0], 0.into())).then_some(follows)
+    };
+    let follows: Vec<_> = family.parts.iter().map(follows_heap).collect::<Option<_>>()?;
+    let step = |sum: Vec<Vec<i64>>| {
+        let mut step = Step::default();
+        for (part, &follows) in sum.iter().zip(&follows) {
+            if !follows {
+                step.small.push(usize::try_from(part[0] - grid.axes[0].low).ok()?);
+            } else if step.back.replace(usize::try_from(top[0] - part[0]).ok()?).is_some() {
+                return None;
+            }
+        }
+        Some(step)
+    };
+    family.moves(&top, &[]).into_iter().map(step).collect()
 }

@@ -130,7 +130,7 @@ impl Stage {
             {
                 if is_needed && parts.0.iter().any(|list| !list.is_empty()) {
                     let more = self.totals_giving(value, parts);
-                    totals = std::array::from_fn(|i| totals[i] | more[i]);
+                    totals.iter_mut().zip(&more).for_each(|(word, more)| *word |= more);
                 }
             }
             found.push(totals);

@@ -3,20 +3,25 @@
 //! A plan only affects speed: a value is never taken to be missing until every split that could
 //! give it has been tried.
 
+use smallvec::SmallVec;
+
 use super::Splitting;
 use super::ahead::{Ahead, Evidence};
 use super::census::{Census, Mask};
 use super::stage::BLOCK;
 use crate::cells::Cell;
+use crate::kernels::missing::{self, Missing};
 use crate::kernels::pairs::scan;
 use crate::kernels::watch::Watch;
 use crate::kernels::{Problem, Run};
 use crate::simd::with_widest_vectors;
 
-/// Heaps between two looks at the budget, and at the costs that tune a plan.
+/// Heaps between two looks at the budget.
 const BATCH: usize = 64;
 /// Costs are in splits tried one at a time, about a cycle each.
 const SEARCH_COST: usize = 24;
+/// The most heaps in a row that do without searches for single values, after those did not pay.
+const MAX_PAUSE: usize = 64;
 const PLAN_COST: usize = 1 << 20;
 /// A heap and a value, in the work done ahead, cost one over this.
 const AHEAD_GAIN: f64 = 400.0;
@@ -40,11 +45,10 @@ struct Sweep<'a, C> {
     late_cost: usize,
     /// For each value, the last heap known to reach it. Longer than the census.
     reached: Vec<u32>,
-    /// How many splits of a total are tried one at a time, when there is no work ahead to go by.
-    opening: usize,
-    /// In this batch: how many heaps had such an opening, and what successful searches then cost.
-    opened: usize,
-    search_cost: usize,
+    largest: u32,
+    /// The first heap at which to search for single values again, and the last wait for that.
+    search_from: usize,
+    pause: usize,
 }
 
 /// Fills `heaps` from `known` on, and returns the first whose value is above `max`, or the end.
@@ -71,9 +75,9 @@ pub(super) fn run<C: Cell>(
         late_at_plan: 0,
         late_cost: 0,
         reached: vec![0; 64],
-        opening: 0,
-        opened: 0,
-        search_cost: 0,
+        largest: 0,
+        search_from: 0,
+        pause: 0,
     };
     (0..known).for_each(|heap| sweep.record(heap, sweep.heaps[heap].value().unwrap_or_default()));
     while known < sweep.heaps.len() {
@@ -93,7 +97,6 @@ pub(super) fn run<C: Cell>(
 impl<C: Cell> Sweep<'_, C> {
     /// Gets ready for a batch that starts at `heap`, and returns its end.
     fn prepare(&mut self, heap: usize) -> Run<usize> {
-        self.tune_opening();
         if heap >= self.replan_at || self.late_cost > PLAN_COST + heap {
             self.plan(heap)?;
         }
@@ -106,17 +109,6 @@ impl<C: Cell> Sweep<'_, C> {
             self.late_cost += (self.rare.len() - self.late_at_plan) * (end - heap);
         }
         Ok(end)
-    }
-
-    /// Lengthens the opening for as long as the searches that it would save cost more.
-    fn tune_opening(&mut self) {
-        if self.opened > 0 {
-            let is_short = 2 * self.search_cost > self.opened * self.opening;
-            let change = self.opening / 8 + 16;
-            let opening =
-                if is_short { self.opening + change } else { self.opening.saturating_sub(change) };
-            (self.opening, self.opened, self.search_cost) = (opening.min(self.heaps.len()), 0, 0);
-        }
     }
 
     fn plan(&mut self, heap: usize) -> Run<()> {
@@ -138,6 +130,8 @@ impl<C: Cell> Sweep<'_, C> {
                 true => (mask, sparse_cut),
                 false => (Mask::default(), dense_cut),
             };
+        // Where searches for single values did not pay, nor does the work ahead.
+        let cut = if !mask.is_used() && self.pause == MAX_PAUSE { 0 } else { cut };
         if mask != self.mask {
             self.mask = mask;
             let values =
@@ -197,6 +191,7 @@ impl<C: Cell> Sweep<'_, C> {
             self.reversed[place] = C::of(value);
         }
         self.census.add(heap, value);
+        self.largest = self.largest.max(value);
         if self.reached.len() <= self.census.bound() {
             self.reached.resize(2 * self.census.bound(), 0);
         }
@@ -208,68 +203,114 @@ impl<C: Cell> Sweep<'_, C> {
     #[inline(always)]
     fn mex(&mut self, heap: usize) -> u32 {
         for step in &self.game.steps {
-            let value = self.heaps[heap - step].value().unwrap_or_default();
+            let mut value = step.back.map_or(0, |back| self.value(heap - back));
+            step.small.iter().for_each(|&part| value ^= self.value(part));
             self.reached[value as usize] = heap as u32;
         }
-        let mut value = 0;
-        if self.ahead.is_some() {
+        let mut least = 0;
+        if self.ahead.is_some() && heap >= self.search_from {
             self.mark_rare(heap, self.late);
             match self.mex_below_cut(heap) {
-                Ok(mex) => return mex,
-                Err(cut) => value = cut,
+                Ok(mex) => {
+                    self.pause /= 2;
+                    return mex;
+                }
+                Err(value) => least = value,
+            }
+            if self.ahead.as_ref().is_some_and(|ahead| least < ahead.cut) {
+                self.search_from = heap + self.pause;
+                self.pause = MAX_PAUSE.min(2 * self.pause + 1);
             }
         }
         self.mark_rare(heap, 0);
-        self.mark_opening(heap);
-        let first = self.game.least + self.opening;
-        loop {
-            if self.reached[value as usize] != heap as u32 {
-                let Some(pairs) = self.search(heap, value, first, 0) else { return value };
-                self.search_cost += SEARCH_COST + pairs * size_of::<C>() / 32;
-            }
-            value += 1;
-        }
+        self.mex_from(heap, least)
     }
 
-    /// The mex, or else the first value that was not worked out ahead.
+    #[inline(always)]
+    fn value(&self, heap: usize) -> u32 {
+        (self.heaps[heap] ^ C::of(0)).into()
+    }
+
+    /// One word of the set of values that the work ahead has not found.
+    #[inline(always)]
+    fn not_ahead(&self, heap: usize, word: usize) -> u64 {
+        let Some(ahead) = &self.ahead else { return u64::MAX };
+        !self.game.takes.iter().fold(0, |all, take| all | ahead.word(heap - take, word))
+    }
+
+    /// The mex, or else the first value that was not worked out ahead or took too long to get to.
     #[inline(always)]
     fn mex_below_cut(&self, heap: usize) -> Result<u32, u32> {
-        let Some(ahead) = &self.ahead else { return Err(0) };
-        for word in 0..ahead.cut.div_ceil(64) {
-            let mut missing = u64::MAX;
-            for take in &self.game.takes {
-                missing &= !ahead.word(heap - take, word as usize);
-            }
+        let cut = self.ahead.as_ref().map_or(0, |ahead| ahead.cut);
+        // About what it costs to look for all values at once, beyond the last search.
+        let mut patience = 512 + self.game.takes.len() * (self.rare.len() + heap / 32);
+        for word in 0..cut.div_ceil(64) {
+            let mut missing = self.not_ahead(heap, word as usize);
             while missing != 0 {
                 let value = 64 * word + missing.trailing_zeros();
-                if value >= ahead.cut {
+                if value >= cut {
                     break;
                 }
-                if self.reached[value as usize] != heap as u32
-                    && self.search(heap, value, self.game.least, BLOCK).is_none()
-                {
-                    return Ok(value);
+                if self.reached[value as usize] != heap as u32 {
+                    let Some(pairs) = self.search(heap, value) else { return Ok(value) };
+                    let cost = SEARCH_COST + pairs * size_of::<C>() / 32;
+                    patience = patience.checked_sub(cost).ok_or(value + 1)?;
                 }
                 missing &= missing - 1;
             }
         }
-        Err(ahead.cut)
+        Err(cut)
     }
 
-    /// Looks for `value` among the splits whose smaller part is at least `first`, and if the value
-    /// is common, below `rare_end`. Returns about how many it looked at.
+    /// The mex, if it is at least `least` and every split with a rare part has been tried.
     #[inline(always)]
-    fn search(&self, heap: usize, value: u32, first: usize, rare_end: usize) -> Option<usize> {
+    fn mex_from(&self, heap: usize, least: u32) -> u32 {
+        let is_reached = |value: u32| self.reached.get(value as usize) == Some(&(heap as u32));
+        let is_common =
+            |value| self.game.takes.iter().all(|take| self.mask.is_common(value, heap - take));
+        let mut most = if self.mask.is_used() { least } else { u32::MAX };
+        while (most as usize) < self.census.bound() && (is_reached(most) || !is_common(most)) {
+            most += 1;
+        }
+        let mut runs = SmallVec::<[_; 4]>::new();
+        for take in &self.game.takes {
+            runs.push(self.splits(heap - take, self.game.middle(heap - take)));
+        }
+        let below = |value: u32, word: usize| {
+            !u64::MAX.unbounded_shl(value.saturating_sub(64 * word as u32))
+        };
+        let mut word = least as usize / 64;
+        while 64 * word < most as usize {
+            let open = |word| self.not_ahead(heap, word) & below(most, word) & !below(least, word);
+            let (mut values, end) = Missing::new(word, self.largest, open);
+            match values.least(&runs, is_reached) {
+                Some(mex) => return mex,
+                None => word = end,
+            }
+        }
+        most
+    }
+
+    /// The splits of `total` whose smaller part is below `end`.
+    #[inline(always)]
+    fn splits(&self, total: usize, end: usize) -> missing::Run<'_, C> {
+        let larger = &self.heaps[total + 1 - end..=total - self.game.least];
+        (larger, &self.reversed[self.reversed.len() - end..])
+    }
+
+    /// Looks for `value` among the splits that the work ahead may have missed. Returns about how
+    /// many it looked at.
+    #[inline(always)]
+    fn search(&self, heap: usize, value: u32) -> Option<usize> {
+        let mut passed = 0;
         for take in &self.game.takes {
             let total = heap - take;
             let end =
-                if self.mask.is_common(value, total) { rare_end } else { self.game.middle(total) };
-            if first < end {
-                let larger = &self.heaps[total + 1 - end..=total - first];
-                let found = scan(larger, &self.reversed[self.reversed.len() - end..], value);
-                if found.is_some() {
-                    return found;
-                }
+                if self.mask.is_common(value, total) { BLOCK } else { self.game.middle(total) };
+            let (larger, smaller) = self.splits(total, end);
+            match scan(larger, smaller, value) {
+                Some(pairs) => return Some(passed + pairs),
+                None => passed += larger.len(),
             }
         }
         None
@@ -293,20 +334,6 @@ impl<C: Cell> Sweep<'_, C> {
                     let other = (heaps[total - part as usize] ^ C::of(0)).into();
                     reached[(value ^ other) as usize] = heap as u32;
                 }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn mark_opening(&mut self, heap: usize) {
-        self.opened += 1;
-        let (least, reached) = (self.game.least, &mut self.reached[..]);
-        for take in &self.game.takes {
-            let total = heap - take;
-            let end = self.game.middle(total).min(least + self.opening);
-            let larger = self.heaps[total + 1 - end..=total - least].iter().rev();
-            for (&a, &b) in self.heaps[least..end].iter().zip(larger) {
-                reached[(a ^ b).into() as usize] = heap as u32;
             }
         }
     }

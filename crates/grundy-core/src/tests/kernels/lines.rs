@@ -48,6 +48,48 @@ fn rays_in_any_direction_have_nimbers() {
 }
 
 #[test]
+fn rays_may_start_late_or_stop_short() {
+    let (mut rng, mut taken) = (Rng::with_seed(5), 0);
+    for count in [1, 2, 3, 5, 7, 11].repeat(4) {
+        let top = random_top(&mut rng);
+        let mut random = |kind| {
+            let first = if kind == 0 { rng.i64(1..3) } else { 1 };
+            let ray = ray(&direction(top.len(), &mut rng), first, rng.i64(0..2), &top);
+            let most = if kind == 0 { 999 } else { rng.i64(1..5) };
+            Family { last: ray.last.least(most.into()), ..ray }
+        };
+        let game = Shaped::new((0..=count).map(|index| random(index % 2)));
+        taken += usize::from(check(&game, &top, Goal::Nimber, "", &mut rng).contains("each ray"));
+    }
+    assert!(taken >= 16, "the kernel for rays took only {taken} games");
+}
+
+#[test]
+fn a_set_that_repeats_is_made_of_rays() {
+    let top = [70, 64];
+    let filtered = |by: [i64; 2], period| Family {
+        only: Some((1..99).filter(|t| t % period != 0).collect()),
+        ..ray(&by, 1, 0, &top)
+    };
+    let game = Shaped::new([filtered([1, 0], 2), filtered([0, 1], 3), filtered([1, 1], 4)]);
+    check(&game, &top, Goal::Nimber, "each ray", &mut Rng::with_seed(6));
+}
+
+#[test]
+fn windows_may_lie_in_another_row_than_their_cell() {
+    let mut across = line(&[0, 1], 0, arg(0));
+    (across.parts[0][0].base, across.parts[0][1].base) = (arg(1), arg(0));
+    across.when.push(arg(0) - arg(1) - 1);
+    let jumping = Family { last: Term::from(Atom::Opaque(0)), ..across.clone() };
+    let opaque: fn(&[i64]) -> i64 =
+        |point| point[0] * (point[1] + point[0]) * 7919 % 1013 % (point[0] + 1);
+    for (family, opaque) in [(across, None), (jumping, Some(opaque))] {
+        let game = Shaped { opaque, ..Shaped::new([family, line(&[0, 1], 1, arg(1))]) };
+        check(&game, &[70, 70], Goal::Nimber, "windows", &mut Rng::with_seed(7));
+    }
+}
+
+#[test]
 fn rays_with_values_past_one_vector() {
     let top = [3, 290];
     let game = Shaped::new([[1, 0], [0, 1], [1, 1]].map(|by| ray(&by, 1, 0, &top)));

@@ -58,6 +58,47 @@ fn mixes_match_the_definition() {
 }
 
 #[test]
+fn games_in_which_arguments_rise_are_mirrored() {
+    let (mut rng, mut mirrored) = (Rng::with_seed(2), 0);
+    for round in 0..90 {
+        let (top, goal): (&[i64], _) = ([&[90][..], &[11, 13]][round % 2], GOALS[round % 3]);
+        let axis = rng.usize(..top.len());
+        let image = |at: usize, term: Term| if at == axis { -term + top[at] } else { term };
+        let args: Vec<_> = (0..top.len()).map(|at| image(at, arg(at))).collect();
+        let turn = |family: &Family| {
+            let mut family = family.clone();
+            for term in family.when.iter_mut().chain([&mut family.first, &mut family.last]) {
+                *term = term.with_args(&args);
+            }
+            for (at, to) in family.parts.iter_mut().flat_map(|part| part.iter_mut().enumerate()) {
+                to.base = image(at, to.base.with_args(&args));
+                to.step *= if at == axis { -1 } else { 1 };
+            }
+            family
+        };
+        let mut families: Vec<_> = (0..4).map(|_| random_family(top, false, &mut rng)).collect();
+        families.retain(|family| !family.last.is_opaque());
+        let hidden = families.split_off(families.len().min(3));
+        let game = Shaped { hidden, ..Shaped::new(families) };
+        let hidden = game.hidden.iter().map(turn).collect();
+        let mut solver =
+            solver(&Shaped { hidden, ..Shaped::new(game.families.iter().map(turn)) }, goal);
+        let table = solver.table(&domain(&vec![0; top.len()], top), goal != Goal::Nimber).unwrap();
+        for (mut point, value) in game.naive(top, goal) {
+            point[axis] = top[axis] - point[axis];
+            let cell =
+                point.iter().zip(top).fold(0, |cell, (at, top)| cell * (top + 1) + at) as u64;
+            let wins = table.outcome(cell) == Some(Outcome::N);
+            assert_eq!(table.nimber(cell).unwrap_or(wins.into()), value, "{point:?}\n{game:?}");
+        }
+        let log = solver.explain().join("\n");
+        assert!(!log.contains("real moves"), "{log}\n{game:?}");
+        mirrored += usize::from(log.contains("kernel: "));
+    }
+    assert!(mirrored > 60, "only {mirrored} had a kernel");
+}
+
+#[test]
 fn moves_that_rise_or_leave_the_box_are_left_to_search() {
     // Each heap may go up to 50, from which there is no move.
     let mut rising = line(&[0], 0, 0.into());

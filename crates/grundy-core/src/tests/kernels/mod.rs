@@ -30,7 +30,9 @@ fn domain(low: &[i64], top: &[i64]) -> Domain {
 
 /// Compares a whole table, a part of one, and positions that keep outgrowing the box, each in
 /// another spelling. The whole table must come from a kernel whose name has `kernel` in it.
-fn check(game: &Shaped, top: &[i64], goal: Goal, kernel: &str, rng: &mut Rng) {
+/// Gives what was explained of that one.
+fn check(game: &Shaped, top: &[i64], goal: Goal, kernel: &str, rng: &mut Rng) -> String {
+    let mut explained = String::new();
     let expected = game.naive(top, goal);
     let outcome_only = goal != Goal::Nimber;
     let value = |outcome, nimber: Option<u32>| nimber.unwrap_or((outcome == Outcome::N).into());
@@ -53,6 +55,7 @@ fn check(game: &Shaped, top: &[i64], goal: Goal, kernel: &str, rng: &mut Rng) {
         let ran = log.lines().any(|line| line.starts_with("kernel: ") && line.contains(kernel));
         assert!(ran || !is_whole, "{goal:?} to {top:?} needs {kernel}\n{log}\n{game:?}");
         assert!(!log.contains("real moves"), "{goal:?}\n{log}\n{game:?}");
+        explained = if is_whole { log } else { explained };
     }
     let game = respelled(rng);
     let mut solver = solver(&game, goal);
@@ -68,4 +71,5 @@ fn check(game: &Shaped, top: &[i64], goal: Goal, kernel: &str, rng: &mut Rng) {
         );
         assert!(!log.contains("real moves"), "{goal:?}\n{log}\n{game:?}");
     }
+    explained
 }

@@ -38,6 +38,29 @@ fn more_far_steps_than_heaps_of_a_value() {
 }
 
 #[test]
+fn steps_that_cross_many_spans() {
+    let mut rng = Rng::with_seed(4);
+    let steps: Vec<_> = (0..24).map(|bits| rng.i64(1..2 << (bits % 16))).chain([39_000]).collect();
+    check(&Shaped::new([set(steps, arg(0))]), &[50_000], Goal::Nimber, "fixed set", &mut rng);
+}
+
+#[test]
+fn a_set_may_have_a_few_other_moves() {
+    let mut rng = Rng::with_seed(5);
+    for goal in GOALS.repeat(2) {
+        let steps: Vec<_> = (0..30).map(|at| rng.i64(1..if at == 0 { 9 } else { 2200 })).collect();
+        let part = |divisor| {
+            let mut family = line(&[0], 1, arg(0).least(1.into()));
+            family.parts[0][0].base = arg(0).floor_div(divisor);
+            family
+        };
+        let mut game = Shaped::new([set(steps, arg(0) - rng.i64(0..3)), part(2)]);
+        game.hidden.extend(rng.bool().then(|| part(3)));
+        check(&game, &[4200], goal, "fixed set", &mut rng);
+    }
+}
+
+#[test]
 fn a_bound_that_means_every_square_is_one() {
     let squares = (1..99).map(|k| k * k);
     let stairs = (0..99).map(|k| (k, k * k)).collect();

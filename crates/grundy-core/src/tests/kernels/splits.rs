@@ -78,6 +78,24 @@ fn sparse_and_dense_octal_codes() {
 }
 
 #[test]
+fn large_values_with_no_sparse_space() {
+    check_code(&[0, 7, 6], 24_000);
+}
+
+#[test]
+fn splits_whose_ends_differ() {
+    let mut rng = Rng::with_seed(5);
+    let with_small_part =
+        Family { last: arg(0).least(5.into()) - 3, ..split(1, 0, 3, 0, 0.into()) };
+    for families in [
+        vec![split(1, 0, 5, 0, arg(0) - 5), with_small_part],
+        vec![split(1, 0, 1, 4, arg(0) - 5), split(1, 0, 2, 1, arg(0) - 3)],
+    ] {
+        check(&Shaped::new(families), &[300], Goal::Nimber, "sparse space", &mut rng);
+    }
+}
+
+#[test]
 fn unequal_splits_however_they_are_spelled() {
     let below = || split(1, 0, 0, 1, (arg(0) - 1).floor_div(2));
     let above = || Family { first: arg(0).floor_div(2) + 1, last: arg(0) - 1, ..below() };
@@ -111,6 +129,8 @@ fn splits_with_a_ray() {
     let mut rng = Rng::with_seed(4);
     let lasker = [line(&[1], 1, arg(0)), split(1, 0, 0, 1, arg(0) - 1)];
     check(&Shaped::new(lasker), &[300], Goal::Nimber, "union", &mut rng);
+    let halving = [line(&[1], 1, arg(0).floor_div(2)), split(1, 0, 1, 1, arg(0).floor_div(2) - 1)];
+    check(&Shaped::new(halving), &[1700], Goal::Nimber, "union", &mut rng);
     let tall = [line(&[1, 0], 1, arg(0)), split(2, 1, 0, 1, arg(1) - 1)];
     check(&Shaped::new(tall), &[80, 6], Goal::Nimber, "union", &mut rng);
 }
