@@ -5,11 +5,10 @@
 //! on the measure that law is right throughout D. The claim follows if each valid position within
 //! the spans starts in D, at the value that is claimed.
 
-use std::collections::BTreeSet;
-
 use grundy_core::Budget;
 use grundy_model::expr::{Binary, Expr};
 use grundy_model::model::{Family, Part};
+use itertools::Itertools;
 
 use crate::encoding::Encoding;
 use crate::guesses::Samples;
@@ -36,13 +35,7 @@ pub(crate) enum Method {
     Window(Window),
 }
 
-/// A case of a condition that has been shown.
-pub(crate) struct Shown {
-    pub(crate) name: &'static str,
-    /// What cannot be, with the lemmas.
-    pub(crate) impossible: Formula,
-    pub(crate) lemmas: BTreeSet<Lemma>,
-}
+pub(crate) type Shown = crate::Shown<Lemma>;
 
 pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Certificate, Option<Strategy>)> {
     let (model, refuse) = (claim.model, |why: &str| Err(Halt::Unproved(why.into())));
@@ -67,18 +60,33 @@ pub(crate) fn establish(claim: &Claim, budget: &Budget) -> Step<(Certificate, Op
     if claim.is_recurrence() && (game.law != claim.law || !claim.starts_as_typed()) {
         return refuse("linear arithmetic takes no recurrence behind a `start`");
     }
-    let (method, mut shown) = match window::establish(&game, budget) {
+    let mut shown = game.keep_to_domain(budget)?;
+    let (method, own) = match window::establish(&game, budget) {
         Ok((window, shown)) => (Method::Window(window), shown),
         Err(Halt::Unproved(_)) => game.by_strategy(&samples, budget)?,
         Err(halt) => return Err(halt),
     };
-    shown.splice(..0, game.keep_to_domain(budget)?);
+    shown.extend(own);
     let certificate = Certificate::new(&game, &method, &shown);
     let strategy = match method {
         Method::Strategy { plan, .. } => Some(Strategy::new(&game, plan)),
         Method::Window(_) => None,
     };
     Ok((certificate, strategy))
+}
+
+/// Every condition but the mex rule, and the tests of the domain. The law is not read.
+pub(crate) fn of_play(claim: &Claim, budget: &Budget) -> Step<(Certificate, Vec<Expr>)> {
+    if !claim.starts_as_typed() || claim.is_recurrence() || claim.model.refuse_runs().is_err() {
+        return Err(Halt::Unproved("a sum of heaps is not proved behind a `start`".into()));
+    }
+    let samples = Samples::draw(claim, budget)?;
+    let domain = samples.domain().into_iter().chain(claim.bounds()).unique().collect();
+    let game = Game { claim, domain, law: claim.law.clone() };
+    let mut shown = game.keep_to_domain(budget)?;
+    let (measure, ends) = game.terminate(&samples, budget)?;
+    shown.extend(ends);
+    Ok((Certificate::of_play(&game, &measure, &shown), game.domain))
 }
 
 /// An operator that no lemma speaks of is the plainest reason, and the cheapest.

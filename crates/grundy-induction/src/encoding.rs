@@ -216,7 +216,13 @@ impl Encoding {
                 Some(self.ints(arguments, vars).and_then(|at| self.call(&at))?)
             }
             Expr::Fold(fold) if let Some((total, number)) = total_of_exponents(fold) => {
-                Some(self.int(number, vars).and_then(|number| self.apply(total, &[&number]))?)
+                let total = self.int(number, vars).and_then(|it| self.apply(total, &[&it]))?;
+                Some(match **fold {
+                    Fold::Reduce(Gather::Any, _) => {
+                        self.choice(Poly::int(0).less(&total)?, Poly::int(1), Poly::int(0))?
+                    }
+                    _ => total,
+                })
             }
             Expr::Unary(op, a) => self.int(a, vars).and_then(|a| self.unary(*op, &a))?,
             Expr::Binary(op, a, b) => {
@@ -244,6 +250,7 @@ impl Encoding {
             Unary::LeastPrime => self.apply(Function::LeastPrime, &[a])?,
             Unary::GreatestPrime => self.apply(Function::GreatestPrime, &[a])?,
             Unary::PrimesUpTo => self.apply(Function::PrimesUpTo, &[a])?,
+            Unary::Divisors => self.apply(Function::Divisors, &[a])?,
             Unary::DistinctPrimes => {
                 self.apply(Function::Total(Gather::Sum, Expr::Int(1)), &[a])?
             }
@@ -279,8 +286,24 @@ impl Encoding {
             (Binary::BitAnd, Some(mask @ 1..)) if mask & (mask + 1) == 0 => {
                 self.remainder(&a, &Poly::int(mask + 1))?
             }
+            (Binary::BitAnd, _) => self.and(a, b)?,
+            (Binary::BitOr, _) => a.plus(1, &b)?.plus(-1, &self.and(a, b)?)?,
             _ => return Ok(None),
         }))
+    }
+
+    /// `a & ~b` is written by `a & b`, so that the lemmas need only speak of natural numbers.
+    pub(crate) fn and(&mut self, a: Poly, b: Poly) -> Step<Poly> {
+        let is_complement = |it: &Poly| {
+            it.constant() < 0 && it.terms().find(|(of, _)| !of.is_empty()).is_none_or(|it| it.1 < 0)
+        };
+        match [a.clone().min(b.clone()), a.max(b)] {
+            [a, b] if a == b => Ok(a),
+            [a, b] | [b, a] if is_complement(&b) => {
+                a.plus(-1, &self.and(a.clone(), Poly::int(-1).plus(-1, &b)?)?)
+            }
+            [a, b] => self.apply(Function::And, &[&a, &b]),
+        }
     }
 
     pub(crate) fn xor(&mut self, a: Poly, b: Poly) -> Step<Poly> {
@@ -292,7 +315,7 @@ impl Encoding {
     }
 }
 
-/// The function that it is, and its operand.
+/// The function that it is, and its operand. For `any`, the function counts.
 pub(crate) fn total_of_exponents(fold: &Fold) -> Option<(Function, &Expr)> {
     let (gather, list) =
         if let Fold::Reduce(gather, list) = fold { (*gather, list) } else { return None };
@@ -307,7 +330,8 @@ pub(crate) fn total_of_exponents(fold: &Fold) -> Option<(Function, &Expr)> {
         _ => return None,
     };
     let (gather, term) = match gather {
-        Gather::Sum | Gather::Xor => (gather, term.clone()),
+        Gather::Sum | Gather::Xor | Gather::Max => (gather, term.clone()),
+        Gather::Any => (Gather::Sum, term.clone().truth()),
         Gather::Len => (Gather::Sum, Expr::Int(1)),
         _ => return None,
     };

@@ -12,6 +12,7 @@ pub(crate) enum Function {
     Root,
     Gcd,
     Xor,
+    And,
     /// Of a base and an exponent.
     Power,
     /// Of a number and a base, as is the next.
@@ -23,7 +24,9 @@ pub(crate) enum Function {
     LeastPrime,
     GreatestPrime,
     PrimesUpTo,
-    /// The sum or the xor of a term of each exponent. The term is [natural](is_natural).
+    /// How many there are.
+    Divisors,
+    /// The sum, the xor or the greatest of a term of each exponent. The term is [natural](is_natural).
     Total(Gather, Expr),
     /// The law's own value.
     Call,
@@ -35,6 +38,12 @@ pub(crate) enum Function {
     Pivot(Expr),
     /// What that term must become.
     Lowered(Expr),
+    /// Of x: the least prime whose term is not 0.
+    Support(Expr),
+    /// Of x: its divisor in which each exponent is the term of x's, where that is no greater.
+    Kernel(Expr),
+    /// Of x and k: the k lowest 1 bits of x.
+    LowBits,
 }
 
 /// Whether a term of `Var(0)` has a value that is not negative wherever that is not.
@@ -59,6 +68,8 @@ impl Function {
             Self::Root => unary(Unary::Isqrt),
             Self::Gcd => binary(Binary::Gcd),
             Self::Xor => binary(Binary::Xor),
+            Self::And => binary(Binary::BitAnd),
+            Self::Divisors => unary(Unary::Divisors),
             Self::Power => binary(Binary::Pow),
             Self::Valuation => binary(Binary::Valuation),
             Self::Digits => binary(Binary::DigitCount),
@@ -82,6 +93,23 @@ impl Function {
             Self::Prime => nth_prime(at[0].small()?).map(N::from),
             Self::Pivot(term) => pivot(term, at).map(|(prime, _)| prime),
             Self::Lowered(term) => pivot(term, at).map(|(_, lowered)| lowered.into()),
+            Self::Support(term) => {
+                let mut primes = primes_of(&at[0])?.into_iter();
+                primes.find(|&(_, exponent)| term.value(&[exponent]) != Some(0)).map(|it| it.0)
+            }
+            Self::Kernel(term) => {
+                primes_of(&at[0])?.iter().try_fold(1.into(), |all, (prime, own)| {
+                    let exponent = term.value(&[*own])?.min(*own).into();
+                    N::binary(Binary::Mul, &all, &N::binary(Binary::Pow, prime, &exponent)?)
+                })
+            }
+            Self::LowBits => {
+                let count =
+                    at[1].small().filter(|_| unary(Unary::Popcount) >= Some(at[1].clone()))?;
+                let without_lowest =
+                    |rest: N, _| N::binary(Binary::Sub, &rest, &N::unary(Unary::Lowbit, &rest)?);
+                N::binary(Binary::Sub, &at[0], &(0..count).try_fold(at[0].clone(), without_lowest)?)
+            }
         }
     }
 }

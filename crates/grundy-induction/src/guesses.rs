@@ -161,7 +161,7 @@ impl<'a> Samples<'a> {
             }
         }
         if self.claim.starts_as_typed() && tests.iter().all(holds) {
-            return tests;
+            return tests.into_iter().unique().collect();
         }
         // A typed argument may be an argument of `moves` under the same name.
         let place = |name| model.arguments.iter().position(|own| own == name).unwrap_or(usize::MAX);

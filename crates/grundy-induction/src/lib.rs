@@ -22,9 +22,11 @@ mod text;
 mod window;
 mod witnesses;
 
+use std::collections::BTreeSet;
+
 use grundy_core::{Budget, Result};
 use grundy_model::Span;
-use grundy_model::expr::{Binary, Expr};
+use grundy_model::expr::Expr;
 use grundy_model::model::{Entry, Model};
 
 pub use self::strategy::Strategy;
@@ -54,12 +56,7 @@ impl Claim<'_> {
 
     /// The tests that a typed position is within the spans.
     fn bounds(&self) -> Vec<Expr> {
-        let at_most = |a, b| Expr::binary(Binary::AtMost, a, b);
-        let ends = |(var, span): (usize, &Span)| {
-            let high = span.high.map(|high| at_most(Expr::Var(var), Expr::Int(high)));
-            [at_most(Expr::Int(span.low), Expr::Var(var))].into_iter().chain(high)
-        };
-        self.spans.iter().enumerate().flat_map(ends).collect()
+        self.spans.iter().enumerate().flat_map(|(var, span)| span.tests(var)).collect()
     }
 }
 
@@ -68,10 +65,38 @@ pub fn prove(
     claim: &Claim,
     budget: &Budget,
 ) -> Result<std::result::Result<(Certificate, Option<Strategy>), String>> {
-    match conditions::establish(claim, budget) {
+    outcome(conditions::establish(claim, budget))
+}
+
+/// Shows only that play from the claim's positions keeps to a domain within its spans, raises nowhere
+/// there, and ends. It also gives the tests of that domain.
+pub fn prove_play_ends(
+    claim: &Claim,
+    budget: &Budget,
+) -> Result<std::result::Result<(Certificate, Vec<Expr>), String>> {
+    outcome(conditions::of_play(claim, budget))
+}
+
+fn outcome<T>(step: Step<T>) -> Result<std::result::Result<T, String>> {
+    match step {
         Ok(proof) => Ok(Ok(proof)),
         Err(Halt::Unproved(why)) => Ok(Err(why)),
         Err(Halt::Limit(error)) => Err(error),
+    }
+}
+
+/// A case of a condition that has been shown, by some lemmas.
+struct Shown<Lemma> {
+    name: &'static str,
+    /// What cannot be, with the lemmas.
+    impossible: linear::Formula,
+    lemmas: BTreeSet<Lemma>,
+}
+
+impl<Lemma> Shown<Lemma> {
+    /// For an SMT solver.
+    fn script(all: &[Self]) -> String {
+        linear::script(all.iter().map(|shown| (shown.name, &shown.impossible)))
     }
 }
 

@@ -6,8 +6,9 @@
 //! whose nimber is thus the mex (Levine, 2006). It remains to show that the law obeys that recurrence.
 
 use grundy_core::Budget;
-use grundy_model::expr::{Binary, Expr};
-use grundy_model::model::{Counter, Family, Part};
+use grundy_model::expr::{Binary, Expr, Unary};
+use grundy_model::model::{self, Counter, Family, Part, Region};
+use itertools::Itertools;
 
 use crate::conditions::{Game, Shown};
 use crate::linear::{Formula, Poly};
@@ -16,6 +17,8 @@ use crate::{Halt, Step};
 
 /// The recurrence may be shown apart for the heaps of each residue, up to this modulus.
 const LARGEST_MODULUS: i64 = 3;
+/// Every argument has this value when the slope of a test is guessed.
+const TYPICAL: i64 = 12;
 
 pub(crate) struct Window {
     /// The argument that moves.
@@ -29,10 +32,7 @@ pub(crate) fn establish(game: &Game, budget: &Budget) -> Step<(Window, Vec<Shown
     let ([family], true) = (&game.claim.model.moves[..], game.claim.is_of_nimbers) else {
         return Err(misfit());
     };
-    let [Counter { low, high: Some(high), .. }] = family.region.counters().collect::<Vec<_>>()[..]
-    else {
-        return Err(misfit());
-    };
+    let [low, high] = &ends(&family.region).ok_or_else(misfit)?;
     let [Part { arguments, copies: Expr::Int(1) }] = &family.parts[..] else {
         return Err(misfit());
     };
@@ -62,6 +62,29 @@ pub(crate) fn establish(game: &Game, budget: &Budget) -> Step<(Window, Vec<Shown
         }
     }
     Err(Halt::Unproved("the law is not seen to obey the recurrence of its window".into()))
+}
+
+/// Guesses the first and the last turn of the one loop that pass its tests, where those are bounds.
+fn ends(region: &Region) -> Option<[Expr; 2]> {
+    let Counter { var, low, high, .. } = region.counters().exactly_one().ok()?;
+    let ([mut low, mut high], vars) = ([low.clone(), high.clone()?], (0..*var).map(Expr::Var));
+    for step in &region.steps {
+        let model::Step::Test(Expr::Binary(op @ (Binary::Less | Binary::AtMost), a, b)) = step
+        else {
+            continue;
+        };
+        let gap = Expr::binary(Binary::Sub, (**b).clone(), (**a).clone());
+        let slack = Expr::binary(Binary::Sub, gap, Expr::Int((*op == Binary::Less).into()));
+        let at = |turn| slack.substitute(&vars.clone().chain([Expr::Int(turn)]).collect_vec());
+        let slope = Expr::binary(Binary::Sub, at(1), at(0)).value::<i64>(&vec![TYPICAL; *var])?;
+        let turns = Expr::binary(Binary::Div, at(0), Expr::Int(slope.checked_abs()?));
+        match slope {
+            ..0 => high = Expr::binary(Binary::Min, high, turns),
+            1.. => low = Expr::binary(Binary::Max, low, Expr::unary(Unary::Neg, turns)),
+            0 => {}
+        }
+    }
+    Some([low, high])
 }
 
 impl Window {

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use grundy_core::Position;
 use num_bigint::BigInt;
 
-use crate::expr::Number;
+use crate::expr::{Binary, Expr, Number};
 use crate::{Argument, ArgumentKind, Point, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +63,13 @@ impl Span {
 
     pub fn from(low: i64) -> Self {
         Self { low, high: None }
+    }
+
+    /// That this variable lies within it.
+    pub fn tests(&self, var: usize) -> impl Iterator<Item = Expr> + use<> {
+        let at_most = |a, b| Expr::binary(Binary::AtMost, a, b);
+        let high = self.high.map(|high| at_most(Expr::Var(var), Expr::Int(high)));
+        [at_most(Expr::Int(self.low), Expr::Var(var))].into_iter().chain(high)
     }
 
     fn holds<N: Number>(&self, value: &N) -> bool {

@@ -40,6 +40,10 @@ impl Law {
         self.0.proof()
     }
 
+    fn condition(&self) -> Option<String> {
+        self.0.condition()
+    }
+
     fn smtlib(&self) -> Option<String> {
         self.0.smtlib()
     }
@@ -124,7 +128,9 @@ pub(crate) fn load_law(
         let checked = law.checked();
         let ranges: Vec<String> = checked.iter().map(Range::to_string).collect();
         let standing = match law.proof() {
-            Some(_) => "Proved.".into(),
+            Some(_) => {
+                law.condition().map_or("Proved.".into(), |it| format!("Proved, where {it}."))
+            }
             None => format!("Checked for {}. Not proved.", ranges.join(", ")),
         };
         Ok(Findings::new(Some(&law), &checked, format!("{law}\n{standing}")))

@@ -55,8 +55,11 @@ pub fn write_json(out: &mut impl Write, report: &LawReport, extras: Extras) -> R
     struct Whole<'a> {
         #[serde(flatten)]
         finding: Finding,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        condition: Option<String>,
         #[serde(flatten)]
         extras: Extras<'a>,
     }
-    json::write_line(out, &Whole { finding: Finding::new(report), extras })
+    let condition = report.law().and_then(Law::condition);
+    json::write_line(out, &Whole { finding: Finding::new(report), condition, extras })
 }

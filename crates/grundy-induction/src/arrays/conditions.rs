@@ -9,7 +9,7 @@ use grundy_model::arrays::{Family, Kind, Lambda, List, Name, Part, Term};
 use grundy_model::expr::Expr;
 
 use super::domain::{self, Property};
-use super::lemmas::{Fact, is_in_order};
+use super::lemmas::{Fact, Lemma, is_in_order};
 use super::measure::Measure;
 use super::refute::{Refutation, refute};
 use super::simplify::Simplifier;
@@ -22,10 +22,7 @@ use crate::{Halt, Step};
 const RENAMING: Name = 1 << 20;
 
 /// Only [`Conditions::refute`] makes one.
-pub(super) struct Shown {
-    pub(super) name: &'static str,
-    pub(super) refutation: Refutation,
-}
+pub(super) type Shown = crate::Shown<Lemma>;
 
 pub(super) struct Conditions<'a> {
     claim: &'a Claim<'a>,
@@ -77,8 +74,9 @@ impl<'a> Conditions<'a> {
         let failure = || {
             Halt::Unproved(format!("the lemmas on sequences do not show the condition \"{name}\""))
         };
-        let refutation = refute(context, rest, hints, self.budget)?.ok_or_else(failure)?;
-        Ok(Shown { name, refutation })
+        let Refutation { impossible, facts } =
+            refute(context, rest, hints, self.budget)?.ok_or_else(failure)?;
+        Ok(Shown { name, impossible, lemmas: facts.iter().map(|fact| fact.lemma).collect() })
     }
 
     /// A law at a position where `known` holds of the arguments.
@@ -144,6 +142,14 @@ impl<'a> Conditions<'a> {
             .into_iter()
             .chain(self.at_each_move("Closure", lacks)?)
             .collect())
+    }
+
+    /// That each move leaves so many entries.
+    pub(super) fn fill(&self, length: usize) -> Step<Vec<Shown>> {
+        self.at_each_move("Closure", |option| match option {
+            [Part::List(list)] => Ok(!list.length().equal(length as i64)),
+            _ => Ok(true.into()),
+        })
     }
 
     /// That the law in D gives each start the value that `typed_law` gives the position as it is typed.

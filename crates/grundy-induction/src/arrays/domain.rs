@@ -53,6 +53,9 @@ pub(super) fn scope(claim: &Claim, covers_empty: bool) -> Vec<Property> {
         }
         if let Layout::Ordered { is_rising, is_strict } = argument.shape.layout {
             all.push(in_order(name, text, is_rising, is_strict));
+        } else if let Layout::Slots(width) = argument.shape.layout {
+            let truth = Term::any([0, width as i64].map(|length| Term::var(name).equal(length)));
+            all.push(Property { truth, words: format!("len({text}) is 0 or {width}") });
         }
     }
     let lists = (0..).zip(&claim.model.typed).filter(|(_, (_, kind))| *kind != Kind::Int);

@@ -68,6 +68,9 @@ impl Scope {
             Expr::Place => turn.place.clone(),
             Expr::State => turn.state.clone(),
             Expr::Unary(op, operand) => Some(int(operand)?.unary(*op)),
+            Expr::Binary(op, left, right) if let Some(low) = low_bits(*op, left, right) => {
+                Some(self.int(&low, turn)?)
+            }
             Expr::Binary(op, left, right) => Some(int(left)?.binary(*op, int(right)?)),
             Expr::If(parts) => Some(int(&parts[0])?.choose(int(&parts[1])?, int(&parts[2])?)),
             Expr::Pick(table, index) => {
@@ -85,6 +88,9 @@ impl Scope {
         match fold {
             Fold::Reduce(Gather::First, Seq::Each(each)) if let Some(index) = index_of(each) => {
                 self.list(&each.over[0])?.at(&self.int(index, &Turn::default())?)
+            }
+            Fold::Reduce(Gather::Len, Seq::Step(Rearrangement::Unpaired, of)) => {
+                self.list(of)?.plain().map(|list| Term::unpaired(0, list.span, list.member))
             }
             Fold::Reduce(gather, list) => self.list(list)?.reduce(*gather),
             Fold::Carry(list, step) => {
@@ -143,6 +149,19 @@ impl Scope {
         let span = lists.iter().map(|list| list.span.clone()).reduce(|a, b| a.min(b));
         Ok(Members::of(&over(&lists, span.ok_or_else(|| unknown("no list"))?)?))
     }
+}
+
+/// The lowest bits of an xor or an `or` of members, as that of the lowest bits of each.
+fn low_bits(op: Binary, total: &Expr, by: &Expr) -> Option<Expr> {
+    let modulus = match (op, by) {
+        (Binary::Mod, &Expr::Int(modulus)) => modulus,
+        (Binary::BitAnd, Expr::Int(mask)) => mask.checked_add(1)?,
+        _ => return None,
+    };
+    let Expr::Fold(fold) = total else { return None };
+    let Fold::Reduce(gather @ (Gather::Xor | Gather::Or), list) = &**fold else { return None };
+    let low = Expr::binary(Binary::Mod, Expr::Item(0), Expr::Int(modulus));
+    (modulus > 0 && modulus.count_ones() == 1).then(|| list.clone().each(low).reduce(*gather))
 }
 
 /// The index, if it keeps only the member at one.
@@ -222,6 +241,9 @@ impl Members {
             Gather::Mex => {
                 let beyond = (self.reduce(Gather::Max)? + 1).max(0);
                 Term::first(0, beyond, |value| !list.any(|member| member.equal(value)))
+            }
+            Gather::Inversions => {
+                self.plain().map(|it| Term::total(gather, 0, it.span, it.member))?
             }
             Gather::Leading => {
                 let list = self.plain()?;

@@ -23,6 +23,9 @@ pub(super) enum Lemma {
     XorBound,
     XorFalls,
     Divisor,
+    Or,
+    Unpaired,
+    Inversions,
     Moore,
 }
 
@@ -52,8 +55,15 @@ impl Lemma {
             Lemma::XorFalls => {
                 "If 0 <= v < X, the xor of members that are at least 0, then x ^ X ^ v < x for some member x."
             }
-            Lemma::Divisor => {
-                "m divides a gcd exactly if it divides each member. An `or` of bits is 0, or is even, exactly if each member is."
+            Lemma::Divisor => "m divides a gcd exactly if it divides each member.",
+            Lemma::Or => {
+                "An `or` of bits is 0, is 0 or 1, or is at least 0, exactly if each member is. The lowest bits of an `or` or an xor come from those of its members."
+            }
+            Lemma::Unpaired => {
+                "Striking out equal neighbours leaves all members, if none are, or else an even number fewer. Whichever two go first, as many are left."
+            }
+            Lemma::Inversions => {
+                "There are no inversions exactly if no member exceeds the next. Swapping one that does with the next takes away one."
             }
             Lemma::Moore => {
                 "Call heaps balanced if m divides each column of their bits. Lowering from 1 to m - 1 of them can balance others, and never keeps a balance (Moore, 1910)."
@@ -130,8 +140,7 @@ pub(super) fn definition(term: &Term) -> Option<Fact> {
     Some(match (term.op(), term.operands()) {
         (Op::Binary(Binary::Mod), [total, m])
             if let Some(m @ 1..) = m.as_int()
-                && (*total.op() == Op::Total(Gather::Gcd)
-                    || *total.op() == Op::Total(Gather::Or) && m == 2) =>
+                && *total.op() == Op::Total(Gather::Gcd) =>
         {
             let divides = zeros(total, &|member| member.modulo(m));
             fact(Lemma::Divisor, divides.truth.and(term.is_within(0, m)))
@@ -166,11 +175,67 @@ pub(super) fn definition(term: &Term) -> Option<Fact> {
             let (before, whole) = (gathered(*gather, [term.clone(), prefix(low)]), prefix(high));
             fact(Lemma::Pieces, low.less(high).choose(before.equal(whole), !term))
         }
-        (Op::Total(Gather::Gcd | Gather::Or), _) => zeros(term, &|member| member),
+        (Op::Total(Gather::Gcd), _) => zeros(term, &|member| member),
+        (Op::Total(Gather::Or), _) => {
+            let tests: [fn(&Term) -> Term; 3] =
+                [|it| !it, |it| it.is_within(0, 2), |it| it.at_least(0)];
+            let each = tests.map(|test| {
+                iff(test(term), Range::of(term).every(|at| test(&term.body(2).at(at))))
+            });
+            fact(Lemma::Or, Term::all(each))
+        }
+        (Op::Total(Gather::Inversions), _) => {
+            let is_sorted = neighbours(term, |first, next| first.at_most(next));
+            fact(Lemma::Inversions, term.at_least(0).and(iff(!term, is_sorted)))
+        }
+        (Op::Unpaired, [low, high, _]) => {
+            let struck = high.max(low) - low - term;
+            let is_whole = iff(!&struck, neighbours(term, |first, next| !first.equal(next)));
+            fact(
+                Lemma::Unpaired,
+                Term::all([term.at_least(0), struck.at_least(0), !struck.modulo(2), is_whole]),
+            )
+        }
         (Op::Prefix(_), [end, _]) => fact(Lemma::Step, (!end).implies(!term)),
         (Op::Carry(_), [end, _]) => fact(Lemma::Step, end.at_most(0).implies(!term)),
         _ => return None,
     })
+}
+
+fn iff(a: Term, b: Term) -> Term {
+    a.choose(&b, !&b)
+}
+
+/// That each member of a fold and the next pass the test.
+fn neighbours(fold: &Term, test: impl FnOnce(Term, Term) -> Term) -> Term {
+    let (Range { low, high }, body) = (Range::of(fold), fold.body(2));
+    Term::every(low, high - 1, |at| test(body.at(at), body.at(&(at + 1))))
+}
+
+/// Of two counts of inversions, or of what is left unpaired. Unless the second is what it would be with
+/// the member at this place and the next swapped, or struck out, it has some other member.
+pub(super) fn at_neighbours([before, after]: [&Term; 2], place: &Term) -> Option<Existence> {
+    (before.op() == after.op() && before.operands().len() == 3).then_some(())?;
+    let ([old, new], body) = ([before, after].map(Range::of), before.body(2));
+    let [first, next] = [place, &(place + 1)].map(|at| body.at(at));
+    let is_there = Term::all([old.holds(place), old.holds(&(place + 1)), old.low.equal(&new.low)]);
+    let (lemma, premises, source) = match before.op() {
+        Op::Unpaired => (
+            Lemma::Unpaired,
+            [new.high.equal(&old.high - 2), first.equal(next), !before.equal(after)],
+            Lambda::new(|at| at.less(place).choose(body.at(at), body.at(&(at + 2)))),
+        ),
+        Op::Total(Gather::Inversions) => (
+            Lemma::Inversions,
+            [new.high.equal(&old.high), next.less(&first), !before.equal(after + 1)],
+            Lambda::new(|at| {
+                at.equal(place).choose(&next, at.equal(place + 1).choose(&first, body.at(at)))
+            }),
+        ),
+        _ => return None,
+    };
+    let premise = is_there.and(Term::all(premises));
+    Some(new.has(lemma, premise, |at| !after.body(2).at(at).equal(source.at(at))))
 }
 
 /// Of two uses of one operation. A fold's body must be the same in both.

@@ -30,8 +30,7 @@ use grundy_model::{Argument, Span};
 
 use self::search::Induction;
 pub use self::strategy::Strategy;
-use crate::Halt;
-use crate::linear::script;
+use crate::{Shown, outcome};
 
 /// That a law gives the value of every valid position with these arguments, within the spans.
 pub struct Claim<'a> {
@@ -69,7 +68,7 @@ pub enum Extent {
 pub fn prove(claim: &Claim, budget: &Budget) -> Result<std::result::Result<Certificate, String>> {
     let certificate = |claim: &Claim, induction: Induction| Certificate {
         argument: text::argument(claim, &induction),
-        script: script(induction.shown.iter().map(|it| (it.name, &it.refutation.impossible))),
+        script: Shown::script(&induction.shown),
         extent: match () {
             () if claim.model.is_tree => Extent::BareTrees,
             () if induction.covers_empty => Extent::All,
@@ -77,13 +76,8 @@ pub fn prove(claim: &Claim, budget: &Budget) -> Result<std::result::Result<Certi
         },
         strategy: (!claim.model.is_tree).then(|| Strategy::new(claim, induction)),
     };
-    let proof = match claim.model.is_tree {
+    outcome(match claim.model.is_tree {
         true => trees::establish(claim, budget, certificate),
         false => search::establish(claim, budget).map(|induction| certificate(claim, induction)),
-    };
-    match proof {
-        Ok(certificate) => Ok(Ok(certificate)),
-        Err(Halt::Unproved(why)) => Ok(Err(why)),
-        Err(Halt::Limit(error)) => Err(error),
-    }
+    })
 }

@@ -2,7 +2,7 @@
 
 use grundy_core::Budget;
 use grundy_model::arrays::{Kind, Part, Term};
-use grundy_model::expr::{Binary, Expr, Unary};
+use grundy_model::expr::{Binary, Expr, Gather, Unary};
 use itertools::Itertools;
 
 use super::conditions::{Conditions, Shown};
@@ -152,6 +152,18 @@ fn keep_to_domain(
 
 /// The law's cases, each with where it applies.
 fn cases(law: &Expr, depth: u32) -> Vec<(Expr, Expr)> {
+    // That an xor is 0 just where a test holds is two cases, with different moves.
+    let has_xor =
+        |side: &Expr| side.has(&|it| it.operator().is_some_and(|op| op.name == Gather::Xor.name()));
+    if let Expr::Binary(op @ (Binary::Equal | Binary::Unequal), a, b) = law
+        && a.is_truth()
+        && b.is_truth()
+        && has_xor(a) != has_xor(b)
+    {
+        let [own, test] = if has_xor(a) { [a, b] } else { [b, a] }.map(|it| Expr::clone(it));
+        let test = if *op == Binary::Equal { test } else { test.negation() };
+        return cases(&Expr::choice(test, own.clone(), own.negation()), depth);
+    }
     fn first_choice(expr: &Expr) -> Option<&[Expr; 3]> {
         match expr {
             Expr::If(parts) => Some(parts),

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use grundy_model::ArgumentKind;
 use grundy_model::arrays::{Choice, Kind, Lambda, Name, Op, Order, Part, Term};
 use grundy_model::expr::{Binary, Gather, Names};
+use grundy_model::{ArgumentKind, Layout};
 use itertools::Itertools;
 
 use super::Claim;
 use super::domain::Property;
 use super::search::Induction;
 use super::witnesses::{Pick, TARGET, Witness};
+use crate::text::{citation, mex_rule, unused};
 
 const PLACES: [&str; 3] = ["j", "m", "p"];
 
@@ -22,21 +23,6 @@ pub(super) fn argument(claim: &Claim, induction: &Induction) -> String {
     };
     let mut writer = Writer::new(arguments);
     let v = writer.name(TARGET, "v");
-    let (difference, reach) = match (claim.is_of_nimbers, claim.is_misere) {
-        (true, _) => (
-            "keeps the law's value",
-            format!(
-                "The value is not negative, and for each {v} below it, one of these is a move to {v}"
-            ),
-        ),
-        (_, false) => {
-            ("leads from a loss to a loss", "From a win, one of these is a move to a loss".into())
-        }
-        (_, true) => (
-            "leads from a loss to a loss",
-            "A loss has a move. From a win that has one, one of these is a move to a loss".into(),
-        ),
-    };
     let moves = induction
         .moves
         .iter()
@@ -54,10 +40,18 @@ pub(super) fn argument(claim: &Claim, induction: &Induction) -> String {
             format!("\n   In D, take {meaning} to be {}.", names.text(&induction.law))
         }
     };
-    let facts = induction.shown.iter().flat_map(|shown| &shown.refutation.facts);
-    let lemmas: BTreeSet<_> = facts.map(|fact| fact.lemma).collect();
+    let lemmas: BTreeSet<_> = induction.shown.iter().flat_map(|shown| &shown.lemmas).collect();
     let names = arguments.iter().map(|(name, _)| name).join(", ");
     let domain = match claim.model.is_tree {
+        true if let Layout::Slots(width) = claim.arguments[0].shape.layout => format!(
+            "Let D be all trees whose tuples have {width} slots or none, and suppose that what follows holds of the smaller ones.\n\
+             Let {names}[j] stand for 0 if slot j is empty, and else for 1 more than the nimber of its subtree.\n\
+             1. Subtrees. The rules only see if a slot is empty, pass its subtree on, or move in that. Such a move changes its\n   \
+                nimber, and can reach each lesser one.\n\
+             2. Exactness. The rules raise nowhere in D.\n\
+             3. Closure. Every move leaves such a tree, and not the empty one.\n\
+             4. Termination. Each move lowers"
+        ),
         true => format!(
             "Let D be all trees, and suppose that what follows holds of the smaller ones. Let {names}[j] stand for the nimber of subtree j.\n\
              1. Subtrees. The rules only pass a subtree on, or move in it. Such a move changes its nimber, and can reach each lesser one.\n\
@@ -76,13 +70,11 @@ pub(super) fn argument(claim: &Claim, induction: &Induction) -> String {
         ),
     };
     format!(
-        "{domain} {}.\n\
-         5. Difference. No move {difference}.\n\
-         6. Reach. {reach}:\n{moves}{named}\
-         So the law is right throughout D, by induction. Each condition follows in linear arithmetic{}{}",
+        "{domain} {}.\n{}{moves}{named}\
+         So the law is right throughout D, by induction. Each condition follows in linear arithmetic{}",
         induction.measure.words(arguments),
-        if lemmas.is_empty() { "." } else { " from these lemmas:" },
-        lemmas.iter().map(|lemma| format!("\n- {}", lemma.statement())).join("")
+        mex_rule(claim.is_of_nimbers, claim.is_misere, &v),
+        citation(lemmas.iter().map(|lemma| lemma.statement()))
     )
 }
 
@@ -101,11 +93,7 @@ impl<'a> Writer<'a> {
     }
 
     fn unused(&self, wanted: &str) -> String {
-        let mut text = wanted.to_owned();
-        while self.arguments.iter().any(|(own, _)| *own == text) {
-            text.push('_');
-        }
-        text
+        unused(wanted, self.arguments.iter().map(|(name, _)| name))
     }
 
     fn name(&mut self, name: Name, wanted: &str) -> String {
@@ -260,6 +248,9 @@ impl<'a> Writer<'a> {
                     Gather::Columns(modulus) => format!("columns([{members}], {modulus})"),
                     _ => format!("{}({members})", gather.name()),
                 }
+            }
+            (Op::Unpaired, [low, high, _]) => {
+                format!("len(unpaired({}))", self.each(&term.body(2), None, low, high))
             }
             (Op::Best, [low, high, ..]) => {
                 let (key, high_text) = (term.body(3), self.text(high));

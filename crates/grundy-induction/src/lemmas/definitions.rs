@@ -67,6 +67,31 @@ impl Encoding {
                     }
                 }
             }
+            (Function::Gcd, [a, b]) => {
+                for Term { operands, value: first, .. } in self.terms_of(&Function::Quotient) {
+                    let [x, d] = [&operands[0], &operands[1]];
+                    let other = Symbol::Apply(Function::Quotient, vec![b.clone(), d.clone()]);
+                    if x == a && self.symbols.contains(&other) {
+                        let second = self.quotient(b, d)?;
+                        let cancelled = self.apply(Function::Gcd, &[&first, &second])?;
+                        let is_common = Formula::all([self.divides(d, a)?, self.divides(d, b)?]);
+                        let fact = [
+                            iff(self.divides(d, value)?, is_common.clone()),
+                            cancelled.equal(&self.quotient(value, d)?)?.given([is_common]),
+                        ];
+                        let premises = [at_least(a, 1)?, at_least(b, 1)?, at_least(d, 1)?];
+                        say(Lemma::Cancelling, &fact, &premises);
+                    }
+                }
+            }
+            (Function::Divisors, [x]) => {
+                let is_odd = self.divides(&Poly::int(2), value)?.negated();
+                say(Lemma::Square, &[iff(is_odd, self.is_square(x)?)], &[at_least(x, 1)?]);
+            }
+            (Function::Kernel(_), [x]) => {
+                let fact = [at_least(value, 1)?, self.divides(value, x)?];
+                say(Lemma::Kernel, &fact, &[at_least(x, 1)?]);
+            }
             (Function::PrimesUpTo, [x]) => drop(self.is_prime(x)?),
             (Function::Prime, [k]) => {
                 let place = self.apply(Function::PrimesUpTo, &[value])?;
@@ -229,6 +254,10 @@ impl Encoding {
                     fact.push(iff(has_some, self.divides(b, x)?).given([at_least(x, 1)?]));
                 }
                 say(Lemma::Valuation, &fact, &[at_least(x, 0)?, at_least(b, 2)?]);
+            }
+            (Function::Popcount, [x]) => {
+                let fact = [at_least(value, 0)?, iff(is(value, 0)?, is(x, 0)?)];
+                say(Lemma::Digits, &fact, &[at_least(x, 0)?]);
             }
             (Function::Count, [x]) => {
                 let fact = [at_least(value, 1)?, zero.plus(2, value)?.at_most(x)?];

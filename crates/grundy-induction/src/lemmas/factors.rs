@@ -53,6 +53,11 @@ impl Encoding {
             measures.extend((!measures.contains(&Function::Count)).then_some(Function::Count));
             bases.extend((!bases.contains(&Poly::int(2))).then(|| Poly::int(2)));
         }
+        // A prime has no small divisor but itself.
+        let counted = terms.iter().filter(|term| is_thorough && term.function == Function::Count);
+        for (count, base) in iproduct!(counted, &bases).filter(|it| it.1.as_constant().is_some()) {
+            self.apply(Function::Valuation, &[&count.operands[0], base])?;
+        }
         // The valuations of the cofactors cost much, and seldom help by themselves.
         let is_thorough = is_thorough || !measures.is_empty();
         self.facts_of_gcds(&bases, is_thorough, facts)?;
@@ -418,5 +423,8 @@ impl Encoding {
 }
 
 fn as_total(function: &Function) -> Option<(&Expr, Gather)> {
-    if let Function::Total(gather, term) = function { Some((term, *gather)) } else { None }
+    match function {
+        Function::Total(gather @ (Gather::Sum | Gather::Xor), term) => Some((term, *gather)),
+        _ => None,
+    }
 }

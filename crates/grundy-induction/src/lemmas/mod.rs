@@ -1,9 +1,11 @@
 //! True facts of the unknowns of an [`Encoding`], which are all that linear arithmetic knows of them.
 //!
 //! `definitions` speaks of each unknown alone and of pairs, `factors` of numbers that divide each
-//! other, and `products` of products. No fact rests on another.
+//! other, `exponents` of sums over a number's primes, `bits` of subsets of bits, and `products` of products. No fact rests on another.
 
+mod bits;
 mod definitions;
+mod exponents;
 mod factors;
 mod products;
 #[cfg(test)]
@@ -48,11 +50,15 @@ lemmas! {
     Root: "For x >= 0 and s = isqrt(x): 0 <= s, and s * s <= x < (s + 1) * (s + 1).",
     Xor: "For x, y >= 0, x ^ y is from abs(x - y) to x + y. Its last bit is that of x + y, and the others are x // 2 ^ y // 2.",
     Cancellation: "x ^ y == x ^ z only if y == z, and (x ^ y) ^ y == x.",
+    Bouton: "For x, y >= 0 and 0 <= v < x ^ y, v ^ y is less than x, or v ^ x is less than y.",
+    And: "For x, y >= 0, x & y is from 0 to the lesser, and is x if they are equal. x + y exceeds x ^ y by twice that, and x | y by that.",
+    Subsets: "For x, y >= 0, each 1 bit of x is in just one of x & y and x - (x & y). For k up to their count, those bits can be shared so between two numbers that one has k.",
     Power: "b ** 0 is 1, and each later power is b times the last. For b >= 2, b ** e exceeds e.",
     PowerResidue: "For b >= 1, b ** e % (b + 1) is 1 where e is even, and else b.",
     Digits: "x >= 1 has k digits in base b where b ** (k - 1) <= x < b ** k, and one 1 bit where it is a power of two. 0 has neither.",
     Valuation: "For b >= 2, b ** e divides x >= 1 exactly if e <= valuation(x, b), which is trailing_zeros(x) where b is 2. It is 0 at 0.",
     ValuationOfSum: "For x, y >= 1, x + y has the lesser of their valuations if those differ. Else it has no less, and in base 2 more.",
+    Cancelling: "For a, b, d >= 1, d divides gcd(a, b) exactly if it divides both, and gcd(a // d, b // d) is then gcd(a, b) // d.",
     Gcd: "For a, b >= 0, gcd(a, b) is a + b if one is 0. Else its divisors are the common ones of a and b, and of either and their sum or difference.",
     Factors: "Where x = d * m with d, m >= 1, each of d and m, and each divisor of those, divides x.",
     Additive: "There the counts of prime factors of d and m add up to that of x, as do their valuations at a prime. So those of b ** e are e times b's.",
@@ -63,6 +69,9 @@ lemmas! {
     PrimesUpTo: "count_primes_to(x) never falls, rises at each prime, and is k at the k-th.",
     Part: "For k from 0 to their count, the product of the k least prime factors of x >= 1 divides x, and has k of them, with every 2 that fits.",
     Total: "Dividing by a power of a prime changes only that prime's term in a sum or xor over the exponents, which is at least 0.",
+    Support: "A sum or a maximum over the exponents is at least each prime's term, and is 0 unless some prime's term is not.",
+    Kernel: "Any exponents that are at most those of x >= 1 are those of a divisor of x.",
+    Square: "x >= 1 is a square exactly if each exponent is even, and exactly if it has an odd number of divisors. 0 is given none.",
     Pivot: "If a xor of terms exceeds v >= 0, then some term can be lowered so that the xor is v.",
 }
 
@@ -124,7 +133,12 @@ impl Encoding {
         for term in self.terms() {
             self.explain(&term, &mut facts)?;
         }
+        self.facts_of_bits(&mut facts)?;
+        if is_thorough {
+            self.facts_of_supports(&mut facts)?;
+        }
         self.facts_of_factors(is_thorough, &mut facts)?;
+        self.facts_of_exponents(&mut facts)?;
         let mut next = 0;
         while next < self.symbols.len() {
             self.define(next, &mut facts)?;

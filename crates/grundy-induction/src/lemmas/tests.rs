@@ -24,6 +24,9 @@ const TOGETHER: &[&str] = &[
     "(a * a - a * b - b * b < 0) + (a * a == 2 * b * b) + (a * a == 4 * b * b) + a * b * c + isqrt(a) + a // b",
     "a // b + (a - 3 * b) // b + a // (b * c) + a // (c + 1) + (a + 2 * c + 2) // (c + 1)",
     "(a ^ b) + (a ^ b ^ c) + (b ^ c) + (a & (a - 1)) + count_prime_factors(6 * a) + count_prime_factors(b * c)",
+    "(a ^ b) + (c ^ a) + (c ^ b) + (a & b) + (a & ~c) + (b | c) + a.bit_count() + b.bit_count()",
+    "gcd(a, b) + gcd(a // c, b // c)",
+    "count_divisors(a) + isqrt(a) + a % b + any(x > 1 for x in exponents(b)) + greatest(x % 3 for x in exponents(a))",
 ];
 
 fn random_expr(random: &mut Rng, depth: u32) -> Expr {
@@ -89,8 +92,12 @@ fn check(
     let vars = [encoding.free(), encoding.free(), encoding.free()];
     let (int, truth) = (encoding.int(expr, &vars)?, encoding.truth(expr, &vars)?);
     for hint in hints {
-        let operands = [&vars[0], &vars[2]];
-        encoding.apply(hint.clone(), &operands[usize::from(*hint == Function::Prime)..])?;
+        let operands: &[&Poly] = match hint {
+            Function::Prime => &[&vars[2]],
+            Function::Kernel(_) => &[&vars[0]],
+            _ => &[&vars[0], &vars[2]],
+        };
+        encoding.apply(hint.clone(), operands)?;
     }
     let mut plain = encoding.clone();
     let both = [(plain.facts()?, plain), (encoding.all_facts(&truth)?, encoding)];
@@ -131,6 +138,8 @@ fn every_lemma_holds_and_every_encoding_has_the_value_of_its_expression() {
             4 => vec![Function::Prime],
             5 => vec![Function::Pivot(thirds.clone())],
             6 => vec![Function::Pivot(Expr::Var(0))],
+            11 => vec![Function::LowBits],
+            13 => vec![Function::Kernel(thirds.clone())],
             _ => Vec::new(),
         };
         let expr = grundy_symbolic::read_law(text, &arguments, &[]).expect(text);

@@ -27,10 +27,13 @@ pub(super) type Term = (Expr, Vec<i64>);
 pub(super) struct Atoms {
     atoms: Vec<Expr>,
     pub(super) hints: Vec<Hint>,
-    /// The first and last turns of loops, which are as plain as any name.
+    /// The first and last turns of loops, and what an xor's sides must become, which are as plain as any name.
     ends: Vec<Expr>,
     /// The variable of the nimber to reach, after which the hints come.
     target: usize,
+    /// Whether the moves test subsets of bits, and whether they test exponents.
+    has_subsets: bool,
+    has_exponents: bool,
 }
 
 /// Each expression, and then its parts.
@@ -48,7 +51,11 @@ impl Atoms {
         let (model, target) = (game.claim.model, game.claim.model.arguments.len());
         let (v, with) =
             (Expr::Var(target), |op, a: &Expr, b| Expr::binary(op, a.clone(), Expr::Int(b)));
+        let tests = model.moves.iter().flat_map(|it| it.region.conditions()).collect_vec();
+        let has = |is_it: fn(&Expr) -> bool| tests.iter().any(|test| test.has(&is_it));
         let mut own = Atoms {
+            has_subsets: has(|it| matches!(it, Expr::Binary(Binary::BitAnd | Binary::BitOr, ..))),
+            has_exponents: has(|it| matches!(it, Expr::Fold(_))),
             atoms: vec![Expr::Int(1), Expr::Int(0)],
             hints: Vec::new(),
             ends: Vec::new(),
@@ -80,6 +87,14 @@ impl Atoms {
         let zeros =
             own_parts.iter().filter(|part| matches!(part, Expr::Unary(Unary::TrailingZeros, _)));
         own.atoms.extend(zeros.copied().cloned());
+        if let (Expr::Binary(Binary::Xor, a, b), Goal::Nimber) = (&game.law, goal) {
+            for (side, other) in [(a, b), (b, a)] {
+                let lowered = Expr::binary(Binary::Xor, v.clone(), (**other).clone());
+                let fall = Expr::binary(Binary::Sub, (**side).clone(), lowered.clone());
+                own.ends.extend([lowered.clone(), fall.clone()]);
+                own.atoms.extend([lowered, fall].into_iter().filter(|_| is_own(&&game.law)));
+            }
+        }
         for part in own_parts {
             own.suggest(part, goal, &counts);
         }
@@ -97,7 +112,17 @@ impl Atoms {
             Expr::binary(Binary::Pow, base.clone(), exponent.clone())
         };
         let odd_part = |x: &Expr| Expr::binary(Binary::Div, x.clone(), unary(Unary::Lowbit, x));
+        let residues = |modulus: &Expr| Expr::binary(Binary::Mod, Expr::Var(0), modulus.clone());
         match part {
+            Expr::Unary(Unary::Popcount, x) if self.has_subsets => {
+                counts.iter().for_each(|count| drop(self.hint(Function::LowBits, &[x, count])));
+            }
+            Expr::Unary(Unary::Divisors, x) => {
+                self.hint(Function::Kernel(residues(&Expr::Int(2))), &[x]);
+            }
+            Expr::Unary(Unary::Isqrt, x) if self.has_exponents => {
+                self.hint(Function::Kernel(residues(&Expr::Int(2))), &[x]);
+            }
             Expr::Unary(Unary::TrailingZeros | Unary::Lowbit | Unary::Popcount, x) => {
                 self.atoms.extend([unary(Unary::Lowbit, x), odd_part(x)]);
                 self.atoms.extend(counts.iter().take(3).map(|count| power(&Expr::Int(2), count)));
@@ -140,8 +165,15 @@ impl Atoms {
                 Some((Function::Count, x)) => {
                     self.suggest(&unary(Unary::PrimeFactors, x), goal, counts)
                 }
-                Some((_, x)) => self.suggest_prime(x, unary(Unary::LeastPrime, x)),
-                None => {}
+                Some((Function::Total(_, term), x)) => {
+                    self.suggest_prime(x, unary(Unary::LeastPrime, x));
+                    for part in parts(vec![&term]) {
+                        if let Expr::Binary(Binary::Mod, _, modulus) = part {
+                            self.hint(Function::Kernel(residues(modulus)), &[x]);
+                        }
+                    }
+                }
+                _ => {}
             },
             _ => {}
         }

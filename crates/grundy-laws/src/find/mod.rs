@@ -14,6 +14,7 @@ mod numeral;
 pub mod period;
 pub(crate) mod recurrence;
 mod sequences;
+mod sums;
 mod synthesis;
 
 use grundy_core::{Budget, Result, Work};
@@ -28,6 +29,7 @@ pub(crate) const FINDERS: &[&dyn Finder] = &[
     &linear::Linear,
     &automaton::Automata,
     &numeral::Numerals,
+    &sums::Sums,
     &formula::Formulas,
     &cases::PlainCases,
     &recurrence::Recurrences,

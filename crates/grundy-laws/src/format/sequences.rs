@@ -65,6 +65,7 @@ enum Layout {
     Records(u8),
     Parents { base: u8, mark: Option<i8>, parents_come_first: bool },
     Edges { base: u8 },
+    Slots(u8),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,6 +121,7 @@ pub(super) enum Gather {
     First,
     Last,
     Leading,
+    Inversions,
     Columns(u32),
 }
 
@@ -204,6 +206,7 @@ impl Shape {
                 parents_come_first,
             },
             model::Layout::Edges { base } => Layout::Edges { base: base as u8 },
+            model::Layout::Slots(width) => Layout::Slots(width as u8),
         };
         let entries = match &shape.entries {
             model::Entries::Ints => Entries::Ints,
@@ -232,6 +235,7 @@ impl Shape {
                 parents_come_first,
             },
             Layout::Edges { base } => model::Layout::Edges { base: base.into() },
+            Layout::Slots(width) => model::Layout::Slots(width.into()),
         };
         let entries = match self.entries {
             Entries::Letters(letters) if !letters.is_empty() => {
@@ -356,6 +360,7 @@ impl Gather {
             expr::Gather::First => Self::First,
             expr::Gather::Last => Self::Last,
             expr::Gather::Leading => Self::Leading,
+            expr::Gather::Inversions => Self::Inversions,
             expr::Gather::Columns(modulus) => Self::Columns(modulus),
         }
     }
@@ -374,6 +379,7 @@ impl Gather {
             Self::First => expr::Gather::First,
             Self::Last => expr::Gather::Last,
             Self::Leading => expr::Gather::Leading,
+            Self::Inversions => expr::Gather::Inversions,
             Self::Columns(modulus) => expr::Gather::Columns(modulus),
         }
     }

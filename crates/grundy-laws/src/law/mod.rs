@@ -7,6 +7,7 @@
 
 pub(crate) mod beatty;
 mod describe;
+mod expression;
 mod machine;
 pub(crate) mod numeral;
 pub mod period;

@@ -2,14 +2,17 @@
 //!
 //! A period is proved by the periodicity theorems, from a long enough table, and other laws by
 //! induction on the length of play, whose conditions are decided as sentences of Büchi arithmetic,
-//! or else refuted in linear arithmetic with lemmas.
+//! or else refuted in linear arithmetic with lemmas. Those provers may also be given one heap of a sum
+//! at a time, or only the positions within some bounds.
 //! Only this module can make a [`Proof`]. Automata can grow exponentially, so a proof takes what
 //! the budget allows.
 
 mod automata;
 mod induction;
+mod narrowing;
 mod period;
 mod sequences;
+mod sums;
 mod verdict;
 
 use std::sync::Arc;
@@ -20,7 +23,7 @@ use grundy_model::arrays;
 pub use self::automata::by_automata;
 pub(crate) use self::automata::totals;
 pub use self::period::{by_period, period_reach};
-pub use self::verdict::{Proof, Strategy, Verdict};
+pub use self::verdict::{Moves, Others, Proof, Strategy, Verdict};
 use crate::model::Model;
 use crate::{Domain, GameOracle, Grid, Law, Span};
 
@@ -28,8 +31,10 @@ use crate::{Domain, GameOracle, Grid, Law, Span};
 pub(crate) const PROVERS: &[&dyn Prover] = &[
     &period::Periodicity,
     &automata::Automata,
+    &sums::Sums,
     &induction::Induction,
     &automata::LenientAutomata,
+    &narrowing::Narrowing,
     &sequences::Sequences,
 ];
 
@@ -73,6 +78,16 @@ pub(crate) trait Case {
         &mut self,
         budget: &Budget,
     ) -> Result<std::result::Result<Arc<Model>, String>>;
+
+    /// The first proof that these provers give, where they have this model in place of the game's own.
+    /// Or else the last reason that is not empty.
+    fn prove_of(
+        &mut self,
+        model: Model,
+        law: &Law,
+        provers: &[&dyn Prover],
+        budget: &Budget,
+    ) -> Result<std::result::Result<Proof, String>>;
 
     /// The values of one argument up to `end`, if those are in reach.
     fn table_to(&mut self, end: u64, budget: &Budget) -> Result<Option<&Grid>>;

@@ -6,9 +6,9 @@ use grundy_core::{Budget, Error, Limit, Position, Result, Work};
 use grundy_induction::arrays::{Certificate, Claim, Extent, prove};
 use grundy_model::arrays::{Kind, Model};
 use itertools::Itertools;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
-use super::{Case, Proof, Prover, Strategy, Verdict};
+use super::{Case, Moves, Proof, Prover, Strategy, Verdict};
 use crate::expr::{Binary, Expr, Gather, Number, Seq};
 use crate::{Argument, ArgumentKind, Domain, Form, Law, Point, Span, ValueKind};
 
@@ -18,7 +18,7 @@ const MOST_WORK: Work = Work::millions(1200);
 pub(super) struct Sequences;
 
 #[derive(Debug)]
-struct Moves {
+struct Witnesses {
     certificate: Certificate,
     /// Of the positions that play reaches.
     domain: Domain,
@@ -58,7 +58,9 @@ impl Prover for Sequences {
             };
             let proof = Proof::new(method, certificate.argument.clone());
             let domain = played(&model, case.domain());
-            Verdict::Proved(proof.within(certificate.extent).with(Moves { certificate, domain }))
+            Verdict::Proved(
+                proof.within(certificate.extent).with(Witnesses { certificate, domain }),
+            )
         }))
     }
 }
@@ -87,7 +89,7 @@ fn played(model: &Model, typed: &Domain) -> Domain {
     Domain { spans: vec![Span::from(i64::MIN); arguments.len()], arguments, ..*typed }
 }
 
-impl Moves {
+impl Witnesses {
     /// `None` unless the position's ints fit `N`.
     fn in_ints<N: Number + Hash + Into<Position>>(
         &self,
@@ -102,19 +104,24 @@ impl Moves {
     }
 }
 
-impl Strategy for Moves {
-    fn some_moves(
+impl Strategy for Witnesses {
+    fn moves(
         &self,
-        part: &Position,
+        parts: &[Position],
         _: &[BigInt],
-        change: Option<&BigInt>,
-    ) -> Vec<Vec<Position>> {
-        let small = change.map_or(Some(None), |change| change.small().map(Some));
-        let moves = small.and_then(|change| self.in_ints::<i64>(part, change.as_ref()));
-        moves
-            .filter(|moves| !moves.is_empty())
-            .or_else(|| self.in_ints(part, change))
-            .unwrap_or_default()
+        change: Option<&BigUint>,
+        room: usize,
+        budget: &Budget,
+    ) -> Option<Moves> {
+        let change = change.cloned().map(BigInt::from);
+        let small = change.as_ref().map_or(Some(None), |change| change.small().map(Some));
+        Some(Moves::in_each(parts, room, budget, |part| {
+            small
+                .and_then(|change| self.in_ints::<i64>(part, change.as_ref()))
+                .filter(|moves| !moves.is_empty())
+                .or_else(|| self.in_ints(part, change.as_ref()))
+                .unwrap_or_default()
+        }))
     }
 
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>> {

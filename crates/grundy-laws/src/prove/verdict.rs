@@ -3,11 +3,15 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Position};
+use grundy_core::{Budget, Position, Work};
 use grundy_induction::arrays::Extent;
+use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
-use crate::Point;
+use crate::{Point, Span};
+
+/// For the moves that a proof names in one part.
+const NAMING_WORK: Work = Work(1000);
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
@@ -21,45 +25,62 @@ pub enum Verdict {
     Unproved(String),
 }
 
-/// Evidence that a law holds at every valid position of the domain in which it was sought.
+/// Evidence that a law holds at every valid position of the domain in which it was sought, that
+/// meets its condition.
 #[derive(Clone, Debug)]
 pub struct Proof {
     method: String,
     argument: String,
     strategy: Option<Arc<dyn Strategy>>,
     pub(crate) extent: Extent,
+    /// Each argument of which it takes only some values: its index, its name, and those.
+    spans: Vec<(usize, String, Span)>,
+}
+
+/// Some moves, each with the index of the part that it is made in.
+#[derive(Default)]
+pub struct Moves {
+    pub found: Vec<(usize, Vec<Position>)>,
+    pub others: Others,
+}
+
+/// What other moves there may be, unless those that were found fill the room.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Others {
+    None,
+    /// A search by the law would be in vain.
+    OutOfReach,
+    #[default]
+    Unsought,
+}
+
+impl Moves {
+    /// Of a strategy that names a few moves in each part by itself.
+    pub(super) fn in_each(
+        parts: &[Position],
+        room: usize,
+        budget: &Budget,
+        moves: impl Fn(&Position) -> Vec<Vec<Position>>,
+    ) -> Self {
+        let parts = parts.iter().enumerate().take_while(|_| budget.spend(NAMING_WORK).is_ok());
+        let all =
+            parts.flat_map(|(index, part)| moves(part).into_iter().map(move |to| (index, to)));
+        Self { found: all.take(room).collect(), others: Others::Unsought }
+    }
 }
 
 /// What a proof may offer besides its words.
 pub trait Strategy: Debug + Send + Sync {
-    /// Up to `room` moves, each in one of the parts, that change the parts' nimber by `change` under
-    /// xor, or else that leave them lost. They are all there are, unless they fill the room.
-    /// `None` where the proof does not tell.
+    /// Up to `room` moves that change the parts' nimber by `change` under xor, or else that leave them
+    /// lost. `constants` are the values of those that the law ranges over. `None` where it does not tell.
     fn moves(
         &self,
-        _parts: &[Position],
-        _change: Option<&BigUint>,
-        _room: usize,
-        _budget: &Budget,
-    ) -> Option<Vec<(usize, Vec<Position>)>> {
-        None
-    }
-
-    /// Whether [`Strategy::moves`] gives only some, after all.
-    fn misses_moves(&self) -> bool {
-        false
-    }
-
-    /// Some such moves in one part, where [`Strategy::moves`] does not tell. `constants` are the values
-    /// of those that the law ranges over.
-    fn some_moves(
-        &self,
-        _part: &Position,
-        _constants: &[BigInt],
-        _change: Option<&BigInt>,
-    ) -> Vec<Vec<Position>> {
-        Vec::new()
-    }
+        parts: &[Position],
+        constants: &[BigInt],
+        change: Option<&BigUint>,
+        room: usize,
+        budget: &Budget,
+    ) -> Option<Moves>;
 
     /// The paths and texts of the files with which the prover of this name can repeat the proof.
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>>;
@@ -73,6 +94,7 @@ impl Proof {
             argument: argument.into(),
             strategy: None,
             extent: Extent::All,
+            spans: Vec::new(),
         }
     }
 
@@ -82,6 +104,35 @@ impl Proof {
 
     pub(super) fn within(self, extent: Extent) -> Self {
         Self { extent, ..self }
+    }
+
+    /// For only these values of an argument.
+    pub(crate) fn only_for(mut self, index: usize, name: &str, span: Span) -> Self {
+        self.method += &match span.high {
+            Some(high) => format!(", for {name} in {}..{high}", span.low),
+            None => format!(", for every {name} >= {}", span.low),
+        };
+        self.spans.push((index, name.into(), span));
+        self
+    }
+
+    /// The greatest value of an argument that it speaks of, if there is one.
+    pub fn limit(&self, index: usize) -> Option<i64> {
+        self.spans.iter().find(|it| it.0 == index)?.2.high
+    }
+
+    /// What it asks of a valid position and of the constants, as Python, unless it asks nothing.
+    pub fn condition(&self) -> Option<String> {
+        let test = |(_, name, Span { low, high }): &(usize, String, Span)| match high {
+            Some(high) => format!("{low} <= {name} <= {high}"),
+            None => format!("{name} >= {low}"),
+        };
+        (!self.spans.is_empty()).then(|| self.spans.iter().map(test).join(" and "))
+    }
+
+    /// With more said before its argument.
+    pub(super) fn after(self, words: &str) -> Self {
+        Self { argument: format!("{words}{}", self.argument), ..self }
     }
 
     pub fn strategy(&self) -> Option<&dyn Strategy> {

@@ -7,8 +7,8 @@ use grundy_model::arrays;
 
 use super::evidence::Evidence;
 use crate::model::Model;
-use crate::prove::Case;
-use crate::{Domain, GameOracle, Grid, Span};
+use crate::prove::{Case, Proof, Prover, Verdict};
+use crate::{Domain, GameOracle, Grid, Law, Span};
 
 const MODEL_WORK: Work = Work::millions(1000);
 /// A theorem may have a table so many times as long as the one that is in hand.
@@ -91,7 +91,12 @@ impl Case for Known {
     }
 
     fn model(&mut self, budget: &Budget) -> Result<std::result::Result<Arc<Model>, String>> {
-        Ok(self.model_with_runs(budget)?.and_then(without_runs))
+        let is_known = |model: Arc<Model>| {
+            (!model.has_unknowns())
+                .then_some(model)
+                .ok_or("the rules take the root of a float".into())
+        };
+        Ok(self.model_with_runs(budget)?.and_then(without_runs).and_then(is_known))
     }
 
     fn model_with_runs(
@@ -114,6 +119,27 @@ impl Case for Known {
         budget: &Budget,
     ) -> Result<std::result::Result<Arc<Model>, String>> {
         Ok(self.read_model(budget)?.and_then(without_runs))
+    }
+
+    fn prove_of(
+        &mut self,
+        model: Model,
+        law: &Law,
+        provers: &[&dyn Prover],
+        budget: &Budget,
+    ) -> Result<std::result::Result<Proof, String>> {
+        let (real, mut reason) = (self.model.replace(Ok(model.into())), String::new());
+        let proof = provers.iter().find_map(|prover| match prover.decide(law, self, budget) {
+            Ok(Verdict::Proved(proof)) => Some(Ok(proof)),
+            Ok(Verdict::Unproved(why)) if !why.is_empty() => {
+                reason = why;
+                None
+            }
+            Ok(_) => None,
+            Err(error) => Some(Err(error)),
+        });
+        self.model = real;
+        Ok(proof.transpose()?.ok_or(reason))
     }
 
     fn table_to(&mut self, end: u64, budget: &Budget) -> Result<Option<&Grid>> {

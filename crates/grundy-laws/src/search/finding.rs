@@ -106,7 +106,7 @@ impl Finding {
                 Some(high) if index >= own && !Span::are_few(span.low, high) => None,
                 high => high,
             };
-            Span { high, ..*span }
+            Span { high: high.into_iter().chain(self.limit(index)).min(), ..*span }
         };
         let checked = self.checked.tuple.filter(|_| !self.guards().is_empty());
         let checked = checked.map(|(_, shortest, longest)| shortest..=longest);
@@ -150,12 +150,17 @@ impl Finding {
         self.proof().map_or(Extent::All, |proof| proof.extent)
     }
 
+    fn limit(&self, index: usize) -> Option<i64> {
+        self.proof()?.limit(index)
+    }
+
     /// Whether its scope may be less than its domain.
     fn is_narrowed(&self) -> bool {
         self.domain.constants > 0
             || !self.guards().is_empty()
             || self.is_outsized()
             || self.extent() != Extent::All
+            || (0..self.domain.spans.len()).any(|index| self.limit(index).is_some())
     }
 }
 

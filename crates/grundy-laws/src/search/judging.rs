@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::case::Known;
 use super::{FIRST_ROUND, Finding, Miss, ROUNDS_FOR_A_PROOF, Search, Standing, Step};
 use crate::check::{FarCheck, look_beyond};
-use crate::prove::{Case, PROVERS, Verdict};
+use crate::prove::{Case, PROVERS, Proof, Verdict};
 use crate::{Law, Point};
 
 /// What a proof may take at each try.
@@ -214,6 +214,13 @@ impl Search {
         let (law, tries) =
             (self.candidates[index].law.clone(), self.candidates[index].tries.unwrap_or(0));
         match self.prove(&law, PROOF_WORK[tries], budget)? {
+            Some(Verdict::Proved(proof)) if self.has_limit(&proof) => {
+                let why =
+                    format!("it is proved only where {}", proof.condition().unwrap_or_default());
+                (self.candidates[index].tries, self.candidates[index].why_unproved) = (None, why);
+                self.limited =
+                    self.limited.take().or(Some(self.found(law, Standing::Proved(proof))));
+            }
             Some(Verdict::Proved(proof)) => {
                 self.finding = Some((self.found(law, Standing::Proved(proof)), self.rounds));
                 return Ok(true);
@@ -240,6 +247,12 @@ impl Search {
         Ok(false)
     }
 
+    /// Whether it stops short of some positions, of which the law may yet give a conjecture.
+    fn has_limit(&self, proof: &Proof) -> bool {
+        let own = self.spec.domain.arguments.len() - self.spec.domain.constants;
+        (0..own).any(|index| proof.limit(index).is_some())
+    }
+
     /// `None` if it takes more than the allowance.
     fn prove(&mut self, law: &Law, allowance: Work, budget: &Budget) -> Result<Option<Verdict>> {
         let (domain, mut verdict) = (&self.spec.domain, Verdict::Unproved(String::new()));
@@ -262,6 +275,13 @@ impl Search {
                     ))
                 }
                 Ok(Verdict::Unproved(why)) if why.is_empty() => continue,
+                Ok(Verdict::Proved(proof)) => {
+                    let own = domain.arguments.len() - domain.constants;
+                    let constants = (own..).zip(self.known.constants());
+                    Verdict::Proved(constants.fold(proof, |proof, (index, &span)| {
+                        proof.only_for(index, &domain.arguments[index].name, span)
+                    }))
+                }
                 Ok(verdict) => verdict,
                 Err(Error::Limit(Limit::Work(_))) => return budget.check().map(|()| None),
                 Err(_) => {

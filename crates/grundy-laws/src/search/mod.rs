@@ -88,6 +88,7 @@ pub struct Search {
     confirmation: Work,
     /// With the round that found it.
     finding: Option<(Finding, u32)>,
+    limited: Option<Finding>,
     /// Laws that are known to be wrong somewhere outside the evidence.
     refuted: Vec<Miss>,
     /// True values that provers gave.
@@ -151,6 +152,7 @@ impl Search {
             tried: Vec::new(),
             confirmation: Work::ZERO,
             finding: None,
+            limited: None,
             refuted: Vec::new(),
             counterexamples: Vec::new(),
             best_miss: None,
@@ -168,6 +170,11 @@ impl Search {
     /// The best law so far. Until the search is over, a surer or a plainer one may follow.
     pub fn finding(&self) -> Option<&Finding> {
         self.finding.as_ref().map(|(finding, _)| finding)
+    }
+
+    /// A law that is proved only up to some size. The search goes on, for a conjecture past that.
+    pub fn limited(&self) -> Option<&Finding> {
+        self.limited.as_ref()
     }
 
     /// Whether it has computed any values, as it cannot where the rules fail on its domain.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Lambda, Name, Op, Term};
-use crate::expr::{Binary, Gather, Number};
+use crate::expr::{Binary, Gather, Number, Step};
 
 /// Values for variables and arrays. An array is 0 where it has no entry.
 #[derive(Clone, Debug)]
@@ -115,6 +115,11 @@ impl<N: Number> Values<N> {
             (Op::Total(gather), [low, high, body]) => {
                 let places = self.small(low)?..self.small(high)?;
                 N::gather(*gather, &self.each(body, places)?)
+            }
+            (Op::Unpaired, [low, high, body]) => {
+                let places = self.small(low)?..self.small(high)?;
+                let mut members = self.each(body, places)?;
+                Step::Unpaired.apply(&mut members).map(|()| (members.len() as i64).into())
             }
             (Op::Prefix(gather), [end, body]) => {
                 let end = self.small(end)?;

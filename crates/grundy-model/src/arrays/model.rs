@@ -33,7 +33,8 @@ pub struct Model {
     pub faults: Vec<Region>,
     /// Whether the one argument is a tree, as the tuple of its subtrees. An entry then stands for a
     /// subtree, and a counter from 0 to before an entry for each option of that subtree. Both are only
-    /// ever members of an option, whose order means nothing.
+    /// ever members of an option, whose order means nothing. Where the tree has slots, the entry 0 is an empty
+    /// one, which may be tested for, and the counters go from 1.
     pub is_tree: bool,
 }
 
@@ -110,7 +111,9 @@ impl Choice {
     /// In the model of a tree, the index of the subtree whose options it goes through.
     pub fn subtree(&self) -> Option<&Term> {
         match self {
-            Choice::Counter { low, high, .. } if low.is(0) && *high.op() == Op::Entry(0) => {
+            Choice::Counter { low, high, .. }
+                if (low.is(0) || low.is(1)) && *high.op() == Op::Entry(0) =>
+            {
                 high.operands().first()
             }
             _ => None,

@@ -321,6 +321,10 @@ impl Term {
         Self::new(Op::Total(gather), vec![low.into(), high.into(), body.0])
     }
 
+    pub fn unpaired(low: impl Into<Term>, high: impl Into<Term>, body: Lambda) -> Self {
+        Self::new(Op::Unpaired, vec![low.into(), high.into(), body.0])
+    }
+
     /// `op` is a `Prefix` or a `Carry`.
     pub fn up_to(op: Op, end: impl Into<Term>, body: Lambda) -> Self {
         Self::new(op, vec![end.into(), body.0])

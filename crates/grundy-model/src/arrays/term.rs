@@ -39,9 +39,11 @@ pub enum Op {
     Xor,
     Unary(Unary),
     Binary(Binary),
-    /// `low`, `high` and a body, of which it gathers the values from `low` to before `high`. Only a
-    /// gather that takes no notice of order, or of zeros, is used so.
+    /// `low`, `high` and a body, of which it gathers the values from `low` to before `high`. Only
+    /// inversions, or a gather that takes no notice of order or of zeros, are used so.
     Total(Gather),
+    /// `low`, `high` and a body: how many of those values are left once equal neighbours are struck out.
+    Unpaired,
     /// `end` and a body: its sum or xor from 0 to before `end`. Below 0, it is the inverse of the
     /// total from `end` to before 0.
     Prefix(Gather),
@@ -80,7 +82,7 @@ impl Op {
     pub fn binds(&self, operand: usize) -> bool {
         match self {
             Op::Prefix(_) | Op::Carry(_) => operand >= 1,
-            Op::Total(_) | Op::Best => operand >= 2,
+            Op::Total(_) | Op::Unpaired | Op::Best => operand >= 2,
             Op::Balanced(_) => operand >= 3,
             _ => false,
         }

@@ -91,6 +91,13 @@ impl Seq {
         }
     }
 
+    /// Of a tree's parents: for each vertex, whether it has children. Where `()` stands for no node, only
+    /// those are nodes.
+    #[must_use]
+    pub fn nodes(self) -> Self {
+        self.then(Step::Children).each(Expr::binary(Binary::Less, Expr::Int(0), Expr::Item(0)))
+    }
+
     pub fn reduce(self, gather: Gather) -> Expr {
         Fold::Reduce(gather, self).into()
     }

@@ -30,6 +30,7 @@ impl Model {
             arguments,
             moves,
             runs: Vec::new(),
+            limits: Vec::new(),
             faults: Vec::new(),
         }
     }

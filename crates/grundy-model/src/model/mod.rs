@@ -22,6 +22,8 @@ pub struct Model {
     /// Every position at which `moves` raises or never ends is in one of these.
     pub faults: Vec<Region>,
     pub entry: Entry,
+    /// Sizes past which the rules may fail or change, as at the end of a sieve. They are only hints.
+    pub limits: Vec<i64>,
 }
 
 /// From what the user types to positions. Its variables are the typed arguments.
@@ -102,6 +104,24 @@ impl Model {
             construct: "a sum of any number of different parts".into(),
         };
         self.runs.first().map(obstacle).map_or(Ok(()), Err)
+    }
+
+    /// Whether a quotient by the constant 0 stands in it for a number that is not known, as a large
+    /// root of a float is not. Only a reader that allows it any value can use such a model.
+    pub fn has_unknowns(&self) -> bool {
+        let is_unknown =
+            |part: &Expr| matches!(part, Expr::Binary(Binary::Div, _, by) if **by == Expr::Int(0));
+        self.exprs().any(|expr| expr.has(&is_unknown))
+    }
+
+    /// All those of its moves and their faults.
+    pub fn exprs(&self) -> impl Iterator<Item = Expr> {
+        let parts = self.moves.iter().flat_map(|family| &family.parts);
+        let left = parts.flat_map(|part| part.arguments.iter().chain([&part.copies]));
+        let left = left.chain(self.runs.iter().flat_map(|run| &run.arguments)).cloned();
+        let runs = self.runs.iter().map(|run| Region { line: 0, steps: run.steps.clone() });
+        let regions = self.moves.iter().map(|family| &family.region).chain(&self.faults);
+        regions.cloned().chain(runs).flat_map(|region| region.conditions()).chain(left)
     }
 
     /// Whether every typed position is valid, and is the position itself.

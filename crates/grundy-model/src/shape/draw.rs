@@ -73,6 +73,7 @@ impl Drawing<'_> {
         };
         let value = match shape.layout {
             _ if *kind == ArgumentKind::Int => return Value::Int(entry()),
+            Layout::Slots(width) => return self.filled(count.max(1), width),
             _ if *kind == ArgumentKind::Tree => return nested(&self.parents(count, false), 0),
             Layout::Parents { base, mark, parents_come_first } => {
                 let mut parents = self.parents(count, shape.leaves_agree);
@@ -156,6 +157,14 @@ impl Drawing<'_> {
             }
         }
         parents
+    }
+
+    /// A tuple with so many slots, in and under which are `nodes` tuples that are not empty.
+    fn filled(&mut self, nodes: usize, width: usize) -> Value<i64> {
+        let Some(below) = nodes.checked_sub(1) else { return Value::sequence(Vec::new()) };
+        let cuts = (1..width).map(|_| self.random.usize(..=below)).sorted();
+        let ends = [0].into_iter().chain(cuts).chain([below]).take(width + 1);
+        Value::sequence(ends.tuple_windows().map(|(a, b)| self.filled(b - a, width)).collect())
     }
 
     /// The same tree, with all vertices but the root in another order.

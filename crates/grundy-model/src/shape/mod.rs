@@ -53,6 +53,8 @@ pub enum Layout {
     Edges {
         base: i64,
     },
+    /// A tree of tuples, each of which has so many entries or none, as a binary tree has two.
+    Slots(usize),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -108,6 +110,13 @@ impl Layout {
             }
             Self::Rectangle => rows.iter().map(Value::count).all_equal(),
             Self::Records(width) => rows.iter().all(|row| row.count() == width),
+            Self::Slots(width) => {
+                let mut left = vec![value];
+                while let Some(tuple) = left.pop_if(|tuple| [0, width].contains(&tuple.count())) {
+                    left.extend(if let Value::Nested(rows) = tuple { &rows[..] } else { &[] });
+                }
+                left.is_empty()
+            }
             Self::Parents { mark, parents_come_first, .. } => {
                 let is_marked = mark.is_none() || ints.first().and_then(N::small) == mark;
                 is_marked
@@ -247,12 +256,22 @@ impl Argument {
                 shape.layout = Layout::Rectangle;
             }
         });
+        let with_slots = with(&|index, shape| {
+            let slots = Layout::Slots(values[index].count());
+            if plain[index].kind == ArgumentKind::Tree
+                && (2..=FEW).contains(&values[index].count())
+                && slots.holds(&values[index])
+            {
+                shape.layout = slots;
+            }
+        });
         let mut readings: Vec<Vec<Self>> = as_tree.into_iter().chain(agreeing).collect();
         let is_surely_a_tree = tree.is_some_and(|(tree, layout)| {
             matches!(layout, Layout::Edges { .. }) && values[tree].count() >= MANY_ROWS
         });
-        for reading in
-            [with(&|_, _| {}), as_grids, in_order].into_iter().filter(|_| !is_surely_a_tree)
+        for reading in [with_slots, with(&|_, _| {}), as_grids, in_order]
+            .into_iter()
+            .filter(|_| !is_surely_a_tree)
         {
             readings.extend((!readings.contains(&reading)).then_some(reading));
         }

@@ -66,6 +66,11 @@ class Law:
         return self._native.proof() if self._native else None
 
     @property
+    def condition(self) -> str | None:
+        """What the proof asks of a position, such as "k >= 1", if it asks anything."""
+        return self._native.condition() if self._native else None
+
+    @property
     def smtlib(self) -> str | None:
         """For a proof in linear arithmetic, its conditions as SMT-LIB. Each should be `unsat`."""
         return self._native.smtlib() if self._native else None

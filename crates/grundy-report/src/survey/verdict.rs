@@ -1,6 +1,6 @@
 //! What a survey found for one game, as workers send it and as a checkpoint of format 1 holds it.
 
-use grundy::LawReport;
+use grundy::{Law, LawReport};
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Extent, Number};
@@ -37,6 +37,10 @@ pub(super) struct Verdict {
 impl Verdict {
     pub(super) fn new(report: &LawReport) -> Self {
         let Finding { kind, text, status, checked, period } = Finding::new(report);
+        let text = match report.law().and_then(Law::condition) {
+            Some(condition) => format!("{text}, where {condition}"),
+            None => text,
+        };
         let Period { preperiod, period, saltus } = period.unwrap_or_default();
         let (checked, text) = (Some(checked), Some(text));
         Verdict { kind, status, preperiod, period, saltus, checked, text, ..Verdict::default() }

@@ -22,6 +22,7 @@ impl Runner<'_> {
             Value::Either(test, sides) => {
                 Ok(test.choose(self.is_true(&sides[0])?, self.is_true(&sides[1])?))
             }
+            Value::Subtree(term) if self.has_slots => Ok(!term.equal(0)),
             Value::Letter(_) | Value::Function(_) => Ok(true.into()),
             _ => self.refuse("a test of what is no int and no collection"),
         }
@@ -55,6 +56,11 @@ impl Runner<'_> {
             (Value::Never, _) | (_, Value::Never) => Ok(false.into()),
             (Value::Int(a), Value::Int(b)) => Ok(self.same_ints(a, b)),
             (Value::Letter(a), Value::Letter(b)) => Ok(a.equal(b)),
+            (Value::Subtree(term), other) | (other, Value::Subtree(term))
+                if self.subtree(other).is_some_and(|other| other.is(0)) =>
+            {
+                Ok(term.equal(0))
+            }
             (Value::Int(_), other) | (other, Value::Int(_)) if other.is_infinite() => {
                 Ok(false.into())
             }

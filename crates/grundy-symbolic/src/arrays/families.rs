@@ -264,8 +264,7 @@ impl Runner<'_> {
         let spot = self.spot(&seq.nodes, &place)?;
         let member = match (&spot.member, own) {
             (Value::Never, _) => Some(0.into()),
-            (Value::Subtree(term), _) => Some(self.tidy(term)),
-            _ if self.is_tree => None,
+            (member, _) if self.is_tree => self.subtree(member).map(|term| self.tidy(&term)),
             (Value::Letter(term), Kind::Text) | (Value::Int(term), Kind::Tuple | Kind::Set) => {
                 Some(self.tidy(term))
             }

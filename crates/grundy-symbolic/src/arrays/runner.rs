@@ -30,6 +30,8 @@ pub(super) struct Runner<'a> {
     pub(super) attempt: Attempt,
     /// Whether the entries of the position are subtrees.
     pub(super) is_tree: bool,
+    /// Whether `()` stands for no subtree there. It is then the entry 0, and options count from 1.
+    pub(super) has_slots: bool,
     /// The arguments that are sequences, and those of them that are sets.
     pub(super) lengths: Vec<Name>,
     pub(super) sets: Vec<Name>,
@@ -112,6 +114,7 @@ impl<'a> Runner<'a> {
             budget,
             attempt,
             is_tree: false,
+            has_slots: false,
             lengths,
             sets,
             orders,

@@ -167,7 +167,7 @@ fn read_once(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, 
     }
     let arguments = reader.with_constants(arguments);
     let entry = if raw { Entry::plain(arguments.clone()) } else { reader.entry()? };
-    let model = Model { arguments, moves, runs, faults, entry };
+    let model = Model { arguments, moves, runs, faults, entry, limits: Vec::new() };
     let value = |&index: &u32| match module.snapshot().globals[index as usize] {
         Some(Datum::Int(value)) => Ok(value.into()),
         _ => Err(Obstacle { line: 0, construct: "a constant that is no int".into() }),

@@ -256,14 +256,14 @@ impl Game {
         grundy_symbolic::array_model(file.module(), file.is_raw(), typed, packing, budget)
     }
 
-    /// Its rules on a tree of this name.
+    /// Its rules where the one argument is a tree.
     pub(crate) fn tree_model(
         &self,
-        name: &str,
+        tree: &grundy_model::Argument,
         budget: &Budget,
     ) -> std::result::Result<arrays::Model, String> {
         let file = self.source.rule_file().ok_or("only a rule file is read at every size")?;
-        grundy_symbolic::tree_model(file.module(), name, budget)
+        grundy_symbolic::tree_model(file.module(), tree, budget)
     }
 
     /// Its rules at positions too large for their loops to run.

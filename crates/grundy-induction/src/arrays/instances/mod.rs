@@ -152,6 +152,7 @@ impl Instances {
             places::offer_rises(&self.quantifiers, &relevant, &mut round);
             divisions(&relevant, &mut round);
             totals::offer_steps(&relevant, &mut round);
+            totals::offer_neighbours(&relevant, &mut round);
             totals::offer(&relevant, &mut round);
             most = MOST_A_ROUND;
         }

@@ -58,6 +58,24 @@ pub(super) fn offer_steps(atoms: &[&Atom], round: &mut Round) {
     }
 }
 
+/// Tries each place that is known, from either end, as that of two neighbours which a move changes.
+pub(super) fn offer_neighbours(atoms: &[&Atom], round: &mut Round) {
+    let folds = atoms
+        .iter()
+        .filter(|it| matches!(it.term.op(), Op::Unpaired | Op::Total(Gather::Inversions)));
+    for (a, b) in iproduct!(folds.clone(), folds).filter(|(a, b)| a.term != b.term) {
+        let range = Range::of(&a.term);
+        let places = round.reading.places_in(&range).into_iter();
+        for place in places.flat_map(|place| [place.clone(), &range.high - 2 - place]) {
+            if let Some(existence) = lemmas::at_neighbours([&a.term, &b.term], &place)
+                && round.reading.of(&existence.premise) == Some(1)
+            {
+                round.offer_example(&existence, a.age.max(b.age) + 1);
+            }
+        }
+    }
+}
+
 pub(super) fn offer(atoms: &[&Atom], round: &mut Round) {
     let totals = atoms.iter().filter(|it| it.is_whole && it.term.op().is_fold()).collect_vec();
     for (op, _) in youngest(totals.iter().map(|it| (it.term.op(), it.age))) {

@@ -55,6 +55,15 @@ fn random_law(random: &mut Rng) -> Expr {
     let mut fold = || match (sequence(random, 2), random.u8(..10)) {
         (list, 0) => list.at(expr(random, 0, &[Expr::Var(0)])),
         (list, 1) => Fold::Carry(list, expr(random, 2, &[Expr::State, Expr::Item(0)])).into(),
+        (list, 2) if random.bool() => list.then(Step::Unpaired).reduce(Gather::Len),
+        (list, 2) => {
+            let total = list.reduce(pick(random, &[Gather::Xor, Gather::Or]));
+            Expr::binary(
+                pick(random, &[Binary::Mod, Binary::BitAnd]),
+                total,
+                Expr::Int(random.i64(0..9)),
+            )
+        }
         (list, _) => list.reduce(pick(random, Gather::ALL)),
     };
     let leaves = [fold(), fold()];
@@ -145,8 +154,10 @@ fn cases(random: &mut Rng, at: &Values<i64>) -> Vec<Fact> {
         if random.bool() { whole } else { Range { low: number(random), high: number(random) } };
     let ([f, g], [x, y]) = ([body(random), body(random)], [number(random), number(random)]);
     let modulus = random.u32(2..5);
-    let gather =
-        pick(random, &[Gather::Sum, Gather::Xor, Gather::Gcd, Gather::Or, Gather::Columns(3)]);
+    let gather = {
+        use Gather::*;
+        pick(random, &[Sum, Xor, Gcd, Or, Columns(3), Inversions])
+    };
     let step = Term::var(0).less(Term::var(1)) + Term::var(1);
     let prefix = pick(random, &[Op::Prefix(Gather::Sum), Op::Prefix(Gather::Xor), Op::Carry(step)]);
     let best = Term::best(&range.low, &range.high, Lambda::new(|at| f.at(at).truth()), g.clone());
@@ -160,6 +171,7 @@ fn cases(random: &mut Rng, at: &Values<i64>) -> Vec<Fact> {
         xors[0].clone(),
         total,
         best.clone(),
+        Term::unpaired(&range.low, &range.high, f.clone()),
     ];
     let mix = [(random.i64(-1..2), &f), (random.i64(-1..2), &g)];
     let existences = [
@@ -181,6 +193,17 @@ fn cases(random: &mut Rng, at: &Values<i64>) -> Vec<Fact> {
     cases.extend((*best.op() == Op::Best).then(|| lemmas::is_best(&best, &x)));
     cases.extend(lemmas::function(&f.at(&x), &g.at(&y)));
     cases.extend(defined.iter().filter_map(lemmas::definition));
+    let swapped =
+        Lambda::new(|at| f.at(&at.equal(&x).choose(at + 1, at.equal(&x + 1).choose(&x, at))));
+    let struck = Lambda::new(|at| f.at(&at.less(&x).choose(at, at + 2)));
+    let [swapped, struck] = [swapped, struck].map(|it| pick(random, &[it, g.clone()]));
+    let pairs = [
+        [&f, &swapped].map(|body| range.total(Gather::Inversions, body)),
+        [(0, &f), (2, &struck)]
+            .map(|(less, body)| Term::unpaired(&range.low, &range.high - less, body.clone())),
+    ];
+    let changes = pairs.iter().filter_map(|[a, b]| lemmas::at_neighbours([a, b], &x));
+    cases.extend(changes.map(|existence| existence.fact()));
     cases.extend(existences.iter().map(|existence| existence.fact()));
     cases
 }

@@ -122,6 +122,9 @@ impl Numbers {
             gathers.extend([(Gcd, 1 + cost), (Or, 2 + cost)]);
             gathers.extend(self.moduli.iter().map(|&modulus| (Columns(modulus), 2 + cost)));
         }
+        if cost <= 1 && list.traits.kind != Kind::Places {
+            gathers.push((Gather::Inversions, 2));
+        }
         let seq = Rc::new(list.seq.clone());
         // A term of the first member reads better than the first of such terms.
         let is_mapped = matches!(&list.seq, Seq::Each(each) if each.test.is_none());

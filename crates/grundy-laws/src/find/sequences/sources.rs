@@ -73,7 +73,10 @@ pub(super) fn of_arguments(arguments: &[Argument]) -> (Vec<Source>, Vec<Tree>) {
                     cost,
                     ..Source::unordered(parents.clone().then(step))
                 }));
-                trees.push(Tree { parents, labels: labels.clone().map(Seq::entries).collect() });
+                let has_slots = matches!(argument.shape.layout, Layout::Slots(_));
+                let nodes = has_slots.then(|| parents.clone().nodes());
+                let labels = labels.clone().map(Seq::entries).chain(nodes).collect();
+                trees.push(Tree { parents, labels });
             }
         }
         if argument.parents(index, None).is_none()

@@ -19,6 +19,7 @@ use grundy_core::{Axis, Budget, Error, Result};
 
 use self::attempt::{Attempt, Decision};
 use self::certificate::Certificate;
+pub(super) use self::certificate::{arguments_of, position_like};
 pub(crate) use self::count::totals;
 use self::guesses::{Kind, Range, SIZES};
 use self::halt::Halt;
@@ -152,6 +153,8 @@ fn obstacle(law: &Law, model: &Model, misere: bool) -> Option<&'static str> {
         Some("no prover takes a tuple")
     } else if misere && law.about == ValueKind::Nimbers {
         Some("misère play has no nimbers")
+    } else if model.has_unknowns() {
+        Some("no automaton reads the root of a float")
     } else if matches!(law.form, Form::Numeral(_)) && system_of_law(law).is_none() {
         Some("no prover reads this numeration system")
     } else {

@@ -132,6 +132,7 @@ list! {
         First = reductions::FIRST,
         Last = reductions::LAST,
         Leading = reductions::LEADING,
+        Inversions = scans::INVERSIONS,
         Columns(u32 = 3) = reductions::COLUMNS,
     }
 }
@@ -155,7 +156,7 @@ impl Gather {
 
     /// Whether its value may depend on the order of the members.
     pub fn is_ordered(self) -> bool {
-        matches!(self, Self::First | Self::Last | Self::Leading)
+        matches!(self, Self::First | Self::Last | Self::Leading | Self::Inversions)
     }
 
     /// A constant that is written after the members.

@@ -1,7 +1,7 @@
-//! Operators that make a sequence in one pass, with a running total or a stack.
+//! Operators that go through a sequence in one pass, with a running total, a stack or a tally.
 
 use super::Binary;
-use super::row::{Operator, Rearrangement, Spelling};
+use super::row::{Operator, Rearrangement, Reduction, Spelling, Type};
 use super::steps::step;
 use crate::expr::Number;
 use crate::expr::bounds::Bounds;
@@ -176,4 +176,88 @@ fn unpaired<N: Number>(members: &mut Vec<N>) -> Option<()> {
     }
     members.truncate(height);
     Some(())
+}
+
+/// How many pairs of members have the greater first.
+pub(super) const INVERSIONS: Reduction = Reduction {
+    operator: Operator {
+        python: Spelling::new(
+            "count_inversions",
+            "
+@count_inversions
+def count_inversions(members: Sequence[int]) -> int:
+    tally, count = [0] * (len(members) + 1), 0
+    for seen, place in enumerate(sorted(range(len(members)), key=members.__getitem__)):
+        count += seen
+        i = j = place + 1
+        while i > 0:
+            count, i = count - tally[i], i & (i - 1)
+        while j < len(tally):
+            tally[j], j = tally[j] + 1, j + (j & -j)
+    return count",
+        ),
+        cpp: Spelling::new(
+            "count_inversions",
+            "
+@count_inversions
+INT count_inversions(const std::vector<INT>& members) {
+    std::vector<std::pair<INT, std::size_t>> order;
+    for (INT member : members) order.emplace_back(member, order.size() + 1);
+    std::sort(order.begin(), order.end());
+    std::vector<INT> tally(order.size() + 1);
+    INT count = 0, seen = 0;
+    for (const auto& entry : order) {
+        count += seen++;
+        for (std::size_t i = entry.second; i > 0; i &= i - 1) count -= tally[i];
+        for (std::size_t i = entry.second; i < tally.size(); i += i & -i) tally[i]++;
+    }
+    return count;
+}",
+        ),
+        rust: Spelling::new(
+            "count_inversions",
+            "
+@count_inversions
+fn count_inversions(members: &[INT]) -> INT {
+    let mut order: Vec<usize> = (1..=members.len()).collect();
+    order.sort_by_key(|&place| members[place - 1]);
+    let (mut tally, mut count) = (vec![0; members.len() + 1], 0);
+    for (seen, place) in order.into_iter().enumerate() {
+        let (mut i, mut j) = (place, place);
+        count += seen as INT;
+        while i > 0 {
+            (count, i) = (count - tally[i], i & (i - 1));
+        }
+        while j < tally.len() {
+            tally[j] += 1;
+            j += j & j.wrapping_neg();
+        }
+    }
+    count
+}",
+        ),
+        ..Operator::function("count_inversions", &[Type::Sequence])
+    },
+    small: |(members, _)| Some(inversions(members)),
+    big: |(members, _)| Some(inversions(members).into()),
+    bounds: |_, count| count.binary(Binary::Mul, count).or(&Bounds::new(0, 0)),
+};
+
+/// Takes the members from the least, and counts in a Fenwick tree those taken that stand later.
+fn inversions<N: Ord>(members: &[N]) -> i64 {
+    let mut order: Vec<usize> = (1..=members.len()).collect();
+    order.sort_by_key(|&place| &members[place - 1]);
+    let (mut tally, mut count) = (vec![0; members.len() + 1], 0);
+    for (seen, place) in (0..).zip(order) {
+        let (mut before, mut after) = (place, place);
+        count += seen;
+        while before > 0 {
+            (count, before) = (count - tally[before], before & (before - 1));
+        }
+        while after < tally.len() {
+            tally[after] += 1;
+            after += after & after.wrapping_neg();
+        }
+    }
+    count
 }

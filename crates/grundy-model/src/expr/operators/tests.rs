@@ -165,3 +165,14 @@ fn an_operator_that_can_outgrow_its_operands_has_checked_code() {
         assert!(bounds.fits(128) || operator.checked.is_some(), "{}", operator.name);
     }
 }
+
+#[test]
+fn inversions_are_the_pairs_with_the_greater_first() {
+    let random = &mut Rng::with_seed(5);
+    for length in (0..20).cycle().take(200) {
+        let members: Vec<i64> = (0..length).map(|_| random.i64(-2..4)).collect();
+        let pairs =
+            iproduct!(0..length, 0..length).filter(|&(i, j)| i < j && members[i] > members[j]);
+        assert_eq!(Gather::Inversions.of(&members), Some(pairs.count() as i64));
+    }
+}

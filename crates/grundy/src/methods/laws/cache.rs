@@ -50,6 +50,8 @@ pub(super) struct OpenSearch {
     pub(super) delay: Work,
     /// Its law, as the cache has it.
     shared: Option<Arc<Finding>>,
+    /// Whether the cache has its law that is proved only up to some size.
+    has_shared_limited: bool,
 }
 
 /// One search, over the first of some domains in which the rules work.
@@ -115,6 +117,10 @@ impl DomainSearch {
 
     pub(crate) fn finding(&self) -> Option<&Finding> {
         self.search.as_ref()?.finding()
+    }
+
+    pub(crate) fn limited(&self) -> Option<&Finding> {
+        self.search.as_ref()?.limited()
     }
 
     /// It fails only if the time is up, or the work is cancelled.
@@ -252,7 +258,13 @@ impl LawCache {
         self.searches.iter().position(is_it).unwrap_or_else(|| {
             let (domain, search) =
                 (domains[0].clone(), DomainSearch::new(game, about, domains, None, allowance));
-            self.searches.push(OpenSearch { search, domain, delay, shared: None });
+            self.searches.push(OpenSearch {
+                search,
+                domain,
+                delay,
+                shared: None,
+                has_shared_limited: false,
+            });
             self.searches.len() - 1
         })
     }
@@ -262,6 +274,12 @@ impl LawCache {
         let (open, before) = (&mut self.searches[index], budget.spent());
         open.search.step(options, budget)?;
         self.spent_in_vain += budget.spent() - before;
+        if let Some(limited) = open.search.limited().filter(|_| !open.has_shared_limited) {
+            let (game, limited) = (open.search.game.clone(), limited.clone());
+            open.has_shared_limited = true;
+            self.give(&game, limited.into());
+        }
+        let open = &mut self.searches[index];
         fn gist(finding: &Finding) -> (&Law, bool) {
             (&finding.law, finding.proof().is_some())
         }

@@ -131,6 +131,7 @@ pub(crate) fn around(game: &Game, position: &Inner, budget: &Budget) -> Vec<Vec<
         for arguments in Argument::readings(&names, &samples, &letters) {
             let mut domains = from_each_low(&arguments, packing);
             domains.retain(|domain| domain.point(position, &[]).is_some());
+            domains.retain(|domain| keeps_slots(game, domain, position, budget));
             let marked = domains.first().and_then(|domain| with_marks(domain, position));
             // Where positions are only drawn, few would be valid with larger entries.
             let is_likelier = marked.as_ref().is_some_and(|marked| !marked.is_listable());
@@ -155,6 +156,20 @@ fn with_marks(domain: &Domain, position: &Inner) -> Option<Domain> {
     (marked != *domain).then_some(marked)
 }
 
+/// A tree may have two subtrees at each vertex by chance. Its moves then soon show that.
+fn keeps_slots(game: &Game, domain: &Domain, position: &Inner, budget: &Budget) -> bool {
+    !domain.arguments.iter().any(|argument| matches!(argument.shape.layout, Layout::Slots(_)))
+        || some_options(game, position, budget).iter().all(|it| domain.point(it, &[]).is_some())
+}
+
+/// The parts of its first few moves. Behind a `start` there are none, as play goes on among other positions.
+fn some_options(game: &Game, position: &Inner, budget: &Budget) -> Vec<Inner> {
+    let Some(mut rules) = game.far_rules(budget) else { return Vec::new() };
+    let is_own = rules.enters_as_typed(position).unwrap_or(false);
+    let moves = is_own.then(|| rules.moves(position, &mut LoopSampler::whole(), MOVES_SEEN).ok());
+    moves.flatten().map_or_else(Vec::new, |moves| moves.moves.concat())
+}
+
 /// The letters in some options of a position that has strings.
 fn letters_in_play(game: &Game, position: &Inner, budget: &Budget) -> Vec<char> {
     fn collect(position: &Inner, letters: &mut BTreeSet<char>) {
@@ -168,13 +183,8 @@ fn letters_in_play(game: &Game, position: &Inner, budget: &Budget) -> Vec<char> 
     }
     let mut letters = BTreeSet::new();
     collect(position, &mut letters);
-    // Behind a `start`, play goes on among other positions.
-    let rules = game.far_rules(budget).filter(|_| !letters.is_empty());
-    if let Some(mut rules) = rules
-        && rules.enters_as_typed(position).unwrap_or(false)
-        && let Ok(moves) = rules.moves(position, &mut LoopSampler::whole(), MOVES_SEEN)
-    {
-        moves.moves.iter().flatten().for_each(|part| collect(part, &mut letters));
+    if !letters.is_empty() {
+        some_options(game, position, budget).iter().for_each(|part| collect(part, &mut letters));
     }
     letters.into_iter().collect()
 }

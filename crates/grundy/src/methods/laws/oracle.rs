@@ -230,7 +230,7 @@ impl GameOracle for RulesOracle {
         } else if let [only] = &self.domain.arguments[..]
             && only.kind == ArgumentKind::Tree
         {
-            return self.game.tree_model(&only.name, budget);
+            return self.game.tree_model(only, budget);
         }
         let typed = self.domain.arguments.iter().map(|argument| {
             let kind = match &argument.kind {

@@ -1,11 +1,13 @@
 //! The value of a sum whose terms are given by laws where those reach, and else computed.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position as Inner, Work};
 use grundy_laws::Finding;
 use grundy_laws::moves::{Effort, Values, move_to};
+use grundy_laws::prove::{Moves, Others};
 use grundy_model::{PartValue, ValueKind};
 use num_bigint::BigInt;
 
@@ -20,8 +22,6 @@ use crate::{
 
 /// For all the winning moves of a sum, and the most that are listed.
 const MOVE_WORK: Work = Work::millions(4000);
-/// For the moves that a proof names in one part.
-const NAMING_WORK: Work = Work(1000);
 const MOST_MOVES: usize = 100_000;
 /// For a small part that no law speaks of.
 const PART_WORK: Work = Work::millions(100);
@@ -199,10 +199,7 @@ impl<'a> Valuer<'a> {
                     Ok((Vec::new(), false))
                 }
                 () if worth.laws.is_empty() => self.computed_moves(term, target, *count, room),
-                () => match self.moves_by_proof(term, worth, &settled.total, room) {
-                    Some(found) => Ok(found),
-                    None => self.moves_by_strategy(term, worth, &settled.total, room),
-                },
+                () => self.moves_by_strategy(term, worth, &settled.total, room),
             };
             match found {
                 Ok((moves, is_complete)) => {
@@ -236,25 +233,7 @@ impl<'a> Valuer<'a> {
         Ok((solution.moves, solution.moves_complete))
     }
 
-    /// As [`Valuer::moves_by_law`], by the strategy of a proof.
-    fn moves_by_proof(
-        &self,
-        term: &Term,
-        worth: &Worth,
-        change: &BigInt,
-        room: usize,
-    ) -> Option<(Vec<Move>, bool)> {
-        let (strategy, parts) =
-            (worth.laws.iter().find_map(|law| law.proof()?.strategy())?, term.parts().1);
-        let change = (self.about == ValueKind::Nimbers).then_some(change.magnitude());
-        let found = self
-            .budget
-            .within(MOVE_WORK / 2, || strategy.moves(parts, change, room, self.budget))?;
-        let moves = found.into_iter().map(|(index, to)| written(index, &parts[index], to));
-        Some((moves.collect(), !strategy.misses_moves()))
-    }
-
-    /// As [`Valuer::moves_by_law`], with the few moves that a proof names, which that might miss.
+    /// As [`Valuer::moves_by_law`], with the moves that a proof names. Those may be all there are.
     fn moves_by_strategy(
         &self,
         term: &Term,
@@ -262,17 +241,19 @@ impl<'a> Valuer<'a> {
         change: &BigInt,
         room: usize,
     ) -> Result<(Vec<Move>, bool)> {
-        let (mut named, nimber) =
-            (Vec::new(), (self.about == ValueKind::Nimbers).then_some(change));
-        let strategies =
-            worth.laws.iter().filter_map(|law| Some((law.proof()?.strategy()?, &law.constants)));
-        for (strategy, constants) in strategies {
-            for (index, part) in term.parts().1.iter().enumerate() {
-                if named.len() < room && self.budget.spend(NAMING_WORK).is_ok() {
-                    let moves = strategy.some_moves(part, constants, nimber);
-                    named.extend(moves.into_iter().map(|to| written(index, part, to)));
-                }
+        let (mut named, parts) = (Vec::new(), term.parts().1);
+        let nimber = (self.about == ValueKind::Nimbers).then_some(change.magnitude());
+        let mut asked = HashSet::new();
+        for law in worth.laws.iter().filter(|law| asked.insert(Arc::as_ptr(law))) {
+            let ask =
+                || law.proof()?.strategy()?.moves(parts, &law.constants, nimber, room, self.budget);
+            let Moves { found, others } =
+                self.budget.within(MOVE_WORK / 2, ask).unwrap_or_default();
+            let found = found.into_iter().map(|(index, to)| written(index, &parts[index], to));
+            if others != Others::Unsought {
+                return Ok((found.collect(), others == Others::None));
             }
+            named.extend(found);
         }
         let (mut moves, is_whole) =
             match (named.len() < room).then(|| self.moves_by_law(term, change, room)) {

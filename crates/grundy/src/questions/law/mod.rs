@@ -56,20 +56,22 @@ impl Method<()> for Seeking<'_> {
     fn estimate(&mut self, _: &mut Context) -> Result<Estimate> {
         let search = self.search.borrow();
         let is_idle = search.is_over()
+            || search.limited().is_some()
             || self.is_found.get() && !(self.settles && search.finding().is_some());
         Ok(if is_idle { Estimate::Idle } else { Estimate::Open { delay: self.delay } })
     }
 
     fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<()>> {
         let (mut search, end) = (self.search.borrow_mut(), context.budget.spent() + allowance);
-        while !search.is_over() && context.budget.spent() < end {
+        let is_over = |search: &DomainSearch| search.is_over() || search.limited().is_some();
+        while !is_over(&search) && context.budget.spent() < end {
             search.step(&context.options, &context.budget)?;
         }
         if self.settles {
-            self.is_found.set(search.finding().is_some());
+            self.is_found.set(search.limited().or(search.finding()).is_some());
         }
         let is_settled = self.settles
-            && search.is_over()
+            && is_over(&search)
             && (self.is_found.get() || self.delay == Work::ZERO && search.search.is_none());
         Ok(if is_settled { Attempt::Answered(()) } else { Attempt::NeedsMore(Work::ZERO) })
     }
@@ -154,7 +156,7 @@ pub(crate) fn law(
         ended => ended.is_err_and(|error| error.kind() == ErrorKind::Time),
     };
     let (DomainSearch { search, failure, .. }, raised) = (main.into_inner(), raised.into_inner());
-    let finding = search.as_ref().and_then(Search::finding).or(raised.finding());
+    let finding = search.as_ref().and_then(|it| it.limited().or(it.finding())).or(raised.finding());
     let shortfall = shortfall(finding, search.as_ref(), asked.as_ref(), is_cut_short);
     let report = match (finding.cloned(), search, failure) {
         (_, _, Some(error)) if is_fixed => Err(error),

@@ -50,6 +50,12 @@ impl Law {
         if self.finding.proof().is_some() { Status::Proved } else { Status::Checked }
     }
 
+    /// What its proof asks of a valid position and of the constants, as Python such as `k >= 1`. The law
+    /// says nothing elsewhere. `None` if it is not proved, or is proved for all ints from 0.
+    pub fn condition(&self) -> Option<String> {
+        self.finding.proof()?.condition()
+    }
+
     /// For each argument, the values on which it was compared with the rules.
     pub fn checked(&self) -> Vec<Range> {
         checked_ranges(&self.finding.checked, &self.finding.domain)

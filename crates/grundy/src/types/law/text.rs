@@ -81,6 +81,7 @@ fn shape(argument: &Argument) -> Option<String> {
     let what = match argument.shape.layout {
         _ if argument.shape.leaves_agree => "a tree whose leaves' depths have one parity",
         Layout::Parents { .. } | Layout::Edges { .. } => "a tree",
+        Layout::Slots(_) => "a tree whose tuples are empty or of one length",
         Layout::Rectangle => "a rectangle",
         Layout::Ordered { is_rising: true, .. } => "in ascending order",
         Layout::Ordered { .. } => "in descending order",

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 
 use grundy_automata::{Claim, Numeration, Relation, Var};
 
-pub(super) use self::moves::{arguments_of, position_like};
+pub(in crate::prove) use self::moves::{arguments_of, position_like};
 use super::frame::Frame;
 use super::reader::Scale;
 use super::values::Values;

@@ -12,7 +12,7 @@ use super::super::reader::{FIRST_FRESH, Reader, VALUE};
 use super::super::rules::{Branch, hold, vars};
 use super::Certificate;
 use crate::ValueKind;
-use crate::prove::Strategy;
+use crate::prove::{Moves, Others, Strategy};
 
 /// The parts of a sum, each as the arguments of `moves`.
 type Sum = Vec<Vec<BigInt>>;
@@ -21,10 +21,11 @@ impl Strategy for Certificate {
     fn moves(
         &self,
         parts: &[Position],
+        _: &[BigInt],
         change: Option<&BigUint>,
         room: usize,
         budget: &Budget,
-    ) -> Option<Vec<(usize, Vec<Position>)>> {
+    ) -> Option<Moves> {
         if self.about() == ValueKind::Outcomes && (change.is_some() || parts.len() != 1) {
             return None;
         }
@@ -47,11 +48,8 @@ impl Strategy for Certificate {
                 sums.into_iter().map(|sum| (index, sum.into_iter().map(position).collect())),
             );
         }
-        Some(moves)
-    }
-
-    fn misses_moves(&self) -> bool {
-        self.frame.rules.has_runs()
+        let others = if self.frame.rules.has_runs() { Others::OutOfReach } else { Others::None };
+        Some(Moves { found: moves, others })
     }
 
     fn export(&self, prover: &str) -> Option<Vec<(String, String)>> {
@@ -152,14 +150,14 @@ fn own_vars(branch: &Branch) -> Vec<Var> {
     branch.guard.free_vars().into_iter().filter(is_needed).collect()
 }
 
-pub(in super::super) fn arguments_of(part: &Position) -> Option<Vec<BigInt>> {
+pub(in crate::prove) fn arguments_of(part: &Position) -> Option<Vec<BigInt>> {
     match part {
         Position::Tuple(items) => items.iter().map(Position::to_big).collect(),
         _ => Some(vec![part.to_big()?]),
     }
 }
 
-pub(in super::super) fn position_like(part: &Position, mut arguments: Vec<BigInt>) -> Position {
+pub(in crate::prove) fn position_like(part: &Position, mut arguments: Vec<BigInt>) -> Position {
     match part {
         Position::Tuple(_) => Position::tuple(arguments.into_iter().map(Position::from)),
         _ => arguments.swap_remove(0).into(),

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use grundy_automata::{Claim, Linear, Numeration, Var};
 use grundy_core::{Budget, Position};
 use itertools::Itertools;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::super::certificate::{arguments_of, position_like};
@@ -12,16 +12,17 @@ use super::super::reader::{NEXT, Reader};
 use super::super::rules::vars;
 use super::Product;
 use super::inverse::{lowered, times};
-use crate::prove::Strategy;
+use crate::prove::{Moves, Others, Strategy};
 
 impl Strategy for Product {
     fn moves(
         &self,
         parts: &[Position],
+        _: &[BigInt],
         change: Option<&BigUint>,
         _: usize,
         budget: &Budget,
-    ) -> Option<Vec<(usize, Vec<Position>)>> {
+    ) -> Option<Moves> {
         let reader = &Reader::resuming(&Numeration::BINARY, self.fresh, budget);
         let read = |part: &Position| {
             let tracks = self.frame.tracks(reader, &arguments_of(part)?)?;
@@ -41,11 +42,8 @@ impl Strategy for Product {
         let sum = self.sum_left(reader, &given.collect_vec())?;
         let position =
             |tracks: Vec<_>| position_like(&parts[index], self.frame.rules.arguments(&tracks));
-        Some(vec![(index, sum.into_iter().map(position).collect())])
-    }
-
-    fn misses_moves(&self) -> bool {
-        true
+        let found = vec![(index, sum.into_iter().map(position).collect())];
+        Some(Moves { found, others: Others::OutOfReach })
     }
 
     fn export(&self, _: &str) -> Option<Vec<(String, String)>> {
