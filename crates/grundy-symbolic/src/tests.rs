@@ -93,6 +93,28 @@ const PRESUMED: &[&str] = &[
     "ds = [d for d in range(1, a + 1) if a % d == 0]; return [(d, ds[0]) for d in ds[:-1]] + [(d, 0) for d in ds[::-1]]",
     "ds = [d for d in range(1, a + 1) if a % d == 0]; if b > 3: ds.remove(a); ds.sort(); return [(d, b) for d in ds]",
     "ds = {d // 2 for d in range(a)}; ds.discard(b); return [(d, b) for d in ds - {1, a // 3}]",
+    "s = a; while s:;  yield a ^ s, b;  s = (s - 1) & a; yield s, 0",
+    "m = a - 1; s = m & (m - 1); while b > 2:;  yield s, b;  if s == 0: break;  s = m & (s - 1)",
+    "return [(d, b) for d in range(1, a) if all(d % (i * i) for i in range(2, d + 1))]",
+    "def free(n):\n i = 2\n while i ** 3 <= n:\n  if n % i ** 3 == 0: return 0\n  i += 1\n return 1\nyield free(a), free(a * b)",
+    "ok = 1; n = 2 * a + 1; for i in range(3, n, 2):;  if n % (i * i) == 0:;   ok = 0;   break; yield ok, b",
+    "for k in [k for k in range(a) if k % 3 != b]:;  if 2 * k > a + b: break;  yield k, b",
+    "out = []; p = 2; while p * p <= a:;  if a % p == 0:;   out.append(p);   a //= p;  else: p += 1; if a > 1: out.append(a); yield from collections.Counter(out).items(); yield a, 0",
+    "f = {}; p = 3; m = 2 * a + 1; while m != 1:;  if m % p: p += 2;  else:;   m //= p;   f[p] = f.get(p, 0) + b; yield from f.items(); yield m, 0",
+    "def least(n):\n for d in range(2, n + 1):\n  if n % d == 0: return d\n return 1\nf = {}; if b > 3: f[a] = 2; if b % 2: f[a] = f.get(a, 0) + 1; yield from f.items(); yield least(a), 0",
+];
+
+/// As those, with sieves or floats, which only a prover is given.
+const LIMITED: &[&str] = &[
+    "T = [all(k % d for d in range(2, k)) for k in range(300)]\nreturn [(k, b) for k in range(a) if T[k]]",
+    "T = bytes(k < 2 or any(k % d == 0 for d in range(2, k)) for k in range(99))\nyield T[a], T[b] + T[a - 1]",
+    "T = [sum(k % p == 0 and all(p % d for d in range(2, p)) for p in range(2, k + 1)) for k in range(80)]\nyield T[a + b], 0",
+    "T = [min([d for d in range(2, k + 1) if k % d == 0] or [0]) for k in range(300)]\nwhile a > 1:;  yield T[a], b;  a //= T[a]; yield a, 0",
+    "T = [min([d for d in range(2, k + 1) if k % d == 0] or [k]) for k in range(300)]\nwhile a != 1:;  p = T[a];  e = 0;  while a % p == 0:;   a //= p;   e += 1;  yield p, e",
+    "P = [k for k in range(2, 2000) if all(k % d for d in range(2, k))]\nfor p in P:;  if p * p > a * b: break;  yield p, int(a in P)",
+    "yield int(a ** 0.5), math.ceil(math.sqrt(a * b)); if b <= a ** (1 / 2) or pow(a, 0.5).is_integer(): yield 0, b",
+    "yield int((b - a) / 3), math.floor(-a / b); yield from ((k, 1) for k in range(a) if a * 0.5 < k or k == a / b or k <= 2.5)",
+    "m = a; while m % (b + 1) == 0:;  m //= b + 1;  yield m, b",
 ];
 
 /// What their models presume is false somewhere.
@@ -104,9 +126,19 @@ const MISPRESUMED: &[&str] = &[
     "yield from collections.Counter({a for _ in range(b)}).items()",
     "d = 3; for d in range(3, a, 2):;  if a % d == 0: break;  yield d, 0",
     "m = a; for p in range(2, b):;  while m % p == 0: m //= p; yield m, 0",
+    "yield int(any(a % (i * i) == 0 for i in range(2, b))), 0",
+    "p = 3; while p * p <= a:;  if a % p == 0:;   yield p, 0;   a //= p;  else: p += 2",
 ];
 
 const UNMODELLED: &[&str] = &[
+    "s = a; t = 0; while s:;  yield s, t;  s = (s - 1) & a;  t += 1",
+    "s = a; while s != b and s:;  yield s, b;  s = (s - 1) & a",
+    "for i in range(2, a):;  if a % (i * i) == 0: break;  yield i, b",
+    "def f(n):\n for i in range(2, n):\n  if n % (i * i) == 0: return i\n return 0\nyield f(a), b",
+    "for k in [k for k in range(2, a) if k > b]:;  if a % k == 0: break;  yield k, b",
+    "p = 2; while a > 1:;  if a % p == 0: a //= p;  else:;   yield p, b;   p += 1",
+    "p = 2; while a > 1:;  if a % p == 0:;   yield a, b;   a //= p;  else: p += 1",
+    "yield int(any(k // 2 == k for k in range(b, a))), b",
     "t = 0; for k in range(a):;  t += k;  yield t % 5, b",
     "for k in range(a):;  if k % 7 == b: break;  yield k, b",
     "out = []; for k in range(a):;  out.append((len(out) // 2, b)); return out",
@@ -155,9 +187,10 @@ fn a_model_has_the_moves_and_covers_the_faults_of_its_rules() {
 #[test]
 fn a_model_has_a_fault_wherever_it_presumes_wrongly() {
     let budget = Budget::unlimited();
-    for body in [PRESUMED, MISPRESUMED].concat() {
+    for body in [PRESUMED, LIMITED, MISPRESUMED].concat() {
         let module = load(body);
-        let model = model(&module, true, None, &budget).unwrap_or_else(|e| panic!("{body}: {e}"));
+        let model =
+            model_with_runs(&module, true, None, &budget).unwrap_or_else(|e| panic!("{body}: {e}"));
         let mut faults = 0;
         // Only in short loops is every fault looked for.
         for (a, b) in (0..39).cartesian_product(0..9) {
@@ -170,7 +203,49 @@ fn a_model_has_a_fault_wherever_it_presumes_wrongly() {
             let moves = sums.into_iter().map(|sum| positions(sum, true)).collect();
             assert_eq!(Some(moves), real_moves(&module, &pair(a, b)), "{body} at {a}, {b}");
         }
-        assert_eq!(faults == 0, PRESUMED.contains(&body), "{body}");
+        assert_eq!(faults > 0, MISPRESUMED.contains(&body), "{body}");
+    }
+}
+
+#[test]
+fn a_table_with_one_wrong_entry_is_no_sieve() {
+    let sieve = "T = [all(k % d for d in range(2, math.isqrt(k) + 1)) for k in range(3000)]\n";
+    let primes = "P = [k for k in range(2, 3000) if T[k]]\n";
+    for (change, is_read) in [("", true), ("T[2999] = False\n", false), ("T[2809] = True\n", false)]
+    {
+        for body in ["yield T[a], b", "for p in P: yield p, b"] {
+            let is_read = is_read || change.contains("2999") && body.contains('P');
+            let module = load(&format!("{sieve}{change}{primes}{body}"));
+            let model = model_with_runs(&module, true, None, &Budget::unlimited());
+            assert_eq!(model.is_ok(), is_read, "{change}{body}");
+        }
+    }
+}
+
+#[test]
+fn a_float_is_exact_up_to_its_limit_and_a_larger_root_is_within_1() {
+    let (budget, mut random) = (Budget::unlimited(), fastrand::Rng::with_seed(1));
+    for (float, low) in [("a ** 0.5", -1), ("math.sqrt(a)", 0), ("a / b", 0)] {
+        let module = load(&format!("yield math.floor({float}), math.ceil({float})"));
+        let model = model_with_runs(&module, true, None, &budget).unwrap();
+        for bits in (20..=31).cycle().take(3000) {
+            let b = random.i64(1 << (bits - 1)..1 << bits);
+            let a = b * b + random.i64(-2..3);
+            let real = real_moves(&module, &pair(a, b)).unwrap().pop_first().unwrap();
+            match model.small_options(&[a, b]) {
+                Some(moves) => {
+                    assert_eq!(real, [pair(moves[0][0][0], moves[0][0][1])], "{float} at {a}")
+                }
+                None => {
+                    let floors = (low..=1).map(|error| a.isqrt() + error);
+                    let mut near = floors.flat_map(|it| [pair(it, it), pair(it, it + 1)]);
+                    assert!(
+                        a >= 1 << 50 && (float == "a / b" || near.contains(&real[0])),
+                        "{float} at {a}"
+                    );
+                }
+            }
+        }
     }
 }
 

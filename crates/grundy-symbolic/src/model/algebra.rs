@@ -97,7 +97,8 @@ pub(super) fn not(a: Expr) -> Expr {
 }
 
 pub(super) fn unary(op: Unary, a: Expr) -> Expr {
-    folded(Expr::unary(op, a))
+    let whole = Expr::unary(op, a);
+    smooth(&whole).unwrap_or_else(|| folded(whole))
 }
 
 pub(super) fn binary(op: Binary, a: Expr, b: Expr) -> Expr {
@@ -161,6 +162,7 @@ pub(super) fn replace(expr: &Expr, value: &impl Fn(usize) -> Option<Expr>) -> Ex
         Expr::Binary(Binary::And, a, b) => and(*a, *b),
         Expr::Binary(Binary::Or, a, b) => or(*a, *b),
         Expr::Binary(op, a, b) => binary(op, *a, *b),
+        Expr::Unary(op, a) => unary(op, *a),
         Expr::If(parts) => {
             let [test, then, otherwise] = *parts;
             choice(test, then, otherwise)

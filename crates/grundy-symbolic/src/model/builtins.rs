@@ -110,8 +110,14 @@ impl Runner<'_> {
                 let mut part = |op| self.binary(op, args[0].clone(), args[1].clone());
                 return Ok(Value::Tuple(vec![part(BinaryOp::FloorDiv)?, part(BinaryOp::Mod)?]));
             }
-            ("pow", [_, _]) => return self.binary(BinaryOp::Pow, args[0].clone(), args[1].clone()),
-            ("int", [a]) => a.clone(),
+            ("pow", _) if let [base, exponent] = args => {
+                return self.binary(BinaryOp::Pow, base.clone(), exponent.clone());
+            }
+            ("math.sqrt", [a]) => return self.root(a, true),
+            (_, []) if let [Value::Float(float)] = args => {
+                float.rounded(name).ok_or_else(|| self.obstacle("a float"))?
+            }
+            ("int" | "math.floor" | "math.ceil", [a]) => a.clone(),
             ("abs", [a]) => unary(Unary::Abs, a.clone()),
             (".bit_length", [a]) => unary(Unary::BitLength, unary(Unary::Abs, a.clone())),
             (".bit_count", [a]) => unary(Unary::Popcount, unary(Unary::Abs, a.clone())),

@@ -5,8 +5,7 @@ use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::{self, BinaryOp};
 use itertools::Itertools;
 
-use super::algebra::{FALSE, TRUE, add, and, binary, less, mul, not, or, replace, sub};
-use super::divisors::first_turn;
+use super::algebra::{FALSE, TRUE, add, and, binary, less, mul, not, or, sub};
 use super::runner::{Run, Runner};
 use super::value::{Kind, Many, Order, Piece, Value, counters};
 
@@ -135,58 +134,6 @@ impl Runner<'_> {
         Ok((options.ok_or_else(|| self.obstacle("a total over a long loop"))?, is_loose))
     }
 
-    /// That some item passes the test.
-    pub(super) fn some(
-        &mut self,
-        value: &Value,
-        test: &mut dyn FnMut(&mut Self, &Value) -> Run<Expr>,
-    ) -> Run<Expr> {
-        let mut any = FALSE;
-        for Piece { steps, value, .. } in self.peek(value)?.0 {
-            let holds = match (&steps[..], test(self, &value)?) {
-                (
-                    [
-                        Step::Count(counter @ Counter { low, high: Some(high), within, .. }),
-                        tests @ ..,
-                    ],
-                    passes,
-                ) if within.is_empty()
-                    && let Some(tests) = Self::condition(tests, 0)
-                    && let Some((turn, needs)) =
-                        first_turn(&and(tests, passes.clone()), counter) =>
-                {
-                    let is_empty = less(high.clone(), low.clone());
-                    self.presume(or(is_empty.clone(), needs))?;
-                    and(not(is_empty), not(less(high.clone(), turn)))
-                }
-                ([Step::Count(Counter { var, low, high: Some(high), within })], passes)
-                    if within.is_empty() =>
-                {
-                    // Only the first turn need be tried, or the one that an equation names.
-                    let turn = match &passes {
-                        Expr::Int(_) => low.clone(),
-                        Expr::Binary(Binary::Equal, a, b) if **b == Expr::Var(*var) => {
-                            (**a).clone()
-                        }
-                        _ => return self.refuse("a search through a long loop"),
-                    };
-                    let at_most = |a: &Expr, b: &Expr| binary(Binary::AtMost, a.clone(), b.clone());
-                    and(
-                        and(at_most(low, &turn), at_most(&turn, high)),
-                        replace(&passes, &|v| (v == *var).then(|| turn.clone())),
-                    )
-                }
-                (_, passes) => and(
-                    Self::condition(&steps, 0)
-                        .ok_or_else(|| self.obstacle("a search through a long loop"))?,
-                    passes,
-                ),
-            };
-            any = self.sized(or(any, holds))?;
-        }
-        Ok(any)
-    }
-
     pub(super) fn extend(&mut self, many: &Many, more: &Value) -> Run<()> {
         let ((pieces, is_loose), depth, span) = (self.pieces(more)?, self.steps.len(), self.span);
         many.loosen(is_loose);
@@ -258,6 +205,9 @@ impl Runner<'_> {
     pub(super) fn index(&mut self, object: &tree::Expr, index: &tree::Expr) -> Run<Value> {
         let (object, index) = (self.expr(object)?, self.expr(index)?);
         let index = self.int(&index)?;
+        if let Some(entry) = self.look_up(&object, &index)? {
+            return Ok(entry);
+        }
         let items = match (self.sequence(&object), &index) {
             (Err(_), Expr::Int(end @ (0 | -1))) if is_sequence(&object) => {
                 return self.extreme(&object, *end == -1, true);

@@ -1,7 +1,8 @@
 //! Dicts that are filled and then looped over, such as the exponents of a number's primes.
 //!
 //! Each assignment is taken to make a new entry, and the keys are presumed to differ. Only a loop
-//! that does nothing to a key but add to its count may meet it again.
+//! that does nothing to a key but add to its count may meet it again, or else another such statement that
+//! spells the key in the same way.
 
 use std::rc::Rc;
 
@@ -9,7 +10,7 @@ use grundy_model::expr::{Binary, Expr};
 use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::{self, BinaryOp, ExprKind, Item};
 
-use super::algebra::{FALSE, TRUE, add, binary, mentions, mul, sub};
+use super::algebra::{FALSE, TRUE, add, binary, choice, mentions, mul, or, sub};
 use super::runner::{Run, Runner};
 use super::value::{Kind, Many, Order, Piece, Value};
 
@@ -91,9 +92,33 @@ impl Runner<'_> {
             self.steps.push(Step::Test(binary(Binary::Less, FALSE, turns.clone())));
             amount = mul(amount, turns);
         }
+        amount = self.take_entry(entries, &key, amount);
         let added = self.append(entries, Value::Tuple(vec![Value::Int(key), Value::Int(amount)]));
         self.steps = steps;
         added
+    }
+
+    /// Takes out an entry that was made outside any loop and has this very key. The entry that is
+    /// then made here must stand for both, so this changes the steps, and gives its amount.
+    fn take_entry(&mut self, entries: &Many, key: &Expr, amount: Expr) -> Expr {
+        let (depth, mut pieces) = (entries.made_in.len(), entries.pieces.borrow_mut());
+        let same = |(place, piece): (usize, &Piece)| match &piece.value {
+            Value::Tuple(both) if both[0].as_int() == Some(key) => {
+                Some((place, Self::condition(&piece.steps, depth)?, both[1].as_int()?.clone()))
+            }
+            _ => None,
+        };
+        let is_made = self.change_of(entries).ok();
+        let is_made = is_made.filter(|_| entries.rehearsal == self.rehearsals && !self.is_dead);
+        let Some(((place, was_made, old), is_made)) =
+            pieces.iter().enumerate().find_map(same).zip(is_made)
+        else {
+            return amount;
+        };
+        pieces.remove(place);
+        self.steps.truncate(depth);
+        self.steps.push(Step::Test(or(was_made.clone(), is_made.clone())));
+        add(choice(was_made, old, FALSE), choice(is_made, amount, FALSE))
     }
 
     /// Its entries, or else the key or the value of each.

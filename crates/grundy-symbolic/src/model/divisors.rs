@@ -3,10 +3,12 @@
 //! Trial division stops at the least prime factor, and repeated division at a valuation. A loop that
 //! divides each number out in turn holds, when it comes to p, the *rough part*: the product of the
 //! prime factors from p up. No operator gives that, so each test of it is rewritten as one of the
-//! whole number, and a model in which one is left is refused.
+//! whole number, and a model in which one is left is refused. It is one of three *placeholders*, each an
+//! [`Expr::Recur`] with a number of operands of its own. Rules make no such term themselves.
 
-use grundy_model::expr::{Binary, Expr, Unary};
+use grundy_model::expr::{Binary, Expr, Gather, Seq, Unary};
 use grundy_model::model::Counter;
+use itertools::Itertools;
 
 use super::algebra::{
     FALSE, TRUE, add, and, at, binary, choice, less, mentions, mul, not, or, sub, unary,
@@ -22,7 +24,7 @@ fn at_most(a: Expr, b: Expr) -> Expr {
 }
 
 /// The x and d of `x % d == 0`.
-fn division(test: &Expr) -> Option<(&Expr, &Expr)> {
+pub(super) fn division(test: &Expr) -> Option<(&Expr, &Expr)> {
     let Expr::Binary(Binary::Equal, a, b) = test else { return None };
     match (&**a, &**b) {
         (Expr::Binary(Binary::Mod, x, d), Expr::Int(0))
@@ -47,6 +49,31 @@ pub(super) fn first_turn(test: &Expr, counter: &Counter) -> Option<Presumed> {
     let (first, step, meets_all) = trial(d, x, counter)?;
     let turns = binary(Binary::Div, sub(unary(Unary::LeastPrime, x.clone()), first), step);
     Some((add(counter.low.clone(), turns), and(less(TRUE, x.clone()), meets_all)))
+}
+
+/// If a test is that a fixed power of a trial divisor divides x: that some prime's does, the test
+/// that the power is at most x, and what must hold for the trials to meet each prime.
+pub(super) fn power_trial(test: &Expr, counter: &Counter) -> Option<[Expr; 3]> {
+    fn factors(expr: &Expr) -> Vec<&Expr> {
+        match expr {
+            Expr::Binary(Binary::Mul, a, b) => [factors(a), factors(b)].concat(),
+            Expr::Binary(Binary::Pow, a, b) if let Expr::Int(times @ 2..=4) = **b => {
+                vec![a; times as usize]
+            }
+            _ => vec![expr],
+        }
+    }
+    let (x, power) = division(test).filter(|(x, _)| !mentions(x, counter.var))?;
+    let all = factors(power);
+    let d = all.iter().all_equal_value().ok().filter(|_| all.len() > 1)?;
+    let (.., meets_all) = trial(d, x, counter)?;
+    let is_high = Expr::binary(Binary::AtMost, Expr::Int(all.len() as i64), Expr::Item(0));
+    let count = Seq::Exponents(x.clone().into()).each(is_high).reduce(Gather::Sum);
+    Some([
+        Expr::binary(Binary::Less, FALSE, count),
+        at_most(power.clone(), x.clone()),
+        and(less(FALSE, x.clone()), meets_all),
+    ])
 }
 
 /// Its base and its exponent.
@@ -106,13 +133,35 @@ pub(super) fn rough_part(
     ))
 }
 
-/// The number and the p of a rough part. Rules make no [`Expr::Recur`] of their own.
+/// The number and the p of a rough part.
 fn rough(expr: &Expr) -> Option<(&Expr, &Expr)> {
-    if let Expr::Recur(both) = expr { Some((&both[0], &both[1])) } else { None }
+    match expr {
+        Expr::Recur(operands) if let [n, p] = &operands[..] => Some((n, p)),
+        _ => None,
+    }
 }
 
-pub(super) fn has_rough_part(expr: &Expr) -> bool {
-    expr.has(&|part| rough(part).is_some())
+/// The placeholder for a divisor of n whose least prime factor is p, which it has so many times.
+pub(super) fn remnant(n: &Expr, p: &Expr, times: Expr) -> Expr {
+    Expr::Recur(vec![n.clone(), p.clone(), times])
+}
+
+fn as_remnant(expr: &Expr) -> Option<&[Expr; 3]> {
+    if let Expr::Recur(operands) = expr { operands[..].try_into().ok() } else { None }
+}
+
+/// The number of which it is a remnant, or else itself.
+pub(super) fn whole_of(expr: &Expr) -> &Expr {
+    as_remnant(expr).map_or(expr, |[n, ..]| n)
+}
+
+/// The placeholder for a turn of a loop that no formula gives.
+pub(super) fn some_turn(counter: &Counter) -> Expr {
+    Expr::Recur(vec![Expr::Int(counter.var as i64)])
+}
+
+pub(super) fn has_placeholder(expr: &Expr) -> bool {
+    expr.has(&|part| matches!(part, Expr::Recur(_)))
 }
 
 /// The two greatest prime factors, with multiplicity, or 1 for each that is lacking. 0 has 0 for both.
@@ -133,15 +182,33 @@ pub(super) fn last_rough_part(expr: &Expr) -> Option<Presumed> {
     ))
 }
 
-/// The same with no rough part, if it is a valuation or a test of one.
+/// The same with no placeholder, if it is a valuation, a least prime or a test of one.
 pub(super) fn smooth(expr: &Expr) -> Option<Expr> {
-    let Expr::Binary(op, a, b) = expr else { return None };
+    let (op, a, b) = match expr {
+        Expr::Unary(Unary::LeastPrime, a) => return as_remnant(a).map(|[_, p, _]| p.clone()),
+        Expr::Binary(op, a, b) => (op, a, b),
+        _ => return None,
+    };
+    match (op, as_remnant(a), &**a, &**b) {
+        (Binary::Mod, Some([n, p, _]), _, by) if by == p => {
+            return Some(binary(Binary::Mod, n.clone(), p.clone()));
+        }
+        (Binary::Valuation, Some([_, p, times]), _, by) if by == p => return Some(times.clone()),
+        // It is at least 2.
+        (_, Some(_), _, small @ Expr::Int(..2)) if expr.is_truth() => {
+            return Some(binary(*op, TWO, small.clone()));
+        }
+        (_, _, small @ Expr::Int(..2), b) if expr.is_truth() && as_remnant(b).is_some() => {
+            return Some(binary(*op, small.clone(), TWO));
+        }
+        _ => {}
+    }
     match rough(a) {
         Some((n, p)) if *op == Binary::Valuation && *p == **b => {
             let own = binary(Binary::Valuation, n.clone(), p.clone());
             Some(choice(unary(Unary::IsPrime, p.clone()), own, FALSE))
         }
-        _ if expr.is_truth() && has_rough_part(expr) => {
+        _ if expr.is_truth() && has_placeholder(expr) => {
             smooth_test(expr).or_else(|| smooth_test(&not(expr.clone())).map(not))
         }
         _ => None,

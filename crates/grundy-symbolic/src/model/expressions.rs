@@ -3,7 +3,7 @@
 use grundy_model::expr::{Binary, Expr, Unary};
 use grundy_rules::tree::{self, BinaryOp, Collect, CompareOp, ExprKind, Item, UnaryOp};
 
-use super::algebra::{FALSE, TRUE, and, binary, less, mul, not, or, sub, unary};
+use super::algebra::{FALSE, TRUE, add, and, binary, less, mul, not, or, sub, unary};
 use super::runner::{Run, Runner};
 use super::value::{Kind, Value};
 use crate::tree::{deep, operator};
@@ -22,6 +22,7 @@ impl Runner<'_> {
         match value {
             Value::Int(expr) => Ok(expr.clone()),
             Value::Unknown(construct) => self.refuse(&**construct),
+            Value::Float(_) => self.refuse("a float"),
             _ => self.refuse("arithmetic on what may not be an int"),
         }
     }
@@ -49,7 +50,7 @@ impl Runner<'_> {
             ExprKind::Bool(value) => Value::Int(Expr::Int((*value).into())),
             ExprKind::Int(value) => Value::Int(Expr::Int(*value)),
             ExprKind::Big(_) => Value::unknown("a constant past 64 bits"),
-            ExprKind::Float(_) => Value::unknown("a float"),
+            ExprKind::Float(value) => self.float(*value),
             ExprKind::Str(_) | ExprKind::Join(_) => Value::unknown("a string"),
             ExprKind::Dict(entries) if entries.is_empty() => self.dict(false),
             ExprKind::Dict(_) | ExprKind::Comprehension { kind: Collect::Dict, .. } => {
@@ -152,6 +153,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, a: Value, b: Value) -> Run<Value> {
+        if let Some(float) = self.float_of(op, &a, &b)? {
+            return Ok(float);
+        }
         let (Value::Int(a), Value::Int(b)) = (&a, &b) else { return self.combine(op, a, b) };
         let (a, b) = (a.clone(), b.clone());
         let op = operator(op).ok_or_else(|| self.obstacle("a float"))?;
@@ -161,6 +165,17 @@ impl Runner<'_> {
             _ => {}
         }
         Ok(Value::Int(match (op, b) {
+            // One more division, in a loop that divides a number out.
+            (Binary::Div, b)
+                if let Expr::Binary(Binary::Div, x, by) = &a
+                    && let Expr::Binary(Binary::Pow, base, times) = &**by
+                    && **base == b
+                    && self.manner.has_limits =>
+            {
+                self.presume(less(FALSE, b.clone()))?;
+                let power = binary(Binary::Pow, b, add((**times).clone(), TRUE));
+                binary(Binary::Div, (**x).clone(), power)
+            }
             (Binary::Shl, b) => mul(a, binary(Binary::Pow, Expr::Int(2), b)),
             (Binary::Shr, Expr::Int(bits @ 0..62)) => binary(Binary::Div, a, Expr::Int(1 << bits)),
             (Binary::BitAnd, Expr::Int(mask @ 1..0x1_0000)) if mask & (mask + 1) == 0 => {
@@ -201,6 +216,8 @@ impl Runner<'_> {
                 self.compare(op, &sides[0], b)?,
                 self.compare(op, &sides[1], b)?,
             ),
+            (Eq | Lt | Le, Value::Int(int), Value::Float(float)) => float.is_above(op, int),
+            (Eq | Lt | Le, Value::Float(float), Value::Int(int)) => float.is_below(op, int),
             (Eq | Is, Value::None, Value::None) => TRUE,
             (Eq | Is, Value::None, Value::Int(_) | Value::Tuple(_))
             | (Eq | Is, Value::Int(_) | Value::Tuple(_), Value::None) => FALSE,

@@ -1,18 +1,18 @@
 //! Loops: unrolled where their items are known, and else run once under a counter.
 //!
-//! A rehearsal first runs the body on unknowns, to learn how each variable changes from turn to
-//! turn and when the loop is left. A variable may change by a fixed step, factor or divisor. The loop
-//! may be left on a test that, once true, stays true, or on one that `divisors` has a closed form for.
+//! A `rehearsal` first shows what each variable holds at each turn, and when the loop is left. It may be
+//! left on a test that, once true, stays true, or on one that `divisors` has a closed form for.
 
 use grundy_model::expr::{Binary, Expr};
 use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::{self, ExprKind, Stmt, Target, Var};
 
 use super::algebra::{
-    FALSE, TRUE, add, and, at, binary, conjuncts, less, mentions, mul, not, or, replace, sub,
+    FALSE, TRUE, add, and, at, binary, conjuncts, mentions, not, or, replace, sub,
 };
 use super::counters::{end, has_turn};
 use super::divisors;
+use super::rehearsal::Course;
 use super::runner::{Jump, JumpKind, Run, Runner};
 use super::value::{Piece, Value};
 use crate::tree::{Node, nodes};
@@ -21,21 +21,13 @@ const MOST_UNROLLED: usize = 1 << 9;
 /// After a loop, a variable with a longer formula is not known.
 const LARGEST_RECALLED: usize = 1 << 8;
 
-struct Loop<'a> {
-    target: Option<(&'a Target, Value)>,
-    test: Option<&'a tree::Expr>,
-    body: &'a [Stmt],
+#[derive(Clone)]
+pub(super) struct Loop<'a> {
+    pub(super) target: Option<(&'a Target, Value)>,
+    pub(super) test: Option<&'a tree::Expr>,
+    pub(super) body: &'a [Stmt],
     /// The variables that a turn may assign.
-    assigned: Vec<usize>,
-}
-
-/// What a rehearsal shows, in terms of the counter.
-struct Course {
-    /// The variables at the start of a turn.
-    locals: Vec<Value>,
-    /// That the turn begins, and that it leaves the loop.
-    begins: Expr,
-    leaves: Expr,
+    pub(super) assigned: Vec<usize>,
 }
 
 fn assigned<'a>(head: Node<'a>, body: &'a [Stmt]) -> Vec<usize> {
@@ -97,6 +89,7 @@ impl Runner<'_> {
                 if self.is_dead { Ok(()) } else { self.branch(test, &mut side).map(drop) }
             }
             _ if !otherwise.is_empty() => self.refuse("a long loop with an `else`"),
+            [only] if !is_loose && self.until_past(only, &turn(only))? => Ok(()),
             _ => pieces.iter().try_for_each(|piece| self.unordered(piece, is_loose, &turn(piece))),
         }
     }
@@ -123,6 +116,9 @@ impl Runner<'_> {
                 }
             }
             this.span = span;
+            if this.factor(&turn)? {
+                return this.block(otherwise);
+            }
             let counter = Counter { var: this.fresh(), low: FALSE, high: None, within: Vec::new() };
             this.counted(counter, &turn).and_then(|finishes| this.finish(finishes, otherwise))
         };
@@ -145,7 +141,7 @@ impl Runner<'_> {
         if self.is_dead { Ok(()) } else { self.branch(test, &mut side).map(drop) }
     }
 
-    fn turn(&mut self, turn: &Loop) -> Run<()> {
+    pub(super) fn turn(&mut self, turn: &Loop) -> Run<()> {
         if let Some((target, item)) = &turn.target {
             self.assign(target, item.clone())?;
         }
@@ -154,7 +150,7 @@ impl Runner<'_> {
 
     /// What an earlier turn may have left in a variable is not known. A list that is only added to
     /// stays the same list.
-    fn forget(&mut self, turn: &Loop) {
+    pub(super) fn forget(&mut self, turn: &Loop) {
         let (names, body) = (self.call().closure.function.clone(), turn.body);
         let is_rebound = |local: usize| {
             let is_it = |node: &Node| node.assigned() == Some(Var::Local(local as u32));
@@ -174,7 +170,7 @@ impl Runner<'_> {
     }
 
     /// Turns that know nothing of each other.
-    fn unordered(&mut self, piece: &Piece, is_loose: bool, turn: &Loop) -> Run<()> {
+    pub(super) fn unordered(&mut self, piece: &Piece, is_loose: bool, turn: &Loop) -> Run<()> {
         let (depth, jumps, span) = (self.steps.len(), self.call().jumps.len(), self.span);
         self.forget(turn);
         let before = self.locals().clone();
@@ -195,10 +191,13 @@ impl Runner<'_> {
     /// Gives the test that it is not left early, if that is known.
     fn counted(&mut self, mut counter: Counter, turn: &Loop) -> Run<Option<Expr>> {
         let (depth, jumps, span) = (self.steps.len(), self.call().jumps.len(), self.span);
-        let Course { locals, begins, leaves } = self.rehearse(&counter, turn)?;
+        let Course { locals, begins, leaves, is_real } = self.course(&counter, turn)?;
         self.span = span;
         let is_entered = has_turn(&counter, &counter.low);
         self.bound(&mut counter, begins, is_entered)?;
+        if let Some(is_found) = self.finds_power(&leaves, &counter)? {
+            return self.search(counter, locals, is_found, turn).map(Some);
+        }
         let mut until_left = Counter { within: Vec::new(), high: None, ..counter.clone() };
         self.bound(&mut until_left, not(leaves.clone()), has_turn(&counter, &counter.low))?;
         let (var, bounds) = (counter.var, counter.clone());
@@ -223,28 +222,19 @@ impl Runner<'_> {
         self.forget(turn);
         let after = std::mem::replace(self.locals(), locals.clone());
         self.steps.push(Step::Count(counter));
+        self.assume(is_real);
         turn.test.map(|test| self.test(test)).transpose()?;
         self.turn(turn)?;
         self.steps.truncate(depth);
         (self.is_dead, self.span) = (false, span);
         *self.locals() = after;
-        let exits = self.call().jumps.split_off(jumps);
+        let exits = self.exits(jumps, depth + 1);
         let exit = end(&until_left).filter(|_| leaves != FALSE);
         let is_left = if leaves == FALSE {
             Some(FALSE)
         } else {
             exit.as_ref().map(|exit| has_turn(&bounds, exit))
         };
-        let exits: Vec<(Expr, Jump)> = exits
-            .into_iter()
-            .map(|jump| {
-                (
-                    Self::condition(&jump.steps, depth + 1)
-                        .expect("a loop settles the jumps out of it"),
-                    jump,
-                )
-            })
-            .collect();
         if let Some(is_left) = &is_left {
             let mut side = |this: &mut Self, is_left| {
                 match exit.as_ref().filter(|_| is_left) {
@@ -289,8 +279,22 @@ impl Runner<'_> {
         Ok(Some(TRUE))
     }
 
+    /// Takes the jumps after the first few, each with the test of its steps past `depth`.
+    pub(super) fn exits(&mut self, earlier: usize, depth: usize) -> Vec<(Expr, Jump)> {
+        let exit = |jump: Jump| {
+            (Self::condition(&jump.steps, depth).expect("a loop settles the jumps out of it"), jump)
+        };
+        self.call().jumps.split_off(earlier).into_iter().map(exit).collect()
+    }
+
     /// Takes the first of the exits whose test holds at this turn, as one does.
-    fn leave(&mut self, exits: &[(Expr, Jump)], turn: &Loop, var: usize, exit: &Expr) -> Run<()> {
+    pub(super) fn leave(
+        &mut self,
+        exits: &[(Expr, Jump)],
+        turn: &Loop,
+        var: usize,
+        exit: &Expr,
+    ) -> Run<()> {
         let Some(((test, jump), later)) = exits.split_first() else { return Ok(()) };
         let mut side = |this: &mut Self, holds: bool| {
             match jump.kind {
@@ -304,119 +308,23 @@ impl Runner<'_> {
     }
 
     /// Gives the ints that a loop assigns the values that they have at one turn.
-    fn recall(&mut self, locals: &[Value], turn: &Loop, var: usize, last: &Expr) -> Run<()> {
+    pub(super) fn recall(
+        &mut self,
+        locals: &[Value],
+        turn: &Loop,
+        var: usize,
+        last: &Expr,
+    ) -> Run<()> {
         for &local in &turn.assigned {
             let Value::Int(mut int) = locals[local].at(var, last) else { continue };
             if let Some((rest, needs)) = divisors::last_rough_part(&int) {
                 self.presume(needs)?;
                 int = rest;
             }
-            if int.size() <= LARGEST_RECALLED && !divisors::has_rough_part(&int) {
+            if int.size() <= LARGEST_RECALLED && !divisors::has_placeholder(&int) {
                 self.locals()[local] = Value::Int(int);
             }
         }
         Ok(())
-    }
-
-    fn rehearse(&mut self, counter: &Counter, turn: &Loop) -> Run<Course> {
-        let (before, faults, jumps) =
-            (self.locals().clone(), self.faults.len(), self.call().jumps.len());
-        self.forget(turn);
-        let mut locals = self.locals().clone();
-        let mut unknowns = Vec::new();
-        for &local in &turn.assigned {
-            if let Value::Int(first) = &before[local] {
-                unknowns.push((local, self.fresh(), first.clone()));
-                self.locals()[local] = Value::Int(Expr::Var(self.vars - 1));
-            }
-        }
-        self.rehearsals += 1;
-        self.steps.push(Step::Count(counter.clone()));
-        let depth = self.steps.len();
-        let begins = turn.test.map_or(Ok(TRUE), |test| self.test(test))?;
-        self.turn(turn)?;
-        self.rehearsals -= 1;
-        self.faults.truncate(faults);
-        self.steps.truncate(depth - 1);
-        self.is_dead = false;
-        let exits = self.call().jumps.split_off(jumps).into_iter();
-        let exits = exits.map(|jump| {
-            Self::condition(&jump.steps, depth).expect("a loop settles the jumps out of it")
-        });
-        // A later exit's steps say again that the earlier ones were not taken.
-        let leaves = exits.fold(FALSE, |earlier, exit| {
-            let known = conjuncts(not(earlier.clone()));
-            or(
-                earlier,
-                conjuncts(exit).into_iter().filter(|test| !known.contains(test)).fold(TRUE, and),
-            )
-        });
-        let after = std::mem::replace(self.locals(), before);
-        let varies = |expr: &Expr| {
-            mentions(expr, counter.var) || unknowns.iter().any(|&(_, var, _)| mentions(expr, var))
-        };
-        let (turns, mut known) = (sub(Expr::Var(counter.var), counter.low.clone()), Vec::new());
-        for (local, var, first) in &unknowns {
-            let Value::Int(next) = &after[*local] else { continue };
-            let step = sub(next.clone(), Expr::Var(*var));
-            let value = match next {
-                _ if !varies(&step) => add(first.clone(), mul(step, turns.clone())),
-                Expr::Binary(Binary::Mul, a, b)
-                    if let Some([_, factor]) =
-                        [[a, b], [b, a]].into_iter().find(|[old, _]| ***old == Expr::Var(*var))
-                        && !varies(factor)
-                        && !matches!(**factor, Expr::Int(..2)) =>
-                {
-                    let power = |exponent| binary(Binary::Pow, (**factor).clone(), exponent);
-                    match **factor == *first && !matches!(first, Expr::Int(_)) {
-                        true => power(add(turns.clone(), TRUE)),
-                        false => mul(first.clone(), power(turns.clone())),
-                    }
-                }
-                Expr::Binary(Binary::Div, old, divisor)
-                    if **old == Expr::Var(*var) && !varies(divisor) && self.manner.may_presume =>
-                {
-                    self.presume(less(FALSE, (**divisor).clone()))?;
-                    binary(
-                        Binary::Div,
-                        first.clone(),
-                        binary(Binary::Pow, (**divisor).clone(), turns.clone()),
-                    )
-                }
-                _ => continue,
-            };
-            locals[*local] = Value::Int(value.clone());
-            known.push((*var, value));
-        }
-        let settled = |expr: &Expr, known: &[(usize, Expr)]| {
-            replace(expr, &|var| {
-                known.iter().find(|(v, _)| *v == var).map(|(_, value)| value.clone())
-            })
-        };
-        for (local, var, first) in &unknowns {
-            if let Value::Int(next) = &after[*local]
-                && let Some((value, needs)) =
-                    divisors::rough_part(&Expr::Var(*var), first, &settled(next, &known), counter)
-            {
-                // Division by each number in turn never ends from 0.
-                let at_first = settled(&begins, &[&known[..], &[(*var, first.clone())]].concat());
-                let is_entered =
-                    and(has_turn(counter, &counter.low), at(&at_first, counter.var, &counter.low));
-                if unknowns.iter().any(|&(_, var, _)| mentions(&is_entered, var)) {
-                    continue;
-                }
-                self.presume(and(needs, or(not(is_entered), less(FALSE, first.clone()))))?;
-                locals[*local] = Value::Int(value.clone());
-                known.push((*var, value));
-            }
-        }
-        let (begins, leaves) = (settled(&begins, &known), settled(&leaves, &known));
-        match unknowns.iter().find(|&&(_, var, _)| mentions(&begins, var) || mentions(&leaves, var))
-        {
-            Some(&(local, ..)) if let Value::Unknown(construct) = &locals[local] => {
-                self.refuse(&**construct)
-            }
-            _ => Ok(Course { locals, begins, leaves }),
-        }
     }
 }

@@ -12,9 +12,14 @@ mod dicts;
 mod divisors;
 mod ends;
 mod expressions;
+mod factoring;
+mod floats;
 mod loops;
+mod rehearsal;
 mod runner;
 mod runs;
+mod searches;
+mod sieves;
 mod statements;
 mod subsets;
 mod value;
@@ -35,8 +40,9 @@ use self::value::{Kind, Piece, Value, counters, rename, renamed};
 pub(crate) use self::verify::positions;
 use crate::tree::{Node, nodes};
 
-const SURE: Manner = Manner { may_presume: false, longest_listed: 64 };
+const SURE: Manner = Manner { may_presume: false, has_limits: false, longest_listed: 64 };
 const PRESUMING: Manner = Manner { may_presume: true, ..SURE };
+const PROVING: Manner = Manner { has_limits: true, ..PRESUMING };
 /// Where writing ranges out makes too many cases, only so long a one is.
 const SHORTEST_LISTED: i64 = 4;
 
@@ -48,18 +54,20 @@ pub fn model(
     length: Option<usize>,
     budget: &Budget,
 ) -> Result<Model, Obstacle> {
-    let model = model_with_runs(module, raw, length, budget)?;
+    let reader = Reader { module, length, constants: &[], budget, manner: PRESUMING };
+    let model = read(module, reader, raw)?;
     model.refuse_runs().map(|()| model)
 }
 
-/// As [`model`], where a move may also leave any number of different parts.
+/// As [`model`], for a prover. A move may also leave any number of different parts, and the rules may
+/// use sieves and floats.
 pub fn model_with_runs(
     module: &Arc<Module>,
     raw: bool,
     length: Option<usize>,
     budget: &Budget,
 ) -> Result<Model, Obstacle> {
-    read(module, Reader { module, length, constants: &[], budget, manner: PRESUMING }, raw)
+    read(module, Reader { module, length, constants: &[], budget, manner: PROVING }, raw)
 }
 
 /// A model of `moves` that presumes nothing, for a reader that only samples its faults.
@@ -78,7 +86,7 @@ pub(crate) fn sure_model_of(
     model.refuse_runs().map(|()| model)
 }
 
-/// As [`model`], with some of the file's int constants as the last arguments of every position.
+/// As [`model_with_runs`], with no runs, and with some of the file's int constants as the last arguments of every position.
 pub fn model_over(
     module: &Arc<Module>,
     raw: bool,
@@ -111,7 +119,7 @@ pub fn model_over(
     }
     let model = read(
         module,
-        Reader { module, length: None, constants: &constants, budget, manner: PRESUMING },
+        Reader { module, length: None, constants: &constants, budget, manner: PROVING },
         raw,
     )?;
     model.refuse_runs().map(|()| model)
@@ -158,7 +166,7 @@ fn read_once(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, 
         (moves[run.family].region.line, [region.conditions(), run.arguments.clone()].concat())
     });
     if let Some((line, _)) =
-        all.chain(in_runs).find(|(_, exprs)| exprs.iter().any(divisors::has_rough_part))
+        all.chain(in_runs).find(|(_, exprs)| exprs.iter().any(divisors::has_placeholder))
     {
         return Err(Obstacle {
             line,
@@ -167,7 +175,7 @@ fn read_once(module: &Arc<Module>, reader: &Reader, raw: bool) -> Result<Model, 
     }
     let arguments = reader.with_constants(arguments);
     let entry = if raw { Entry::plain(arguments.clone()) } else { reader.entry()? };
-    let model = Model { arguments, moves, runs, faults, entry, limits: Vec::new() };
+    let model = Model { arguments, moves, runs, faults, entry, limits: runner.limits };
     let value = |&index: &u32| match module.snapshot().globals[index as usize] {
         Some(Datum::Int(value)) => Ok(value.into()),
         _ => Err(Obstacle { line: 0, construct: "a constant that is no int".into() }),
@@ -223,6 +231,7 @@ impl<'a> Reader<'a> {
             calls,
             faults,
             objects,
+            limits: Vec::new(),
             vars: arity + self.constants.len(),
             loose: 0,
             rehearsals: 0,
@@ -273,7 +282,7 @@ impl<'a> Reader<'a> {
     fn entry(&self) -> Run<Entry> {
         let arguments = self.names(&self.module.typed_signature(false))?;
         let (arity, mut runner) = (arguments.len(), self.runner(arguments.len()));
-        runner.manner.may_presume = false;
+        (runner.manner.may_presume, runner.manner.has_limits) = (false, false);
         let valid = match self.module.has_valid() {
             true => {
                 self.hook(&mut runner, "valid", arity).and_then(|valid| runner.truth(&valid))?

@@ -39,6 +39,8 @@ pub(super) struct Runner<'a> {
     pub(super) faults: Vec<Piece>,
     /// The module's objects that have been read.
     pub(super) objects: FxHashMap<usize, Value>,
+    /// As [`Model::limits`](grundy_model::model::Model::limits).
+    pub(super) limits: Vec<i64>,
     pub(super) vars: usize,
     /// How many loops around it take their items in no known order, and how many are rehearsals.
     pub(super) loose: usize,
@@ -53,6 +55,8 @@ pub(super) struct Manner {
     /// Whether the model may rest on guesses, and have faults where those are wrong. Only a reader
     /// that rules out every fault can use such a model.
     pub(super) may_presume: bool,
+    /// Whether it reads sieves and floats, which are as it reads them only up to some size.
+    pub(super) has_limits: bool,
     /// A range of up to so many known items is written out.
     pub(super) longest_listed: i64,
 }

@@ -13,7 +13,7 @@ use super::value::{Closure, Kind, Many, Order, Piece, Value};
 use crate::tree::{Node, deep, nodes, object};
 
 const DEEPEST_CALL: usize = 24;
-const LONGEST_TABLE: usize = 1 << 11;
+pub(super) const LONGEST_TABLE: usize = 1 << 11;
 
 impl Runner<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) -> Run<()> {
@@ -174,12 +174,15 @@ impl Runner<'_> {
                 value
             }
             Datum::Big(_) => Value::unknown("a constant past 64 bits"),
-            Datum::Float(_) => Value::unknown("a float"),
+            Datum::Float(value) => self.float(*value),
             Datum::Str(_) => Value::unknown("a string"),
         }
     }
 
     fn object(&mut self, datum: &Datum) -> Value {
+        if let Some(sieve) = object(self.module, datum).and_then(|it| self.long_table(it)) {
+            return sieve;
+        }
         let (kind, items) = match object(self.module, datum) {
             Some(Object::Tuple(items)) => (Kind::Tuple, items),
             Some(Object::List(items)) => (Kind::List, items),

@@ -9,12 +9,17 @@ use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::Function;
 
 use super::algebra::{at, choice, not, replace};
+use super::floats::Float;
+use super::sieves::Sieve;
 
 #[derive(Clone)]
 pub(super) enum Value {
     Int(Expr),
+    Float(Rc<Float>),
     None,
     Tuple(Vec<Value>),
+    /// A list that is too long to hold. It can only be indexed.
+    Sieve(Rc<Sieve>),
     Many(Rc<Many>),
     /// Its entries are pairs. If it counts, a missing key has the value 0.
     Dict {
@@ -176,6 +181,7 @@ impl Value {
                 rename(test, name),
                 sides.each_ref().map(|side| side.renamed(name)).into(),
             ),
+            Self::Float(_) => Self::unknown("a float"),
             Self::Function(_) => Self::unknown("a function that is made in a loop"),
             Self::Dict { .. } => Self::unknown("a dict that is made in a loop"),
             _ => self.clone(),
@@ -222,6 +228,8 @@ impl Value {
             (_, unknown @ Self::Unknown(_), _) | (_, _, unknown @ Self::Unknown(_)) => unknown,
             (_, Self::Int(a), Self::Int(b)) => Self::Int(choice(test.clone(), a, b)),
             (_, Self::None, Self::None) => Self::None,
+            (_, Self::Float(a), Self::Float(b)) if Rc::ptr_eq(&a, &b) => Self::Float(a),
+            (_, Self::Sieve(a), Self::Sieve(b)) if Rc::ptr_eq(&a, &b) => Self::Sieve(a),
             (_, Self::Tuple(a), Self::Tuple(b)) if a.len() == b.len() => {
                 Self::Tuple(a.into_iter().zip(b).map(|(a, b)| Self::merged(test, a, b)).collect())
             }
