@@ -45,7 +45,11 @@ pub(crate) fn prove(game: &Game, claim: &Claim, context: &mut Context) -> Result
     let small = context.with_options(present.quiet().plain(plain), |context| {
         budget.within(SMALL_WORK, || super::check(game, claim, &ranges, context))
     });
-    let verdict = match formula.expression(&[])?.symbolic(arity, &budget) {
+    // The functions of primes cannot be read from their Python, but a law's text has them by name.
+    let as_law =
+        || grundy_symbolic::read_law(text.trim(), &domain.arguments, &game.int_constants());
+    let body = formula.expression(&[])?.symbolic(arity, &budget);
+    let verdict = match body.or_else(|why| as_law().map_err(|_| why)) {
         Ok(body) => {
             let has_nimbers =
                 !(present.outcome_only || game.is_misere() || formula.expression(&[])?.is_truth());
@@ -59,7 +63,13 @@ pub(crate) fn prove(game: &Game, claim: &Claim, context: &mut Context) -> Result
             };
             let spec = SearchSpec::new(domain.clone(), about, law_allowance(&present));
             let mut search = Search::new(spec, Box::new(RulesOracle::new(game, &domain, &present)));
-            (search.decide(&law, &budget).map_err(Error::from_rules)?, has_nimbers)
+            let verdict = match search.decide(&law, &budget).map_err(Error::from_rules)? {
+                Verdict::Proved(proof) if let Some(condition) = proof.condition() => {
+                    Verdict::Unproved(format!("it is proved only where {condition}"))
+                }
+                verdict => verdict,
+            };
+            (verdict, has_nimbers)
         }
         Err(why) => (Verdict::Unproved(why), false),
     };
