@@ -57,6 +57,11 @@ fn induction() {
 }
 
 #[test]
+fn conditions_of_proofs() {
+    python(&["crates/grundy-cli/tests/test_conditions.py"]);
+}
+
+#[test]
 fn automata() {
     python(&["crates/grundy-cli/tests/test_automata.py"]);
 }

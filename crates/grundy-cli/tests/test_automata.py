@@ -112,7 +112,7 @@ DOUBTS = [
         "x, y",
         "x >= 0",
         TWO_HEAPS + " + [(x - a, y) for a in range(1, x) if x * a > y * y]",
-        "x ^ y",
+        "(x | y) - (x & y)",
     ),
 ]
 SUMS = [
@@ -214,8 +214,11 @@ class Automata(ProgramTest):
         return run
 
     def is_proved(self, game):
+        """The game with only those positions valid that the proof speaks of, if there is one."""
         run = self.judged(game, "--json")
-        return run.returncode == 0 and json.loads(run.stdout)["status"] == "proved"
+        if run.returncode == 0 and (law := json.loads(run.stdout))["status"] == "proved":
+            return game._replace(valid=f"{law.get('condition', True)} and ({game.valid})")
+        return None
 
     def test_each_law_is_true_and_proved(self):
         for games, mention in [
@@ -235,7 +238,7 @@ class Automata(ProgramTest):
         for _ in range(MUTANTS):
             game, part = rng.choice(GAMES), rng.choice(("valid", "moves", "moves", "law"))
             game = game._replace(**{part: mutant(getattr(game, part), SWAPS, rng)})
-            if self.is_proved(game):
+            if game := self.is_proved(game):
                 proved += 1
                 self.assertTrue(is_true_when_small(game), game)
         self.assertGreater(proved, 0)

@@ -1,6 +1,7 @@
 """Proofs in linear arithmetic: what is proved, that no false law is, and that Z3 agrees."""
 
 import itertools
+import json
 import os
 import random
 import subprocess
@@ -31,6 +32,16 @@ FACTORING = """f, m, p = {}, n, 2
         p += 1
     if m > 1:
         f[m] = f.get(m, 0) + 1
+    """
+SINGLE_LOOP = """f, m, p = [], n, 2
+    while p * p <= m:
+        if m % p == 0:
+            f.append(p)
+            m //= p
+        else:
+            p += 1
+    if m > 1:
+        f.append(m)
     """
 DIVISORS = "{e for d in range(1, isqrt(n) + 1) if n % d == 0 for e in (d, n // d)}"
 EUCLID = (
@@ -114,6 +125,52 @@ GAMES = [
         "return [(n, k, m) for m in range(s + 1, min(s + k, n) + 1)]",
         "n % (k + 1)",
         "n, k, 0",
+    ),
+    (
+        "n, l, k",
+        "k >= 1",
+        "return [to for d in range(1, k + 1) for to in [(n - d, l, k), (n, l - d, k)]"
+        " if to[0] >= 0 and to[1] >= 0]",
+        "n % (k + 1) ^ l % (k + 1)",
+    ),
+    (
+        "n, k",
+        "n >= 1 and k >= 1",
+        f"return [(d, k) for d in {DIVISORS} - {{n}}]"
+        " + [(n, k - d) for d in range(1, k) if k % d == 0]",
+        "count_prime_factors(n) ^ trailing_zeros(k)",
+    ),
+    (
+        "n",
+        "n >= 0",
+        "return [n - k for k in range(1, n + 1) if 2 * k <= n]",
+        "n // ((2 * n + 2) & -(2 * n + 2))",
+    ),
+    (
+        "n",
+        "n >= 0",
+        "out, m = [], n\n    while m:\n        out.append(n ^ m)\n        m = (m - 1) & n\n"
+        "    return out",
+        "n.bit_count()",
+    ),
+    (
+        "n",
+        "n >= 1",
+        "return [n // d for d in range(2, n + 1)"
+        " if n % d == 0 and all(d % (p * p) for p in range(2, d + 1))]",
+        "isqrt(n) ** 2 != n",
+    ),
+    (
+        "n, k",
+        "n >= 1 and k >= 1",
+        "return [(n // d, k // d) for d in range(2, n + 1) if gcd(n, k) % d == 0]",
+        "count_prime_factors(gcd(n, k))",
+    ),
+    (
+        "n",
+        "n >= 1",
+        SINGLE_LOOP + "return [n // p for p in set(f)]",
+        "count_prime_factors(n) % 2",
     ),
 ]
 SWAPS = [("+", "-"), ("<=", "<"), (">=", ">"), ("1", "2"), ("1", "0"), ("0", "1"), ("//", "%")]
@@ -202,8 +259,52 @@ class Induction(ProgramTest):
                 answer = self.answer("law", ROOT / f"testdata/corpus/{name}.py", *flags)
                 self.assertEqual(answer["status"], "proved")
 
+    def test_variants_of_textbook_games_are_answered_at_any_size(self):
+        for name in [
+            "at_least_half_two_piles",
+            "cancel_the_fraction",
+            "clear_some_bits",
+            "divide_by_prime_power",
+            "divide_by_squarefree",
+            "erase_twins",
+            "misere_take_three",
+            "one_or_k",
+            "prune_binary_tree",
+            "swap_ba",
+            "take_prime_power",
+            "two_pile_bash",
+        ]:
+            with self.subTest(name):
+                rules = CORPUS / f"cousins/{name}.py"
+                problem = json.loads(rules.with_suffix(".json").read_text())
+                typed = "".join(f"{position}\n" for position, _ in problem["large"])
+                flags = ["--each", "--moves", "0"] + ["--outcome"] * (problem["ask"] == "outcome")
+                answers = self.answers("solve", rules, "-", *flags, stdin=typed)
+                self.assertEqual(
+                    [answer[problem["ask"]] for answer in answers],
+                    [value for _, value in problem["large"]],
+                )
+
+    def test_a_sum_of_heaps_is_proved_a_heap_at_a_time_and_gives_moves(self):
+        rules = CORPUS / "cousins/at_least_half_two_piles.py"
+        said = self.text("law", rules, "--proof")
+        self.assertIn("bit_length(a) ^ bit_length(b)\nProved, by automata in base 2, a heap", said)
+        answer = self.answer("solve", rules, f"{2**90},5", "--moves", "9")
+        self.assertEqual([move["to"] for move in answer["moves"]], [[[k, 5]] for k in range(4, 8)])
+        answer = self.answer("solve", CORPUS / "cousins/clear_some_bits.py", f"{2**90 - 1},5")
+        (left, other), *_ = answer["moves"][0]["to"]
+        self.assertEqual((answer["nimber"], int(left).bit_count(), other), (88, 2, 5))
+
+    def test_heaps_that_each_obey_their_law_are_no_sum_if_play_may_not_end(self):
+        # Each heap alone goes down or up to an end, but each move turns the other heap round.
+        body = (
+            "return [(m, k) for m in [n + 1 - 2 * (k % 2)] if 0 <= m <= 2]"
+            " + [(n, m) for m in [k - 1 + 2 * (n % 2)] if 0 <= m <= 2]"
+        )
+        self.assertFalse(self.is_proved("n, k", "n <= 2 and k <= 2", body, "n % 2 ^ k % 2"))
+
     def test_a_recurrence_is_proved_by_a_strategy(self):
-        euclid = rule_file(*GAMES[-2][:3])
+        euclid = rule_file(*GAMES[17][:3])
         self.save("euclid.py", euclid)
         answer = self.answer("law", "euclid.py", "--outcome")
         self.assertEqual((answer["kind"], answer["status"]), ("recurrence", "proved"))
@@ -280,6 +381,10 @@ class Induction(ProgramTest):
             with self.subTest(law=law):
                 self.save("rules.py", rule_file(names, valid, body, *start))
                 self.z3_agrees("rules.py", "--formula", law)
+                # Else no mutant of it could be proved either.
+                self.assertEqual(
+                    self.run_grundy("check", "rules.py", "--prove", "--formula", law).returncode, 0
+                )
 
     def test_each_law_of_sequences_is_proved_and_z3_agrees(self):
         for game in SEQUENCES.read_text(encoding="utf-8").split("\n## ")[1:]:

@@ -71,7 +71,11 @@ class Proofs(ProgramTest):
         self.unproved(sinking, "n % 2", "cannot be decided")
         failing = "def moves(n):\n    assert n < 10**15\n    if n: yield n - 1"
         self.unproved(failing, "n % 2", "line 2 may fail at 1000000000000000")
-        self.unproved("def moves(n):\n    if n | n * n: yield n - 1", "n % 2", "speaks of `|`")
+        self.unproved(
+            "def moves(n):\n    if n: yield n - 1",
+            "digit_sum(n * n, 3) % 2",
+            "speaks of `digit_sum`",
+        )
         self.save("late.py", LATE.replace("**15", "**15 + 1"))
         self.assertNotEqual(
             json.loads(self.run_grundy("law", "late.py", "--json", "--time=1").stdout)["status"],
