@@ -151,7 +151,7 @@ GAMES = [
         "n >= 0",
         "out, m = [], n\n    while m:\n        out.append(n ^ m)\n        m = (m - 1) & n\n"
         "    return out",
-        "n.bit_count()",
+        "popcount(n)",
     ),
     (
         "n",
@@ -205,6 +205,7 @@ OF_LAWS = {
     "least_prime_factor": lambda n: min(factors(n), default=n),
     "count_primes_to": lambda n: sum(factors(k) == [k] for k in range(n + 1)),
     "exponents": lambda n: Counter(factors(n)).values(),
+    "popcount": int.bit_count,
     "xor": lambda items: reduce(xor, items, 0),
 }
 

@@ -3,6 +3,7 @@
 use grundy_core::Work;
 use grundy_laws::prove::Verdict;
 use grundy_laws::{Form, Law, Search, SearchSpec};
+use grundy_model::expr::{Binary, Expr};
 use grundy_model::{Domain, Packing, Point, ValueKind};
 use num_bigint::BigInt;
 
@@ -45,11 +46,15 @@ pub(crate) fn prove(game: &Game, claim: &Claim, context: &mut Context) -> Result
     let small = context.with_options(present.quiet().plain(plain), |context| {
         budget.within(SMALL_WORK, || super::check(game, claim, &ranges, context))
     });
-    // The functions of primes cannot be read from their Python, but a law's text has them by name.
-    let as_law =
-        || grundy_symbolic::read_law(text.trim(), &domain.arguments, &game.int_constants());
-    let body = formula.expression(&[])?.symbolic(arity, &budget);
-    let verdict = match body.or_else(|why| as_law().map_err(|_| why)) {
+    // A law's text has the functions of primes by name, and no case for each division that may fail.
+    let as_law = grundy_symbolic::read_law(text.trim(), &domain.arguments, &game.int_constants());
+    let is_undefined =
+        |part: &Expr| matches!(part, Expr::Binary(Binary::Div, _, by) if **by == Expr::Int(0));
+    let body = match formula.expression(&[])?.symbolic(arity, &budget) {
+        Ok(body) if !body.has(&is_undefined) => Ok(body),
+        body => as_law.or(body),
+    };
+    let verdict = match body {
         Ok(body) => {
             let has_nimbers =
                 !(present.outcome_only || game.is_misere() || formula.expression(&[])?.is_truth());
