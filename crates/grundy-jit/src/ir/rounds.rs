@@ -24,12 +24,16 @@ impl Function {
 
     /// The headers that only test whether to go on. A copy at the end of the round saves a jump.
     pub(crate) fn tests_at_top(&self) -> Vec<Block> {
-        let is_plain = |&value: &Value| {
-            matches!(self.inst(value), Inst::Binary(..) | Inst::Compare(..) | Inst::Load(_))
+        let is_plain = |&value: &Value| match self.inst(value) {
+            Inst::Binary(op, ..) => *op != Binary::Div32,
+            inst => matches!(inst, Inst::Compare(..) | Inst::Load(_)),
         };
+        let depths = self.staying_depths();
         let tests = self.loops.iter().filter(|around| {
             let data = self.block(around.header);
+            let leaves = |&side: &Block| depths[side.index()] < depths[around.header.index()];
             matches!(data.end, End::Branch(..))
+                && data.end.targets().iter().any(leaves)
                 && around.latch.is_some_and(|latch| !data.end.targets().contains(&latch))
                 && data.body.len() <= MAX_COPIED
                 && data.body.iter().all(is_plain)

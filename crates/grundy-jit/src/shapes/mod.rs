@@ -42,6 +42,8 @@ struct Study<'a> {
     machine: &'a mut Machine,
     /// Play goes up, so that loops are longest at the box's lowest corner.
     rises: bool,
+    /// The latest families hold only where each value is at most so much.
+    caps: Vec<(Value, i64)>,
 }
 
 /// A yield, and the block that ends with its marker.
@@ -71,7 +73,8 @@ pub(crate) fn find(
     rebase::rebase(&mut probe.functions[0]);
     let function = &probe.functions[0];
     let machine = &mut specialiser.machine;
-    let mut study = Study { probe: &probe, function, axes, machine, rises: false };
+    let mut study =
+        Study { probe: &probe, function, axes, machine, rises: false, caps: Vec::new() };
     let (paths, mut edits, mut shapes) =
         (Paths::from(function, None), rest::Edits::default(), Shapes::default());
     let line =
@@ -96,6 +99,7 @@ pub(crate) fn find(
                 study.machine.effort.take(work).map(|()| found).map_err(|_| TOO_COSTLY)
             }
         });
+        let caps = std::mem::take(&mut study.caps);
         match found {
             Ok(found) => {
                 let cases = when.unwrap_or_else(|| vec![vec![edits.reached(start) - 1]]);
@@ -111,6 +115,7 @@ pub(crate) fn find(
                         shapes.families.extend(tidy(family, axes));
                     }
                 }
+                edits.caps.extend(caps.into_iter().map(|(value, most)| (start, value, most)));
                 edits.skipped.extend(around.and_then(|id| Some((id, function.way_past(id)?))));
             }
             Err(why) => shapes

@@ -4,7 +4,7 @@ use grundy_core::{Atom, Axis, Coordinate, Family, Term, Work};
 
 use super::terms::MAX_ATOM;
 use crate::effort::Analysis;
-use crate::ir::{Block, Callee, Effect, End, Exit, Function, Inst, Value};
+use crate::ir::{Block, Callee, Condition, Effect, End, Exit, Function, Inst, Value};
 use crate::machine::{Linked, Machine};
 use crate::runtime::Routine;
 use crate::specialise::{Probe, rest_arg};
@@ -18,6 +18,8 @@ pub(super) struct Edits {
     pub(super) shaped: Vec<Value>,
     /// The loops that go, and the jump that takes each one's place.
     pub(super) skipped: Vec<(usize, End)>,
+    /// The rest declines a position where, at the end of the block, the value is above this.
+    pub(super) caps: Vec<(Block, Value, i64)>,
     /// Where each opaque term is written down: a value, or else a one.
     opaque: Vec<(Block, Option<Value>)>,
 }
@@ -78,6 +80,11 @@ impl Edits {
         settle_markers(function, |marker| !self.shaped.contains(&marker));
         for (id, jump) in self.skipped {
             function.blocks[function.loops[id].preheader.index()].end = jump;
+        }
+        for (block, value, most) in self.caps {
+            let most = function.define(Inst::Const(most));
+            let is_within = function.append(block, Inst::Compare(Condition::Le, value, most));
+            function.append(block, Inst::Guard(is_within, probe.failure));
         }
         for (tag, &(block, value)) in self.opaque.iter().enumerate() {
             record(function, block, tag, value, probe.failure);

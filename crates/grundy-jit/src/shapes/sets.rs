@@ -38,6 +38,7 @@ impl Study<'_> {
         let mut terms = Terms::with_atoms(self, id, |value| !taint.has(value));
         let again = taint.tests_before(paths, self.function.loops[id].latch?)?;
         let (mut covered, mut watched, mut plans) = (again.clone(), Vec::new(), Vec::new());
+        let mut caps = Vec::new();
         for placed in yields {
             let tests: Way = &taint.tests_before(paths, placed.1)? | &again;
             let mut bounds = Vec::new();
@@ -52,7 +53,15 @@ impl Study<'_> {
                 for term in case {
                     let (limit, moving) = terms.split(&taint, &term)?;
                     moving.atoms().first()?;
-                    self.peaks_at_corner(&limit).then_some(())?;
+                    match *limit.atoms() {
+                        // As from `bisect`. It is taken to peak at the corner, which the rest checks.
+                        [(Atom::Opaque(index), 1..)] if !self.rises => {
+                            caps.push((Value::at(index), watched.len()));
+                            let before = self.function.loops[id].preheader;
+                            watched.push((before, Atom::Opaque(index).into()));
+                        }
+                        _ => self.peaks_at_corner(&limit).then_some(())?,
+                    }
                     bounds.push(Bound {
                         limit,
                         watch: watched.len(),
@@ -69,10 +78,12 @@ impl Study<'_> {
         }
         watched.extend(self.corner_meets_risks(id, paths, &taint, &covered)?);
         let trace = self.run_at_corner(id, &watched)?;
-        plans
-            .into_iter()
-            .map(|(parts, bounds, watch)| family(parts, &bounds, watch, &trace))
-            .collect()
+        let families =
+            |(parts, bounds, watch): (_, Vec<_>, _)| family(parts, &bounds, watch, &trace);
+        let found = plans.into_iter().map(families).collect::<Option<_>>()?;
+        let peak = |(value, watch)| Some((value, trace.iter().find(|seen| seen.0 == watch)?.1));
+        self.caps = caps.into_iter().map(peak).collect::<Option<_>>()?;
+        Some(found)
     }
 
     /// The parts of a move, which may step by just one sum of values, and that sum.

@@ -48,7 +48,13 @@ fn checked(source: &str, highs: &[u64]) -> (Shapes, bool) {
                 .iter()
                 .flatten()
                 .any(|part| part.iter().zip(highs).any(|(&at, &high)| at as u64 > high));
-            assert!(result.is_err() || leaves, "the rest declines {position}:\n{source}");
+            // A set that was learnt at the corner is declined where a loop goes further.
+            let is_capped =
+                shapes.opaque_terms > 0 && shapes.families.iter().any(|at| at.only.is_some());
+            assert!(
+                result.is_err() || leaves || is_capped,
+                "the rest declines {position}:\n{source}"
+            );
             continue;
         }
         assert!(result.is_ok(), "the fault at {position} is missed:\n{source}");

@@ -28,6 +28,8 @@ pub(super) struct Subtraction<'a> {
     floor: usize,
     /// The single moves that are no such steps, if there are any or there is a rest.
     others: Option<Vec<&'a Moves>>,
+    /// Sets that end where the rest says. Each heap is checked to take all the steps that fit.
+    unproved: Vec<&'a Moves>,
 }
 
 impl<'a> Subtraction<'a> {
@@ -40,9 +42,12 @@ impl<'a> Subtraction<'a> {
         let (singles, sets): (Vec<_>, Vec<_>) =
             problem.families.iter().partition(|moves| moves.form == Form::Single);
         for moves in sets.into_iter().chain(singles) {
-            match (Self::of(moves, grid), &mut all) {
+            match (Self::of(moves, grid).or_else(|| Self::supposed(moves)), &mut all) {
                 (Some(first), None) => all = Some(first),
-                (Some(more), Some(all)) if more.floor == all.floor => all.steps.extend(more.steps),
+                (Some(more), Some(all)) if more.floor == all.floor => {
+                    all.steps.extend(more.steps);
+                    all.unproved.extend(more.unproved);
+                }
                 _ if moves.form == Form::Single && moves.family.parts.len() == 1 => {
                     others.push(moves)
                 }
@@ -63,6 +68,17 @@ impl<'a> Subtraction<'a> {
     /// How many heaps have only other moves. They are left to another kernel.
     pub(super) fn irregular(&self) -> usize {
         if self.has_others() { self.floor + self.steps[0] } else { 0 }
+    }
+
+    fn supposed(moves: &'a Moves) -> Option<Self> {
+        let ([part], Some(only)) = (&moves.family.parts[..], &moves.family.only) else {
+            return None;
+        };
+        let origin = (arg(0) - part[0].base.clone()).as_constant().filter(|_| moves.is_opaque())?;
+        let step = |t: &i64| origin.checked_sub(part[0].step.checked_mul(*t)?)?.try_into().ok();
+        let steps: Vec<_> = only.iter().map(step).collect::<Option<_>>()?;
+        let fit = steps[0] > 0 && steps[steps.len() - 1] <= u32::MAX as usize && part[0].step < 0;
+        fit.then(|| Self { steps, floor: 0, others: None, unproved: vec![moves] })
     }
 
     /// Reads the steps off the largest heap, and shows that every heap has just those that fit.
@@ -114,6 +130,7 @@ impl<'a> Subtraction<'a> {
             steps,
             floor: (floor - low) as usize,
             others: None,
+            unproved: Vec::new(),
         })
     }
 
@@ -129,7 +146,7 @@ impl<'a> Subtraction<'a> {
         let size = problem.grid.size;
         let stretch = if watch.saves() { size / STRETCHES + BLOCK } else { size };
         let others = match &self.others {
-            Some(families) => Others::list(families, known, problem, watch)?,
+            Some(families) => Others::list(families, &self.unproved, known, problem, watch)?,
             None => Others::default(),
         };
         while known < size {

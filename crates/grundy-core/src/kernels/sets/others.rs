@@ -16,9 +16,11 @@ pub(super) struct Others {
 }
 
 impl Others {
-    /// For the heaps from `first` on: the moves of `families`, and of the rest.
+    /// For the heaps from `first` on: the moves of `families`, and of the rest. Gives way unless
+    /// each of `sets` has all its steps that stay in the box.
     pub(super) fn list(
         families: &[&Moves],
+        sets: &[&Moves],
         first: usize,
         problem: &Problem,
         watch: &mut Watch<'_>,
@@ -28,7 +30,7 @@ impl Others {
         let (mut options, mut opaque) = (Vec::new(), vec![0; problem.opaque_terms]);
         budget.reserve(&mut others.starts, size.saturating_sub(first))?;
         for start in (first..size).step_by(BATCH) {
-            let mut goes_back = true;
+            let (mut goes_back, mut takes_all) = (true, true);
             rest::ask(problem, || {
                 for key in start..size.min(start + BATCH) {
                     options.clear();
@@ -44,6 +46,18 @@ impl Others {
                         let origin = at.base.value(&heap, &opaque) - low;
                         options.push(origin.saturating_add(at.step.saturating_mul(t)) as u64);
                     }
+                    for moves in sets {
+                        let (at, only) = (
+                            &moves.family.parts[0][0],
+                            moves.family.only.as_deref().unwrap_or(&[]),
+                        );
+                        let room = at.base.value(&heap, &opaque) - low;
+                        let fitting = only.partition_point(|t| room + at.step * t >= 0) as u64;
+                        takes_all &= match moves.range(&heap, &opaque) {
+                            Some((least, _, count)) => (least, count) == (only[0], fitting),
+                            None => fitting == 0,
+                        };
+                    }
                     goes_back &= options.iter().all(|&option| option < key as u64);
                     budget.reserve(&mut others.targets, options.len())?;
                     others.targets.extend(options.iter().map(|&option| option as u32));
@@ -51,7 +65,9 @@ impl Others {
                 }
                 Ok(true)
             })?;
-            if !goes_back {
+            if !takes_all {
+                return Err(Exit::give_way("a heap does not take just the steps that fit"));
+            } else if !goes_back {
                 return Err(Exit::give_way("a move does not leave one smaller heap in the box"));
             }
             budget.check()?;

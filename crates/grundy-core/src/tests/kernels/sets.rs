@@ -61,6 +61,23 @@ fn a_set_may_have_a_few_other_moves() {
 }
 
 #[test]
+fn a_set_may_end_where_the_rest_says() {
+    let game = Shaped::new([set((1..40).map(|k| k * k), Atom::Opaque(0).into())]);
+    let mut rng = Rng::with_seed(6);
+    for goal in GOALS {
+        check(
+            &Shaped { opaque: Some(|at| at[0]), ..game.clone() },
+            &[900],
+            goal,
+            "fixed set",
+            &mut rng,
+        );
+        let short = Shaped { opaque: Some(|at| at[0] - at[0] / 700), ..game.clone() };
+        assert!(check(&short, &[900], goal, "union", &mut rng).contains("just the steps that fit"));
+    }
+}
+
+#[test]
 fn a_bound_that_means_every_square_is_one() {
     let squares = (1..99).map(|k| k * k);
     let stairs = (0..99).map(|k| (k, k * k)).collect();

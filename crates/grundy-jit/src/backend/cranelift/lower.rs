@@ -50,6 +50,7 @@ pub(super) fn define(
             depths: function.staying_depths(),
             copied: function.tests_at_top(),
             slow_quotients: function.slow_quotients(),
+            remainders: FxHashMap::default(),
             exits: FxHashMap::default(),
         };
         lowering.function(id != ids[0]);
@@ -106,6 +107,8 @@ struct Lowering<'a> {
     /// The blocks of which a copy takes the place of each jump to them.
     copied: Vec<Block>,
     slow_quotients: Vec<(Value, Block)>,
+    /// What each of those leaves of its dividend.
+    remainders: FxHashMap<Value, clif::Value>,
     exits: FxHashMap<Exit, clif::Block>,
 }
 
@@ -156,8 +159,17 @@ impl Lowering<'_> {
                 Inst::Binary(op, a, b)
                     if self.slow_quotients.iter().any(|slow| slow.0 == value) =>
                 {
-                    self.update_quotient(self.variables[&value], op, a, b);
+                    let left = self.update_quotient(self.variables[&value], op, a, b);
+                    self.remainders.insert(value, left);
                     None
+                }
+                Inst::Binary(Binary::Sub, a, multiple)
+                    if let Inst::Binary(Binary::Mul, quotient, b) =
+                        *self.function.inst(multiple)
+                        && *self.function.inst(quotient) == Inst::Binary(Binary::Div32, a, b)
+                        && let Some(&left) = self.remainders.get(&quotient) =>
+                {
+                    Some(left)
                 }
                 ref inst => self.inst(inst),
             };
@@ -203,21 +215,31 @@ impl Lowering<'_> {
     }
 
     /// Divides only if the quotient so far leaves too much or too little. Nothing here can wrap
-    /// to less than the divisor, as all three are below 2^32.
-    fn update_quotient(&mut self, quotient: Variable, op: Binary, a: Value, b: Value) {
+    /// to less than the divisor, as all three are below 2^32. Gives the remainder.
+    fn update_quotient(
+        &mut self,
+        quotient: Variable,
+        op: Binary,
+        a: Value,
+        b: Value,
+    ) -> clif::Value {
         let (dividend, divisor, old) =
             (self.value(a), self.value(b), self.builder.use_var(quotient));
         let multiple = self.builder.ins().imul(old, divisor);
         let left = self.builder.ins().isub(dividend, multiple);
         let holds = self.builder.ins().icmp(IntCC::UnsignedLessThan, left, divisor);
         let (divide, next) = (self.builder.create_block(), self.builder.create_block());
-        self.builder.ins().brif(holds, next, &[], divide, &[]);
+        let remainder = self.builder.append_block_param(next, I64);
+        self.builder.ins().brif(holds, next, &[left.into()], divide, &[]);
         self.builder.switch_to_block(divide);
         self.builder.set_cold_block(divide);
         let new = self.binary(op, a, b);
         self.builder.def_var(quotient, new);
-        self.builder.ins().jump(next, &[]);
+        let multiple = self.builder.ins().imul(new, divisor);
+        let left = self.builder.ins().isub(dividend, multiple);
+        self.builder.ins().jump(next, &[left.into()]);
         self.builder.switch_to_block(next);
+        remainder
     }
 
     fn int(&mut self, value: i64) -> clif::Value {
