@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time grundy on several threads against one, on the workloads of suite.json.
+"""Time grundy on several threads against one, on the workloads of suite.json and a longer Cram.
 
 A gain is the ratio of wall times, each the best of alternating runs. The machine must be idle.
 """
@@ -14,6 +14,16 @@ from typing import Any
 
 SUITE = Path(__file__).resolve().parents[1]
 TIME_LIMIT_SECONDS = 120
+# The suite's boards of Cram end too soon for threads to show their gain.
+LONGER: list[dict[str, Any]] = [
+    {
+        "name": f"cram_{height}x{width}",
+        "class": "search",
+        "args": ["solve", "../examples/cram.py", f"{height},{width}", "--json"],
+        "expect": {"nimber": 1},
+    }
+    for height, width in [(5, 7), (5, 8)]
+]
 
 
 def seconds(binary: Path, workload: dict[str, Any], threads: int) -> float:
@@ -35,7 +45,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     args = parser.parse_args()
     print(f"{'workload':22}{'1 thread s':>12}{f'{args.threads} threads s':>13}{'gain':>7}")
-    for workload in json.loads((SUITE / "suite.json").read_text()):
+    for workload in json.loads((SUITE / "suite.json").read_text()) + LONGER:
         if args.only and not {workload["name"], workload["class"]} & set(args.only):
             continue
         rounds = [

@@ -42,23 +42,25 @@ pub(super) struct Crew {
 
 struct Helper {
     jobs: Sender<Job>,
-    /// Each memo as it is handed back, with the visits made.
-    reports: Receiver<(Memo, u64)>,
+    reports: Receiver<Report>,
 }
 
 struct Job {
     /// If it has changed, with whether values are in an array.
     plan: Option<(KeyPlan, bool)>,
     sorter: Option<Sorter>,
-    root: Position,
-    task: Task,
-    memo: Memo,
+    errand: Errand,
 }
+
+/// What a helper does until the budget stops it.
+pub(super) type Errand = Box<dyn FnOnce(&mut Game) -> Report + Send>;
+/// A memo that is handed back, and the visits made.
+pub(super) type Report = Option<(Memo, u64)>;
 
 #[derive(Clone)]
 enum Task {
     Search(Losers),
-    Couples { guess: Option<u32>, value_bits: u32 },
+    Couples { guess: Option<u32>, value_bits: u32, wants_move: bool },
 }
 
 /// The first thread's search.
@@ -85,9 +87,11 @@ impl Searcher<'_> {
     fn task(&mut self, memo: &Memo) -> Task {
         match self {
             Self::Search(search) => Task::Search(search.losers(memo.goal())),
-            Self::Couples(couples, guess) => {
-                Task::Couples { guess: *guess, value_bits: couples.value_bits() }
-            }
+            Self::Couples(couples, guess) => Task::Couples {
+                guess: *guess,
+                value_bits: couples.value_bits(),
+                wants_move: couples.wants_move,
+            },
         }
     }
 
@@ -155,9 +159,7 @@ impl Game {
         memo: &mut Memo,
         until: u64,
     ) -> Result<Option<Pause>> {
-        // An audit's small allowance of moves is for one thread.
-        let is_free = self.is_planned() && self.ledger.allowed == u64::MAX;
-        if self.crew.size == 0 || !is_free || self.keys.layout.fields.is_empty() {
+        if !self.may_have_help() {
             return searcher.run(root, self, memo, until);
         }
         loop {
@@ -179,8 +181,34 @@ impl Game {
         }
     }
 
+    fn may_have_help(&self) -> bool {
+        // An audit's small allowance of moves is for one thread.
+        let is_free = self.is_planned() && self.ledger.allowed == u64::MAX;
+        self.crew.size > 0 && is_free && !self.keys.layout.fields.is_empty()
+    }
+
+    /// Gives each helper an errand, which [`Self::recall_helpers`] must end.
+    pub(super) fn send_helpers(&mut self, mut errand: impl FnMut() -> Errand) {
+        let is_new = std::mem::take(&mut self.crew.is_behind);
+        self.crew.helpers.retain(|helper| {
+            let plan = self.plan.clone().filter(|_| is_new).map(|plan| (plan, self.is_dense));
+            helper.jobs.send(Job { plan, sorter: self.sorter.clone(), errand: errand() }).is_ok()
+        });
+    }
+
+    pub(super) fn recall_helpers(&mut self) -> Vec<(Memo, u64)> {
+        self.budget.recall();
+        let reports = self.crew.helpers.iter().filter_map(|helper| helper.reports.recv().ok()?);
+        let reports = reports.collect();
+        self.budget.end_recall();
+        reports
+    }
+
     /// Starts the helpers if that is yet to be done, and says whether there are any.
-    fn hire(&mut self) -> bool {
+    pub(super) fn hire(&mut self) -> bool {
+        if !self.may_have_help() {
+            return false;
+        }
         let crew = &mut self.crew;
         if crew.helpers.is_empty() || crew.process != std::process::id() {
             let start = |_| Helper::start(self.rules.twin()?, crew.tuning, self.budget.clone());
@@ -200,26 +228,15 @@ impl Game {
     ) -> Result<Option<Pause>> {
         let (position, task, before) =
             (self.keys.position(root)?, searcher.task(memo), searcher.work());
-        let is_dense = memo.dense_cells().is_some();
         memo.share(matches!(task, Task::Couples { .. }), &self.budget)?;
-        let is_new = std::mem::take(&mut self.crew.is_behind);
-        self.crew.helpers.retain(|helper| {
-            let plan = self.plan.clone().filter(|_| is_new).map(|plan| (plan, is_dense));
-            let job = |memo| Job {
-                plan,
-                sorter: self.sorter.clone(),
-                root: position.clone(),
-                task: task.clone(),
-                memo,
-            };
-            memo.another().is_some_and(|memo| helper.jobs.send(job(memo)).is_ok())
+        let (is_new, max_held) = (self.crew.is_behind, self.crew.tuning.max_held);
+        self.send_helpers(|| {
+            let (task, root, memo) = (task.clone(), position.clone(), memo.another());
+            Box::new(move |game| Some(task.run(&root, game, memo?, max_held)))
         });
         let result = searcher.run(root, self, memo, until);
 
-        self.budget.recall();
-        let reports = self.crew.helpers.iter().filter_map(|helper| helper.reports.recv().ok());
-        let (others, visits): (Vec<_>, Vec<u64>) = reports.unzip();
-        self.budget.end_recall();
+        let (others, visits): (Vec<_>, Vec<u64>) = self.recall_helpers().into_iter().unzip();
         let (crew, gain) = (&mut self.crew, memo.unshare(others));
         crew.visits += visits.iter().sum::<u64>();
         // Under a new plan the helpers were compiling.
@@ -246,9 +263,17 @@ impl Helper {
         let ((jobs, inbox), (outbox, reports)) = (channel::<Job>(), channel());
         let serve = move || {
             let mut game = Game::new(twin(), Default::default(), &tuning, budget);
-            for mut job in inbox {
-                let visits = job.work(&mut game, &tuning);
-                if outbox.send((job.memo, visits)).is_err() {
+            for Job { plan, sorter, errand } in inbox {
+                if let Some((plan, is_dense)) = plan {
+                    game.forget();
+                    game.settle_canonical(Canonical::Never);
+                    game.canonical = if plan.canonical { Canonical::Now } else { Canonical::Never };
+                    game.prepare(plan, is_dense);
+                }
+                game.sorter = sorter;
+                let report = errand(&mut game);
+                let _ = game.pay();
+                if outbox.send(report).is_err() {
                     break;
                 }
             }
@@ -257,31 +282,24 @@ impl Helper {
     }
 }
 
-impl Job {
-    /// Searches until the shift ends or anything is amiss, and gives the number of visits.
-    fn work(&mut self, game: &mut Game, tuning: &Tuning) -> u64 {
-        if let Some((plan, is_dense)) = self.plan.take() {
-            game.forget();
-            game.settle_canonical(Canonical::Never);
-            game.canonical = if plan.canonical { Canonical::Now } else { Canonical::Never };
-            game.prepare(plan, is_dense);
-        }
-        game.sorter = self.sorter.take();
-        let Ok(root) = game.keys.key(&self.root, &game.budget) else { return 0 };
-        let (budget, memo) = (game.budget.clone(), &mut self.memo);
-        let visits = match self.task.clone() {
-            Task::Search(losers) => {
-                let mut search = Search::new(tuning.max_held, budget).with_losers(losers);
-                let _ = Searcher::Search(&mut search).run(root, game, memo, u64::MAX);
+impl Task {
+    /// Searches until the shift ends or anything is amiss, and gives the number of visits too.
+    fn run(self, root: &Position, game: &mut Game, mut memo: Memo, max_held: usize) -> (Memo, u64) {
+        let budget = game.budget.clone();
+        let Ok(root) = game.keys.key(root, &budget) else { return (memo, 0) };
+        let visits = match self {
+            Self::Search(losers) => {
+                let mut search = Search::new(max_held, budget).with_losers(losers);
+                let _ = Searcher::Search(&mut search).run(root, game, &mut memo, u64::MAX);
                 search.effort().visits
             }
-            Task::Couples { guess, value_bits } => {
-                let mut couples = Couples::new(value_bits, tuning.max_held, budget);
-                let _ = Searcher::Couples(&mut couples, guess).run(root, game, memo, u64::MAX);
+            Self::Couples { guess, value_bits, wants_move } => {
+                let mut couples = Couples::new(value_bits, max_held, budget);
+                couples.wants_move = wants_move;
+                let _ = Searcher::Couples(&mut couples, guess).run(root, game, &mut memo, u64::MAX);
                 couples.tally().expansions
             }
         };
-        let _ = game.pay();
-        visits
+        (memo, visits)
     }
 }

@@ -48,8 +48,8 @@ pub(crate) struct Game {
     pub(super) stats: PositionStats,
     pub(super) budget: Budget,
     pub(crate) tab: Tab,
-    /// What looking up an option costs under the present plan.
-    move_cost: u64,
+    /// Whether the present plan keeps values in an array.
+    pub(super) is_dense: bool,
     /// How many positions took the slow path although there was a plan.
     pub(super) declined: u64,
     phase: Phase,
@@ -90,7 +90,7 @@ impl Game {
             plan: None,
             lent: None,
             tab: Tab::default(),
-            move_cost: cost::HASHED_MOVE,
+            is_dense: false,
             yielded: Vec::new(),
         };
         if !plain {
@@ -151,7 +151,7 @@ impl Game {
     pub(super) fn prepare(&mut self, plan: KeyPlan, dense: bool) {
         self.rules.prepare(&plan);
         (self.lent, self.crew.is_behind) = (None, true);
-        self.move_cost = if dense { cost::DENSE_MOVE } else { cost::HASHED_MOVE };
+        self.is_dense = dense;
         self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
         let is_box = dense && plan.layout.tuple && plan.layout.axes().is_some();
         self.discount = if is_box { MOVES_IN_BOX.ilog2() } else { 0 };
@@ -312,7 +312,7 @@ impl Game {
             sorter.sort(&mut options[before..]);
             self.tab.add(cost::SORTED_MOVE * moves);
         }
-        self.tab.add(self.move_cost * moves);
+        self.tab.add(moves * if self.is_dense { cost::DENSE_MOVE } else { cost::HASHED_MOVE });
         self.ledger.note_expanded(key, moves);
         self.ledger.spend(1 + (moves >> self.discount)).map(|()| true)
     }

@@ -31,6 +31,12 @@ impl Hull {
         has_grown
     }
 
+    /// About how many keys there are for each within.
+    pub(super) fn sparseness(&self) -> u64 {
+        self.axes.iter().map(|&(len, within)| len as f64 / within.max(1) as f64).product::<f64>()
+            as u64
+    }
+
     /// The first of some keys, as far as they are within. If none is, an empty range at the next
     /// that may be.
     #[inline]

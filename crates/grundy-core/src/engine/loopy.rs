@@ -211,6 +211,10 @@ impl Analysis {
         if !(game.expand_fast(key, options)? || game.expand_slowly(key, options)?) {
             return Err(Halt::Warm);
         }
+        if numbers.is_full && graph.add_if_usual(number, options)? {
+            self.listed += 1;
+            return Ok(());
+        }
         let flags = options.iter().fold(0, |flags, key| flags | key);
         if flags & MORE != 0 {
             return Err(Halt::Splits);
@@ -233,14 +237,14 @@ impl Analysis {
                 let start = word.trailing_zeros();
                 let run = first + u64::from(start)
                     ..first + u64::from(start + (word >> start).trailing_ones());
-                memo.replace_run(run.clone(), outcomes.among(run).map(Outcome::cell), budget)?;
+                memo.replace_run(run.clone(), outcomes.among(run), budget)?;
                 word &= word.wrapping_add(1 << start);
             }
         }
-        for (&key, outcome) in keys.iter().zip(outcomes.among(direct..direct + keys.len() as u64)) {
+        for (&key, value) in keys.iter().zip(outcomes.among(direct..direct + keys.len() as u64)) {
             budget.check()?;
             if key != NOTHING {
-                memo.replace(key, outcome.cell(), budget)?;
+                memo.replace(key, value, budget)?;
             }
         }
         Ok(())

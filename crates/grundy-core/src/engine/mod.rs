@@ -84,6 +84,8 @@ pub(crate) struct Engine {
     pub(crate) checkpoint: Option<Checkpoint>,
     /// Values found without `canonical`, against which it is yet to be tested.
     pub(crate) witnesses: Vec<Witness>,
+    /// A winning move will be asked for, from the position being solved.
+    pub(crate) wants_move: bool,
     /// For nimbers and for outcomes, each made when first needed.
     tracks: [Option<Track>; 2],
     pruning: Pruning,
@@ -157,6 +159,7 @@ impl Engine {
             settings,
             tuning,
             witnesses: Vec::new(),
+            wants_move: false,
             tracks: [None, None],
             pruning: Pruning::Untried,
             kernels: Default::default(),

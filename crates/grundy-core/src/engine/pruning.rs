@@ -92,6 +92,7 @@ impl Engine {
             if known.settles(guess) {
                 return Ok(known.nimber());
             }
+            couples.wants_move = self.wants_move;
             let before = couples.tally().expansions;
             let pause = self.game.search(Searcher::Couples(couples, guess), key, memo, *review_at);
             self.visits += couples.tally().expansions - before;

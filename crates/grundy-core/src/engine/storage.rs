@@ -163,6 +163,8 @@ impl Engine {
 
     pub(super) fn crowding(&mut self, goal: Goal) -> Result<Crowding> {
         let evidence = self.tuning.evidence;
+        // Each value stands for so many cells, if a sweep could copy it to them.
+        let gain = self.game.sorter.as_ref().filter(|_| self.dense).map_or(1, |sorter| sorter.gain);
         let Track { search, memo, .. } = self.track(goal)?.1;
         let ends = search.path().next().zip(search.path().next_back());
         let passes_most = |(root, top): (u64, u64)| {
@@ -170,7 +172,7 @@ impl Engine {
         };
         Ok(if search.path().len() as u64 >= evidence / 4 && ends.is_some_and(passes_most) {
             Crowding::Deep
-        } else if memo.count() >= evidence.max(memo.span() / 8) {
+        } else if memo.count() >= evidence.max(memo.span() / (8 * gain)) {
             Crowding::Solved
         } else {
             Crowding::Sparse

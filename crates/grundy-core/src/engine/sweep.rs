@@ -48,12 +48,14 @@ impl Engine {
             _ => 0,
         };
         let root = search.path().take(CHUNK as usize).find(|&key| key < INTERNED);
-        let (start, end) = (sweep.next, root.map_or(0, |root| reach.min(root + 1)));
-        if start < end {
+        if reach > 0 {
             let path = search.path();
             let stride = path.len() / SAMPLE + 1;
             path.step_by(stride).try_for_each(|key| sweep.widen(game, key).map(drop))?;
         }
+        // Cells that are passed over or copied cost little.
+        let spared = sweep.hull.sparseness() * game.sorter.as_ref().map_or(1, |sorter| sorter.gain);
+        let end = root.map_or(0, |root| reach.saturating_mul(spared).min(root + 1));
         let swept = sweep.run(game, memo, end);
         if sweep.next > 0 {
             self.explain_once(

@@ -7,8 +7,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::Engine;
 use crate::key::{INTERNED, MORE};
 use crate::{Axis, Digits, Field, Filled, Goal, Layout, Position, Result, SharedCells, Stop, Work};
@@ -18,6 +16,9 @@ pub type SymmetryProver = Box<dyn Fn(&Position) -> Vec<Vec<usize>>>;
 
 /// The most work for a proof.
 const PROOF_WORK: Work = Work::millions(40);
+/// Copying a cell costs at least this part of working it out.
+const MAX_GAIN: u64 = 8;
+const MAX_GROUP: usize = 32;
 /// So many keys show how many others each image stands for.
 const SAMPLE: u64 = 256;
 
@@ -44,6 +45,8 @@ pub(super) struct Sorter {
     keys: (u64, u64),
     /// The places of each group, whose axes begin alike, the shortest first.
     groups: Arc<[Vec<Place>]>,
+    /// About how many times quicker it makes a sweep.
+    pub(super) gain: u64,
 }
 
 impl Place {
@@ -66,15 +69,21 @@ impl Symmetries {
             let mut group: Vec<_> = group.iter().filter_map(|&index| places[index]).collect();
             group.sort_by_key(|place| (place.axis.low, place.axis.len));
             let alike = group.chunk_by(|a, b| a.axis.low == b.axis.low);
-            sorted.extend(alike.filter(|places| places.len() > 1).map(<[_]>::to_vec));
+            sorted.extend(
+                alike
+                    .flat_map(|places| places.chunks(MAX_GROUP))
+                    .filter(|places| places.len() > 1)
+                    .map(<[_]>::to_vec),
+            );
         }
-        let sorter = Sorter { keys: (keys.start, keys.end), groups: sorted.into() };
+        let sorter = Sorter { keys: (keys.start, keys.end), groups: sorted.into(), gain: 1 };
         let sample = (1..=SAMPLE).map(|i| {
             let random = i.wrapping_mul(0x9E37_79B9_7F4A_7C15).swap_bytes().wrapping_mul(i | 1);
             keys.start + random % (keys.end - keys.start)
         });
         let images = sample.filter(|&key| sorter.image(key) == key).count() as u64;
-        (images < SAMPLE * 2 / 3).then_some(sorter)
+        (images < SAMPLE * 2 / 3)
+            .then_some(Sorter { gain: (SAMPLE / images.max(1)).min(MAX_GAIN), ..sorter })
     }
 }
 
@@ -100,6 +109,24 @@ fn places(layout: &Layout, arity: usize) -> Option<(Range<u64>, Vec<Option<Place
     }
 }
 
+/// The key with the ints in these places sorted. `codes` is room for them.
+#[inline(always)]
+fn sorted(key: u64, group: &[Place], codes: &mut [u64]) -> u64 {
+    let mut image = key;
+    for (count, place) in group.iter().enumerate() {
+        let mut code = place.code(key);
+        image -= code * place.stride;
+        for smaller in &mut codes[..count] {
+            (*smaller, code) = (code.min(*smaller), code.max(*smaller));
+        }
+        codes[count] = code;
+    }
+    for (place, code) in group.iter().zip(codes) {
+        image += *code * place.stride;
+    }
+    image
+}
+
 impl Sorter {
     /// The `i`th smallest int of a group fits the `i`th shortest axis, so an image is in the layout.
     #[inline]
@@ -107,18 +134,14 @@ impl Sorter {
         if !(self.keys.0..self.keys.1).contains(&key) {
             return key;
         }
-        let (mut image, mut codes) = (key, SmallVec::<[u64; 16]>::new());
+        let mut image = key;
         for group in self.groups.iter() {
-            codes.clear();
-            for place in group {
-                let mut code = place.code(key);
-                image -= code * place.stride;
-                for smaller in &mut codes {
-                    (*smaller, code) = (code.min(*smaller), code.max(*smaller));
-                }
-                codes.push(code);
-            }
-            image += group.iter().zip(&codes).map(|(place, code)| code * place.stride).sum::<u64>();
+            image = match group.len() {
+                2 => sorted(image, &group[..2], &mut [0; 2]),
+                3 => sorted(image, &group[..3], &mut [0; 3]),
+                4 => sorted(image, &group[..4], &mut [0; 4]),
+                len => sorted(image, group, &mut [0; MAX_GROUP][..len]),
+            };
         }
         image
     }

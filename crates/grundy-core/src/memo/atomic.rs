@@ -43,8 +43,8 @@ impl Recent {
     }
 
     #[inline(always)]
-    fn keep(&self, key: u64, slot: u64) {
-        let is_final = slot & self.finality == self.finality;
+    fn keep(&self, key: u64, slot: u64, is_found: bool) {
+        let is_final = is_found & (slot & self.finality == self.finality);
         let kept = &self.slots[recent_index(key)];
         kept.set(select_unpredictable(is_final, slot, kept.get()));
     }
@@ -63,19 +63,20 @@ impl Packed for (AtomicTable<'_, u64>, &Recent) {
     }
 
     #[inline(always)]
-    fn fetch(self, key: u64) -> Option<u32> {
+    fn fetch(self, key: u64) -> u32 {
         let (AtomicTable { buckets, shape }, recent) = self;
         let (tag, mut index) = (shape.tag(key), shape.home(key));
         loop {
             // Without its tag, the key's slot is the least.
-            let slots = buckets[index].each_ref().map(|word| word.load(Relaxed));
-            let least = slots.iter().fold(u64::MAX, |least, slot| least.min(slot ^ tag));
-            if least <= shape.max_value {
-                recent.keep(key, least ^ tag);
-                return Some(least as u32);
+            let (mut least, mut last) = (u64::MAX, 0);
+            for word in &buckets[index] {
+                last = word.load(Relaxed);
+                least = select_unpredictable(last ^ tag < least, last ^ tag, least);
             }
-            if slots[WORDS - 1] == 0 {
-                return None;
+            let is_found = least <= shape.max_value;
+            if is_found | (last == 0) {
+                recent.keep(key, least ^ tag, is_found);
+                return select_unpredictable(is_found, least as u32, u32::MAX);
             }
             index = shape.after(index);
         }
@@ -97,7 +98,7 @@ impl AtomicTable<'_, u64> {
                 while old == 0 || old ^ tag <= shape.max_value {
                     let merged = if old == 0 { value } else { merged((old ^ tag) as u32, value) };
                     let new = tag | u64::from(merged);
-                    recent.keep(key, new);
+                    recent.keep(key, new, true);
                     if new == old {
                         return Some(Stored::Known);
                     }
@@ -160,10 +161,11 @@ impl Packed for AtomicTable<'_, u128> {
     }
 
     #[inline(always)]
-    fn fetch(self, key: u64) -> Option<u32> {
+    fn fetch(self, key: u64) -> u32 {
         let slots = self.probe(key).map(|(tag, word)| (tag.load(Acquire), word));
         let mut used = slots.take_while(|&(tag, _)| tag != 0);
-        used.find(|&(tag, _)| tag == key + 1).map(|(_, word)| word.load(Relaxed) as u32)
+        used.find(|&(tag, _)| tag == key + 1)
+            .map_or(u32::MAX, |(_, word)| word.load(Relaxed) as u32)
     }
 }
 

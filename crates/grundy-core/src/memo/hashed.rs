@@ -113,7 +113,7 @@ impl<S: Slot> Packed for Reader<'_, S> {
     }
 
     #[inline(always)]
-    fn fetch(self, key: u64) -> Option<u32> {
+    fn fetch(self, key: u64) -> u32 {
         let tag = self.shape.tag(key);
         let mut index = self.shape.home(key);
         loop {
@@ -127,12 +127,11 @@ impl<S: Slot> Packed for Reader<'_, S> {
                 }
             };
             let slot = bucket.iter().fold(S::zeroed(), |found, &slot| found | kept(slot));
-            if slot != S::zeroed() {
-                self.recent[recent_index(key)].set(slot);
-                return Some((slot ^ tag).low() as u32);
-            }
-            if bucket[S::BUCKET - 1] == S::zeroed() {
-                return None;
+            let is_found = slot != S::zeroed();
+            if is_found | (bucket[S::BUCKET - 1] == S::zeroed()) {
+                let recent = &self.recent[recent_index(key)];
+                recent.set(select_unpredictable(is_found, slot, recent.get()));
+                return select_unpredictable(is_found, (slot ^ tag).low() as u32, u32::MAX);
             }
             index = self.shape.after(index);
         }

@@ -11,12 +11,14 @@ mod shared;
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::Arc;
 
 use self::hashed::Hashed;
 pub(crate) use self::ranks::Ranks;
 use self::shared::{Share, Stored};
 use crate::cells::{Cell, with_cell_type};
-use crate::simd::{with_best_instructions, with_widest_vectors};
+use crate::mex::mex_of_flags;
+use crate::simd::with_best_instructions;
 use crate::{Budget, Cells, Goal, Result, Width, key};
 
 /// Reads the values of packed keys, in two steps so that waits for memory can overlap.
@@ -24,10 +26,11 @@ pub(crate) trait Packed: Copy {
     /// The value if it is close at hand, and else `u32::MAX`.
     fn peek(self, key: u64) -> u32;
 
-    /// Peeks at many keys, and prefetches those not found.
+    /// Peeks at many packed parts, and prefetches those not found.
     #[inline(always)]
     fn peek_all(self, keys: &[u64], values: &mut [u32]) {
-        for (&key, value) in keys.iter().zip(values) {
+        for (&part, value) in keys.iter().zip(values) {
+            let key = part & !key::MORE;
             *value = self.peek(key);
             self.prefetch(select_unpredictable(*value == u32::MAX, key, 0));
         }
@@ -36,10 +39,35 @@ pub(crate) trait Packed: Copy {
     /// Starts to load what `fetch` will need. Harmless on any key.
     fn prefetch(self, _key: u64) {}
 
-    /// A value that `peek` did not find.
-    fn fetch(self, _key: u64) -> Option<u32> {
-        None
+    /// A value that `peek` did not find, or `u32::MAX` if there is none.
+    #[inline(always)]
+    fn fetch(self, _key: u64) -> u32 {
+        u32::MAX
     }
+
+    /// Finds what [`Self::peek_all`] did not. Which those are cannot be predicted, so they are
+    /// gathered as bits first.
+    #[inline(always)]
+    fn fetch_all(self, keys: &[u64], values: &mut [u32]) {
+        for (keys, values) in keys.chunks(64).zip(values.chunks_mut(64)) {
+            let mut far = unknown_among(values);
+            while far != 0 {
+                let i = far.trailing_zeros() as usize;
+                far &= far - 1;
+                values[i] = self.fetch(keys[i] & !key::MORE);
+            }
+        }
+    }
+}
+
+/// A bit for each of at most 64 values that is `u32::MAX`.
+#[inline(always)]
+pub(crate) fn unknown_among(values: &[u32]) -> u64 {
+    let mut bits = 0;
+    for (i, &value) in values.iter().enumerate() {
+        bits |= u64::from(value == u32::MAX) << i;
+    }
+    bits
 }
 
 impl<C: Cell> Packed for &[C] {
@@ -59,7 +87,7 @@ enum Store {
     /// No position fits the layout.
     Nothing,
     Dense(Cells),
-    Ranked(Box<Ranks>, Cells),
+    Ranked(Arc<Ranks>, Cells),
     /// Key and value share a word.
     Narrow(Hashed<u64>),
     /// Each has a word of its own.
@@ -189,19 +217,31 @@ impl Memo {
         self.look_up(One(key))
     }
 
-    /// The mex of some options, if there is a quick way to it. All must have values.
-    #[inline]
-    pub(crate) fn quick_mex(&self, options: &[u64]) -> Option<u32> {
+    /// The ranks, if values are nimbers that [`Self::mex_of_ranks`] can read.
+    pub(crate) fn ranks_of_bytes(&self) -> Option<Arc<Ranks>> {
         let Store::Ranked(ranks, cells) = &self.store else { return None };
-        let cells =
-            (self.goal == Goal::Nimber && cells.width().bytes() == 1).then(|| cells.bytes())?;
-        with_widest_vectors(
+        (self.goal == Goal::Nimber && cells.width().bytes() == 1).then(|| Arc::clone(ranks))
+    }
+
+    /// The mex of the rows with these ranks, if all have values that are bytes.
+    #[inline]
+    pub(crate) fn mex_of_ranks(&self, ranks: &[u32]) -> Option<u32> {
+        let Store::Ranked(_, cells) = &self.store else { return None };
+        let cells = (cells.width().bytes() == 1).then(|| cells.bytes())?;
+        with_best_instructions(
             #[inline(always)]
-            || ranks.mex(cells, options),
+            || {
+                let mut seen = [0; 256];
+                for &rank in ranks {
+                    // Cells hold complements, and zero where there is no value.
+                    seen[usize::from(!cells[rank as usize])] = 1;
+                }
+                (seen[255] == 0).then(|| mex_of_flags(&seen))
+            },
         )
     }
 
-    /// Appends the value of each part of a list of options, or zero where it has none.
+    /// Gives an empty vector the value of each part of a list of options, or zero where it has none.
     #[inline]
     pub(crate) fn get_parts(&self, options: &[u64], values: &mut Vec<u32>) {
         struct Parts<'a>(&'a [u64], &'a mut Vec<u32>);
@@ -213,6 +253,15 @@ impl Memo {
                 with_best_instructions(
                     #[inline(always)]
                     || {
+                        if self.0.iter().fold(0, |flags, key| flags | key) & key::INTERNED == 0 {
+                            self.1.resize(self.0.len(), 0);
+                            packed.peek_all(self.0, self.1);
+                            packed.fetch_all(self.0, self.1);
+                            for value in self.1.iter_mut() {
+                                *value = select_unpredictable(*value == u32::MAX, 0, *value);
+                            }
+                            return;
+                        }
                         keys.clone().for_each(|key| packed.prefetch(key));
                         for key in keys {
                             self.1.push(memo.get_with(packed, key).unwrap_or(0));
@@ -228,7 +277,7 @@ impl Memo {
     pub(crate) fn get_with(&self, packed: impl Packed, key: u64) -> Option<u32> {
         match key {
             ..key::INTERNED => match packed.peek(key) {
-                u32::MAX => packed.fetch(key),
+                u32::MAX => Some(packed.fetch(key)).filter(|&value| value != u32::MAX),
                 value => Some(value),
             },
             key::NOTHING => Some(self.terminal()),
@@ -321,7 +370,7 @@ impl Memo {
             rank.map_or(Ok(()), |rank| cells.set(rank, value, budget))
         })?;
         if all {
-            self.store = Store::Ranked(Box::new(ranks), cells);
+            self.store = Store::Ranked(Arc::new(ranks), cells);
         }
         Ok(all)
     }

@@ -4,10 +4,12 @@
 //! misses the processor's cache at every turn. Their ranks in the combinatorial number system
 //! index an array a tenth of the size, in which similar rows are neighbours.
 
+use std::ops::Range;
+
 use super::Packed;
 use crate::cells::Cell;
-use crate::mex::mex_of_flags;
-use crate::simd::DigitSums;
+use crate::key::{INTERNED, MORE};
+use crate::simd::{DigitSums, with_widest_vectors};
 
 /// The terms of a rank are summed ahead of time for as many digits as fit these bits.
 const GROUP_BITS: u32 = 12;
@@ -176,29 +178,34 @@ impl Ranks {
         (disorder == 0 && end <= form.bits * form.max_len).then_some(end)
     }
 
-    /// The mex of some options, if all are rows of one length that have values.
-    #[inline(always)]
-    pub(super) fn mex(&self, cells: &[u8], options: &[u64]) -> Option<u32> {
-        let (end, mut ranks, mut seen) = (self.common_end(options)?, [0; 256], [0; 256]);
-        for options in options.chunks(ranks.len()) {
-            let ranks = &mut ranks[..options.len()];
-            let cells = self.rank_alike(cells, end, options, ranks);
-            ranks.iter().for_each(|&rank| seen[usize::from(cells[rank as usize])] = 1);
-        }
-        // Cells hold complements, and zero where there is no value.
-        seen.reverse();
-        (seen[255] == 0).then(|| mex_of_flags(&seen))
+    /// Appends the ranks of some options, if all are sorted rows. One that has no rank gets one
+    /// that is unused.
+    #[inline]
+    pub(crate) fn append(&self, options: &[u64], ranks: &mut Vec<u32>) -> bool {
+        let start = ranks.len();
+        ranks.resize(start + options.len(), 0);
+        let all = with_widest_vectors(
+            #[inline(always)]
+            || {
+                let ranks = &mut ranks[start..];
+                let Some(end) = self.common_end(options) else {
+                    let mut pairs = ranks.iter_mut().zip(options);
+                    return pairs.all(|(rank, &key)| {
+                        key < INTERNED && self.rank(key).map(|found| *rank = found as u32).is_some()
+                    });
+                };
+                let first = self.rank_alike(end, options, ranks).start as u32;
+                ranks.iter_mut().for_each(|rank| *rank += first);
+                true
+            },
+        );
+        ranks.truncate(if all { usize::MAX } else { start });
+        all
     }
 
-    /// Places some sorted rows whose digits end at `end`, among the cells that it returns.
+    /// Places some sorted rows whose digits end at `end`, among the ranks that it returns.
     #[inline(always)]
-    fn rank_alike<'a, C>(
-        &self,
-        cells: &'a [C],
-        end: u32,
-        keys: &[u64],
-        ranks: &mut [u32],
-    ) -> &'a [C] {
+    fn rank_alike(&self, end: u32, keys: &[u64], ranks: &mut [u32]) -> Range<usize> {
         let (form, groups, (first, most)) = (self.form, &*self.groups, self.lengths[end as usize]);
         let (flip, shift) = (1 << end, form.shift(end));
         let sums = DigitSums { terms: &self.places, bits: form.bits, flip, shift, most };
@@ -206,13 +213,15 @@ impl Ranks {
             let pairs = ranks.iter_mut().zip(keys);
             if form.bits * form.max_len <= 4 * form.group_bits {
                 pairs.for_each(|(rank, &key)| *rank = form.rank::<4>(groups, key, end).min(most));
+            } else if form.bits * form.max_len <= 5 * form.group_bits {
+                pairs.for_each(|(rank, &key)| *rank = form.rank::<5>(groups, key, end).min(most));
             } else {
                 pairs.for_each(|(rank, &key)| {
                     *rank = form.rank::<MAX_GROUPS>(groups, key, end).min(most)
                 });
             }
         }
-        &cells[first as usize..][..=most as usize]
+        first as usize..(first + most + 1) as usize
     }
 }
 
@@ -226,9 +235,12 @@ impl<C: Cell> Packed for (&Ranks, &[C]) {
     fn peek_all(self, keys: &[u64], values: &mut [u32]) {
         let (ranks, cells) = self;
         let Some(end) = ranks.common_end(keys) else {
-            return keys.iter().zip(values).for_each(|(&key, value)| *value = self.peek(key));
+            return keys
+                .iter()
+                .zip(values)
+                .for_each(|(&key, value)| *value = self.peek(key & !MORE));
         };
-        let cells = ranks.rank_alike(cells, end, keys, values);
+        let cells = &cells[ranks.rank_alike(end, keys, values)];
         values.iter_mut().for_each(|value| *value = cells[*value as usize].into());
         // Apart from the loads, so that it is done several at a time.
         let ones = C::of(0).into();

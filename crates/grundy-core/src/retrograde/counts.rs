@@ -91,17 +91,18 @@ impl Counts {
         }
     }
 
-    /// The outcomes of positions that were added, once all have spread.
+    /// The outcomes, as cells, of positions that were added, once all have spread.
     #[inline]
-    pub(crate) fn among(&self, positions: Range<u64>) -> impl Iterator<Item = Outcome> {
+    pub(crate) fn among(&self, positions: Range<u64>) -> impl Iterator<Item = u32> {
         let range = positions.start as usize..positions.end as usize;
         let (narrow, wide): (&[i8], &[i32]) = match self.is_wide {
             true => (&[], &self.region.items()[range]),
             false => (&self.region.items()[range], &[]),
         };
         narrow.iter().map(|&count| count.into()).chain(wide.iter().copied()).map(|count: i32| {
-            let open = select_unpredictable(count == WON.into(), Outcome::N, Outcome::D);
-            select_unpredictable(count == LOST.into(), Outcome::P, open)
+            let open =
+                select_unpredictable(count == WON.into(), Outcome::N.cell(), Outcome::D.cell());
+            select_unpredictable(count == LOST.into(), Outcome::P.cell(), open)
         })
     }
 }

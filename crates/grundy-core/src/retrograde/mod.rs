@@ -16,6 +16,8 @@ use crate::{Budget, Limit, Outcome, Result};
 
 /// How many positions make a row, where they are no box.
 const PLAIN_WIDTH: u32 = 1 << 12;
+/// So few positions of a row, with moves to them that are not usual, are looked for one by one.
+const FEW: usize = 8;
 /// Numbers fit 32 bits, with room for the last row.
 pub(crate) const MAX_POSITIONS: u64 = 1 << 31;
 
@@ -98,8 +100,18 @@ impl Retrograde {
         Ok(())
     }
 
-    /// Adds a position with its options, each of which must be added too.
+    /// As [`Self::add`], if the options are just the usual ones. They may be any words.
     #[inline(always)]
+    pub(crate) fn add_if_usual(&mut self, position: u64, options: &[u64]) -> Result<bool> {
+        let is_usual = |usual: &Usual| usual.are_usual(position as u32, options);
+        if options.is_empty() || !self.usual.as_ref().is_some_and(is_usual) {
+            return Ok(false);
+        }
+        self.counts.open(position, options.len(), &self.budget).map(|()| true)
+    }
+
+    /// Adds a position with its options, each of which must be added too.
+    #[inline]
     pub(crate) fn add(&mut self, position: u64, options: &[u64]) -> Result<()> {
         if options.is_empty() {
             return self.add_known(position, if self.misere { Outcome::N } else { Outcome::P });
@@ -170,7 +182,9 @@ impl<C: Count> Spread<'_, C> {
     fn row<const WINS: bool>(&mut self, row: u32, mut columns: Vec<u32>) -> Result<()> {
         let width = self.decided.width;
         let first = row * width;
-        if !(self.extra.any_among(first, width) || self.absent.any_among(first, width)) {
+        let odd = [self.extra.among(first, width), self.absent.among(first, width)];
+        let is_met = |position: &u32| columns.contains(&(position - first));
+        if odd.iter().all(|positions| positions.len() <= FEW && !positions.iter().any(is_met)) {
             return self.usually::<WINS>(row, &columns);
         }
         let mut kept = 0;
@@ -207,8 +221,8 @@ impl<C: Count> Spread<'_, C> {
             self.decided.add(source, !WINS, &found[..len], self.budget)?;
         }
         let (counts, mut len) = (&mut self.counts[row as usize * width..][..width], 0);
-        for &column in columns {
-            for &source in self.usual.columns_into(column) {
+        for columns in columns.chunks(64) {
+            for &source in self.usual.gather(columns) {
                 found[len] = source;
                 len += usize::from(counts[source as usize].hear(WINS));
             }

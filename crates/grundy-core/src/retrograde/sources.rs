@@ -16,6 +16,7 @@ pub(super) struct Sources {
     /// A bit for each position that has some, and how many bits the words before have.
     marks: Vec<u64>,
     before: Vec<u32>,
+    marked: Vec<u32>,
     /// Where those of each marked position begin, and where the last end.
     starts: Vec<u32>,
     sources: Vec<u32>,
@@ -57,7 +58,11 @@ impl Arrows {
             all.before.push(marked);
             marked += word.count_ones();
         }
-        targets.iter_mut().for_each(|to| *to = all.rank(*to));
+        all.marked = zeros(marked as usize)?;
+        for to in &mut targets {
+            let rank = all.rank(*to);
+            all.marked[rank as usize] = std::mem::replace(to, rank);
+        }
 
         let mut starts = zeros(marked as usize + 1)?;
         targets.iter().for_each(|&rank| starts[rank as usize] += 1);
@@ -83,11 +88,12 @@ impl Sources {
         self.before[word] + (self.marks[word] & !(u64::MAX << (position % 64))).count_ones()
     }
 
-    /// Whether there is a move to any of `count` positions from `first` on.
+    /// Those of `count` positions from `first` on that there is a move to.
     #[inline]
-    pub(super) fn any_among(&self, first: u32, count: u32) -> bool {
-        let last = (self.marks.len() * 64).saturating_sub(1) as u32;
-        last > 0 && self.rank(first.min(last)) != self.rank(last.min(first + count))
+    pub(super) fn among(&self, first: u32, count: u32) -> &[u32] {
+        let Some(last) = (self.marks.len() as u32 * 64).checked_sub(1) else { return &[] };
+        let [start, end] = [first, first + count].map(|bound| self.rank(bound.min(last)) as usize);
+        &self.marked[start..end]
     }
 
     #[inline(always)]

@@ -9,6 +9,7 @@ use crate::{Budget, Result};
 
 /// How many usual moves may be passed over in looking for an option.
 const LOOKAHEAD: usize = 4;
+const BLOCK: usize = 8;
 
 pub(super) struct Usual {
     width: u32,
@@ -20,7 +21,13 @@ pub(super) struct Usual {
 
 /// For each row and each column, those from which usual moves lead to it.
 #[derive(Default)]
-pub(super) struct Reversed([Vec<Vec<u32>>; 2]);
+pub(super) struct Reversed {
+    rows: Vec<Vec<u32>>,
+    /// Those of all columns in turn, with a block to spare, and where each column's begin.
+    columns: Vec<u32>,
+    starts: Vec<usize>,
+    gathered: Vec<u32>,
+}
 
 impl Usual {
     pub(super) fn new(height: u32, width: u32) -> Self {
@@ -33,8 +40,31 @@ impl Usual {
         (position as usize) < self.lines[0].len() * self.lines[1].len()
     }
 
-    /// Records the options that are not usual, and the usual ones that are not options.
+    /// Whether the options are the usual ones, in the order of each line.
     #[inline(always)]
+    pub(super) fn are_usual(&self, from: u32, options: &[u64]) -> bool {
+        let (row, column) = ((from / self.width) as usize, (from % self.width) as usize);
+        let (Some(Some(down)), Some(along)) = (self.lines[0].get(row), &self.lines[1][column])
+        else {
+            return false;
+        };
+        if options.len() != down.len() + along.len() {
+            return false;
+        }
+        let (mut down, mut along) = (&down[..], &along[..]);
+        for option in options {
+            let step = option.wrapping_sub(from.into()).cast_signed();
+            match (down, along) {
+                ([next, rest @ ..], _) if i64::from(*next) == step => down = rest,
+                (_, [next, rest @ ..]) if i64::from(*next) == step => along = rest,
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    /// Records the options that are not usual, and the usual ones that are not options.
+    #[inline]
     pub(super) fn compare(
         &mut self,
         from: u32,
@@ -42,21 +72,8 @@ impl Usual {
         lists: [&mut Arrows; 2],
         budget: &Budget,
     ) -> Result<()> {
-        let (row, column) = ((from / self.width) as usize, (from % self.width) as usize);
-        if let (Some(down), Some(along)) = (&self.lines[0][row], &self.lines[1][column]) {
-            let (mut down, mut along) = (&down[..], &along[..]);
-            let is_usual = |&option: &u64| {
-                let step = (option as u32).wrapping_sub(from).cast_signed();
-                match (down, along) {
-                    ([next, rest @ ..], _) if *next == step => down = rest,
-                    (_, [next, rest @ ..]) if *next == step => along = rest,
-                    _ => return false,
-                }
-                true
-            };
-            if options.iter().all(is_usual) && down.is_empty() && along.is_empty() {
-                return Ok(());
-            }
+        if self.are_usual(from, options) {
+            return Ok(());
         }
         self.differ(from, options, budget)?;
         let mut pairs = lists.into_iter().zip(&mut self.differences);
@@ -100,15 +117,23 @@ impl Usual {
 
     pub(super) fn reversed(self) -> Reversed {
         let [rows, columns] = self.lines;
-        Reversed([(rows, self.width.cast_signed()), (columns, 1)].map(|(lines, stride)| {
-            let mut into = vec![Vec::new(); lines.len()];
-            for (from, steps) in (0_u32..).zip(lines) {
-                for step in steps.unwrap_or_default() {
-                    into[from.wrapping_add_signed(step / stride) as usize].push(from);
+        let [rows, into] =
+            [(rows, self.width.cast_signed()), (columns, 1)].map(|(lines, stride)| {
+                let mut into = vec![Vec::new(); lines.len()];
+                for (from, steps) in (0_u32..).zip(lines) {
+                    for step in steps.unwrap_or_default() {
+                        into[from.wrapping_add_signed(step / stride) as usize].push(from);
+                    }
                 }
-            }
-            into
-        }))
+                into
+            });
+        let (mut columns, mut starts) = (Vec::new(), vec![0]);
+        for sources in into {
+            columns.extend(sources);
+            starts.push(columns.len());
+        }
+        columns.extend([0; BLOCK]);
+        Reversed { rows, columns, starts, gathered: Vec::new() }
     }
 }
 
@@ -116,12 +141,34 @@ impl Reversed {
     /// `None` for a row outside the box.
     #[inline]
     pub(super) fn rows_into(&self, row: u32) -> Option<&[u32]> {
-        self.0[0].get(row as usize).map(Vec::as_slice)
+        self.rows.get(row as usize).map(Vec::as_slice)
     }
 
     #[inline]
-    pub(super) fn columns_into(&self, column: u32) -> &[u32] {
-        &self.0[1][column as usize]
+    fn columns_into(&self, column: u32) -> &[u32] {
+        &self.columns[self.starts[column as usize]..self.starts[column as usize + 1]]
+    }
+
+    /// The columns that lead to each of some. Most lists are short, so they are copied as whole
+    /// blocks, with no branch on their lengths.
+    #[inline]
+    pub(super) fn gather(&mut self, columns: &[u32]) -> &[u32] {
+        let mut len = 0;
+        for &column in columns {
+            let (start, end) = (self.starts[column as usize], self.starts[column as usize + 1]);
+            let most = (end - start).max(BLOCK);
+            if self.gathered.len() < len + most {
+                self.gathered.resize(2 * (len + most), 0);
+            }
+            match most {
+                BLOCK => {
+                    self.gathered[len..][..BLOCK].copy_from_slice(&self.columns[start..][..BLOCK])
+                }
+                _ => self.gathered[len..][..most].copy_from_slice(&self.columns[start..end]),
+            }
+            len += end - start;
+        }
+        &self.gathered[..len]
     }
 
     /// The positions with a usual move to this one, but for the `absent`.

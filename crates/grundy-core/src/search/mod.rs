@@ -134,7 +134,7 @@ impl Search {
     /// The hints that another thread's search for `goal` should share.
     pub(crate) fn losers(&mut self, goal: Goal) -> Losers {
         if goal != Goal::Nimber {
-            self.scan.losers.open();
+            self.scan.losers.make_room(&self.budget);
         }
         self.scan.losers.clone()
     }
@@ -420,7 +420,7 @@ impl Search {
     #[inline]
     fn record(&mut self, key: u64, value: u32, memo: &mut Memo) -> Result<()> {
         if memo.goal() != Goal::Nimber && value == 0 {
-            self.scan.losers.add(key);
+            self.scan.losers.add(key, &self.budget);
         }
         memo.set(key, value, &self.budget)
     }

@@ -2,7 +2,7 @@
 
 use super::losers::Losers;
 use crate::key::{INTERNED, MORE, NOTHING};
-use crate::memo::{Lookups, Memo, Packed};
+use crate::memo::{Lookups, Memo, Packed, unknown_among};
 use crate::mex::mex_of_flags;
 use crate::simd::with_best_instructions;
 use crate::{Budget, Goal, Result};
@@ -30,6 +30,10 @@ impl Scan {
     /// The position's value, if the options known so far decide it.
     #[inline]
     pub(super) fn value(&mut self, memo: &Memo, budget: &Budget) -> Result<Option<u32>> {
+        if self.losers.has_any(&self.options) {
+            self.sums = false;
+            return Ok(Some(1));
+        }
         self.missing.clear();
         self.seen.clear();
         budget.reserve(&mut self.missing, self.options.len())?;
@@ -50,17 +54,15 @@ impl Scan {
         if goal != Goal::Nimber && values.contains(&0) {
             return Some(1);
         }
-        for (keys, values) in self.options.chunks(64).zip(values.chunks_mut(64)) {
-            let bit = |(i, &value): (usize, &u32)| u64::from(value == u32::MAX) << i;
-            let mut far = values.iter().enumerate().map(bit).fold(0, |far, bit| far | bit);
-            while far != 0 {
-                let i = far.trailing_zeros() as usize;
-                far &= far - 1;
-                match packed.fetch(keys[i]) {
-                    Some(0) if goal != Goal::Nimber => return Some(1),
-                    Some(value) => values[i] = value,
-                    None => self.missing.push(keys[i]),
-                }
+        packed.fetch_all(&self.options, values);
+        if goal != Goal::Nimber && values.contains(&0) {
+            return Some(1);
+        }
+        for (keys, values) in self.options.chunks(64).zip(values.chunks(64)) {
+            let mut unknown = unknown_among(values);
+            while unknown != 0 {
+                self.missing.push(keys[unknown.trailing_zeros() as usize]);
+                unknown &= unknown - 1;
             }
         }
         if goal != Goal::Nimber {
@@ -127,9 +129,6 @@ impl Scan {
             self.seen.resize((self.options.len() + 2).next_multiple_of(64), 0);
         }
         if flags < INTERNED {
-            if self.losers.any(&self.options, |key| memo.get_with(packed, key) == Some(0)) {
-                return Some(1);
-            }
             return self.value_of_packed(packed, memo.goal());
         }
         self.options.iter().for_each(|key| packed.prefetch(key & !MORE));

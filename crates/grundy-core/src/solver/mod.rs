@@ -104,11 +104,16 @@ impl Solver {
         let with_nimber = self.has_nimbers() && !question.outcome_only;
         let by_nimbers = with_nimber || self.has_nimbers() && sum.len() > 1;
         let (outcome, nimber) = self.attempt(|solver| {
+            if let [part] = sum {
+                solver.engines[part.game].wants_move = question.moves > 0;
+            }
             let value = if with_nimber {
                 solver.nimber(sum).map(|nimber| (Outcome::of(nimber), Some(nimber)))
             } else {
                 solver.outcome(sum).map(|outcome| (outcome, None))
-            }?;
+            };
+            solver.engines.iter_mut().for_each(|engine| engine.wants_move = false);
+            let value = value?;
             solver.audit_sum(sum, by_nimbers).map(|()| value)
         })?;
         let mut answer = Answer { outcome, nimber, moves: Vec::new(), moves_complete: true };

@@ -1,5 +1,6 @@
 //! Searches that threads share, against the definitions.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -93,6 +94,59 @@ fn any_number_of_threads_gives_the_same_answers_and_moves() {
         by_couples += usize::from(says("by couples"));
     }
     assert!(shared > 0 && by_couples > 0, "{shared} {by_couples}");
+}
+
+#[test]
+fn a_sweep_of_sorted_rows_takes_its_moves_from_other_threads() {
+    // Chomp.
+    fn options(rows: &[i64]) -> Vec<Vec<i64>> {
+        let bites = (0..rows.len()).flat_map(|i| (i64::from(i == 0)..rows[i]).map(move |j| (i, j)));
+        let bite = |(i, j)| {
+            (0..).zip(rows).map(|(at, &row)| if at < i { row } else { row.min(j) }).collect()
+        };
+        bites.map(bite).collect()
+    }
+    fn naive(rows: Vec<i64>, known: &mut HashMap<Vec<i64>, u32>) -> u32 {
+        if !known.contains_key(&rows) {
+            let seen: Vec<_> = options(&rows).into_iter().map(|to| naive(to, known)).collect();
+            known.insert(rows.clone(), (0..).find(|value| !seen.contains(value)).unwrap());
+        }
+        known[&rows]
+    }
+    let tuple = |rows: &[i64]| Position::tuple(rows.iter().map(|&row| row.into()));
+    let mut known = HashMap::new();
+    for (threads, reluctance) in [(2, 0), (3, 2)] {
+        let budget = Budget::unlimited();
+        let own = budget.clone();
+        let make = move || {
+            let mut rules = Scripted::new(&own, move |position| {
+                let rows = Vec::from_iter(position.items().iter().filter_map(Position::as_int));
+                Ok(options(&rows).iter().map(|to| vec![tuple(to)]).collect())
+            });
+            rules.reluctance = reluctance;
+            rules
+        };
+        let mut rules = make();
+        rules.twin = Some(Arc::new(make));
+        let tuning = Tuning { search_alone: 1 << 10, ..Tuning::default() };
+        let settings = Settings { threads, ..Settings::default() };
+        let mut solver = Solver::tuned(Box::new(rules), settings, tuning, budget);
+        let mut rng = Rng::with_seed(1);
+        let mut rows = vec![6; 10];
+        for _ in 0..50 {
+            assert_eq!(
+                super::nimber(&mut solver, tuple(&rows)).unwrap(),
+                naive(rows.clone(), &mut known)
+            );
+            rows.fill_with(|| rng.i64(1..=6));
+            rows.sort_by_key(|row| -row);
+        }
+        assert!(
+            solver.explain().iter().any(|line| line.contains("moves ahead")),
+            "{:?}",
+            solver.explain()
+        );
+    }
 }
 
 #[test]

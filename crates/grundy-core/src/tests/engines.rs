@@ -133,18 +133,11 @@ impl Case {
         let (options, budget, plain) = (Arc::new(options), budget.clone(), self.settings.plain);
         let (reluctance, can_fill) =
             (*self.rng.choice(&[0, 0, 20, 255]).unwrap(), self.rng.usize(..8) > 0);
-        let threads = self.settings.threads;
         let make = move || {
             let options = Arc::clone(&options);
-            let mut rules = Scripted::new(&budget, move |position| {
-                // So that threads take turns, though these games are small.
-                if threads > 1 {
-                    std::thread::yield_now();
-                }
-                match options.get(position) {
-                    Some(options) => Ok(options.to_vec()),
-                    None => Err(Error::fault(format!("play never reaches {position}"), "")),
-                }
+            let mut rules = Scripted::new(&budget, move |position| match options.get(position) {
+                Some(options) => Ok(options.to_vec()),
+                None => Err(Error::fault(format!("play never reaches {position}"), "")),
             });
             if shape >= MIRRORED {
                 rules.canonical = Some(Box::new(move |position| match position {

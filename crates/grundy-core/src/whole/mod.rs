@@ -102,7 +102,10 @@ impl SumSearch {
         budget.check()?;
         if let Some((_, Frontier { graph, listed })) = self.paused.take() {
             budget.reserve(&mut self.outcomes, listed as usize)?;
-            self.outcomes.extend(graph.spread()?.among(Frontier::FIRST..Frontier::FIRST + listed));
+            let counts = graph.spread()?;
+            self.outcomes.extend(
+                counts.among(Frontier::FIRST..Frontier::FIRST + listed).map(Outcome::of_cell),
+            );
         }
         Ok(self.outcomes[key::number(root)])
     }

@@ -4,14 +4,18 @@
 //!
 //! As in a sweep, play may never reach such a position, so nothing that goes wrong is an error.
 
+mod ahead;
 mod order;
 
+use std::sync::Arc;
+
+use self::ahead::{Ahead, Chunk};
 use self::order::{Lattice, Order};
 use super::game::Game;
 use super::sweep::FastOnly;
 use super::{Engine, Track};
 use crate::key::{INTERNED, MORE};
-use crate::memo::Memo;
+use crate::memo::{Memo, Ranks};
 use crate::search::{Pause, Search};
 use crate::{Field, Goal, Result, Work};
 
@@ -34,12 +38,17 @@ pub(super) struct BackwardSweep {
     passed: u64,
     dead_ends: u64,
     stuck: u32,
+    /// How many keys are passed before other threads help.
+    alone: u64,
+    was_helped: bool,
 }
 
 impl Engine {
     /// Climbs towards the root of the paused search, if that looks quicker. Says whether it did.
     pub(super) fn climb(&mut self, goal: Goal) -> Result<bool> {
+        let alone = self.tuning.search_alone / 32;
         let (game, Track { search, memo, climb, .. }) = self.track(goal)?;
+        climb.alone = alone;
         let work = search.effort().work;
         if climb.order.is_none() && work >= climb.retry_at {
             climb.order = find_order(game, memo, search)?;
@@ -49,6 +58,9 @@ impl Engine {
             return Ok(false);
         }
         let climbed = climb.run(game, memo, search.effort().spent * SHARE);
+        if climb.was_helped {
+            self.explain_once("other threads listed moves ahead of the sweep");
+        }
         self.explain_once(
             "search was meeting most positions, so they are taken from the end of play",
         );
@@ -132,16 +144,18 @@ fn steadiest_first(lattice: &Lattice, options: &[u64]) -> Vec<usize> {
     axes
 }
 
-/// Gives a sorted row its value without a search, as nearly all can be. Says whether it did.
+/// Appends the ranks of a sorted row's options, as nearly always can be done. Says whether it did.
 #[inline]
-fn settle(game: &mut Game, memo: &mut Memo, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+fn list(
+    game: &mut Game,
+    ranks: &Ranks,
+    key: u64,
+    options: &mut Vec<u64>,
+    listed: &mut Vec<u32>,
+) -> bool {
     options.clear();
     // A search from here will meet the same fault, and count it.
-    let is_expanded = memo.ranks().is_some() && game.expand_fast(key, options).unwrap_or(false);
-    let Some(value) = is_expanded.then(|| memo.quick_mex(options)).flatten() else {
-        return Ok(false);
-    };
-    memo.set(key, value, &game.budget).map(|()| true)
+    game.expand_fast(key, options).unwrap_or(false) && ranks.append(options, listed)
 }
 
 impl BackwardSweep {
@@ -179,29 +193,105 @@ impl BackwardSweep {
         search: &mut Search,
         until: Work,
     ) -> Result<()> {
-        let mut options = Vec::new();
-        while !self.has_failed() && game.budget.spent() < until {
-            let Some(order) = &mut self.order else { break };
-            let Some(run) = order.run() else {
+        let ranks = memo.ranks_of_bytes();
+        if let (Some(ranks), Some(order)) = (&ranks, &self.order)
+            && self.passed >= self.alone
+            && order.run().is_some()
+            && game.hire()
+        {
+            let ahead = Arc::new(Ahead::new(order.clone(), Arc::clone(ranks)));
+            game.send_helpers(|| {
+                let ahead = Arc::clone(&ahead);
+                Box::new(move |game| {
+                    ahead.help(game);
+                    None
+                })
+            });
+            let (before, taken) =
+                (self.passed, self.take_chunks(&ahead, game, memo, search, until));
+            game.recall_helpers();
+            self.was_helped |= self.passed > before;
+            if taken.is_err() || self.passed > before {
+                return taken;
+            }
+        }
+        let (mut options, mut listed) = (Vec::new(), Vec::new());
+        let help_at =
+            if ranks.is_some() && self.passed < self.alone { self.alone } else { u64::MAX };
+        while self.goes_on(game, until) && self.passed < help_at {
+            let Some(run) = self.order.as_ref().and_then(Order::run) else {
                 self.order = None;
                 break;
             };
             // Short enough that progress shows before a stretch is called off.
             let run = run.start..run.end.min(run.start + 256);
-            let mut next = game.fill_run(memo, run.clone())?;
+            let mut next =
+                if ranks.is_some() { run.start } else { game.fill_run(memo, run.clone())? };
             if next < run.end {
-                if memo.get(next).is_none() && !settle(game, memo, next, &mut options)? {
-                    search.start(next);
-                    let found =
-                        search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);
-                    game.budget.check()?;
-                    self.dead_ends += u64::from(!matches!(found, Ok(Pause::Done)));
+                if memo.get(next).is_none() {
+                    listed.clear();
+                    let is_listed = ranks
+                        .as_ref()
+                        .is_some_and(|ranks| list(game, ranks, next, &mut options, &mut listed));
+                    self.settle(next, is_listed.then_some(&listed), game, memo, search)?;
                 }
                 next += 1;
             }
-            order.pass(next - run.start);
-            self.passed += next - run.start;
+            self.pass(next - run.start);
         }
+        Ok(())
+    }
+
+    fn take_chunks(
+        &mut self,
+        ahead: &Ahead,
+        game: &mut Game,
+        memo: &mut Memo,
+        search: &mut Search,
+        until: Work,
+    ) -> Result<()> {
+        let mut chunk = Chunk::default();
+        while self.goes_on(game, until) {
+            let Some(next) = ahead.next(chunk, game) else { break };
+            chunk = next;
+            for (key, listed) in chunk.rows() {
+                if memo.get(key).is_none() {
+                    self.settle(key, listed, game, memo, search)?;
+                }
+                self.pass(1);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn goes_on(&self, game: &Game, until: Work) -> bool {
+        !self.has_failed() && game.budget.spent() < until
+    }
+
+    #[inline]
+    fn pass(&mut self, count: u64) {
+        self.order.iter_mut().for_each(|order| order.pass(count));
+        self.passed += count;
+    }
+
+    /// Gives a key its value, from the ranks of its options or else by a short search.
+    #[inline]
+    fn settle(
+        &mut self,
+        key: u64,
+        listed: Option<&[u32]>,
+        game: &mut Game,
+        memo: &mut Memo,
+        search: &mut Search,
+    ) -> Result<()> {
+        if let Some(value) = listed.and_then(|ranks| memo.mex_of_ranks(ranks)) {
+            return memo.set(key, value, &game.budget);
+        }
+        search.start(key);
+        let found = search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);
+        game.budget.check()?;
+        self.dead_ends += u64::from(!matches!(found, Ok(Pause::Done)));
         Ok(())
     }
 }

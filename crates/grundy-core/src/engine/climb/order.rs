@@ -20,7 +20,7 @@ impl Lattice {
 }
 
 /// One axis, run through from the end of play.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Wheel {
     axis: usize,
     /// The first code, and whether later ones are lower.
@@ -33,7 +33,7 @@ struct Wheel {
 }
 
 /// The keys that play from a root may reach, outermost wheel first.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Order {
     base: u64,
     /// The next key.

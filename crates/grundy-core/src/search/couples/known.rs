@@ -24,7 +24,7 @@ impl Known {
         (self.0 & 1 == 1).then_some(self.0 >> 1)
     }
 
-    /// The set given to [`Self::none_of`].
+    /// The set given to [`Self::none_of`], or else the nimber.
     #[inline]
     pub(super) fn excluded(self) -> u32 {
         self.0 >> 1

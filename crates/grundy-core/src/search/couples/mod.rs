@@ -3,8 +3,11 @@
 //!
 //! A sum is worth `n` if its hardest part is worth the xor of `n` and the other parts' nimbers.
 
+mod glance;
 mod known;
 mod sharing;
+
+use std::hint::select_unpredictable;
 
 pub(crate) use self::known::Known;
 use self::known::has;
@@ -41,6 +44,10 @@ struct Frame {
     /// The nimber being looked for, which no open option before `cursor` has.
     target: u32,
     cursor: usize,
+    /// This pass only glances at the options.
+    glances: bool,
+    /// Its parent only glances at it.
+    is_glance: bool,
     /// Where its own entries begin in the stacks of open options and of parts.
     first_open: usize,
     first_part: usize,
@@ -70,6 +77,8 @@ struct Open {
     /// The other parts, the hardest last.
     first: u32,
     end: u32,
+    /// How many a glance found open.
+    replies: u16,
     /// The memo knew nothing of the hardest part.
     is_new: bool,
     /// Another thread was at work on it.
@@ -129,6 +138,10 @@ pub(crate) struct Couples {
     /// The memo has room to record that a position lacks a nimber below this.
     recorded: u32,
     max_held: usize,
+    /// The most open options that a position has had.
+    widest: usize,
+    /// The root's first move to 0, as yielded, will be wanted. So no other is looked for first.
+    pub(crate) wants_move: bool,
     /// The depth at which to look for a cycle next.
     suspect_depth: usize,
     tally: Tally,
@@ -148,6 +161,8 @@ impl Couples {
             values: Vec::new(),
             recorded: value_bits - 1,
             max_held,
+            widest: 0,
+            wants_move: false,
             suspect_depth: 0,
             tally: Tally::default(),
             budget,
@@ -227,8 +242,13 @@ impl Couples {
             if frame.seen == u32::MAX {
                 return Ok(None);
             }
-            if is_fresh && self.next.is_some() && !memo.claim(frame.key) && self.put_off(&frame) {
-                self.next = None;
+            if is_fresh && self.next.is_some() {
+                if frame.is_glance {
+                    self.end_glance(&frame, memo);
+                    self.next = None;
+                } else if !memo.claim(frame.key) && self.put_off(&frame) {
+                    self.next = None;
+                }
             }
             if self.next.is_some() {
                 self.frames.push(frame);
@@ -270,23 +290,20 @@ impl Couples {
             absent: 0,
             target: 0,
             cursor: first_open,
+            glances: false,
+            is_glance: self.frames.last().is_some_and(|parent| parent.glances),
             first_open,
             first_part,
         };
-        frame.seen |= with_best_instructions(
-            #[inline(always)]
-            || self.hold_options(couple.key, moves),
-        );
-        if self.opens.len() == first_open {
-            frame.absent = !frame.seen;
-        }
-        if let Some(target) = frame.wanted() {
-            frame.target = target;
-            // Among equals, those yielded midway go first: on a board they tend to block the most.
-            let middle = first_part.midpoint(self.parts.len()) as u32;
-            let order =
-                |open: &Open| open.difficulty << 31 | u64::from(open.first.abs_diff(middle));
-            self.opens[first_open..].sort_unstable_by_key(order);
+        let new = self.survey(&mut frame);
+        if frame.wanted().is_none() {
+            self.tally.spared += new;
+        } else {
+            with_best_instructions(
+                #[inline(always)]
+                || self.hold_options(couple.key, moves),
+            );
+            frame.wanted().into_iter().for_each(|target| self.aim(&mut frame, target));
         }
         self.frames.push(frame);
         if self.frames.len() >= self.suspect_depth {
@@ -296,17 +313,41 @@ impl Couples {
         Ok(())
     }
 
-    /// Holds the options that have no nimber yet, and returns the set of the others' nimbers.
+    /// Notes the nimbers that options are known to have, which settles most couples, and counts
+    /// the options of which nothing is known. No branch could predict which those are.
+    #[inline]
+    fn survey(&mut self, frame: &mut Frame) -> u64 {
+        let (mut seen, mut new, mut interned, mut are_known) = (0, 0, 0, true);
+        let (mut total, mut is_known, mut is_new) = (0, true, false);
+        for (&part, &value) in self.options.iter().zip(&self.values) {
+            let (key, ends) = (part & !MORE, part & MORE == 0);
+            let known = select_unpredictable(key == NOTHING, Known::exactly(0), Known(value));
+            interned += u64::from((INTERNED..NOTHING).contains(&key));
+            total ^= known.excluded();
+            is_known &= known.nimber().is_some();
+            are_known &= is_known;
+            is_new |= known == Known::default();
+            seen |= u32::from(ends & is_known).wrapping_shl(total);
+            new += u64::from(ends & is_new);
+            total = select_unpredictable(ends, 0, total);
+            (is_known, is_new) = (is_known | ends, is_new & !ends);
+        }
+        self.tally.interned += interned;
+        frame.seen |= seen;
+        frame.absent = if are_known { !frame.seen } else { 0 };
+        new
+    }
+
+    /// Holds the options that have no nimber yet.
     #[inline(always)]
-    fn hold_options(&mut self, parent: u64, moves: &impl Moves) -> u32 {
+    fn hold_options(&mut self, parent: u64, moves: &impl Moves) {
         let size = moves.size(parent);
-        let (mut seen, mut total, mut first) = (0, 0, self.parts.len());
+        let (mut total, mut first) = (0, self.parts.len());
         // Of the parts so far: how far the hardest is from the position, and what is known of it.
         let mut hardest = (u32::MAX, Known::default());
         for (&part, &value) in self.options.iter().zip(&self.values) {
             let key = part & !MORE;
             let known = if key == NOTHING { Known::exactly(0) } else { Known(value) };
-            self.tally.interned += u64::from((INTERNED..NOTHING).contains(&key));
             if let Some(nimber) = known.nimber() {
                 total ^= nimber;
             } else {
@@ -321,22 +362,20 @@ impl Couples {
             if part & MORE != 0 {
                 continue;
             }
-            if self.parts.len() == first {
-                seen |= 1 << total;
-            } else {
+            if self.parts.len() > first {
                 let is_new = hardest.1 == Known::default();
                 self.opens.push(Open {
                     difficulty: u64::from(!hardest.0) + if is_new { NOVELTY } else { 0 },
                     total,
                     first: first as u32,
                     end: self.parts.len() as u32,
+                    replies: 0,
                     is_new,
                     was_put_off: false,
                 });
             }
             (total, first, hardest.0) = (0, self.parts.len(), u32::MAX);
         }
-        seen
     }
 
     /// Goes on through the top frame's options, until it is settled or needs a couple answered.
@@ -351,15 +390,22 @@ impl Couples {
                         frame.seen |= 1 << nimber;
                     }
                 }
-                (frame.target, frame.cursor) = (target, frame.first_open);
+                self.opens[frame.first_open..].iter_mut().for_each(|open| open.replies = 0);
+                self.aim(frame, target);
                 continue;
             }
             let Some(open) = self.opens.get_mut(frame.cursor) else {
-                frame.absent |= 1 << target;
+                if std::mem::take(&mut frame.glances) {
+                    self.sort(frame);
+                    frame.cursor = frame.first_open;
+                } else {
+                    frame.absent |= 1 << target;
+                }
                 continue;
             };
             open.is_new = false;
             match open.judge(target, &self.parts, memo) {
+                Verdict::Needs(couple) if frame.glances && couple.guess.is_none() => {}
                 Verdict::Needs(couple) => return Some(couple),
                 Verdict::Worth(nimber) => frame.seen |= 1 << nimber,
                 Verdict::NotTarget => {}
