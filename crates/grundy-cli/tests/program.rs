@@ -122,6 +122,11 @@ fn input_files_and_words() {
 }
 
 #[test]
+fn long_searches() {
+    python(&["crates/grundy-cli/tests/test_search.py"]);
+}
+
+#[test]
 fn readings_of_rules() {
     python(&["crates/grundy-cli/tests/test_readings.py"]);
 }
