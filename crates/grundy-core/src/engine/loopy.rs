@@ -3,6 +3,7 @@
 //! Positions are numbered as they are met. Once they are a fair part of the layout the analysis
 //! starts again, with each key as its own number.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -45,8 +46,11 @@ struct Numbers {
     others: FxHashMap<u64, u32>,
     keys: Vec<u64>,
     interned: u64,
-    /// The numbers that are yet to be listed, but for those of the roots.
+    /// Those that are yet to be listed, but for the roots. Direct ones are bits, in words that take
+    /// turns, since neighbours are quicker to list together.
     waiting: Vec<u32>,
+    pending: Vec<u64>,
+    turns: VecDeque<u32>,
 }
 
 impl Engine {
@@ -132,6 +136,8 @@ impl Engine {
             keys: Vec::new(),
             interned: 0,
             waiting: Vec::new(),
+            pending: vec![0; direct.div_ceil(64) as usize],
+            turns: VecDeque::new(),
         };
         let mut runs = Vec::new();
         for run in roots.iter().rev().cloned() {
@@ -191,7 +197,7 @@ impl Analysis {
             return Ok(false);
         }
         for _ in 0..STRETCH.min(1 + self.listed) {
-            let Some(number) = self.numbers.waiting.pop() else { return Ok(true) };
+            let Some(number) = self.numbers.next() else { return Ok(true) };
             let added = self.add(number.into(), self.numbers.key(number.into()), game, memo);
             added.inspect_err(|_| self.numbers.waiting.push(number))?;
         }
@@ -262,17 +268,33 @@ impl Numbers {
         number.checked_sub(self.direct).map_or(number, |index| self.keys[index as usize])
     }
 
+    /// Takes a number that is yet to be listed.
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        while let Some(&index) = self.turns.front() {
+            let word = &mut self.pending[index as usize];
+            if *word != 0 {
+                let place = word.trailing_zeros();
+                *word &= *word - 1;
+                return Some(64 * index + place);
+            }
+            self.turns.pop_front();
+        }
+        self.waiting.pop()
+    }
+
     /// A key's number. If it is new, it waits to be listed.
     #[inline]
     fn of(&mut self, key: u64, budget: &Budget) -> Result<u64> {
         if key >= self.direct {
             return self.of_other(key, budget);
         }
-        let (word, bit) = (&mut self.met[key as usize / 64], 1 << (key % 64));
-        if *word & bit == 0 {
-            *word |= bit;
-            budget.reserve(&mut self.waiting, 1)?;
-            self.waiting.push(key as u32);
+        let index = key as usize / 64;
+        let (new, pending) = (1 << (key % 64) & !self.met[index], self.pending[index]);
+        self.met[index] |= new;
+        self.pending[index] = pending | new;
+        if (pending == 0) & (new != 0) {
+            self.turns.push_back(index as u32);
         }
         Ok(key)
     }
