@@ -147,7 +147,7 @@ impl Memo {
         let store = MutBorrow::new(std::mem::replace(&mut self.store, Store::Nothing));
         let lent = Lent::new(store, |store| match store.borrow_mut() {
             Store::Dense(cells) => View::Dense(cells.share()),
-            Store::Ranked(ranks, cells) => View::Ranked(&**ranks, cells.share()),
+            Store::Ranked(ranks, cells) => View::Ranked(ranks, cells.share()),
             Store::Narrow(table) => View::Narrow(table.atomic()),
             Store::Wide(table) => View::Wide(table.atomic()),
             Store::Nothing | Store::Shared(_) => unreachable!("those are not lent"),

@@ -13,8 +13,8 @@ use crate::memo::Ranks;
 /// The most keys in a chunk, and the ranks after which it takes no more.
 const KEYS: usize = 128;
 const RANKS: usize = 1 << 20;
-/// The most chunks that are begun and not yet taken.
-const AHEAD: usize = 64;
+/// For each thread, the most chunks that are begun and not yet taken. A pause loses those.
+const AHEAD: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Chunk {
@@ -25,6 +25,7 @@ pub(super) struct Chunk {
 
 pub(super) struct Ahead {
     ranks: Arc<Ranks>,
+    most: usize,
     queue: Mutex<Queue>,
 }
 
@@ -48,9 +49,9 @@ impl Chunk {
 }
 
 impl Ahead {
-    pub(super) fn new(order: Order, ranks: Arc<Ranks>) -> Self {
+    pub(super) fn new(order: Order, ranks: Arc<Ranks>, threads: usize) -> Self {
         let queue = Queue { order, chunks: VecDeque::new(), taken: 0, spare: Vec::new() };
-        Self { ranks, queue: Mutex::new(queue) }
+        Self { ranks, most: AHEAD * threads, queue: Mutex::new(queue) }
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -85,7 +86,7 @@ impl Ahead {
     /// Makes a chunk, and says whether there was one to make.
     fn make(&self, game: &mut Game) -> bool {
         let mut queue = self.queue();
-        if queue.chunks.len() == AHEAD || queue.order.run().is_none() {
+        if queue.chunks.len() == self.most || queue.order.run().is_none() {
             return false;
         }
         let (mut chunk, number) =

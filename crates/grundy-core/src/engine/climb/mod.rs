@@ -199,7 +199,7 @@ impl BackwardSweep {
             && order.run().is_some()
             && game.hire()
         {
-            let ahead = Arc::new(Ahead::new(order.clone(), Arc::clone(ranks)));
+            let ahead = Arc::new(Ahead::new(order.clone(), Arc::clone(ranks), game.crew.threads()));
             game.send_helpers(|| {
                 let ahead = Arc::clone(&ahead);
                 Box::new(move |game| {

@@ -5,12 +5,14 @@
 
 mod glance;
 mod known;
+mod open;
 mod sharing;
 
 use std::hint::select_unpredictable;
 
 pub(crate) use self::known::Known;
 use self::known::has;
+use self::open::{Open, Verdict};
 use super::sharing::LOOK_EVERY;
 use super::{Moves, Pause, cycle};
 use crate::key::{INTERNED, MORE, NOTHING};
@@ -64,50 +66,6 @@ impl Frame {
             Some(guess) if !has(self.absent, guess) => Some(guess),
             _ => Some(least),
         }
-    }
-}
-
-/// An option whose nimber was not known when its position was expanded.
-#[derive(Clone, Copy, Debug)]
-struct Open {
-    /// Smaller if it looks quicker to settle.
-    difficulty: u64,
-    /// The xor of the parts that have nimbers.
-    total: u32,
-    /// The other parts, the hardest last.
-    first: u32,
-    end: u32,
-    /// How many a glance found open.
-    replies: u16,
-    /// The memo knew nothing of the hardest part.
-    is_new: bool,
-    /// Another thread was at work on it.
-    was_put_off: bool,
-}
-
-enum Verdict {
-    Worth(u32),
-    NotTarget,
-    Needs(Couple),
-}
-
-impl Open {
-    #[inline]
-    fn judge(&mut self, target: u32, parts: &[u64], memo: &Memo) -> Verdict {
-        while self.first < self.end {
-            let key = parts[self.first as usize];
-            let known = Known::of(key, memo);
-            let Some(nimber) = known.nimber() else {
-                let guess = (self.first + 1 == self.end).then_some(target ^ self.total);
-                return match known.settles(guess) {
-                    true => Verdict::NotTarget,
-                    false => Verdict::Needs(Couple { key, guess, known }),
-                };
-            };
-            self.total ^= nimber;
-            self.first += 1;
-        }
-        Verdict::Worth(self.total)
     }
 }
 
