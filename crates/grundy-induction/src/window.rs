@@ -84,7 +84,17 @@ fn ends(region: &Region) -> Option<[Expr; 2]> {
             0 => {}
         }
     }
-    Some([low, high])
+    Some([plain(&low), plain(&high)])
+}
+
+/// Without the steps that change nothing, since a width is shown in the proof.
+fn plain(expr: &Expr) -> Expr {
+    match expr.map_operands(plain) {
+        Expr::Binary(Binary::Add | Binary::Sub, a, b) if *b == Expr::Int(0) => *a,
+        Expr::Binary(Binary::Div, a, b) if *b == Expr::Int(1) => *a,
+        Expr::Binary(Binary::Mul, _, b) if *b == Expr::Int(0) => *b,
+        other => other,
+    }
 }
 
 impl Window {
