@@ -406,6 +406,14 @@ class Induction(ProgramTest):
         self.assertTrue(all(sum(int(it) >> bit & 1 for it in left) % 3 == 0 for bit in range(110)))
         self.assertGreaterEqual(len(set(heaps) & set(map(int, left))), 2)
 
+    def test_a_tree_with_many_leaves_is_not_expected_to_be_computed(self):
+        tree = ()
+        for _ in range(6):
+            tree = (tree, tree)
+        run = self.run_grundy("solve", CORPUS / "cousins/prune_binary_tree.py", tree, "--explain")
+        self.assertIn("The nimber is 0.", run.stdout)
+        self.assertNotIn("computing is expected to finish soon", run.stderr)
+
     def test_a_law_of_trees_is_proved(self):
         tree, nimber = (), 0
         for _ in range(4):

@@ -104,15 +104,28 @@ pub(super) fn estimate_sum<'a>(
 }
 
 /// The sizes of all ints in a position, unless it holds `None`. A letter counts as a cell that may be
-/// either of two things.
+/// either of two things, and so does a leaf of a tree that has nothing but tuples.
 fn numbers(position: &Position) -> Option<Vec<f64>> {
+    match leaves(position) {
+        Some(count @ 2..) => Some(vec![1.0; count]),
+        _ => ints_and_letters(position),
+    }
+}
+
+/// `None` unless it holds only tuples.
+fn leaves(position: &Position) -> Option<usize> {
+    let Position::Tuple(items) = position else { return None };
+    items.iter().map(leaves).sum::<Option<usize>>().map(|count| count.max(1))
+}
+
+fn ints_and_letters(position: &Position) -> Option<Vec<f64>> {
     match position {
         Position::Int(value) => Some(vec![value.unsigned_abs() as f64]),
         Position::Big(value) => {
             Some(vec![value.magnitude().to_f64().unwrap_or(f64::MAX).min(1e300)])
         }
         Position::Tuple(items) | Position::Set(items) => {
-            Some(items.iter().map(numbers).collect::<Option<Vec<_>>>()?.concat())
+            Some(items.iter().map(ints_and_letters).collect::<Option<Vec<_>>>()?.concat())
         }
         Position::Str(text) => Some(vec![1.0; text.chars().count()]),
         Position::None => None,
@@ -176,8 +189,8 @@ fn estimate_reachable(game: &Game, root: &Position, budget: &Budget) -> Result<W
 }
 
 fn estimate_by_walk(game: &Game, root: &Position, first: &[f64], budget: &Budget) -> Result<Work> {
-    // No walk tells how many strings play can make.
-    if has_text(root) {
+    // No walk tells how many strings or trees play can make.
+    if has_text(root) || leaves(root).is_some_and(|count| count > 1) {
         return Ok(if below(first) > LONG_TEXT_POSITIONS { UNLIKELY } else { Work::ZERO });
     }
     let mut walk = Walk {
