@@ -18,6 +18,7 @@ SEQUENCES = ROOT / "crates/grundy-induction/src/arrays/tests/games.txt"
 CORPUS = ROOT / "testdata/corpus"
 # Set it to 10000 for a thorough run.
 MUTANTS = int(os.environ.get("MUTANTS", "60"))
+LONGEST_SCRIPT = 800_000
 BASH = "M = 3\ndef moves(n):\n    return [n - k for k in range(1, min(n, M) + 1)]\n"
 HELPERS = """
 from math import gcd, isqrt
@@ -371,6 +372,8 @@ class Induction(ProgramTest):
 
     def z3_agrees(self, *words):
         script = self.text("law", *words, "--smtlib")
+        if len(script) > LONGEST_SCRIPT and MUTANTS < 10000:
+            self.skipTest("Z3 takes minutes, so only a thorough run waits for it")
         check = "import sys, z3; print(z3.Z3_eval_smtlib2_string(z3.main_ctx().ref(), sys.stdin.read()))"
         command = [sys.executable, "-B", "-c", check]
         run = subprocess.run(command, cwd=z3_folder(), input=script, capture_output=True, text=True)
