@@ -1,8 +1,10 @@
 //! How positions are packed into 64-bit keys.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
-use crate::Position;
+use crate::{Position, Stairs};
 
 /// The bits of a key.
 pub mod key {
@@ -38,8 +40,12 @@ pub enum Field {
     /// A tuple of ints or a string. Item `i` is the digit at bit `bits * i`, and a one follows the
     /// last digit.
     Row { digits: Digits, bits: u32, max_len: u32 },
-    /// A set of ints, in which `low + i` is bit `i`.
-    Set { low: i64, bits: u32 },
+    /// A sorted tuple of ints.
+    Sorted(Stairs),
+    /// A set of some of these members, which ascend. Member `i` is bit `i`.
+    Set(Arc<[Position]>),
+    /// Always this value, as is a graph that no move changes. Its code is zero.
+    Same(Position),
 }
 
 /// The ints from `low` to `low + len - 1`, which fits an `i64`.
@@ -63,7 +69,9 @@ impl Field {
         match self {
             Field::Int(axis) => axis.len,
             Field::Row { bits, max_len, .. } => 2 << (bits * max_len),
-            Field::Set { bits, .. } => 1 << bits,
+            Field::Sorted(stairs) => stairs.size(),
+            Field::Set(members) => 1 << members.len(),
+            Field::Same(_) => 1,
         }
     }
 
@@ -81,10 +89,13 @@ impl Field {
                 }
                 _ => None,
             },
-            (Field::Set { low, bits }, Position::Set(items)) => {
-                let axis = Axis { low: *low, len: (*bits).into() };
-                items.iter().try_fold(0, |code, item| Some(code | 1 << axis.code(item.as_int()?)?))
+            (Field::Sorted(stairs), Position::Tuple(items)) => {
+                stairs.code(items.len(), |i| items[i].as_int())
             }
+            (Field::Set(members), Position::Set(items)) => items
+                .iter()
+                .try_fold(0, |code, item| Some(code | 1 << members.binary_search(item).ok()?)),
+            (Field::Same(only), _) => (only == position).then_some(0),
             _ => None,
         }
     }
@@ -103,12 +114,28 @@ impl Field {
                     }
                 }
             }
-            Field::Set { low, bits } => {
-                let members = (0..u64::from(*bits)).filter(|i| code >> i & 1 == 1);
-                Position::Set(members.map(|i| int(*low, i)).collect())
+            Field::Sorted(stairs) => {
+                let heights = Stairs::heights(stairs.outline(code));
+                let mut items: Vec<_> = heights.map(|height| int(stairs.low, height)).collect();
+                if stairs.descending {
+                    items.reverse();
+                }
+                Position::Tuple(items.into())
             }
+            Field::Set(members) => Position::Set(ones(code).map(|i| members[i].clone()).collect()),
+            Field::Same(only) => only.clone(),
         }
     }
+}
+
+/// The places of the ones in a word, from the lowest.
+#[inline]
+pub fn ones(mut word: u64) -> impl ExactSizeIterator<Item = usize> + Clone {
+    (0..word.count_ones()).map(move |_| {
+        let place = word.trailing_zeros();
+        word &= word - 1;
+        place as usize
+    })
 }
 
 fn pack_row(digits: impl Iterator<Item = Option<u64>>, bits: u32, max_len: u32) -> Option<u64> {
@@ -159,6 +186,16 @@ impl Layout {
         self.fields.iter().map(axis).collect::<Option<Vec<_>>>().filter(|axes| !axes.is_empty())
     }
 
+    /// Axes along which cells can be filled in order. Any field without gaps is one, if it is alone.
+    pub fn fillable_axes(&self) -> Option<Vec<Axis>> {
+        match &self.fields[..] {
+            [only @ (Field::Sorted(_) | Field::Set(_))] => {
+                Some(vec![Axis { low: 0, len: only.size() }])
+            }
+            _ => self.axes(),
+        }
+    }
+
     /// The position's key, if it fits.
     pub fn pack(&self, position: &Position) -> Option<u64> {
         let items = match position {
@@ -184,7 +221,9 @@ impl Layout {
 
     /// The key here of the position whose key in `old` is `key`, if it fits.
     pub(crate) fn repack(&self, old: &Layout, key: u64) -> Option<u64> {
-        if (self.tuple, self.fields.len()) != (old.tuple, old.fields.len()) {
+        if self == old {
+            return Some(key);
+        } else if (self.tuple, self.fields.len()) != (old.tuple, old.fields.len()) {
             return self.pack(&old.unpack(key));
         }
         let mut fields = self.fields.iter().zip(&old.fields).zip(old.codes(key));

@@ -52,6 +52,10 @@ impl Position {
         }
     }
 
+    pub(crate) fn is_collection(&self) -> bool {
+        matches!(self, Self::Tuple(_) | Self::Set(_))
+    }
+
     /// A tuple's items, or any other position alone.
     pub(crate) fn items(&self) -> &[Position] {
         if let Self::Tuple(items) = self { items } else { std::slice::from_ref(self) }

@@ -1,6 +1,7 @@
 //! Where engines meet a game's rules.
 
 use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
 
 use crate::{Axis, Cells, Fault, Interner, Layout, Place, Position, Result, Shapes, SharedCells};
 
@@ -63,7 +64,7 @@ pub trait Rules {
     }
 
     /// Works out the unknown cells of `run` in order, until one cannot be. `cells` has one for every
-    /// key of the layout, whose fields are all ints.
+    /// key of the layout, which has [`Layout::fillable_axes`].
     fn fill(&mut self, cells: &mut Cells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         self.fill_shared(cells.share(), run, goal)
     }
@@ -143,6 +144,9 @@ pub struct KeyPlan {
     pub layout: Layout,
     /// Some real positions, never none, which show what types to expect.
     pub samples: Vec<Position>,
+    /// The members, ascending, of sets that are too many for the layout. The interner writes those
+    /// sets as bits.
+    pub members: Arc<[Position]>,
     /// Equal parts of a sum may be dropped in pairs, as in normal play without loops. One of each
     /// must stay, so that its faults are met.
     pub pairs_cancel: bool,

@@ -33,6 +33,7 @@ struct Fast {
     specialiser: Specialiser,
     /// The layout's, if its fields are all ints.
     axes: Vec<Axis>,
+    fillable_axes: Vec<Axis>,
     /// How many keys are packed ones.
     packed_keys: u64,
     expanders: [Lazy; 2],
@@ -146,6 +147,7 @@ impl Rules for Compiled {
         self.fast = Some(Box::new(Fast {
             specialiser,
             axes: plan.layout.axes().unwrap_or_default(),
+            fillable_axes: plan.layout.fillable_axes().unwrap_or_default(),
             packed_keys: if plan.layout.fields.is_empty() { 0 } else { plan.layout.size() },
             expanders: [Lazy::Unbuilt, general],
             shapeless,
@@ -216,7 +218,7 @@ impl Rules for Compiled {
 
     fn fill_shared(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         match &mut self.fast {
-            Some(fast) if !fast.axes.is_empty() => {
+            Some(fast) if !fast.fillable_axes.is_empty() => {
                 let filled = fast.fill(cells, run, goal);
                 let settled = fast.specialiser.machine.settle();
                 filled.and_then(|filled| settled.map(|()| filled))
@@ -272,17 +274,20 @@ impl Fast {
             self.filler = (Some((width, goal)), Lazy::Unbuilt);
             self.marks = vec![0; 1 + (1 << (8 * width.bytes().min(2)))];
         }
-        self.args.resize(fill_arg::CODES + self.axes.len(), 0);
+        self.args.resize(fill_arg::CODES + self.fillable_axes.len(), 0);
         let (mut next, saving) = (run.start, INTERPRETED_POSITION * self.packed_keys);
         while next < run.end {
             let mut rest = next;
             for (code, axis) in
-                self.args[fill_arg::CODES..].iter_mut().zip(&self.axes).skip(1).rev()
+                self.args[fill_arg::CODES..].iter_mut().zip(&self.fillable_axes).skip(1).rev()
             {
                 (*code, rest) = ((rest % axis.len) as i64, rest / axis.len);
             }
             self.args[fill_arg::CODES] = rest as i64;
-            let (first, row) = (self.args[self.args.len() - 1], self.axes[self.axes.len() - 1].len);
+            let (first, row) = (
+                self.args[self.args.len() - 1],
+                self.fillable_axes[self.fillable_axes.len() - 1].len,
+            );
             let count = (run.end - next).min(row - first as u64).min(MAX_RUN);
             if self.next_stamp + count > u32::MAX.into() {
                 self.marks.fill(0);
@@ -295,7 +300,9 @@ impl Fast {
             self.args[fill_arg::STAMP] = self.next_stamp as i64 - first;
             self.args[fill_arg::STOP] = first + count as i64;
             self.args[fill_arg::REACHED] = first;
-            let build = |specialiser: &mut Specialiser| specialiser.filler(&self.axes, width, goal);
+            let build = |specialiser: &mut Specialiser| {
+                specialiser.filler(&self.fillable_axes, width, goal)
+            };
             let analysis = if self.has_filled { Analysis::Mending } else { Analysis::Compiling };
             let built = self.filler.1.build(&mut self.specialiser, analysis, saving, build);
             self.has_filled |= matches!(self.filler.1, Lazy::Built(_));

@@ -6,9 +6,12 @@ use rustc_hash::FxHashMap;
 
 use crate::effort::{Analysis, Refusal};
 use crate::runner::{Ended, Lazy};
+use crate::runtime::Context;
 use crate::specialise::{Cause, Keys, Reason, Specialiser, Unit};
 
 const MIN_ROOM: usize = 16;
+/// So many failures at one place are no error in the rules, and may be a routine that knows no masks.
+const HABIT: u64 = 64;
 
 #[derive(Default)]
 pub(crate) struct Lister {
@@ -26,7 +29,7 @@ impl Lister {
     #[inline]
     pub(crate) unsafe fn append(
         &mut self,
-        (specialiser, code): (&mut Specialiser, &mut [Lazy; 2]),
+        (specialiser, codes): (&mut Specialiser, &mut [Lazy; 2]),
         may_pack: bool,
         input: &[i64],
         interner: &mut Interner,
@@ -37,27 +40,32 @@ impl Lister {
         self.args.resize(2 + input.len(), 0);
         self.args[2..].copy_from_slice(input);
         loop {
-            let code = &mut code[keys as usize];
+            let code = &mut codes[keys as usize];
             code.build(specialiser, Analysis::Compiling, Work::ZERO, |specialiser| {
                 build(specialiser, keys)
             })?;
             let room = options.spare_capacity_mut().as_mut_ptr_range();
             (self.args[0], self.args[1]) = (room.start as i64, room.end as i64);
-            let mut lend = |specialiser: &mut Specialiser| {
-                if keys == Keys::General {
-                    std::mem::swap(&mut specialiser.machine.context().interner, interner);
-                }
-            };
-            lend(specialiser);
+            if keys == Keys::General {
+                specialiser.machine.context().interning.borrow(interner);
+            }
             // SAFETY: the room is the vector's own, and the caller vouches for the input.
             let ended = unsafe { code.run(specialiser, &mut self.args) };
-            lend(specialiser);
+            if keys == Keys::General {
+                specialiser.machine.context().interning.give_back(interner);
+            }
             match ended? {
                 Ended::Returned(next) => {
                     specialiser.machine.charge(code.ticks())?;
                     let count = (next - room.start as i64) as usize / size_of::<u64>();
                     // SAFETY: the code wrote every key up to `next`, and never passes the room's end.
                     unsafe { options.set_len(options.len() + count) };
+                    if keys == Keys::General {
+                        let Context { interning, budget, .. } = specialiser.machine.context();
+                        let first = options.len() - count;
+                        let finished = interning.finish(interner, &mut options[first..], budget);
+                        finished.inspect_err(|_| options.truncate(first))?;
+                    }
                     return Ok(true);
                 }
                 Ended::Retry | Ended::GaveUp(Reason { cause: Cause::Alarm, .. }) => {}
@@ -71,9 +79,11 @@ impl Lister {
                     keys = Keys::General
                 }
                 Ended::GaveUp(reason) => {
-                    match self.declined.get_mut(reason) {
-                        Some(count) => *count += 1,
-                        None => drop(self.declined.insert(reason.clone(), 1)),
+                    let count = self.declined.entry(reason.clone()).or_default();
+                    *count += 1;
+                    let is_habit = *count == HABIT && reason.cause == Cause::Failed;
+                    if is_habit && specialiser.shun_masks() {
+                        *codes = Default::default();
                     }
                     return Ok(false);
                 }

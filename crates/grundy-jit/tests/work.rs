@@ -24,7 +24,13 @@ const ENDLESS: [&str; 6] = [
 fn plan(lens: &[u64]) -> KeyPlan {
     let fields = lens.iter().map(|&len| Field::Int(Axis { low: 0, len })).collect();
     let layout = Layout { fields, tuple: lens.len() > 1 };
-    KeyPlan { canonical: true, samples: vec![layout.unpack(0)], layout, pairs_cancel: false }
+    KeyPlan {
+        canonical: true,
+        samples: vec![layout.unpack(0)],
+        layout,
+        members: [].into(),
+        pairs_cancel: false,
+    }
 }
 
 fn compiled(source: &str, lens: &[u64]) -> (Compiled, Budget) {

@@ -152,12 +152,13 @@ impl Game {
         self.rules.prepare(&plan);
         (self.lent, self.crew.is_behind) = (None, true);
         self.is_dense = dense;
-        self.phase = Phase::Planned { fills: [dense && plan.layout.axes().is_some(); 2] };
+        self.phase = Phase::Planned { fills: [dense && plan.layout.fillable_axes().is_some(); 2] };
         let is_box = dense && plan.layout.tuple && plan.layout.axes().is_some();
         self.discount = if is_box { MOVES_IN_BOX.ilog2() } else { 0 };
         self.ledger.leave_layout(&self.keys.layout);
         self.keys.layout = plan.layout.clone();
         self.sorter = self.symmetries.sorter(&plan.layout);
+        self.keys.interner.use_members(&plan.members);
         self.plan = Some(plan);
     }
 

@@ -1,8 +1,7 @@
 //! Turning positions into keys and back.
 
-use crate::{
-    Budget, Decoder, Digits, Encoder, Field, Interner, Layout, Position, Result, Token, key,
-};
+use crate::interner::size_of_bits;
+use crate::{Budget, Digits, Field, Interner, Layout, Position, Result, Stairs, key};
 
 /// In a hashed layout, a longer axis is likelier to be a set of bits than a count.
 const LONGEST_COUNT: u64 = 1 << 12;
@@ -15,17 +14,11 @@ const SAMPLE_BYTES: usize = 1 << 18;
 pub(crate) struct Keys {
     pub(crate) layout: Layout,
     pub(crate) interner: Interner,
-    encoder: Encoder,
 }
 
 impl Keys {
     pub(crate) fn key(&mut self, position: &Position, budget: &Budget) -> Result<u64> {
-        if let Some(key) = self.layout.pack(position) {
-            return Ok(key);
-        }
-        self.encoder.clear();
-        self.encoder.position(position);
-        self.interner.intern(&self.encoder, budget)
+        self.layout.pack(position).map_or_else(|| self.interner.key(position, budget), Ok)
     }
 
     pub(crate) fn position(&self, key: u64) -> Result<Position> {
@@ -53,7 +46,7 @@ impl Keys {
     #[inline]
     pub(crate) fn size(&self, mut key: u64) -> u32 {
         match &self.layout.fields[..] {
-            _ if key >= key::INTERNED => size_of_encoded(self.interner.decoder(key)),
+            _ if key >= key::INTERNED => self.interner.decoder(key).size(),
             [only] => size_of_code(only, key),
             fields => fields.iter().rev().fold(0, |size, field| {
                 let code = key % field.size();
@@ -66,7 +59,7 @@ impl Keys {
     /// The present key of the position whose key was `key` under the layout `old`.
     pub(crate) fn rekey(&mut self, old: &Layout, key: u64, budget: &Budget) -> Result<u64> {
         if key >= key::INTERNED {
-            return Ok(self.layout.pack(&self.position(key)?).unwrap_or(key));
+            return self.key(&self.position(key)?, budget);
         }
         match self.layout.repack(old, key) {
             Some(key) => Ok(key),
@@ -87,34 +80,13 @@ impl Keys {
 fn size_of_code(field: &Field, code: u64) -> u32 {
     match field {
         Field::Int(axis) if axis.len <= LONGEST_COUNT => code as u32,
-        Field::Int(_) | Field::Set { .. } => size_of_bits(code),
+        Field::Int(_) | Field::Set(_) => size_of_bits(code),
+        Field::Same(_) => 0,
+        Field::Sorted(Stairs { lens: Some(_), .. }) => code as u32,
+        Field::Sorted(_) => Stairs::heights(code).map(|height| 1 + height as u32).sum(),
         Field::Row { digits: Digits::Letters(_), bits, .. } => code.ilog2() / bits,
         Field::Row { bits, .. } => (0..code.ilog2() / bits).fold(0, |size, i| {
             size.wrapping_add(1 + (code >> (bits * i) & ((1 << bits) - 1)) as u16 as u32)
         }),
     }
-}
-
-/// On a board, cells that touch make for more moves than cells that do not.
-#[inline]
-fn size_of_bits(bits: u64) -> u32 {
-    bits.count_ones() + (bits & bits >> 1).count_ones()
-}
-
-fn size_of_encoded(mut decoder: Decoder) -> u32 {
-    let (mut size, mut waiting) = (0, 1);
-    while waiting > 0 {
-        waiting -= 1;
-        size += match decoder.token() {
-            Token::None => 0,
-            Token::Int(value) => size_of_bits(value.unsigned_abs()) as usize,
-            Token::Big(value) => value.iter_u64_digits().map(size_of_bits).sum::<u32>() as usize,
-            Token::Str(len) => (0..len).map(|_| decoder.letter()).fold(0, |count, _| count + 1),
-            Token::Tuple(len) | Token::Set(len) => {
-                waiting += len;
-                len
-            }
-        };
-    }
-    size as u32
 }

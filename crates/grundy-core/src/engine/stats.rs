@@ -1,12 +1,15 @@
 //! What the positions seen so far look like, and the layouts that would hold them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use crate::{Axis, Digits, Field, Layout, Position, key};
+use crate::{Axis, Digits, Field, Layout, Position, Stairs, key};
 
 /// A tuple of more ints is a row, if that fits.
 const MAX_INT_FIELDS: usize = 8;
 const MAX_FIELDS: usize = 32;
+/// Sets drawn from more members than this are not kept as bits.
+const MAX_MEMBERS: usize = 255;
 const KEY_BITS: u32 = key::INTERNED.ilog2();
 
 /// How much more than was seen a layout should hold.
@@ -38,6 +41,21 @@ struct Column {
     texts: Kind,
     sets: Kind,
     alphabet: BTreeSet<char>,
+    /// Those of the sets, until they are too many.
+    members: BTreeSet<Position>,
+    slope: Slope,
+    /// The value, while all have been the same.
+    only: Option<Position>,
+}
+
+/// Whether the rows are sorted.
+#[derive(Clone, Copy, Debug, Default)]
+struct Slope {
+    has_rise: bool,
+    has_fall: bool,
+    /// The greatest sum of a row's length and its largest item.
+    reach: i64,
+    min_len: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,8 +95,12 @@ impl PositionStats {
         let fit = |columns: &[Column], tuple| {
             let alike = (old.tuple, old.fields.len()) == (tuple, columns.len());
             let old = |i| old.fields.get(i).filter(|_| alike);
-            let fields = columns.iter().enumerate().map(|(i, column)| column.field(old(i), room));
-            let fields = fields.collect::<Option<Vec<_>>>()?;
+            let field = |(i, column): (usize, &Column)| match &column.only {
+                Some(only) if tuple && only.as_int().is_none() => Some(Field::Same(only.clone())),
+                _ => column.field(old(i), room),
+            };
+            let mut fields = columns.iter().enumerate().map(field).collect::<Option<Vec<_>>>()?;
+            share_members(&mut fields);
             let size = fields.iter().try_fold(1, |size, field| field.size().checked_mul(size))?;
             (size <= key::INTERNED).then_some(Layout { fields, tuple })
         };
@@ -91,6 +113,21 @@ impl PositionStats {
             }
             Some(columns) => fit(columns, true),
         }
+    }
+
+    /// The members of the largest family of sets, if this layout holds no position.
+    pub(super) fn members_beyond(&self, layout: &Layout) -> Arc<[Position]> {
+        let columns = self.tuples.values().flatten().chain([&self.whole]);
+        let mut members = BTreeSet::new();
+        let mut families: Vec<_> = columns.map(|column| &column.members).collect();
+        families.sort_by_key(|family| std::cmp::Reverse(family.len()));
+        for family in families.into_iter().filter(|_| layout.fields.is_empty()) {
+            let is_akin = members.is_empty() || !family.is_disjoint(&members);
+            if is_akin && family.union(&members).count() <= MAX_MEMBERS {
+                members.extend(family.iter().cloned());
+            }
+        }
+        members.into_iter().collect()
     }
 
     /// Where no layout holds them all: one for the smaller positions, or with no fields.
@@ -119,22 +156,52 @@ impl PositionStats {
 impl Column {
     fn add(&mut self, value: &Position) {
         self.count += 1;
+        match &self.only {
+            _ if self.count == 1 => self.only = Some(value.clone()),
+            Some(only) if only != value => self.only = None,
+            _ => {}
+        }
         match value {
-            Position::Int(_) => self.ints.add(std::slice::from_ref(value)),
-            Position::Tuple(items) => self.rows.add(items),
-            Position::Set(items) => self.sets.add(items),
+            Position::Int(_) => _ = self.ints.add(std::slice::from_ref(value)),
+            Position::Tuple(items) => {
+                if self.rows.add(items) {
+                    self.slope.add(items);
+                }
+            }
+            Position::Set(items) if items.iter().all(is_member) => {
+                self.sets.count += 1;
+                let room = (MAX_MEMBERS + 1).saturating_sub(self.members.len());
+                let new = items.iter().filter(|item| !self.members.contains(item)).take(room);
+                self.members.extend(new.cloned().collect::<Vec<_>>());
+            }
             Position::Str(text) => {
                 self.texts.count += 1;
                 self.texts.max_len = self.texts.max_len.max(text.chars().count());
                 self.alphabet.extend(text.chars());
             }
-            Position::None | Position::Big(_) => {}
+            _ => {}
         }
     }
 
     /// How many values are of the commonest kind that a field can hold.
     fn commonest(&self) -> u64 {
         self.ints.count.max(self.rows.count).max(self.texts.count).max(self.sets.count)
+    }
+
+    /// Ranks for the rows, if they are sorted and few.
+    fn ranked(&self, old: Option<&Field>, room: Room) -> Option<Stairs> {
+        let (old_items, old_lens) = match old {
+            Some(&Field::Sorted(stairs @ Stairs { lens: Some((_, longest)), .. })) => {
+                (Some(stairs.items()), Some(Axis::spanning(0, longest.into())))
+            }
+            _ => (None, None),
+        };
+        let items = axis(self.rows.bounds, old_items, Room { from_zero: false, ..room })?;
+        let longest =
+            u32::try_from(axis(Some((0, self.rows.max_len as i64)), old_lens, room)?.high())
+                .ok()?;
+        let shortest = if self.slope.min_len == Some(longest as usize) { longest } else { 0 };
+        Stairs::ranked(items, shortest..=longest, self.slope.is_descending()?)
     }
 
     fn field(&self, old: Option<&Field>, room: Room) -> Option<Field> {
@@ -157,39 +224,103 @@ impl Column {
                 axis(self.ints.bounds, old, room).map(Field::Int)
             }
             count if count == self.rows.count => {
-                let old = match old_row {
+                let old_items = match old_row {
                     Some((&Digits::Ints { low }, bits, _)) => Some(Axis { low, len: 1 << bits }),
                     _ => None,
                 };
-                let items = axis(self.rows.bounds, old, little)?;
-                items.low.checked_add_unsigned(items.len.next_power_of_two())?;
-                row(Digits::Ints { low: items.low }, items.len, self.rows.max_len)
+                let items = axis(self.rows.bounds, old_items, little)?;
+                items.low.checked_add_unsigned(items.len.next_power_of_two().max(64))?;
+                (self.ranked(old, little).map(Field::Sorted))
+                    .or_else(|| row(Digits::Ints { low: items.low }, items.len, self.rows.max_len))
+                    .or_else(|| {
+                        self.slope
+                            .outlined(items.low, old.is_some() && room.halves > 0)
+                            .map(Field::Sorted)
+                    })
             }
             count if count == self.texts.count => {
                 let letters = Digits::Letters(self.alphabet.iter().copied().collect());
                 row(letters, self.alphabet.len() as u64, self.texts.max_len)
             }
             _ => {
-                let old = match old {
-                    Some(&Field::Set { low, bits }) => Some(Axis { low, len: bits.into() }),
-                    _ => None,
-                };
-                let Axis { low, len } = axis(self.sets.bounds, old, little)?;
-                (len <= KEY_BITS.into()).then_some(Field::Set { low, bits: len as u32 })
+                let mut members = self.members.clone();
+                if let Some(Field::Set(old)) = old {
+                    members.extend(old.iter().cloned());
+                    if members.len() > old.len() && room.halves > 0 {
+                        fill_gaps(&mut members);
+                    }
+                }
+                (members.len() <= KEY_BITS as usize)
+                    .then(|| Field::Set(members.into_iter().collect()))
             }
         }
     }
 }
 
+/// Whether it is an int, a string or a tuple of those.
+fn is_member(item: &Position) -> bool {
+    item.items().iter().all(|entry| matches!(entry, Position::Int(_) | Position::Str(_)))
+}
+
+/// Adds the ints between the members, and half as many beyond, as far as a key has room.
+fn fill_gaps(members: &mut BTreeSet<Position>) {
+    let ends = [members.first(), members.last()].map(|end| end.and_then(Position::as_int));
+    let [Some(low), Some(high)] = ends else { return };
+    let Some(spare) = u64::from(KEY_BITS - 1).checked_sub(high.abs_diff(low)) else { return };
+    let beyond = spare.min(high.abs_diff(low) / 2);
+    members.extend((low..=high.saturating_add_unsigned(beyond)).map(Position::Int));
+}
+
+/// Gives sets that overlap the same members, if the key has room. They can then be combined bit by bit.
+fn share_members(fields: &mut [Field]) {
+    for (a, b) in (0..fields.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
+        let (Field::Set(first), Field::Set(second)) = (&fields[a], &fields[b]) else { continue };
+        let both: BTreeSet<_> = first.iter().chain(second.iter()).cloned().collect();
+        let apart = first.len() + second.len();
+        let bits: u32 = fields.iter().map(|field| field.size().next_power_of_two().ilog2()).sum();
+        if both.len() < apart && bits as usize + 2 * both.len() - apart <= KEY_BITS as usize {
+            fields[a] = Field::Set(both.into_iter().collect());
+            fields[b] = fields[a].clone();
+        }
+    }
+}
+
+impl Slope {
+    fn add(&mut self, row: &[Position]) {
+        self.has_rise |= !row.iter().rev().is_sorted();
+        self.has_fall |= !row.is_sorted();
+        self.min_len = Some(self.min_len.map_or(row.len(), |len| len.min(row.len())));
+        let top = row.iter().filter_map(Position::as_int).max().unwrap_or(0);
+        self.reach = self.reach.max(top.saturating_add(row.len() as i64));
+    }
+
+    /// `None` if rows are not sorted one way.
+    fn is_descending(self) -> Option<bool> {
+        (!(self.has_rise && self.has_fall)).then_some(self.has_fall)
+    }
+
+    fn outlined(self, low: i64, may_grow: bool) -> Option<Stairs> {
+        let needed = u32::try_from(self.reach.checked_sub(low)?).ok()?;
+        let bits = needed.saturating_add(if may_grow { needed / 4 } else { 0 }).min(KEY_BITS);
+        (1..=bits).contains(&needed).then_some(Stairs {
+            low,
+            bits,
+            descending: self.is_descending()?,
+            lens: None,
+        })
+    }
+}
+
 impl Kind {
-    /// Counts a collection, if its items are all ints.
-    fn add(&mut self, items: &[Position]) {
+    /// Counts a collection, and says so, if its items are all ints.
+    fn add(&mut self, items: &[Position]) -> bool {
         let mut bounds = self.bounds;
         for item in items {
-            let Some(int) = item.as_int() else { return };
+            let Some(int) = item.as_int() else { return false };
             bounds = Some(bounds.map_or((int, int), |(low, high)| (low.min(int), high.max(int))));
         }
         *self = Self { count: self.count + 1, bounds, max_len: self.max_len.max(items.len()) };
+        true
     }
 }
 

@@ -5,7 +5,7 @@ use super::stats::Room;
 use super::{Engine, Halt, Step, Track};
 use crate::key::INTERNED;
 use crate::memo::{Memo, Ranks};
-use crate::{Field, Goal, Layout, Position, Result, cost};
+use crate::{Field, Goal, Layout, Position, Result, Stairs, cost};
 
 /// How many positions to look at when judging a plan.
 const SAMPLE: usize = 1024;
@@ -144,6 +144,14 @@ impl Engine {
         let limit = match (crowding, game.keys.layout.axes()) {
             (Crowding::Deep, Some(_)) => memory / 8 * 7,
             (Crowding::Solved, Some(_)) => (memory / 4).min(solved.saturating_mul(1024)),
+            // Similar rows are neighbours by rank, and search is likely to meet most of them.
+            _ if matches!(
+                game.keys.layout.fields[..],
+                [Field::Sorted(Stairs { lens: Some(_), .. })]
+            ) =>
+            {
+                (memory / 4).min(solved.saturating_mul(512))
+            }
             _ => (memory / 4).min(solved.saturating_mul(16)),
         };
         let rooms = rooms(&[0], false);

@@ -35,7 +35,9 @@ impl Engine {
     /// Sweeps towards the root of the paused search, if that looks quicker. How far it goes is in
     /// proportion to the search so far, which bounds the loss from a wrong guess.
     pub(super) fn sweep(&mut self, goal: Goal) -> Result<()> {
-        if !self.game.fills(goal) {
+        // A search for outcomes passes most rows and sets by.
+        let is_box = self.game.keys.layout.axes().is_some();
+        if !self.game.fills(goal) || !is_box && goal != Goal::Nimber {
             return Ok(());
         }
         let crowding = self.crowding(goal)?;

@@ -66,7 +66,14 @@ impl Engine {
 
     pub(super) fn plan_of(&self, layout: Layout, samples: Vec<Position>) -> KeyPlan {
         let pairs_cancel = !self.settings.misere && !self.settings.loopy;
-        KeyPlan { layout, samples, pairs_cancel, canonical: self.game.canonical == Canonical::Now }
+        let canonical = self.game.canonical == Canonical::Now;
+        KeyPlan {
+            members: self.game.stats.members_beyond(&layout),
+            layout,
+            samples,
+            pairs_cancel,
+            canonical,
+        }
     }
 }
 

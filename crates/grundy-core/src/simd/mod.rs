@@ -46,6 +46,19 @@ pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
     with_best_instructions(work)
 }
 
+/// The one of `word` that has `n` ones below it, alone, or zero if there are too few.
+#[inline(always)]
+pub fn nth_one(mut word: u64, n: u32) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if x86::level() >= Level::Avx2 {
+        #[allow(unsafe_code)]
+        // SAFETY: the processor has BMI2.
+        return unsafe { std::arch::x86_64::_pdep_u64(1u64.unbounded_shl(n), word) };
+    }
+    (0..n.min(u64::BITS)).for_each(|_| word &= word.wrapping_sub(1));
+    word & word.wrapping_neg()
+}
+
 /// How many words [`DigitSums`] takes at once.
 #[cfg(target_arch = "x86_64")]
 const LANES: usize = 32;

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use crate::cells::Cell;
 use crate::memo::{Memo, Packed, Ranks};
 use crate::simd::{Level, MOST};
-use crate::{Axis, Budget, Digits, Encoder, Field, Goal, Interner, Layout, Position, key};
+use crate::{Axis, Budget, Digits, Field, Goal, Interner, Layout, Position, Stairs, key};
 
 fn random_position(rng: &mut Rng, depth: u32) -> Position {
     match rng.u32(..if depth == 0 { 5 } else { 7 }) {
@@ -25,13 +25,12 @@ fn random_position(rng: &mut Rng, depth: u32) -> Position {
 #[test]
 fn the_interner_numbers_positions_and_gives_them_back() {
     let (mut rng, budget) = (Rng::with_seed(1), Budget::unlimited());
-    let (mut interner, mut encoder) = (Interner::default(), Encoder::default());
+    let mut interner = Interner::default();
+    interner.use_members(&(240..255).map(Position::Int).collect());
     let mut numbers = HashMap::new();
     for _ in 0..30_000 {
-        let position = random_position(&mut rng, 2);
-        encoder.clear();
-        encoder.position(&position);
-        let key = interner.intern(&encoder, &budget).unwrap();
+        let position = random_position(&mut rng, 3);
+        let key = interner.key(&position, &budget).unwrap();
         assert_eq!(interner.decoder(key).position().unwrap(), position);
         let next = key::INTERNED | numbers.len() as u64;
         assert_eq!(key, *numbers.entry(position).or_insert(next));
@@ -44,7 +43,7 @@ fn fields_are_packed_as_documented() {
         Field::Int(Axis { low: -2, len: 5 }),
         Field::Row { digits: Digits::Ints { low: 1 }, bits: 2, max_len: 2 },
         Field::Row { digits: Digits::Letters(vec!['a', 'b']), bits: 1, max_len: 3 },
-        Field::Set { low: 3, bits: 4 },
+        Field::Set((3..7).map(Position::Int).collect()),
     ];
     let layout = Layout { fields, tuple: true };
     let position = |int: i64, item: i64, word: &str, member: i64| {
@@ -64,6 +63,49 @@ fn fields_are_packed_as_documented() {
     ];
     for (int, item, word, member) in misfits {
         assert_eq!(layout.pack(&position(int, item, word, member)), None);
+    }
+}
+
+#[test]
+fn exactly_the_sorted_rows_within_reach_have_codes() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..5_000 {
+        let (low, height, descending) = (rng.i64(-2..3), rng.u32(..7), rng.bool());
+        let (items, lens) =
+            (Axis { low, len: 1 + u64::from(height) }, rng.u32(..2)..=rng.u32(1..4));
+        let stairs = match rng.bool() {
+            true => Stairs::ranked(items, lens.clone(), descending).unwrap(),
+            false => Stairs { low, bits: height + 1, descending, lens: None },
+        };
+        let layout = Layout { fields: vec![Field::Sorted(stairs)], tuple: false };
+        let row: Vec<_> = (0..rng.u32(..5)).map(|_| rng.i64(-2..8)).collect();
+        let is_sorted = if descending { row.iter().rev().is_sorted() } else { row.is_sorted() };
+        let top =
+            low + i64::from(height) - if stairs.lens.is_some() { 0 } else { row.len() as i64 - 1 };
+        let fits = row.iter().all(|item| (low..=top).contains(item))
+            && (stairs.lens.is_none() || lens.contains(&(row.len() as u32)));
+        let position = Position::tuple(row.iter().copied().map(Position::Int));
+        let again = layout.pack(&position).map(|key| layout.unpack(key));
+        assert_eq!(again, (is_sorted && fits).then_some(position));
+
+        let key = rng.u64(..layout.size());
+        assert_eq!(layout.pack(&layout.unpack(key)), Some(key));
+        if let (Some(_), Some(next)) = (stairs.lens, stairs.next_outline(stairs.outline(key))) {
+            assert_eq!(next, stairs.outline(key + 1));
+        }
+    }
+}
+
+#[test]
+fn the_nth_one_is_found_on_each_kind_of_processor() {
+    let mut rng = Rng::with_seed(1);
+    for level in [Level::Portable, Level::Avx2] {
+        MOST.set(level);
+        for _ in 0..2_000 {
+            let (word, n) = (rng.u64(..) | rng.u64(..), rng.u32(..70));
+            let mut ones = (0..64).map(|place| word & 1 << place).filter(|&one| one != 0);
+            assert_eq!(crate::nth_one(word, n), ones.nth(n as usize).unwrap_or(0));
+        }
     }
 }
 

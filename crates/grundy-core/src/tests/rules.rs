@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use crate::key::{INTERNED, MORE, NOTHING};
 use crate::{
-    Axis, Budget, Encoder, Filled, Goal, Interner, KeyPlan, Layout, Position, Result, Rules,
-    RulesFactory, SharedCells, Stop,
+    Axis, Budget, Filled, Goal, Interner, KeyPlan, Layout, Position, Result, Rules, RulesFactory,
+    SharedCells, Stop,
 };
 
 type Options = Vec<Vec<Position>>;
@@ -71,10 +71,8 @@ impl Scripted {
 
     fn append(&self, sum: &[Position], interner: &mut Interner, keys: &mut Vec<u64>) -> Result<()> {
         for part in sum.iter().map(|part| self.image(part)) {
-            let mut encoder = Encoder::default();
-            encoder.position(&part);
             let key = self.layout().pack(&part);
-            keys.push(MORE | key.map_or_else(|| interner.intern(&encoder, &self.budget), Ok)?);
+            keys.push(MORE | key.map_or_else(|| interner.key(&part, &self.budget), Ok)?);
         }
         if sum.is_empty() {
             keys.push(NOTHING);

@@ -21,6 +21,10 @@ impl Builder {
                 return self.import(import, offset.wrapping_add(y));
             }
             (Sub | Xor, ..) if a == b => return self.constant(0),
+            (Add | Sub, ..) if let Some(rest) = self.cancelled(op, a, b) => {
+                let range = Interval::of(op, self.range(a), self.range(b));
+                return self.narrow(rest, range);
+            }
             (Sub, _, Some(y)) if y != i64::MIN => return self.with(Add, a, -y),
             (Mul, _, Some(y)) if y > 0 && y.count_ones() == 1 => {
                 return self.with(Shl, a, y.trailing_zeros().into());
@@ -49,6 +53,16 @@ impl Builder {
         let motion = if matches!(op, Div | Div32) { Motion::IfCertain } else { Motion::Free };
         let [a, b] = [a, b].map(|value| self.folded(value));
         self.bounded(Inst::Binary(op, a, b), range, motion)
+    }
+
+    /// What is left of `a + (c - a)`, `(c - b) + b` or `a - (a - c)`, as the lengths of slices give.
+    fn cancelled(&self, op: Binary, a: Value, b: Value) -> Option<Value> {
+        match (op, self.inst(a), self.inst(b)) {
+            (Binary::Add, _, &Inst::Binary(Binary::Sub, rest, taken)) if taken == a => Some(rest),
+            (Binary::Add, &Inst::Binary(Binary::Sub, rest, taken), _) if taken == b => Some(rest),
+            (Binary::Sub, _, &Inst::Binary(Binary::Sub, whole, rest)) if whole == a => Some(rest),
+            _ => None,
+        }
     }
 
     /// If one operand is a xor with a constant: its two parts, and the other operand.
@@ -92,7 +106,9 @@ impl Builder {
             (Unary::LeadingZeros, _) if bounds.is_natural() => {
                 Interval::new(zeros(bounds.high), zeros(bounds.low))
             }
-            (Unary::LeadingZeros | Unary::CountOnes, _) => Interval::new(0, 64),
+            (Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes, _) => {
+                Interval::new(0, 64)
+            }
             _ => Interval::FULL,
         };
         self.bounded(Inst::Unary(op, a), range, Motion::Free)

@@ -279,7 +279,7 @@ pub(crate) enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Unary {
     LeadingZeros,
-
+    TrailingZeros,
     CountOnes,
     IntToFloat,
     FloatToInt,

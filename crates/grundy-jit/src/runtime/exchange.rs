@@ -224,6 +224,16 @@ impl Exporter {
             Kind::Tuple => snapshot::Object::Tuple(all(object.items())?),
             Kind::Set => snapshot::Object::Set(all(object.items())?),
             Kind::FrozenSet => snapshot::Object::FrozenSet(all(object.items())?),
+            kind @ (Kind::Mask | Kind::FrozenMask) => {
+                let members =
+                    object.members()?.into_iter().map(|member| self.datum(member, depth + 1));
+                let make = if kind == Kind::Mask {
+                    snapshot::Object::Set
+                } else {
+                    snapshot::Object::FrozenSet
+                };
+                make(members.collect::<Option<_>>()?)
+            }
             Kind::Dict => snapshot::Object::Dict(
                 all(object.items())?.into_iter().zip(all(object.values())?).collect(),
             ),
@@ -269,6 +279,12 @@ impl Heap {
         let kind = object.kind();
         (depth < MAX_NESTING).then_some(())?;
         let copy = match kind {
+            _ if kind.is_mask() => {
+                let copy =
+                    self.new_mask(kind, object.universe(), object.bits_in(object.universe())?)?;
+                copy.freeze();
+                return Some(copy.word());
+            }
             _ if !kind.is_container() => return self.number(Number::of(word)?),
             _ if kind.is_sequence() => self.collect(kind, object.items().iter())?,
             _ => self.copy_table(kind, object, 0)?,

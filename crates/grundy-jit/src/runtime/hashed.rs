@@ -83,13 +83,13 @@ impl Object {
     }
 
     /// A bit for each key, if all are from 0 to 63.
-    pub(super) fn as_bits(self) -> Option<u64> {
+    fn as_bits(self) -> Option<u64> {
         (self.small_keys().count_ones() as usize == self.len())
             .then(|| self.small_keys().cast_unsigned())
     }
 
     #[inline]
-    pub(super) fn find(self, key: Word) -> Option<Option<usize>> {
+    pub(crate) fn find(self, key: Word) -> Option<Option<usize>> {
         self.place_of(key, hash(key, 0)? as i64, 0)
     }
 
@@ -211,7 +211,7 @@ impl Heap {
 
     /// Adds a key that is not there.
     #[inline]
-    fn append(&mut self, table: Object, key: Word, hash: i64) -> Option<usize> {
+    pub(super) fn append(&mut self, table: Object, key: Word, hash: i64) -> Option<usize> {
         let place = table.len();
         if place == table.room() {
             self.reserve(table, (2 * place).max(8))?;

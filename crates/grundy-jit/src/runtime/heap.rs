@@ -31,6 +31,11 @@ pub(crate) mod field {
     /// A bit for each key that is an int from 0 to 63.
     pub(crate) const SMALL_KEYS: i32 = 48;
     pub(crate) const INDEX: i32 = 56;
+    /// In a constant set: the word of an equal mask, or zero.
+    pub(crate) const KEPT_MASK: i32 = VALUES;
+    /// A mask has the word of its universe, and then its bits.
+    pub(crate) const UNIVERSE: i32 = LEN;
+    pub(crate) const BITS: i32 = ITEMS;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,10 +60,13 @@ pub(crate) enum Kind {
     Wide,
     /// A still larger int. Its items are the sign and then raw digits.
     Big,
+    /// A set and a frozenset as bits: see `masks`.
+    Mask,
+    FrozenMask,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Kind; 15] = {
+    pub(crate) const ALL: [Kind; 17] = {
         use Kind::*;
         [
             Tuple,
@@ -76,6 +84,8 @@ impl Kind {
             Float,
             Wide,
             Big,
+            Mask,
+            FrozenMask,
         ]
     };
 
@@ -101,12 +111,16 @@ impl Kind {
         matches!(self, Kind::Set | Kind::FrozenSet)
     }
 
+    pub(crate) fn is_mask(self) -> bool {
+        matches!(self, Kind::Mask | Kind::FrozenMask)
+    }
+
     pub(crate) fn is_dict(self) -> bool {
         self.is_container() && self as u8 >= Kind::Dict as u8
     }
 
     pub(crate) fn is_mutable(self) -> bool {
-        self.is_dict() || matches!(self, Kind::List | Kind::Deque | Kind::Set)
+        self.is_dict() || matches!(self, Kind::List | Kind::Deque | Kind::Set | Kind::Mask)
     }
 
     pub(crate) fn header_bytes(self) -> i32 {
@@ -205,6 +219,17 @@ impl Run {
         }
     }
 
+    /// Sorts small ints, or letters.
+    #[inline]
+    pub(super) fn sort(self, descending: bool) {
+        // SAFETY: the words are within the run, and nothing else reads them meanwhile.
+        let words = unsafe { std::slice::from_raw_parts_mut(self.start, self.len) };
+        words.sort_unstable();
+        if descending {
+            words.reverse();
+        }
+    }
+
     /// Fills the run from as many narrow cells at `source`.
     ///
     /// # Safety
@@ -269,11 +294,49 @@ impl Object {
         unsafe { self.0.cast::<Kind>().read() }
     }
 
-    /// The object, if it may be changed.
+    #[inline]
+    pub(super) fn may_change(self) -> bool {
+        self.kind().is_mutable() && self.field(field::KIND) == self.kind().head(false)
+    }
+
+    /// The object, if a routine may change it.
     #[inline]
     pub(super) fn changeable(self) -> Option<Self> {
-        (self.kind().is_mutable() && self.field(field::KIND) == self.kind().head(false))
-            .then_some(self)
+        (self.may_change() && self.kind().is_container()).then_some(self)
+    }
+
+    /// A tuple's number in the interner, which it keeps in the spare half of its head.
+    #[inline]
+    pub(super) fn part_number(self) -> Option<u32> {
+        // SAFETY: a head has eight bytes; see the module.
+        unsafe { self.0.cast::<u32>().add(1).read() }.checked_sub(1)
+    }
+
+    pub(super) fn set_part_number(self, number: u32) {
+        // SAFETY: as above.
+        unsafe { self.0.cast::<u32>().add(1).write(number.wrapping_add(1)) }
+    }
+
+    #[inline]
+    pub(super) fn universe(self) -> Object {
+        assert!(self.kind().is_mask());
+        // SAFETY: a mask's universe is a lasting object; see the module.
+        unsafe { Object::at(self.field(field::UNIVERSE) - OBJECT_TAG) }
+    }
+
+    /// The words of a mask.
+    #[inline]
+    pub(super) fn mask(self) -> Run {
+        let words = super::mask_words(self.universe().len());
+        // SAFETY: so many words follow the universe; see the module.
+        unsafe { Run::at(self.0 as i64 + i64::from(field::BITS), words) }
+    }
+
+    #[inline]
+    pub(super) fn kept_mask(self) -> Option<Object> {
+        assert!(self.kind().is_set());
+        // SAFETY: the field is zero, or holds a lasting mask.
+        unsafe { Word::from_bits(self.field(field::KEPT_MASK)) }.as_object()
     }
 
     pub(super) fn freeze(self) {
@@ -396,6 +459,23 @@ impl Heap {
         header.set_raw(0, kind.head(false));
         (1..header.len).for_each(|index| header.set_raw(index, 0));
         Some(Object(header.start))
+    }
+
+    /// A mask whose bits the caller sets.
+    #[inline]
+    pub(super) fn blank_mask(&mut self, kind: Kind, universe: Object) -> Option<Object> {
+        let words = self.run(2 + super::mask_words(universe.len()))?;
+        words.set_raw(0, kind.head(false));
+        words.set(1, universe.word());
+        Some(Object(words.start))
+    }
+
+    /// Whether the object is in this arena.
+    #[inline]
+    pub(super) fn holds(&self, object: Object) -> bool {
+        self.chunks
+            .last()
+            .is_some_and(|chunk| chunk.as_ptr_range().contains(&object.0.cast_const().cast()))
     }
 
     /// A sequence whose items the caller sets.

@@ -9,24 +9,30 @@
 mod exchange;
 mod hashed;
 pub(crate) mod heap;
+mod interning;
+mod masks;
 mod meter;
 mod numbers;
 mod operators;
 mod order;
-mod positions;
+mod packing;
 mod routines;
+mod rows;
 mod sequences;
 pub(crate) mod word;
 
 use std::sync::Arc;
 
 pub(crate) use exchange::{Exporter, Importer, entries_of};
-use grundy_core::{Budget, Encoder, Interner, Layout};
+use grundy_core::{Budget, Layout, Position};
 use grundy_rules::snapshot::Packed;
 pub(crate) use heap::{Heap, Kind, Object};
+use interning::Interning;
+pub(crate) use masks::mask_words;
 use meter::Meter;
 pub(crate) use operators::{BINARY_OPS, COMPARE_OPS};
 pub(crate) use routines::Routine;
+use rustc_hash::FxHashMap;
 pub(crate) use word::Word;
 
 /// Values nested deeper are left to the interpreter, which also catches those that hold themselves.
@@ -59,17 +65,19 @@ pub(crate) struct Context {
     pub(crate) stack_limit: i64,
     pub(crate) budget: Budget,
     pub(crate) meter: Meter,
-    pub(crate) layout: Layout,
-    /// The engine's, on loan for the length of a call.
-    pub(crate) interner: Interner,
+    layout: Layout,
+    /// For each field of the layout, its members or its only value.
+    field_constants: Vec<Option<Word>>,
+    /// A field, a rank in it and its outline.
+    last_outline: Option<(usize, u64, u64)>,
+    constants: FxHashMap<Position, Word>,
+    pub(crate) interning: Interning,
     /// The interpreter's builtins that code calls, each with the keywords of its last arguments.
     pub(crate) borrowed: Vec<(Arc<str>, Vec<Arc<str>>)>,
     /// Long lists that a top level builds.
     pub(crate) tables: Vec<Packed>,
     /// Tagged values that code writes down as it runs.
     pub(crate) records: Vec<(i64, i64)>,
-    encoder: Encoder,
-    scratch: Vec<Word>,
 }
 
 impl Context {
@@ -82,12 +90,13 @@ impl Context {
             budget,
             meter: Meter::new(),
             layout: Layout::default(),
-            interner: Interner::default(),
+            field_constants: Vec::new(),
+            last_outline: None,
+            constants: FxHashMap::default(),
+            interning: Interning::default(),
             borrowed: Vec::new(),
             tables: Vec::new(),
             records: Vec::new(),
-            encoder: Encoder::default(),
-            scratch: Vec::new(),
         }
     }
 }

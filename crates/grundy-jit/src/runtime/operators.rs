@@ -3,6 +3,7 @@
 use grundy_rules::tree::{BinaryOp, CompareOp};
 
 use super::heap::Run;
+use super::masks::as_mask;
 use super::numbers::{Number, apply_narrow, as_i128};
 use super::order::{Text, equal, order};
 use super::sequences::place;
@@ -72,7 +73,18 @@ impl Heap {
         Some(a)
     }
 
+    pub(super) fn compare(&mut self, op: CompareOp, a: Word, b: Word) -> Option<bool> {
+        let mut hashed = |word| match as_mask(word) {
+            Some(mask) if op != CompareOp::Eq => self.hashed(mask).map(Object::word),
+            _ => Some(word),
+        };
+        compare(op, hashed(a)?, hashed(b)?)
+    }
+
     pub(super) fn contains(&mut self, container: Word, item: Word) -> Option<bool> {
+        if let Some(mask) = as_mask(container) {
+            return mask.mask_has(item);
+        }
         let container = self.container(container)?;
         let items = container.items();
         match container.kind() {
@@ -150,7 +162,7 @@ impl Heap {
     }
 }
 
-pub(super) fn compare(op: CompareOp, a: Word, b: Word) -> Option<bool> {
+fn compare(op: CompareOp, a: Word, b: Word) -> Option<bool> {
     if let (Some(x), Some(y)) = (as_i128(a), as_i128(b)) {
         return Some(if op == CompareOp::Eq {
             x == y
@@ -177,6 +189,7 @@ pub(super) fn compare(op: CompareOp, a: Word, b: Word) -> Option<bool> {
 pub(super) fn truth(word: Word) -> bool {
     match word.as_object() {
         Some(object) if object.kind().is_container() => object.len() > 0,
+        Some(object) if object.kind().is_mask() => !object.is_empty_mask(),
         Some(_) => !matches!(Number::of(word), Some(Number::Float(value)) if value == 0.0),
         None => word != Word::NONE && word.as_index() != Some(0),
     }

@@ -3,12 +3,14 @@
 //! Only compiled code can call them, and it vouches for each word and address that it passes.
 #![allow(unsafe_code)]
 
+use grundy_core::{Stairs, key};
 use grundy_rules::snapshot::Packed;
 
 use super::heap::{Run, field};
+use super::masks::as_mask;
 use super::numbers::Number;
 use super::order::{Text, is_immutable};
-use super::{BINARY_OPS, COMPARE_OPS, Context, Kind, Object, Word, operators};
+use super::{BINARY_OPS, COMPARE_OPS, Context, Kind, Object, Word, operators, rows};
 use crate::ir::{Cell, TICKS_PER_UNIT};
 
 /// What a routine gives back.
@@ -80,7 +82,8 @@ impl Routine {
             Borrow => 300,
             Gcd | Remember | NewTable => 60,
             SmallGcd | Sort | KeyOf | PositionOf | Decimal | Bits => 20,
-            Truth | KindOf | AsInt | Container | AsText | Record => 2,
+            Truth | KindOf | AsInt | Container | AsText | Record | Recall | MaskOf => 2,
+            AddToOutline | TakeFromOutline => 2,
             _ => 6,
         }
     }
@@ -103,7 +106,7 @@ impl Context {
 #[inline]
 fn size(word: Word) -> usize {
     match word.as_object().map(|object| (object.kind(), object)) {
-        None | Some((Kind::Float | Kind::Wide, _)) => 0,
+        None | Some((Kind::Float | Kind::Wide | Kind::Mask | Kind::FrozenMask, _)) => 0,
         // Each operation on one allocates.
         Some((Kind::Big, int)) => 40 + 4 * int.len(),
         Some((_, container)) => container.len(),
@@ -153,12 +156,15 @@ routines! {
     }
     Binary(cx, op: usize, a: Word, b: Word) [size(a) + size(b)] { cx.arena.binary(BINARY_OPS[op], a, b) }
     Update(cx, op: usize, a: Word, b: Word) [size(b)] { cx.arena.update(BINARY_OPS[op], a, b) }
-    Compare(_, op: usize, a: Word, b: Word) [size(a).min(size(b))] { operators::compare(COMPARE_OPS[op], a, b) }
+    Compare(cx, op: usize, a: Word, b: Word) [size(a).min(size(b))] { cx.arena.compare(COMPARE_OPS[op], a, b) }
     Contains(cx, container: Word, item: Word) [search_size(container, item)] { cx.arena.contains(container, item) }
     Truth(_, value: Word) { Some(operators::truth(value)) }
     IsImmutable(_, value: Word) [size(value)] { Some(is_immutable(value, 0)) }
-    /// The value as an object with items.
-    Container(cx, value: Word) { cx.arena.container(value) }
+    /// The value as an object with items. For a mask that is a copy, so it must not change later.
+    Container(cx, value: Word) {
+        as_mask(value).is_none_or(|mask| !mask.may_change()).then_some(())?;
+        cx.arena.container(value)
+    }
     AsText(cx, value: Word) { cx.arena.container(value).filter(|text| text.kind() == Kind::Str) }
     /// The kind of an object; a lone letter is a string, and all else has none.
     KindOf(_, value: Word) {
@@ -230,6 +236,33 @@ routines! {
         Word::small(object(table, is_table)?.find(key)?.map_or(-1, |at| at as i64))
     }
 
+    MaskOf(cx, set: Word, universe: Word) { cx.mask_of(set.as_object()?, universe.as_object()?) }
+
+    SortDigits(_, row: u64, len: u64, bits: u64, descending: u64) {
+        Some(rows::sort_digits(row, len as u32, bits as u32, descending != 0))
+    }
+    AddToOutline(_, outline: u64, height: u64) { rows::insert(outline, height) }
+    TakeFromOutline(_, outline: u64, height: u64) { rows::remove(outline, height) }
+    MergeOutlines(_, first: u64, second: u64) { Stairs::heights(second).try_fold(first, rows::insert) }
+    /// The address of the word's lowest ones, so many and each alone, and then of 2^62. That also
+    /// stands for any that are larger, or missing.
+    SpreadOnes(cx, word: u64, count: usize) {
+        let (run, mut rest) = (cx.arena.run(count + 1)?, word);
+        for index in 0..count {
+            let ones = rest | key::INTERNED;
+            run.set_raw(index, (ones & ones.wrapping_neg()).cast_signed());
+            rest &= rest.wrapping_sub(1);
+        }
+        run.set_raw(count, key::INTERNED.cast_signed());
+        Some(run.address().cast_unsigned())
+    }
+
+    /// Sorts words that are all small ints, or all letters.
+    SortWords(_, words: i64, len: usize, descending: u64) [len * (1 + len.max(1).ilog2() as usize)] {
+        // SAFETY: the code has just laid out so many words.
+        unsafe { Run::at(words, len) }.sort(descending != 0);
+        Some(())
+    }
     /// Copies words.
     CopyWords(_, to: i64, from: i64, len: usize) [len / 4] {
         // SAFETY: the code has allocated `to`, and `from` is a view of this length.
@@ -264,8 +297,13 @@ routines! {
 
     KeyOf(cx, position: Word) [2 * size(position)] { cx.key_of(position) }
     PositionOf(cx, key: u64) [0] { cx.position_of(key) }
-    PackField(cx, field: usize, value: Word) [size(value)] { super::positions::code(&cx.layout.fields[field], value) }
-    UnpackField(cx, field: usize, code: u64) { cx.arena.unpack(&cx.layout.fields[field], code) }
+    PackField(cx, field: usize, value: Word) [size(value)] { cx.code(field, value) }
+    UnpackField(cx, field: usize, code: u64) { cx.unpack_field(field, code) }
+    OutlineOf(cx, field: usize, rank: u64) { cx.outline(field, rank) }
+    Recall(cx, function: usize, argument: Word) { cx.recall(function, argument) }
+    Keep(cx, function: usize, argument: Word, result: Word, is_series: u64) [size(result)] {
+        cx.keep(function, argument, result, is_series != 0)
+    }
 
     Record(cx, tag: i64, value: i64) {
         cx.budget.reserve(&mut cx.records, 1).ok().map(|()| cx.records.push((tag, value)))

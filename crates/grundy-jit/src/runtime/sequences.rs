@@ -51,11 +51,12 @@ impl Heap {
         Some(object)
     }
 
-    /// The value as a container, which a lone letter must first become.
+    /// The value as a container, which a lone letter or a mask must first become.
     #[inline]
     pub(super) fn container(&mut self, word: Word) -> Option<Object> {
         match word.as_object() {
-            Some(object) => object.kind().is_container().then_some(object),
+            Some(object) if object.kind().is_container() => Some(object),
+            Some(object) => object.kind().is_mask().then(|| self.hashed(object))?,
             None => word.as_letter().and_then(|_| self.collect(Kind::Str, [word].into_iter())),
         }
     }
@@ -197,6 +198,10 @@ impl Context {
     pub(super) fn sort(&mut self, list: Object, keys: Object, reverse: bool) -> Option<()> {
         let (items, by) = (list.changeable()?.items(), keys.items());
         let wanted = |ordering: Ordering| if reverse { ordering.reverse() } else { ordering };
+        if list == keys && items.iter().all(|item| item.as_small().is_some()) {
+            items.sort(reverse);
+            return Some(());
+        }
         if list == keys && items.len() <= SHORT {
             for end in 1..items.len() {
                 let (item, mut at) = (items.get(end), end);

@@ -10,12 +10,14 @@ mod entries;
 mod state;
 mod values;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use entries::{Export, Keys, Probe, Yield, fill_arg, rest_arg};
 use grundy_core::{Budget, Work};
 use grundy_rules::Module;
 use grundy_rules::tree::Span;
+use rustc_hash::FxHashMap;
 pub(crate) use state::exits::{Cause, Reason};
 
 use self::control::outline::{Outer, Sibling};
@@ -26,6 +28,8 @@ use self::state::flow::Edge;
 use self::state::hints::{Hints, Need, Site};
 use self::state::value::{Env, Val};
 use self::values::constants::Constants;
+use self::values::masks::Made;
+use self::values::universes::Universe;
 use crate::effort::Refusal;
 use crate::ir::{Builder, End, Function, Interval, Value};
 use crate::machine::{Linked, Machine};
@@ -53,6 +57,8 @@ pub(crate) struct Specialiser {
     siblings: Vec<Sibling>,
     /// Counts changes to lists, sets and dicts, so that code can be seen to make none.
     changes: usize,
+    /// Counts the moves that may be lists.
+    sums: usize,
     /// Where recursive generators are run ahead of their consumers.
     outlined_generators: Vec<Site>,
     game: Game,
@@ -61,6 +67,12 @@ pub(crate) struct Specialiser {
     unrolling: Unrolling,
     /// The kinds of the moves that this pass has met.
     kinds_of_move: Kinds,
+    /// The members that sets may be masks over, in the code being made.
+    universes: Vec<Rc<Universe>>,
+    /// Masks have sent too many positions to the interpreter.
+    shuns_masks: bool,
+    /// The code being made runs with the interner.
+    interns: bool,
     /// The layout's field whose digits a comprehension should pack as it goes.
     row_field: Option<usize>,
     /// The view, the loop's depth and the item, of the latest loop over a view.
@@ -85,6 +97,8 @@ struct Body {
     /// How many times over the current code may yet be copied.
     copies_left: usize,
     outer: Option<Outer>,
+    /// The masks that it makes, by their words.
+    masks: FxHashMap<Value, Made>,
 }
 
 /// Code, and why it may give up.
@@ -103,11 +117,15 @@ impl Specialiser {
             exits: Exits::default(),
             siblings: Vec::new(),
             changes: 0,
+            sums: 0,
             outlined_generators: Vec::new(),
             game: Game::default(),
             may_stop_early: false,
             unrolling: Unrolling::default(),
             kinds_of_move: Kinds::None,
+            universes: Vec::new(),
+            shuns_masks: false,
+            interns: false,
             row_field: None,
             last_item: None,
             size_elsewhere: 0,
@@ -119,13 +137,20 @@ impl Specialiser {
         }
     }
 
+    /// Makes later code do without masks. Says whether that is news.
+    pub(crate) fn shun_masks(&mut self) -> bool {
+        self.game.may_have_sets() && !std::mem::replace(&mut self.shuns_masks, true)
+    }
+
     /// Compiles a function from the address of its arguments to its result.
     fn unit(
         &mut self,
         name: &'static str,
         entry: impl FnMut(&mut Self, Value) -> Step<Value>,
     ) -> Result<Unit, Refusal> {
-        let mut functions = self.functions(name, entry)?;
+        let functions = self.functions(name, entry);
+        (self.interns, self.universes) = (false, Vec::new());
+        let mut functions = functions?;
         Ok(Unit { code: self.machine.compile(&mut functions)?, reasons: self.exits.take_reasons() })
     }
 

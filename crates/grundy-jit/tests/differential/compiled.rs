@@ -1,6 +1,6 @@
 //! Compiled code may decline a position, but must never give other options than CPython.
 
-use grundy_core::{Budget, Encoder, Interner, KeyPlan, Layout, Position, Result, Rules, key};
+use grundy_core::{Budget, Interner, KeyPlan, Layout, Position, Result, Rules, key};
 use grundy_jit::Compiled;
 use grundy_rules::Interpreted;
 
@@ -56,11 +56,9 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn key(&mut self, position: &Position, budget: &Budget) -> u64 {
-        self.plan.layout.pack(position).unwrap_or_else(|| {
-            let mut encoder = Encoder::default();
-            encoder.position(position);
-            self.interner.intern(&encoder, budget).unwrap()
-        })
+        self.interner.use_members(&self.plan.members);
+        let packed = self.plan.layout.pack(position);
+        packed.unwrap_or_else(|| self.interner.key(position, budget).unwrap())
     }
 
     fn run(

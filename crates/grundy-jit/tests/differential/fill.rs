@@ -12,7 +12,7 @@ use grundy_rules::Interpreted;
 
 use crate::Verdict;
 use crate::case::{Case, Run, Sum, without_spare_pairs};
-use crate::plans::box_around;
+use crate::plans::{box_around, one_field_around};
 use crate::tally::{FastPath, Tally};
 
 const MAX_CELLS: u64 = 400;
@@ -24,7 +24,8 @@ pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Ta
     let is_small = |layout: &Layout| {
         layout.fields.iter().map(|field| field.size() as f64).product::<f64>() <= MAX_CELLS as f64
     };
-    let Some(layout) = box_around(&positions).filter(is_small) else { return Ok(()) };
+    let layouts = [one_field_around(&positions), box_around(&positions)];
+    let Some(layout) = layouts.into_iter().flatten().find(is_small) else { return Ok(()) };
     let runs: HashMap<_, _> = (case.probes.iter())
         .filter_map(|probe| Some((layout.pack(&probe.position)?, &probe.canonical)))
         .collect();
@@ -37,7 +38,13 @@ pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Ta
     for (goal, width) in random.choose_multiple(tasks, count) {
         let pairs_cancel = goal != Goal::Outcome { misere: true } && random.bool();
         let samples = positions.iter().map(|&position| position.clone()).collect();
-        let plan = KeyPlan { layout: layout.clone(), samples, pairs_cancel, canonical: true };
+        let plan = KeyPlan {
+            layout: layout.clone(),
+            samples,
+            members: [].into(),
+            pairs_cancel,
+            canonical: true,
+        };
         compiled.prepare(&plan);
         let cells = Cells::new(layout.size(), width, &budget).unwrap();
         let mut sweep = Sweep { plan: &plan, runs: &runs, goal, cells, budget: &budget };

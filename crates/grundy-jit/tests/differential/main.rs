@@ -81,6 +81,12 @@ fn random_rule_files_agree() {
 }
 
 #[test]
+fn brute_forces_on_sets_rows_and_trees_agree() {
+    let tally = compare(&["natural:0..150"], false);
+    assert!(tally.share(FastPath::Expand) > 0.75 && tally.share(FastPath::Fill) > 0.5);
+}
+
+#[test]
 fn regressions_agree() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/regressions");
     let paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();

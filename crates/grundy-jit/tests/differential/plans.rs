@@ -1,7 +1,10 @@
 //! Plans such as the engine might make for some positions, good ones and bad.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use fastrand::Rng;
-use grundy_core::{Axis, Digits, Field, KeyPlan, Layout, Position, key};
+use grundy_core::{Axis, Digits, Field, KeyPlan, Layout, Position, Stairs, key};
 
 use crate::case::Case;
 
@@ -22,7 +25,10 @@ pub(crate) fn plans(case: &Case, random: &mut Rng) -> Vec<KeyPlan> {
             _ => positions.iter().collect(),
         };
         let samples = samples.into_iter().map(|&sample| sample.clone()).collect();
-        KeyPlan { layout, samples, pairs_cancel: random.bool(), canonical: true }
+        let known = if random.u8(..4) == 0 { &few } else { &all };
+        let members =
+            members(known.iter().copied(), if random.u8(..4) == 0 { 0 } else { 255 }, random);
+        KeyPlan { layout, samples, members, pairs_cancel: random.bool(), canonical: true }
     };
     layouts.into_iter().flatten().map(plan).collect()
 }
@@ -53,7 +59,7 @@ fn items(position: &Position) -> &[Position] {
 }
 
 fn field(values: &[&Position], random: &mut Rng) -> Option<Field> {
-    let members = || axis(values.iter().flat_map(|value| items(value)), MAX_SPREAD);
+    let entries = || axis(values.iter().flat_map(|value| items(value)), MAX_SPREAD);
     let row = |digits, count: u64, random: &mut Rng| {
         let bits = count.next_power_of_two().ilog2().max(1);
         let len = |value: &&Position| match value {
@@ -66,13 +72,31 @@ fn field(values: &[&Position], random: &mut Rng) -> Option<Field> {
         Field::Row { digits, bits, max_len: max_len.min(room / bits) }
     };
     Some(match values[0] {
+        only if only.as_int().is_none() && random.u8(..6) == 0 => Field::Same(only.clone()),
         Position::Int(_) => {
             let spread = if random.u8(..4) == 0 { 1 << 60 } else { MAX_SPREAD };
             Field::Int(axis(values.iter().copied(), spread)?)
         }
         Position::Tuple(_) => {
-            let Axis { low, len } = members().filter(|axis| axis.low < i64::MAX - 1024)?;
-            row(Digits::Ints { low }, len, random)
+            let Axis { low, len } = entries().filter(|axis| axis.low < i64::MAX - 1024)?;
+            let descending = !values.iter().all(|value| items(value).is_sorted());
+            let is_sorted =
+                |value: &&&Position| !descending || items(value).iter().rev().is_sorted();
+            match 2 * values.iter().filter(is_sorted).count() > values.len() && random.bool() {
+                true => {
+                    let lens = values.iter().map(|value| items(value).len() as u32);
+                    let lens = lens.clone().min()?..=lens.max()?;
+                    let ranked = Stairs::ranked(Axis { low, len }, lens, descending)
+                        .filter(|_| random.bool());
+                    Field::Sorted(ranked.unwrap_or(Stairs {
+                        low,
+                        bits: random.u32(10..=62),
+                        descending,
+                        lens: None,
+                    }))
+                }
+                false => row(Digits::Ints { low }, len, random),
+            }
         }
         Position::Str(_) => {
             let letters = |value: &&Position| match value {
@@ -85,12 +109,30 @@ fn field(values: &[&Position], random: &mut Rng) -> Option<Field> {
             let count = std::num::NonZero::new(alphabet.len() as u64)?;
             row(Digits::Letters(alphabet), count.get(), random)
         }
-        Position::Set(_) => {
-            let Axis { low, len } = members()?;
-            Field::Set { low, bits: len.min(62) as u32 }
-        }
+        Position::Set(_) => Field::Set(members(values.iter().copied(), 62, random)),
         _ => return None,
     })
+}
+
+/// At most so many of the members of the sets in these positions. Ints below them may be added, so
+/// that they lie in any word of a mask.
+fn members<'a>(
+    positions: impl Iterator<Item = &'a Position>,
+    most: usize,
+    random: &mut Rng,
+) -> Arc<[Position]> {
+    let is_atom = |item: &Position| matches!(item, Position::Int(_) | Position::Str(_));
+    let is_member = |item: &&Position| match item {
+        Position::Tuple(entries) => entries.iter().all(is_atom),
+        _ => is_atom(item),
+    };
+    let sets = positions.flat_map(|position| items(position).iter().chain([position]));
+    let sets = sets.filter(|set| matches!(set, Position::Set(_)));
+    let mut members: BTreeSet<_> = sets.flat_map(items).filter(is_member).cloned().collect();
+    if most > 62 && members.first().is_some_and(|first| first.as_int().is_some()) {
+        members.extend((-random.i64(0..200)..0).map(|int| Position::Int(int - 50)));
+    }
+    members.into_iter().take(most).collect()
 }
 
 /// The least axis that holds the ints within `spread` of the first.
@@ -117,4 +159,21 @@ pub(crate) fn box_around(positions: &[&Position]) -> Option<Layout> {
     let values = |at| if tuple { column(positions, at) } else { positions.to_vec() };
     let fields = (0..count).map(|at| axis(values(at).into_iter(), 2 * MAX_SPREAD).map(Field::Int));
     Some(Layout { fields: fields.collect::<Option<_>>()?, tuple })
+}
+
+/// A field with no gaps that holds all the positions, if they are sets or sorted rows.
+pub(crate) fn one_field_around(positions: &[&Position]) -> Option<Layout> {
+    let lens = || positions.iter().map(|position| items(position).len() as u32);
+    let descending = !positions.iter().all(|row| items(row).is_sorted());
+    let field = match positions.first()? {
+        Position::Set(_) => {
+            Field::Set(members(positions.iter().copied(), 62, &mut Rng::with_seed(0)))
+        }
+        _ => {
+            let entries = axis(positions.iter().flat_map(|row| items(row)), MAX_SPREAD)?;
+            Field::Sorted(Stairs::ranked(entries, lens().min()?..=lens().max()?, descending)?)
+        }
+    };
+    Some(Layout { fields: vec![field], tuple: false })
+        .filter(|layout| positions.iter().all(|position| layout.pack(position).is_some()))
 }

@@ -1,6 +1,7 @@
 """Prints a line of JSON for each rule file: its text, and what CPython makes of its positions.
 
-Each argument is a range of seeds such as `0..300`, a rule file, or `-` for more on standard input.
+Each argument is a range of seeds such as `0..300` or `natural:0..300`, a rule file, or `-` for more
+on standard input.
 A rule file begins with the comments `# positions: [...]` and, if it likes, `# typed: [...]`.
 """
 
@@ -15,6 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from natural import natural_file
 from rule_file import rule_file
 
 # A few random programs run away. What passes these bounds is left out of the comparison.
@@ -145,9 +147,10 @@ def rule_files(words: Iterable[str]) -> Iterator[tuple[str, str]]:
     for word in words:
         if word == "-":
             yield from rule_files(map(str.strip, sys.stdin))
-        elif seeds := re.fullmatch(r"(\d+)\.\.(\d+)", word):
-            for seed in range(int(seeds[1]), int(seeds[2])):
-                yield f"seed_{seed}.py", rule_file(seed)
+        elif seeds := re.fullmatch(r"(natural:)?(\d+)\.\.(\d+)", word):
+            name, write = ("natural", natural_file) if seeds[1] else ("seed", rule_file)
+            for seed in range(int(seeds[2]), int(seeds[3])):
+                yield f"{name}_{seed}.py", write(seed)
         else:
             yield Path(word).name, Path(word).read_text("utf-8")
 

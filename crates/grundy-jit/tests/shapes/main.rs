@@ -29,6 +29,7 @@ fn checked(source: &str, highs: &[u64]) -> (Shapes, bool) {
     let fields = highs.iter().map(|high| Field::Int(Axis { low: 0, len: high + 1 })).collect();
     let layout = Layout { fields, tuple: highs.len() > 1 };
     rules.prepare(&KeyPlan {
+        members: [].into(),
         canonical: true,
         layout: layout.clone(),
         samples: vec![layout.unpack(0)],

@@ -43,7 +43,10 @@ impl Method<Solution> for Computing<'_> {
         Ok(if self.spent.is_none() {
             Estimate::Untried
         } else {
-            Estimate::Work(self.reach(context)?.work)
+            match self.reach(context)? {
+                Reach { work, is_rough: true } if work < Work::UNLIMITED => Estimate::AtMost(work),
+                Reach { work, .. } => Estimate::Work(work),
+            }
         })
     }
 

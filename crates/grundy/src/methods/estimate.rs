@@ -32,6 +32,9 @@ const LONG_TEXT_POSITIONS: f64 = 1e12;
 /// The least estimate for a position of so many entries.
 const MANY_ENTRIES: usize = 50;
 const LONG_POSITION: Work = Work::millions(500_000);
+/// A collection is small if it has at most so many ints and letters, and none is larger.
+const FEW_ENTRIES: usize = 256;
+const SMALL_ENTRY: f64 = 256.0;
 
 const WALK_WORK: Work = Work::millions(20);
 /// Of a sum, so many of the largest terms are walked, and as many of the first that are not small.
@@ -45,6 +48,8 @@ const STEPS: std::ops::Range<usize> = 10..200;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Reach {
     pub(super) work: Work,
+    /// Play in a small set, word, row or tree may reach far fewer positions than any walk shows.
+    pub(super) is_rough: bool,
 }
 
 impl Reach {
@@ -82,7 +87,7 @@ pub(super) fn estimate_sum<'a>(
         largest.insert(largest.partition_point(|(other, ..)| *other >= size), (size, game, typed));
         largest.truncate(TERMS_WALKED);
     }
-    let mut work = Work::ZERO;
+    let (mut work, mut is_rough) = (Work::ZERO, true);
     // A term with smaller ints may have far more moves, as where one of them is a divisor.
     first.retain(|(size, ..)| largest.iter().all(|(other, ..)| size < other));
     for (_, game, typed) in largest.into_iter().chain(first) {
@@ -94,13 +99,27 @@ pub(super) fn estimate_sum<'a>(
             .unwrap_or_else(|| vec![typed.clone()]);
         let Some(part) = parts.iter().max_by(|a, b| size(a).total_cmp(&size(b))) else { continue };
         let budget = &context.budget;
+        is_rough &= is_small_collection(part);
         work = work.max(estimate_reachable(game, part, budget)?);
         budget.check().map_err(Error::from_rules)?;
         if work == Work::UNLIMITED {
             break;
         }
     }
-    Ok(Reach { work })
+    Ok(Reach { work, is_rough })
+}
+
+fn is_small_collection(position: &Position) -> bool {
+    let is_point = match position {
+        Position::Tuple(items) => {
+            items.len() <= FEW_INTS && items.iter().all(|item| item.to_big().is_some())
+        }
+        _ => position.to_big().is_some(),
+    };
+    let is_small = |numbers: Vec<f64>| {
+        numbers.len() <= FEW_ENTRIES && numbers.iter().all(|&n| n <= SMALL_ENTRY)
+    };
+    !is_point && numbers(position).is_some_and(is_small)
 }
 
 /// The sizes of all ints in a position, unless it holds `None`. A letter counts as a cell that may be

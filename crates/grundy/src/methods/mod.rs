@@ -63,6 +63,8 @@ pub(crate) enum Estimate {
     /// A first try costs less than an estimate would.
     Untried,
     Work(Work),
+    /// It may well take far less.
+    AtMost(Work),
     /// A search, which may end at any step, and bounds itself. It waits for so much of the work of
     /// other searches.
     Open {

@@ -24,8 +24,10 @@ const LIKELY: Work = Work::millions(4000);
 const SEARCHED_FIRST: u64 = 64;
 /// Past this estimate, a method will finish only if the estimate is wrong.
 const DOUBTFUL: Work = Work::millions(1_000_000);
-/// The handicaps of a method that has overrun its estimate, a promising search, a method that will
-/// take long, any other search, a method that is doubtful, and one that cannot finish.
+/// The handicaps of a method that may be far quicker than its estimate, one that has overrun it, a
+/// promising search, a method that will take long, any other search, a method that is doubtful, and
+/// one that cannot finish.
+const UNSURE_HANDICAP: u64 = 2;
 const OVERRUN_HANDICAP: u64 = 8;
 const PROMISING_HANDICAP: u64 = 12;
 const LONG_HANDICAP: u64 = 32;
@@ -176,11 +178,13 @@ impl<T> Planner<'_, T> {
                     (SEARCH_HANDICAP, had + delay)
                 }
                 Estimate::Promising => (PROMISING_HANDICAP, had),
-                Estimate::Work(work) => {
+                Estimate::Work(work) | Estimate::AtMost(work) => {
                     if !self.provisional.is_empty() && had > patience(work, context) {
                         continue;
                     }
-                    let handicap = handicap(work, had, searched);
+                    let may_be_short = matches!(estimate, Estimate::AtMost(_)) && had < LIKELY * 2;
+                    let most = if may_be_short { UNSURE_HANDICAP } else { u64::MAX };
+                    let handicap = handicap(work, had, searched).min(most);
                     // A kernel's own estimate errs high, so a short one is hardly worth a search.
                     let is_short = handicap == 1 && work < LIKELY / 4;
                     (handicap, if is_short { had - account.needs / 4 * 3 } else { had })
@@ -235,13 +239,13 @@ fn patience(work: Work, context: &Context) -> Work {
 fn announcement(name: &str, estimate: Estimate, handicap: u64) -> String {
     let expected = match estimate {
         Estimate::Work(Work::UNLIMITED) => "would meet more positions than fit any machine".into(),
-        Estimate::Work(_) if handicap == OVERRUN_HANDICAP => {
+        Estimate::Work(_) | Estimate::AtMost(_) if handicap == OVERRUN_HANDICAP => {
             "is taking longer than expected".into()
         }
-        Estimate::Work(work) if work > LIKELY => {
+        Estimate::Work(work) | Estimate::AtMost(work) if work > LIKELY => {
             format!("may take {:.0e} units of work", work.units())
         }
-        Estimate::Work(_) => "is expected to finish soon".into(),
+        Estimate::Work(_) | Estimate::AtMost(_) => "is expected to finish soon".into(),
         Estimate::Promising => "looks promising".into(),
         _ => "may end at any step".into(),
     };

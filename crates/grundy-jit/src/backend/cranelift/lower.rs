@@ -494,12 +494,15 @@ impl Lowering<'_> {
     }
 
     fn unary(&mut self, op: Unary, a: Value) -> clif::Value {
-        let on_int = matches!(op, Unary::LeadingZeros | Unary::CountOnes | Unary::IntToFloat);
+        let on_int = matches!(
+            op,
+            Unary::LeadingZeros | Unary::TrailingZeros | Unary::CountOnes | Unary::IntToFloat
+        );
         let a = if on_int { self.value(a) } else { self.float(a) };
         let ins = self.builder.ins();
         let result = match op {
             Unary::LeadingZeros => ins.clz(a),
-
+            Unary::TrailingZeros => ins.ctz(a),
             Unary::CountOnes => ins.popcnt(a),
             Unary::IntToFloat => ins.fcvt_from_sint(F64, a),
             Unary::FloatToInt => ins.fcvt_to_sint_sat(I64, a),

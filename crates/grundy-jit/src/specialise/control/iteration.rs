@@ -54,6 +54,7 @@ impl Specialiser {
                 let item = s.table_item(&view, index);
                 consumer(s, item)
             }),
+            set if let Some(mask) = self.as_mask(&set) => self.for_each_member(&mask, consumer),
             // A constant is frozen, so its items stay where they are.
             Val::Boxed(word, Ty::Heap(kind, elements)) if self.b.is_constant(word) => {
                 let view = self.view_of(word, kind, self.hints.guess(elements, Column::Items));
@@ -226,6 +227,9 @@ impl Specialiser {
     /// The items of anything that can be iterated, as they are now.
     pub(in crate::specialise) fn collect(&mut self, iterable: Val) -> Step<Rc<Seq>> {
         match self.sharpen_to_tuple(iterable)? {
+            set if let Some(mask) = self.as_mask(&set) => {
+                self.gather(&|s, consumer| s.for_each_member(&mask, consumer))
+            }
             Val::Boxed(word, Ty::Heap(_, elements)) => {
                 let item = self.hints.guess(elements, Column::Items);
                 Ok(self.copy_items(word, item))
@@ -259,16 +263,20 @@ impl Specialiser {
         })?;
         let [Piece::View(view)] = &items.pieces[..] else { return Ok(items) };
         let mut view = View { len: source.len, ..view.clone() };
-        if let (Some((field, digits)), Some((from, Val::Int(to)))) =
-            (self.whole_digits(source), last.into_inner())
+        if let Some((from, Val::Int(to))) = last.into_inner()
             && let Inst::Binary(op @ (Binary::Min | Binary::Max), a, b) = *self.b.inst(to)
             && let Some(limit) = [(a, b), (b, a)]
                 .into_iter()
                 .find_map(|(item, limit)| (Val::Int(item) == from).then_some(limit))
             && self.b.is_older_than(limit, before)
-            && let Some(clamped) = self.clamp_digits(field, [digits, source.len], op, limit)
         {
-            view.digits = Some((field, clamped));
+            if let Some((field, digits)) = self.whole_digits(source)
+                && let Some(clamped) = self.clamp_digits(field, [digits, source.len], op, limit)
+            {
+                view.digits = Some((field, clamped));
+            } else if op == Binary::Min {
+                view.origin = self.origin_of_clamp(source, limit).map(Rc::new);
+            }
         }
         Ok(Seq::new(Kind::List, vec![Piece::View(view)]))
     }

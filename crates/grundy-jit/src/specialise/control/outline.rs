@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::iteration::Consumer;
-use crate::ir::{Address, Builder, Callee, Condition, Effect, End, Exit, Import, Interval};
+use crate::ir::{Address, Builder, Callee, Condition, Effect, End, Exit, Import, Interval, Value};
 use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::hints::{Column, Elements, Need, Site};
@@ -25,6 +25,8 @@ pub(crate) struct Sibling {
     site: Site,
     /// Where it leaves the outer variables that it assigns, each at its place among the parameters.
     outputs: Import,
+    /// Names its results in the runtime, if they depend on one value alone.
+    results: Option<usize>,
     /// Absent while it is being compiled.
     pub(crate) builder: Option<Builder>,
 }
@@ -76,7 +78,12 @@ impl Specialiser {
             let Some(outputs) = self.machine.context().lasting.run(words.len()) else {
                 return self.raise();
             };
+            let is_of_one = statics.iter().all(|(slot, fixed)| slot.is_none() || fixed.is_some())
+                && words.len() == 1;
+            let results =
+                (self.interns && is_of_one).then(|| self.machine.context().interning.new_results());
             self.siblings.push(Sibling {
+                results,
                 closure: closure.clone(),
                 statics,
                 guesses,
@@ -96,7 +103,7 @@ impl Specialiser {
         if !types.iter().all(Ty::is_immediate) {
             self.b.retain_from(0);
         }
-        let result = self.b.call(Callee::Sibling(index + 1), &words, Effect::Any, Exit::PASS_ON);
+        let result = self.call_sibling(index, &words)?;
         for (slot, output, guess) in self.assigned_by(index) {
             let word = self.b.load(output, Interval::FULL);
             let value = self.unbox(word, &self.hints.guess(guess, Column::Items))?;
@@ -107,6 +114,25 @@ impl Specialiser {
         }
         let guess = self.hints.guess(guesses[words.len()], Column::Items);
         self.unbox(result, &guess)
+    }
+
+    /// Subtrees recur in many positions, so the result for each is worked out only once.
+    fn call_sibling(&mut self, index: usize, words: &[Value]) -> Step<Value> {
+        let call =
+            |s: &mut Self| s.b.call(Callee::Sibling(index + 1), words, Effect::Any, Exit::PASS_ON);
+        let Sibling { results: Some(results), ref closure, .. } = self.siblings[index] else {
+            return Ok(call(self));
+        };
+        let [function, is_series] =
+            [results as i64, closure.function.is_generator.into()].map(|int| self.b.constant(int));
+        let known = self.routine(Routine::Recall, &[function, words[0]], Effect::Any);
+        let is_new = self.b.compare_with(Condition::Eq, known, Word::NONE.bits());
+        let work_out = |s: &mut Self| {
+            let args = [function, words[0], call(s), is_series];
+            Ok(Val::Int(s.routine(Routine::Keep, &args, Effect::Any)))
+        };
+        let result = self.choose(is_new, work_out, |_| Ok(Val::Int(known)))?;
+        self.int(result)
     }
 
     /// The outer variables that a sibling assigns, where it leaves each, and the guess at that.

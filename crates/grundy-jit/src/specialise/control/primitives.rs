@@ -10,8 +10,6 @@ use crate::specialise::values::classes::class_of;
 use crate::specialise::values::sequences::{LENGTHS, sequence_kind};
 use crate::specialise::{Specialiser, Step};
 
-/// So few ints are sorted in registers.
-const MAX_NETWORK: usize = 6;
 const DIGITS: Interval = Interval::new('0' as i64, '9' as i64);
 
 fn ints(values: &[Val]) -> Option<Vec<Value>> {
@@ -28,6 +26,11 @@ impl Specialiser {
             return self.private_primitive(name, args);
         }
         if let Some(result) = self.number_primitive(name, args)? {
+            return Ok(Some(result));
+        }
+        if let Some(mask) = args.first().and_then(|set| self.as_mask(set))
+            && let Some(result) = self.mask_primitive(name, &mask, &args[1..])?
+        {
             return Ok(Some(result));
         }
         let container = match name {
@@ -58,15 +61,6 @@ impl Specialiser {
             ("type", [value]) if let Some(class) = class_of(value) => Val::Builtin(class.into()),
             ("range", [_] | [_, _] | [_, _, _]) => self.new_range(args)?,
             ("iter", [generator @ Val::Generator(_)]) => generator.clone(),
-            ("sorted", [items])
-                if let Some(items) = self
-                    .fixed_items(items)?
-                    .as_deref()
-                    .and_then(ints)
-                    .filter(|ints| ints.len() <= MAX_NETWORK) =>
-            {
-                self.sorted_ints(items)?
-            }
             ("ord", [text]) => {
                 let text = self.letters(text)?;
                 let [Val::Letter(code)] = self.unpack(text, 1, None)?[..] else {
@@ -132,18 +126,6 @@ impl Specialiser {
             self.guard(moves, Cause::Failed)?;
         }
         Ok(Val::Range([start, stop, step]))
-    }
-
-    fn sorted_ints(&mut self, mut values: Vec<Value>) -> Step<Val> {
-        for at in (1..values.len()).flat_map(|end| (1..=end).rev()) {
-            let (a, b) = (values[at - 1], values[at]);
-            (values[at - 1], values[at]) =
-                (self.b.binary(Binary::Min, a, b), self.b.binary(Binary::Max, a, b));
-        }
-        self.assemble(
-            Kind::List,
-            values.into_iter().map(|value| Piece::One(Val::Int(value))).collect(),
-        )
     }
 
     fn number_primitive(&mut self, name: &str, args: &[Val]) -> Step<Option<Val>> {
@@ -275,6 +257,24 @@ impl Specialiser {
             ("_extend", [list, items]) => {
                 self.extend(list.clone(), items.clone()).map(|()| Val::None)?
             }
+            ("_insert", &[Val::Draft(site), Val::Int(place), ref item]) => {
+                self.changes += 1;
+                self.insert_in_draft(site, place, item.clone()).map(|()| Val::None)?
+            }
+            ("_remove_at", &[Val::Draft(site), Val::Int(index)]) => {
+                self.changes += 1;
+                self.remove_from_draft(site, index).map(|()| Val::None)?
+            }
+            (
+                "_remove_at",
+                &[Val::Boxed(word, Ty::Heap(Kind::List | Kind::Deque, _)), Val::Int(index)],
+            ) if let Some(end @ (0 | -1)) = self.b.known(index) => {
+                self.remove_end(word, end == 0).map(|()| Val::None)?
+            }
+            ("_sort" | "_sort_new", [list @ Val::Draft(site), keys, reverse]) if list == keys => {
+                self.changes += usize::from(name == "_sort");
+                self.sort_draft(*site, reverse).map(|()| Val::None)?
+            }
             ("_insert", [container, .., item]) | ("_add", [container, item]) => {
                 self.note_stored(container, Column::Items, item);
                 change(self, if name == "_add" { Routine::Add } else { Routine::Insert })?
@@ -286,10 +286,12 @@ impl Specialiser {
                 let changes = self.changes;
                 change(self, Routine::Sort).inspect(|_| self.changes = changes)?
             }
+            ("_find", [table, key]) if let Some(place) = self.tabulated_place(table, key) => {
+                Val::Int(place)
+            }
             ("_find", [table, key]) => {
                 let (table, key) = (self.word(table.clone())?, self.lend(key.clone())?);
-                let place = self.find(table, key);
-                Val::Int(self.b.narrow(place, Interval::new(-1, LENGTHS.high)))
+                Val::Int(self.find(table, key))
             }
             ("_key_at" | "_value_at", [table, Val::Int(place)]) => {
                 let word = self.word(table.clone())?;

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use grundy_rules::tree::{BinaryOp, Expr, Stmt, StmtKind, Target, Var};
 
 use super::iteration::Consumer;
-use super::streaming::Stream;
+use super::streaming::{Stream, Tally};
 use crate::ir::Rounds;
 use crate::specialise::state::flow::{Label, Outlet};
 use crate::specialise::state::hints::{Need, Site};
@@ -19,8 +19,8 @@ pub(crate) struct Frame<'a> {
     /// A closure holds some of them, so they outlive the call.
     pub(crate) is_captured: Cell<bool>,
     pub(crate) is_generator: bool,
-    /// The lists whose items are streamed, each with the count of changes when it was begun.
-    pub(crate) streamed: RefCell<Vec<(Slot, Site, usize)>>,
+    /// The lists whose items are streamed, each with the tally when it was begun.
+    pub(crate) streamed: RefCell<Vec<(Slot, Site, Tally)>>,
 }
 
 impl<'a> Frame<'a> {

@@ -24,6 +24,16 @@ pub(crate) struct Stream<'a> {
     pub(crate) consumer: Consumer<'a>,
     /// What is streamed is the result of `moves`, which may be None but not a tuple.
     pub(crate) is_returned: bool,
+    /// It reads nothing but the item, so only a list that is changed later could come too early.
+    pub(crate) is_blind: bool,
+}
+
+/// How many changes the code makes, and how many lists it hands to the engine.
+#[derive(Clone, Copy)]
+pub(crate) struct Tally {
+    changes: usize,
+    sums: usize,
+    is_blind: bool,
 }
 
 /// Whether some moves can be sorted with no error.
@@ -107,18 +117,28 @@ impl Specialiser {
         self.for_each(items, stream.consumer)
     }
 
+    fn tally(&self, stream: Stream) -> Tally {
+        Tally { changes: self.changes, sums: self.sums, is_blind: stream.is_blind }
+    }
+
+    /// Whether the consumer may have missed a change since then.
+    fn has_missed_change(&self, since: Tally) -> bool {
+        self.changes != since.changes && (self.sums != since.sums || !since.is_blind)
+    }
+
     /// Tries `early`, unless that has been seen to change something, and then `in_order`.
     fn unless_changes(
         &mut self,
+        stream: Stream,
         early: impl FnOnce(&mut Self) -> Step<()>,
         in_order: impl FnOnce(&mut Self) -> Step<()>,
     ) -> Step<()> {
-        let (site, changes) = (self.fresh("stream"), self.changes);
+        let (site, before) = (self.fresh("stream"), self.tally(stream));
         if self.hints.needs(site, Need::Order) {
             return in_order(self);
         }
         let result = early(self);
-        if self.changes != changes {
+        if self.has_missed_change(before) {
             self.hints.require(site, Need::Order);
         }
         result
@@ -153,7 +173,10 @@ impl Specialiser {
                     false => s.stream(value, frame, iterated),
                 }
                 // Sorting may raise, so it must then be done after all.
-                .map(|()| s.changes += usize::from(s.kinds_of_move == Kinds::Mixed))
+                .map(|()| {
+                    let may_raise = usize::from(s.kinds_of_move == Kinds::Mixed);
+                    (s.changes, s.sums) = (s.changes + may_raise, s.sums + may_raise);
+                })
             }
             _ if let Some(set) = listed(items)
                 && stream.is_returned
@@ -177,7 +200,7 @@ impl Specialiser {
             }
             _ => whole(s),
         };
-        self.at(&items.span, items.span, |s| s.unless_changes(early, whole))
+        self.at(&items.span, items.span, |s| s.unless_changes(stream, early, whole))
     }
 
     /// Where its source is a list made on the spot, that is streamed too, an item at a time.
@@ -198,7 +221,7 @@ impl Specialiser {
             s.call(closure.clone(), Args::of([Val::tuple([item])]))
                 .and_then(|items| s.for_each(items, consumer))
         };
-        self.stream(iterable, frame, Stream { consumer: &one, is_returned: false })
+        self.stream(iterable, frame, Stream { consumer: &one, is_returned: false, is_blind: false })
     }
 
     /// Streams a new set, whose members are moves.
@@ -228,7 +251,7 @@ impl Specialiser {
             return self.stream_set(items, frame, stream);
         }
         let consumer = |s: &mut Self, member| s.stream_member(member, stream);
-        self.stream(items, frame, Stream { consumer: &consumer, is_returned: false })
+        self.stream(items, frame, Stream { consumer: &consumer, is_returned: false, ..stream })
     }
 
     fn is_new_set(&self, expr: &Expr, frame: &Frame) -> bool {
@@ -318,7 +341,7 @@ impl Specialiser {
                 let (site, slot) = (self.fresh("streamed"), Slot(frame.site, index));
                 (!self.hints.needs(site, Need::Order) && !self.body.env.contains_key(&slot))
                     .then_some(())?;
-                frame.streamed.borrow_mut().push((slot, site, self.changes));
+                frame.streamed.borrow_mut().push((slot, site, self.tally(stream)));
                 let kind = if self.is_new_set(value, frame) { Kind::Set } else { Kind::List };
                 let begun = if kind == Kind::Set {
                     self.stream_set(value, frame, stream)
@@ -375,15 +398,18 @@ impl Specialiser {
             s.body.env.extend(outer.map(|outer| (variable, outer)));
             Ok(())
         };
-        let result =
-            self.stream(iterable, scope.frame, Stream { consumer: &round, is_returned: false });
+        let result = self.stream(
+            iterable,
+            scope.frame,
+            Stream { consumer: &round, is_returned: false, is_blind: false },
+        );
         Some(result.map(|()| self.set(variable, Val::Skipped(site))))
     }
 
     /// At a return, every streamed list must have been returned, with nothing changed since.
     pub(super) fn check_streamed(&mut self, frame: &Frame) {
-        for &(slot, site, changes) in frame.streamed.borrow().iter() {
-            if self.body.env.contains_key(&slot) || self.changes != changes {
+        for &(slot, site, before) in frame.streamed.borrow().iter() {
+            if self.body.env.contains_key(&slot) || self.has_missed_change(before) {
                 self.hints.require(site, Need::Order);
             }
         }

@@ -2,6 +2,8 @@
 //!
 //! It takes the buffer's next free place and its end, then its input, and gives the next free place.
 
+use std::cell::OnceCell;
+
 use grundy_core::{Axis, Digits, Field, key};
 
 use grundy_rules::tree::ParamKind;
@@ -107,6 +109,8 @@ impl Specialiser {
             |field: &Field| matches!(field, Field::Row { digits: Digits::Ints { .. }, .. });
         self.row_field =
             self.game.layout.fields.iter().position(is_row).filter(|_| keys == Keys::Packed);
+        self.interns = keys == Keys::General;
+        self.choose_universes(keys);
         self.unit(if keys == Keys::Packed { "packed" } else { "general" }, |s, args| {
             let (next, end) = (s.arg(args, 0, Interval::FULL), s.arg(args, 1, Interval::FULL));
             let buffer = Buffer {
@@ -122,6 +126,7 @@ impl Specialiser {
 
     /// Its input is the key of a position.
     pub(crate) fn expander(&mut self, keys: Keys) -> Result<Unit, Refusal> {
+        let guess = OnceCell::new();
         self.buffered(keys, |s, args, buffer| {
             let position = match keys {
                 Keys::Packed => {
@@ -131,7 +136,8 @@ impl Specialiser {
                 Keys::General => {
                     let key = s.arg(args, 2, Interval::FULL);
                     let word = s.routine(Routine::PositionOf, &[key], Effect::Any);
-                    s.unbox(word, &s.game.position.clone())?
+                    let guess = guess.get_or_init(|| s.position_ty());
+                    s.unbox(word, guess)?
                 }
             };
             s.each_option(position, buffer)

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use grundy_core::{Axis, Goal, Width};
 
-use super::Sink;
+use super::{Keys, Sink};
 use crate::effort::Refusal;
 use crate::ir::{Address, Binary, Cell, Condition, Interval, Rounds, Unary, Value};
 use crate::specialise::state::exits::Cause;
@@ -235,7 +235,7 @@ impl Sink for FirstWin<'_> {
 }
 
 impl Specialiser {
-    /// `axes` are the layout's, whose fields are all ints.
+    /// `axes` are the layout's fillable ones.
     pub(crate) fn filler(
         &mut self,
         axes: &[Axis],
@@ -248,6 +248,7 @@ impl Specialiser {
             Width::U16 => Cell::U16,
             Width::U32 => Cell::U32,
         };
+        self.choose_universes(Keys::Packed);
         self.unit("fill", |s, args| {
             let codes = axes
                 .iter()
@@ -270,7 +271,10 @@ impl Specialiser {
                     .zip(axes)
                     .map(|(&code, axis)| Val::Int(s.b.with(Binary::Add, code, axis.low)));
                 let ints = ints.collect();
-                let position = s.position_of_fields(ints)?;
+                let position = match s.game.layout.axes() {
+                    Some(_) => s.position_of_fields(ints)?,
+                    None => s.unpack_key(code)?,
+                };
                 let own = Address {
                     base: s.pack_key(position.clone(), lookup.cells, cell.bytes())?,
                     offset: 0,

@@ -5,8 +5,9 @@ use grundy_core::{Axis, Digits, Field};
 use crate::ir::{Binary, Condition, Effect, Interval, Unary, Value};
 use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::state::exits::Cause;
+use crate::specialise::state::hints::{Column, Storage};
 use crate::specialise::state::types::Ty;
-use crate::specialise::state::value::{Piece, Seq, Val, View};
+use crate::specialise::state::value::{Origin, Piece, Seq, Val, View};
 use crate::specialise::values::sequences::sequence_kind;
 use crate::specialise::{Specialiser, Step};
 
@@ -67,12 +68,26 @@ impl Specialiser {
                 let digits = Some((index, self.b.binary(Binary::Xor, code, marker)));
                 Ok(Val::view(kind, View { len, digits, ..view }))
             }
-            Field::Set { low, bits } => {
-                let members = Ty::Int(Interval::new(*low, low.saturating_add(i64::from(*bits))));
+            &Field::Sorted(stairs) => Ok(self.unpack_stairs(stairs, [number, code], word)),
+            Field::Set(members) => {
                 let site = self.fresh("members");
-                let elements = self.hints.elements_at(site);
-                self.hints.note(elements, crate::specialise::state::hints::Column::Items, &members);
-                Ok(Val::Boxed(word, Ty::Heap(Kind::FrozenSet, elements)))
+                let class = self.hints.elements_at(site);
+                if let Some(universe) = self.universe_with(members)
+                    && self.draws_on(class, &universe)
+                {
+                    return Ok(self.new_mask(Kind::FrozenSet, class, &universe, vec![code]));
+                }
+                for member in members.iter() {
+                    let ty = self.sample_ty(member, 1);
+                    self.hints.note(class, Column::Items, &ty);
+                }
+                self.hints.store_as(class, Storage::Hashed);
+                Ok(Val::Boxed(word, Ty::Heap(Kind::FrozenSet, class)))
+            }
+            Field::Same(only) => {
+                let Some(word) = self.machine.context().constant(only) else { return self.raise() };
+                let (word, ty) = (self.constant_word(word), self.ty_of_constant(only));
+                self.unbox(word, &ty)
             }
         }
     }
@@ -100,12 +115,24 @@ impl Specialiser {
                 Field::Row { ref digits, bits, max_len } => {
                     self.pack_row(value, digits, bits, max_len)?
                 }
-                Field::Set { .. } => {
-                    let args = [self.b.constant(index as i64), self.word(value)?];
-                    let doubled =
-                        self.routine_or(Cause::Miss, Routine::PackField, &args, Effect::Any);
-                    self.b.with(Binary::Shr, doubled, 1)
+                Field::Sorted(stairs)
+                    if let Val::Seq(row) = &value
+                        && row.kind == Kind::Tuple
+                        && let Some(code) = self.pack_outline(row, stairs)? =>
+                {
+                    code
                 }
+                Field::Set(ref members)
+                    if let Some(mask) =
+                        self.as_mask(&value).filter(|mask| mask.kind == Kind::FrozenSet)
+                        && self
+                            .universe_with(members)
+                            .is_some_and(|own| own.table == mask.universe.table) =>
+                {
+                    let code = Val::Int(self.bits(&mask)[0]);
+                    self.int_within(code, Interval::NATURAL)?
+                }
+                _ => self.pack_by_routine(index, field, value)?,
             };
             terms.push((code, stride));
             stride = stride.wrapping_mul(field.size() as i64);
@@ -113,11 +140,23 @@ impl Specialiser {
         Ok(self.b.linear(&terms, constant))
     }
 
+    fn pack_by_routine(&mut self, index: usize, field: &Field, value: Val) -> Step<Value> {
+        let word = self.word(value)?;
+        if let (Field::Same(only), Some(known)) = (field, self.known_word(word))
+            && self.machine.context().constant(only) == Some(known)
+        {
+            return Ok(self.b.constant(0));
+        }
+        let args = [self.b.constant(index as i64), word];
+        let doubled = self.routine_or(Cause::Miss, Routine::PackField, &args, Effect::Any);
+        Ok(self.b.with(Binary::Shr, doubled, 1))
+    }
+
     fn sharpen_position(&mut self, value: Val, is_tuple: bool) -> Step<Val> {
         if is_tuple { self.sharpen_to_tuple(value) } else { Ok(value) }
     }
 
-    fn int_within(&mut self, value: Val, range: Interval) -> Step<Value> {
+    pub(super) fn int_within(&mut self, value: Val, range: Interval) -> Step<Value> {
         let value = match value {
             Val::Int(value) | Val::Bool(value) => value,
             Val::Boxed(word, Ty::Any | Ty::Wide) => {
@@ -142,11 +181,43 @@ impl Specialiser {
         let len = self.len_of(&seq.pieces);
         let fits = self.b.compare_with(Condition::Le, len, max_len.into());
         self.guard(fits, Cause::Miss)?;
+        let (code, one) = (self.digits_of(&seq.pieces, digits, bits)?, self.b.constant(1));
+        Ok(self.place_digits(code, one, len, bits))
+    }
+
+    /// The items must be few enough for a row.
+    fn digits_of(&mut self, pieces: &[Piece], digits: &Digits, bits: u32) -> Step<Value> {
         let (mut code, mut count) = (self.b.constant(0), self.b.constant(0));
-        for piece in &seq.pieces {
+        for piece in pieces {
             let packed = match piece {
                 Piece::View(View { digits: Some((field, packed)), .. }) if matches!(&self.game.layout.fields[*field], Field::Row { digits: d, bits: b, .. } if d == digits && *b == bits) => {
                     *packed
+                }
+                Piece::View(View { origin: Some(origin), len, .. })
+                    if let Origin::Sorted { pieces, descending } = &**origin =>
+                {
+                    let unsorted = self.digits_of(pieces, digits, bits)?;
+                    let [bits, descending] =
+                        [bits.into(), (*descending).into()].map(|int| self.b.constant(int));
+                    let doubled = self.routine(
+                        Routine::SortDigits,
+                        &[unsorted, *len, bits, descending],
+                        Effect::Fresh,
+                    );
+                    self.b.with(Binary::Shr, doubled, 1)
+                }
+                Piece::View(View { origin: Some(origin), .. })
+                    if let Origin::Patched { base, place, item } = &**origin =>
+                {
+                    let before = self.digits_of(&[Piece::View(base.clone())], digits, bits)?;
+                    let [zero, ones] = [0, (1 << bits) - 1].map(|int| self.b.constant(int));
+                    let hole = self.place_digits(zero, ones, *place, bits);
+                    let old = self.b.binary(Binary::And, before, hole);
+                    let (rest, new) = (
+                        self.b.binary(Binary::Xor, before, old),
+                        self.digit(item.clone(), digits, bits)?,
+                    );
+                    self.place_digits(rest, new, *place, bits)
                 }
                 Piece::One(item) => self.digit(item.clone(), digits, bits)?,
                 _ => self.pack_items(piece, digits, bits)?,
@@ -155,8 +226,7 @@ impl Specialiser {
             let more = self.len_of(std::slice::from_ref(piece));
             count = self.b.binary(Binary::Add, count, more);
         }
-        let one = self.b.constant(1);
-        Ok(self.place_digits(code, one, len, bits))
+        Ok(code)
     }
 
     fn pack_items(&mut self, piece: &Piece, digits: &Digits, bits: u32) -> Step<Value> {

@@ -7,13 +7,17 @@
 mod expand;
 mod fill;
 mod keys;
+mod outlines;
 mod probe;
 mod top_level;
+
+use std::sync::Arc;
 
 pub(crate) use expand::Keys;
 pub(crate) use fill::fill_arg;
 use grundy_core::{KeyPlan, Layout, Position};
 use grundy_rules::Signature;
+pub(crate) use outlines::Outline;
 pub(super) use probe::Unrolling;
 pub(crate) use probe::{Probe, Yield, rest_arg};
 pub(crate) use top_level::Export;
@@ -22,6 +26,7 @@ use super::control::calls::Args;
 use super::control::iteration::Consumer;
 use super::control::streaming::{Kinds, Stream};
 use super::state::exits::Cause;
+use super::state::hints::Storage;
 use super::state::types::Ty;
 use super::state::value::{Piece, Seq, Val};
 use super::values::constants::MAX_FIXED;
@@ -34,17 +39,13 @@ use crate::runtime::Kind;
 const MAX_SAMPLE_DEPTH: usize = 4;
 
 /// What the engine has said about the game.
+#[derive(Default)]
 pub(super) struct Game {
-    layout: Layout,
-    position: Ty,
+    pub(super) layout: Layout,
+    pub(super) members: Arc<[Position]>,
+    samples: Vec<Position>,
     pairs_cancel: bool,
     canonical: bool,
-}
-
-impl Default for Game {
-    fn default() -> Self {
-        Game { layout: Layout::default(), position: Ty::Any, pairs_cancel: false, canonical: false }
-    }
 }
 
 impl Game {
@@ -72,12 +73,11 @@ trait Sink {
 
 impl Specialiser {
     pub(crate) fn plan(&mut self, plan: &KeyPlan) {
-        let types: Vec<_> = plan.samples.iter().map(|sample| self.sample_ty(sample, 0)).collect();
-        let position = self.hints.join_all(&types).likely();
-        self.machine.context().layout = plan.layout.clone();
+        self.machine.context().plan(plan);
         self.game = Game {
             layout: plan.layout.clone(),
-            position,
+            members: plan.members.clone(),
+            samples: plan.samples.clone(),
             pairs_cancel: plan.pairs_cancel,
             canonical: plan.canonical,
         };
@@ -86,9 +86,17 @@ impl Specialiser {
     /// Whether `plan` wants the same options as the present one.
     pub(crate) fn lists_alike(&self, plan: &KeyPlan) -> bool {
         (self.game.pairs_cancel, self.game.canonical) == (plan.pairs_cancel, plan.canonical)
+            && self.game.members == plan.members
     }
 
-    fn sample_ty(&mut self, sample: &Position, depth: usize) -> Ty {
+    /// The guess at the positions that the runtime makes.
+    fn position_ty(&mut self) -> Ty {
+        let samples = self.game.samples.clone();
+        let types: Vec<_> = samples.iter().map(|sample| self.sample_ty(sample, 0)).collect();
+        self.hints.join_all(&types).likely()
+    }
+
+    pub(super) fn sample_ty(&mut self, sample: &Position, depth: usize) -> Ty {
         let (Position::Tuple(items) | Position::Set(items)) = sample else {
             return match *sample {
                 Position::None => Ty::None,
@@ -108,7 +116,12 @@ impl Specialiser {
             Position::Tuple(_) => Ty::seq(Kind::Tuple, self.hints.join_all(&types)),
             _ => {
                 let item = self.hints.join_all(&types);
-                Ty::Heap(Kind::FrozenSet, self.hints.new_elements(item, Ty::Never))
+                // The runtime reads a set of the plan's members as a mask.
+                let is_known = |item| self.game.members.binary_search(item).is_ok();
+                let is_mask =
+                    self.interns && !self.game.members.is_empty() && items.iter().all(is_known);
+                let storage = if is_mask { Storage::Open } else { Storage::Hashed };
+                Ty::Heap(Kind::FrozenSet, self.hints.new_elements(item, Ty::Never, storage))
             }
         }
     }
@@ -154,11 +167,13 @@ impl Specialiser {
         let several = self.moves_signature()?.several;
         let args = self.spread_args(position, several)?;
         self.kinds_of_move = Kinds::None;
-        let consumer = &|s: &mut Self, option| {
+        let consumer = &|s: &mut Self, option: Val| {
+            let is_sum = s.is_instance(&option, &Val::Builtin("list".into()))?;
+            s.sums += usize::from(s.b.known(is_sum) != Some(0));
             s.kinds_of_move = s.kinds_of_move.with(&option);
             consumer(s, option)
         };
-        self.call_streaming(moves, args, Stream { consumer, is_returned: true })
+        self.call_streaming(moves, args, Stream { consumer, is_returned: true, is_blind: true })
     }
 
     fn option(&mut self, option: Val, sink: &dyn Sink) -> Step<()> {

@@ -44,6 +44,8 @@ pub(crate) enum Assumption {
     /// A word has the type that was guessed.
     Type,
     Length,
+    /// A mask has no member from outside its universe.
+    Members,
     /// A table's items fit so many bytes.
     Cell(u8),
 }

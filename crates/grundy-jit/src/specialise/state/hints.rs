@@ -28,6 +28,16 @@ pub(crate) enum Column {
     Values,
 }
 
+/// How a class of sets is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    /// As masks over the first universe that suits their members, if any does.
+    Open,
+    /// The same, with only the universe of this number to choose from.
+    Mask(usize),
+    Hashed,
+}
+
 /// A shortcut that turned out not to work at some site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Need {
@@ -63,7 +73,7 @@ pub(crate) struct Hints {
     pub(super) carried: FxHashMap<Site, BTreeMap<Slot, Option<Form>>>,
     elements_by_site: FxHashMap<Site, Elements>,
     /// A union-find forest, with the guesses at its roots.
-    elements: Vec<(usize, [Ty; 2])>,
+    elements: Vec<(usize, [Ty; 2], Storage)>,
     is_dirty: bool,
 }
 
@@ -73,6 +83,9 @@ impl Hints {
     pub(crate) fn forget_forms(&mut self) {
         let forms = self.carried.values_mut().flat_map(BTreeMap::values_mut).flatten();
         forms.for_each(|form| *form = Form::NOTHING);
+        for (.., storage) in self.elements.iter_mut().filter(|entry| entry.2 != Storage::Hashed) {
+            *storage = Storage::Open;
+        }
     }
 
     pub(crate) fn begin_pass(&mut self) {
@@ -112,8 +125,8 @@ impl Hints {
         self.is_dirty |= self.needs.insert((site, need));
     }
 
-    pub(crate) fn new_elements(&mut self, items: Ty, values: Ty) -> Elements {
-        self.elements.push((self.elements.len(), [items, values]));
+    pub(crate) fn new_elements(&mut self, items: Ty, values: Ty, storage: Storage) -> Elements {
+        self.elements.push((self.elements.len(), [items, values], storage));
         Elements(self.elements.len() - 1)
     }
 
@@ -121,7 +134,7 @@ impl Hints {
         if let Some(&found) = self.elements_by_site.get(&site) {
             return found;
         }
-        let made = self.new_elements(Ty::Never, Ty::Never);
+        let made = self.new_elements(Ty::Never, Ty::Never, Storage::Open);
         self.elements_by_site.insert(site, made);
         made
     }
@@ -148,6 +161,22 @@ impl Hints {
         }
     }
 
+    pub(crate) fn storage(&self, elements: Elements) -> Storage {
+        self.elements[self.root(elements)].2
+    }
+
+    /// Records that some of these sets are held so. If others are not, all will be hashed.
+    pub(crate) fn store_as(&mut self, elements: Elements, storage: Storage) {
+        let root = self.root(elements);
+        let old = self.elements[root].2;
+        self.elements[root].2 = match (old, storage) {
+            (Storage::Open, only) | (only, Storage::Open) => only,
+            _ if old == storage => old,
+            _ => Storage::Hashed,
+        };
+        self.is_dirty |= self.elements[root].2 != old;
+    }
+
     pub(super) fn unite(&mut self, a: Elements, b: Elements) {
         let (first, second) = (self.root(a), self.root(b));
         if first != second {
@@ -155,6 +184,7 @@ impl Hints {
             let [items, values] = self.elements[second].1.clone();
             self.note(a, Column::Items, &items);
             self.note(a, Column::Values, &values);
+            self.store_as(a, self.elements[second].2);
             self.is_dirty = true;
         }
     }

@@ -12,6 +12,7 @@ use super::hints::Site;
 use super::types::Ty;
 use crate::ir::{Cell, Value};
 use crate::runtime::{Kind, Word};
+use crate::specialise::entries::Outline;
 
 pub(crate) type Env = BTreeMap<Slot, Val>;
 
@@ -104,6 +105,18 @@ pub(crate) struct View {
     pub(crate) digits: Option<(usize, Value)>,
     /// An object of this kind that has just these items.
     pub(crate) object: Option<(Kind, Value)>,
+    pub(crate) origin: Option<Rc<Origin>>,
+}
+
+/// What the items of a view were made from, which may give their key without a look at them.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Origin {
+    /// Small ints or letters, put in order.
+    Sorted { pieces: Vec<Piece>, descending: bool },
+    /// The same, with one replaced.
+    Patched { base: View, place: Value, item: Val },
+    /// The code that they would have in a field.
+    Outline(Outline),
 }
 
 #[derive(Clone, Debug)]
@@ -175,7 +188,7 @@ impl Closure {
 
 impl View {
     pub(crate) fn of_words(items: Value, len: Value, item: Ty) -> View {
-        View { items, len, item, narrow: None, digits: None, object: None }
+        View { items, len, item, narrow: None, digits: None, object: None, origin: None }
     }
 }
 
@@ -194,6 +207,13 @@ impl Seq {
             .iter()
             .map(|piece| if let Piece::One(item) = piece { Some(item.clone()) } else { None })
             .collect()
+    }
+
+    /// The items, if each is an int in a register.
+    pub(crate) fn ints(&self) -> Option<Vec<Value>> {
+        let int =
+            |piece: &Piece| if let Piece::One(Val::Int(int)) = piece { Some(*int) } else { None };
+        self.pieces.iter().map(int).collect()
     }
 }
 

@@ -225,6 +225,12 @@ impl Specialiser {
                 .bet_on_tag(Assumption::Type, word, TAG_MASK, LETTER_TAG)
                 .then_some(Ty::Letter(LETTERS)),
             Ty::Float => self.bet_on_kind(word, Kind::Float).then_some(Ty::Float),
+            &Ty::Heap(kind, class)
+                if kind.is_set()
+                    && let Some(universe) = self.universe_of(class) =>
+            {
+                self.bet_on_mask(word, kind, &universe).then(|| guess.clone())
+            }
             Ty::Heap(kind, _) => self.bet_on_kind(word, *kind).then(|| guess.clone()),
             Ty::Wide | Ty::Text => {
                 let test =

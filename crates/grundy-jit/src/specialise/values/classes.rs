@@ -14,8 +14,8 @@ pub(crate) fn class_of_kind(kind: Kind) -> &'static str {
         Kind::List => "list",
         Kind::Deque => "collections.deque",
         Kind::Range => "range",
-        Kind::Set => "set",
-        Kind::FrozenSet => "frozenset",
+        Kind::Set | Kind::Mask => "set",
+        Kind::FrozenSet | Kind::FrozenMask => "frozenset",
         Kind::Dict => "dict",
         Kind::Counter => "collections.Counter",
         Kind::IntDefaultDict | Kind::ListDefaultDict | Kind::SetDefaultDict => {

@@ -14,6 +14,16 @@ fn is_scalar(value: &Val) -> bool {
     matches!(value, Val::None | Val::Int(_) | Val::Bool(_) | Val::Letter(_))
 }
 
+fn int_tuple(value: &Val) -> Option<Vec<Value>> {
+    if let Val::Seq(seq) = value
+        && seq.kind == Kind::Tuple
+    {
+        seq.ints()
+    } else {
+        None
+    }
+}
+
 impl Specialiser {
     pub(in crate::specialise) fn compare(&mut self, op: CompareOp, a: Val, b: Val) -> Step<Value> {
         let negated = |s: &mut Self, op, a, b| s.compare(op, a, b).map(|holds| s.b.not(holds));
@@ -40,6 +50,9 @@ impl Specialiser {
             CompareOp::Lt => (Condition::Lt, Condition::FloatLt),
             _ => (Condition::Le, Condition::FloatLe),
         };
+        if let Some(holds) = self.mask_compare(op, &a, &b)? {
+            return Ok(holds);
+        }
         let (a, b) = self.sharpen_numbers(a, b);
         match (&a, &b) {
             (&(Val::Int(x) | Val::Bool(x)), &(Val::Int(y) | Val::Bool(y)))
@@ -75,6 +88,17 @@ impl Specialiser {
                     .call_prelude("_is_same_text", vec![a, b])
                     .and_then(|same| self.truth(same));
             }
+        }
+        if let (Some(firsts), Some(seconds)) = (int_tuple(&a), int_tuple(&b)) {
+            // From the last pair back: it decides unless an earlier one does.
+            let by_length = firsts.len() + usize::from(op == CompareOp::Lt) <= seconds.len();
+            let mut holds = self.b.constant(by_length.into());
+            for (x, y) in firsts.into_iter().zip(seconds).rev() {
+                let [is_less, is_equal] =
+                    [Condition::Lt, Condition::Eq].map(|test| self.b.compare(test, x, y));
+                holds = self.b.select(is_equal, holds, is_less);
+            }
+            return Ok(holds);
         }
         let number = self
             .b
@@ -136,6 +160,10 @@ impl Specialiser {
         let in_text = sequence_kind(&container) == Some(Kind::Str);
         let is_one_item = !in_text || matches!(item, Val::Letter(_));
         let found = match &container {
+            _ if let Some(mask) = self.as_mask(&container) => return self.mask_has(&mask, item),
+            _ if let Some(place) = self.tabulated_place(&container, &item) => {
+                return Ok(self.b.at_least(place, 0));
+            }
             Val::Range(_) if matches!(class_of(&item), Some("int" | "bool")) => {
                 self.call_prelude("_is_in_range", vec![container, item])?
             }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grundy_core::{Position, Stairs};
 use grundy_rules::snapshot::{Datum, Object, Packed};
 use grundy_rules::tree::ParamKind;
 use grundy_rules::{Module, builtin_constant};
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{Cell, Import, Inst, Interval, Value};
 use crate::runtime::{self, Importer, Kind, Word, entries_of};
+use crate::specialise::state::hints::Storage;
 use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Closure, Place, Preset, Seq, Shared, Val, View};
 use crate::specialise::{Specialiser, Step};
@@ -21,18 +23,33 @@ pub(crate) struct Constants {
     importer: Importer,
     /// By the object's number in the snapshot.
     types: FxHashMap<usize, Ty>,
+    position_types: FxHashMap<Position, Ty>,
     closures: FxHashMap<usize, Shared<Closure>>,
     /// The packed lists that are read in place, by address.
     tables: FxHashMap<Import, usize>,
     /// The imports that are words.
     words: FxHashMap<Import, Word>,
     pool: FxHashMap<(Kind, Vec<Word>), runtime::Object>,
+    arrays: FxHashMap<Box<[i64]>, Import>,
+    /// For the ranks of sorted rows, by the bit at which a chunk starts.
+    terms: FxHashMap<(Stairs, u32), Vec<u32>>,
 }
 
 impl Default for Constants {
     fn default() -> Self {
-        let (types, closures, tables, words, pool) = Default::default();
-        Constants { importer: Importer::new(true), types, closures, tables, words, pool }
+        let (types, position_types, closures, tables, words, pool, arrays, terms) =
+            Default::default();
+        Constants {
+            importer: Importer::new(true),
+            types,
+            position_types,
+            closures,
+            tables,
+            words,
+            pool,
+            arrays,
+            terms,
+        }
     }
 }
 
@@ -149,7 +166,7 @@ impl Specialiser {
     }
 
     /// The word that a value holds, if that is a constant.
-    pub(super) fn known_word(&self, value: Value) -> Option<Word> {
+    pub(in crate::specialise) fn known_word(&self, value: Value) -> Option<Word> {
         match self.b.inst(value) {
             Inst::Import(import, 0) => self.constants.words.get(import).copied(),
             _ => Word::immediate(self.b.known(value)?),
@@ -168,6 +185,23 @@ impl Specialiser {
         let object = self.machine.context().lasting.constant(kind, &key.1)?;
         self.constants.pool.insert(key, object);
         Some(object)
+    }
+
+    /// The address of these ints.
+    pub(super) fn constant_array(&mut self, ints: Vec<i64>) -> Value {
+        let entry = self.constants.arrays.entry(ints.into());
+        let import =
+            *entry.or_insert_with_key(|ints| self.machine.imports.name(ints.as_ptr() as i64));
+        self.b.import(import, 0)
+    }
+
+    pub(in crate::specialise) fn constant_terms(
+        &mut self,
+        chunk: (Stairs, u32),
+        make: impl FnOnce() -> Vec<u32>,
+    ) -> Value {
+        let terms = self.constants.terms.entry(chunk).or_insert_with(make);
+        self.b.import(self.machine.imports.name(terms.as_ptr() as i64), 0)
     }
 
     pub(in crate::specialise) fn constant_view(
@@ -207,6 +241,16 @@ impl Specialiser {
             .as_object()
             .filter(|object| object.len() as i64 == len)?;
         Some(self.constant_view(object, view.item.clone()))
+    }
+
+    /// The type of the runtime's constant for this position.
+    pub(in crate::specialise) fn ty_of_constant(&mut self, position: &Position) -> Ty {
+        if let Some(ty) = self.constants.position_types.get(position) {
+            return ty.clone();
+        }
+        let ty = self.sample_ty(position, 0);
+        self.constants.position_types.insert(position.clone(), ty.clone());
+        ty
     }
 
     /// The type of a datum that has been imported, which bounds its depth.
@@ -253,7 +297,7 @@ impl Specialiser {
                 let Some((kind, entries)) = entries_of(object) else { return Ty::Any };
                 let keys = joined(self, &mut entries.iter().map(|entry| &entry.0));
                 let values = joined(self, &mut entries.iter().map(|entry| &entry.1));
-                return Ty::Heap(kind, self.hints.new_elements(keys, values));
+                return Ty::Heap(kind, self.hints.new_elements(keys, values, Storage::Hashed));
             }
         };
         if kind.is_sequence() && items.len() <= MAX_FIXED {
@@ -261,7 +305,7 @@ impl Specialiser {
         }
         let item = joined(self, &mut items.iter());
         if kind.is_set() {
-            Ty::Heap(kind, self.hints.new_elements(item, Ty::Never))
+            Ty::Heap(kind, self.hints.new_elements(item, Ty::Never, Storage::Hashed))
         } else {
             Ty::seq(kind, item)
         }

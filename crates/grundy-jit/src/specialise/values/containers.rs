@@ -15,6 +15,7 @@ impl Specialiser {
         match self.sharpen_to_tuple(container)? {
             Val::Range(range) => self.range_len(range),
             Val::Table(_, view, _) => Ok(view.len),
+            set if let Some(mask) = self.as_mask(&set) => Ok(self.mask_len(&mask)),
             Val::Boxed(word, Ty::Heap(..)) => Ok(self.object_len(word)),
             Val::Boxed(word, _) => {
                 let object = self.routine(Routine::Container, &[word], Effect::Pure);
@@ -60,15 +61,31 @@ impl Specialiser {
                 self.unbox(item, &self.hints.guess(elements, Column::Items))
             }
             Val::Boxed(word, ref ty) => {
-                let (effect, key_word) =
-                    (self.effect_of_reading(&container, &key), self.word(key.clone())?);
-                let value = if matches!(ty, Ty::Heap(Kind::Dict | Kind::Counter, _)) {
-                    self.routine(Routine::GetItem, &[word, key_word], effect)
-                } else {
-                    // It may be a defaultdict.
-                    self.note_stored(&container, Column::Items, &key);
-                    self.change(Routine::GetItem, &[word, key_word], 0)
+                let by_routine = |s: &mut Self| {
+                    let (effect, key_word) =
+                        (s.effect_of_reading(&container, &key), s.word(key.clone())?);
+                    Ok(Val::Int(if matches!(ty, Ty::Heap(Kind::Dict | Kind::Counter, _)) {
+                        s.routine(Routine::GetItem, &[word, key_word], effect)
+                    } else {
+                        // It may be a defaultdict.
+                        s.note_stored(&container, Column::Items, &key);
+                        s.change(Routine::GetItem, &[word, key_word], 0)
+                    }))
                 };
+                let is_dict = matches!(ty, Ty::Heap(kind, _) if kind.is_dict());
+                let value = match is_dict.then(|| self.tabulated_place(&container, &key)).flatten()
+                {
+                    Some(place) => {
+                        let is_there = self.b.at_least(place, 0);
+                        self.choose(
+                            is_there,
+                            |s| Ok(Val::Int(s.value_word(word, place))),
+                            by_routine,
+                        )?
+                    }
+                    None => by_routine(self)?,
+                };
+                let value = self.int(value)?;
                 self.unbox(value, &self.guess_in(&container, Column::Values))
             }
             Val::Builtin(_) => self.unsupported("a type with parameters"),
@@ -183,11 +200,15 @@ impl Specialiser {
         let (number, site) =
             (self.b.constant(Word::count(kind as usize).bits()), self.fresh("container"));
         let elements = self.hints.elements_at(site);
+        if let Some(universe) = self.universe_of(elements).filter(|_| kind.is_set()) {
+            let bits = vec![self.b.constant(0); universe.words()];
+            return self.new_mask(kind, elements, &universe, bits);
+        }
         let inner = self.fresh("default");
         let default = match kind {
             Kind::Counter | Kind::IntDefaultDict => Ty::Int(Interval::point(0)),
             Kind::ListDefaultDict => Ty::Heap(Kind::List, self.hints.elements_at(inner)),
-            Kind::SetDefaultDict => Ty::Heap(Kind::Set, self.hints.elements_at(inner)),
+            Kind::SetDefaultDict => Ty::Heap(Kind::Set, self.class_of_hashed("members", &[])),
             _ => Ty::Never,
         };
         self.hints.note(elements, Column::Values, &default);
@@ -196,6 +217,14 @@ impl Specialiser {
 
     /// A tuple, list, deque or set of the items of an iterable.
     pub(in crate::specialise) fn convert(&mut self, kind: Kind, iterable: Val) -> Step<Val> {
+        let site = self.fresh("converted");
+        let elements = self.hints.elements_at(site);
+        if kind.is_set()
+            && let Some(mask) = self.mask_from(kind, elements, &iterable)?
+        {
+            return Ok(mask);
+        }
+        self.shun_outsiders(&iterable);
         let source = match iterable {
             Val::Seq(ref seq) if seq.kind == Kind::Tuple && kind == Kind::Tuple => {
                 return Ok(iterable);
@@ -206,21 +235,13 @@ impl Specialiser {
         if let (Kind::Tuple | Kind::List, Val::Seq(items)) = (kind, &source) {
             return self.assemble(kind, items.pieces.clone());
         }
-        let (number, site) =
-            (self.b.constant(Word::count(kind as usize).bits()), self.fresh("converted"));
-        let elements = self.hints.elements_at(site);
+        let number = self.b.constant(Word::count(kind as usize).bits());
         self.note_items_of(elements, &source);
         let source = self.word(source)?;
         Ok(Val::Boxed(
             self.routine(Routine::Convert, &[number, source], Effect::Any),
             Ty::Heap(kind, elements),
         ))
-    }
-
-    /// The place of a key in a set or dict, or -1.
-    pub(in crate::specialise) fn find(&mut self, table: Value, key: Value) -> Value {
-        let place = self.routine(Routine::Find, &[table, key], Effect::Any);
-        self.b.with(Binary::Sar, place, 1)
     }
 
     /// Calls a routine that changes `args[container]`, which may then point at new memory.

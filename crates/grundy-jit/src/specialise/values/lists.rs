@@ -130,19 +130,6 @@ impl Specialiser {
         Ok(())
     }
 
-    pub(super) fn set_in_draft(&mut self, site: Site, index: Value, item: Val) -> Step<()> {
-        let items = self.draft_items(site)?;
-        match self.piece_at(&items, index) {
-            Some(at) => {
-                let mut pieces = items.pieces.clone();
-                pieces[at] = Piece::One(item);
-                self.set(Slot::draft(site), Val::Seq(Seq::new(Kind::List, pieces)));
-            }
-            None => self.hints.require(site, Need::Memory),
-        }
-        Ok(())
-    }
-
     /// The receiver must be a list or a deque.
     pub(in crate::specialise) fn append(&mut self, list: Val, item: Val) -> Step<()> {
         self.changes += 1;
@@ -174,6 +161,26 @@ impl Specialiser {
                 self.for_each_in_seq(&items, &|s, item| s.append(list.clone(), item))
             }
         }
+    }
+
+    /// Takes the first or the last item out of a list or a deque.
+    pub(in crate::specialise) fn remove_end(&mut self, word: Value, is_first: bool) -> Step<()> {
+        self.changes += 1;
+        let (is_free, len) = (self.head_is(word, field::FROZEN, 0), self.object_len(word));
+        self.guard(is_free, Cause::Failed)?;
+        let has_any = self.b.at_least(len, 1);
+        self.guard(has_any, Cause::Failed)?;
+        let steps = [(field::LEN, -1), (field::ROOM, -1), (field::ITEMS, 8)];
+        for (offset, step) in steps.into_iter().take(if is_first { 3 } else { 1 }) {
+            let old = if offset == field::LEN {
+                len
+            } else {
+                self.b.load(field_of(word, offset), Interval::FULL)
+            };
+            let new = self.b.with(Binary::Add, old, step);
+            self.b.store(field_of(word, offset), new, None);
+        }
+        Ok(())
     }
 
     pub(in crate::specialise) fn object_len(&mut self, word: Value) -> Value {

@@ -30,6 +30,10 @@ impl Specialiser {
             Val::Bool(bit) => return Ok(bit),
             Val::Int(value) | Val::Boxed(value, Ty::Wide) => value,
             Val::Float(bits) => self.b.with(Binary::And, bits, i64::MAX),
+            _ if let Some(mask) = self.as_mask(&value) => {
+                let bits = self.bits(&mask);
+                return Ok(self.any_bit(&bits));
+            }
             Val::Boxed(word, Ty::Any) => {
                 let truth = self.routine(Routine::Truth, &[word], Effect::Any);
                 return Ok(self.is_true(truth));
@@ -80,6 +84,9 @@ impl Specialiser {
         let (mut a, mut b) = self.sharpen_numbers(a, b);
         if let Some(result) = self.arithmetic(op, &a, &b)? {
             return Ok(result);
+        }
+        if let Some(mask) = self.mask_binary(op, &a, &b)? {
+            return Ok(mask);
         }
         if op == BinaryOp::Add
             && [&a, &b].into_iter().any(|side| sequence_kind(side) == Some(Kind::Tuple))
@@ -139,6 +146,10 @@ impl Specialiser {
     }
 
     fn binary_in_runtime(&mut self, op: BinaryOp, a: Val, b: Val) -> Step<Val> {
+        if let Val::Boxed(_, Ty::Heap(kind @ (Kind::Set | Kind::FrozenSet), _)) = a {
+            let class = self.class_of_hashed("hashed", &[&a, &b]);
+            return Ok(Val::Boxed(self.apply(Routine::Binary, op, a, b)?, Ty::Heap(kind, class)));
+        }
         let word = self.apply(Routine::Binary, op, a.clone(), b.clone())?;
         let is_natural = |s: &Self, value: &Val| matches!(*value, Val::Int(value) | Val::Bool(value) if s.b.range(value).is_natural());
         let is_narrowed = matches!(a, Val::Int(_)) || matches!(b, Val::Int(_));
@@ -146,13 +157,6 @@ impl Specialiser {
             s.bet_on_int(word, Interval::FULL).unwrap_or(Val::Boxed(word, otherwise))
         };
         match (op, &a, &b) {
-            (_, &Val::Boxed(_, Ty::Heap(kind, first)), _) if kind.is_set() => {
-                let site = self.fresh("set");
-                let elements = self.hints.elements_at(site);
-                self.hints.note(elements, Column::Items, &self.hints.guess(first, Column::Items));
-                self.note_items_of(elements, &b);
-                Ok(Val::Boxed(word, Ty::Heap(kind, elements)))
-            }
             (BinaryOp::Div, ..) | (_, Val::Float(_), _) | (_, _, Val::Float(_)) => {
                 self.unbox(word, &Ty::Float.likely())
             }
@@ -176,7 +180,9 @@ impl Specialiser {
         set: Val,
         member: Val,
     ) -> Step<Val> {
-        let Val::Boxed(word, ty @ Ty::Heap(Kind::Set | Kind::FrozenSet, _)) = &set else {
+        let (Val::Boxed(word, ty @ Ty::Heap(Kind::Set | Kind::FrozenSet, _)), None) =
+            (&set, self.as_mask(&set))
+        else {
             let other = self.convert(Kind::Set, Val::tuple([member]))?;
             return self.binary(op, set, other);
         };
@@ -196,7 +202,9 @@ impl Specialiser {
                 self.extend(a.clone(), b).map(|()| a)
             }
             _ if sequence_kind(&a) == Some(Kind::List) => self.unsupported("`*=` on a list"),
+            _ if self.mask_update(op, &a, &b)? => Ok(a),
             Val::Boxed(_, Ty::Heap(kind, elements)) if kind.is_mutable() => {
+                self.shun_outsiders(&b);
                 self.note_items_of(elements, &b);
                 self.apply(Routine::Update, op, a.clone(), b).map(|_| a)
             }

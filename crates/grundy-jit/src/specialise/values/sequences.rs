@@ -8,7 +8,7 @@ use crate::runtime::{Kind, Routine};
 use crate::specialise::state::exits::Cause;
 use crate::specialise::state::hints::Need;
 use crate::specialise::state::types::Ty;
-use crate::specialise::state::value::{Piece, Seq, Val, View};
+use crate::specialise::state::value::{Origin, Piece, Seq, Val, View};
 use crate::specialise::{Specialiser, Step};
 
 /// The lengths of what is in memory as words.
@@ -16,7 +16,7 @@ pub(crate) const LENGTHS: Interval = Interval::new(0, MAX_WORDS as i64);
 /// Longer ropes are laid out at once.
 pub(super) const MAX_PIECES: usize = 24;
 /// So few ints are indexed by selecting among registers.
-const MAX_SELECTED: usize = 4;
+const MAX_SELECTED: usize = 8;
 
 /// Whether the value is a tuple, a string or a list, and which.
 pub(crate) fn sequence_kind(value: &Val) -> Option<Kind> {
@@ -123,7 +123,7 @@ impl Specialiser {
         }
     }
 
-    fn lay_out(&mut self, pieces: &[Piece]) -> Step<View> {
+    pub(super) fn lay_out(&mut self, pieces: &[Piece]) -> Step<View> {
         let len = self.len_of(pieces);
         self.lay_out_with_room(pieces, len)
     }
@@ -173,8 +173,22 @@ impl Specialiser {
 
     /// The index must be within the view.
     pub(in crate::specialise) fn view_item(&mut self, view: &View, index: Value) -> Step<Val> {
-        if let Some(item) = self.item_of_digits(view, index) {
+        if let Some(item) =
+            self.item_of_digits(view, index).or_else(|| self.item_of_outline(view, index))
+        {
             return Ok(item);
+        }
+        if let Some(Origin::Patched { base, place, item }) = view.origin.as_deref() {
+            let is_new = self.b.compare(Condition::Eq, index, *place);
+            match (item, self.view_item(base, index)?) {
+                (&Val::Int(new), Val::Int(old)) => {
+                    return Ok(Val::Int(self.b.select(is_new, new, old)));
+                }
+                (&Val::Letter(new), Val::Letter(old)) => {
+                    return Ok(Val::Letter(self.b.select(is_new, new, old)));
+                }
+                _ => {}
+            }
         }
         let from = self.address(view.items, index, view.narrow.unwrap_or(Cell::I64));
         match (view.narrow, &view.item) {
@@ -216,10 +230,7 @@ impl Specialiser {
         }
         let len = self.len_of(&seq.pieces);
         let place = self.checked_place(index, len)?;
-        let int = |piece: &Piece| {
-            if let Piece::One(Val::Int(value)) = piece { Some(*value) } else { None }
-        };
-        match (&seq.pieces[..], seq.pieces.iter().map(int).collect::<Option<Vec<_>>>()) {
+        match (&seq.pieces[..], seq.ints()) {
             ([Piece::Repeat(item, _) | Piece::One(item)], _) => Ok(item.clone()),
             (_, Some(ints)) if (1..=MAX_SELECTED).contains(&ints.len()) => {
                 Ok(Val::Int(ints.iter().zip(0..).skip(1).fold(ints[0], |chosen, (&value, at)| {
@@ -264,7 +275,8 @@ impl Specialiser {
         let digits = self.whole_digits(&view).map(|(field, digits)| {
             (field, self.slice_digits(field, digits, start, (stop != len).then_some(count)))
         });
-        Ok(vec![Piece::View(View { items, len: count, digits, object: None, ..view })])
+        let origin = self.origin_of_slice(&view, start, count).map(Rc::new);
+        Ok(vec![Piece::View(View { items, len: count, digits, object: None, origin, ..view })])
     }
 
     /// The first `count` items one by one, and the rest if there may be more.

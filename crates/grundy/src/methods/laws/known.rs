@@ -90,7 +90,8 @@ impl<'a> LawMethod<'a> {
                 Err(error) if error.needs.is_some() => {
                     let reach =
                         estimate_sum(rest.iter().map(|(game, typed)| (*game, typed)), context)?;
-                    let reach = Reach { work: reach.work.max(error.needs.unwrap_or_default()) };
+                    let reach =
+                        Reach { work: reach.work.max(error.needs.unwrap_or_default()), ..reach };
                     self.rest = self.rest.into_iter().chain([reach]).min_by_key(|reach| reach.work);
                     continue;
                 }

@@ -44,10 +44,12 @@ def method_pop(items: Any, key: Any = ..., default: Any = ..., /) -> Any:
                 raise KeyError
             return default
         item = _value_at(items, at)
-    elif isinstance(items, list) and default is ...:
+    elif (isinstance(items, list) and default is ...) or (
+        isinstance(items, collections.deque) and key is ...
+    ):
         at = -1 if key is ... else key
         item = items[at]
-    elif isinstance(items, (set, collections.deque)) and key is ... and len(items) > 0:
+    elif isinstance(items, set) and key is ... and len(items) > 0:
         at = len(items) - 1
         item = _key_at(items, at)
     else:

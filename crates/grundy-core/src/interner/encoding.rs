@@ -1,21 +1,21 @@
-//! Keys for positions of any shape and size.
-
-use std::hash::Hasher;
+//! Positions as bytes.
 
 use num_bigint::{BigInt, BigUint, Sign};
-use rustc_hash::FxHasher;
+use smallvec::SmallVec;
 
-use crate::host::Region;
-use crate::{Budget, Limit, Position, Result, key};
+use super::Interner;
+use crate::{Limit, Position, Result};
 
 /// A first byte below this is an int, itself.
-const NONE: u8 = 248;
+const NONE: u8 = 247;
+const SUBSET: u8 = 248;
 const INT: u8 = 249;
 const BIG: u8 = 250;
 const NEGATIVE_BIG: u8 = 251;
 const STR: u8 = 252;
 const TUPLE: u8 = 253;
 const SET: u8 = 254;
+const PART: u8 = 255;
 
 /// Comparing, printing and dropping a position all recurse.
 pub(crate) const MAX_NESTING: usize = 2_000;
@@ -26,11 +26,14 @@ const LONG_TEXT: usize = 16;
 /// Writes a position as bytes, outermost first. No position's bytes begin another's.
 #[derive(Debug, Default)]
 pub struct Encoder {
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
 }
 
 #[derive(Debug)]
-pub struct Decoder<'a>(&'a [u8]);
+pub struct Decoder<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) interner: &'a Interner,
+}
 
 #[derive(Debug)]
 pub enum Token {
@@ -42,12 +45,23 @@ pub enum Token {
     /// So many positions follow.
     Tuple(usize),
     Set(usize),
+    /// The tuple that [`Decoder::part`] reads.
+    Part(u32),
+    /// A set of some of [`Decoder::members`]. A call of [`Decoder::word`] follows for each 64 of
+    /// those, or fewer at the end.
+    Subset(u32),
 }
 
 impl Encoder {
     #[inline]
     pub fn clear(&mut self) {
         self.bytes.clear();
+    }
+
+    /// Takes back all but the first so many bytes.
+    #[inline]
+    pub fn truncate(&mut self, bytes: usize) {
+        self.bytes.truncate(bytes);
     }
 
     #[inline]
@@ -123,24 +137,22 @@ impl Encoder {
         self.tagged(SET, len as u64);
     }
 
-    pub fn position(&mut self, position: &Position) {
-        match position {
-            Position::None => self.none(),
-            Position::Int(value) => self.int(*value),
-            Position::Big(value) => self.big(value),
-            Position::Str(text) => {
-                self.tagged(STR, text.chars().count() as u64);
-                text.chars().for_each(|letter| self.varint(letter.into()));
-            }
-            Position::Tuple(items) => {
-                self.tuple(items.len());
-                items.iter().for_each(|item| self.position(item));
-            }
-            Position::Set(items) => {
-                self.set(items.len());
-                items.iter().for_each(|item| self.position(item));
-            }
-        }
+    /// A tuple that [`Interner::fold`] has numbered.
+    #[inline(always)]
+    pub fn part(&mut self, number: u32) {
+        let [a, b, c, d] = number.to_le_bytes();
+        self.bytes.extend([PART, a, b, c, d]);
+    }
+
+    #[inline]
+    pub(super) fn subset(&mut self, universe: u32, words: impl Iterator<Item = u64>) {
+        self.tagged(SUBSET, universe.into());
+        words.for_each(|word| self.bytes.extend(word.to_le_bytes()));
+    }
+
+    pub(super) fn text(&mut self, text: &str) {
+        self.tagged(STR, text.chars().count() as u64);
+        text.chars().for_each(|letter| self.varint(letter.into()));
     }
 
     #[inline(always)]
@@ -162,7 +174,7 @@ impl Encoder {
     }
 }
 
-impl Decoder<'_> {
+impl<'a> Decoder<'a> {
     #[inline]
     pub fn token(&mut self) -> Token {
         match self.byte() {
@@ -176,8 +188,36 @@ impl Decoder<'_> {
             NEGATIVE_BIG => Token::Big(self.big(Sign::Minus)),
             STR => Token::Str(self.varint() as usize),
             TUPLE => Token::Tuple(self.varint() as usize),
-            SET.. => Token::Set(self.varint() as usize),
+            SET => Token::Set(self.varint() as usize),
+            SUBSET => Token::Subset(self.varint() as u32),
+            PART => Token::Part(u32::from_le_bytes(self.chunk())),
         }
+    }
+
+    #[inline]
+    pub fn part(&self, number: u32) -> Decoder<'a> {
+        self.interner.part(number)
+    }
+
+    pub fn members(&self, universe: u32) -> &'a [Position] {
+        &self.interner.universes[universe as usize]
+    }
+
+    /// A bit for each of the next members.
+    #[inline]
+    pub fn word(&mut self) -> u64 {
+        u64::from_le_bytes(self.chunk())
+    }
+
+    /// The members of the subset whose token has just been read.
+    pub fn subset(&mut self, universe: u32) -> Vec<&'a Position> {
+        let mut chosen = Vec::new();
+        for members in self.members(universe).chunks(64) {
+            let word = self.word();
+            let indexed = members.iter().enumerate();
+            chosen.extend(indexed.filter(|(i, _)| word >> i & 1 == 1).map(|(_, member)| member));
+        }
+        chosen
     }
 
     #[inline]
@@ -188,6 +228,41 @@ impl Decoder<'_> {
     /// Reads one whole position.
     pub fn position(&mut self) -> Result<Position> {
         self.nested(0)
+    }
+
+    /// How many counters, letters, members or bits the position has.
+    pub(crate) fn size(self) -> u32 {
+        // Each decoder, with how many more positions it must read.
+        let (mut size, mut open) = (0, SmallVec::<[_; 8]>::from_iter([(self, 1)]));
+        while let Some((decoder, waiting)) = open.last_mut() {
+            if *waiting == 0 {
+                open.pop();
+                continue;
+            }
+            *waiting -= 1;
+            size += match decoder.token() {
+                Token::None => 0,
+                Token::Int(value) => size_of_bits(value.unsigned_abs()) as usize,
+                Token::Big(value) => {
+                    value.iter_u64_digits().map(size_of_bits).sum::<u32>() as usize
+                }
+                Token::Str(len) => (0..len).map(|_| decoder.letter()).fold(0, |count, _| count + 1),
+                Token::Tuple(len) | Token::Set(len) => {
+                    *waiting += len;
+                    len
+                }
+                Token::Subset(universe) => {
+                    let words = decoder.members(universe).chunks(64);
+                    words.map(|_| size_of_bits(decoder.word()) as usize).sum()
+                }
+                Token::Part(number) => {
+                    let part = decoder.part(number);
+                    open.push((part, 1));
+                    0
+                }
+            };
+        }
+        size as u32
     }
 
     fn nested(&mut self, depth: usize) -> Result<Position> {
@@ -202,6 +277,10 @@ impl Decoder<'_> {
             Token::Str(len) => self.text(len).as_str().into(),
             Token::Tuple(len) => Position::Tuple(self.items(len, depth)?.into()),
             Token::Set(len) => Position::Set(self.items(len, depth)?.into()),
+            Token::Part(number) => self.part(number).nested(depth)?,
+            Token::Subset(universe) => {
+                Position::Set(self.subset(universe).into_iter().cloned().collect())
+            }
         })
     }
 
@@ -220,15 +299,22 @@ impl Decoder<'_> {
 
     fn big(&mut self, sign: Sign) -> BigInt {
         let len = 4 * self.varint() as usize;
-        let (digits, rest) = self.0.split_at(len);
-        self.0 = rest;
+        let (digits, rest) = self.bytes.split_at(len);
+        self.bytes = rest;
         BigInt::from_biguint(sign, BigUint::from_bytes_le(digits))
     }
 
     #[inline]
+    fn chunk<const N: usize>(&mut self) -> [u8; N] {
+        let (chunk, rest) = self.bytes.split_first_chunk().expect("a position is written whole");
+        self.bytes = rest;
+        *chunk
+    }
+
+    #[inline]
     fn byte(&mut self) -> u8 {
-        let byte = self.0[0];
-        self.0 = &self.0[1..];
+        let byte = self.bytes[0];
+        self.bytes = &self.bytes[1..];
         byte
     }
 
@@ -246,98 +332,8 @@ impl Decoder<'_> {
     }
 }
 
-/// The low bits of a slot, which say where a position's bytes start. The rest are from its hash.
-const START_MASK: u64 = (1 << 40) - 1;
-const NUMBER_BYTES: usize = size_of::<u32>();
-
-/// Numbers encoded positions in the order in which they are first seen.
-#[derive(Debug, Default)]
-pub struct Interner {
-    /// Each position's number and then its bytes, so that a hit costs two cache misses, not three.
-    arena: Vec<u8>,
-    starts: Vec<usize>,
-    /// Linear probing, at most half full.
-    slots: Region,
-}
-
-impl Interner {
-    /// The key, with [`crate::key::INTERNED`] set, of the position that `encoder` holds.
-    #[inline]
-    pub fn intern(&mut self, encoder: &Encoder, budget: &Budget) -> Result<u64> {
-        let bytes = encoder.bytes.as_slice();
-        let hash = hash(bytes);
-        let slots = self.slots.items::<u64>();
-        let mask = slots.len().wrapping_sub(1);
-        let mut index = hash as usize & mask;
-        while let Some(&slot @ 1..) = slots.get(index) {
-            if (slot ^ hash) <= START_MASK {
-                let (before, stored) = self.arena.split_at((slot & START_MASK) as usize);
-                if let (true, Some(number)) = (stored.starts_with(bytes), before.last_chunk()) {
-                    return Ok(key::INTERNED | u64::from(u32::from_ne_bytes(*number)));
-                }
-            }
-            index = (index + 1) & mask;
-        }
-        self.add(bytes, hash, budget)
-    }
-
-    #[inline]
-    pub fn decoder(&self, key: u64) -> Decoder<'_> {
-        Decoder(&self.arena[self.starts[key::number(key)]..])
-    }
-
-    /// How many positions have a number.
-    pub(crate) fn count(&self) -> usize {
-        self.starts.len()
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.arena.len()
-    }
-
-    fn add(&mut self, bytes: &[u8], hash: u64, budget: &Budget) -> Result<u64> {
-        let start = self.arena.len() + NUMBER_BYTES;
-        let (Ok(number), ..=START_MASK) = (u32::try_from(self.count()), start as u64) else {
-            return Err(Limit::Reach("there are more than 2^32 large positions".into()).into());
-        };
-        if 2 * self.count() >= self.slots.items::<u64>().len() {
-            self.grow(budget)?;
-        }
-        budget.reserve(&mut self.arena, NUMBER_BYTES + bytes.len())?;
-        budget.reserve(&mut self.starts, 1)?;
-        self.arena.extend_from_slice(&number.to_ne_bytes());
-        self.arena.extend_from_slice(bytes);
-        self.starts.push(start);
-        place(self.slots.items_mut(), hash, start);
-        Ok(key::INTERNED | u64::from(number))
-    }
-
-    #[cold]
-    fn grow(&mut self, budget: &Budget) -> Result<()> {
-        let len = (4 * self.count()).max(512).next_power_of_two();
-        // The arena holds all that is needed, so the old slots can go before the new are touched.
-        self.slots = Region::zeroed(len * size_of::<u64>(), budget)?;
-        let slots = self.slots.items_mut();
-        let ends = self.starts.iter().skip(1).map(|next| next - NUMBER_BYTES);
-        for (&start, end) in self.starts.iter().zip(ends.chain([self.arena.len()])) {
-            place(slots, hash(&self.arena[start..end]), start);
-        }
-        Ok(())
-    }
-}
-
-fn place(slots: &mut [u64], hash: u64, start: usize) {
-    let mask = slots.len() - 1;
-    let mut index = hash as usize & mask;
-    while slots[index] != 0 {
-        index = (index + 1) & mask;
-    }
-    slots[index] = hash & !START_MASK | start as u64;
-}
-
+/// On a board, cells that touch make for more moves than cells that do not.
 #[inline]
-fn hash(bytes: &[u8]) -> u64 {
-    let mut hasher = FxHasher::default();
-    hasher.write(bytes);
-    hasher.finish()
+pub(crate) fn size_of_bits(bits: u64) -> u32 {
+    bits.count_ones() + (bits & bits >> 1).count_ones()
 }
