@@ -192,7 +192,7 @@ impl Game {
     }
 
     /// Gives each helper an errand, which [`Self::recall_helpers`] must end.
-    pub(super) fn send_helpers(&mut self, mut errand: impl FnMut() -> Errand) {
+    fn send_helpers(&mut self, mut errand: impl FnMut() -> Errand) {
         let is_new = std::mem::take(&mut self.crew.is_behind);
         self.crew.helpers.retain(|helper| {
             let plan = self.plan.clone().filter(|_| is_new).map(|plan| (plan, self.is_dense));
@@ -200,7 +200,7 @@ impl Game {
         });
     }
 
-    pub(super) fn recall_helpers(&mut self) -> Vec<(Memo, u64)> {
+    fn recall_helpers(&mut self) -> Vec<(Memo, u64)> {
         self.budget.recall();
         let reports = self.crew.helpers.iter().filter_map(|helper| helper.reports.recv().ok()?);
         let reports = reports.collect();
@@ -209,7 +209,7 @@ impl Game {
     }
 
     /// Starts the helpers if that is yet to be done, and says whether there are any.
-    pub(super) fn hire(&mut self) -> bool {
+    fn hire(&mut self) -> bool {
         if !self.may_have_help() {
             return false;
         }

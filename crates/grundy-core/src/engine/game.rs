@@ -152,7 +152,9 @@ impl Game {
         self.rules.prepare(&plan);
         (self.lent, self.crew.is_behind) = (None, true);
         self.is_dense = dense;
-        self.phase = Phase::Planned { fills: [dense && plan.layout.fillable_axes().is_some(); 2] };
+        // A search for outcomes passes most rows and sets by, so only a box is filled for them.
+        let axes = [plan.layout.fillable_axes(), plan.layout.axes()];
+        self.phase = Phase::Planned { fills: axes.map(|axes| dense && axes.is_some()) };
         let is_box = dense && plan.layout.tuple && plan.layout.axes().is_some();
         self.discount = if is_box { MOVES_IN_BOX.ilog2() } else { 0 };
         self.ledger.leave_layout(&self.keys.layout);

@@ -121,8 +121,6 @@ struct Track {
     /// The amount of work at which to review the plan.
     review_at: u64,
     interned_at_review: u64,
-    /// Ranks are tried once, since a row that is not sorted undoes them.
-    ranked: bool,
 }
 
 impl Track {
@@ -137,7 +135,6 @@ impl Track {
             analysis: None,
             review_at,
             interned_at_review: 0,
-            ranked: false,
         }
     }
 

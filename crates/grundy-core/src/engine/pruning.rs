@@ -39,7 +39,7 @@ impl Engine {
         // Without sums to make some options easy, couples visit nearly as many positions, each
         // several times. An array is quick to fill whatever the moves.
         let splits = effort.sums > effort.expansions / 16;
-        if !is_open || track.ranked || effort.work < least || !splits {
+        if !is_open || effort.work < least || !splits {
             return Ok(());
         }
         let mut pruner = self.new_pruner(0)?;

@@ -163,11 +163,7 @@ impl Column {
         }
         match value {
             Position::Int(_) => _ = self.ints.add(std::slice::from_ref(value)),
-            Position::Tuple(items) => {
-                if self.rows.add(items) {
-                    self.slope.add(items);
-                }
-            }
+            Position::Tuple(items) if self.rows.add(items) => self.slope.add(items),
             Position::Set(items) if items.iter().all(is_member) => {
                 self.sets.count += 1;
                 let room = (MAX_MEMBERS + 1).saturating_sub(self.members.len());

@@ -4,7 +4,7 @@ use super::pruning::Pruning;
 use super::stats::Room;
 use super::{Engine, Halt, Step, Track};
 use crate::key::INTERNED;
-use crate::memo::{Memo, Ranks};
+use crate::memo::Memo;
 use crate::{Field, Goal, Layout, Position, Result, Stairs, cost};
 
 /// How many positions to look at when judging a plan.
@@ -71,37 +71,11 @@ impl Engine {
             return Err(Halt::Replanned);
         }
         self.try_symmetries(goal)?;
-        self.try_ranks(goal)?;
         if goal == Goal::Nimber {
             self.try_couples()?;
         }
         if !self.climb(goal)? {
             self.sweep(goal)?;
-        }
-        Ok(())
-    }
-
-    /// Moves sorted rows from a hash table to an array, if that would be well used. Keys stay.
-    fn try_ranks(&mut self, goal: Goal) -> Result<()> {
-        let small = self.tuning.small_array / 4;
-        let (game, track) = self.track(goal)?;
-        let (&[Field::Row { bits, max_len, .. }], false) =
-            (&game.keys.layout.fields[..], track.ranked)
-        else {
-            return Ok(());
-        };
-        let limit = small.max(track.memo.count().saturating_mul(128)).min(game.budget.memory() / 8);
-        let mut sample = track.memo.sample(SAMPLE);
-        if sample.is_empty() || !game.budget.fits(limit as usize) {
-            return Ok(());
-        }
-        sample.extend(track.search.path().take(SAMPLE).filter(|&key| key < INTERNED));
-        let Some(ranks) = Ranks::covering(&sample, bits, max_len, limit) else { return Ok(()) };
-        let count = ranks.count();
-        track.ranked = true;
-        if track.memo.rank(ranks, &game.budget)? {
-            self.log
-                .push(format!("rows are sorted: values go in an array of {count} cells, by rank"));
         }
         Ok(())
     }
@@ -135,7 +109,7 @@ impl Engine {
 
     /// An array in place of a hash table, if it looks like being well used.
     fn choice_for_density(&mut self, goal: Goal) -> Result<Option<Choice>> {
-        if self.dense || self.game.keys.layout.fields.is_empty() || self.track(goal)?.1.ranked {
+        if self.dense || self.game.keys.layout.fields.is_empty() {
             return Ok(None);
         }
         let (crowding, memory) = (self.crowding(goal)?, self.game.budget.memory());
@@ -145,13 +119,7 @@ impl Engine {
             (Crowding::Deep, Some(_)) => memory / 8 * 7,
             (Crowding::Solved, Some(_)) => (memory / 4).min(solved.saturating_mul(1024)),
             // Similar rows are neighbours by rank, and search is likely to meet most of them.
-            _ if matches!(
-                game.keys.layout.fields[..],
-                [Field::Sorted(Stairs { lens: Some(_), .. })]
-            ) =>
-            {
-                (memory / 4).min(solved.saturating_mul(512))
-            }
+            _ if is_ranked(&game.keys.layout) => (memory / 4).min(solved.saturating_mul(512)),
             _ => (memory / 4).min(solved.saturating_mul(16)),
         };
         let rooms = rooms(&[0], false);
@@ -274,9 +242,16 @@ fn rooms(halves: &[u32], round: bool) -> Vec<Room> {
     halves.iter().map(|&halves| Room { halves, from_zero: true, round }).collect()
 }
 
+fn is_ranked(layout: &Layout) -> bool {
+    matches!(layout.fields[..], [Field::Sorted(Stairs { lens: Some(_), .. })])
+}
+
 fn describe(layout: &Layout, dense: bool) -> String {
     match layout.size() {
         0 => "positions do not fit 62-bit keys, so each is stored in full".into(),
+        size if dense && is_ranked(layout) => {
+            format!("rows are sorted: values go in an array of {size} cells, by rank")
+        }
         size if dense => format!("values go in an array of {size} cells"),
         size => {
             let bits = size.next_power_of_two().ilog2();

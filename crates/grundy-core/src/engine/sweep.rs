@@ -35,9 +35,7 @@ impl Engine {
     /// Sweeps towards the root of the paused search, if that looks quicker. How far it goes is in
     /// proportion to the search so far, which bounds the loss from a wrong guess.
     pub(super) fn sweep(&mut self, goal: Goal) -> Result<()> {
-        // A search for outcomes passes most rows and sets by.
-        let is_box = self.game.keys.layout.axes().is_some();
-        if !self.game.fills(goal) || !is_box && goal != Goal::Nimber {
+        if !self.game.fills(goal) {
             return Ok(());
         }
         let crowding = self.crowding(goal)?;
@@ -46,7 +44,10 @@ impl Engine {
         let reach = match crowding {
             _ if effort.rises > effort.visits / 8 => 0,
             Crowding::Deep => effort.work.saturating_mul(128),
-            Crowding::Solved if effort.expansions >= effort.visits / 4 => effort.visits * 16,
+            Crowding::Solved if effort.expansions >= effort.visits / 4 => {
+                // Search must work out each row or set from its key, where a sweep has the last.
+                effort.visits * if game.keys.layout.axes().is_some() { 16 } else { 64 }
+            }
             _ => 0,
         };
         let root = search.path().take(CHUNK as usize).find(|&key| key < INTERNED);

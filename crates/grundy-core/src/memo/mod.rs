@@ -1,25 +1,21 @@
 //! The values that have been worked out, by key.
 //!
-//! A memo is an array where keys lie close together, an array by rank for sorted rows, and
-//! otherwise an open-addressing hash table. Each lookup takes constant time. A value that is stored
-//! is final, but for what couples know, which only grows.
+//! A memo is an array where keys lie close together, and otherwise an open-addressing hash table.
+//! Each lookup takes constant time. A value that is stored is final, but for what couples know,
+//! which only grows.
 
 mod atomic;
 mod hashed;
 mod packed;
-mod ranks;
 mod shared;
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::Arc;
 
 use self::hashed::Hashed;
 pub(crate) use self::packed::{Packed, unknown_among};
-pub(crate) use self::ranks::Ranks;
 use self::shared::{Share, Stored};
 use crate::cells::{Cell, with_cell_type};
-use crate::mex::mex_of_flags;
 use crate::simd::with_best_instructions;
 use crate::{Budget, Cells, Goal, Result, Width, key};
 
@@ -33,7 +29,6 @@ enum Store {
     /// No position fits the layout.
     Nothing,
     Dense(Cells),
-    Ranked(Arc<Ranks>, Cells),
     /// Key and value share a word.
     Narrow(Hashed<u64>),
     /// Each has a word of its own.
@@ -120,15 +115,6 @@ impl Memo {
         if let Store::Dense(cells) = &self.store { Some(cells) } else { None }
     }
 
-    #[inline]
-    pub(crate) fn ranks(&self) -> Option<&Ranks> {
-        match &self.store {
-            Store::Ranked(ranks, _) => Some(ranks),
-            Store::Shared(share) => share.ranks(),
-            _ => None,
-        }
-    }
-
     pub(crate) fn into_cells(self) -> Option<Cells> {
         if let Store::Dense(cells) = self.store { Some(cells) } else { None }
     }
@@ -139,9 +125,6 @@ impl Memo {
             Store::Nothing => lookups.run(&[0u8; 0][..], self),
             Store::Dense(cells) => {
                 with_cell_type!(cells.width(), C => lookups.run(cells.items::<C>(), self))
-            }
-            Store::Ranked(ranks, cells) => {
-                with_cell_type!(cells.width(), C => lookups.run((&**ranks, cells.items::<C>()), self))
             }
             Store::Narrow(table) => lookups.run(table.reader(), self),
             Store::Wide(table) => lookups.run(table.reader(), self),
@@ -161,30 +144,6 @@ impl Memo {
             }
         }
         self.look_up(One(key))
-    }
-
-    /// The ranks, if values are nimbers that [`Self::mex_of_ranks`] can read.
-    pub(crate) fn ranks_of_bytes(&self) -> Option<Arc<Ranks>> {
-        let Store::Ranked(ranks, cells) = &self.store else { return None };
-        (self.goal == Goal::Nimber && cells.width().bytes() == 1).then(|| Arc::clone(ranks))
-    }
-
-    /// The mex of the rows with these ranks, if all have values that are bytes.
-    #[inline]
-    pub(crate) fn mex_of_ranks(&self, ranks: &[u32]) -> Option<u32> {
-        let Store::Ranked(_, cells) = &self.store else { return None };
-        let cells = (cells.width().bytes() == 1).then(|| cells.bytes())?;
-        with_best_instructions(
-            #[inline(always)]
-            || {
-                let mut seen = [0; 256];
-                for &rank in ranks {
-                    // Cells hold complements, and zero where there is no value.
-                    seen[usize::from(!cells[rank as usize])] = 1;
-                }
-                (seen[255] == 0).then(|| mex_of_flags(&seen))
-            },
-        )
     }
 
     /// Gives an empty vector the value of each part of a list of options, or zero where it has none.
@@ -252,10 +211,6 @@ impl Memo {
         match &mut self.store {
             Store::Nothing | Store::Shared(_) => unreachable!("a packed key needs a layout"),
             Store::Dense(cells) => cells.set(key, value, budget),
-            Store::Ranked(ranks, cells) => match ranks.rank(key) {
-                Some(rank) => cells.set(rank, value, budget),
-                None => self.rehash(key, value, budget),
-            },
             Store::Narrow(table) if table.holds(value) => table.insert(key, value, budget),
             Store::Narrow(_) => self.rehash(key, value, budget),
             Store::Wide(table) => table.insert(key, value, budget),
@@ -295,39 +250,12 @@ impl Memo {
     #[cold]
     fn rehash(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
         let count = self.count as usize;
-        let mut memo = match &self.store {
-            Store::Ranked(ranks, _) => Self::hashed(self.goal, ranks.keys(), count, budget)?,
-            _ => {
-                Self { store: Store::Wide(Hashed::new(64, count, budget)?), ..Self::new(self.goal) }
-            }
-        };
+        let store = Store::Wide(Hashed::new(64, count, budget)?);
+        let mut memo = Self { store, ..Self::new(self.goal) };
         self.store.try_for_each(budget, |key, value| memo.set(key, value, budget))?;
         memo.replace(key, value, budget)?;
         self.store = memo.store;
         Ok(())
-    }
-
-    /// Moves from a hash table to an array by rank, if every key has one.
-    pub(crate) fn rank(&mut self, ranks: Ranks, budget: &Budget) -> Result<bool> {
-        let (mut cells, mut all) = (Cells::new(ranks.count(), Width::Tiny, budget)?, true);
-        self.store.try_for_each(budget, |key, value| {
-            let rank = ranks.rank(key);
-            all &= rank.is_some();
-            rank.map_or(Ok(()), |rank| cells.set(rank, value, budget))
-        })?;
-        if all {
-            self.store = Store::Ranked(Arc::new(ranks), cells);
-        }
-        Ok(all)
-    }
-
-    /// Where a key's value lies among the others, as far as there is an order.
-    #[inline]
-    pub(crate) fn place(&self, key: u64) -> u64 {
-        self.ranks()
-            .filter(|_| key < key::INTERNED)
-            .and_then(|ranks| ranks.rank(key))
-            .unwrap_or(key)
     }
 
     fn set_interned(&mut self, number: usize, value: u32, budget: &Budget) -> Result<()> {
@@ -350,7 +278,7 @@ impl Memo {
     /// Some keys from all over a hashed store.
     pub(crate) fn sample(&self, count: usize) -> Vec<u64> {
         match &self.store {
-            Store::Nothing | Store::Dense(_) | Store::Ranked(..) | Store::Shared(_) => Vec::new(),
+            Store::Nothing | Store::Dense(_) | Store::Shared(_) => Vec::new(),
             Store::Narrow(table) => table.entries().take(count).map(|(key, _)| key).collect(),
             Store::Wide(table) => table.entries().take(count).map(|(key, _)| key).collect(),
         }
@@ -389,9 +317,6 @@ impl Store {
             Store::Nothing => Ok(()),
             Store::Shared(_) => unreachable!("a store is only searched while it is shared"),
             Store::Dense(cells) => cells.try_for_each(budget, visit),
-            Store::Ranked(ranks, cells) => {
-                cells.try_for_each(budget, |rank, value| visit(ranks.key(rank), value))
-            }
             Store::Narrow(table) => table.entries().try_for_each(checked),
             Store::Wide(table) => table.entries().try_for_each(checked),
         }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicI64, AtomicU64};
 use self_cell::{MutBorrow, self_cell};
 
 use super::atomic::{AtomicTable, Recent};
-use super::{Lookups, Memo, Packed, Ranks, Store};
+use super::{Lookups, Memo, Packed, Store};
 use crate::key::INTERNED;
 use crate::{Budget, Limit, Result, SharedCells, Work};
 
@@ -24,7 +24,6 @@ const ROOM_TAKEN: i64 = 64;
 #[derive(Clone, Copy)]
 enum View<'a> {
     Dense(SharedCells<'a>),
-    Ranked(&'a Ranks, SharedCells<'a>),
     Narrow(AtomicTable<'a, u64>),
     Wide(AtomicTable<'a, u128>),
 }
@@ -71,13 +70,6 @@ impl Packed for SharedCells<'_> {
     }
 }
 
-impl Packed for (&Ranks, SharedCells<'_>) {
-    #[inline(always)]
-    fn peek(self, key: u64) -> u32 {
-        self.0.rank(key).map_or(u32::MAX, |rank| self.1.peek(rank))
-    }
-}
-
 impl Share {
     fn new(common: Arc<Common>, recent: Recent, is_first: bool) -> Self {
         Self { common, recent, room: 0, is_first, stores: 0, repeats: 0 }
@@ -92,30 +84,20 @@ impl Share {
     pub(super) fn look_up<L: Lookups>(&self, lookups: L, memo: &Memo) -> L::Output {
         match self.view() {
             View::Dense(cells) => lookups.run(cells, memo),
-            View::Ranked(ranks, cells) => lookups.run((ranks, cells), memo),
             View::Narrow(table) => lookups.run((table, &self.recent), memo),
             View::Wide(table) => lookups.run(table, memo),
         }
     }
 
     #[inline]
-    pub(super) fn ranks(&self) -> Option<&Ranks> {
-        if let View::Ranked(ranks, _) = self.view() { Some(ranks) } else { None }
-    }
-
-    #[inline]
     pub(super) fn set(&mut self, key: u64, value: u32) -> Result<Stored> {
-        let in_cells = |cells: SharedCells, index: u64| match cells.get(index) {
-            Some(_) => Some(Stored::Known),
-            None => cells.set(index, value).then_some(Stored::New),
-        };
         let view = *self.common.lent.borrow_dependent();
         if self.room == 0 && matches!(view, View::Narrow(_) | View::Wide(_)) {
             self.room = self.common.room.fetch_sub(ROOM_TAKEN, Relaxed).clamp(0, ROOM_TAKEN);
         }
         let stored = match view {
-            View::Dense(cells) => in_cells(cells, key),
-            View::Ranked(ranks, cells) => ranks.rank(key).and_then(|rank| in_cells(cells, rank)),
+            View::Dense(cells) if cells.get(key).is_some() => Some(Stored::Known),
+            View::Dense(cells) => cells.set(key, value).then_some(Stored::New),
             _ if self.room == 0 => None,
             View::Narrow(table) => table.merge(key, value, &self.recent),
             View::Wide(table) => Some(table.merge(key, value)),
@@ -141,13 +123,12 @@ impl Memo {
         let room = match &mut self.store {
             Store::Narrow(table) => table.room(budget)?,
             Store::Wide(table) => table.room(budget)?,
-            Store::Dense(_) | Store::Ranked(..) => 0,
+            Store::Dense(_) => 0,
             Store::Nothing | Store::Shared(_) => return Ok(()),
         };
         let store = MutBorrow::new(std::mem::replace(&mut self.store, Store::Nothing));
         let lent = Lent::new(store, |store| match store.borrow_mut() {
             Store::Dense(cells) => View::Dense(cells.share()),
-            Store::Ranked(ranks, cells) => View::Ranked(ranks, cells.share()),
             Store::Narrow(table) => View::Narrow(table.atomic()),
             Store::Wide(table) => View::Wide(table.atomic()),
             Store::Nothing | Store::Shared(_) => unreachable!("those are not lent"),

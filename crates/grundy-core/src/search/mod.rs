@@ -283,10 +283,8 @@ impl Search {
         self.budget.reserve(&mut self.frames, 1)?;
         // Options far from the position tend to be near the end of play, and the nearer ones
         // then find their own options known.
-        let place = memo.place(key);
-        let distance = |&option: &u64| {
-            moves.distance(key, option).unwrap_or_else(|| memo.place(option).abs_diff(place))
-        };
+        let distance =
+            |&option: &u64| moves.distance(key, option).unwrap_or_else(|| option.abs_diff(key));
         if !hold && (!*sums || memo.goal() == Goal::Nimber) {
             let parts = missing.iter().map(|part| part & !MORE);
             self.next = parts.filter(|&part| memo.get(part).is_none()).max_by_key(distance);

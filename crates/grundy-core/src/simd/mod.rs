@@ -3,8 +3,6 @@
 //! Only code that is inlined into the work gains, so mark it and the closure `#[inline(always)]`.
 
 #[cfg(target_arch = "x86_64")]
-mod digit_sums;
-#[cfg(target_arch = "x86_64")]
 mod members;
 
 /// What a processor has, each level with all before it.
@@ -57,41 +55,6 @@ pub fn nth_one(mut word: u64, n: u32) -> u64 {
     }
     (0..n.min(u64::BITS)).for_each(|_| word &= word.wrapping_sub(1));
     word & word.wrapping_neg()
-}
-
-/// How many words [`DigitSums`] takes at once.
-#[cfg(target_arch = "x86_64")]
-const LANES: usize = 32;
-
-/// For the digits of `(word ^ flip) << shift`, the sum of a term each.
-#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-pub(crate) struct DigitSums<'a> {
-    /// For each digit from the lowest, by the five bits that start there.
-    pub(crate) terms: &'a [[u32; 32]],
-    /// From 1 to 5.
-    pub(crate) bits: u32,
-    pub(crate) flip: u64,
-    pub(crate) shift: u32,
-    /// Larger sums are cut to this.
-    pub(crate) most: u32,
-}
-
-impl DigitSums<'_> {
-    /// Writes each word's sum, and says so, if vectors make that quick here.
-    #[inline(always)]
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-    pub(crate) fn fill(&self, words: &[u64], totals: &mut [u32]) -> bool {
-        #[cfg(target_arch = "x86_64")]
-        if words.len() >= LANES && x86::level() >= Level::Avx512 {
-            #[allow(unsafe_code)]
-            // SAFETY: the processor has every feature that the function is compiled for.
-            unsafe {
-                digit_sums::fill(self, words, totals)
-            };
-            return true;
-        }
-        false
-    }
 }
 
 /// The top bit of each byte.

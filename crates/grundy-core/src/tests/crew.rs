@@ -97,7 +97,7 @@ fn any_number_of_threads_gives_the_same_answers_and_moves() {
 }
 
 #[test]
-fn a_sweep_of_sorted_rows_takes_its_moves_from_other_threads() {
+fn sorted_rows_have_the_same_nimbers_on_any_number_of_threads() {
     // Chomp.
     fn options(rows: &[i64]) -> Vec<Vec<i64>> {
         let bites = (0..rows.len()).flat_map(|i| (i64::from(i == 0)..rows[i]).map(move |j| (i, j)));
@@ -142,7 +142,7 @@ fn a_sweep_of_sorted_rows_takes_its_moves_from_other_threads() {
             rows.sort_by_key(|row| -row);
         }
         assert!(
-            solver.explain().iter().any(|line| line.contains("moves ahead")),
+            solver.explain().iter().any(|line| line.contains("by rank")),
             "{:?}",
             solver.explain()
         );

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use num_bigint::BigInt;
 
-use crate::cells::Cell;
-use crate::memo::{Memo, Packed, Ranks};
+use crate::memo::Memo;
 use crate::simd::{Level, MOST};
 use crate::{Axis, Budget, Digits, Field, Goal, Interner, Layout, Position, Stairs, key};
 
@@ -134,57 +133,5 @@ fn memos_keep_every_value_as_they_grow_and_widen() {
             Ok(())
         });
         assert!(listed.is_ok() && expected.is_empty());
-    }
-}
-
-/// Many rows of one length, read at once on each kind of processor, have their own cells' values.
-fn read_alike(ranks: &Ranks, rng: &mut Rng, row: impl Fn(&mut Rng) -> u64) {
-    let mut cells = vec![0u8; ranks.count() as usize];
-    for level in [Level::Portable, Level::Avx512] {
-        MOST.set(level);
-        for count in [1, 31, 32, 33, 70] {
-            let keys: Vec<_> = (0..count).map(|_| row(rng)).collect();
-            let place = |key: u64| ranks.rank(key).unwrap() as usize;
-            keys.iter().for_each(|&key| cells[place(key)] = rng.u8(..));
-            let expected = keys.iter().map(|&key| cells[place(key)].value().unwrap_or(u32::MAX));
-            let mut values = vec![0; count];
-            (ranks, &cells[..]).peek_all(&keys, &mut values);
-            assert_eq!(values, Vec::from_iter(expected));
-        }
-    }
-}
-
-#[test]
-fn exactly_the_sorted_rows_have_ranks() {
-    let mut rng = Rng::with_seed(1);
-    for (bits, max_len, base) in
-        [(1, 61, 2), (2, 30, 3), (3, 20, 7), (4, 12, 15), (5, 12, 17), (6, 4, 64)]
-    {
-        for descending in [false, true] {
-            let key = |row: &[u64]| {
-                let digits = row
-                    .iter()
-                    .rev()
-                    .map(|&digit| if descending { base - 1 - digit } else { digit });
-                digits.fold(1, |key, digit| key << bits | digit)
-            };
-            let ranks = Ranks::covering(&[key(&[0, base - 1])], bits, max_len, u64::MAX).unwrap();
-            for _ in 0..2_000 {
-                let mut row: Vec<_> = (0..rng.u32(..=max_len)).map(|_| rng.u64(..base)).collect();
-                row.sort_unstable();
-                if let (true, Some(i)) = (rng.bool(), rng.choice(0..row.len())) {
-                    row[i] = rng.u64(..base);
-                }
-                let rank = ranks.rank(key(&row));
-                assert_eq!(rank.map(|rank| ranks.key(rank)), row.is_sorted().then(|| key(&row)));
-                assert!(rank < Some(ranks.count()));
-            }
-            read_alike(&ranks, &mut rng, |rng| {
-                let mut row: Vec<_> = (0..max_len - 1).map(|_| rng.u64(..base)).collect();
-                row.sort_unstable();
-                key(&row)
-            });
-            assert!((base..1 << bits).all(|too_large| ranks.rank(1 << bits | too_large).is_none()));
-        }
     }
 }

@@ -148,7 +148,7 @@ impl Rules for Scripted {
     }
 
     fn fill_shared(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
-        assert!(self.layout().axes().is_some() && cells.count() == self.layout().size());
+        assert!(self.layout().fillable_axes().is_some() && cells.count() == self.layout().size());
         if !self.can_fill {
             return Ok(Filled { next: run.start, stop: Stop::Declined });
         }

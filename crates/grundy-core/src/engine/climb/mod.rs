@@ -1,23 +1,19 @@
 //! Working through an array from the end of play, where that is not the order of its keys: a box
-//! in which some coordinate rises, or sorted rows. Each position then finds its options known and
-//! close to the last one's, and is run once.
+//! in which some coordinate rises. Each position then finds its options known and close to the last
+//! one's, and is run once.
 //!
 //! As in a sweep, play may never reach such a position, so nothing that goes wrong is an error.
 
-mod ahead;
 mod order;
 
-use std::sync::Arc;
-
-use self::ahead::{Ahead, Chunk};
 use self::order::{Lattice, Order};
 use super::game::Game;
 use super::sweep::FastOnly;
 use super::{Engine, Track};
 use crate::key::{INTERNED, MORE};
-use crate::memo::{Memo, Ranks};
+use crate::memo::Memo;
 use crate::search::{Pause, Search};
-use crate::{Field, Goal, Result, Work};
+use crate::{Goal, Result, Work};
 
 /// A climb takes at most so many times as much work as search has, which bounds a wrong guess's cost.
 const SHARE: u64 = 24;
@@ -38,17 +34,12 @@ pub(super) struct BackwardSweep {
     passed: u64,
     dead_ends: u64,
     stuck: u32,
-    /// How many keys are passed before other threads help.
-    alone: u64,
-    was_helped: bool,
 }
 
 impl Engine {
     /// Climbs towards the root of the paused search, if that looks quicker. Says whether it did.
     pub(super) fn climb(&mut self, goal: Goal) -> Result<bool> {
-        let alone = self.tuning.search_alone / 32;
         let (game, Track { search, memo, climb, .. }) = self.track(goal)?;
-        climb.alone = alone;
         let work = search.effort().work;
         if climb.order.is_none() && work >= climb.retry_at {
             climb.order = find_order(game, memo, search)?;
@@ -58,9 +49,6 @@ impl Engine {
             return Ok(false);
         }
         let climbed = climb.run(game, memo, search.effort().spent * SHARE);
-        if climb.was_helped {
-            self.explain_once("other threads listed moves ahead of the sweep");
-        }
         self.explain_once(
             "search was meeting most positions, so they are taken from the end of play",
         );
@@ -68,20 +56,15 @@ impl Engine {
     }
 }
 
-/// The keys that are like the root's, if values are in an array.
-fn lattice(game: &Game, memo: &Memo, root: u64) -> Option<Lattice> {
-    if game.fills(memo.goal()) {
-        let lens = game.keys.layout.fields.iter().map(Field::size);
-        let mut stride = game.keys.layout.size();
-        let axes = lens.map(|len| {
-            stride /= len;
-            (stride, len)
+/// The keys of a box whose cells can be filled.
+fn lattice(game: &Game, memo: &Memo) -> Option<Lattice> {
+    let mut stride = game.keys.layout.size();
+    let axes =
+        game.keys.layout.axes().filter(|_| game.fills(memo.goal()))?.into_iter().map(|axis| {
+            stride /= axis.len;
+            (stride, axis.len)
         });
-        return Some(Lattice { base: 0, axes: axes.collect(), is_sorted: false });
-    }
-    // A search for outcomes passes most rows by.
-    let ranks = memo.ranks().filter(|_| memo.goal() == Goal::Nimber)?;
-    Some(Lattice { base: 1 << root.checked_ilog2()?, axes: ranks.digits(root), is_sorted: true })
+    Some(Lattice { axes: axes.collect() })
 }
 
 /// An order that suits the moves from the stack, if search has been solving much of what it holds.
@@ -89,7 +72,7 @@ fn find_order(game: &mut Game, memo: &Memo, search: &Search) -> Result<Option<Or
     let Some(root) = search.path().take(SAMPLE).find(|&key| key < INTERNED) else {
         return Ok(None);
     };
-    let Some(lattice) = lattice(game, memo, root) else { return Ok(None) };
+    let Some(lattice) = lattice(game, memo) else { return Ok(None) };
     let (mut moves, mut solved, mut options, mut strays) = (Vec::new(), Vec::new(), Vec::new(), 0);
     let path = search.path();
     let stride = path.len() / SAMPLE + 1;
@@ -116,13 +99,12 @@ fn find_order(game: &mut Game, memo: &Memo, search: &Search) -> Result<Option<Or
             tries.map(|i| order.near(&solved[random(i) as usize % solved.len()], random(!i >> 1)));
         let is_dense = near.filter(|&key| memo.get(key).is_some()).count() >= 2 * SAMPLE;
         // A plain sweep does for keys that ascend.
-        is_dense && strays < moves.len() && (lattice.is_sorted || !order.ascends())
+        is_dense && strays < moves.len() && !order.ascends()
     };
     let Some(order) = order.filter(is_useful) else { return Ok(None) };
     options.clear();
     game.expand_fast(root, &mut options)?;
-    let is_in_runs = |order: &Order| !lattice.is_sorted && order.has_runs();
-    Ok(nested(&steadiest_first(&lattice, &options)).filter(is_in_runs).or(Some(order)))
+    Ok(nested(&steadiest_first(&lattice, &options)).filter(Order::has_runs).or(Some(order)))
 }
 
 /// The axes that change least from one option to the next, and then the last. With the steady ones
@@ -142,20 +124,6 @@ fn steadiest_first(lattice: &Lattice, options: &[u64]) -> Vec<usize> {
     let mut axes = Vec::from_iter(0..changes.len());
     axes.sort_by_key(|&axis| (axis + 1 == changes.len(), changes[axis]));
     axes
-}
-
-/// Appends the ranks of a sorted row's options, as nearly always can be done. Says whether it did.
-#[inline]
-fn list(
-    game: &mut Game,
-    ranks: &Ranks,
-    key: u64,
-    options: &mut Vec<u64>,
-    listed: &mut Vec<u32>,
-) -> bool {
-    options.clear();
-    // A search from here will meet the same fault, and count it.
-    game.expand_fast(key, options).unwrap_or(false) && ranks.append(options, listed)
 }
 
 impl BackwardSweep {
@@ -193,105 +161,28 @@ impl BackwardSweep {
         search: &mut Search,
         until: Work,
     ) -> Result<()> {
-        let ranks = memo.ranks_of_bytes();
-        if let (Some(ranks), Some(order)) = (&ranks, &self.order)
-            && self.passed >= self.alone
-            && order.run().is_some()
-            && game.hire()
-        {
-            let ahead = Arc::new(Ahead::new(order.clone(), Arc::clone(ranks), game.crew.threads()));
-            game.send_helpers(|| {
-                let ahead = Arc::clone(&ahead);
-                Box::new(move |game| {
-                    ahead.help(game);
-                    None
-                })
-            });
-            let (before, taken) =
-                (self.passed, self.take_chunks(&ahead, game, memo, search, until));
-            game.recall_helpers();
-            self.was_helped |= self.passed > before;
-            if taken.is_err() || self.passed > before {
-                return taken;
-            }
-        }
-        let (mut options, mut listed) = (Vec::new(), Vec::new());
-        let help_at =
-            if ranks.is_some() && self.passed < self.alone { self.alone } else { u64::MAX };
-        while self.goes_on(game, until) && self.passed < help_at {
-            let Some(run) = self.order.as_ref().and_then(Order::run) else {
+        while !self.has_failed() && game.budget.spent() < until {
+            let Some(order) = &mut self.order else { break };
+            let Some(run) = order.run() else {
                 self.order = None;
                 break;
             };
             // Short enough that progress shows before a stretch is called off.
             let run = run.start..run.end.min(run.start + 256);
-            let mut next =
-                if ranks.is_some() { run.start } else { game.fill_run(memo, run.clone())? };
+            let mut next = game.fill_run(memo, run.clone())?;
             if next < run.end {
                 if memo.get(next).is_none() {
-                    listed.clear();
-                    let is_listed = ranks
-                        .as_ref()
-                        .is_some_and(|ranks| list(game, ranks, next, &mut options, &mut listed));
-                    self.settle(next, is_listed.then_some(&listed), game, memo, search)?;
+                    search.start(next);
+                    let found =
+                        search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);
+                    game.budget.check()?;
+                    self.dead_ends += u64::from(!matches!(found, Ok(Pause::Done)));
                 }
                 next += 1;
             }
-            self.pass(next - run.start);
+            order.pass(next - run.start);
+            self.passed += next - run.start;
         }
-        Ok(())
-    }
-
-    fn take_chunks(
-        &mut self,
-        ahead: &Ahead,
-        game: &mut Game,
-        memo: &mut Memo,
-        search: &mut Search,
-        until: Work,
-    ) -> Result<()> {
-        let mut chunk = Chunk::default();
-        while self.goes_on(game, until) {
-            let Some(next) = ahead.next(chunk, game) else { break };
-            chunk = next;
-            for (key, listed) in chunk.rows() {
-                if memo.get(key).is_none() {
-                    self.settle(key, listed, game, memo, search)?;
-                }
-                self.pass(1);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn goes_on(&self, game: &Game, until: Work) -> bool {
-        !self.has_failed() && game.budget.spent() < until
-    }
-
-    #[inline]
-    fn pass(&mut self, count: u64) {
-        self.order.iter_mut().for_each(|order| order.pass(count));
-        self.passed += count;
-    }
-
-    /// Gives a key its value, from the ranks of its options or else by a short search.
-    #[inline]
-    fn settle(
-        &mut self,
-        key: u64,
-        listed: Option<&[u32]>,
-        game: &mut Game,
-        memo: &mut Memo,
-        search: &mut Search,
-    ) -> Result<()> {
-        if let Some(value) = listed.and_then(|ranks| memo.mex_of_ranks(ranks)) {
-            return memo.set(key, value, &game.budget);
-        }
-        search.start(key);
-        let found = search.run(&mut FastOnly(game), memo, search.effort().work + DETOUR);
-        game.budget.check()?;
-        self.dead_ends += u64::from(!matches!(found, Ok(Pause::Done)));
         Ok(())
     }
 }

@@ -2,25 +2,21 @@
 
 use std::ops::Range;
 
-/// The keys `base + code * stride`, summed over some axes.
+/// The keys `code * stride`, summed over some axes.
 pub(super) struct Lattice {
-    pub(super) base: u64,
     /// The stride and the length of each.
     pub(super) axes: Vec<(u64, u64)>,
-    /// Only keys whose codes never rise from one axis to the next are positions.
-    pub(super) is_sorted: bool,
 }
 
 impl Lattice {
     pub(super) fn codes(&self, key: u64) -> Option<Vec<u64>> {
         let size: u64 = self.axes.iter().map(|&(_, len)| len).product();
-        let offset = key.checked_sub(self.base).filter(|&offset| offset < size)?;
-        Some(self.axes.iter().map(|&(stride, len)| offset / stride % len).collect())
+        (key < size).then(|| self.axes.iter().map(|&(stride, len)| key / stride % len).collect())
     }
 }
 
 /// One axis, run through from the end of play.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Wheel {
     axis: usize,
     /// The first code, and whether later ones are lower.
@@ -33,13 +29,11 @@ struct Wheel {
 }
 
 /// The keys that play from a root may reach, outermost wheel first.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Order {
-    base: u64,
     /// The next key.
     key: u64,
     wheels: Vec<Wheel>,
-    is_sorted: bool,
     is_over: bool,
 }
 
@@ -64,9 +58,6 @@ impl Order {
                 wish.iter().copied().filter(|&axis| wheels.iter().all(|used| used.axis != axis));
             let mut choices = free.flat_map(|axis| [(axis, false), (axis, true)]);
             let (axis, is_reversed) = choices.find(|&(axis, falls)| never(&open, axis, falls))?;
-            if lattice.is_sorted && (is_reversed || axis != wheels.len()) {
-                return None;
-            }
             let (stride, len) = lattice.axes[axis];
             let origin = if is_reversed { len - 1 } else { 0 };
             let is_one_way = never(&all, axis, is_reversed);
@@ -74,8 +65,8 @@ impl Order {
             wheels.push(Wheel { axis, origin, is_reversed, stride, at: 0, last });
             open.retain(|[from, to]| from[axis] == to[axis]);
         }
-        let key = lattice.base + wheels.iter().map(|wheel| wheel.offset(0)).sum::<u64>();
-        Some(Self { base: lattice.base, key, wheels, is_sorted: lattice.is_sorted, is_over: false })
+        let key = wheels.iter().map(|wheel| wheel.offset(0)).sum();
+        Some(Self { key, wheels, is_over: false })
     }
 
     /// Whether keys come in ascending order.
@@ -89,12 +80,11 @@ impl Order {
 
     /// A key a little nearer the end of play than `codes`, chosen by the bits of `random`.
     pub(super) fn near(&self, codes: &[u64], mut random: u64) -> u64 {
-        let (mut key, mut most) = (self.base, u64::MAX);
+        let mut key = 0;
         for wheel in &self.wheels {
-            let at = wheel.origin.abs_diff(codes[wheel.axis]).saturating_sub(random % 4).min(most);
+            let at = wheel.origin.abs_diff(codes[wheel.axis]).saturating_sub(random % 4);
             key += wheel.offset(at);
             random = random.rotate_right(2);
-            most = if self.is_sorted { at } else { most };
         }
         key
     }
@@ -126,8 +116,7 @@ impl Order {
     #[inline]
     fn room(&self, index: usize) -> u64 {
         let Wheel { at, last, .. } = self.wheels[index];
-        let outer = index.checked_sub(1).filter(|_| self.is_sorted);
-        outer.map_or(last, |outer| last.min(self.wheels[outer].at)) - at
+        last - at
     }
 }
 
