@@ -131,10 +131,6 @@ impl Crew {
         }
     }
 
-    pub(super) fn threads(&self) -> usize {
-        1 + self.helpers.len()
-    }
-
     /// Ends the threads, and so gives back their memory.
     pub(super) fn dismiss(&mut self) {
         self.helpers.clear();

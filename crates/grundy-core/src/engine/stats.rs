@@ -1,6 +1,7 @@
 //! What the positions seen so far look like, and the layouts that would hold them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use crate::{Axis, Digits, Field, Layout, Position, Stairs, key};
@@ -30,7 +31,12 @@ pub(super) struct PositionStats {
     /// Tuples by length, item by item.
     tuples: BTreeMap<usize, Vec<Column>>,
     samples: Vec<Position>,
+    /// The forms of layout that have been given up.
+    outgrown: Vec<Form>,
 }
+
+/// Whether a layout is a tuple, and the kinds of its fields.
+type Form = (bool, Vec<Discriminant<Field>>);
 
 /// The values seen in one place, by kind.
 #[derive(Clone, Debug, Default)]
@@ -113,6 +119,19 @@ impl PositionStats {
             }
             Some(columns) => fit(columns, true),
         }
+    }
+
+    /// Notes a change of layout, unless it goes back to an earlier form. Where positions have two
+    /// forms, each would outgrow the other for ever.
+    pub(super) fn may_change(&mut self, old: &Layout, new: &Layout) -> bool {
+        let form =
+            |layout: &Layout| (layout.tuple, layout.fields.iter().map(discriminant).collect());
+        let (old, new): (Form, Form) = (form(old), form(new));
+        let is_return = old != new && self.outgrown.contains(&new);
+        if !is_return && old != new {
+            self.outgrown.push(old);
+        }
+        !is_return
     }
 
     /// The members of the largest family of sets, if this layout holds no position.

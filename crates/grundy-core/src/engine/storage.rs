@@ -100,7 +100,7 @@ impl Engine {
         // A few far positions, however often they are met, are not worth losing an array for.
         let keeps_speed = choice.dense || !self.dense || gained * interned >= sampled * solved / 8;
         let helps = gained > misfits.len() as u64 / 4;
-        if helps && keeps_speed {
+        if helps && keeps_speed && self.game.stats.may_change(&old, &choice.layout) {
             self.adopt(choice, "positions outgrew the keys")?;
             return Err(Halt::Replanned);
         }
