@@ -34,7 +34,7 @@ AT_HUGE_POSITIONS = {
     "abc297g_constrained_nim2": "proved",
     "arc072d_alice_brown": "proved",
     "cf1194d_one_two_k": "proved",
-    "cf603c_lieges_of_legendre": "computed",
+    "cf603c_lieges_of_legendre": "proved",
     "hdu2897_last_coin_loses": "proved",
     "hdu3032_lasker": "proved",
     "hdu3537_mock_turtles": "proved",

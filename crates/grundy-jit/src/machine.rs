@@ -26,6 +26,7 @@ pub(crate) struct Linked {
     context: *mut Context,
     /// The ticks of work in each position, which the code leaves to its caller to charge.
     pub(crate) ticks: i64,
+    may_recurse: bool,
 }
 
 impl Machine {
@@ -50,7 +51,12 @@ impl Machine {
         functions.iter_mut().for_each(Function::reset_arena_in_loops);
         let ticks: Vec<_> = functions.iter_mut().map(Function::count_work).collect();
         let code = self.backend.compile(functions, &self.imports).map_err(Refusal::Impossible)?;
-        Ok(Linked { code, context: self.context.get(), ticks: ticks[0] })
+        Ok(Linked {
+            code,
+            context: self.context.get(),
+            ticks: ticks[0],
+            may_recurse: functions.len() > 1,
+        })
     }
 
     /// Counts ticks of work. The budget hears of them in batches.
@@ -79,9 +85,11 @@ impl Machine {
         assert_eq!(linked.context, self.context.get());
         let context = self.context();
         context.arena.reset();
-        let here = &raw const args as usize;
-        let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_MARGIN);
-        context.stack_limit = here.saturating_sub(room) as i64;
+        if linked.may_recurse {
+            let here = &raw const args as usize;
+            let room = stacker::remaining_stack().unwrap_or(0).saturating_sub(STACK_MARGIN);
+            context.stack_limit = here.saturating_sub(room) as i64;
+        }
         // SAFETY: the code is loaded, and the caller vouches for `args`. The specialiser guards
         // every access that bounds do not prove safe. Imports live as long as the context, which
         // nothing else touches while `self` is borrowed.

@@ -137,11 +137,16 @@ class Law:
             return found
         choice = position[-count:]
         spans = self._findings["checked"][-count:]
-        if not all(hasattr(n, "__index__") and a <= n <= b for n, (a, b) in zip(choice, spans)):
+        if not all(hasattr(n, "__index__") and a <= n for n, (a, _) in zip(choice, spans)):
+            return found
+        is_checked = all(n <= b for n, (_, b) in zip(choice, spans))
+        if not is_checked and self.status != "proved":
             return found
         if choice not in self._choices:
-            constants = dict(zip(self._over, choice))
-            self._choices[choice] = read(self._rules(), constants, self._saved())["native"]
+            fresh = read(self._rules(), dict(zip(self._over, choice)), self._saved())
+            # Past the constants that were checked, only a proof speaks.
+            speaks = is_checked or fresh["status"] == "proved"
+            self._choices[choice] = fresh["native"] if speaks else found
         return self._choices[choice]
 
 

@@ -33,7 +33,7 @@ const LONG_TEXT_POSITIONS: f64 = 1e12;
 const MANY_ENTRIES: usize = 50;
 const LONG_POSITION: Work = Work::millions(500_000);
 /// A collection is small if it has at most so many ints and letters, and none is larger.
-const FEW_ENTRIES: usize = 256;
+const FEW_ENTRIES: usize = 128;
 const SMALL_ENTRY: f64 = 256.0;
 
 const WALK_WORK: Work = Work::millions(20);

@@ -15,9 +15,9 @@ use crate::{Law, Outcome, Solution, Summary};
 /// ```
 /// use grundy::{ErrorKind, Game, Nimber, Options};
 ///
-/// // Take one from a largest heap.
+/// // Take one from a heap, and put the heaps in dictionary order.
 /// let rules = "def moves(a):
-///     return [a[:i] + (x - 1,) + a[i + 1:] for i, x in enumerate(a) if x == max(a) > 0]";
+///     return [tuple(sorted(a[:i] + (x - 1,) + a[i + 1:], key=str)) for i, x in enumerate(a) if x]";
 /// let game = Game::source(rules).build()?;
 /// let heaps = game.parse_sum("10^18,10^9,5,4,3,2,1")?.remove(0);
 /// let error = game.solve(heaps, &Options::new()).unwrap_err();
