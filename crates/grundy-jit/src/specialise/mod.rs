@@ -65,6 +65,8 @@ pub(crate) struct Specialiser {
     /// The consumer may act on a move before the rules have run on, and shown that it is one.
     may_stop_early: bool,
     unrolling: Unrolling,
+    /// The code being made is for the search for shapes.
+    is_probing: bool,
     /// The kinds of the moves that this pass has met.
     kinds_of_move: Kinds,
     /// The members that sets may be masks over, in the code being made.
@@ -122,6 +124,7 @@ impl Specialiser {
             game: Game::default(),
             may_stop_early: false,
             unrolling: Unrolling::default(),
+            is_probing: false,
             kinds_of_move: Kinds::None,
             universes: Vec::new(),
             shuns_masks: false,

@@ -118,6 +118,7 @@ impl Specialiser {
     pub(crate) fn probe(&mut self, axes: &[Axis], unrolls: bool) -> Result<Probe, Refusal> {
         self.row_field = None;
         self.unrolling = Unrolling { goes_far: unrolls, fell_short: false };
+        self.is_probing = true;
         let (mut args, mut failure) = (Vec::new(), Exit::PASS_ON);
         let yields = RefCell::new(Vec::new());
         let functions = self.functions(if unrolls { "unrolled" } else { "probe" }, |s, inputs| {
@@ -142,6 +143,7 @@ impl Specialiser {
             s.each_move(position, &|s, option| s.each_length(option, &mark))?;
             Ok(s.b.constant(0))
         });
+        self.is_probing = false;
         let may_unroll_further = std::mem::take(&mut self.unrolling).fell_short;
         Ok(Probe {
             functions: functions?,

@@ -13,6 +13,8 @@ use crate::specialise::{Specialiser, Step};
 
 /// Each edit of a draft may copy it, so a longer one is better changed in place.
 const MAX_EDITED: i64 = 64;
+/// More ints have no shape once they are sorted, and their network would be slow to study.
+const MAX_SHAPED: usize = 3;
 
 fn ints(seq: &Seq) -> Option<Vec<Value>> {
     seq.ints().filter(|ints| ints.len() <= MAX_FIXED)
@@ -119,7 +121,7 @@ impl Specialiser {
             let Some(descending) = s.b.known(reverse).map(|flag| flag != 0) else {
                 return Ok(None);
             };
-            if let Some(ints) = ints(seq) {
+            if let Some(ints) = ints(seq).filter(|ints| !s.is_probing || ints.len() <= MAX_SHAPED) {
                 return Ok(Some(pieces_of(s.sorted_in_registers(ints, descending))));
             }
             if !is_scalar(&s.item_ty(seq)) {
