@@ -24,6 +24,13 @@ def moves(heaps):
             if k <= heap and (sum(heaps) + k) % 7:
                 yield heaps[:i] + (heap - k,) + heaps[i + 1 :]
 """
+WORD_AND_HEAP = """
+def moves(word, n):
+    for i in range(len(word)):
+        yield word[:i] + word[i + 1 :], n
+    for k in range(1, min(n, len(word)) + 1):
+        yield word[::-1], n - k
+"""
 TOKENS = """
 LOOPY = True
 N = 61
@@ -68,6 +75,12 @@ class Search(ProgramTest):
             answer, notes = self.explained("solve", "heaps.py", typed)
             self.assertEqual(answer["nimber"], nimber(text, position, text is PILES))
             self.assertIn("ints 1, 2, 3", notes)
+
+    def test_a_long_search_of_a_word_and_a_heap_needs_no_symmetry(self):
+        position = ("abbabaabbaab", 30)
+        self.save("word.py", WORD_AND_HEAP)
+        answer = self.answer("solve", "word.py", str(position))
+        self.assertEqual(answer["nimber"], nimber(WORD_AND_HEAP, position, True))
 
     def test_a_heap_that_differs_at_one_position_is_not_sorted(self):
         self.save("heaps.py", PILES + "    if a == 10**12:\n        yield 0, 0, 0, 1\n")

@@ -98,12 +98,11 @@ fn places(layout: &Layout, arity: usize) -> Option<(Range<u64>, Vec<Option<Place
         }
         _ if layout.tuple && layout.fields.len() == arity => {
             let mut stride = layout.size();
-            let places = layout.fields.iter().map(|field| {
-                stride /= field.size();
-                if let &Field::Int(axis) = field { Some(Place { stride, axis }) } else { None }
+            let places = layout.axes()?.into_iter().map(|axis| {
+                stride /= axis.len;
+                Some(Place { stride, axis })
             });
-            let are_ints = layout.unpack(0).items().iter().all(|item| item.as_int().is_some());
-            are_ints.then(|| (0..layout.size(), places.collect()))
+            Some((0..layout.size(), places.collect()))
         }
         _ => None,
     }
