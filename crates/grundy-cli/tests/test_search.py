@@ -31,6 +31,11 @@ def moves(word, n):
     for k in range(1, min(n, len(word)) + 1):
         yield word[::-1], n - k
 """
+SQUARES = """
+def moves(safe):
+    for r, c in safe:
+        yield tuple((a, b) for a, b in safe if a != r and abs(b - c) > 4 and a - r != b - c)
+"""
 TOKENS = """
 LOOPY = True
 N = 61
@@ -81,6 +86,17 @@ class Search(ProgramTest):
         self.save("word.py", WORD_AND_HEAP)
         answer = self.answer("solve", "word.py", str(position))
         self.assertEqual(answer["nimber"], nimber(WORD_AND_HEAP, position, True))
+
+    def test_a_tuple_of_cells_is_searched_as_a_set(self):
+        self.save("squares.py", SQUARES)
+        for height, width, keys in [(3, 19, "57-bit keys"), (4, 18, "stored in full")]:
+            position = tuple((r, c) for r in range(height) for c in range(width))
+            value = nimber(SQUARES, position, False)
+            answer, notes = self.explained("solve", "squares.py", str(position))
+            self.assertEqual(answer["nimber"], value)
+            self.assertIn(keys, notes)
+            answer = self.answer("solve", "squares.py", str(position), "--outcome")
+            self.assertEqual(answer["outcome"], "N" if value else "P")
 
     def test_a_heap_that_differs_at_one_position_is_not_sorted(self):
         self.save("heaps.py", PILES + "    if a == 10**12:\n        yield 0, 0, 0, 1\n")

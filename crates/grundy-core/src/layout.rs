@@ -44,6 +44,8 @@ pub enum Field {
     Sorted(Stairs),
     /// A set of some of these members, which ascend. Member `i` is bit `i`.
     Set(Arc<[Position]>),
+    /// The same as a tuple, in order.
+    Subsequence(Arc<[Position]>),
     /// Always this value, as is a graph that no move changes. Its code is zero.
     Same(Position),
 }
@@ -70,7 +72,7 @@ impl Field {
             Field::Int(axis) => axis.len,
             Field::Row { bits, max_len, .. } => 2 << (bits * max_len),
             Field::Sorted(stairs) => stairs.size(),
-            Field::Set(members) => 1 << members.len(),
+            Field::Set(members) | Field::Subsequence(members) => 1 << members.len(),
             Field::Same(_) => 1,
         }
     }
@@ -92,9 +94,13 @@ impl Field {
             (Field::Sorted(stairs), Position::Tuple(items)) => {
                 stairs.code(items.len(), |i| items[i].as_int())
             }
-            (Field::Set(members), Position::Set(items)) => items
-                .iter()
-                .try_fold(0, |code, item| Some(code | 1 << members.binary_search(item).ok()?)),
+            (Field::Set(members), Position::Set(items))
+            | (Field::Subsequence(members), Position::Tuple(items)) => {
+                items.iter().try_fold(0, |code: u64, item| {
+                    let place = members.binary_search(item).ok()?;
+                    (code >> place == 0).then_some(code | 1 << place)
+                })
+            }
             (Field::Same(only), _) => (only == position).then_some(0),
             _ => None,
         }
@@ -123,6 +129,7 @@ impl Field {
                 Position::Tuple(items.into())
             }
             Field::Set(members) => Position::Set(ones(code).map(|i| members[i].clone()).collect()),
+            Field::Subsequence(members) => Position::tuple(ones(code).map(|i| members[i].clone())),
             Field::Same(only) => only.clone(),
         }
     }
@@ -189,7 +196,7 @@ impl Layout {
     /// Axes along which cells can be filled in order. Any field without gaps is one, if it is alone.
     pub fn fillable_axes(&self) -> Option<Vec<Axis>> {
         match &self.fields[..] {
-            [only @ (Field::Sorted(_) | Field::Set(_))] => {
+            [only @ (Field::Sorted(_) | Field::Set(_) | Field::Subsequence(_))] => {
                 Some(vec![Axis { low: 0, len: only.size() }])
             }
             _ => self.axes(),

@@ -57,6 +57,7 @@ pub use layout::{Axis, Digits, Field, Layout, key, ones};
 pub use position::Position;
 pub use question::{Answer, Move, Outcome, Part, Question, Settings};
 pub use rules::{Call, Filled, Goal, KeyPlan, Readings, Rival, Rules, RulesFactory, Stop};
+pub use search::{LoserSet, Lost};
 pub use shape::{Atom, Coordinate, Family, Shapes, Term};
 pub use simd::{nth_one, with_best_instructions};
 pub use solver::Solver;

@@ -24,12 +24,3 @@ pub(crate) fn bits(flags: &[u8; 64]) -> u64 {
         word << 8 | u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56
     })
 }
-
-/// The least value whose flag is 0, in whole words' worth of them.
-#[inline(always)]
-pub(crate) fn mex_of_flags(seen: &[u8]) -> u32 {
-    let mut ones = seen.as_chunks().0.iter().map(|flags| bits(flags).trailing_ones());
-    let mut mex = 0;
-    while ones.next().inspect(|count| mex += count) == Some(64) {}
-    mex
-}

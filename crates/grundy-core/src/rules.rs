@@ -3,7 +3,9 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use crate::{Axis, Cells, Fault, Interner, Layout, Place, Position, Result, Shapes, SharedCells};
+use crate::{
+    Axis, Cells, Fault, Interner, Layout, Lost, Place, Position, Result, Shapes, SharedCells,
+};
 
 /// Makes rules on the thread that calls it.
 pub type RulesFactory = Box<dyn FnOnce() -> Box<dyn Rules> + Send>;
@@ -61,6 +63,17 @@ pub trait Rules {
         _options: &mut Vec<u64>,
     ) -> Result<bool> {
         Ok(false)
+    }
+
+    /// As [`Rules::expand`], but on meeting an option that is `lost` it may append only that.
+    fn expand_to_win(
+        &mut self,
+        key: u64,
+        _lost: Lost,
+        interner: &mut Interner,
+        options: &mut Vec<u64>,
+    ) -> Result<bool> {
+        self.expand(key, interner, options)
     }
 
     /// Works out the unknown cells of `run` in order, until one cannot be. `cells` has one for every
@@ -144,8 +157,8 @@ pub struct KeyPlan {
     pub layout: Layout,
     /// Some real positions, never none, which show what types to expect.
     pub samples: Vec<Position>,
-    /// The members, ascending, of sets that are too many for the layout. The interner writes those
-    /// sets as bits.
+    /// The members, ascending, of sets or subsequences that are too many for the layout. The
+    /// interner writes those as bits.
     pub members: Arc<[Position]>,
     /// Equal parts of a sum may be dropped in pairs, as in normal play without loops. One of each
     /// must stay, so that its faults are met.

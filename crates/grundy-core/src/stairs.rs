@@ -5,7 +5,9 @@
 //! Where rows are few enough, a row's code is its rank among them in the combinatorial number
 //! system. Codes then have no gaps, and a move that lowers or drops items leads to a lower code.
 
+use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use crate::{Axis, ones};
 
@@ -25,6 +27,16 @@ static BINOMIALS: [[u64; 64]; 64] = {
     }
     table
 };
+
+/// The lowest bits of an outline are read from a table.
+const LOW_BITS: usize = 14;
+
+/// For each number of ones, the words of so many bits that have it, by rank.
+static LOW_WORDS: LazyLock<[Vec<u16>; LOW_BITS + 1]> = LazyLock::new(|| {
+    let mut words: [Vec<u16>; LOW_BITS + 1] = Default::default();
+    (0..1_u16 << LOW_BITS).for_each(|word| words[word.count_ones() as usize].push(word));
+    words
+});
 
 /// Some sorted tuples of ints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +68,7 @@ impl Stairs {
     }
 
     /// How many bits the outline of a row of this length may have.
+    #[inline]
     pub fn bits_for(self, len: u32) -> u32 {
         self.lens.map_or(self.bits, |(_, longest)| self.bits + len - longest)
     }
@@ -88,19 +101,25 @@ impl Stairs {
         Some(self.first_rank(len) + Self::rank_of_bits(outline, 0))
     }
 
+    #[inline]
     pub fn outline(self, mut code: u64) -> u64 {
         let Some((mut len, _)) = self.lens else { return code };
         while code >= self.rows(len) {
             (code, len) = (code - self.rows(len), len + 1);
         }
-        let mut outline = 0;
-        for place in (0..self.bits_for(len) as usize).rev() {
-            let term = BINOMIALS[place][len as usize];
-            let is_one = len > 0 && term <= code;
-            code -= if is_one { term } else { 0 };
-            (outline, len) = (outline | u64::from(is_one) << place, len - u32::from(is_one));
+        let (mut outline, mut len) = (0, len as usize);
+        let mut term = BINOMIALS[(self.bits_for(len as u32) as usize).saturating_sub(1)][len];
+        for place in (LOW_BITS..self.bits_for(len as u32) as usize).rev() {
+            // Both terms that may come next are read ahead. Once no one is left, each is more than
+            // the code.
+            let row = &BINOMIALS[(place - 1) % 64];
+            let (same, fewer) = (row[len % 64], row[len.wrapping_sub(1) % 64]);
+            let is_one = term <= code;
+            code = select_unpredictable(is_one, code.wrapping_sub(term), code);
+            term = select_unpredictable(is_one, fewer, same);
+            (outline, len) = (2 * outline + u64::from(is_one), len - usize::from(is_one));
         }
-        outline
+        outline << LOW_BITS | u64::from(LOW_WORDS[len][code as usize])
     }
 
     /// The outline of the next rank, if that is of a row as long. This is Gosper's hack.

@@ -6,8 +6,8 @@
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::{
-    Axis, Filled, Goal, Interner, KeyPlan, Place, Position, Readings, Result, Rules, RulesFactory,
-    Shapes, SharedCells, Stop, Width, Work, key,
+    Axis, Filled, Goal, Interner, KeyPlan, Lost, Place, Position, Readings, Result, Rules,
+    RulesFactory, Shapes, SharedCells, Stop, Width, Work, key,
 };
 use grundy_rules::Interpreted;
 
@@ -15,7 +15,7 @@ use crate::effort::Analysis;
 use crate::lister::Lister;
 use crate::runner::{Ended, Lazy};
 use crate::shapes;
-use crate::specialise::{Cause, Reason, Specialiser, fill_arg};
+use crate::specialise::{Cause, Keys, Reason, Specialiser, StopAt, fill_arg};
 
 /// The most cells in one call, after which the budget hears of them.
 const MAX_RUN: u64 = 1 << 14;
@@ -36,7 +36,8 @@ struct Fast {
     fillable_axes: Vec<Axis>,
     /// How many keys are packed ones.
     packed_keys: u64,
-    expanders: [Lazy; 2],
+    /// For packed keys with each [`StopAt`], and then for all keys.
+    expanders: [Lazy; 4],
     enterers: (Vec<Axis>, [Lazy; 2]),
     filler: (Option<(Width, Goal)>, Lazy),
     /// Whether a filler has been compiled under this plan.
@@ -131,7 +132,7 @@ impl Rules for Compiled {
 
     fn prepare(&mut self, plan: &KeyPlan) {
         let (module, budget) = (self.interpreted.module(), self.interpreted.budget());
-        let (mut specialiser, lister, [_, general], shapeless) = match self.fast.take() {
+        let (mut specialiser, lister, [.., general], shapeless) = match self.fast.take() {
             Some(old) => (old.specialiser, old.lister, old.expanders, old.shapeless),
             None => (
                 Specialiser::new(Some(module.clone()), budget.clone()),
@@ -149,7 +150,7 @@ impl Rules for Compiled {
             axes: plan.layout.axes().unwrap_or_default(),
             fillable_axes: plan.layout.fillable_axes().unwrap_or_default(),
             packed_keys: if plan.layout.fields.is_empty() { 0 } else { plan.layout.size() },
-            expanders: [Lazy::Unbuilt, general],
+            expanders: [Lazy::Unbuilt, Lazy::Unbuilt, Lazy::Unbuilt, general],
             shapeless,
             enterers: Default::default(),
             filler: Default::default(),
@@ -168,21 +169,18 @@ impl Rules for Compiled {
         interner: &mut Interner,
         options: &mut Vec<u64>,
     ) -> Result<bool> {
+        self.fast.as_mut().map_or(Ok(false), |fast| fast.expand(key, None, interner, options))
+    }
+
+    fn expand_to_win(
+        &mut self,
+        key: u64,
+        lost: Lost,
+        interner: &mut Interner,
+        options: &mut Vec<u64>,
+    ) -> Result<bool> {
         let Some(fast) = &mut self.fast else { return Ok(false) };
-        let is_packed = key < fast.packed_keys;
-        assert!(is_packed || key & key::INTERNED != 0);
-        let Fast { expanders, lister, specialiser, .. } = &mut **fast;
-        // SAFETY: the key is within the layout, or else goes to the interner, which checks it.
-        unsafe {
-            lister.append(
-                (specialiser, expanders),
-                is_packed,
-                &[key.cast_signed()],
-                interner,
-                options,
-                Specialiser::expander,
-            )
-        }
+        fast.expand(key, Some(lost), interner, options)
     }
 
     fn enter_ints(
@@ -202,9 +200,13 @@ impl Rules for Compiled {
         }
         let raw = self.interpreted.is_raw();
         let build = |specialiser: &mut Specialiser, keys| specialiser.enterer(keys, axes, raw);
-        let code = (&mut fast.specialiser, &mut fast.enterers.1);
+        let code = (&mut fast.specialiser, fast.enterers.1.each_mut());
+        fast.args.resize(2 + ints.len(), 0);
+        fast.args[2..].copy_from_slice(ints);
         // SAFETY: each int is within the axis for which the code was built.
-        unsafe { fast.lister.append(code, fast.packed_keys > 0, ints, interner, options, build) }
+        unsafe {
+            fast.lister.append(code, fast.packed_keys > 0, &mut fast.args, interner, options, build)
+        }
     }
 
     fn twin(&self) -> Option<RulesFactory> {
@@ -267,6 +269,39 @@ impl Rules for Compiled {
 }
 
 impl Fast {
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        key: u64,
+        lost: Option<Lost>,
+        interner: &mut Interner,
+        options: &mut Vec<u64>,
+    ) -> Result<bool> {
+        let is_packed = key < self.packed_keys;
+        assert!(is_packed || key & key::INTERNED != 0);
+        let (stop, [a, b, c]) = match lost {
+            Some(Lost::Among(set)) => (StopAt::Losers, set.parts()),
+            Some(Lost::In(cells))
+                if (cells.count(), cells.width().bytes()) == (self.packed_keys, 1) =>
+            {
+                (StopAt::Cells, [cells.address(), 0, 0])
+            }
+            _ => (StopAt::End, [0; 3]),
+        };
+        let [packed @ .., general] = &mut self.expanders;
+        let codes = [&mut packed[stop as usize], general];
+        let mut args = [0, 0, key.cast_signed(), a as i64, b as i64, c as i64];
+        let build = |specialiser: &mut Specialiser, keys| {
+            specialiser.expander(keys, if keys == Keys::Packed { stop } else { StopAt::End })
+        };
+        // SAFETY: the key is within the layout, or else goes to the interner, which checks it. Code
+        // that stops early has the parts of a set of losers, or a byte for every key.
+        unsafe {
+            let code = (&mut self.specialiser, codes);
+            self.lister.append(code, is_packed, &mut args, interner, options, build)
+        }
+    }
+
     fn fill(&mut self, cells: SharedCells, run: Range<u64>, goal: Goal) -> Result<Filled> {
         let width = cells.width();
         assert!(run.end <= self.packed_keys && cells.count() == self.packed_keys);

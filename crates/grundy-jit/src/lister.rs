@@ -15,42 +15,40 @@ const HABIT: u64 = 64;
 
 #[derive(Default)]
 pub(crate) struct Lister {
-    args: Vec<i64>,
     /// How many positions went to the interpreter, and why.
     pub(crate) declined: FxHashMap<Reason, u64>,
 }
 
 impl Lister {
-    /// Tries the code for packed keys if it may do, and then the general code.
+    /// Tries the code for packed keys if it may do, and then the general code. The first two of
+    /// `args` are set here.
     ///
     /// # Safety
     ///
-    /// `input` must be what the code of `build` takes, for packed keys too if `may_pack`.
-    #[inline]
+    /// The others must be what the code of `build` takes, for packed keys too if `may_pack`.
+    #[inline(always)]
     pub(crate) unsafe fn append(
         &mut self,
-        (specialiser, codes): (&mut Specialiser, &mut [Lazy; 2]),
+        (specialiser, mut codes): (&mut Specialiser, [&mut Lazy; 2]),
         may_pack: bool,
-        input: &[i64],
+        args: &mut [i64],
         interner: &mut Interner,
         options: &mut Vec<u64>,
         build: impl Fn(&mut Specialiser, Keys) -> std::result::Result<Unit, Refusal>,
     ) -> Result<bool> {
         let mut keys = if may_pack { Keys::Packed } else { Keys::General };
-        self.args.resize(2 + input.len(), 0);
-        self.args[2..].copy_from_slice(input);
         loop {
-            let code = &mut codes[keys as usize];
+            let code = &mut *codes[keys as usize];
             code.build(specialiser, Analysis::Compiling, Work::ZERO, |specialiser| {
                 build(specialiser, keys)
             })?;
             let room = options.spare_capacity_mut().as_mut_ptr_range();
-            (self.args[0], self.args[1]) = (room.start as i64, room.end as i64);
+            (args[0], args[1]) = (room.start as i64, room.end as i64);
             if keys == Keys::General {
                 specialiser.machine.context().interning.borrow(interner);
             }
             // SAFETY: the room is the vector's own, and the caller vouches for the input.
-            let ended = unsafe { code.run(specialiser, &mut self.args) };
+            let ended = unsafe { code.run(specialiser, args) };
             if keys == Keys::General {
                 specialiser.machine.context().interning.give_back(interner);
             }
@@ -79,16 +77,21 @@ impl Lister {
                     keys = Keys::General
                 }
                 Ended::GaveUp(reason) => {
-                    let count = self.declined.entry(reason.clone()).or_default();
-                    *count += 1;
-                    let is_habit = *count == HABIT && reason.cause == Cause::Failed;
-                    if is_habit && specialiser.shun_masks() {
-                        *codes = Default::default();
+                    if self.becomes_habit(reason) && specialiser.shun_masks() {
+                        codes.iter_mut().for_each(|code| **code = Lazy::Unbuilt);
                     }
                     return Ok(false);
                 }
                 Ended::NotYet | Ended::NoCode => return Ok(false),
             }
         }
+    }
+
+    /// Counts a position that goes to the interpreter.
+    #[cold]
+    fn becomes_habit(&mut self, reason: &Reason) -> bool {
+        let count = self.declined.entry(reason.clone()).or_default();
+        *count += 1;
+        *count == HABIT && reason.cause == Cause::Failed
     }
 }

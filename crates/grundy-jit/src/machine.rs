@@ -79,7 +79,7 @@ impl Machine {
     /// `args` must be what the entry was built to take: as many, each int within the bounds that
     /// the specialiser was given, and each address valid for as much as the code's checks allow.
     /// No word from the arena may be used afterwards, unless this run made it.
-    #[inline]
+    #[inline(always)]
     #[allow(unsafe_code)]
     pub(crate) unsafe fn run(&mut self, linked: &Linked, args: &mut [i64]) -> Result<i64, Exit> {
         assert_eq!(linked.context, self.context.get());

@@ -35,7 +35,7 @@ impl Lazy {
     }
 
     /// Compiles, if that is yet to be done and is worth it. The code could save `saving` at least.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn build(
         &mut self,
         specialiser: &mut Specialiser,
@@ -43,9 +43,20 @@ impl Lazy {
         saving: Work,
         build: impl FnOnce(&mut Specialiser) -> std::result::Result<Unit, Refusal>,
     ) -> Result<()> {
-        if let Lazy::Built(_) | Lazy::Impossible(_) = self {
-            return Ok(());
+        match self {
+            Lazy::Built(_) | Lazy::Impossible(_) => Ok(()),
+            _ => self.try_building(specialiser, analysis, saving, build),
         }
+    }
+
+    #[cold]
+    fn try_building(
+        &mut self,
+        specialiser: &mut Specialiser,
+        analysis: Analysis,
+        saving: Work,
+        build: impl FnOnce(&mut Specialiser) -> std::result::Result<Unit, Refusal>,
+    ) -> Result<()> {
         let allowed = specialiser.machine.effort.begin(analysis, saving);
         if matches!(*self, Lazy::Postponed(needed) if needed > allowed) {
             return Ok(());
@@ -64,7 +75,7 @@ impl Lazy {
     /// # Safety
     ///
     /// As for `Machine::run`.
-    #[inline]
+    #[inline(always)]
     #[allow(unsafe_code)]
     pub(crate) unsafe fn run(
         &mut self,
@@ -77,11 +88,16 @@ impl Lazy {
             _ => return Ok(Ended::NoCode),
         };
         // SAFETY: the caller vouches for `args`.
-        let exit = match unsafe { specialiser.machine.run(&unit.code, args) } {
-            Ok(result) => return Ok(Ended::Returned(result)),
-            Err(exit) => exit.0 as usize,
+        match unsafe { specialiser.machine.run(&unit.code, args) } {
+            Ok(result) => Ok(Ended::Returned(result)),
+            Err(exit) => self.mend(specialiser, exit.0 as usize),
+        }
+    }
+
+    fn mend(&mut self, specialiser: &mut Specialiser, exit: usize) -> Result<Ended<'_>> {
+        let (Lazy::Built(unit), context) = (&*self, specialiser.machine.context()) else {
+            return Ok(Ended::NoCode);
         };
-        let context = specialiser.machine.context();
         context.budget.check()?;
         match unit.reasons[exit].cause {
             Cause::Lost(speculation) => {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use grundy_core::{
-    Axis, Budget, Cells, Error, Field, Goal, Interner, KeyPlan, Layout, Limit, Result, Rules,
-    Width, Work,
+    Axis, Budget, Cells, Error, Field, Goal, Interner, KeyPlan, Layout, Limit, Position, Result,
+    Rules, Width, Work,
 };
 use grundy_rules::{Interpreted, Module};
 
@@ -110,6 +110,34 @@ fn a_loop_is_charged_for_the_rounds_that_it_ran() {
         (0..10).for_each(|_| assert!(expand(&mut rules, 1_000_000).unwrap()));
         let each = (budget.spent() - before).units() / f64::from(10 * rounds);
         assert!((0.3..6.0).contains(&each), "{each} for each round of {head}");
+    }
+}
+
+#[test]
+fn a_test_of_members_is_remembered_unless_it_reads_the_position() {
+    let members: Arc<[_]> = (0..20).map(Position::Int).collect();
+    for (body, field, is_remembered) in [
+        ("yield frozenset(u for u in s if slow(u, v))", Field::Set(members.clone()), true),
+        ("yield tuple([u for u in s if slow(u, v)])", Field::Subsequence(members.clone()), true),
+        ("if all(slow(u, v) < 2 for u in s): yield s - {v}", Field::Set(members.clone()), true),
+        (
+            "yield frozenset(u for u in s if slow(u, v) and u + 1 in s)",
+            Field::Set(members.clone()),
+            false,
+        ),
+    ] {
+        let source = format!(
+            "def slow(u, v): return sum(len(str(u * v + k)) for k in range(99)) % 2\n\
+            def moves(s):\n for v in s:\n  {body}\n"
+        );
+        let (mut rules, budget) = compiled(&source, &[1]);
+        let layout = Layout { fields: vec![field], tuple: false };
+        rules.prepare(&KeyPlan { samples: vec![layout.unpack(7)], layout, ..plan(&[1]) });
+        budget.spend(Work::millions(1000)).unwrap();
+        assert!(expand(&mut rules, (1 << 20) - 1).unwrap());
+        let before = budget.spent();
+        (1..20).for_each(|bit| assert!(expand(&mut rules, (1 << 20) - 1 - (1 << bit)).unwrap()));
+        assert_eq!(budget.spent() - before < Work::millions(1), is_remembered, "{body}");
     }
 }
 

@@ -49,13 +49,13 @@ struct Job {
     /// If it has changed, with whether values are in an array.
     plan: Option<(KeyPlan, bool)>,
     sorter: Option<Sorter>,
-    errand: Errand,
+    task: Task,
+    root: Position,
+    memo: Memo,
 }
 
-/// What a helper does until the budget stops it.
-pub(super) type Errand = Box<dyn FnOnce(&mut Game) -> Report + Send>;
 /// A memo that is handed back, and the visits made.
-pub(super) type Report = Option<(Memo, u64)>;
+type Report = (Memo, u64);
 
 #[derive(Clone)]
 enum Task {
@@ -86,7 +86,7 @@ impl Searcher<'_> {
 
     fn task(&mut self, memo: &Memo) -> Task {
         match self {
-            Self::Search(search) => Task::Search(search.losers(memo.goal())),
+            Self::Search(search) => Task::Search(search.losers(memo)),
             Self::Couples(couples, guess) => Task::Couples {
                 guess: *guess,
                 value_bits: couples.value_bits(),
@@ -187,18 +187,21 @@ impl Game {
         self.crew.size > 0 && is_free && !self.keys.layout.fields.is_empty()
     }
 
-    /// Gives each helper an errand, which [`Self::recall_helpers`] must end.
-    fn send_helpers(&mut self, mut errand: impl FnMut() -> Errand) {
+    /// Sets each helper searching, until [`Self::recall_helpers`].
+    fn send_helpers(&mut self, task: &Task, root: &Position, memo: &Memo) {
         let is_new = std::mem::take(&mut self.crew.is_behind);
         self.crew.helpers.retain(|helper| {
             let plan = self.plan.clone().filter(|_| is_new).map(|plan| (plan, self.is_dense));
-            helper.jobs.send(Job { plan, sorter: self.sorter.clone(), errand: errand() }).is_ok()
+            let (sorter, task, root) = (self.sorter.clone(), task.clone(), root.clone());
+            memo.another().is_some_and(|memo| {
+                helper.jobs.send(Job { plan, sorter, task, root, memo }).is_ok()
+            })
         });
     }
 
-    fn recall_helpers(&mut self) -> Vec<(Memo, u64)> {
+    fn recall_helpers(&mut self) -> Vec<Report> {
         self.budget.recall();
-        let reports = self.crew.helpers.iter().filter_map(|helper| helper.reports.recv().ok()?);
+        let reports = self.crew.helpers.iter().filter_map(|helper| helper.reports.recv().ok());
         let reports = reports.collect();
         self.budget.end_recall();
         reports
@@ -228,12 +231,9 @@ impl Game {
     ) -> Result<Option<Pause>> {
         let (position, task, before) =
             (self.keys.position(root)?, searcher.task(memo), searcher.work());
-        memo.share(matches!(task, Task::Couples { .. }), &self.budget)?;
-        let (is_new, max_held) = (self.crew.is_behind, self.crew.tuning.max_held);
-        self.send_helpers(|| {
-            let (task, root, memo) = (task.clone(), position.clone(), memo.another());
-            Box::new(move |game| Some(task.run(&root, game, memo?, max_held)))
-        });
+        memo.share(&self.budget)?;
+        let is_new = self.crew.is_behind;
+        self.send_helpers(&task, &position, memo);
         let result = searcher.run(root, self, memo, until);
 
         let (others, visits): (Vec<_>, Vec<u64>) = self.recall_helpers().into_iter().unzip();
@@ -263,7 +263,7 @@ impl Helper {
         let ((jobs, inbox), (outbox, reports)) = (channel::<Job>(), channel());
         let serve = move || {
             let mut game = Game::new(twin(), Default::default(), &tuning, budget);
-            for Job { plan, sorter, errand } in inbox {
+            for Job { plan, sorter, task, root, memo } in inbox {
                 if let Some((plan, is_dense)) = plan {
                     game.forget();
                     game.settle_canonical(Canonical::Never);
@@ -271,7 +271,7 @@ impl Helper {
                     game.prepare(plan, is_dense);
                 }
                 game.sorter = sorter;
-                let report = errand(&mut game);
+                let report = task.run(&root, &mut game, memo, tuning.max_held);
                 let _ = game.pay();
                 if outbox.send(report).is_err() {
                     break;
@@ -284,7 +284,7 @@ impl Helper {
 
 impl Task {
     /// Searches until the shift ends or anything is amiss, and gives the number of visits too.
-    fn run(self, root: &Position, game: &mut Game, mut memo: Memo, max_held: usize) -> (Memo, u64) {
+    fn run(self, root: &Position, game: &mut Game, mut memo: Memo, max_held: usize) -> Report {
         let budget = game.budget.clone();
         let Ok(root) = game.keys.key(root, &budget) else { return (memo, 0) };
         let visits = match self {

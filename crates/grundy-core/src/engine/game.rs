@@ -13,7 +13,7 @@ use crate::key::{INTERNED, MORE, NOTHING};
 use crate::memo::Memo;
 use crate::search::Moves;
 use crate::{
-    Axis, Budget, Filled, Goal, KeyPlan, Layout, Position, Result, Rules, Settings, Shapes,
+    Axis, Budget, Filled, Goal, KeyPlan, Layout, Lost, Position, Result, Rules, Settings, Shapes,
     SharedCells, Stop, Tuning, Work, cost,
 };
 
@@ -305,9 +305,21 @@ impl Game {
     /// As [`Moves::expand`] on the fast path, if there is one.
     #[inline(always)]
     pub(super) fn expand_fast(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool> {
+        self.list(key, None, options)
+    }
+
+    #[inline(always)]
+    fn list(&mut self, key: u64, lost: Option<Lost>, options: &mut Vec<u64>) -> Result<bool> {
         let before = options.len();
         self.tab.charge(cost::VISIT, &self.budget)?;
-        if !(self.is_planned() && self.rules.expand(key, &mut self.keys.interner, options)?) {
+        let is_listed = self.is_planned()
+            && match lost {
+                Some(lost) => {
+                    self.rules.expand_to_win(key, lost, &mut self.keys.interner, options)?
+                }
+                None => self.rules.expand(key, &mut self.keys.interner, options)?,
+            };
+        if !is_listed {
             return Ok(false);
         }
         let moves = (options.len() - before) as u64;
@@ -401,6 +413,10 @@ impl Moves for Game {
         Ok(self.expand_fast(key, options)? || self.expand_slowly(key, options)?)
     }
 
+    fn expand_to_win(&mut self, key: u64, lost: Lost, options: &mut Vec<u64>) -> Result<bool> {
+        Ok(self.list(key, Some(lost), options)? || self.expand_slowly(key, options)?)
+    }
+
     #[inline]
     fn fill(&mut self, key: u64, memo: &mut Memo) -> Result<bool> {
         Ok(self.fills(memo.goal()) && key < INTERNED && self.fill_run(memo, key..key + 1)? > key)
@@ -415,7 +431,7 @@ impl Moves for Game {
         self.keys.distance(from, to)
     }
 
-    #[inline]
+    #[inline(always)]
     fn size(&self, key: u64) -> u32 {
         self.keys.size(key)
     }

@@ -43,7 +43,7 @@ impl Keys {
     }
 
     /// As [`crate::search::Moves::size`]: how many counters, letters, members or bits there are.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn size(&self, mut key: u64) -> u32 {
         match &self.layout.fields[..] {
             _ if key >= key::INTERNED => self.interner.decoder(key).size(),
@@ -76,11 +76,11 @@ impl Keys {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn size_of_code(field: &Field, code: u64) -> u32 {
     match field {
         Field::Int(axis) if axis.len <= LONGEST_COUNT => code as u32,
-        Field::Int(_) | Field::Set(_) => size_of_bits(code),
+        Field::Int(_) | Field::Set(_) | Field::Subsequence(_) => size_of_bits(code),
         Field::Same(_) => 0,
         Field::Sorted(Stairs { lens: Some(_), .. }) => code as u32,
         Field::Sorted(_) => Stairs::heights(code).map(|height| 1 + height as u32).sum(),

@@ -50,6 +50,9 @@ struct Column {
     /// Those of the sets, until they are too many.
     members: BTreeSet<Position>,
     slope: Slope,
+    /// How many values from the first on are tuples of different members in order, and those members.
+    ascending: u64,
+    entries: BTreeSet<Position>,
     /// The value, while all have been the same.
     only: Option<Position>,
 }
@@ -139,6 +142,7 @@ impl PositionStats {
         let columns = self.tuples.values().flatten().chain([&self.whole]);
         let mut members = BTreeSet::new();
         let mut families: Vec<_> = columns.map(|column| &column.members).collect();
+        families.extend(self.whole.are_subsequences().then_some(&self.whole.entries));
         families.sort_by_key(|family| std::cmp::Reverse(family.len()));
         for family in families.into_iter().filter(|_| layout.fields.is_empty()) {
             let is_akin = members.is_empty() || !family.is_disjoint(&members);
@@ -156,6 +160,7 @@ impl PositionStats {
         let one_length = self.tuples.values().any(|columns| columns[0].count >= rows.count);
         let field = match (self.whole.commonest(), rows.bounds) {
             (0, _) => None,
+            _ if self.whole.are_subsequences() => None,
             (count, _) if count == ints.count => {
                 Some(Field::Int(Axis { low: 0, len: key::INTERNED }))
             }
@@ -180,6 +185,15 @@ impl Column {
             Some(only) if only != value => self.only = None,
             _ => {}
         }
+        if let Position::Tuple(items) = value
+            && self.ascending + 1 == self.count
+            && self.entries.len() <= MAX_MEMBERS
+            && items.is_sorted_by(|a, b| a < b)
+            && items.iter().all(is_member)
+        {
+            self.ascending += 1;
+            self.entries.extend(items.iter().take(MAX_MEMBERS + 1).cloned());
+        }
         match value {
             Position::Int(_) => _ = self.ints.add(std::slice::from_ref(value)),
             Position::Tuple(items) if self.rows.add(items) => self.slope.add(items),
@@ -200,7 +214,16 @@ impl Column {
 
     /// How many values are of the commonest kind that a field can hold.
     fn commonest(&self) -> u64 {
-        self.ints.count.max(self.rows.count).max(self.texts.count).max(self.sets.count)
+        let most = self.ints.count.max(self.rows.count).max(self.texts.count).max(self.sets.count);
+        if self.are_subsequences() { self.count } else { most }
+    }
+
+    /// Whether the values are sets that are spelled as tuples. Rows of ints that keep their length are
+    /// likelier to be the places of tokens.
+    fn are_subsequences(&self) -> bool {
+        let are_tokens =
+            self.rows.count == self.count && self.slope.min_len == Some(self.rows.max_len);
+        self.ascending == self.count && self.entries.len() <= MAX_MEMBERS && !are_tokens
     }
 
     /// Ranks for the rows, if they are sorted and few.
@@ -238,6 +261,11 @@ impl Column {
                 let old = if let Some(Field::Int(axis)) = old { Some(*axis) } else { None };
                 axis(self.ints.bounds, old, room).map(Field::Int)
             }
+            _ if self.are_subsequences()
+                && let Some(members) = members(&self.entries, old, room) =>
+            {
+                Some(Field::Subsequence(members))
+            }
             count if count == self.rows.count => {
                 let old_items = match old_row {
                     Some((&Digits::Ints { low }, bits, _)) => Some(Axis { low, len: 1 << bits }),
@@ -257,19 +285,22 @@ impl Column {
                 let letters = Digits::Letters(self.alphabet.iter().copied().collect());
                 row(letters, self.alphabet.len() as u64, self.texts.max_len)
             }
-            _ => {
-                let mut members = self.members.clone();
-                if let Some(Field::Set(old)) = old {
-                    members.extend(old.iter().cloned());
-                    if members.len() > old.len() && room.halves > 0 {
-                        fill_gaps(&mut members);
-                    }
-                }
-                (members.len() <= KEY_BITS as usize)
-                    .then(|| Field::Set(members.into_iter().collect()))
-            }
+            count if count == self.sets.count => members(&self.members, old, room).map(Field::Set),
+            _ => None,
         }
     }
+}
+
+/// Those seen and those of the old field, if a key has a bit for each.
+fn members(seen: &BTreeSet<Position>, old: Option<&Field>, room: Room) -> Option<Arc<[Position]>> {
+    let mut members = seen.clone();
+    if let Some(Field::Set(old) | Field::Subsequence(old)) = old {
+        members.extend(old.iter().cloned());
+        if members.len() > old.len() && room.halves > 0 {
+            fill_gaps(&mut members);
+        }
+    }
+    (members.len() <= KEY_BITS as usize).then(|| members.into_iter().collect())
 }
 
 /// Whether it is an int, a string or a tuple of those.

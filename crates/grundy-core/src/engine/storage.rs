@@ -120,7 +120,7 @@ impl Engine {
             (Crowding::Solved, Some(_)) => (memory / 4).min(solved.saturating_mul(1024)),
             // Similar rows are neighbours by rank, and search is likely to meet most of them.
             _ if is_ranked(&game.keys.layout) => (memory / 4).min(solved.saturating_mul(512)),
-            _ => (memory / 4).min(solved.saturating_mul(16)),
+            _ => (memory / 4).min(solved.saturating_mul(64)),
         };
         let rooms = rooms(&[0], false);
         let fitting = |layout: &Layout| layout.size() <= limit;

@@ -66,7 +66,7 @@ impl Symmetries {
         let (keys, places) = places(layout, *arity)?;
         let mut sorted = Vec::new();
         for group in groups {
-            let mut group: Vec<_> = group.iter().filter_map(|&index| places[index]).collect();
+            let mut group: Vec<_> = group.iter().map(|&index| places[index]).collect();
             group.sort_by_key(|place| (place.axis.low, place.axis.len));
             let alike = group.chunk_by(|a, b| a.axis.low == b.axis.low);
             sorted.extend(
@@ -87,20 +87,20 @@ impl Symmetries {
     }
 }
 
-/// The keys of tuples of so many ints, and the place of each int that varies.
-fn places(layout: &Layout, arity: usize) -> Option<(Range<u64>, Vec<Option<Place>>)> {
+/// The keys of tuples of so many ints, and the place of each int.
+fn places(layout: &Layout, arity: usize) -> Option<(Range<u64>, Vec<Place>)> {
     match layout.fields[..] {
         [Field::Row { digits: Digits::Ints { low }, bits, max_len }] if !layout.tuple => {
             let len = u32::try_from(arity).ok().filter(|&len| len <= max_len)?;
             let axis = Axis { low, len: 1 << bits };
-            let places = (0..len).map(|i| Some(Place { stride: 1 << (bits * i), axis }));
+            let places = (0..len).map(|i| Place { stride: 1 << (bits * i), axis });
             Some((1 << (bits * len)..2 << (bits * len), places.collect()))
         }
         _ if layout.tuple && layout.fields.len() == arity => {
             let mut stride = layout.size();
             let places = layout.axes()?.into_iter().map(|axis| {
                 stride /= axis.len;
-                Some(Place { stride, axis })
+                Place { stride, axis }
             });
             Some((0..layout.size(), places.collect()))
         }

@@ -7,7 +7,8 @@ use super::Interner;
 use crate::{Limit, Position, Result};
 
 /// A first byte below this is an int, itself.
-const NONE: u8 = 247;
+const NONE: u8 = 246;
+const SUBSEQUENCE: u8 = 247;
 const SUBSET: u8 = 248;
 const INT: u8 = 249;
 const BIG: u8 = 250;
@@ -50,6 +51,8 @@ pub enum Token {
     /// A set of some of [`Decoder::members`]. A call of [`Decoder::word`] follows for each 64 of
     /// those, or fewer at the end.
     Subset(u32),
+    /// The same as a tuple, in order.
+    Subsequence(u32),
 }
 
 impl Encoder {
@@ -145,9 +148,9 @@ impl Encoder {
     }
 
     #[inline]
-    pub(super) fn subset(&mut self, universe: u32, words: impl Iterator<Item = u64>) {
-        self.tagged(SUBSET, universe.into());
-        words.for_each(|word| self.bytes.extend(word.to_le_bytes()));
+    pub(super) fn subset(&mut self, universe: u32, is_tuple: bool, words: &[u64]) {
+        self.tagged(if is_tuple { SUBSEQUENCE } else { SUBSET }, universe.into());
+        words.iter().for_each(|word| self.bytes.extend(word.to_le_bytes()));
     }
 
     pub(super) fn text(&mut self, text: &str) {
@@ -190,6 +193,7 @@ impl<'a> Decoder<'a> {
             TUPLE => Token::Tuple(self.varint() as usize),
             SET => Token::Set(self.varint() as usize),
             SUBSET => Token::Subset(self.varint() as u32),
+            SUBSEQUENCE => Token::Subsequence(self.varint() as u32),
             PART => Token::Part(u32::from_le_bytes(self.chunk())),
         }
     }
@@ -251,7 +255,7 @@ impl<'a> Decoder<'a> {
                     *waiting += len;
                     len
                 }
-                Token::Subset(universe) => {
+                Token::Subset(universe) | Token::Subsequence(universe) => {
                     let words = decoder.members(universe).chunks(64);
                     words.map(|_| size_of_bits(decoder.word()) as usize).sum()
                 }
@@ -280,6 +284,9 @@ impl<'a> Decoder<'a> {
             Token::Part(number) => self.part(number).nested(depth)?,
             Token::Subset(universe) => {
                 Position::Set(self.subset(universe).into_iter().cloned().collect())
+            }
+            Token::Subsequence(universe) => {
+                Position::tuple(self.subset(universe).into_iter().cloned())
             }
         })
     }

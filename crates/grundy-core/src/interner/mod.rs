@@ -3,7 +3,7 @@
 //! A position is written as bytes, and equal bytes get one number. Two things keep the bytes short,
 //! so that a move costs what it changes and not what the position holds. A nested tuple is
 //! hash-consed: it is numbered too, and its number stands for it. A set of known members is
-//! written as a bit for each.
+//! written as a bit for each, and so is a whole position that is a tuple of them in order.
 
 mod batch;
 mod encoding;
@@ -48,7 +48,16 @@ impl Interner {
     pub fn key(&mut self, position: &Position, budget: &Budget) -> Result<u64> {
         let mut encoder = std::mem::take(&mut self.encoder);
         encoder.clear();
-        let written = self.write(position, &mut encoder, budget);
+        let written = match position {
+            Position::Tuple(items)
+                if items.is_sorted_by(|a, b| a < b)
+                    && let Some(words) = self.bits_of(items) =>
+            {
+                self.subset(&mut encoder, true, &words);
+                Ok(())
+            }
+            _ => self.write(position, &mut encoder, budget),
+        };
         let key = written.and_then(|()| self.intern(&encoder, budget));
         self.encoder = encoder;
         key
@@ -83,12 +92,13 @@ impl Interner {
         self.universes.len() as u32 - 1
     }
 
-    /// Writes a set of the members in use, given a bit for each. That is due for every such set.
+    /// Writes a set or a tuple of the members in use, given a bit for each. That is due for every such
+    /// set, and for such a tuple if it is the whole position.
     #[inline]
-    pub fn subset(&self, encoder: &mut Encoder, words: &[u64]) {
+    pub fn subset(&self, encoder: &mut Encoder, is_tuple: bool, words: &[u64]) {
         let last = self.universes.len() - 1;
         let count = self.universes[last].len().div_ceil(64);
-        encoder.subset(last as u32, words[..count].iter().copied());
+        encoder.subset(last as u32, is_tuple, &words[..count]);
     }
 
     #[inline]
@@ -121,7 +131,7 @@ impl Interner {
             Position::Big(value) => encoder.big(value),
             Position::Str(text) => encoder.text(text),
             Position::Set(items) if let Some(words) = self.bits_of(items) => {
-                self.subset(encoder, &words);
+                self.subset(encoder, false, &words);
             }
             Position::Set(items) => {
                 encoder.set(items.len());

@@ -41,6 +41,7 @@ pub(super) fn gather<T: Copy, const WORDS: usize>(
     for (list, result) in lists.into_iter().zip(&mut unions) {
         let mut union = [0; WORDS];
         for &entry in list {
+            one_at_a_time();
             let source = bytes[start(entry)..][..8 * WORDS].as_chunks().0;
             for i in 0..WORDS {
                 union[i] |= u64::from_le_bytes(source[i]);
@@ -82,6 +83,7 @@ pub(super) fn gather_tiles<const WORDS: usize, const TILES: usize>(
             for (at, tile) in tiles.iter_mut().enumerate() {
                 let mut union = *tile;
                 for source in &sources[..near.len()] {
+                    one_at_a_time();
                     for i in 0..WORDS {
                         union[i] |= u64::from_le_bytes(source[at][i]);
                     }
@@ -94,6 +96,12 @@ pub(super) fn gather_tiles<const WORDS: usize, const TILES: usize>(
             all[i] |= words[i] >> by | words[i + 1] << 1 << (63 - by);
         }
     }
+}
+
+/// With AVX-512 the compiler would read a word of eight sources at once, by slow gathers.
+#[inline(always)]
+fn one_at_a_time() {
+    std::hint::black_box(());
 }
 
 #[inline]

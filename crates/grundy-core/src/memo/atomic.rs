@@ -1,6 +1,5 @@
 //! A hash table's slots, as several threads read and write them at once.
 
-use std::cell::Cell;
 use std::hint::{select_unpredictable, spin_loop};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -8,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use prefetch_index::prefetch_index;
 
 use super::Packed;
-use super::hashed::{RECENT, Shape, Slot, recent_index};
+use super::hashed::{Shape, Slot};
 use super::shared::Stored;
 use crate::search::Known;
 
@@ -25,46 +24,15 @@ pub(super) struct AtomicTable<'a, S> {
     pub(super) shape: Shape<S>,
 }
 
-/// One thread's copies of the narrow slots that it used last, if they are final.
-pub(super) struct Recent {
-    slots: Box<[Cell<u64>; RECENT]>,
-    /// The bits that a final slot has.
-    finality: u64,
-}
-
-impl Recent {
-    pub(super) fn new(couples: bool) -> Self {
-        let slots = vec![Cell::new(0); RECENT].try_into().expect("the lengths agree");
-        Self { slots, finality: if couples { Known::exactly(0).0.into() } else { 0 } }
-    }
-
-    pub(super) fn blank(&self) -> Self {
-        Self::new(self.finality != 0)
-    }
-
-    #[inline(always)]
-    fn keep(&self, key: u64, slot: u64, is_found: bool) {
-        let is_final = is_found & (slot & self.finality == self.finality);
-        let kept = &self.slots[recent_index(key)];
-        kept.set(select_unpredictable(is_final, slot, kept.get()));
-    }
-}
-
-impl Packed for (AtomicTable<'_, u64>, &Recent) {
+impl Packed for AtomicTable<'_, u64> {
     #[inline(always)]
     fn prefetch(self, key: u64) {
-        prefetch_index(self.0.buckets, self.0.shape.home(key));
-    }
-
-    #[inline(always)]
-    fn peek(self, key: u64) -> u32 {
-        let rest = self.1.slots[recent_index(key)].get() ^ self.0.shape.tag(key);
-        select_unpredictable(rest <= self.0.shape.max_value, rest as u32, u32::MAX)
+        prefetch_index(self.buckets, self.shape.home(key));
     }
 
     #[inline(always)]
     fn fetch(self, key: u64) -> u32 {
-        let (AtomicTable { buckets, shape }, recent) = self;
+        let AtomicTable { buckets, shape } = self;
         let (tag, mut index) = (shape.tag(key), shape.home(key));
         loop {
             // Without its tag, the key's slot is the least.
@@ -75,7 +43,6 @@ impl Packed for (AtomicTable<'_, u64>, &Recent) {
             }
             let is_found = least <= shape.max_value;
             if is_found | (last == 0) {
-                recent.keep(key, least ^ tag, is_found);
                 return select_unpredictable(is_found, least as u32, u32::MAX);
             }
             index = shape.after(index);
@@ -86,7 +53,7 @@ impl Packed for (AtomicTable<'_, u64>, &Recent) {
 impl AtomicTable<'_, u64> {
     /// Adds to what is known of a key, unless the value is too large.
     #[inline]
-    pub(super) fn merge(self, key: u64, value: u32, recent: &Recent) -> Option<Stored> {
+    pub(super) fn merge(self, key: u64, value: u32) -> Option<Stored> {
         let (shape, tag) = (self.shape, self.shape.tag(key));
         if u64::from(value) > shape.max_value {
             return None;
@@ -98,7 +65,6 @@ impl AtomicTable<'_, u64> {
                 while old == 0 || old ^ tag <= shape.max_value {
                     let merged = if old == 0 { value } else { merged((old ^ tag) as u32, value) };
                     let new = tag | u64::from(merged);
-                    recent.keep(key, new, true);
                     if new == old {
                         return Some(Stored::Known);
                     }
@@ -153,11 +119,6 @@ impl Packed for AtomicTable<'_, u128> {
     #[inline(always)]
     fn prefetch(self, key: u64) {
         prefetch_index(self.buckets, self.shape.home(key));
-    }
-
-    #[inline(always)]
-    fn peek(self, _key: u64) -> u32 {
-        u32::MAX
     }
 
     #[inline(always)]

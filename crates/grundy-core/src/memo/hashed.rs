@@ -1,6 +1,5 @@
 //! Values by packed key, in one open-addressing table that doubles in place.
 
-use std::cell::Cell;
 use std::hint::select_unpredictable;
 use std::ops::{BitOr, BitXor, Shl, Shr};
 
@@ -11,9 +10,8 @@ use zerocopy::FromBytes;
 use super::Packed;
 use super::atomic::AtomicTable;
 use crate::host::Region;
+use crate::simd::with_best_instructions;
 use crate::{Budget, Result};
-
-pub(super) const RECENT: usize = 1 << 13;
 
 const MAX_BUCKET: usize = <u64 as Slot>::BUCKET;
 
@@ -49,9 +47,6 @@ impl Slot for u128 {
 
 pub(crate) struct Hashed<S> {
     region: Region,
-    /// Copies of the slots used last, by hash. A line of the table brings one wanted slot into the
-    /// processor's cache, and a line of these brings eight.
-    recent: Box<[Cell<S>; RECENT]>,
     shape: Shape<S>,
     count: usize,
     /// The count at which to try to double.
@@ -68,8 +63,8 @@ pub(super) struct Shape<S> {
 /// A table borrowed for a run of lookups.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a, S> {
-    slots: &'a [S],
-    recent: &'a [Cell<S>; RECENT],
+    /// A power of two of them.
+    buckets: &'a [[u128; 4]],
     shape: Shape<S>,
 }
 
@@ -98,42 +93,38 @@ impl<S: Slot> Shape<S> {
     fn slots(self) -> usize {
         S::BUCKET << self.bucket_bits
     }
+
+    /// In a fuller table, too many lookups go on to the next bucket and so wait for memory twice.
+    fn crowded(self) -> usize {
+        self.slots() / 4 * 3
+    }
 }
 
 impl<S: Slot> Packed for Reader<'_, S> {
     #[inline(always)]
     fn prefetch(self, key: u64) {
-        prefetch_index(self.slots, self.shape.home(key) * S::BUCKET);
-    }
-
-    #[inline(always)]
-    fn peek(self, key: u64) -> u32 {
-        let rest = self.recent[recent_index(key)].get() ^ self.shape.tag(key);
-        select_unpredictable(rest <= self.shape.max_value, rest.low() as u32, u32::MAX)
+        prefetch_index(self.buckets, self.shape.home(key));
     }
 
     #[inline(always)]
     fn fetch(self, key: u64) -> u32 {
-        let tag = self.shape.tag(key);
+        let (tag, most) = (self.shape.tag(key), self.shape.max_value);
         let mut index = self.shape.home(key);
         loop {
-            let bucket = &self.slots[index * S::BUCKET..][..S::BUCKET];
+            let bucket: &[S] =
+                bytemuck::cast_slice(&self.buckets[index & (self.buckets.len() - 1)]);
             // Where in the bucket a key lies cannot be predicted, so no branch depends on it.
-            let kept = |slot: S| {
-                if (slot ^ tag) >> self.shape.value_bits == S::zeroed() {
-                    slot
-                } else {
-                    S::zeroed()
-                }
-            };
-            let slot = bucket.iter().fold(S::zeroed(), |found, &slot| found | kept(slot));
-            let is_found = slot != S::zeroed();
-            if is_found | (bucket[S::BUCKET - 1] == S::zeroed()) {
-                let recent = &self.recent[recent_index(key)];
-                recent.set(select_unpredictable(is_found, slot, recent.get()));
+            let mut places = 1_u32 << (S::BUCKET - 1);
+            for (place, &slot) in bucket.iter().enumerate() {
+                places |= u32::from(slot | most == tag | most) << place;
+            }
+            // The key's slot, or else the last.
+            let slot = bucket[places.trailing_zeros() as usize % S::BUCKET];
+            let is_found = slot ^ tag <= most;
+            if is_found | (slot == S::zeroed()) {
                 return select_unpredictable(is_found, (slot ^ tag).low() as u32, u32::MAX);
             }
-            index = self.shape.after(index);
+            index += 1;
         }
     }
 }
@@ -141,13 +132,11 @@ impl<S: Slot> Packed for Reader<'_, S> {
 impl<S: Slot> Hashed<S> {
     /// A table with room for `count` values of `value_bits` bits.
     pub(crate) fn new(value_bits: u32, count: usize, budget: &Budget) -> Result<Self> {
-        let bucket_bits = (2 * count / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
+        let bucket_bits = (3 * count / 2 / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
         let shape =
             Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits.min(32)) - 1) };
         let region = Region::zeroed(shape.slots() * size_of::<S>(), budget)?;
-        let recent =
-            vec![Cell::new(S::zeroed()); RECENT].try_into().ok().expect("the lengths agree");
-        Ok(Self { region, recent, shape, count: 0, crowded: shape.slots() / 2 })
+        Ok(Self { region, shape, count: 0, crowded: shape.crowded() })
     }
 
     #[inline]
@@ -155,22 +144,29 @@ impl<S: Slot> Hashed<S> {
         S::from(value.into()) <= self.shape.max_value
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reader(&self) -> Reader<'_, S> {
-        Reader { slots: self.region.items(), recent: &self.recent, shape: self.shape }
+        let buckets = self.region.items();
+        assert!(!buckets.is_empty());
+        Reader { buckets, shape: self.shape }
     }
 
     /// Stores a value that the table [holds](Self::holds). A key may be stored twice, if with
     /// the same value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
         if self.count >= self.crowded {
             self.make_room(budget)?;
         }
         self.count += 1;
+        let (slots, home) = (self.region.items_mut(), self.shape.home(key));
         let slot = self.shape.tag(key) | S::from(value.into());
-        self.recent[recent_index(key)].set(slot);
-        self.place(slot, key);
+        if !push(slots, home, slot) {
+            // New keys are the likeliest to be looked up, so an older one moves on.
+            let older =
+                std::mem::replace(&mut slots[home * S::BUCKET + self.count % S::BUCKET], slot);
+            self.place(older, self.shape.after(home));
+        }
         Ok(())
     }
 
@@ -183,7 +179,6 @@ impl<S: Slot> Hashed<S> {
             let bucket = &mut slots[index * S::BUCKET..][..S::BUCKET];
             if let Some(slot) = bucket.iter_mut().find(|slot| **slot ^ tag <= shape.max_value) {
                 *slot = tag | S::from(value.into());
-                self.recent[recent_index(key)].set(*slot);
                 return true;
             }
             if bucket[S::BUCKET - 1] == S::zeroed() {
@@ -203,7 +198,6 @@ impl<S: Slot> Hashed<S> {
 
     /// Lends the slots to any number of threads, whose new keys must be [counted](Self::count_in).
     pub(super) fn atomic(&mut self) -> AtomicTable<'_, S> {
-        self.recent.fill(Cell::new(S::zeroed()));
         let buckets =
             <[_]>::mut_from_bytes(self.region.items_mut()).expect("slots start on a page");
         AtomicTable { buckets, shape: self.shape }
@@ -220,22 +214,23 @@ impl<S: Slot> Hashed<S> {
         slots.map(move |&slot| (self.shape.key(slot), (slot.low() & mask) as u32))
     }
 
-    #[inline]
-    fn place(&mut self, slot: S, key: u64) {
+    #[inline(always)]
+    fn place(&mut self, slot: S, mut index: usize) {
         let slots = self.region.items_mut();
-        let mut index = self.shape.home(key);
         while !push(slots, index, slot) {
             index = self.shape.after(index);
         }
     }
 
-    /// Doubles when half full, since a lookup that goes on to the next bucket waits for memory
-    /// twice. Where memory is short it fills up to seven eighths first.
+    /// Doubles, or where memory is short fills up to seven eighths first.
     #[cold]
     fn make_room(&mut self, budget: &Budget) -> Result<()> {
         let fullest = self.shape.slots() / 8 * 7;
-        match self.double(budget) {
-            Ok(()) => self.crowded = self.shape.slots() / 2,
+        match with_best_instructions(
+            #[inline(always)]
+            || self.double(budget),
+        ) {
+            Ok(()) => self.crowded = self.shape.crowded(),
             Err(_) if self.count < fullest => self.crowded = fullest,
             Err(limit) => return Err(limit),
         }
@@ -243,7 +238,7 @@ impl<S: Slot> Hashed<S> {
     }
 
     /// Bucket `i` moves to about `2 * i`, so working from the top overwrites nothing unmoved.
-    #[cold]
+    #[inline(always)]
     fn double(&mut self, budget: &Budget) -> Result<()> {
         let old_buckets = 1 << self.shape.bucket_bits;
         self.region.grow(2 * self.shape.slots() * size_of::<S>(), budget)?;
@@ -268,7 +263,7 @@ impl<S: Slot> Hashed<S> {
                 }
             }
         }
-        late.into_iter().for_each(|slot| self.place(slot, shape.key(slot)));
+        late.into_iter().for_each(|slot| self.place(slot, shape.home(shape.key(slot))));
         Ok(())
     }
 }
@@ -278,18 +273,13 @@ fn hash(key: u64) -> u64 {
     key.wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
-#[inline]
-pub(super) fn recent_index(key: u64) -> usize {
-    (hash(key) >> (64 - RECENT.ilog2())) as usize
-}
-
-#[inline]
+#[inline(always)]
 fn used_in<S: Slot>(slots: &[S], index: usize) -> usize {
     slots[index * S::BUCKET..][..S::BUCKET].iter().filter(|&&slot| slot != S::zeroed()).count()
 }
 
 /// Adds to a bucket, unless it is full.
-#[inline]
+#[inline(always)]
 fn push<S: Slot>(slots: &mut [S], index: usize, slot: S) -> bool {
     let used = used_in(slots, index);
     let bucket = &mut slots[index * S::BUCKET..][..S::BUCKET];

@@ -13,7 +13,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use self::hashed::Hashed;
-pub(crate) use self::packed::{Packed, unknown_among};
+pub(crate) use self::packed::Packed;
 use self::shared::{Share, Stored};
 use crate::cells::{Cell, with_cell_type};
 use crate::simd::with_best_instructions;
@@ -119,7 +119,7 @@ impl Memo {
         if let Store::Dense(cells) = self.store { Some(cells) } else { None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn look_up<L: Lookups>(&self, lookups: L) -> L::Output {
         match &self.store {
             Store::Nothing => lookups.run(&[0u8; 0][..], self),
@@ -133,12 +133,20 @@ impl Memo {
     }
 
     /// The value of any key, or of [`key::NOTHING`].
-    #[inline]
     pub(crate) fn get(&self, key: u64) -> Option<u32> {
+        with_best_instructions(
+            #[inline(always)]
+            || self.get_inline(key),
+        )
+    }
+
+    /// As [`Self::get`], for a loop that has the best instructions already.
+    #[inline(always)]
+    pub(crate) fn get_inline(&self, key: u64) -> Option<u32> {
         struct One(u64);
         impl Lookups for One {
             type Output = Option<u32>;
-            #[inline]
+            #[inline(always)]
             fn run(self, packed: impl Packed, memo: &Memo) -> Option<u32> {
                 memo.get_with(packed, self.0)
             }
@@ -147,44 +155,28 @@ impl Memo {
     }
 
     /// Gives an empty vector the value of each part of a list of options, or zero where it has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get_parts(&self, options: &[u64], values: &mut Vec<u32>) {
-        struct Parts<'a>(&'a [u64], &'a mut Vec<u32>);
+        struct Parts<'a>(&'a [u64], &'a mut [u32]);
         impl Lookups for Parts<'_> {
             type Output = ();
-            #[inline]
+            #[inline(always)]
             fn run(self, packed: impl Packed, memo: &Memo) {
-                let keys = self.0.iter().map(|part| part & !key::MORE);
-                with_best_instructions(
-                    #[inline(always)]
-                    || {
-                        if self.0.iter().fold(0, |flags, key| flags | key) & key::INTERNED == 0 {
-                            self.1.resize(self.0.len(), 0);
-                            packed.peek_all(self.0, self.1);
-                            packed.fetch_all(self.0, self.1);
-                            for value in self.1.iter_mut() {
-                                *value = select_unpredictable(*value == u32::MAX, 0, *value);
-                            }
-                            return;
-                        }
-                        keys.clone().for_each(|key| packed.prefetch(key));
-                        for key in keys {
-                            self.1.push(memo.get_with(packed, key).unwrap_or(0));
-                        }
-                    },
-                );
+                packed.prefetch_all(self.0);
+                for (part, value) in self.0.iter().zip(self.1) {
+                    let found = memo.get_with(packed, part & !key::MORE).unwrap_or(u32::MAX);
+                    *value = select_unpredictable(found == u32::MAX, 0, found);
+                }
             }
         }
+        values.resize(options.len(), 0);
         self.look_up(Parts(options, values));
     }
 
     #[inline(always)]
     pub(crate) fn get_with(&self, packed: impl Packed, key: u64) -> Option<u32> {
         match key {
-            ..key::INTERNED => match packed.peek(key) {
-                u32::MAX => Some(packed.fetch(key)).filter(|&value| value != u32::MAX),
-                value => Some(value),
-            },
+            ..key::INTERNED => Some(packed.fetch(key)).filter(|&value| value != u32::MAX),
             key::NOTHING => Some(self.terminal()),
             _ => self.interned.get(key::number(key))?.value(),
         }
@@ -196,7 +188,7 @@ impl Memo {
         (self.goal == Goal::Outcome { misere: true }).into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
         if key >= key::INTERNED {
             return self.set_interned(key::number(key), value, budget);
@@ -218,7 +210,7 @@ impl Memo {
     }
 
     /// As [`Self::set`], for a key that may have another value. Do not mix the two on such keys.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn replace(&mut self, key: u64, value: u32, budget: &Budget) -> Result<()> {
         let updated = match &mut self.store {
             _ if key >= key::INTERNED => false,

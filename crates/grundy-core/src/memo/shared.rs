@@ -12,10 +12,10 @@ use std::sync::atomic::{AtomicI64, AtomicU64};
 
 use self_cell::{MutBorrow, self_cell};
 
-use super::atomic::{AtomicTable, Recent};
+use super::atomic::AtomicTable;
 use super::{Lookups, Memo, Packed, Store};
 use crate::key::INTERNED;
-use crate::{Budget, Limit, Result, SharedCells, Work};
+use crate::{Budget, Cells, Limit, Result, SharedCells, Work};
 
 const CLAIMS: usize = 1 << 12;
 /// A thread takes room for so many entries at a time.
@@ -47,7 +47,6 @@ struct Common {
 /// One thread's way to a store.
 pub(super) struct Share {
     common: Arc<Common>,
-    recent: Recent,
     room: i64,
     is_first: bool,
     /// How many values it has stored, and how many of those were known already.
@@ -65,14 +64,14 @@ pub(super) enum Stored {
 
 impl Packed for SharedCells<'_> {
     #[inline(always)]
-    fn peek(self, key: u64) -> u32 {
+    fn fetch(self, key: u64) -> u32 {
         self.get(key).unwrap_or(u32::MAX)
     }
 }
 
 impl Share {
-    fn new(common: Arc<Common>, recent: Recent, is_first: bool) -> Self {
-        Self { common, recent, room: 0, is_first, stores: 0, repeats: 0 }
+    fn new(common: Arc<Common>, is_first: bool) -> Self {
+        Self { common, room: 0, is_first, stores: 0, repeats: 0 }
     }
 
     #[inline(always)]
@@ -80,11 +79,11 @@ impl Share {
         *self.common.lent.borrow_dependent()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn look_up<L: Lookups>(&self, lookups: L, memo: &Memo) -> L::Output {
         match self.view() {
             View::Dense(cells) => lookups.run(cells, memo),
-            View::Narrow(table) => lookups.run((table, &self.recent), memo),
+            View::Narrow(table) => lookups.run(table, memo),
             View::Wide(table) => lookups.run(table, memo),
         }
     }
@@ -99,7 +98,7 @@ impl Share {
             View::Dense(cells) if cells.get(key).is_some() => Some(Stored::Known),
             View::Dense(cells) => cells.set(key, value).then_some(Stored::New),
             _ if self.room == 0 => None,
-            View::Narrow(table) => table.merge(key, value, &self.recent),
+            View::Narrow(table) => table.merge(key, value),
             View::Wide(table) => Some(table.merge(key, value)),
         };
         let stored = stored.ok_or(Limit::Work(Work::ZERO))?;
@@ -117,9 +116,8 @@ impl Share {
 }
 
 impl Memo {
-    /// Lends the packed keys' values to threads, until [`Self::unshare`]. With `couples`, they
-    /// are [`crate::search::Known`]s.
-    pub(crate) fn share(&mut self, couples: bool, budget: &Budget) -> Result<()> {
+    /// Lends the packed keys' values to threads, until [`Self::unshare`].
+    pub(crate) fn share(&mut self, budget: &Budget) -> Result<()> {
         let room = match &mut self.store {
             Store::Narrow(table) => table.room(budget)?,
             Store::Wide(table) => table.room(budget)?,
@@ -135,7 +133,7 @@ impl Memo {
         });
         let claims = (0..CLAIMS).map(|_| AtomicU64::new(0)).collect();
         let common = Arc::new(Common { lent, claims, room: Box::new((room as i64).into()) });
-        self.store = Store::Shared(Share::new(common, Recent::new(couples), true));
+        self.store = Store::Shared(Share::new(common, true));
         self.count_when_shared = self.count;
         Ok(())
     }
@@ -143,7 +141,7 @@ impl Memo {
     /// A memo for another thread, if this one is shared. Its interned keys are its own.
     pub(crate) fn another(&self) -> Option<Self> {
         let Store::Shared(share) = &self.store else { return None };
-        let share = Share::new(Arc::clone(&share.common), share.recent.blank(), false);
+        let share = Share::new(Arc::clone(&share.common), false);
         Some(Self { store: Store::Shared(share), ..Self::new(self.goal) })
     }
 
@@ -192,6 +190,12 @@ impl Memo {
     pub(crate) fn shared_cells(&self) -> Option<SharedCells<'_>> {
         let Store::Shared(share) = &self.store else { return None };
         if let View::Dense(cells) = share.view() { Some(cells) } else { None }
+    }
+
+    /// The array, whether it is shared or not.
+    #[inline]
+    pub(crate) fn any_cells(&mut self) -> Option<SharedCells<'_>> {
+        if self.is_shared() { self.shared_cells() } else { self.cells().map(Cells::share) }
     }
 
     /// Says that this thread waits for a position. Returns false if one did so already.

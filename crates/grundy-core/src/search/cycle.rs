@@ -11,7 +11,7 @@ const SHOWN: usize = 5;
 
 /// Fails if the top position is also lower in the stack, as it soon is once a cycle is entered.
 #[cold]
-pub(super) fn refuse<F>(frames: &[F], key: fn(&F) -> u64, moves: &impl Moves) -> Result<()> {
+pub(super) fn refuse<F>(frames: &[F], key: fn(&F) -> u64, moves: &dyn Moves) -> Result<()> {
     let Some(cycle) = find(frames, key) else { return Ok(()) };
     let length = cycle.len() - 1;
     let mut steps = Vec::new();

@@ -12,11 +12,13 @@ mod sharing;
 
 pub(crate) use self::couples::{Couples, Known, NIMBERS, Tally};
 pub(crate) use self::losers::Losers;
+pub use self::losers::{LoserSet, Lost};
 use self::scan::Scan;
 use self::sharing::LOOK_EVERY;
 use crate::key::MORE;
 use crate::memo::Memo;
-use crate::mex::{bits, mark, mex};
+use crate::mex::{mark, mex};
+use crate::simd::with_best_instructions;
 use crate::{Budget, Error, Goal, Limit, Result, Work};
 
 /// So few options without a value are not worth sorting.
@@ -26,6 +28,11 @@ const FEW: usize = 32;
 pub(crate) trait Moves {
     /// Appends the keys of every option. Returns false if the search must pause first.
     fn expand(&mut self, key: u64, options: &mut Vec<u64>) -> Result<bool>;
+
+    /// As [`crate::Rules::expand_to_win`].
+    fn expand_to_win(&mut self, key: u64, _: Lost, options: &mut Vec<u64>) -> Result<bool> {
+        self.expand(key, options)
+    }
 
     /// Puts the position's value in the memo, if there is a quicker way than listing its options.
     fn fill(&mut self, _key: u64, _memo: &mut Memo) -> Result<bool> {
@@ -106,6 +113,8 @@ pub(crate) struct Search {
     max_held: usize,
     /// The depth at which to look for a cycle next.
     suspect_depth: usize,
+    /// The key that was given a value last, which its parent is about to ask for.
+    last: Option<(u64, u32)>,
     scan: Scan,
     /// The options left to other threads at first, each after its frame's depth and key.
     put_off: Vec<(usize, u64, u64)>,
@@ -113,6 +122,14 @@ pub(crate) struct Search {
     ordered: Vec<(u64, u64)>,
     effort: Effort,
     budget: Budget,
+}
+
+#[inline(always)]
+fn recall(last: Option<(u64, u32)>, key: u64, memo: &Memo) -> Option<u32> {
+    match last {
+        Some((last, value)) if last == key => Some(value),
+        _ => memo.get_inline(key),
+    }
 }
 
 impl Search {
@@ -123,6 +140,7 @@ impl Search {
             held: Vec::new(),
             max_held,
             suspect_depth: 0,
+            last: None,
             scan: Scan::default(),
             put_off: Vec::new(),
             ordered: Vec::new(),
@@ -131,9 +149,12 @@ impl Search {
         }
     }
 
-    /// The hints that another thread's search for `goal` should share.
-    pub(crate) fn losers(&mut self, goal: Goal) -> Losers {
-        if goal != Goal::Nimber {
+    /// The hints that another thread's search in this memo should share.
+    pub(crate) fn losers(&mut self, memo: &Memo) -> Losers {
+        if memo.goal() != Goal::Nimber
+            && memo.dense_cells().is_none()
+            && memo.shared_cells().is_none()
+        {
             self.scan.losers.make_room(&self.budget);
         }
         self.scan.losers.clone()
@@ -158,7 +179,7 @@ impl Search {
     }
 
     pub(crate) fn abandon(&mut self) {
-        self.next = None;
+        (self.next, self.last) = (None, None);
         self.frames.clear();
         self.held.clear();
         self.put_off.clear();
@@ -182,7 +203,7 @@ impl Search {
     /// Searches until the root has a value, or [`Effort::work`] reaches `until`.
     pub(crate) fn run(
         &mut self,
-        moves: &mut impl Moves,
+        moves: &mut dyn Moves,
         memo: &mut Memo,
         until: u64,
     ) -> Result<Pause> {
@@ -190,7 +211,11 @@ impl Search {
         if memo.is_shared() {
             self.path().for_each(|key| _ = memo.claim(key));
         }
-        let mut result = self.steps(moves, memo, until);
+        self.losers(memo);
+        let mut result = with_best_instructions(
+            #[inline(always)]
+            || self.steps(moves, memo, until),
+        );
         self.effort.spent += self.budget.spent() - before;
         if let Err(Error::Limit(Limit::Time | Limit::Memory)) = result {
             result = cycle::refuse(&self.frames, |frame| frame.key, moves).and(result);
@@ -202,48 +227,58 @@ impl Search {
         result
     }
 
-    fn steps(&mut self, moves: &mut impl Moves, memo: &mut Memo, until: u64) -> Result<Pause> {
+    /// All that most positions need is inlined here, once.
+    #[inline(always)]
+    fn steps(&mut self, moves: &mut dyn Moves, memo: &mut Memo, until: u64) -> Result<Pause> {
+        let fills = moves.can_fill(memo.goal());
         loop {
-            if let Some(key) = self.next {
-                if self.effort.work >= until {
-                    return Ok(Pause::Tired);
+            let (key, is_again) = match (self.next, self.frames.last()) {
+                (Some(_), _) if self.effort.work >= until => return Ok(Pause::Tired),
+                (Some(key), _) => (key, false),
+                (None, None) => return Ok(Pause::Done),
+                (None, Some(&frame)) if frame.words == Frame::AGAIN => {
+                    if self.descend_to_part(frame, memo) {
+                        continue;
+                    }
+                    self.frames.pop();
+                    memo.release(frame.key);
+                    (frame.key, true)
                 }
-                self.next = None;
-                if !self.visit(key, self.held.len() <= self.max_held, moves, memo)? {
-                    self.next = Some(key);
-                    return Ok(Pause::Asked);
-                }
-                if self.effort.visits.is_multiple_of(LOOK_EVERY) && memo.is_shared() {
-                    self.catch_up(memo)?;
-                }
-                continue;
-            }
-            let Some(&frame) = self.frames.last() else { return Ok(Pause::Done) };
-            if frame.words == Frame::AGAIN {
-                if self.descend_to_part(frame, memo) {
+                (None, Some(&frame)) => {
+                    let value = match memo.goal() {
+                        Goal::Nimber => self.resume_nimber(frame, memo),
+                        Goal::Outcome { .. } => self.resume_outcome(frame, memo),
+                    };
+                    match (value, self.next) {
+                        (Some(value), _) => self.settle(value, memo)?,
+                        (None, None) => return Ok(Pause::Sum),
+                        (None, Some(_)) => {}
+                    }
                     continue;
                 }
-                self.frames.pop();
-                memo.release(frame.key);
-                if !self.visit(frame.key, true, moves, memo)? {
-                    self.frames.push(Frame { waiting: 0, ..frame });
-                    return Ok(Pause::Asked);
+            };
+            self.next = None;
+            let hold = is_again || self.held.len() <= self.max_held;
+            if !self.visit(key, [hold, fills], moves, memo)? {
+                match is_again {
+                    true => self.frames.push(Frame { key, waiting: 0, words: Frame::AGAIN }),
+                    false => self.next = Some(key),
                 }
-            } else if memo.goal() == Goal::Nimber {
-                self.resume_nimber(frame, memo)?;
-            } else if !self.resume_outcome(frame, memo)? {
-                return Ok(Pause::Sum);
+                return Ok(Pause::Asked);
+            }
+            if self.effort.visits.is_multiple_of(LOOK_EVERY) && memo.is_shared() {
+                self.catch_up(memo)?;
             }
         }
     }
 
     /// Gives a position its value or a frame. Returns false if `moves` asked for a pause.
-    #[inline]
+    #[inline(always)]
     fn visit(
         &mut self,
         key: u64,
-        hold: bool,
-        moves: &mut impl Moves,
+        [hold, fills]: [bool; 2],
+        moves: &mut dyn Moves,
         memo: &mut Memo,
     ) -> Result<bool> {
         self.budget.check()?;
@@ -252,11 +287,19 @@ impl Search {
         if self.effort.visits.is_multiple_of(64) && !memo.is_borrowed() {
             self.budget.report_positions(self.effort.visits);
         }
-        if moves.fill(key, memo)? {
+        if fills && moves.fill(key, memo)? {
             return Ok(true);
         }
         self.scan.options.clear();
-        if !moves.expand(key, &mut self.scan.options)? {
+        let lost = match memo.goal() {
+            Goal::Nimber => None,
+            _ => self.scan.losers.set().map(Lost::Among).or_else(|| memo.any_cells().map(Lost::In)),
+        };
+        let is_expanded = match lost {
+            Some(lost) => moves.expand_to_win(key, lost, &mut self.scan.options)?,
+            None => moves.expand(key, &mut self.scan.options)?,
+        };
+        if !is_expanded {
             return Ok(false);
         }
         self.effort.expansions += 1;
@@ -278,47 +321,60 @@ impl Search {
     }
 
     /// Makes a frame for the position just scanned.
-    fn push(&mut self, key: u64, hold: bool, moves: &impl Moves, memo: &Memo) -> Result<()> {
-        let Scan { missing, seen, sums, .. } = &mut self.scan;
+    #[inline(always)]
+    fn push(&mut self, key: u64, hold: bool, moves: &dyn Moves, memo: &Memo) -> Result<()> {
         self.budget.reserve(&mut self.frames, 1)?;
+        // A few options that are all needed go as yielded, which tends to keep like with like.
+        let is_plain = hold && memo.goal() == Goal::Nimber && self.scan.missing.len() <= FEW;
+        let is_again = !is_plain && self.arrange(key, hold, moves, memo)?;
+        let Scan { missing, seen, .. } = &self.scan;
+        let too_many = |_| Limit::Reach("a position has more than 2^32 moves".into());
+        let waiting = u32::try_from(missing.len()).map_err(too_many)?;
+        let seen = if is_again { &[] } else { &seen[..] };
+        self.budget.reserve(&mut self.held, seen.len() + missing.len())?;
+        for &word in seen {
+            self.held.push(word);
+        }
+        for &part in missing.iter().rev() {
+            self.held.push(part);
+        }
+        let words = if is_again { Frame::AGAIN } else { seen.len() as u32 };
+        self.frames.push(Frame { key, waiting, words });
+        Ok(())
+    }
+
+    /// Leaves missing what should wait, in the order to search it. Says whether the position must
+    /// be visited [again](Frame::AGAIN) after that.
+    fn arrange(&mut self, key: u64, hold: bool, moves: &dyn Moves, memo: &Memo) -> Result<bool> {
+        let (Scan { missing, sums, .. }, is_nimber) = (&mut self.scan, memo.goal() == Goal::Nimber);
         // Options far from the position tend to be near the end of play, and the nearer ones
         // then find their own options known.
         let distance =
             |&option: &u64| moves.distance(key, option).unwrap_or_else(|| option.abs_diff(key));
-        if !hold && (!*sums || memo.goal() == Goal::Nimber) {
-            let parts = missing.iter().map(|part| part & !MORE);
+        if !hold && (!*sums || is_nimber) {
+            let parts = missing.drain(..).map(|part| part & !MORE);
             self.next = parts.filter(|&part| memo.get(part).is_none()).max_by_key(distance);
             self.effort.rises += u64::from(self.next > Some(key));
-            self.frames.push(Frame { key, waiting: 0, words: Frame::AGAIN });
-            return Ok(());
+            return Ok(true);
         }
         // Where filling is quick, parts are put in the order that lets each be filled at once.
-        let is_nimber = memo.goal() == Goal::Nimber;
-        let by_parts = *sums && is_nimber && missing.len() > FEW && moves.can_fill(Goal::Nimber);
+        let by_parts = *sums && is_nimber && moves.can_fill(Goal::Nimber);
         if by_parts {
             missing.iter_mut().for_each(|part| *part &= !MORE);
             missing.retain(|&part| memo.get(part).is_none());
         }
-        // A few options that are all needed go as yielded, which tends to keep like with like.
-        if !by_parts && (*sums || (is_nimber && missing.len() <= FEW)) {
-            missing.reverse();
-        } else {
+        if by_parts || !*sums {
             self.ordered.clear();
             self.budget.reserve(&mut self.ordered, missing.len())?;
             self.ordered.extend(missing.iter().map(|option| (distance(option), *option)));
             self.ordered.sort_unstable_by_key(|&(distance, _)| distance);
-            missing.iter_mut().zip(&self.ordered).for_each(|(option, &(_, key))| *option = key);
+            missing
+                .iter_mut()
+                .rev()
+                .zip(&self.ordered)
+                .for_each(|(option, &(_, key))| *option = key);
         }
-        let too_many = |_| Limit::Reach("a position has more than 2^32 moves".into());
-        let waiting = u32::try_from(missing.len()).map_err(too_many)?;
-        let seen = if by_parts { &[] } else { seen.as_chunks().0 };
-        let words = seen.len();
-        self.budget.reserve(&mut self.held, words + missing.len())?;
-        self.held.extend(seen.iter().map(bits));
-        self.held.extend_from_slice(missing);
-        let words = if by_parts { Frame::AGAIN } else { words as u32 };
-        self.frames.push(Frame { key, waiting, words });
-        Ok(())
+        Ok(by_parts)
     }
 
     /// Goes down to the next of the top frame's lone parts that has no value, if there is one.
@@ -332,16 +388,17 @@ impl Search {
         next.is_some()
     }
 
-    /// Goes through the top frame's options until one has no value, or all have.
-    fn resume_nimber(&mut self, frame: Frame, memo: &mut Memo) -> Result<()> {
+    /// The top frame's value, unless it goes down to an option that has none.
+    #[inline(always)]
+    fn resume_nimber(&mut self, frame: Frame, memo: &Memo) -> Option<u32> {
         let bottom = self.held.len() - frame.waiting as usize;
         let (below, waiting) = self.held.split_at_mut(bottom);
         let seen = &mut below[bottom - frame.words as usize..];
         let (mut left, mut total) = (waiting.len(), 0);
         for (i, &key) in waiting.iter().enumerate().rev() {
-            let Some(value) = memo.get(key & !MORE) else {
+            let Some(value) = recall(self.last, key & !MORE, memo) else {
                 self.descend(key & !MORE, bottom, left);
-                return Ok(());
+                return None;
             };
             total ^= value;
             if key & MORE == 0 {
@@ -349,29 +406,29 @@ impl Search {
                 (left, total) = (i, 0);
             }
         }
-        let value = mex(seen);
-        self.settle(value, memo)
+        Some(mex(seen))
     }
 
-    /// As [`Self::resume_nimber`], but stops at a winning move. Returns false at a sum.
-    fn resume_outcome(&mut self, frame: Frame, memo: &mut Memo) -> Result<bool> {
+    /// As [`Self::resume_nimber`], but it stops at a winning move, and does not go down into a sum.
+    #[inline(always)]
+    fn resume_outcome(&mut self, frame: Frame, memo: &Memo) -> Option<u32> {
         let bottom = self.held.len() - frame.waiting as usize;
         for left in (1..=frame.waiting as usize).rev() {
             let key = self.held[bottom + left - 1];
             if key & MORE != 0 {
                 self.keep(bottom, left);
-                return Ok(false);
+                return None;
             }
-            match memo.get(key) {
-                Some(0) => return self.settle(1, memo).map(|()| true),
+            match recall(self.last, key, memo) {
+                Some(0) => return Some(1),
                 Some(_) => {}
                 None => {
                     self.descend(key, bottom, left);
-                    return Ok(true);
+                    return None;
                 }
             }
         }
-        self.settle(0, memo).map(|()| true)
+        Some(0)
     }
 
     #[inline]
@@ -406,7 +463,7 @@ impl Search {
     }
 
     /// Pops the top frame, whose position has this value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn settle(&mut self, value: u32, memo: &mut Memo) -> Result<()> {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
         self.held.truncate(self.held.len() - frame.waiting as usize - frame.words as usize);
@@ -415,11 +472,11 @@ impl Search {
         recorded
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, key: u64, value: u32, memo: &mut Memo) -> Result<()> {
         if memo.goal() != Goal::Nimber && value == 0 {
             self.scan.losers.add(key, &self.budget);
         }
-        memo.set(key, value, &self.budget)
+        memo.set(key, value, &self.budget).map(|()| self.last = Some((key, value)))
     }
 }

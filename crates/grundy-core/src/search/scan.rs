@@ -2,22 +2,23 @@
 
 use super::losers::Losers;
 use crate::key::{INTERNED, MORE, NOTHING};
-use crate::memo::{Lookups, Memo, Packed, unknown_among};
-use crate::mex::mex_of_flags;
-use crate::simd::with_best_instructions;
-use crate::{Budget, Goal, Result};
+use crate::memo::{Lookups, Memo, Packed};
+use crate::mex::{bits, mex};
+use crate::{Budget, Goal, Result, ones};
+
+/// With fewer options the mex is below this, so the nimbers that matter fit a register.
+const TOP_BIT: u32 = 63;
 
 /// One position's options, sorted into those with a value and those without.
 #[derive(Debug, Default)]
 pub(super) struct Scan {
     pub(super) options: Vec<u64>,
-    /// For each key of `options`, or `u32::MAX` if it has none yet.
-    values: Vec<u32>,
     /// The options that have no value yet, as yielded.
     pub(super) missing: Vec<u64>,
-    /// A flag for each nimber among the rest, in whole words' worth. The mex is below the last,
-    /// which stands for all larger ones too.
-    pub(super) seen: Vec<u8>,
+    /// A bit for each nimber among the rest. The mex is below the last, which means nothing.
+    pub(super) seen: Vec<u64>,
+    /// The same as bytes, while they are being marked.
+    flags: Vec<u8>,
     /// Whether any option is a sum.
     pub(super) sums: bool,
     /// How many interned keys all scans have met.
@@ -26,71 +27,70 @@ pub(super) struct Scan {
     pub(super) losers: Losers,
 }
 
+/// Shows `mark` the value of each lone packed key, or `u32::MAX` if it is one of the `missing`.
+/// Which those are cannot be predicted, so they are gathered as bits first.
+#[inline(always)]
+fn fetch_all(packed: impl Packed, keys: &[u64], missing: &mut Vec<u64>, mut mark: impl FnMut(u32)) {
+    for keys in keys.chunks(64) {
+        let mut unknown = 0;
+        for (i, &key) in keys.iter().enumerate() {
+            let value = packed.fetch(key);
+            mark(value);
+            unknown |= u64::from(value == u32::MAX) << i;
+        }
+        for i in ones(unknown) {
+            missing.push(keys[i]);
+        }
+    }
+}
+
 impl Scan {
     /// The position's value, if the options known so far decide it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, memo: &Memo, budget: &Budget) -> Result<Option<u32>> {
-        if self.losers.has_any(&self.options) {
-            self.sums = false;
+        self.sums = false;
+        if self.options.is_empty() {
+            return Ok(Some(memo.terminal()));
+        } else if self.losers.has_any(&self.options) {
             return Ok(Some(1));
         }
         self.missing.clear();
         self.seen.clear();
+        self.flags.clear();
         budget.reserve(&mut self.missing, self.options.len())?;
-        budget.reserve(&mut self.seen, self.options.len() + 128)?;
-        if let Some(more) = self.options.len().checked_sub(self.values.len()) {
-            budget.reserve(&mut self.values, more)?;
-            self.values.resize(self.options.len(), 0);
-        }
+        budget.reserve(&mut self.flags, self.options.len() + 128)?;
         Ok(memo.look_up(self))
     }
 
-    /// The position's value where options are all lone packed keys. Each pass is a tight loop, so
-    /// that waits for memory overlap.
+    /// For lone packed keys, where only small values matter.
     #[inline(always)]
-    fn value_of_packed(&mut self, packed: impl Packed, goal: Goal) -> Option<u32> {
-        let values = &mut self.values[..self.options.len()];
-        packed.peek_all(&self.options, values);
-        if goal != Goal::Nimber && values.contains(&0) {
-            return Some(1);
-        }
-        packed.fetch_all(&self.options, values);
-        if goal != Goal::Nimber && values.contains(&0) {
-            return Some(1);
-        }
-        for (keys, values) in self.options.chunks(64).zip(values.chunks(64)) {
-            let mut unknown = unknown_among(values);
-            while unknown != 0 {
-                self.missing.push(keys[unknown.trailing_zeros() as usize]);
-                unknown &= unknown - 1;
+    fn value_of_few(&mut self, packed: impl Packed, goal: Goal) -> Option<u32> {
+        let mut seen = 0_u64;
+        fetch_all(packed, &self.options, &mut self.missing, |value| {
+            seen |= 1 << value.min(TOP_BIT)
+        });
+        match goal {
+            Goal::Outcome { .. } if seen & 1 == 1 => Some(1),
+            _ if self.missing.is_empty() => Some(seen.trailing_ones()),
+            _ => {
+                self.seen.extend((goal == Goal::Nimber).then_some(seen));
+                None
             }
         }
-        if goal != Goal::Nimber {
-            return self.missing.is_empty().then_some(0);
-        }
-        let last = self.seen.len() - 1;
-        let seen = &mut self.seen[..=last];
-        for &value in &*values {
-            seen[last.min(value as usize)] = 1;
-        }
-        self.missing.is_empty().then(|| mex_of_flags(&self.seen))
     }
 
-    /// Marks the values of options of any kind.
+    /// Marks the nimbers of options of any kind.
     #[inline(always)]
-    fn mark_sums(&mut self, value_of: impl Fn(u64) -> Option<u32>) {
-        let values = &mut self.values[..self.options.len()];
-        for (value, key) in values.iter_mut().zip(&self.options) {
-            *value = value_of(key & !MORE).unwrap_or(u32::MAX);
-        }
+    fn mark_sums(&mut self, packed: impl Packed, memo: &Memo) {
         let (mut start, mut total, mut known) = (0, 0, true);
-        let last = self.seen.len() - 1;
-        for (i, (&key, &value)) in self.options.iter().zip(&*values).enumerate() {
+        let last = self.flags.len() - 1;
+        for (i, &key) in self.options.iter().enumerate() {
+            let value = memo.get_with(packed, key & !MORE).unwrap_or(u32::MAX);
             total ^= value;
             known &= value != u32::MAX;
             if key & MORE == 0 {
                 if known {
-                    self.seen[last.min(total as usize)] = 1;
+                    self.flags[last.min(total as usize)] = 1;
                 } else {
                     self.missing.extend_from_slice(&self.options[start..=i]);
                 }
@@ -99,57 +99,53 @@ impl Scan {
         }
     }
 
-    /// Whether a known option loses. Outcomes do not add, so sums are left missing.
-    fn wins(&mut self, packed: impl Packed, memo: &Memo) -> bool {
+    /// The outcome, for options of any kind. Outcomes do not add, so sums are left missing.
+    #[inline(always)]
+    fn outcome(&mut self, packed: impl Packed, memo: &Memo) -> Option<u32> {
         let mut in_sum = false;
         for &key in &self.options {
             let alone = !in_sum && key & MORE == 0;
             in_sum = key & MORE != 0;
             match if alone { memo.get_with(packed, key) } else { None } {
-                Some(0) => return true,
+                Some(0) => return Some(1),
                 Some(_) => {}
                 None => self.missing.push(key),
             }
         }
-        false
+        self.missing.is_empty().then_some(0)
     }
 
-    #[inline(always)]
-    fn value_with(&mut self, packed: impl Packed, memo: &Memo) -> Option<u32> {
-        let flags = self.options.iter().fold(0, |flags, key| flags | key);
-        self.sums = flags & MORE != 0;
-        if flags & INTERNED != 0 {
-            let is_interned = |key: &&u64| (INTERNED..NOTHING).contains(&(**key & !MORE));
-            self.interned += self.options.iter().filter(is_interned).count() as u64;
-        }
-        if self.options.is_empty() {
-            return Some(memo.terminal());
-        }
-        if memo.goal() == Goal::Nimber {
-            self.seen.resize((self.options.len() + 2).next_multiple_of(64), 0);
-        }
-        if flags < INTERNED {
-            return self.value_of_packed(packed, memo.goal());
-        }
-        self.options.iter().for_each(|key| packed.prefetch(key & !MORE));
-        if memo.goal() == Goal::Nimber {
-            self.mark_sums(|key| memo.get_with(packed, key));
-            self.missing.is_empty().then(|| mex_of_flags(&self.seen))
-        } else if self.wins(packed, memo) {
-            Some(1)
-        } else {
-            self.missing.is_empty().then_some(0)
-        }
+    fn mex_of_flags(&mut self) -> Option<u32> {
+        self.seen.extend(self.flags.as_chunks().0.iter().map(bits));
+        self.missing.is_empty().then(|| mex(&self.seen))
     }
 }
 
 impl Lookups for &mut Scan {
     type Output = Option<u32>;
 
+    #[inline(always)]
     fn run(self, packed: impl Packed, memo: &Memo) -> Option<u32> {
-        with_best_instructions(
-            #[inline(always)]
-            move || self.value_with(packed, memo),
-        )
+        let (kinds, is_nimber) = (packed.prefetch_all(&self.options), memo.goal() == Goal::Nimber);
+        if kinds < INTERNED && (!is_nimber || self.options.len() < TOP_BIT as usize) {
+            return self.value_of_few(packed, memo.goal());
+        }
+        self.sums = kinds & MORE != 0;
+        if kinds & INTERNED != 0 {
+            let is_interned = |key: &&u64| (INTERNED..NOTHING).contains(&(**key & !MORE));
+            self.interned += self.options.iter().filter(is_interned).count() as u64;
+        }
+        if !is_nimber {
+            return self.outcome(packed, memo);
+        }
+        self.flags.resize((self.options.len() + 2).next_multiple_of(64), 0);
+        if kinds < INTERNED {
+            let (last, flags) = (self.flags.len() - 1, &mut self.flags[..]);
+            let mark = |value: u32| flags[last.min(value as usize)] = 1;
+            fetch_all(packed, &self.options, &mut self.missing, mark);
+        } else {
+            self.mark_sums(packed, memo);
+        }
+        self.mex_of_flags()
     }
 }

@@ -49,9 +49,13 @@ pub(crate) fn with_widest_vectors<T>(work: impl FnOnce() -> T) -> T {
 pub fn nth_one(mut word: u64, n: u32) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if x86::level() >= Level::Avx2 {
+        let mut one = 1u64.unbounded_shl(n);
         #[allow(unsafe_code)]
-        // SAFETY: the processor has BMI2.
-        return unsafe { std::arch::x86_64::_pdep_u64(1u64.unbounded_shl(n), word) };
+        // SAFETY: the processor has BMI2, and only registers are used. The intrinsic would be a call.
+        unsafe {
+            std::arch::asm!("pdep {0}, {0}, {1}", inout(reg) one, in(reg) word, options(pure, nomem, nostack, preserves_flags));
+        }
+        return one;
     }
     (0..n.min(u64::BITS)).for_each(|_| word &= word.wrapping_sub(1));
     word & word.wrapping_neg()

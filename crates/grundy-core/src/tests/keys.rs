@@ -66,6 +66,18 @@ fn fields_are_packed_as_documented() {
 }
 
 #[test]
+fn a_subsequence_has_its_members_once_and_in_order() {
+    let field = Field::Subsequence((3..7).map(Position::Int).collect());
+    let layout = Layout { fields: vec![field], tuple: false };
+    let row = |items: &[i64]| Position::tuple(items.iter().map(|&item| item.into()));
+    assert_eq!(layout.pack(&row(&[3, 5])), Some(0b101));
+    assert_eq!(layout.unpack(0b1010), row(&[4, 6]));
+    for misfit in [row(&[5, 3]), row(&[5, 5]), row(&[2]), Position::set([3.into()])] {
+        assert_eq!(layout.pack(&misfit), None);
+    }
+}
+
+#[test]
 fn exactly_the_sorted_rows_within_reach_have_codes() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..5_000 {

@@ -18,8 +18,8 @@ pub(crate) struct Builder {
     /// For each sum that is checked: its left side, bounds on its right, and the check.
     pub(super) steps: FxHashMap<Value, (Value, Interval, Value)>,
     homes: Vec<Block>,
-    numbered: FxHashMap<Inst, SmallVec<[Value; 1]>>,
-    current: Block,
+    pub(super) numbered: FxHashMap<Inst, SmallVec<[Value; 1]>>,
+    pub(super) current: Block,
     open_loops: Vec<usize>,
 }
 
@@ -257,7 +257,7 @@ impl Builder {
         }
     }
 
-    fn block(&mut self, dominator: Block) -> Block {
+    pub(super) fn block(&mut self, dominator: Block) -> Block {
         self.function.blocks.push(BlockData {
             params: Vec::new(),
             body: Vec::new(),

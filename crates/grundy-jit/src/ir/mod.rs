@@ -9,6 +9,7 @@ mod arithmetic;
 mod builder;
 mod cost;
 mod facts;
+mod holes;
 mod interval;
 mod prune;
 mod rounds;

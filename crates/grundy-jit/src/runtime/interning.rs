@@ -48,7 +48,7 @@ struct Kept {
     words: usize,
     /// The empty tuple.
     leaf: Option<Word>,
-    /// The members as a set, and the interner's number for them.
+    /// The members as a set, if there are any, and the interner's number for them.
     universe: Option<Object>,
     universe_number: u32,
 }
@@ -66,7 +66,8 @@ impl Interning {
         leaf: Option<Word>,
     ) {
         self.members = members.clone();
-        (self.kept.universe, self.kept.leaf) = (universe.and_then(Word::as_object), leaf);
+        (self.kept.universe, self.kept.leaf) =
+            (universe.and_then(Word::as_object).filter(|all| all.len() > 0), leaf);
     }
 
     /// Takes the engine's interner, until [`Self::give_back`].
@@ -147,9 +148,8 @@ impl Interning {
     }
 
     fn encode_set(&mut self, set: Object, budget: &Budget, depth: u32) -> Option<()> {
-        let universe = self.kept.universe.filter(|universe| universe.len() > 0);
-        if let Some(bits) = universe.and_then(|universe| set.exact_bits_in(universe)) {
-            self.interner.subset(&mut self.batch.encoder, &bits);
+        if let Some(bits) = self.kept.universe.and_then(|universe| set.exact_bits_in(universe)) {
+            self.interner.subset(&mut self.batch.encoder, false, &bits);
             return Some(());
         }
         let base = self.stack.len();
@@ -174,12 +174,41 @@ impl Context {
         }
         (position != Word::NONE).then_some(())?;
         let interning = &mut self.interning;
+        if let (Some(universe), Some(object)) = (interning.kept.universe, position.as_object())
+            && let Some(bits) = object.subsequence_bits(universe)
+        {
+            return self.key_of_bits(true, bits);
+        }
         let start = interning.batch.encoder.byte_count();
         interning.stack.clear();
         interning.encode(position, &self.budget, 0)?;
         let bytes = (interning.batch.encoder.byte_count() - start) as i64;
         self.meter.fuel -= (INTERNING + bytes * BYTE) * TICKS_PER_UNIT;
         interning.batch.close(&mut interning.interner, &self.budget).ok()
+    }
+
+    /// A stand-in for the key of a tuple or a frozenset of the plan's members.
+    #[inline]
+    pub(super) fn key_of_bits(&mut self, is_tuple: bool, bits: Bits) -> Option<u64> {
+        let Interning { interner, batch, .. } = &mut self.interning;
+        interner.subset(&mut batch.encoder, is_tuple, &bits);
+        self.meter.fuel -= INTERNING * TICKS_PER_UNIT;
+        batch.close(interner, &self.budget).ok()
+    }
+
+    /// The mask of a position that is such a tuple, or else `None`.
+    pub(super) fn subsequence_of(&mut self, key: u64) -> Option<Word> {
+        let Interning { interner, kept, .. } = &self.interning;
+        let Some(mut decoder) = (key & key::INTERNED != 0).then(|| interner.decoder(key)) else {
+            return Some(Word::NONE);
+        };
+        match (decoder.token(), kept.universe) {
+            (Token::Subsequence(number), Some(universe)) if number == kept.universe_number => {
+                let bits = read_bits(&mut decoder, universe);
+                self.arena.new_mask(Kind::FrozenMask, universe, bits).map(Object::word)
+            }
+            _ => Some(Word::NONE),
+        }
     }
 
     pub(super) fn position_of(&mut self, key: u64) -> Option<Word> {
@@ -334,11 +363,16 @@ impl Reader<'_> {
                 set
             }
             Token::Subset(number) if number == self.kept.universe_number => {
-                let (universe, mut bits) = (self.kept.universe?, Bits::default());
-                bits.iter_mut()
-                    .take(universe.len().div_ceil(64))
-                    .for_each(|word| *word = decoder.word());
+                let (universe, bits) =
+                    self.kept.universe.map(|all| (all, read_bits(decoder, all)))?;
                 return self.heaps[at].new_mask(Kind::FrozenMask, universe, bits).map(Object::word);
+            }
+            Token::Subsequence(number) if number == self.kept.universe_number => {
+                let universe = self.kept.universe?;
+                self.heaps[at].list_members(universe, read_bits(decoder, universe))?
+            }
+            Token::Subsequence(number) => {
+                self.heaps[at].tuple_of(decoder.subset(number).into_iter(), depth)?
             }
             Token::Subset(number) => {
                 self.heaps[at].set_of(decoder.subset(number).into_iter(), depth)?
@@ -347,6 +381,10 @@ impl Reader<'_> {
         self.kept.words += at * (OBJECT_WORDS + object.len());
         Some(object.word())
     }
+}
+
+fn read_bits(decoder: &mut Decoder, universe: Object) -> Bits {
+    std::array::from_fn(|at| if 64 * at < universe.len() { decoder.word() } else { 0 })
 }
 
 /// The order of a set's members in a position. They have been hashed, which bounds their depth.

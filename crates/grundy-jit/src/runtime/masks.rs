@@ -72,6 +72,23 @@ impl Object {
         self.bits_in(universe).filter(|bits| bits[mask_words(universe.len()) - 1] >> 63 == 0)
     }
 
+    /// The bits of a tuple, if it has members of the universe in order.
+    #[inline]
+    pub(super) fn subsequence_bits(self, universe: Object) -> Option<Bits> {
+        // A set is no member, and is slow to hash.
+        let is_set = |item: Word| {
+            item.as_object().is_some_and(|item| item.kind().is_set() || item.kind().is_mask())
+        };
+        (self.kind() == Kind::Tuple && !self.items().iter().any(is_set)).then_some(())?;
+        let (mut bits, mut least) = (Bits::default(), 0);
+        for item in self.items().iter() {
+            let place = universe.find(item)?.filter(|&place| place >= least && is_plain(item))?;
+            bits[place / 64] |= 1 << (place % 64);
+            least = place + 1;
+        }
+        Some(bits)
+    }
+
     /// A set of either kind, as a mask over `universe`. Fails where that would turn `True` into 1.
     #[inline]
     pub(super) fn bits_in(self, universe: Object) -> Option<Bits> {
@@ -101,6 +118,18 @@ impl Heap {
         let mask = self.blank_mask(kind, universe)?;
         (0..mask.mask().len()).for_each(|at| mask.mask().set_raw(at, bits[at].cast_signed()));
         Some(mask)
+    }
+
+    pub(super) fn list_members(&mut self, universe: Object, bits: Bits) -> Option<Object> {
+        let len = bits.iter().map(|word| word.count_ones() as usize).sum();
+        let (tuple, mut index) = (self.sequence(Kind::Tuple, len)?, 0);
+        for (at, word) in bits.into_iter().enumerate() {
+            for place in ones(word) {
+                tuple.items().set(index, universe.items().get(64 * at + place));
+                index += 1;
+            }
+        }
+        Some(tuple)
     }
 
     /// A hashed set with the mask's members. Nothing may change it, as the mask would not change.

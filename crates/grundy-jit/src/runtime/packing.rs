@@ -11,7 +11,9 @@ impl Context {
     pub(crate) fn plan(&mut self, plan: &KeyPlan) {
         (self.layout, self.last_outline) = (plan.layout.clone(), None);
         let constant = |field: &Field| match field {
-            Field::Set(members) => self.constant(&Position::Set(members.clone())),
+            Field::Set(members) | Field::Subsequence(members) => {
+                self.constant(&Position::Set(members.clone()))
+            }
             Field::Same(only) => self.constant(only),
             _ => None,
         };
@@ -95,6 +97,10 @@ impl Context {
                 let universe = self.field_constants[at]?.as_object()?;
                 Some(value.as_object().filter(is_frozen)?.exact_bits_in(universe)?[0])
             }
+            Field::Subsequence(_) => {
+                let universe = self.field_constants[at]?.as_object()?;
+                Some(value.as_object()?.subsequence_bits(universe)?[0])
+            }
             Field::Same(_) => {
                 let only = self.field_constants[at]?;
                 (value == only || equal(value, only, 0)? && is_position(value, 0)).then_some(0)
@@ -148,6 +154,9 @@ impl Context {
             Field::Set(_) => {
                 arena.chosen(Kind::FrozenSet, self.field_constants[at]?.as_object()?, ones(code))?
             }
+            Field::Subsequence(_) => {
+                arena.list_members(self.field_constants[at]?.as_object()?, [code, 0, 0, 0])?
+            }
             Field::Same(_) => return self.field_constants[at],
         };
         Some(object.word())
@@ -181,16 +190,22 @@ impl Heap {
             Position::Int(value) => return self.int(*value),
             Position::Big(value) => return self.big(value),
             Position::Str(text) => self.text(text)?,
-            Position::Tuple(items) => {
-                let tuple = self.sequence(Kind::Tuple, items.len())?;
-                for (index, item) in items.iter().enumerate() {
-                    tuple.items().set(index, self.position(item, depth + 1)?);
-                }
-                tuple
-            }
+            Position::Tuple(items) => self.tuple_of(items.iter(), depth)?,
             Position::Set(members) => self.set_of(members.iter(), depth)?,
         };
         Some(object.word())
+    }
+
+    pub(super) fn tuple_of<'a>(
+        &mut self,
+        items: impl ExactSizeIterator<Item = &'a Position>,
+        depth: u32,
+    ) -> Option<Object> {
+        let tuple = self.sequence(Kind::Tuple, items.len())?;
+        for (index, item) in items.enumerate() {
+            tuple.items().set(index, self.position(item, depth + 1)?);
+        }
+        Some(tuple)
     }
 
     pub(super) fn set_of<'a>(

@@ -3,7 +3,7 @@
 //! Only compiled code can call them, and it vouches for each word and address that it passes.
 #![allow(unsafe_code)]
 
-use grundy_core::{Stairs, key};
+use grundy_core::{Stairs, key, nth_one};
 use grundy_rules::snapshot::Packed;
 
 use super::heap::{Run, field};
@@ -83,7 +83,7 @@ impl Routine {
             Gcd | Remember | NewTable => 60,
             SmallGcd | Sort | KeyOf | PositionOf | Decimal | Bits => 20,
             Truth | KindOf | AsInt | Container | AsText | Record | Recall | MaskOf => 2,
-            AddToOutline | TakeFromOutline => 2,
+            AddToOutline | TakeFromOutline | DropOnes => 2,
             _ => 6,
         }
     }
@@ -237,6 +237,12 @@ routines! {
     }
 
     MaskOf(cx, set: Word, universe: Word) { cx.mask_of(set.as_object()?, universe.as_object()?) }
+    /// The tuple of the members that the bits choose.
+    ListMembers(cx, universe: Word, a: u64, b: u64, c: u64, d: u64) [0] {
+        cx.arena.list_members(universe.as_object()?, [a, b, c, d])
+    }
+    /// The word, which has under 64 bits, without so many of its lowest ones.
+    DropOnes(_, word: u64, count: u64) { Some(word & nth_one(word, count as u32).wrapping_neg()) }
 
     SortDigits(_, row: u64, len: u64, bits: u64, descending: u64) {
         Some(rows::sort_digits(row, len as u32, bits as u32, descending != 0))
@@ -296,6 +302,8 @@ routines! {
     }
 
     KeyOf(cx, position: Word) [2 * size(position)] { cx.key_of(position) }
+    KeyOfBits(cx, is_tuple: u64, a: u64, b: u64, c: u64, d: u64) { cx.key_of_bits(is_tuple != 0, [a, b, c, d]) }
+    SubsequenceOf(cx, key: u64) { cx.subsequence_of(key) }
     PositionOf(cx, key: u64) [0] { cx.position_of(key) }
     PackField(cx, field: usize, value: Word) [size(value)] { cx.code(field, value) }
     UnpackField(cx, field: usize, code: u64) { cx.unpack_field(field, code) }

@@ -10,10 +10,11 @@ mod entries;
 mod state;
 mod values;
 
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) use entries::{Export, Keys, Probe, Yield, fill_arg, rest_arg};
+pub(crate) use entries::{Export, Keys, Probe, StopAt, Yield, fill_arg, rest_arg};
 use grundy_core::{Budget, Work};
 use grundy_rules::Module;
 use grundy_rules::tree::Span;
@@ -21,6 +22,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use state::exits::{Cause, Reason};
 
 use self::control::outline::{Outer, Sibling};
+use self::control::sieves::Demand;
 use self::control::streaming::Kinds;
 use self::entries::{Game, Unrolling};
 use self::state::exits::Exits;
@@ -64,6 +66,8 @@ pub(crate) struct Specialiser {
     game: Game,
     /// The consumer may act on a move before the rules have run on, and shown that it is one.
     may_stop_early: bool,
+    /// This pass has handed over the items of a list that a variable holds.
+    has_streamed_list: bool,
     unrolling: Unrolling,
     /// The code being made is for the search for shapes.
     is_probing: bool,
@@ -71,6 +75,10 @@ pub(crate) struct Specialiser {
     kinds_of_move: Kinds,
     /// The members that sets may be masks over, in the code being made.
     universes: Vec<Rc<Universe>>,
+    /// What the code being made writes in, to remember tests.
+    tables: Vec<Vec<Cell<i64>>>,
+    /// That of the generator whose loop is about to be compiled.
+    demand: Option<Demand>,
     /// Masks have sent too many positions to the interpreter.
     shuns_masks: bool,
     /// The code being made runs with the interner.
@@ -107,6 +115,8 @@ struct Body {
 pub(crate) struct Unit {
     pub(crate) code: Linked,
     pub(crate) reasons: Vec<Reason>,
+    /// The code points into these.
+    _tables: Vec<Vec<Cell<i64>>>,
 }
 
 impl Specialiser {
@@ -123,10 +133,13 @@ impl Specialiser {
             outlined_generators: Vec::new(),
             game: Game::default(),
             may_stop_early: false,
+            has_streamed_list: false,
             unrolling: Unrolling::default(),
             is_probing: false,
             kinds_of_move: Kinds::None,
             universes: Vec::new(),
+            tables: Vec::new(),
+            demand: None,
             shuns_masks: false,
             interns: false,
             row_field: None,
@@ -154,7 +167,12 @@ impl Specialiser {
         let functions = self.functions(name, entry);
         (self.interns, self.universes) = (false, Vec::new());
         let mut functions = functions?;
-        Ok(Unit { code: self.machine.compile(&mut functions)?, reasons: self.exits.take_reasons() })
+        let code = self.machine.compile(&mut functions)?;
+        Ok(Unit {
+            code,
+            reasons: self.exits.take_reasons(),
+            _tables: std::mem::take(&mut self.tables),
+        })
     }
 
     /// The SSA of such a function, and then of those that it calls.
@@ -176,7 +194,8 @@ impl Specialiser {
             self.hints.begin_pass();
             self.exits.begin_pass();
             self.siblings.clear();
-            self.changes = 0;
+            self.tables.clear();
+            (self.changes, self.has_streamed_list) = (0, false);
             (self.b, self.size_elsewhere, self.site) = (Builder::new(), 0, Site::ROOT);
             self.body = Body { copies_left: copies, ..Body::default() };
             self.site = self.fresh(name);

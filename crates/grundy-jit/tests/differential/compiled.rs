@@ -1,6 +1,8 @@
 //! Compiled code may decline a position, but must never give other options than CPython.
 
-use grundy_core::{Budget, Interner, KeyPlan, Layout, Position, Result, Rules, key};
+use grundy_core::{
+    Budget, Cells, Interner, KeyPlan, Layout, LoserSet, Lost, Position, Result, Rules, Width, key,
+};
 use grundy_jit::Compiled;
 use grundy_rules::Interpreted;
 
@@ -34,6 +36,9 @@ pub(crate) fn check(case: &Case, rules: &dyn Fn() -> Interpreted, tally: &mut Ta
                 compiled.expand(key, keys, options)
             })?;
         }
+        if index == plan_for_entries {
+            trial.stop_early(case, &mut compiled, &budget)?;
+        }
         let typed: Vec<_> = case.entries.iter().map(|entry| &entry.position).collect();
         let axes = box_around(&typed).and_then(|layout| layout.axes());
         let Some(axes) = axes.filter(|_| index == plan_for_entries) else { continue };
@@ -59,6 +64,42 @@ impl Trial<'_> {
         self.interner.use_members(&self.plan.members);
         let packed = self.plan.layout.pack(position);
         packed.unwrap_or_else(|| self.interner.key(position, budget).unwrap())
+    }
+
+    /// With some options marked as lost, a list is either whole or one of those alone.
+    fn stop_early(&mut self, case: &Case, compiled: &mut Compiled, budget: &Budget) -> Verdict {
+        let (mut random, size) = (case.random(), self.plan.layout.size());
+        let is_dense = (1..1 << 20).contains(&size) && random.bool();
+        let mut cells = Cells::new(if is_dense { size } else { 1 }, Width::Tiny, budget).unwrap();
+        let (set, mut marked) = (LoserSet::new(6), Vec::new());
+        for probe in case.probes.iter().filter(|probe| probe.canonical.error.is_none()) {
+            let lone = probe.canonical.options.iter().filter(|sum| sum.len() == 1);
+            let lone: Vec<_> = lone.filter_map(|sum| self.plan.layout.pack(&sum[0])).collect();
+            for &key in random.choice(&lone).into_iter().filter(|_| random.bool()) {
+                if is_dense {
+                    cells.set(key, 0, budget).unwrap()
+                } else {
+                    set.add(key)
+                }
+                marked.push(key);
+            }
+            let lost = if is_dense { Lost::In(cells.share()) } else { Lost::Among(&set) };
+            let (key, mut keys) = (self.key(&probe.position, budget), Vec::new());
+            if compiled.expand_to_win(key, lost, &mut self.interner, &mut keys).unwrap() {
+                let has_stopped =
+                    matches!(keys[..], [only] if lone.contains(&only) && marked.contains(&only));
+                if lone.len() > 1 && lone.iter().any(|key| marked.contains(key)) {
+                    self.tally.count(FastPath::Stop, has_stopped);
+                }
+                let whole = if has_stopped {
+                    Ok(())
+                } else {
+                    self.compare(&keys, &probe.canonical.options)
+                };
+                whole.map_err(|why| format!("compiler, stopping at {}: {why}", probe.position))?;
+            }
+        }
+        Ok(())
     }
 
     fn run(

@@ -26,8 +26,12 @@ pub(crate) fn plans(case: &Case, random: &mut Rng) -> Vec<KeyPlan> {
         };
         let samples = samples.into_iter().map(|&sample| sample.clone()).collect();
         let known = if random.u8(..4) == 0 { &few } else { &all };
-        let members =
-            members(known.iter().copied(), if random.u8(..4) == 0 { 0 } else { 255 }, random);
+        let spelled = subsequences(known);
+        let members = members(
+            known.iter().copied().chain(&spelled),
+            if random.u8(..4) == 0 { 0 } else { 255 },
+            random,
+        );
         KeyPlan { layout, samples, members, pairs_cancel: random.bool(), canonical: true }
     };
     layouts.into_iter().flatten().map(plan).collect()
@@ -77,6 +81,9 @@ fn field(values: &[&Position], random: &mut Rng) -> Option<Field> {
             let spread = if random.u8(..4) == 0 { 1 << 60 } else { MAX_SPREAD };
             Field::Int(axis(values.iter().copied(), spread)?)
         }
+        Position::Tuple(_) if 2 * subsequences(values).len() > values.len() && random.bool() => {
+            Field::Subsequence(members(subsequences(values).iter(), 62, random))
+        }
         Position::Tuple(_) => {
             let Axis { low, len } = entries().filter(|axis| axis.low < i64::MAX - 1024)?;
             let descending = !values.iter().all(|value| items(value).is_sorted());
@@ -112,6 +119,13 @@ fn field(values: &[&Position], random: &mut Rng) -> Option<Field> {
         Position::Set(_) => Field::Set(members(values.iter().copied(), 62, random)),
         _ => return None,
     })
+}
+
+/// The sets that those tuples spell which are strictly ascending.
+fn subsequences(values: &[&Position]) -> Vec<Position> {
+    let ascending =
+        values.iter().map(|value| items(value)).filter(|row| row.is_sorted_by(|a, b| a < b));
+    ascending.map(|row| Position::set(row.iter().cloned())).collect()
 }
 
 /// At most so many of the members of the sets in these positions. Ints below them may be added, so

@@ -11,22 +11,24 @@ const REASONS_SHOWN: usize = 25;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum FastPath {
     Expand,
+    /// Ending a list at a known loser.
+    Stop,
     Enter,
     Fill,
     TopLevel,
 }
 
 impl FastPath {
-    pub(crate) const ALL: [FastPath; 4] =
-        [FastPath::Expand, FastPath::Enter, FastPath::Fill, FastPath::TopLevel];
+    pub(crate) const ALL: [FastPath; 5] =
+        [FastPath::Expand, FastPath::Stop, FastPath::Enter, FastPath::Fill, FastPath::TopLevel];
 }
 
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) files: usize,
     /// Of the questions that have an answer, by path.
-    asked: [u64; 4],
-    answered: [u64; 4],
+    asked: [u64; 5],
+    answered: [u64; 5],
     reasons: BTreeMap<String, u64>,
 }
 

@@ -7,6 +7,7 @@ from random import Random
 
 RARE_WEIGHT = 0.15
 MAX_DEPTH = 5
+FAMILIES = {"sets": 9, "subsets": 1, "sieves": 6, "bits": 2, "rows": 9, "words": 3, "trees": 2}
 
 
 def read_templates():
@@ -45,7 +46,7 @@ def tree(random, depth):
 
 def natural_file(seed):
     random = Random(seed)
-    family = random.choices(["sets", "subsets", "rows", "words", "trees"], [10, 1, 10, 2, 2])[0]
+    family = random.choices(list(FAMILIES), list(FAMILIES.values()))[0]
     comment, body = expand(family, "file", random).split("\n", 1)
     scope = {"itertools": itertools, "random": random, "tree": tree}
     exec(body, scope)

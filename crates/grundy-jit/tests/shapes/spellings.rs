@@ -79,6 +79,7 @@ fn rays() {
             "p = a - 1, b - 1\n while all(x >= 0 for x in p):\n  yield p\n  p = tuple(x - 1 for x in p)",
             "return [(a - k * x, b - k * y) for k in range(1, a + b) for x, y in [(1, 0), (1, 2)] if ok(a - k * x, b - k * y)]\ndef ok(x, y): return x >= 0 and y >= 0",
             "for dx, dy in DIRS:\n  k = 1\n  while k * dx <= a and k * dy <= b:\n   yield a - k * dx, b - k * dy\n   k += 1\nDIRS = [(x, y) for x in range(4) for y in range(3) if x or y]",
+            "for dx, dy in DIRS.values():\n  k = 1\n  while k * dx <= a and k * dy <= b:\n   yield a - k * dx, b - k * dy\n   k += 1\nDIRS = {'left': (1, 0), 'across': (1, 1)}",
             "return {(x, b) for x in range(a)} | {(a, y) for y in range(b)}",
             "out = set()\n out.update((x, b) for x in range(a))\n out |= {(a, y) for y in range(b)}\n return sorted(out)",
             "rows = [(x, b) for x in range(a)]\n return [*rows, *((a, y) for y in range(b))]",

@@ -117,9 +117,18 @@ fn is_small_collection(position: &Position) -> bool {
         _ => position.to_big().is_some(),
     };
     let is_small = |numbers: Vec<f64>| {
-        numbers.len() <= FEW_ENTRIES && numbers.iter().all(|&n| n <= SMALL_ENTRY)
+        numbers.len() <= FEW_ENTRIES + cells(position) && numbers.iter().all(|&n| n <= SMALL_ENTRY)
     };
     !is_point && numbers(position).is_some_and(is_small)
+}
+
+/// How many pairs of ints lie in its collections. Each is one entry, as a letter of a string is.
+fn cells(position: &Position) -> usize {
+    match position {
+        Position::Tuple(pair) if matches!(pair[..], [Position::Int(_), Position::Int(_)]) => 1,
+        Position::Tuple(items) | Position::Set(items) => items.iter().map(cells).sum(),
+        _ => 0,
+    }
 }
 
 /// The sizes of all ints in a position, unless it holds `None`. A letter counts as a cell that may be

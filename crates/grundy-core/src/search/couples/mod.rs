@@ -162,7 +162,10 @@ impl Couples {
         if memo.is_shared() {
             self.frames.iter().for_each(|frame| _ = memo.claim(frame.key));
         }
-        let result = self.steps(moves, memo, until);
+        let result = with_best_instructions(
+            #[inline(always)]
+            || self.steps(moves, memo, until),
+        );
         if result.as_ref().is_err_and(|error| !error.is_pause()) {
             self.root = None;
         }
@@ -172,6 +175,7 @@ impl Couples {
         result
     }
 
+    #[inline(always)]
     fn steps(
         &mut self,
         moves: &mut impl Moves,
@@ -223,6 +227,7 @@ impl Couples {
     }
 
     /// Looks up every option of the position just expanded, and makes a frame for it.
+    #[inline(always)]
     fn push(&mut self, couple: Couple, moves: &impl Moves, memo: &Memo) -> Result<()> {
         let count = self.options.len();
         self.tally.work += 1 + count as u64;
@@ -257,10 +262,7 @@ impl Couples {
         if frame.wanted().is_none() {
             self.tally.spared += new;
         } else {
-            with_best_instructions(
-                #[inline(always)]
-                || self.hold_options(couple.key, moves),
-            );
+            self.hold_options(couple.key, moves);
             frame.wanted().into_iter().for_each(|target| self.aim(&mut frame, target));
         }
         self.frames.push(frame);
@@ -273,7 +275,7 @@ impl Couples {
 
     /// Notes the nimbers that options are known to have, which settles most couples, and counts
     /// the options of which nothing is known. No branch could predict which those are.
-    #[inline]
+    #[inline(always)]
     fn survey(&mut self, frame: &mut Frame) -> u64 {
         let (mut seen, mut new, mut interned, mut are_known) = (0, 0, 0, true);
         let (mut total, mut is_known, mut is_new) = (0, true, false);
@@ -337,7 +339,7 @@ impl Couples {
     }
 
     /// Goes on through the top frame's options, until it is settled or needs a couple answered.
-    #[inline]
+    #[inline(always)]
     fn resume(&mut self, frame: &mut Frame, memo: &Memo) -> Option<Couple> {
         loop {
             let target = frame.wanted().filter(|&target| target < NIMBERS)?;
@@ -372,7 +374,7 @@ impl Couples {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, frame: &Frame, memo: &mut Memo) -> Result<()> {
         let least = frame.seen.trailing_ones();
         let known = match has(frame.absent, least) {

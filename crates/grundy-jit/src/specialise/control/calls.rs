@@ -45,7 +45,12 @@ impl Specialiser {
                 } else if closure.function.is_generator {
                     let fresh = self.b.constant(1);
                     let is_fresh = self.register("generator", fresh);
-                    Ok(Val::Generator(Shared::new(Generator { closure, args, is_fresh })))
+                    Ok(Val::Generator(Shared::new(Generator {
+                        closure,
+                        args,
+                        is_fresh,
+                        demand: None,
+                    })))
                 } else if self.is_recursive(&closure) {
                     self.call_outlined(&closure, args)
                 } else {

@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use grundy_rules::tree::{ExprKind, Stmt, StmtKind, Var};
+use grundy_rules::tree::{Stmt, StmtKind};
 
+use super::sieves::sole_loop;
 use crate::ir::{Binary, Condition, Effect, Inst, Interval, Rounds, Value};
 use crate::runtime::{Kind, Routine};
 use crate::specialise::state::exits::Cause;
@@ -18,13 +19,7 @@ pub(crate) type Consumer<'a> = &'a dyn Fn(&mut Specialiser, Val) -> Step<()>;
 
 /// The source of a generator that is just `for x in source: yield f(x)`, if that is in memory.
 fn mapped_view(generator: &Generator) -> Option<&View> {
-    let [Stmt { kind: StmtKind::For { iterable, body, otherwise, .. }, .. }] =
-        &generator.closure.function.body[..]
-    else {
-        return None;
-    };
-    let is_map = matches!(iterable.kind, ExprKind::Var(Var::Local(0)))
-        && matches!((&body[..], &otherwise[..]), ([Stmt { kind: StmtKind::Yield(_), .. }], []));
+    let is_map = matches!(sole_loop(generator)?.1, [Stmt { kind: StmtKind::Yield(_), .. }]);
     match generator.args.first() {
         Some(Val::Seq(seq)) if is_map && let [Piece::View(view)] = &seq.pieces[..] => Some(view),
         _ => None,
@@ -40,6 +35,10 @@ impl Specialiser {
         match self.sharpen_to_tuple(iterable)? {
             Val::Range(range) => self.for_each_in_range(range, consumer),
             Val::Generator(generator) => self.for_each_yield(&generator, consumer),
+            source if let Some(members) = self.members_of(&source) => self
+                .for_each_of(&members, &|s, item| {
+                    s.unchanging((&source, &members), |s| consumer(s, item))
+                }),
             Val::Draft(site) => {
                 let items = self.draft_items(site)?;
                 self.for_each_in_seq(&items, &|s, item| {
@@ -54,7 +53,6 @@ impl Specialiser {
                 let item = s.table_item(&view, index);
                 consumer(s, item)
             }),
-            set if let Some(mask) = self.as_mask(&set) => self.for_each_member(&mask, consumer),
             // A constant is frozen, so its items stay where they are.
             Val::Boxed(word, Ty::Heap(kind, elements)) if self.b.is_constant(word) => {
                 let view = self.view_of(word, kind, self.hints.guess(elements, Column::Items));
@@ -164,6 +162,9 @@ impl Specialiser {
                 self.when(*count, |s| consumer(s, item.clone()))
             }
             Piece::Repeat(item, count) => self.count_to(*count, &|s, _| consumer(s, item.clone())),
+            Piece::View(view) if let Some(members) = view.members() => {
+                self.for_each_of(members, consumer)
+            }
             Piece::View(view) => self.count_to(view.len, &|s, index| {
                 let item = s.view_item(view, index)?;
                 s.last_item = Some((view.items, s.b.depth(), item.clone()));
@@ -221,14 +222,20 @@ impl Specialiser {
         if self.is_recursive(&generator.closure) {
             return self.for_each_outlined(generator, consumer);
         }
-        self.inline(&generator.closure, generator.args.clone(), Some(consumer), None).map(drop)
+        self.demand = generator.demand.clone();
+        let result = self.inline(&generator.closure, generator.args.clone(), Some(consumer), None);
+        self.demand = None;
+        result.map(drop)
     }
 
     /// The items of anything that can be iterated, as they are now.
     pub(in crate::specialise) fn collect(&mut self, iterable: Val) -> Step<Rc<Seq>> {
         match self.sharpen_to_tuple(iterable)? {
-            set if let Some(mask) = self.as_mask(&set) => {
-                self.gather(&|s, consumer| s.for_each_member(&mask, consumer))
+            source @ (Val::Boxed(..) | Val::Generator(_))
+                if let Some(all) = self.members_behind(&source) =>
+            {
+                let members = self.chosen_members(&source, all)?;
+                Ok(Seq::new(Kind::List, vec![Piece::View(self.view_of_members(members))]))
             }
             Val::Boxed(word, Ty::Heap(_, elements)) => {
                 let item = self.hints.guess(elements, Column::Items);

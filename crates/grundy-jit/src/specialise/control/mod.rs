@@ -10,5 +10,6 @@ mod expressions;
 pub(super) mod iteration;
 pub(super) mod outline;
 mod primitives;
+pub(super) mod sieves;
 pub(super) mod statements;
 pub(super) mod streaming;

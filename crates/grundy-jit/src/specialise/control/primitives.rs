@@ -1,5 +1,6 @@
 //! The builtins that are emitted directly for some types, and those that only the prelude calls.
 
+use super::sieves::{Demand, with_demand};
 use crate::ir::{Binary, Condition, Effect, Interval, Unary, Value};
 use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::state::exits::{Assumption, Cause};
@@ -242,6 +243,14 @@ impl Specialiser {
                 self.b.assume_less(*index, len);
                 self.get_item(items.clone(), Val::Int(*index))?
             }
+            ("_with_truth", [items, Val::Bool(truth)]) => {
+                with_demand(items, Demand::Truth(self.b.known(*truth) == Some(1)))
+            }
+            ("_place_in_word", [text, part, Val::Int(first), Val::Int(last)]) => {
+                self.place_in_word(text, part, Some([*first, *last])).map_or(Val::None, Val::Int)
+            }
+            ("_place_in_word", _) => Val::None,
+            ("_known_entries", [dict]) => self.known_entries(dict)?,
             ("_range_parts", [Val::Range(parts)]) => Val::tuple(parts.map(Val::Int)),
             ("_letters", [text]) => self.letters(text)?,
             ("_bits", [Val::Int(value)]) => {

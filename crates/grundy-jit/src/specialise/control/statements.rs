@@ -90,14 +90,16 @@ impl Specialiser {
                 s.run(otherwise, scope)
             }),
             (StmtKind::For { target, iterable, body, otherwise }, _) => {
-                let iterable = self.eval(iterable, frame)?;
+                let (demand, iterable) = (self.demand.take(), self.eval(iterable, frame)?);
                 self.block(|s, end| {
-                    s.for_each(iterable, &|s, item| {
+                    let round = |s: &mut Self, item| {
                         s.assign(target, item, frame)?;
                         s.block(|s, next| {
                             s.run(body, Scope { in_loop: Some((end, next)), ..scope })
                         })
-                    })?;
+                    };
+                    s.sieve((target, &iterable, body), demand, (end, scope))
+                        .unwrap_or_else(|| s.for_each(iterable, &round))?;
                     s.run(otherwise, scope)
                 })
             }
@@ -165,7 +167,7 @@ impl Specialiser {
         }
     }
 
-    fn assign(&mut self, target: &Target, value: Val, frame: &Frame) -> Step<()> {
+    pub(super) fn assign(&mut self, target: &Target, value: Val, frame: &Frame) -> Step<()> {
         match target {
             Target::Var(var) => {
                 let slot = self.writable(*var, frame)?;

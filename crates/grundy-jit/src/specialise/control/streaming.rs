@@ -47,12 +47,9 @@ pub(crate) enum Kinds {
 
 impl Kinds {
     pub(crate) fn with(self, option: &Val) -> Self {
-        let are_ints = |items: Vec<Val>| items.iter().all(|item| matches!(item, Val::Int(_)));
         let kind = match option {
             Val::Int(_) => Kinds::Ints,
-            Val::Seq(seq) if seq.kind == Kind::Tuple && seq.fixed().is_some_and(are_ints) => {
-                Kinds::TuplesOfInts
-            }
+            Val::Seq(seq) if seq.kind == Kind::Tuple && seq.ints().is_some() => Kinds::TuplesOfInts,
             _ => Kinds::Mixed,
         };
         if self == Kinds::None || self == kind { kind } else { Kinds::Mixed }
@@ -341,6 +338,7 @@ impl Specialiser {
                 let (site, slot) = (self.fresh("streamed"), Slot(frame.site, index));
                 (!self.hints.needs(site, Need::Order) && !self.body.env.contains_key(&slot))
                     .then_some(())?;
+                self.has_streamed_list = true;
                 frame.streamed.borrow_mut().push((slot, site, self.tally(stream)));
                 let kind = if self.is_new_set(value, frame) { Kind::Set } else { Kind::List };
                 let begun = if kind == Kind::Set {

@@ -3,19 +3,23 @@
 //! It takes the buffer's next free place and its end, then its input, and gives the next free place.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
-use grundy_core::{Axis, Digits, Field, key};
+use grundy_core::{Axis, Digits, Field, Position, key};
 
 use grundy_rules::tree::ParamKind;
 
-use super::Sink;
 use super::keys::bounds;
+use super::{Sink, StopAt};
 use crate::effort::Refusal;
 use crate::ir::{Address, Binary, Condition, Effect, Interval, Value};
-use crate::runtime::Routine;
+use crate::runtime::{Kind, Routine, Word};
 use crate::specialise::control::calls::Args;
-use crate::specialise::state::exits::Cause;
+use crate::specialise::state::exits::{Assumption, Cause};
+use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Slot, Val};
+use crate::specialise::values::sequences::sequence_kind;
+use crate::specialise::values::universes::Universe;
 use crate::specialise::{Specialiser, Step, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +36,8 @@ struct Buffer {
     end: Value,
     /// Where the current sum began.
     first: Slot,
+    stop: StopAt,
+    args: Value,
 }
 
 impl Buffer {
@@ -60,13 +66,18 @@ impl Sink for Buffer {
         let key = match self.keys {
             Keys::Packed => s.pack_key(position, flag, 1)?,
             Keys::General => {
-                let word = s.lend(position)?;
-                let doubled = s.routine(Routine::KeyOf, &[word], Effect::Any);
+                let doubled = s.interned_key(position)?;
                 let key = s.b.with(Binary::Shr, doubled, 1);
                 s.b.binary(Binary::Or, key, flag)
             }
         };
-        self.write(s, key)
+        self.write(s, key)?;
+        // What was put in a list may yet be taken out, by a line that has no code.
+        if is_sum || s.has_streamed_list {
+            Ok(())
+        } else {
+            s.stop_if_lost(self.stop, self.args, key)
+        }
     }
 
     fn end(&self, s: &mut Specialiser, is_sum: bool) -> Step<()> {
@@ -79,6 +90,48 @@ impl Sink for Buffer {
 }
 
 impl Specialiser {
+    /// The universe of which the interner writes positions as bits, if it takes them all.
+    fn interned_universe(&mut self) -> Option<Rc<Universe>> {
+        let members = self.game.members.clone();
+        (self.game.layout.fields.is_empty() && !members.is_empty())
+            .then(|| self.universe_with(&members))?
+    }
+
+    /// Twice the key, or twice a stand-in for it.
+    fn interned_key(&mut self, position: Val) -> Step<Value> {
+        let is_tuple = sequence_kind(&position) == Some(Kind::Tuple);
+        let is_frozen_set = matches!(position, Val::Boxed(_, Ty::Heap(Kind::FrozenSet, _)));
+        if let Some(universe) = self.interned_universe().filter(|_| is_tuple || is_frozen_set)
+            && let Some(members) = self.members_of(&position).filter(|own| own.universe == universe)
+        {
+            let is_tuple = self.b.constant(is_tuple.into());
+            return Ok(self.routine_on_bits(Routine::KeyOfBits, is_tuple, &members, Effect::Any));
+        }
+        let word = self.lend(position)?;
+        Ok(self.routine(Routine::KeyOf, &[word], Effect::Any))
+    }
+
+    fn interned_position(&mut self, key: Value, guess: &OnceCell<Ty>) -> Step<Val> {
+        let is_subsequence = |sample: &Position| {
+            matches!(sample, Position::Tuple(items) if items.is_sorted_by(|a, b| a < b)
+                && items.iter().all(|item| self.game.members.binary_search(item).is_ok()))
+        };
+        if self.game.samples.iter().all(is_subsequence)
+            && let Some(universe) = self.interned_universe()
+        {
+            let mask = self.routine(Routine::SubsequenceOf, &[key], Effect::Fresh);
+            let is_one = self.b.compare_with(Condition::Ne, mask, Word::NONE.bits());
+            if self.assumption(Assumption::Members, is_one) {
+                let bits = self.frozen_bits(mask, &universe);
+                let members = self.members_within(universe, bits);
+                return Ok(Val::view(Kind::Tuple, self.view_of_members(members)));
+            }
+        }
+        let word = self.routine(Routine::PositionOf, &[key], Effect::Any);
+        let guess = guess.get_or_init(|| self.position_ty());
+        self.unbox(word, guess)
+    }
+
     /// Ends a sum whose keys lie from `first` up to `next`.
     pub(super) fn end_sum(
         &mut self,
@@ -103,6 +156,7 @@ impl Specialiser {
     fn buffered(
         &mut self,
         keys: Keys,
+        stop: StopAt,
         work: impl Fn(&mut Self, Value, &Buffer) -> Step<()>,
     ) -> Result<Unit, Refusal> {
         let is_row =
@@ -118,16 +172,18 @@ impl Specialiser {
                 next: s.register("next", next),
                 end,
                 first: Slot(s.fresh("first"), 0),
+                stop,
+                args,
             };
             work(s, args, &buffer)?;
             s.read(buffer.next)
         })
     }
 
-    /// Its input is the key of a position.
-    pub(crate) fn expander(&mut self, keys: Keys) -> Result<Unit, Refusal> {
+    /// Its input is the key of a position, and what `stop` needs.
+    pub(crate) fn expander(&mut self, keys: Keys, stop: StopAt) -> Result<Unit, Refusal> {
         let guess = OnceCell::new();
-        self.buffered(keys, |s, args, buffer| {
+        self.buffered(keys, stop, |s, args, buffer| {
             let position = match keys {
                 Keys::Packed => {
                     let key = s.arg(args, 2, Interval::new(0, s.game.layout.size() as i64 - 1));
@@ -135,9 +191,7 @@ impl Specialiser {
                 }
                 Keys::General => {
                     let key = s.arg(args, 2, Interval::FULL);
-                    let word = s.routine(Routine::PositionOf, &[key], Effect::Any);
-                    let guess = guess.get_or_init(|| s.position_ty());
-                    s.unbox(word, guess)?
+                    s.interned_position(key, &guess)?
                 }
             };
             s.each_option(position, buffer)
@@ -164,7 +218,7 @@ impl Specialiser {
         axes: &[Axis],
         raw: bool,
     ) -> Result<Unit, Refusal> {
-        self.buffered(keys, |s, args, buffer| {
+        self.buffered(keys, StopAt::End, |s, args, buffer| {
             let typed: Vec<_> = axes
                 .iter()
                 .zip(2..)

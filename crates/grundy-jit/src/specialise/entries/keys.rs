@@ -84,6 +84,13 @@ impl Specialiser {
                 self.hints.store_as(class, Storage::Hashed);
                 Ok(Val::Boxed(word, Ty::Heap(Kind::FrozenSet, class)))
             }
+            Field::Subsequence(members) => match self.universe_with(members) {
+                Some(universe) => {
+                    let members = self.members_within(universe, vec![code]);
+                    Ok(Val::view(Kind::Tuple, self.view_of_members(members)))
+                }
+                None => self.unbox(word, &Ty::seq(Kind::Tuple, Ty::Any)),
+            },
             Field::Same(only) => {
                 let Some(word) = self.machine.context().constant(only) else { return self.raise() };
                 let (word, ty) = (self.constant_word(word), self.ty_of_constant(only));
@@ -117,10 +124,9 @@ impl Specialiser {
                 }
                 Field::Sorted(stairs)
                     if let Val::Seq(row) = &value
-                        && row.kind == Kind::Tuple
-                        && let Some(code) = self.pack_outline(row, stairs)? =>
+                        && row.kind == Kind::Tuple =>
                 {
-                    code
+                    self.pack_outline(row, stairs)?
                 }
                 Field::Set(ref members)
                     if let Some(mask) =
@@ -131,6 +137,14 @@ impl Specialiser {
                 {
                     let code = Val::Int(self.bits(&mask)[0]);
                     self.int_within(code, Interval::NATURAL)?
+                }
+                Field::Subsequence(ref members)
+                    if let (Val::Seq(row), Some(universe)) =
+                        (&value, self.universe_with(members))
+                        && row.kind == Kind::Tuple
+                        && let Some(code) = self.pack_members(&universe, row)? =>
+                {
+                    code
                 }
                 _ => self.pack_by_routine(index, field, value)?,
             };
@@ -156,7 +170,7 @@ impl Specialiser {
         if is_tuple { self.sharpen_to_tuple(value) } else { Ok(value) }
     }
 
-    pub(super) fn int_within(&mut self, value: Val, range: Interval) -> Step<Value> {
+    pub(in crate::specialise) fn int_within(&mut self, value: Val, range: Interval) -> Step<Value> {
         let value = match value {
             Val::Int(value) | Val::Bool(value) => value,
             Val::Boxed(word, Ty::Any | Ty::Wide) => {
@@ -319,20 +333,20 @@ impl Specialiser {
         let Field::Row { ref digits, bits, .. } = self.game.layout.fields[field] else {
             return None;
         };
-        let all = items_of(digits, bits).1;
-        let (wrap, range): (fn(Value) -> Val, _) = match (digits, &view.item) {
-            (Digits::Ints { .. }, Ty::Int(range)) => (Val::Int, *range),
-            (Digits::Letters(alphabet), Ty::Letter(range))
-                if alphabet.len() as i64 == all.high - all.low + 1 =>
-            {
-                (Val::Letter, *range)
-            }
-            _ => return None,
-        };
+        let (digits, all) = (digits.clone(), items_of(digits, bits).1);
         let rest = self.slice_digits(field, packed, index, None);
         let digit = self.b.with(Binary::And, rest, (1 << bits) - 1);
-        let item = self.b.with(Binary::Add, digit, all.low);
-        Some(wrap(self.b.narrow(item, range)))
+        let plain = self.b.with(Binary::Add, digit, all.low);
+        match (digits, &view.item) {
+            (Digits::Ints { .. }, &Ty::Int(range)) => Some(Val::Int(self.b.narrow(plain, range))),
+            (Digits::Letters(alphabet), &Ty::Letter(range)) => {
+                let codes = alphabet.iter().cycle().take(1 << bits).map(|&letter| letter as i64);
+                let has_gaps = alphabet.len() as i64 <= all.high - all.low;
+                let code = if has_gaps { self.tabulated(codes.collect(), digit) } else { plain };
+                Some(Val::Letter(self.b.narrow(code, range)))
+            }
+            _ => None,
+        }
     }
 
     /// The least or greatest of each of `count` digits and `limit`, all at once.
@@ -373,6 +387,57 @@ impl Specialiser {
         // Past the end, the least of zero and the limit is still zero.
         let zero = self.b.constant(0);
         Some(if op == Binary::Min { all } else { self.slice_digits(field, all, zero, Some(count)) })
+    }
+
+    /// Where some known letters first occur in a string, or -1, if all its digits can be compared at
+    /// once. `within` are the first place to try and the last, at which the letters must still fit.
+    pub(in crate::specialise) fn place_in_word(
+        &mut self,
+        text: &Val,
+        part: &Val,
+        within: Option<[Value; 2]>,
+    ) -> Option<Value> {
+        let Val::Seq(text) = text else { return None };
+        let (Kind::Str, [Piece::View(view)]) = (text.kind, &text.pieces[..]) else { return None };
+        let (field, packed) = self.whole_digits(view)?;
+        let Field::Row { digits: Digits::Letters(ref alphabet), bits, max_len } =
+            self.game.layout.fields[field]
+        else {
+            return None;
+        };
+        let letters = match part {
+            Val::Seq(part) if part.kind == Kind::Str => part.fixed()?,
+            _ => vec![part.clone()],
+        };
+        let digit = |letter: &Val| {
+            let &Val::Letter(code) = letter else { return None };
+            alphabet.iter().position(|&known| Some(known as i64) == self.b.known(code))
+        };
+        let wanted: Vec<_> = letters.iter().map(digit).collect::<Option<_>>()?;
+        (1..=max_len as usize).contains(&wanted.len()).then_some(())?;
+
+        let (bits, ones) = (i64::from(bits), (0..max_len).map(|at| 1 << (bits * at)).sum::<i64>());
+        let mut misses = self.b.constant(0);
+        for (&digit, at) in wanted.iter().zip(0..) {
+            let differing = self.b.with(Binary::Xor, packed, digit as i64 * ones);
+            for bit in at * bits..(at + 1) * bits {
+                let lowered = self.b.with(Binary::Shr, differing, bit);
+                misses = self.b.binary(Binary::Or, misses, lowered);
+            }
+        }
+        let all = [self.b.constant(0), self.b.with(Binary::Sub, view.len, wanted.len() as i64)];
+        let [first, last] = within.unwrap_or(all);
+        let first = self.b.with(Binary::Min, first, max_len.into());
+        let (zero, every) = (self.b.constant(0), self.b.constant(ones));
+        let onward = self.place_digits(zero, every, first, bits as u32);
+        let tried = self.b.with(Binary::And, onward, ones);
+        let missed = self.b.binary(Binary::And, tried, misses);
+        let hits = self.b.binary(Binary::Xor, tried, missed);
+        let [zeros, bits] = [self.b.unary(Unary::TrailingZeros, hits), self.b.constant(bits)];
+        let (place, none) = (self.b.floor_div(zeros, bits), self.b.constant(-1));
+        let is_found = self.b.compare(Condition::Le, place, last);
+        let place = self.b.select(is_found, place, none);
+        Some(self.b.narrow(place, Interval::new(-1, i64::from(max_len) - wanted.len() as i64)))
     }
 
     /// The digits of a row from `start` on, or so many of them.

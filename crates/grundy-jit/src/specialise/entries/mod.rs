@@ -9,6 +9,7 @@ mod fill;
 mod keys;
 mod outlines;
 mod probe;
+mod stops;
 mod top_level;
 
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use grundy_rules::Signature;
 pub(crate) use outlines::Outline;
 pub(super) use probe::Unrolling;
 pub(crate) use probe::{Probe, Yield, rest_arg};
+pub(crate) use stops::StopAt;
 pub(crate) use top_level::Export;
 
 use super::control::calls::Args;
@@ -87,6 +89,8 @@ impl Specialiser {
     pub(crate) fn lists_alike(&self, plan: &KeyPlan) -> bool {
         (self.game.pairs_cancel, self.game.canonical) == (plan.pairs_cancel, plan.canonical)
             && self.game.members == plan.members
+            && (plan.members.is_empty()
+                || self.game.layout.fields.is_empty() == plan.layout.fields.is_empty())
     }
 
     /// The guess at the positions that the runtime makes.

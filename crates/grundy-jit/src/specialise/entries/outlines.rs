@@ -62,6 +62,15 @@ fn outline_of_view(view: &View) -> Option<Outline> {
     if let &Origin::Outline(outline) = view.origin.as_deref()? { Some(outline) } else { None }
 }
 
+/// Whether the view's items are known to run the way that the stairs do.
+fn is_in_order(view: &View, stairs: Stairs) -> bool {
+    match view.origin.as_deref() {
+        Some(&Origin::Sorted { descending, .. }) => descending == stairs.descending,
+        Some(Origin::Outline(outline)) => outline.stairs.descending == stairs.descending,
+        _ => false,
+    }
+}
+
 impl Specialiser {
     /// The row with this code in a field, whose items in memory are those of `word`.
     pub(super) fn unpack_stairs(
@@ -190,20 +199,8 @@ impl Specialiser {
         [self.b.binary(Binary::Or, lower, raised), self.b.binary(Binary::And, fits, rises)]
     }
 
-    /// The row's code, if that can be had from its pieces.
-    pub(super) fn pack_outline(&mut self, row: &Seq, stairs: Stairs) -> Step<Option<Value>> {
-        let is_in_order = |piece: &Piece| match piece {
-            Piece::View(view) => match view.origin.as_deref() {
-                Some(&Origin::Sorted { descending, .. }) => descending == stairs.descending,
-                Some(Origin::Outline(outline)) => outline.stairs.descending == stairs.descending,
-                _ => false,
-            },
-            Piece::Repeat(..) => false,
-            Piece::One(_) => true,
-        };
-        if !row.pieces.iter().all(is_in_order) {
-            return Ok(None);
-        }
+    /// The row's code, which misses if its items are out of order.
+    pub(super) fn pack_outline(&mut self, row: &Seq, stairs: Stairs) -> Step<Value> {
         let len = self.len_of(&row.pieces);
         let (shortest, longest) = stairs.lens.unwrap_or((0, stairs.bits));
         let len = self.int_within(Val::Int(len), Interval::new(shortest.into(), longest.into()))?;
@@ -211,7 +208,13 @@ impl Specialiser {
         let pieces = smallest_first(&row.pieces, stairs);
         let is_sure = self.are_successive(&pieces, stairs);
         for piece in pieces.chunks(1) {
-            let (more, len) = (self.outline_of(piece, stairs)?, self.len_of(piece));
+            let more = match &piece[0] {
+                Piece::View(view) if !is_in_order(view, stairs) => {
+                    self.outline_in_order(view, stairs)?
+                }
+                _ => self.outline_of(piece, stairs)?,
+            };
+            let len = self.len_of(piece);
             if self.b.known(count) == Some(0) {
                 code = more;
             } else {
@@ -233,7 +236,36 @@ impl Specialiser {
             let fits = self.b.compare(Condition::Below, code, end);
             self.guard(fits, Cause::Miss)?;
         }
-        Ok(Some(stairs.lens.map_or(code, |lens| self.rank(stairs, lens, code, len))))
+        Ok(stairs.lens.map_or(code, |lens| self.rank(stairs, lens, code, len)))
+    }
+
+    /// The outline of a view whose items must be in order as they are. It is below 2^62.
+    fn outline_in_order(&mut self, view: &View, stairs: Stairs) -> Step<Value> {
+        let [zero, one] = [0, 1].map(|value| self.b.constant(value));
+        let (all, count) = (self.register("outline", zero), self.register("count", zero));
+        let add = |s: &mut Self, item| {
+            let (item, before, below) =
+                (s.int_within(item, bounds(stairs.items()))?, s.read(all)?, s.read(count)?);
+            let place = s.b.linear(&[(item, 1), (below, 1)], stairs.low.wrapping_neg());
+            let place = s.int_within(Val::Int(place), Interval::new(0, 61))?;
+            let step = s.b.binary(Binary::Shl, one, place);
+            let rises = s.b.compare(Condition::Below, before, step);
+            s.guard(rises, Cause::Miss)?;
+            let (after, below) =
+                (s.b.binary(Binary::Or, before, step), s.b.with(Binary::Add, below, 1));
+            s.set(all, Val::Int(after));
+            s.set(count, Val::Int(below));
+            Ok(())
+        };
+        match stairs.descending {
+            false => self.for_each_in_piece(&Piece::View(view.clone()), &add)?,
+            true => self.count_to(view.len, &|s, passed| {
+                let index = s.b.linear(&[(view.len, 1), (passed, -1)], -1);
+                s.view_item(view, index).and_then(|item| add(s, item))
+            })?,
+        }
+        self.release(count)?;
+        self.release(all)
     }
 
     /// The outline must be one of the stairs', with `len` ones.

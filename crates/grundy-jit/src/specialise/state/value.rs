@@ -12,7 +12,9 @@ use super::hints::Site;
 use super::types::Ty;
 use crate::ir::{Cell, Value};
 use crate::runtime::{Kind, Word};
+use crate::specialise::control::sieves::Demand;
 use crate::specialise::entries::Outline;
+use crate::specialise::values::members::Members;
 
 pub(crate) type Env = BTreeMap<Slot, Val>;
 
@@ -112,11 +114,19 @@ pub(crate) struct View {
 #[derive(Debug, PartialEq)]
 pub(crate) enum Origin {
     /// Small ints or letters, put in order.
-    Sorted { pieces: Vec<Piece>, descending: bool },
+    Sorted {
+        pieces: Vec<Piece>,
+        descending: bool,
+    },
     /// The same, with one replaced.
-    Patched { base: View, place: Value, item: Val },
+    Patched {
+        base: View,
+        place: Value,
+        item: Val,
+    },
     /// The code that they would have in a field.
     Outline(Outline),
+    Members(Members),
 }
 
 #[derive(Clone, Debug)]
@@ -142,12 +152,13 @@ pub(crate) enum Place {
 }
 
 /// A call of a generator, whose body is inlined where it is iterated.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Generator {
     pub(crate) closure: Shared<Closure>,
     pub(crate) args: Vec<Val>,
     /// Holds whether it has yet to start.
     pub(crate) is_fresh: Slot,
+    pub(crate) demand: Option<Demand>,
 }
 
 /// An `Rc` that equals only itself.

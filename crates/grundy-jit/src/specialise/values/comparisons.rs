@@ -161,6 +161,12 @@ impl Specialiser {
         let is_one_item = !in_text || matches!(item, Val::Letter(_));
         let found = match &container {
             _ if let Some(mask) = self.as_mask(&container) => return self.mask_has(&mask, item),
+            _ if let Some(members) = self.members_of(&container) => {
+                return self.is_among(&members, item);
+            }
+            _ if let Some(place) = self.place_in_word(&container, &item, None) => {
+                return Ok(self.b.at_least(place, 0));
+            }
             _ if let Some(place) = self.tabulated_place(&container, &item) => {
                 return Ok(self.b.at_least(place, 0));
             }

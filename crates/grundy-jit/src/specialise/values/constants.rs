@@ -25,8 +25,8 @@ pub(crate) struct Constants {
     types: FxHashMap<usize, Ty>,
     position_types: FxHashMap<Position, Ty>,
     closures: FxHashMap<usize, Shared<Closure>>,
-    /// The packed lists that are read in place, by address.
-    tables: FxHashMap<Import, usize>,
+    /// The packed lists that are read in place and the other objects, by address.
+    objects: FxHashMap<Import, usize>,
     /// The imports that are words.
     words: FxHashMap<Import, Word>,
     pool: FxHashMap<(Kind, Vec<Word>), runtime::Object>,
@@ -37,14 +37,14 @@ pub(crate) struct Constants {
 
 impl Default for Constants {
     fn default() -> Self {
-        let (types, position_types, closures, tables, words, pool, arrays, terms) =
+        let (types, position_types, closures, objects, words, pool, arrays, terms) =
             Default::default();
         Constants {
             importer: Importer::new(true),
             types,
             position_types,
             closures,
-            tables,
+            objects,
             words,
             pool,
             arrays,
@@ -152,8 +152,35 @@ impl Specialiser {
                 let item = self.hints.item_of(&ty);
                 Val::view(kind, self.constant_view(object, item))
             }
-            (ty, _) => Val::Boxed(self.constant_word(word), ty),
+            (ty, _) => {
+                let word = self.constant_word(word);
+                if let (&Inst::Import(import, _), &Datum::Object(id)) = (self.b.inst(word), datum) {
+                    self.constants.objects.insert(import, id);
+                }
+                Val::Boxed(word, ty)
+            }
         })
+    }
+
+    /// The number in the snapshot of what lies at this address.
+    fn object_at(&self, address: Value) -> Option<usize> {
+        let Inst::Import(import, 0) = self.b.inst(address) else { return None };
+        self.constants.objects.get(import).copied()
+    }
+
+    /// The pairs of a dict of the module's, if they are few enough to unroll a loop for.
+    pub(in crate::specialise) fn known_entries(&mut self, dict: &Val) -> Step<Val> {
+        let (&Val::Boxed(word, _), module) = (dict, self.module.clone()) else {
+            return Ok(Val::None);
+        };
+        let entries = self.object_at(word).and_then(|id| entries_of(&objects(&module)[id]));
+        let Some((_, entries)) = entries.filter(|(_, all)| self.unrolling.allows(all.len())) else {
+            return Ok(Val::None);
+        };
+        let pair = |(key, value): &(Datum, Datum)| {
+            Ok(Val::tuple([self.constant_within(key, 1)?, self.constant_within(value, 1)?]))
+        };
+        entries.iter().map(pair).collect::<Step<Vec<_>>>().map(Val::tuple)
     }
 
     pub(in crate::specialise) fn constant_word(&mut self, word: Word) -> Value {
@@ -225,7 +252,7 @@ impl Specialiser {
             Packed::I64(_) => return None,
         };
         let import = self.machine.imports.name(address);
-        self.constants.tables.insert(import, id);
+        self.constants.objects.insert(import, id);
         let ty = self.datum_ty(&Datum::Object(id));
         let (items, len) = (self.b.import(import, 0), self.b.constant(len as i64));
         Some(View { narrow: Some(cell), ..View::of_words(items, len, self.hints.item_of(&ty)) })
@@ -233,8 +260,7 @@ impl Specialiser {
 
     /// The words of a whole packed constant, which are made only once.
     pub(super) fn unpacked_constant(&mut self, view: &View) -> Option<View> {
-        let Inst::Import(import, 0) = self.b.inst(view.items) else { return None };
-        let id = *self.constants.tables.get(import)?;
+        let id = self.object_at(view.items)?;
         let len = self.b.known(view.len)?;
         let object = self
             .import(&Datum::Object(id))?

@@ -11,7 +11,7 @@ use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Origin, Piece, Seq, Slot, Val, View};
 use crate::specialise::{Specialiser, Step};
 
-/// Each edit of a draft may copy it, so a longer one is better changed in place.
+/// Each edit of a draft may copy it, so one with a longer piece is better changed in place.
 const MAX_EDITED: i64 = 64;
 /// More ints have no shape once they are sorted, and their network would be slow to study.
 const MAX_SHAPED: usize = 3;
@@ -43,9 +43,23 @@ impl Specialiser {
         Ok(())
     }
 
+    /// Whether its items are few, and point at nothing.
     fn is_short(&mut self, seq: &Seq) -> bool {
-        let len = self.len_of(&seq.pieces);
-        self.b.range(len).high <= MAX_EDITED && is_scalar(&self.item_ty(seq))
+        seq.pieces.iter().all(|piece| {
+            let len = self.len_of(std::slice::from_ref(piece));
+            self.b.range(len).high <= MAX_EDITED
+                && match piece {
+                    Piece::One(item) | Piece::Repeat(item, _) => self.is_immediate(item),
+                    Piece::View(view) => {
+                        view.item.is_immediate()
+                            || matches!(view.origin.as_deref(), Some(Origin::Patched { .. }))
+                    }
+                }
+        })
+    }
+
+    fn is_immediate(&mut self, item: &Val) -> bool {
+        item.is_plain() && self.ty(item).is_immediate()
     }
 
     pub(super) fn set_in_draft(&mut self, site: Site, index: Value, item: Val) -> Step<()> {
@@ -57,7 +71,7 @@ impl Specialiser {
             }
             let (old, new) = (s.item_ty(seq), s.ty(&item));
             let ty = s.hints.join(&old, &new);
-            if !s.is_short(seq) || !is_scalar(&ty) {
+            if !s.is_short(seq) || !new.is_immediate() {
                 return Ok(None);
             }
             let len = s.len_of(&seq.pieces);
@@ -121,6 +135,9 @@ impl Specialiser {
             let Some(descending) = s.b.known(reverse).map(|flag| flag != 0) else {
                 return Ok(None);
             };
+            if !descending && let Some(members) = s.sort_members(seq)? {
+                return Ok(Some(vec![Piece::View(s.view_of_members(members))]));
+            }
             if let Some(ints) = ints(seq).filter(|ints| !s.is_probing || ints.len() <= MAX_SHAPED) {
                 return Ok(Some(pieces_of(s.sorted_in_registers(ints, descending))));
             }

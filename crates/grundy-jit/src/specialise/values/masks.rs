@@ -8,14 +8,14 @@ use std::rc::Rc;
 use grundy_rules::tree::{BinaryOp, CompareOp};
 
 use super::boxing::field_of;
+use super::members::Members;
 use super::universes::Universe;
-use crate::ir::{Address, Binary, Condition, Effect, Interval, Rounds, Unary, Value};
+use crate::ir::{Address, Binary, Condition, Effect, Interval, Value};
 use crate::runtime::heap::field;
 use crate::runtime::word::OBJECT_TAG;
 use crate::runtime::{Kind, Routine};
-use crate::specialise::control::iteration::Consumer;
 use crate::specialise::state::exits::{Assumption, Cause};
-use crate::specialise::state::hints::{Elements, Storage};
+use crate::specialise::state::hints::{Elements, Need, Storage};
 use crate::specialise::state::types::Ty;
 use crate::specialise::state::value::{Slot, Val};
 use crate::specialise::{Specialiser, Step};
@@ -81,7 +81,11 @@ impl Specialiser {
         }
     }
 
-    fn frozen_bits(&mut self, word: Value, universe: &Universe) -> Vec<Value> {
+    pub(in crate::specialise) fn frozen_bits(
+        &mut self,
+        word: Value,
+        universe: &Universe,
+    ) -> Vec<Value> {
         (0..universe.words())
             .map(|at| self.b.load_fixed(bits_field(word, at), Interval::FULL))
             .collect()
@@ -107,20 +111,17 @@ impl Specialiser {
         }
     }
 
-    /// The bits of a mask that must have no outsiders.
-    fn exact_bits(&mut self, mask: &Mask) -> Vec<Value> {
+    /// Those of a mask that must have no outsiders.
+    pub(super) fn exact_members(&mut self, mask: &Mask) -> Members {
         let bits = self.bits(mask);
         self.bet_on_members(mask.class, bits[bits.len() - 1]);
-        bits.into_iter()
-            .zip(mask.universe.ranges())
-            .map(|(word, range)| self.b.narrow(word, range))
-            .collect()
+        self.members_within(mask.universe.clone(), bits)
     }
 
     /// Readies a set for a routine, which cannot work on a mask with outsiders.
     pub(super) fn shun_outsiders(&mut self, value: &Val) {
         if let Some(mask) = self.as_mask(value) {
-            self.exact_bits(&mask);
+            self.exact_members(&mask);
         }
     }
 
@@ -161,11 +162,8 @@ impl Specialiser {
     }
 
     pub(super) fn mask_len(&mut self, mask: &Mask) -> Value {
-        let (bits, zero) = (self.exact_bits(mask), self.b.constant(0));
-        bits.into_iter().fold(zero, |len, word| {
-            let ones = self.b.unary(Unary::CountOnes, word);
-            self.b.binary(Binary::Add, len, ones)
-        })
+        let members = self.exact_members(mask);
+        self.count_members(&members)
     }
 
     pub(super) fn mask_has(&mut self, mask: &Mask, item: Val) -> Step<Value> {
@@ -186,6 +184,12 @@ impl Specialiser {
             let is_mask = self.draws_on(class, &source.universe);
             return Ok(is_mask.then(|| self.new_mask(kind, class, &source.universe, bits)));
         }
+        if let Some(source) = self.members_behind(iterable)
+            && self.draws_on(class, &source.universe)
+        {
+            let Members { universe, bits } = self.chosen_members(iterable, source)?;
+            return Ok(Some(self.new_mask(kind, class, &universe, bits)));
+        }
         if let Val::Boxed(_, Ty::Heap(..)) | Val::Seq(_) = iterable {
             self.note_items_of(class, iterable);
         }
@@ -197,12 +201,8 @@ impl Specialiser {
         let zero = self.b.constant(0);
         let words: Vec<Slot> = (0..universe.words()).map(|_| self.register("mask", zero)).collect();
         self.for_each(iterable.clone(), &|s, item| {
-            for (&slot, bit) in words.iter().zip(s.bits_of_new_member(class, &universe, item)?) {
-                let word = s.read(slot)?;
-                let word = s.b.binary(Binary::Or, word, bit);
-                s.set(slot, Val::Int(word));
-            }
-            Ok(())
+            let bits = s.bits_of_new_member(class, &universe, item)?;
+            s.add_bits(&words, &bits)
         })?;
         let bits = words.into_iter().map(|slot| self.release(slot)).collect::<Step<_>>()?;
         Ok(Some(self.new_mask(kind, class, &universe, bits)))
@@ -290,7 +290,7 @@ impl Specialiser {
                 (BinaryOp::And, vec![self.b.constant(0); universe.words()], Val::None)
             }
             (".pop" | "min", []) if may_change || name == "min" => {
-                let bits = self.exact_bits(mask);
+                let bits = self.exact_members(mask).bits;
                 let has_any = self.any_bit(&bits);
                 self.guard(has_any, Cause::Failed)?;
                 let (place, rest) = self.split_lowest(&bits);
@@ -311,55 +311,28 @@ impl Specialiser {
         self.set_bits(mask, after).map(|()| Some(result))
     }
 
-    /// The place of the lowest bit, which must exist, and the other bits.
-    fn split_lowest(&mut self, bits: &[Value]) -> (Value, Vec<Value>) {
-        let (mut place, mut rest) = (None, Vec::new());
-        for (at, &word) in bits.iter().enumerate().rev() {
-            let zeros = self.b.unary(Unary::TrailingZeros, word);
-            let here = self.b.with(Binary::Add, zeros, 64 * at as i64);
-            let is_here = self.any_bit(&[word]);
-            place = Some(place.map_or(here, |later| self.b.select(is_here, here, later)));
-            for (later, &whole) in rest.iter_mut().zip(&bits[at + 1..]) {
-                *later = self.b.select(is_here, whole, *later);
-            }
-            let less = self.b.with(Binary::Sub, word, 1);
-            rest.insert(0, self.b.binary(Binary::And, word, less));
-        }
-        (place.expect("a mask has a word"), rest)
-    }
-
-    /// The members in ascending order.
-    pub(in crate::specialise) fn for_each_member(
+    /// Runs one round of a loop over a set or sequence, which had these members when it began.
+    pub(in crate::specialise) fn unchanging(
         &mut self,
-        mask: &Mask,
-        consumer: Consumer,
+        (source, members): (&Val, &Members),
+        round: impl FnOnce(&mut Self) -> Step<()>,
     ) -> Step<()> {
-        let bits = self.exact_bits(mask);
-        let counters: Vec<_> = bits.iter().copied().zip(mask.universe.ranges()).collect();
-        let rounds = Rounds::Few(1 + mask.universe.table.len() as i64 / 4);
-        self.block(|s, end| {
-            let enters = s.any_bit(&bits);
-            s.jump_if(enters, false, end)?;
-            s.repeat(
-                &counters,
-                |_| rounds,
-                |s, left| {
-                    s.b.promise_end();
-                    let (place, rest) = s.split_lowest(left);
-                    let (member, changes) = (s.member_at(&mask.universe, place)?, s.changes);
-                    consumer(s, member)?;
-                    if mask.kind == Kind::Set && s.changes != changes {
-                        for (now, &before) in s.bits(mask).into_iter().zip(&bits) {
-                            let is_unchanged = s.b.compare(Condition::Eq, now, before);
-                            s.guard(is_unchanged, Cause::Failed)?;
-                        }
-                    }
-                    let again = s.any_bit(&rest);
-                    s.jump_if(again, false, end)?;
-                    Ok(rest)
-                },
-            )
-        })
+        let changes = self.changes;
+        round(self)?;
+        match source {
+            _ if self.changes == changes => {}
+            &Val::Draft(site) if self.members_of(source).as_ref() != Some(members) => {
+                self.hints.require(site, Need::Memory);
+            }
+            _ if let Some(mask) = self.as_mask(source).filter(|mask| mask.kind == Kind::Set) => {
+                for (now, &before) in self.bits(&mask).into_iter().zip(&members.bits) {
+                    let is_unchanged = self.b.compare(Condition::Eq, now, before);
+                    self.guard(is_unchanged, Cause::Failed)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Bets that the word is a mask of this kind, over the universe.

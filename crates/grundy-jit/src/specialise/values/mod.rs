@@ -12,6 +12,7 @@ mod containers;
 mod edits;
 mod lists;
 pub(super) mod masks;
+pub(super) mod members;
 mod numbers;
 mod operators;
 pub(super) mod sequences;

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::constants::MAX_FIXED;
 use crate::ir::{Address, Binary, Cell, Condition, Effect, Interval, Value};
 use crate::runtime::heap::MAX_WORDS;
 use crate::runtime::{Kind, Routine};
@@ -15,8 +16,6 @@ use crate::specialise::{Specialiser, Step};
 pub(crate) const LENGTHS: Interval = Interval::new(0, MAX_WORDS as i64);
 /// Longer ropes are laid out at once.
 pub(super) const MAX_PIECES: usize = 24;
-/// So few ints are indexed by selecting among registers.
-const MAX_SELECTED: usize = 8;
 
 /// Whether the value is a tuple, a string or a list, and which.
 pub(crate) fn sequence_kind(value: &Val) -> Option<Kind> {
@@ -187,7 +186,7 @@ impl Specialiser {
                 (&Val::Letter(new), Val::Letter(old)) => {
                     return Ok(Val::Letter(self.b.select(is_new, new, old)));
                 }
-                _ => {}
+                (_, old) => return self.choose(is_new, |_| Ok(item.clone()), |_| Ok(old)),
             }
         }
         let from = self.address(view.items, index, view.narrow.unwrap_or(Cell::I64));
@@ -232,7 +231,7 @@ impl Specialiser {
         let place = self.checked_place(index, len)?;
         match (&seq.pieces[..], seq.ints()) {
             ([Piece::Repeat(item, _) | Piece::One(item)], _) => Ok(item.clone()),
-            (_, Some(ints)) if (1..=MAX_SELECTED).contains(&ints.len()) => {
+            (_, Some(ints)) if (1..=MAX_FIXED).contains(&ints.len()) => {
                 Ok(Val::Int(ints.iter().zip(0..).skip(1).fold(ints[0], |chosen, (&value, at)| {
                     let is_it = self.b.compare_with(Condition::Eq, place, at);
                     self.b.select(is_it, value, chosen)
@@ -275,7 +274,14 @@ impl Specialiser {
         let digits = self.whole_digits(&view).map(|(field, digits)| {
             (field, self.slice_digits(field, digits, start, (stop != len).then_some(count)))
         });
-        let origin = self.origin_of_slice(&view, start, count).map(Rc::new);
+        let origin = match view.members() {
+            Some(members) => {
+                let end = self.b.binary(Binary::Add, start, count);
+                self.slice_members(members, [start, end]).map(Origin::Members)
+            }
+            None => self.origin_of_slice(&view, start, count),
+        };
+        let origin = origin.map(Rc::new);
         Ok(vec![Piece::View(View { items, len: count, digits, object: None, origin, ..view })])
     }
 

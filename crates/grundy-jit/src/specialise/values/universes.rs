@@ -19,10 +19,10 @@ use crate::specialise::{Keys, Specialiser, Step};
 /// Where positions hold no set of ints, those below this are members.
 const SMALL_INTS: i64 = 63;
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Universe {
     pub(in crate::specialise) table: Object,
-    member: Ty,
+    pub(in crate::specialise) member: Ty,
     /// Its place in the specialiser's list.
     number: usize,
 }
@@ -40,7 +40,7 @@ impl Universe {
 }
 
 /// Whether values of this type may be members, and are surely no bool or float in disguise.
-fn is_like(member: &Ty, ty: &Ty, trusts_guesses: bool) -> bool {
+pub(super) fn is_like(member: &Ty, ty: &Ty, trusts_guesses: bool) -> bool {
     let like = |member, ty| is_like(member, ty, trusts_guesses);
     match (member, ty) {
         (_, Ty::Never) | (Ty::Int(_) | Ty::Wide, Ty::Int(_) | Ty::Wide) => true,
@@ -64,8 +64,9 @@ fn is_like(member: &Ty, ty: &Ty, trusts_guesses: bool) -> bool {
 impl Specialiser {
     /// Finds the universes for code that lists keys in this way.
     pub(in crate::specialise) fn choose_universes(&mut self, keys: Keys) {
-        let of_field = |field: &Field| {
-            if let Field::Set(members) = field { Some(members.clone()) } else { None }
+        let of_field = |field: &Field| match field {
+            Field::Set(members) | Field::Subsequence(members) => Some(members.clone()),
+            _ => None,
         };
         let mut lists: Vec<Arc<[Position]>> = match keys {
             _ if !self.game.may_have_sets() || self.shuns_masks => return,
@@ -130,7 +131,18 @@ impl Specialiser {
     }
 
     /// The mask of one value, which is the top bit for an outsider.
-    pub(super) fn bits_of_member(&mut self, universe: &Universe, member: Val) -> Step<Vec<Value>> {
+    pub(in crate::specialise) fn bits_of_member(
+        &mut self,
+        universe: &Universe,
+        member: Val,
+    ) -> Step<Vec<Value>> {
+        if let (&Val::Int(int), &Ty::Int(all), 1) = (&member, &universe.member, universe.words())
+            && all.high.abs_diff(all.low) + 1 == universe.table.len() as u64
+            && self.b.range(int).is_within(all)
+        {
+            let (one, place) = (self.b.constant(1), self.b.with(Binary::Sub, int, all.low));
+            return Ok(vec![self.b.binary(Binary::Shl, one, place)]);
+        }
         let (lookup, words) = (self.look_up(universe.table, member)?, universe.words() as i64);
         let word = |at| {
             self.of_place(&lookup, |place| {
@@ -142,7 +154,11 @@ impl Specialiser {
     }
 
     /// The place must be within the universe.
-    pub(super) fn member_at(&mut self, universe: &Universe, place: Value) -> Step<Val> {
+    pub(in crate::specialise) fn member_at(
+        &mut self,
+        universe: &Universe,
+        place: Value,
+    ) -> Step<Val> {
         let (items, last) = (universe.table.items(), universe.table.len() as i64 - 1);
         let place = self.b.narrow(place, Interval::new(0, last));
         let column = |s: &mut Self, entry: &dyn Fn(Word) -> Option<i64>| {

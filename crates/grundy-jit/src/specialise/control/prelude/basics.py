@@ -10,6 +10,9 @@ The primitives:
     _is_frozen(x)                x is a sequence that cannot change
     _is_generator(x), _is_in_register(x), _range_parts(r), _bits(n)
     _item_within(x, i)           x[i], for an i that is known to be below len(x)
+    _with_truth(items, truth)    the same items, less perhaps some whose truth is the other
+    _place_in_word(s, t, i, j)   where t first starts in s from i to j, or None if that takes a loop
+    _known_entries(d)            the pairs of a small constant dict, or else None
     _letters(x)                  x, which must be a string
     _new_dict(), _new_counter(), _join(glue, parts)
     _append, _extend, _insert, _add, _remove_at, _clear, _sort, _sort_new

@@ -74,6 +74,9 @@ def _places_in(entries: Any) -> Iterator:
 
 
 def method_items(entries: Any, /) -> Iterator:
+    known = _known_entries(entries)
+    if known is not None:
+        return iter(known)
     return ((_key_at(entries, at), _value_at(entries, at)) for at in _places_in(entries))
 
 
@@ -82,4 +85,7 @@ def method_keys(entries: Any, /) -> Iterator:
 
 
 def method_values(entries: Any, /) -> Iterator:
+    known = _known_entries(entries)
+    if known is not None:
+        return (value for _, value in known)
     return (_value_at(entries, at) for at in _places_in(entries))

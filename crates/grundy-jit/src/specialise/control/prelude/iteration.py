@@ -100,14 +100,14 @@ def _groups(iterable: tuple, key: Any) -> Iterator:
 
 
 def all(items: Any, /) -> bool:
-    for item in items:
+    for item in _with_truth(items, False):
         if not item:
             return False
     return True
 
 
 def any(items: Any, /) -> bool:
-    for item in items:
+    for item in _with_truth(items, True):
         if item:
             return True
     return False

@@ -27,7 +27,11 @@ def _occurs_at(text: str, part: str, at: int) -> bool:
 def method_find(text: Any, part: Any, start: Any = 0, end: Any = None, /) -> int:
     text, part = _letters(text), _letters(part)
     first = _bound(start, 0, 0, len(text) + 1, len(text))
-    for at in range(first, _bound(end, len(text), 0, len(text), len(text)) - len(part) + 1):
+    last = _bound(end, len(text), 0, len(text), len(text)) - len(part)
+    found = _place_in_word(text, part, first, last)
+    if found is not None:
+        return found
+    for at in range(first, last + 1):
         if _occurs_at(text, part, at):
             return at
     return -1
