@@ -41,6 +41,27 @@ class Games(ProgramTest):
             self.save("p.txt", text)
             self.assertEqual(self.answer("solve", game, "@p.txt"), self.answer("solve", game, word))
 
+    def test_textbook_games_agree_with_their_codes_far_out(self):
+        heaps = [f"10^18+{more}" for more in range(36)]
+        for name, code in [("kayles", "0.77"), ("dawson", "0.137")]:
+            named, coded = (
+                self.answers("solve", g, *heaps, "--each", "--moves=0") for g in (name, code)
+            )
+            self.assertEqual([a["nimber"] for a in named], [a["nimber"] for a in coded])
+
+    def test_textbook_strategies_leave_a_loss_far_out(self):
+        for name, words in [
+            *((name, ["10^18+3", "10^17+2"]) for name in ["kayles", "lasker", "mock-turtles"]),
+            ("dawson", ["10^18", 3]),
+            ("moore", ["10^18,10^17,10^16,77,5"]),
+        ]:
+            moves = self.answer("solve", name, *words, "--moves=3")["moves"]
+            self.assertTrue(moves, name)
+            for move in moves:
+                left = [str(part).strip("[]") for part in move["to"]]
+                left += [word for part, word in enumerate(words) if part != move["part"]]
+                self.assertEqual(self.answer("solve", name, *left)["outcome"], "P", move)
+
     def test_what_is_refused(self):
         self.refused(["games", "wytoff"], "did you mean `wythoff`?")
         self.refused(["solve", "colouring", "2,2", "--misere"], "cannot be played misère")

@@ -27,15 +27,18 @@ def trees(size):
 
 # Misère play searches sums whole, so it gets only the first so many positions of these games.
 FEWER_IN_MISERE = {"bean_splitting": 20, "colouring": 11, "cutting_game": 56, "sharti": 18}
+FEWER_IN_MISERE |= dict.fromkeys(["dawson", "grundy", "kayles", "lasker", "mock_turtles"], 8)
 POSITIONS = {
     "bash": range(40),
     "bean_splitting": rows(range(2), 1, 2, 3, 4, 5),
     "candy_piles": rows(range(5), 1, 2, 3),
     "chomp": box(5, 6),
     "colouring": box(4, 4),
+    "cram": box(4, 5),
     "cutting_game": box(8, 8),
     "dag_tokens": range(1, 7),
     "darkraft": rows(["LR", "X.", "RX", "LL", "X"], 1, 2, 3),
+    "dawson": range(40),
     "digital_nim": range(120),
     "e_and_d": box(10, 10),
     "election_promises": rows((0, 1, 2), 3, 4),
@@ -43,8 +46,13 @@ POSITIONS = {
     "fibonacci_nim": range(30),
     "game_on_tree": [tree for size in range(6) for tree in trees(size)],
     "gra": [(7, pawns) for count in (1, 2, 3) for pawns in combinations(range(8), count)],
+    "grundy": range(30),
     "gurdurr": rows(["III", "II.", "I.I", ".I."], 1, 2, 3),
+    "kayles": range(40),
+    "lasker": range(30),
     "misere_nim": range(20),
+    "mock_turtles": [*range(12), "THHTH", "HHT"],
+    "moore": rows(range(4), 1, 2, 3),
     "nim": range(20),
     "northcott": box(8, 8),
     "pebbles": rows(range(5), 1, 2, 3),

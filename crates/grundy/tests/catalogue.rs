@@ -27,6 +27,17 @@ const CASES: &[Case] = &[
     ("yet-another-number-game", &[], "seq:0..3:0..7"),
     ("yet-another-number-game", &[], "seq:4..5:0..3"),
     ("fibonacci-nim", &[], "0..70"),
+    ("moore", &[], "seq:0..3:0..4"),
+    ("moore", &[("K", "3")], "seq:4:0..2"),
+    ("moore", &[("K", "1")], "seq:2:0..4"),
+    ("lasker", &[], "0..70"),
+    ("kayles", &[], "0..180"),
+    ("dawson", &[], "0..180"),
+    ("grundy", &[], "0..40"),
+    ("mock-turtles", &[], "0..40"),
+    ("mock-turtles", &[], "str:1..5:HT"),
+    ("cram", &[], "0..4 0..4"),
+    ("cram", &[], "= 1,9 12,1 1,22 2,5 7,2 6,2"),
     ("cutting-game", &[], "1..14 1..14"),
     ("cutting-game", &[], "2..5 170..230"),
     ("bean-splitting", &[], "seq:0..5:0..2"),
@@ -65,7 +76,10 @@ const CASES: &[Case] = &[
 ];
 
 /// These split so often that misère play, which searches sums whole, gets only their first few.
-const SPLITTING: [&str; 3] = ["bean-splitting", "cutting-game", "split-game"];
+const SPLITTING: [&str; 7] =
+    ["bean-splitting", "cutting-game", "split-game", "lasker", "kayles", "dawson", "grundy"];
+
+const NO_MISERE: [&str; 3] = ["colouring", "sharti", "mock-turtles"];
 
 /// A catalogue game, its twin from the same text, and the positions that the twin accepts.
 struct Twins {
@@ -117,6 +131,7 @@ fn moves(solution: &Solution) -> BTreeSet<Written<'_>> {
 
 struct Judges {
     by_law: Solver,
+    explaining: Solver,
     outcomes: Solver,
     by_rules: Solver,
 }
@@ -125,7 +140,8 @@ impl Judges {
     fn new() -> Self {
         let all = Options::new().all_moves();
         Judges {
-            by_law: Solver::new(&all.clone().on_explain(|_| ())),
+            by_law: Solver::new(&all),
+            explaining: Solver::new(&all.clone().on_explain(|_| ())),
             outcomes: Solver::new(&Options::new().outcome_only(true)),
             by_rules: Solver::new(&all.plain(true)),
         }
@@ -134,8 +150,9 @@ impl Judges {
     fn compare(&mut self, sum: &[(&Twins, &Position)]) {
         let listed: Vec<_> = sum.iter().map(|&(twins, at)| (&twins.listed, at.clone())).collect();
         let copies: Vec<_> = sum.iter().map(|&(twins, at)| (&twins.copy, at.clone())).collect();
-        let (got, wanted) =
-            (self.by_law.solve(&listed).unwrap(), self.by_rules.solve(&copies).unwrap());
+        // The working of a sum only repeats that of its parts.
+        let by_law = if sum.len() == 1 { &mut self.explaining } else { &mut self.by_law };
+        let (got, wanted) = (by_law.solve(&listed).unwrap(), self.by_rules.solve(&copies).unwrap());
         assert_eq!(
             (got.outcome(), got.nimber()),
             (wanted.outcome(), wanted.nimber()),
@@ -197,7 +214,7 @@ fn random_sums_of_different_games_agree() {
 fn misere_play_agrees_alone_and_in_sums() {
     let (nim, mut rng) = (twins(&CASES[0], true), fastrand::Rng::with_seed(6));
     for case in CASES {
-        if ["colouring", "sharti"].contains(&case.0) {
+        if NO_MISERE.contains(&case.0) {
             let [listed, _] = builders(case);
             assert!(listed.misere(true).build().unwrap_err().message().contains("only in normal"));
             continue;
@@ -257,7 +274,7 @@ fn raw_positions_agree() {
 #[test]
 fn tables_agree() {
     for case in CASES.iter().filter(|case| !case.2.starts_with('=')) {
-        let has_misere = !SPLITTING.contains(&case.0) && !["colouring", "sharti"].contains(&case.0);
+        let has_misere = !SPLITTING.contains(&case.0) && !NO_MISERE.contains(&case.0);
         for (misere, outcome_only) in [(false, false), (false, true), (has_misere, true)] {
             let options = Options::new().outcome_only(outcome_only);
             let [got, wanted] = builders(case).map(|game| {

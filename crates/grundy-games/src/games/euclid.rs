@@ -96,7 +96,7 @@ impl Theory for Euclid {
 }
 
 fn poj2348(input: &mut Input, output: &mut String) -> Result<()> {
-    loop {
+    while input.has_more()? {
         let a = input.natural("a number or the closing `0 0`", 0)?;
         let b = input.natural("the second number of a pair", 0)?;
         let (small, large) = if a <= b { (a, b) } else { (b, a) };
@@ -109,4 +109,5 @@ fn poj2348(input: &mut Input, output: &mut String) -> Result<()> {
         let wins = small == large || &large * &large > (large + &small) * small;
         verdict(output, wins, ["Stan wins", "Ollie wins"]);
     }
+    Ok(())
 }

@@ -96,7 +96,7 @@ impl Theory for FibonacciNim {
 }
 
 fn hdu2516(input: &mut Input, output: &mut String) -> Result<()> {
-    loop {
+    while input.has_more()? {
         let stones = input.natural("a heap or the closing `0`", 0)?;
         if stones.is_zero() {
             input.close();
@@ -105,4 +105,5 @@ fn hdu2516(input: &mut Input, output: &mut String) -> Result<()> {
         input.budget().check()?;
         verdict(output, wins(&stones, &(&stones - 1u8)), ["First win", "Second win"]);
     }
+    Ok(())
 }

@@ -5,9 +5,11 @@ mod bean_splitting;
 mod candy_piles;
 mod chomp;
 mod colouring;
+mod cram;
 mod cutting_game;
 mod dag_tokens;
 mod darkraft;
+mod dawson;
 mod digital_nim;
 mod e_and_d;
 mod election_promises;
@@ -15,8 +17,13 @@ mod euclid;
 mod fibonacci_nim;
 mod game_on_tree;
 mod gra;
+mod grundy;
 mod gurdurr;
+mod kayles;
+mod lasker;
 mod misere_nim;
+mod mock_turtles;
+mod moore;
 mod nim;
 mod northcott;
 mod pebbles;
@@ -61,6 +68,13 @@ pub static CATALOGUE: &[&crate::Entry] = &[
     &wythoff::ENTRY,
     &yet_another_number_game::ENTRY,
     &fibonacci_nim::ENTRY,
+    &moore::ENTRY,
+    &lasker::ENTRY,
+    &kayles::ENTRY,
+    &dawson::ENTRY,
+    &grundy::ENTRY,
+    &mock_turtles::ENTRY,
+    &cram::ENTRY,
     &cutting_game::ENTRY,
     &bean_splitting::ENTRY,
     &take_half::ENTRY,

@@ -2,6 +2,7 @@
 
 pub(crate) mod binary;
 pub(crate) mod dag;
+pub(crate) mod periodic;
 pub(crate) mod positions;
 pub(crate) mod words;
 

@@ -12,6 +12,11 @@ pub(crate) fn take(from: &BigUint, to: &BigUint) -> String {
     format!("take {} from the heap of {from}, leaving {to}", from - to)
 }
 
+/// "split the heap of 7 into 3 and 4".
+pub(crate) fn split(from: &BigUint, to: &[BigUint]) -> String {
+    format!("split the heap of {from} into {}", list(to, " and "))
+}
+
 /// The items between separators, cut short if they are many.
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     let mut texts: Vec<_> = items.into_iter().take(SHOWN + 1).map(|i| i.to_string()).collect();
