@@ -294,7 +294,7 @@ pub(crate) enum Language {
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub(crate) struct Common {
-    /// Replace a constant of the rule file with a Python literal
+    /// Replace a constant of the rule file with a Python literal, or with @FILE
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub(crate) set: Vec<(String, String)>,
     /// Find only who wins

@@ -12,7 +12,7 @@ use crate::failure::{Failure, Result};
 use crate::output::Output;
 use crate::solve::UNPROVED;
 use crate::supervisor;
-use crate::terminal::{RESET, ZERO};
+use crate::terminal::{self, RESET, ZERO};
 
 pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Result<()> {
     let format = format(args)?;
@@ -70,7 +70,17 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
         Format::Csv => table::write_csv(out, &table),
         Format::Json => table::write_json(out, &table),
         Format::Bfile => table::write_bfile(out, &table),
-        Format::Png => Picture::new(&game, &table, args.wrap).write_png(out),
+        Format::Png => {
+            let picture = Picture::new(&game, &table, args.wrap);
+            let missing = picture.missing_letters();
+            if !missing.is_empty() {
+                terminal::say(
+                    "warning",
+                    &format!("no font has `{missing}`; install one, or write an SVG"),
+                );
+            }
+            picture.write_png(out)
+        }
         Format::Svg => Picture::new(&game, &table, args.wrap).write_svg(out),
     })
 }

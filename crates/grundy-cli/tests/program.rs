@@ -122,6 +122,11 @@ fn input_files_and_words() {
 }
 
 #[test]
+fn working() {
+    python(&["crates/grundy-cli/tests/test_working.py"]);
+}
+
+#[test]
 fn long_searches() {
     python(&["crates/grundy-cli/tests/test_search.py"]);
 }

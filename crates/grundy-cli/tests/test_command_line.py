@@ -81,7 +81,7 @@ class Solve(ProgramTest):
         lines = "\ufeff 7\r\n\r\n[1,2]\t\r\n1e1"
         answers = self.answers("solve", "bash.py", "-", "--each", stdin=lines)
         self.assertEqual([answer["nimber"] for answer in answers], [3, 3, 2])
-        self.refused(["solve", "wythoff.py", "-"], "<stdin>:2:1", stdin="1,2\n3 5\n")
+        self.refused(["solve", "wythoff.py", "-"], "<stdin>:2:1", stdin="1,2\n3 5 7\n")
         self.refused(["solve", "bash.py", "-"], "holds no position")
 
     def test_each_goes_on_after_a_limit(self):
@@ -154,7 +154,7 @@ class Graphs(ProgramTest):
         for text, mention in [
             ("a b\na b 3\n", "g.txt:2"),
             ("# nothing\n", "holds no edge"),
-            (b"a b\n\xe9 a\n", "g.txt:2 is not UTF-8"),
+            (b"a b\n\xe9 a\n", "g.txt is not UTF-8 text\n --> g.txt:2:1"),
             ("a b\n".encode("utf-16-le"), "UTF-8"),
         ]:
             self.save("g.txt", text)

@@ -79,6 +79,26 @@ class Pictures(ProgramTest):
         zeros = {(n // 4000, n % 4000 // 4) for n in range(0, 8000, 777)}
         self.assertEqual(where(ORANGE, grid), zeros)
 
+    def test_a_thin_ray_is_drawn_thick(self):
+        self.save("rooks.py", ROOKS)
+        svg = self.text("table", "rooks.py", "0..599", "0..599", "--outcome", "--format", "svg")
+        self.assertEqual(svg.count('width="3" height="3" fill="#e66100"'), 600)
+
+    def test_a_title_in_another_script_is_drawn_or_reported(self):
+        for titles in [("Игра", "Куча"), ("取石子", "巴什博")]:
+            pictures, warnings = [], ""
+            for title in titles:
+                self.save("t.py", f'"""{title}"""\ndef moves(n): return range(n)\n')
+                warnings += self.run_grundy(
+                    "table", "t.py", "0..3", "--wrap=2", "--out=t.png"
+                ).stderr
+                png = (self.folder / "t.png").read_bytes()
+                self.assertIn(title.encode(), png)
+                self.assertIn(title, self.draw("t.py", "0..3", "--wrap=2")[1])
+                pictures.append(decode(png))
+            # Which holds depends on the fonts of the system.
+            self.assertEqual(pictures[0] == pictures[1], "no font has" in warnings)
+
     def test_a_sequence_is_dots(self):
         (dots,), _ = self.draw("bash.py", "0..8")
         columns = {x // 100 for _, x in where(ORANGE, dots)}

@@ -6,6 +6,7 @@ import os
 import subprocess
 import time
 import unittest
+import zlib
 from itertools import combinations
 
 from harness import GRUNDY, PATIENCE, ROOT, ProgramTest
@@ -206,7 +207,7 @@ class Checkpoints(ProgramTest):
         words = ["survey", "bash.py", "0..99", "--over", "M=1..3", "--checkpoint", "kept"]
         self.text(*words)
         whole = (self.folder / "kept").read_text()
-        for more in (["--misere"], ["--budget", "5"], ["--outcome"]):
+        for more in (["--misere"], ["--outcome"]):
             self.refused([*words, *more], "other games")
         for text, mention in [
             (whole.replace('"period":3', '"period":5'), "damaged"),
@@ -219,6 +220,21 @@ class Checkpoints(ProgramTest):
         self.save("kept", whole)
         self.save("bash.py", "M = 1\ndef moves(n): return range(n // M)")
         self.refused(words, "other games")
+
+    def test_more_time_retries_only_what_it_may_improve(self):
+        slow = "M = 1\ndef moves(n):\n    while M == 2:\n        pass\n    return range(max(0, n - M), n)\n"
+        self.save("slow.py", slow)
+        words = ["survey", "slow.py", "0..99", "--over", "M=1..2", "--checkpoint", "kept"]
+        rows = self.answers(*words, "--budget=0.5")
+        self.assertEqual([row["period"] for row in rows], [2, None])
+        # Marked rows show which are read back and which are found again.
+        head, *entries = (self.folder / "kept").read_text().splitlines()
+        entries = [entry[9:].replace('"warning":null', '"warning":"old"') for entry in entries]
+        lines = [head, *(f"{zlib.crc32(entry.encode()):08x} {entry}" for entry in entries)]
+        self.save("kept", "\n".join(lines) + "\n")
+        for budget, warnings in [(0.4, ["old", "old"]), (0.6, ["old", None]), (0.6, ["old", None])]:
+            rows = self.answers(*words, f"--budget={budget}")
+            self.assertEqual([row["warning"] for row in rows], warnings)
 
 
 if __name__ == "__main__":

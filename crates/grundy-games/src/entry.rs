@@ -85,7 +85,7 @@ pub struct Problem {
 impl Problem {
     /// The whole output for `input`, which errors call `name`.
     pub fn answer(&self, name: &str, input: &mut dyn Read, budget: &Budget) -> Result<String> {
-        let mut input = Input::new(name, input, self.input, budget)?;
+        let mut input = Input::new(name, input, self.input, budget);
         let mut output = String::new();
         (self.solve)(&mut input, &mut output)?;
         input.finish()?;

@@ -53,23 +53,9 @@ impl<'a> Input<'a> {
         source: &'a mut dyn Read,
         format: &'static str,
         budget: &'a Budget,
-    ) -> Result<Self> {
-        const MARK: &[u8] = "\u{feff}".as_bytes();
+    ) -> Self {
         let buffer = vec![0; BUFFER_BYTES];
-        let mut input = Input {
-            name,
-            source,
-            format,
-            budget,
-            buffer,
-            at: 0,
-            end: 0,
-            line: 1,
-            is_drained: false,
-        };
-        while input.end < MARK.len() && input.refill()? {}
-        input.at = if input.buffer.starts_with(MARK) { MARK.len() } else { 0 };
-        Ok(input)
+        Input { name, source, format, budget, buffer, at: 0, end: 0, line: 1, is_drained: false }
     }
 
     pub(crate) fn budget(&self) -> &'a Budget {
@@ -333,14 +319,14 @@ mod tests {
     #[test]
     fn numbers_and_lines_survive_any_spacing_and_any_chunks() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let (mut text, mut expected) = (String::from("\u{feff}"), Vec::new());
+        let (mut text, mut expected) = (String::new(), Vec::new());
         for _ in 0..3000 {
             let value = rng.u64(..) >> rng.u32(0..64);
             expected.push((value, 1 + text.matches('\n').count()));
             text += &format!("{value}{}", [" ", "\n", "\r\n", " \t ", "\n\n"][rng.usize(..5)]);
         }
         let (budget, mut source) = (Budget::unlimited(), Trickle(text.as_bytes(), rng));
-        let mut input = Input::new("test", &mut source, "", &budget).unwrap();
+        let mut input = Input::new("test", &mut source, "", &budget);
         for pair in expected {
             assert_eq!((input.count("things").unwrap(), input.line()), pair);
         }
@@ -353,7 +339,7 @@ mod tests {
             for length in 1..20 {
                 let text = [&b" "[..], &vec![b'1'; length], &[byte], &[b' '; 20]].concat();
                 let (budget, mut source) = (Budget::unlimited(), &text[..]);
-                let mut input = Input::new("test", &mut source, "", &budget).unwrap();
+                let mut input = Input::new("test", &mut source, "", &budget);
                 assert!(input.natural("a heap", 0).is_err(), "{byte} after {length} digits");
             }
         }

@@ -111,7 +111,7 @@ pub fn may_replace(path: &Path, content: Content, inputs: &[Metadata]) -> Result
 fn head(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     File::open(path)?.take(HEAD_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).replace(|c: char| c.is_whitespace() || c == '\u{feff}', ""))
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace(char::is_whitespace, ""))
 }
 
 /// A number, as in `octal-0.77`, is no ending.

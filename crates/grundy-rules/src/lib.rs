@@ -27,7 +27,7 @@ mod vm;
 
 pub use interpreted::Interpreted;
 pub use library::{LibraryFunction, library_function, lower_library};
-pub use lower::{MAX_FILE_BYTES, lower, settable_names};
+pub use lower::{MAX_FILE_BYTES, comments, lower, settable_names, without_comments};
 pub use module::{Accelerator, Module, TopLevel};
 pub use names::builtin_constant;
 pub use signature::{Parameter, Signature};

@@ -47,7 +47,13 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// Reads the file, or makes it if there is none. A file that will not do is left as it is.
-    pub fn open(path: &Path, origin: Origin, budget: &Budget) -> Result<Self> {
+    /// `are_same` says whether two texts are the same rules.
+    pub fn open(
+        path: &Path,
+        origin: Origin,
+        are_same: &dyn Fn(&str, &str) -> bool,
+        budget: &Budget,
+    ) -> Result<Self> {
         let name = path.display();
         if !cfg!(feature = "files") {
             let message = format!("cannot use {name} as a checkpoint: this build has no files");
@@ -79,7 +85,7 @@ impl Checkpoint {
             let message = format!("the checkpoint {name} is in use by another run");
             return Err(Error::fault(message, "wait for that run, or name another file"));
         }
-        let flaw = match checkpoint.read(&file, budget) {
+        let flaw = match checkpoint.read(&file, are_same, budget) {
             Ok(None) => {
                 checkpoint.held = Some(file);
                 return Ok(checkpoint);
@@ -100,13 +106,14 @@ impl Checkpoint {
     fn read(
         &mut self,
         mut file: &File,
+        are_same: &dyn Fn(&str, &str) -> bool,
         budget: &Budget,
     ) -> std::result::Result<Option<String>, Unreadable> {
         format::verify(file, file.metadata()?.len(), budget)?;
         file.rewind()?;
         let mut reader = Reader(BufReader::new(file));
         let theirs = reader.origin()?;
-        if theirs.rules != self.origin.rules {
+        if !are_same(&self.origin.rules, &theirs.rules) {
             return Ok(Some("of other rules".into()));
         } else if theirs.constants != self.origin.constants {
             let set = if theirs.constants.is_empty() { "none" } else { &theirs.constants };

@@ -23,7 +23,7 @@ fn origin() -> Origin {
 }
 
 fn open(path: &Path) -> crate::Result<Checkpoint> {
-    Checkpoint::open(path, origin(), &Budget::unlimited())
+    Checkpoint::open(path, origin(), &|ours, theirs| ours == theirs, &Budget::unlimited())
 }
 
 fn refusal(path: &Path) -> String {

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 from . import _native
 from ._answers import Check, Solution, Summary, as_html, checked, solution, summed
 from ._errors import InputError
+from ._graph import Graph, rule_file
 from ._law import Law
 from ._picture import Picture
 from ._recipe import Recipe
@@ -28,9 +29,9 @@ class Game:
     """The rules of an impartial game. It never changes, and threads may share it.
 
     `game` is the path of a rule file, a name from `games()`, an octal or hexadecimal code such as
-    `"0.77"`, a subtraction set such as `"sub:1,3,4"`, or `"graph:edges.txt"`. `set` replaces
-    constants of the rules, `misere` makes the player with no move win, and `raw` bypasses `start`,
-    `valid` and defaults.
+    `"0.77"`, a subtraction set such as `"sub:1,3,4"`, `"graph:edges.txt"`, or a networkx `DiGraph`.
+    `set` replaces constants of the rules, `misere` makes the player with no move win, and `raw`
+    bypasses `start`, `valid` and defaults.
 
     Each question takes the keyword arguments of `Options`. A range is a `range`, one value, or a
     word such as `"seq:1..4:0..8"`; `over={"K": range(1, 9)}` makes a constant a last argument.
@@ -38,13 +39,16 @@ class Game:
 
     def __init__(
         self,
-        game: str | os.PathLike[str],
+        game: str | os.PathLike[str] | Graph,
         /,
         *,
         set: Constants = None,
         misere: bool = False,
         raw: bool = False,
     ) -> None:
+        if isinstance(game, Graph):
+            self._load(Recipe("source", rule_file(game), "<graph>").varied(set, misere, raw))
+            return
         if not isinstance(game, str | os.PathLike):
             hint = "; for a function, write `grundy.game(function)`" if callable(game) else ""
             raise TypeError(f"a game is a str or a path, not {type(game).__name__}{hint}")

@@ -10,6 +10,8 @@ use super::{MARGIN, colour, value};
 
 /// The most pixels that the grids take, along each side.
 const SIDE: usize = 1000;
+/// The least side of a P-position in pixels, where they are thin.
+const DOT: usize = 3;
 
 pub(super) fn draw_folded(scene: &mut Scene, table: &Table, range: usize, wrap: u64, top: usize) {
     let (name, wrap) = (&*table.names()[range], wrap.min(table.cell_count()));
@@ -62,6 +64,9 @@ fn draw(
         let y = top + LINE + slice / columns * (height + 4 * LINE);
         let pixels: Vec<_> = colours.by_ref().take(across.spots() * down.spots()).collect();
         scene.image((x, y), Image { width: across.spots(), pixels: pixels.clone() }, scale);
+        if pool.are_zeros_thin && scale.0.min(scale.1) < DOT {
+            thicken(scene, (x, y), scale, across.spots(), &pixels);
+        }
         if table.has_nimbers() && has_room_for_digits(fits, pool.largest) {
             let cells = (slice as u64..table.cell_count()).step_by(captions.len());
             let values = cells.map(|cell| value(table, cell));
@@ -73,6 +78,21 @@ fn draw(
         }
     }
     explain(Legend::new(scene, top + LINE), table, &pool, fits);
+}
+
+/// A ray of single pixels fades when a picture is scaled down, so each zero gets a dot.
+fn thicken(
+    scene: &mut Scene,
+    (x, y): Point,
+    (across, down): Point,
+    columns: usize,
+    pixels: &[colour::Colour],
+) {
+    let size = (across.max(DOT), down.max(DOT));
+    for (index, _) in pixels.iter().enumerate().filter(|&(_, &pixel)| pixel == colour::ZERO) {
+        let (x, y) = (x + index % columns * across, y + index / columns * down);
+        scene.block((x - (size.0 - across) / 2, y - (size.1 - down) / 2), size, colour::ZERO);
+    }
 }
 
 fn has_room_for_digits([down, across]: [Fit; 2], largest: f64) -> bool {

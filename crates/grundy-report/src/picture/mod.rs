@@ -5,6 +5,7 @@
 
 mod axis;
 mod colour;
+mod fonts;
 mod heat;
 mod legend;
 mod png;
@@ -13,6 +14,7 @@ mod scatter;
 mod scene;
 mod svg;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 
@@ -58,6 +60,7 @@ impl Picture {
             (&[only], Some(wrap)) => heat::draw_folded(&mut scene, table, only, wrap, top),
             _ => heat::draw_grids(&mut scene, table, &drawn, top),
         }
+        scene.title = title(game);
         let room = (scene.width / scene::LETTER).max(60);
         for (row, text) in [title(game), subtitle(game, table, &drawn)].iter().enumerate() {
             let (y, text) = (MARGIN + row * (LINE + 2), scene::shortened(text, room));
@@ -68,8 +71,18 @@ impl Picture {
         Picture(scene)
     }
 
+    /// The letters that a PNG would show as boxes, since no font has them.
+    pub fn missing_letters(&self) -> String {
+        let texts = self.0.marks.iter().filter_map(|(_, mark)| match mark {
+            scene::Mark::Text(_, text) => Some(text),
+            _ => None,
+        });
+        let letters: BTreeSet<char> = texts.flat_map(|text| text.chars()).collect();
+        letters.into_iter().filter(|&letter| png::ink(letter).is_none()).collect()
+    }
+
     pub fn write_png(&self, out: &mut impl Write) -> io::Result<()> {
-        png::write(out, &png::paint(&self.0))
+        png::write(out, &png::paint(&self.0), &self.0.title)
     }
 
     pub fn write_svg(&self, out: &mut impl Write) -> io::Result<()> {

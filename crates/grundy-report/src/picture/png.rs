@@ -1,11 +1,12 @@
-//! A scene as pixels, with a font of its own.
+//! A scene as pixels, with a font of its own for the Latin alphabets.
 
 use std::io::{self, Write};
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use super::colour::{self, Colour};
-use super::scene::{Image, Mark, Point, Scene};
+use super::fonts::{self, Ink};
+use super::scene::{self, Image, Mark, Point, Scene};
 
 const WEIGHT: FontWeight = FontWeight::Regular;
 const SIZE: RasterHeight = RasterHeight::Size16;
@@ -37,29 +38,47 @@ impl Image {
         }
     }
 
-    fn letter(&mut self, (x, y): Point, text: &str, colour: Colour) {
-        let glyph = |letter| get_raster(letter, WEIGHT, SIZE);
-        let glyphs = text.chars().filter_map(|letter| match letter {
-            '–' | '—' | '−' => glyph('-'),
-            '‘' | '’' => glyph('\''),
-            _ => glyph(letter).or_else(|| glyph('?')),
-        });
-        for (index, glyph) in glyphs.enumerate() {
-            for (row, covers) in glyph.rows().enumerate() {
-                let start = (y + row) * self.width + x + index * LETTER_WIDTH;
-                for (pixel, &cover) in self.pixels[start..].iter_mut().zip(covers) {
-                    *pixel = colour::mix(*pixel, colour, (f64::from(cover) / 200.0).min(1.0));
-                }
+    fn letter(&mut self, (mut x, y): Point, text: &str, colour: Colour) {
+        for letter in text.chars() {
+            let width = scene::letter_width(letter);
+            for ((across, down), cover) in ink(letter).unwrap_or_else(|| fonts::missing(width)) {
+                let pixel = &mut self.pixels[(y + down) * self.width + x + across];
+                *pixel = colour::mix(*pixel, colour, cover.min(1.0));
             }
+            x += width;
         }
     }
 }
 
-pub(super) fn write(out: &mut impl Write, image: &Image) -> io::Result<()> {
+/// `None` if no font has the letter.
+pub(super) fn ink(letter: char) -> Option<Ink> {
+    let plain = match letter {
+        '–' | '—' | '−' => '-',
+        '‘' | '’' => '\'',
+        _ if letter.is_whitespace() || letter.is_control() || scene::letter_width(letter) == 0 => {
+            return Some(Ink::new());
+        }
+        _ => letter,
+    };
+    let Some(glyph) = get_raster(plain, WEIGHT, SIZE) else {
+        return fonts::ink(letter, scene::letter_width(letter));
+    };
+    let row = |(y, covers): (usize, &[u8])| {
+        Vec::from_iter(
+            covers.iter().enumerate().map(|(x, &cover)| ((x, y), f64::from(cover) / 200.0)),
+        )
+    };
+    Some(glyph.rows().enumerate().flat_map(row).collect())
+}
+
+pub(super) fn write(out: &mut impl Write, image: &Image, title: &str) -> io::Result<()> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width as u32, image.height() as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::Fast);
+    if !title.is_empty() {
+        encoder.add_itxt_chunk("Title".into(), title.into())?;
+    }
     let mut writer = encoder.write_header()?;
     writer.write_image_data(image.pixels.as_flattened())?;
     writer.finish()?;

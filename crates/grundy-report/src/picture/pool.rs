@@ -10,6 +10,8 @@ use super::{DRAW, value};
 const LARGEST_CELL: f64 = 32.0;
 /// P-positions are rare if they are in less than this share of the spots.
 const RARE: f64 = 0.1;
+/// They are thin if they are less than this share of the cells, or of the spots.
+const THIN: f64 = 0.01;
 
 /// How the cells along one axis become pixels.
 #[derive(Clone, Copy)]
@@ -57,6 +59,8 @@ pub(super) struct Pool {
     pub(super) largest: f64,
     /// One P-position then colours its whole spot, where a mean would hide it.
     pub(super) are_zeros_rare: bool,
+    /// There is room to draw each one larger than its spot.
+    pub(super) are_zeros_thin: bool,
 }
 
 impl Pool {
@@ -87,8 +91,18 @@ impl Pool {
             }
         }
         let count = |has: fn(&&Spot) -> bool| spots.iter().filter(has).count() as f64;
-        let are_zeros_rare = count(|spot| spot.zeros > 0) < RARE * count(|spot| spot.cells > 0);
-        Pool { spots, has_nimbers: table.has_nimbers(), largest, are_zeros_rare }
+        let total =
+            |of: fn(&Spot) -> u32| spots.iter().map(|spot| f64::from(of(spot))).sum::<f64>();
+        let share = count(|spot| spot.zeros > 0) / count(|spot| spot.cells > 0);
+        let are_zeros_rare = share < RARE
+            || share < 0.5 && total(|spot| spot.zeros) < THIN * total(|spot| spot.cells);
+        Pool {
+            spots,
+            has_nimbers: table.has_nimbers(),
+            largest,
+            are_zeros_rare,
+            are_zeros_thin: share < THIN,
+        }
     }
 
     pub(super) fn has_draws(&self) -> bool {

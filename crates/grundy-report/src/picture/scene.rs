@@ -1,5 +1,7 @@
 //! What a picture holds, in pixels from its top left corner.
 
+use unicode_width::UnicodeWidthChar;
+
 use super::colour::Colour;
 
 /// The size of a letter's box.
@@ -11,6 +13,7 @@ pub(super) type Point = (usize, usize);
 /// It grows to hold what is added.
 #[derive(Default)]
 pub(super) struct Scene {
+    pub(super) title: String,
     pub(super) width: usize,
     pub(super) height: usize,
     pub(super) marks: Vec<(Point, Mark)>,
@@ -69,7 +72,12 @@ impl Scene {
 }
 
 pub(super) fn width(text: &str) -> usize {
-    text.chars().count() * LETTER
+    text.chars().map(letter_width).sum()
+}
+
+/// A Chinese character takes two boxes.
+pub(super) fn letter_width(letter: char) -> usize {
+    letter.width().unwrap_or(1) * LETTER
 }
 
 /// At most so many letters, with the middle left out.

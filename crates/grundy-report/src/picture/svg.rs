@@ -32,7 +32,7 @@ pub(super) fn write(out: &mut impl Write, scene: &Scene) -> Result<()> {
             Mark::Image(image, (across, down)) => {
                 let (width, height) = (image.width * across, image.height() * down);
                 let mut bytes = Vec::new();
-                png::write(&mut bytes, image)?;
+                png::write(&mut bytes, image, "")?;
                 write!(out, r#"<image x="{x}" y="{y}" width="{width}" height="{height}" "#)?;
                 write!(out, r#"preserveAspectRatio="none" image-rendering="optimizeSpeed" "#)?;
                 write!(out, r#"style="image-rendering:pixelated" "#)?;

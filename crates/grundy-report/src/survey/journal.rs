@@ -1,13 +1,13 @@
 //! A survey's checkpoint: a line that says which survey it is, and then one for each finished game.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use grundy::Game;
-use grundy_io::{destination, sync_folder};
-use serde::Serialize;
+use grundy::{CatalogueEntry, Game};
+use grundy_io::{Draft, destination, sync_folder};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::verdict::Verdict;
@@ -22,44 +22,93 @@ const MAX_LINE_BYTES: u64 = 1 << 28;
 /// Waiting for the disk takes at most one part in so many of the time.
 const SHARE: u32 = 10;
 
-/// The first line. A checkpoint serves only the survey that would write the same bytes there.
+/// The first line.
 #[derive(Serialize)]
-struct Head<'a> {
+pub(super) struct Head {
     format: &'static str,
     version: u64,
-    survey: Identity<'a>,
+    survey: Identity,
+    /// The checksum of the rules with their comments, which earlier files hold.
+    #[serde(skip)]
+    whole_rules: Option<String>,
 }
 
 /// All that the rows depend on.
-#[derive(Serialize)]
-struct Identity<'a> {
-    game: &'a str,
+#[derive(Serialize, Deserialize)]
+struct Identity {
+    game: String,
     rules: Option<String>,
-    over: Vec<(&'a str, String)>,
+    over: Vec<(String, String)>,
     increasing: bool,
-    ranges: &'a [String],
-    set: &'a [(String, String)],
-    flags: &'a [String],
-    milliseconds: u128,
+    ranges: Vec<String>,
+    set: Vec<(String, String)>,
+    flags: Vec<String>,
+    milliseconds: u64,
     memory: Option<u64>,
 }
 
-/// The line with which the checkpoint of this survey begins.
-pub(super) fn head(question: &Question) -> String {
-    let rules = question.rules.as_ref().and_then(Game::rule_file);
-    let over = question.over.iter();
-    let survey = Identity {
-        game: &question.word,
-        rules: rules.map(|text| checksum(&text.replace("\r\n", "\n"))),
-        over: over.map(|(name, all)| (&**name, checksum(&to_json(&Json(&all[..]))))).collect(),
-        increasing: question.increasing,
-        ranges: &question.ranges,
-        set: &question.settings,
-        flags: &question.flags,
-        milliseconds: question.budget.as_millis(),
-        memory: question.memory,
-    };
-    to_json(&Head { format: FORMAT, version: VERSION, survey }) + "\n"
+impl Head {
+    pub(super) fn new(question: &Question) -> Self {
+        let rules = question.rules.as_ref();
+        let over = question.over.iter();
+        let survey = Identity {
+            game: question.word.clone(),
+            rules: rules.and_then(Game::rule_code).map(|code| checksum(&code)),
+            over: over
+                .map(|(name, all)| (name.clone(), checksum(&to_json(&Json(&all[..])))))
+                .collect(),
+            increasing: question.increasing,
+            ranges: question.ranges.clone(),
+            set: question.settings.clone(),
+            flags: question.flags.clone(),
+            milliseconds: question.budget.as_millis().try_into().unwrap_or(u64::MAX),
+            memory: question.memory,
+        };
+        let whole = rules.and_then(Game::rule_file).map(|text| text.replace("\r\n", "\n"));
+        Head {
+            format: FORMAT,
+            version: VERSION,
+            survey,
+            whole_rules: whole.as_deref().map(checksum),
+        }
+    }
+
+    /// The survey of another first line, if that asks the same, or else what the file is.
+    fn compare(&self, line: &[u8]) -> std::result::Result<Identity, &'static str> {
+        let head: Value = serde_json::from_slice(line).unwrap_or_default();
+        if head["format"] != FORMAT {
+            return Err("is not the checkpoint of a survey");
+        } else if head["version"] != VERSION {
+            return Err("was written by a later version of grundy");
+        }
+        let theirs = Identity::deserialize(&head["survey"]).map_err(|_| "is damaged")?;
+        let ours = &self.survey;
+        // A rule file is known by its text, wherever it lies.
+        let is_file = |survey: &Identity| {
+            survey.rules.is_some() && CatalogueEntry::find(&survey.game).is_err()
+        };
+        let is_same = (ours.game == theirs.game || is_file(ours) && is_file(&theirs))
+            && (theirs.rules == ours.rules || theirs.rules == self.whole_rules)
+            && (&ours.over, ours.increasing) == (&theirs.over, theirs.increasing)
+            && (&ours.ranges, &ours.set, &ours.flags)
+                == (&theirs.ranges, &theirs.set, &theirs.flags);
+        match is_same {
+            true => Ok(theirs),
+            false => Err("is the checkpoint of a survey with other games, ranges or options"),
+        }
+    }
+
+    /// Whether a verdict of the survey `theirs` might be better under our limits.
+    fn may_improve(&self, theirs: &Identity, verdict: &Verdict) -> bool {
+        let ours = &self.survey;
+        let has_more_memory = match (ours.memory, theirs.memory) {
+            (Some(ours), Some(theirs)) => ours > theirs,
+            (ours, theirs) => ours != theirs,
+        };
+        let is_settled = verdict.status.as_deref() == Some("proved")
+            || !ours.ranges.is_empty() && verdict.error.is_none();
+        !is_settled && (has_more_memory || ours.milliseconds > theirs.milliseconds)
+    }
 }
 
 pub(super) struct Journal {
@@ -70,11 +119,11 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Fills in the `verdicts` that the file holds. Only a last line that a kill cut short is
-    /// dropped; a file with any other fault is left as it is.
+    /// Fills in the `verdicts` that the file holds, but for those that higher limits may improve.
+    /// Only a last line that a kill cut short is dropped; a file with any other fault is left as it is.
     pub(super) fn open(
         path: &Path,
-        head: &str,
+        head: &Head,
         verdicts: &mut [Option<Box<Verdict>>],
     ) -> Result<Self> {
         let name = path.display().to_string();
@@ -96,15 +145,9 @@ impl Journal {
             let read = reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line);
             read.map(|_| line).map_err(unusable)
         };
-        let first = next()?;
-        if !head.as_bytes().starts_with(&first) {
-            let theirs: Value = serde_json::from_slice(&first).unwrap_or_default();
-            return Err(refuse(match () {
-                () if theirs["format"] != FORMAT => "is not the checkpoint of a survey",
-                () if theirs["version"] != VERSION => "was written by a later version of grundy",
-                () => "is the checkpoint of a survey with other games, ranges, options or limits",
-            }));
-        }
+        let (first, ours) = (next()?, to_json(head) + "\n");
+        let is_ours = ours.as_bytes().starts_with(&first);
+        let theirs = (!is_ours).then(|| head.compare(&first)).transpose().map_err(refuse)?;
         let mut kept = if first.ends_with(b"\n") { first.len() } else { 0 };
         loop {
             let line = next()?;
@@ -112,21 +155,26 @@ impl Journal {
             let entry =
                 read_entry(whole).and_then(|(at, read)| Some((verdicts.get_mut(at)?, read)));
             let (place, verdict) = entry.ok_or_else(|| refuse("is damaged"))?;
-            *place = Some(verdict.into());
+            let may_improve =
+                theirs.as_ref().is_some_and(|theirs| head.may_improve(theirs, &verdict));
+            *place = (!may_improve).then(|| verdict.into());
             kept += line.len();
+        }
+        if !is_ours {
+            let file = rewrite(path, &ours, verdicts).map_err(unusable)?;
+            return Ok(Journal { file, name, due: Instant::now() });
         }
         file.set_len(kept as u64).map_err(unusable)?;
         let mut journal = Journal { file, name: name.clone(), due: Instant::now() };
         if kept == 0 {
-            journal.append(head)?;
+            journal.append(&ours)?;
             sync_folder(&destination(path)).map_err(unusable)?;
         }
         Ok(journal)
     }
 
     pub(super) fn record(&mut self, member: usize, verdict: &Verdict) -> Result<()> {
-        let entry = format!("{member} {}", to_json(verdict));
-        self.append(&format!("{} {entry}\n", checksum(&entry)))
+        self.append(&entry(member, verdict))
     }
 
     pub(super) fn sync(&mut self) -> Result<()> {
@@ -151,6 +199,25 @@ impl Drop for Journal {
     fn drop(&mut self) {
         drop(self.sync());
     }
+}
+
+/// Replaces the file in one step, and returns the new one, locked and open at its end.
+fn rewrite(path: &Path, head: &str, verdicts: &[Option<Box<Verdict>>]) -> io::Result<File> {
+    let draft = Draft::only(path)?;
+    // Where files cannot be locked, surveys go on without.
+    drop(draft.file().try_lock());
+    let mut out = BufWriter::new(draft.file());
+    out.write_all(head.as_bytes())?;
+    for (member, verdict) in verdicts.iter().enumerate() {
+        verdict.iter().try_for_each(|verdict| out.write_all(entry(member, verdict).as_bytes()))?;
+    }
+    out.into_inner()?;
+    draft.commit()
+}
+
+fn entry(member: usize, verdict: &Verdict) -> String {
+    let entry = format!("{member} {}", to_json(verdict));
+    format!("{} {entry}\n", checksum(&entry))
 }
 
 fn checksum(text: &str) -> String {

@@ -21,7 +21,7 @@ pub use self::allowance::{Allowance, resident};
 pub use self::examine::examine;
 use self::family::Family;
 pub use self::family::{is_template, parse_values};
-use self::journal::Journal;
+use self::journal::{Head, Journal};
 pub use self::rows::{RowFormat, Rows};
 use self::verdict::Verdict;
 use crate::{Error, Result};
@@ -54,7 +54,7 @@ impl Survey {
     /// Goes on from what `checkpoint` holds. It fails where every game would.
     pub fn open(question: Question, checkpoint: Option<&Path>) -> Result<Self> {
         question.check()?;
-        let head = journal::head(&question);
+        let head = Head::new(&question);
         let family = Family::new(&question.word, question.over, question.increasing)?;
         if checkpoint.is_some() && question.settings.iter().any(|(_, word)| word.starts_with('@')) {
             let cause = "a survey's checkpoint cannot tell whether an `@FILE` has changed";

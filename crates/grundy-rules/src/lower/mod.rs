@@ -4,6 +4,7 @@
 //! interpreter and the compiler read one tree, in which each error can name its place in the text.
 //! The cost grows with the text alone.
 
+mod comments;
 mod expr;
 mod function;
 mod imports;
@@ -19,6 +20,7 @@ use grundy_core::Result;
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 
+pub use self::comments::{comments, without_comments};
 pub use self::parse::MAX_FILE_BYTES;
 use self::scope::{Globals, Scope};
 pub(crate) use self::usage::{Binding, Site, Usage};

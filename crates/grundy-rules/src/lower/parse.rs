@@ -1,10 +1,12 @@
 //! The parser, behind limits that keep it and its tree from overflowing the stack.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{self as ast, PythonVersion};
-use ruff_python_parser::{Mode, ParseOptions, lexer};
+use ruff_python_parser::{Mode, ParseOptions, Parsed, lexer};
+use ruff_text_size::Ranged;
 
 use super::span_of;
 use crate::error::{Run, VmError, fault};
@@ -25,11 +27,7 @@ pub(super) fn with_module<T>(
     work: impl FnOnce(&[ast::Stmt]) -> Run<T>,
 ) -> Run<T> {
     check_limits(file, text)?;
-    // The parser's tree is dropped by recursion, and is at most a level deep for each byte.
-    let stack = (1 << 16) + 256 * text.len().min(MAX_BRACKETS * MAX_CHAIN / 2);
-    stacker::maybe_grow(stack, stack + (1 << 20), || {
-        let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY311);
-        let parsed = ruff_python_parser::parse_unchecked(text, options);
+    with_parsed(text, |parsed| {
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
             let failure = fault!("this is not Python: {}", error.error);
             return Err(failure.place(file, text, span_of(error.location)));
@@ -39,6 +37,25 @@ pub(super) fn with_module<T>(
             return Err(failure.place(file, text, span_of(error.range)));
         }
         work(parsed.syntax().as_module().map_or(&[], |module| &module.body))
+    })
+}
+
+/// Each token and its place, even in text that is not Python. Text past the limits has none.
+pub(super) fn tokens(text: &str) -> Vec<(TokenKind, Range<usize>)> {
+    if text.len() > MAX_FILE_BYTES || excess(text).is_some() {
+        return Vec::new();
+    }
+    with_parsed(text, |parsed| {
+        parsed.tokens().iter().map(|token| (token.kind(), token.range().into())).collect()
+    })
+}
+
+fn with_parsed<T>(text: &str, work: impl FnOnce(&Parsed<ast::Mod>) -> T) -> T {
+    // The parser's tree is dropped by recursion, and is at most a level deep for each byte.
+    let stack = (1 << 16) + 256 * text.len().min(MAX_BRACKETS * MAX_CHAIN / 2);
+    stacker::maybe_grow(stack, stack + (1 << 20), || {
+        let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY311);
+        work(&ruff_python_parser::parse_unchecked(text, options))
     })
 }
 

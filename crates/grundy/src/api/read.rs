@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use super::Solver;
+use crate::game::Trial;
 use crate::input::Document;
 use crate::input::positions::{self, Asked};
 use crate::questions::law::{saved, values};
@@ -23,8 +24,8 @@ impl Solver {
         game.read_sum(word, &self.revived().budget)
     }
 
-    /// Reads one word a line, as [`Game::parse_sum`] does, each a question of its own. Blank lines
-    /// are skipped.
+    /// Reads a word or a row such as `3 5` on each line, each a question of its own. Blank lines,
+    /// and comments and headers that cannot be positions, are skipped.
     ///
     /// # Errors
     ///
@@ -61,9 +62,7 @@ impl Solver {
     ) -> Result<Vec<Vec<Position>>> {
         let budget = &self.revived().budget;
         let document = Document::read(name, input, MAX_POSITION_LIST_BYTES, budget)?;
-        positions::read(&document, game.signature(), asked, budget, |line| {
-            game.read_sum(line, budget)
-        })
+        positions::read(&document, &mut Trial::new(game, budget), asked, budget)
     }
 
     /// Looks for the law of a table that has no rules: a list of numbers, a grid, or an OEIS

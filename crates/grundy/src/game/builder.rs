@@ -6,14 +6,16 @@ use std::sync::Arc;
 
 use grundy_core::Budget;
 
+use super::constants::Sample;
 use super::graph::GraphFile;
 use super::heaps::HeapGame;
-use super::listed::{Listed, read_edges};
+use super::listed::{Listed, Withheld, read_edges};
 use super::rule_file::RuleFile;
 use super::{Game, Source, no_constant};
 use crate::game::catalogue::nearest;
 use crate::game::native::Native;
-use crate::input::Document;
+use crate::input::rules;
+use crate::input::shaped::Shape;
 use crate::input::words::python_literal;
 use crate::{CatalogueEntry, Error, Options, Position, Result, Rules};
 
@@ -89,7 +91,7 @@ impl GameBuilder {
     }
 
     /// As [`GameBuilder::set`], with any Python literal. Integers may be spelled `10^6` or `1e6`.
-    /// For a catalogue game, `@FILE` reads a tuple of edges from that file.
+    /// `@FILE` **reads that file**, as a value of the shape that the constant has now.
     pub fn set_literal(mut self, name: &str, literal: &str) -> Self {
         self.settings.retain(|(earlier, _)| earlier != name);
         self.settings.push((name.into(), literal.into()));
@@ -113,12 +115,14 @@ impl GameBuilder {
     }
 
     pub(crate) fn load(self, options: &Options, budget: &Budget) -> Result<Game> {
-        let rule_file = |text: &str| -> Result<Arc<dyn Source>> {
-            Ok(Arc::new(self.rule_file(text, options, budget)?))
-        };
+        let rule_file =
+            |text: &str| -> Result<Arc<dyn Source>> {
+                Ok(Arc::new(self.with_files(text, options, budget, |_, sample, path| {
+                    sample.read(path, budget)
+                })?))
+            };
         let read = |path: &Path| {
-            let text = Document::open(path, grundy_rules::MAX_FILE_BYTES as u64, budget)
-                .map(|file| file.text);
+            let text = rules::read(path, budget);
             text.map_err(|error| near_miss(path).into_iter().fold(error, Error::help))
         };
         let source = match &self.origin {
@@ -152,9 +156,42 @@ impl GameBuilder {
             return Err(Error::input(format!("{} cannot be played misère: {why}", entry.name))
                 .help("write a rule file whose position is the whole board"));
         }
-        let mut builder = self.clone();
-        let withheld = read_edges(&mut builder.settings, budget)?;
-        Listed::new(entry, builder.rule_file(entry.rule_file, options, budget)?, withheld)
+        let mut withheld = Withheld::new();
+        let file = self.with_files(entry.rule_file, options, budget, |name, sample, path| {
+            match sample.shape() {
+                Shape::Rows { length: Some(2), .. } => {
+                    read_edges(name, path, &mut withheld, budget)
+                }
+                _ => sample.read(path, budget),
+            }
+        })?;
+        Listed::new(entry, file, withheld)
+    }
+
+    /// Loads the rules. Where a setting is `@FILE`, `read` gives its literal, from the value that
+    /// the constant has without it.
+    fn with_files(
+        &self,
+        text: &str,
+        options: &Options,
+        budget: &Budget,
+        mut read: impl FnMut(&str, Sample, &Path) -> Result<String>,
+    ) -> Result<RuleFile> {
+        let (files, settings): (Vec<_>, _) =
+            self.settings.iter().cloned().partition(|(_, word)| word.starts_with('@'));
+        let present = GameBuilder { settings, ..self.clone() }.rule_file(text, options, budget)?;
+        if files.is_empty() {
+            return Ok(present);
+        }
+        let (known, mut literals) = (present.constants(), Vec::new());
+        for (name, word) in
+            files.into_iter().filter(|(name, _)| !self.ignore_unknown || known.contains(name))
+        {
+            let literal =
+                read(&name, Sample::of_constant(present.module(), &name), word[1..].as_ref())?;
+            literals.push((name, literal));
+        }
+        present.with(literals, options.plain, budget)
     }
 
     fn rule_file(&self, text: &str, options: &Options, budget: &Budget) -> Result<RuleFile> {

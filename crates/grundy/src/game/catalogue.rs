@@ -5,6 +5,7 @@ use std::io::Read;
 
 use grundy_games::{CATALOGUE, Entry};
 
+use crate::input::decoded;
 use crate::{Error, ErrorKind, Options, Result};
 
 /// A game of the catalogue, which [`Game::named`](crate::Game::named) opens by its name.
@@ -159,8 +160,8 @@ impl Problem {
     ///
     /// The input is short, malformed or impossible, and the error gives its line under `name`; or a
     /// limit is reached.
-    pub fn answer(self, name: &str, mut input: impl Read, options: &Options) -> Result<String> {
-        let output = self.problem.answer(name, &mut input, &options.budget(options.time));
+    pub fn answer(self, name: &str, input: impl Read, options: &Options) -> Result<String> {
+        let output = self.problem.answer(name, &mut decoded(input), &options.budget(options.time));
         output.map_err(|error| Error::inner(error, ErrorKind::Input))
     }
 }

@@ -50,10 +50,7 @@ impl Source for GraphFile {
     }
 
     fn definition(&self) -> Option<Definition> {
-        Some(Definition {
-            rules: format!("graph\n{}", self.document.text),
-            ..Definition::default()
-        })
+        Some(Definition::new(format!("graph\n{}", self.document.text), edges::essence))
     }
 
     fn instantiate(&self, _plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {
@@ -65,6 +62,10 @@ impl Source for GraphFile {
 
     fn is_loopy(&self) -> bool {
         self.has_cycle
+    }
+
+    fn has_name(&self, word: &str) -> bool {
+        self.named_vertex(word).is_some()
     }
 
     fn read_sum(&self, word: &str, _: &Budget) -> Result<Vec<Position>> {

@@ -4,7 +4,7 @@ use grundy_core::{Budget, Heaps, Rules};
 use grundy_model::model::Model;
 
 use super::Source;
-use crate::input::words::read_integer;
+use crate::input::words::{narrowed, read_integer};
 use crate::types::Definition;
 use crate::types::signature::{Hint, Signature};
 use crate::{Error, ErrorKind, Result};
@@ -22,6 +22,7 @@ enum HeapMoves {
 impl HeapGame {
     /// `None` if the word is not meant as a code or a subtraction set.
     pub(super) fn read(word: &str, budget: &Budget) -> Option<Result<Self>> {
+        let word = &*narrowed(word);
         let moves = if word.starts_with("sub:") {
             takes(word).map(HeapMoves::Subtraction)
         } else if word.starts_with(|c: char| c == '.' || c.is_ascii_digit()) {
@@ -37,7 +38,11 @@ impl HeapGame {
 }
 
 fn takes(word: &str) -> Result<Vec<u64>> {
-    let mut at = "sub:".len();
+    let list = &word["sub:".len()..];
+    let inner = ["{}", "()", "[]"]
+        .iter()
+        .find_map(|ends| list.strip_prefix(&ends[..1])?.strip_suffix(&ends[1..]));
+    let mut at = "sub:".len() + usize::from(inner.is_some());
     let take = |text: &str| {
         let span = at..at + text.len();
         at = span.end + 1;
@@ -46,7 +51,7 @@ fn takes(word: &str) -> Result<Vec<u64>> {
         let take = i64::try_from(take).ok().filter(|&take| take > 0).map(i64::unsigned_abs);
         take.ok_or_else(|| Error::input("a move must take from 1 to 2^63-1").in_word(word, span))
     };
-    let list = &word["sub:".len()..];
+    let list = inner.unwrap_or(list);
     list.strip_suffix(',').unwrap_or(list).split(',').map(take).collect()
 }
 
@@ -62,7 +67,7 @@ impl Source for HeapGame {
                 .iter()
                 .fold("sub".into(), |text: String, take| text + "\n" + &take.to_string()),
         };
-        Some(Definition { rules, ..Definition::default() })
+        Some(Definition::new(rules, str::to_owned))
     }
 
     fn instantiate(&self, _plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {

@@ -81,23 +81,23 @@ impl Listed {
     }
 }
 
-/// Turns each `--set NAME=@FILE`, where the file holds one edge a line, into a Python literal.
-pub(super) fn read_edges(settings: &mut [(String, String)], budget: &Budget) -> Result<Withheld> {
-    let mut withheld = Withheld::new();
-    for (name, word) in settings {
-        let Some(path) = word.strip_prefix('@') else { continue };
-        let form = FileForm::Records(&["from", "to"], Counts::Graph);
-        let edges = records::read(path.as_ref(), form, budget)?;
-        let count = edges.items().len();
-        budget.afford(count * EXPERT_RECORD_BYTES).map_err(Error::from_rules)?;
-        let literal = budget.afford(count * LITERAL_EDGE_BYTES).ok().map(|()| edges.to_string());
-        let literal = literal.filter(|literal| literal.len() <= grundy_rules::MAX_FILE_BYTES);
-        *word = literal.unwrap_or_else(|| {
-            withheld.push((name.clone(), edges.0));
-            "()".into()
-        });
-    }
-    Ok(withheld)
+/// The literal of a file with one edge a line, unless it is withheld.
+pub(super) fn read_edges(
+    name: &str,
+    path: &Path,
+    withheld: &mut Withheld,
+    budget: &Budget,
+) -> Result<String> {
+    let form = FileForm::Records(&["from", "to"], Counts::Graph);
+    let edges = records::read(path, form, budget)?;
+    let count = edges.items().len();
+    budget.afford(count * EXPERT_RECORD_BYTES).map_err(Error::from_rules)?;
+    let literal = budget.afford(count * LITERAL_EDGE_BYTES).ok().map(|()| edges.to_string());
+    let literal = literal.filter(|literal| literal.len() <= grundy_rules::MAX_FILE_BYTES);
+    Ok(literal.unwrap_or_else(|| {
+        withheld.push((name.into(), edges.0));
+        "()".into()
+    }))
 }
 
 /// A constant as a position, in which lists are tuples. The literal's nesting bounds the recursion.
@@ -202,12 +202,8 @@ impl Source for Listed {
                 budget.afford(position.items().len() * each).map_err(Error::from_rules)?;
                 Ok(vec![position])
             }
-            (Some(_), None) => Err(Error::input(format!("{} has no file form", self.entry.name))
-                .help("for one position a line, write `- < FILE`")),
-            (None, _) if self.has_forms => {
-                read_sum(word, &Signature::single("position", Hint::Any))
-            }
-            (None, _) => read_sum(word, self.signature()),
+            _ if self.has_forms => read_sum(word, &Signature::single("position", Hint::Any)),
+            _ => read_sum(word, self.signature()),
         }
     }
 

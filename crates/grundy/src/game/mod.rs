@@ -6,11 +6,13 @@
 
 mod builder;
 pub(crate) mod catalogue;
+mod constants;
 mod graph;
 mod heaps;
 mod listed;
 pub(crate) mod native;
 mod rule_file;
+mod trial;
 
 use std::fmt;
 use std::sync::Arc;
@@ -26,9 +28,12 @@ pub use self::catalogue::{CatalogueEntry, Problem};
 use self::listed::Listed;
 pub use self::native::{Moves, Rules, TypedPosition};
 use self::rule_file::RuleFile;
-use crate::input::words::{read_range, read_sum};
+pub(crate) use self::trial::{Reception, Trial};
+use crate::input::shaped;
+use crate::input::words::{marked_file, read_argument, read_range, read_sum};
 use crate::types::Definition;
 use crate::types::law::Subject;
+use crate::types::range::Values;
 use crate::types::signature::Signature;
 use crate::{Error, Options, Position, Range, Result};
 
@@ -91,6 +96,11 @@ pub(crate) trait Source: Send + Sync {
         None
     }
 
+    /// Whether a position is called exactly this, whatever else the word may look like.
+    fn has_name(&self, _word: &str) -> bool {
+        false
+    }
+
     fn read_sum(&self, word: &str, _budget: &Budget) -> Result<Vec<Position>> {
         read_sum(word, self.signature())
     }
@@ -133,6 +143,12 @@ impl Game {
         self.source.rule_file().map(RuleFile::text)
     }
 
+    /// [`Game::rule_file`] without its comments and blank lines.
+    #[doc(hidden)]
+    pub fn rule_code(&self) -> Option<String> {
+        self.rule_file().map(grundy_rules::without_comments)
+    }
+
     /// Whether the player with no move wins.
     pub fn is_misere(&self) -> bool {
         self.misere || self.source.is_misere()
@@ -152,7 +168,7 @@ impl Game {
     ///
     /// An argument that is annotated `str` is a string whatever it looks like, and a graph's vertex
     /// goes by its name. A word may take 16 MiB, nest 200 deep, and hold integers of 100,000 digits.
-    /// For a catalogue game, `@FILE` or a path **reads that file**, of up to 64 MiB.
+    /// `@FILE` **reads that file**, of up to 64 MiB, and so does a path for a catalogue game.
     /// [`Solver::parse_sum`] does so within limits.
     ///
     /// ```
@@ -171,21 +187,55 @@ impl Game {
     }
 
     pub(crate) fn read_sum(&self, word: &str, budget: &Budget) -> Result<Vec<Position>> {
-        if self.listed().is_some_and(Listed::has_forms) {
-            return self.source.read_sum(word, budget);
+        let has_own_files = self.listed().is_some_and(|listed| listed.entry.file.is_some());
+        let file = |word| marked_file(word).filter(|_| !self.source.has_name(word));
+        let signature = self.signature();
+        if signature.is_spread()
+            && word.contains(',')
+            && word.split(',').any(|word| file(word).is_some())
+        {
+            let argument = |(index, word)| match file(word) {
+                Some(path) => shaped::read(path, signature.hint(index).into(), budget),
+                None => read_argument(word, signature.hint(index)),
+            };
+            let arguments: Result<Vec<_>> = word.split(',').enumerate().map(argument).collect();
+            return Ok(vec![self.fit(Position::tuple(arguments?))?]);
         }
-        let fit = |part| self.signature().fit(part).map_err(|e| e.in_word(word, 0..word.len()));
+        match file(word).filter(|_| !has_own_files) {
+            Some(path) => shaped::read_sum(path, &mut Trial::new(self, budget), budget),
+            None => self.read_word(word, budget),
+        }
+    }
+
+    fn read_word(&self, word: &str, budget: &Budget) -> Result<Vec<Position>> {
+        let fit = |part| self.fit(part).map_err(|e| e.in_word(word, 0..word.len()));
         self.source.read_sum(word, budget)?.into_iter().map(fit).collect()
     }
 
-    /// Reads one range for each argument, as the command line does.
+    /// A catalogue game may take more forms than its rule file does.
+    fn fit(&self, position: Position) -> Result<Position> {
+        if self.listed().is_some_and(Listed::has_forms) {
+            Ok(position)
+        } else {
+            self.signature().fit(position)
+        }
+    }
+
+    /// Reads one range for each argument, as the command line does. `@FILE` **reads that file**.
     ///
     /// # Errors
     ///
     /// A word is no [`Range`].
     pub fn parse_ranges(&self, words: &[impl AsRef<str>]) -> Result<Vec<Range>> {
-        let read = |(index, word): (usize, &_)| self.source.read_range(AsRef::as_ref(word), index);
-        words.iter().enumerate().map(read).collect()
+        let read = |(index, word): (usize, &str)| match marked_file(word) {
+            Some(path) if !self.source.has_name(word) => {
+                let value =
+                    shaped::read(path, self.signature().hint(index).into(), &Budget::unlimited())?;
+                Ok(Range::new(word, Values::one(value)))
+            }
+            _ => self.source.read_range(word, index),
+        };
+        words.iter().map(AsRef::as_ref).enumerate().map(read).collect()
     }
 
     pub(crate) fn is_always_valid(&self) -> bool {

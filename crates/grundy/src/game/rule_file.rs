@@ -130,7 +130,8 @@ impl Source for RuleFile {
         let constants: Vec<_> =
             settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let rules = format!("python\n{}", self.text);
-        Some(Definition { rules, constants: constants.join("; "), raw: self.raw })
+        let essence = grundy_rules::without_comments;
+        Some(Definition { rules, essence, constants: constants.join("; "), raw: self.raw })
     }
 
     fn instantiate(&self, plain: bool, budget: &Budget) -> Result<Box<dyn Rules>> {

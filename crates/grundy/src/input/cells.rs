@@ -11,7 +11,9 @@ pub(super) const SPREADSHEET_ERRORS: [&str; 8] =
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"];
 /// Two of these in a row have an empty cell between them.
 const STOPS: [char; 6] = [',', ';', '，', '；', '、', '|'];
-const ARROWS: [&str; 4] = ["->", "-->", "=>", "→"];
+const ARROWS: [&str; 7] = ["->", "-->", "=>", "→", "⟶", "⇒", "－＞"];
+/// What Markdown puts around a cell.
+const STYLES: [&str; 3] = ["**", "`", "$"];
 const MISSING: [&str; 7] = ["na", "n/a", "nan", "null", "none", "nil", "inf"];
 
 /// What the cells of a file are.
@@ -59,11 +61,17 @@ impl Holds {
         arrow.map(str::len).or(separates.then_some(first.len_utf8()))
     }
 
+    /// The length of what `text` begins with, if that only styles a cell or shows as nothing.
+    fn padding(self, text: &str) -> Option<usize> {
+        let style =
+            STYLES.into_iter().find(|style| self == Holds::Values && text.starts_with(style));
+        style.map(str::len).or(text.chars().next().filter(|&c| is_invisible(c)).map(char::len_utf8))
+    }
+
     /// The separators that `text` begins with.
     fn gap(self, text: &str) -> &str {
-        let invisible = |rest: &str| rest.chars().next().filter(|&c| is_invisible(c));
         let mut rest = text;
-        while let Some(length) = self.separator(rest).or(invisible(rest).map(char::len_utf8)) {
+        while let Some(length) = self.separator(rest).or_else(|| self.padding(rest)) {
             rest = &rest[length..];
         }
         &text[..text.len() - rest.len()]
@@ -81,11 +89,24 @@ impl Holds {
         }
         let mut starts = text.char_indices().map(|(at, _)| at);
         let end = starts.find(|&at| self.separator(&text[at..]).is_some()).unwrap_or(text.len());
-        let cell = Cell { text: text[..end].trim_end_matches(is_invisible), gap, is_quoted: false };
+        let styles = STYLES.into_iter().filter(|_| self == Holds::Values);
+        let bare = styles.fold(text[..end].trim_end_matches(is_invisible), str::trim_end_matches);
+        let cell = Cell { text: bare, gap, is_quoted: false };
         (cell, &text[end..])
     }
 
-    fn uncommented(self, line: &str) -> &str {
+    /// The cell that `text` begins with and what follows it, unless it begins with a separator.
+    pub(super) fn leading_cell(self, text: &str) -> Option<(Cell<'_>, &str)> {
+        let is_gap = self.separator(text).or(self.padding(text)).is_some();
+        (!is_gap).then(|| self.cell("", text))
+    }
+
+    /// All of `text` as one row, in which `#` is a letter.
+    pub(super) fn row(self, text: &str) -> Row<'_> {
+        Row { text, holds: self }
+    }
+
+    pub(super) fn uncommented(self, line: &str) -> &str {
         if !line.as_bytes().contains(&b'#') {
             return line;
         }
@@ -108,8 +129,10 @@ impl Holds {
     pub(super) fn rows(self, line: &str) -> impl Iterator<Item = Row<'_>> {
         let mut rest = self.uncommented(line).trim_matches(|c| c == ' ' || is_invisible(c));
         let is_rule = rest.chars().all(|c| "-+=|: ".contains(c))
-            && (rest.contains("--") || rest.contains("=="));
-        if self == Holds::Values && is_rule || rest.starts_with("```") {
+            && ["--", "==", ":-", "-:", "|-|"].iter().any(|mark| rest.contains(mark));
+        let is_graphviz = rest == "}" || rest.starts_with("digraph") && rest.ends_with('{');
+        let is_frame = if self == Holds::Values { is_rule } else { is_graphviz };
+        if is_frame || rest.starts_with("```") {
             rest = "";
         }
         let is_nested = self == Holds::Values && rest.starts_with(OPENERS);
@@ -133,8 +156,19 @@ impl Holds {
                 .filter(|inner| !inner.contains(OPENERS) && !inner.contains(CLOSERS))
                 .filter(|inner| inner.contains(',') && inner.contains(char::is_alphanumeric)),
         };
-        inner.unwrap_or(row)
+        inner.or_else(|| without_attributes(row).filter(|_| self == Holds::Names)).unwrap_or(row)
     }
+}
+
+/// An edge without what networkx or Graphviz writes after it: `{}`, `{'weight': 2}` or `[color=red]`.
+fn without_attributes(row: &str) -> Option<&str> {
+    let (edge, attributes) = match row.trim_end_matches(';').strip_suffix(['}', ']'])? {
+        rest if row.ends_with('}') => rest.split_once(" {").or_else(|| rest.split_once(",{"))?,
+        rest => rest.split_once(" [")?,
+    };
+    let is_dict = (attributes.is_empty() || attributes.contains(':'))
+        && Holds::Names.row(edge).exactly::<2>().is_some();
+    (if row.ends_with('}') { is_dict } else { attributes.contains('=') }).then_some(edge)
 }
 
 /// Where the first entry of a dict, or the first inner list, ends.
@@ -199,6 +233,11 @@ impl<'a> Row<'a> {
         Some(counts)
     }
 
+    /// Whether arrows join its cells, as in `a -> b -> c`.
+    pub(super) fn is_path(self) -> bool {
+        self.filled().nth(1).is_some() && self.filled().skip(1).all(Cell::follows_arrow)
+    }
+
     /// Whether it is mostly words. A row of values with a slip in it is no title.
     pub(super) fn is_title(self) -> bool {
         let count = |test: fn(Cell<'a>) -> bool| self.filled().filter(|&cell| test(cell)).count();
@@ -234,8 +273,8 @@ impl Cell<'_> {
     /// Whether the player to move wins, if that is what it says.
     pub(super) fn outcome(self) -> Option<bool> {
         match self.text {
-            "N" | "True" | "true" | "TRUE" => Some(true),
-            "P" | "False" | "false" | "FALSE" => Some(false),
+            "N" | "True" | "true" | "TRUE" | "np.True_" => Some(true),
+            "P" | "False" | "false" | "FALSE" | "np.False_" => Some(false),
             _ => None,
         }
     }
@@ -250,7 +289,7 @@ impl Cell<'_> {
     }
 
     pub(super) fn follows_arrow(self) -> bool {
-        self.gap.contains(['>', '→'])
+        self.gap.contains(['>', '→', '⟶', '⇒', '＞'])
     }
 }
 

@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use grundy_core::Budget;
 
 use crate::{Error, Result};
 
+pub(super) const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
 const CHUNK_BYTES: usize = 1 << 16;
 /// An error holds a copy of a text up to this size, and an excerpt of a larger one.
 const MAX_COPIED_BYTES: usize = 1 << 12;
@@ -18,14 +20,25 @@ pub(crate) struct Document {
     pub(crate) text: String,
 }
 
+/// `input` as UTF-8 with no byte order mark. A mark may say that it is UTF-16. Bytes that are no
+/// text become [`UNREADABLE`].
+pub(crate) fn decoded(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(input)
+}
+
 impl Document {
-    /// All of `input`, which must be UTF-8 and at most `max_bytes` long, without its byte order mark.
+    /// All of `input`, whose text must be at most `max_bytes` long. A reader passes what is not a
+    /// comment to [`Document::check_readable`].
     pub(crate) fn read(
         name: &str,
-        mut input: impl Read,
+        input: impl Read,
         max_bytes: u64,
         budget: &Budget,
     ) -> Result<Self> {
+        let mut input = decoded(input);
         let mut bytes = Vec::new();
         loop {
             budget.check().map_err(Error::from_rules)?;
@@ -40,19 +53,21 @@ impl Document {
             }
         }
         bytes.shrink_to_fit();
-        let mut text = String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-            Error::input(format!("{name}:{line} is not UTF-8 text")).help("save the file as UTF-8")
-        })?;
+        let text = String::from_utf8(bytes).expect("the decoder writes UTF-8");
         if text.contains('\0') {
             return Err(Error::input(format!("{name} holds a zero byte, so it is not UTF-8 text"))
                 .help("save the file as UTF-8"));
         }
-        if text.starts_with('\u{feff}') {
-            text.remove(0);
-        }
         Ok(Document { name: name.into(), text })
+    }
+
+    /// Refuses `part`, a slice of the text, if some of its bytes could not be read.
+    pub(super) fn check_readable(&self, part: &str) -> Result<()> {
+        let Some(bad) = part.matches(UNREADABLE).next() else { return Ok(()) };
+        let error = Error::input(format!("{} is not UTF-8 text", self.name));
+        Err(self
+            .mark(bad, error)
+            .help("save the file as UTF-8; only a comment may hold other bytes"))
     }
 
     /// As [`Document::read`], from a file.

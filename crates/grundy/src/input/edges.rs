@@ -1,4 +1,4 @@
-//! Reads a graph: one edge `from to` a line.
+//! Reads a graph: an edge `from to`, or a path `a -> b -> c`, on each line.
 
 use std::collections::HashMap;
 
@@ -16,6 +16,8 @@ use crate::{Error, Result};
 
 /// What an edge may add to a graph at once, when its tables double.
 const GROWTH_BYTES: usize = 48;
+/// What a data frame writes in an empty cell.
+const MISSING: [&str; 4] = ["NaN", "nan", "n/a", "N/A"];
 
 pub(crate) struct Edges {
     pub(crate) graph: Graph,
@@ -27,7 +29,9 @@ pub(crate) struct Edges {
 pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
     PositionFile::read(document, &document.text, Holds::Names, budget, |sheet| {
         let is_heading = |row: &Row| {
-            row.exactly::<2>().is_none() && (row.is_title() || row.counts::<1>().is_some())
+            row.exactly::<2>().is_none()
+                && !row.is_path()
+                && (row.is_title() || row.counts::<1>().is_some())
         };
         let headings = sheet.rows().take_while(is_heading).count();
         let body = sheet.skip(headings);
@@ -60,24 +64,43 @@ pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
     })
 }
 
+/// The names in `text`, row by row. Stored files hold checksums of this.
+pub(crate) fn essence(text: &str) -> String {
+    let rows = text.split(['\n', '\r']).flat_map(|line| Holds::Names.rows(line));
+    rows.flat_map(|row| row.filled().flat_map(|cell| [cell.text, "\0"]).chain(["\n"])).collect()
+}
+
 /// Each odd name, and whether it is ever written without quotes.
 type Spellings<'a> = HashMap<&'a str, bool>;
 
 fn build<'a>(sheet: PositionFile<'a>) -> Result<(Graph, Spellings<'a>)> {
     let (mut spellings, mut fault) = (Spellings::new(), None);
-    let mut edge = |index: usize, row: Row<'a>| {
+    let mut edge = |index: usize, (row, ends): (Row<'a>, Option<[Cell<'a>; 2]>)| {
         let is_two_way = |[from, to]: &[Cell; 2]| from.text.ends_with('<') && to.follows_arrow();
-        let ends = row.exactly().filter(|ends| !is_two_way(ends));
-        let ends = ends.ok_or_else(|| not_an_edge(sheet, row))?;
+        let ends = ends.filter(|ends| !is_two_way(ends)).ok_or_else(|| not_an_edge(sheet, row))?;
         if index.is_power_of_two() {
             sheet.budget.afford(index * GROWTH_BYTES).map_err(Error::from_rules)?;
+        }
+        if let Some(gap) = ends.iter().find(|end| !end.is_quoted && MISSING.contains(&end.text)) {
+            return Err(sheet
+                .error(gap.text, "this could be a name, or stand for a missing one")
+                .help("fill in the cell, or put the name in double quotes"));
         }
         for end in ends.iter().filter(|end| is_odd(end.text)) {
             *spellings.entry(end.text).or_default() |= !end.is_quoted;
         }
         Ok((ends[0].text, ends[1].text))
     };
-    let edges = sheet.rows().enumerate().map(|(index, row)| edge(index, row));
+    let steps = sheet.rows().flat_map(|row| {
+        let only = row.exactly();
+        let path =
+            (only.is_none() && row.is_path()).then(|| row.filled().zip(row.filled().skip(1)));
+        let only = path.is_none().then_some(only);
+        only.into_iter()
+            .chain(path.into_iter().flatten().map(|(from, to)| Some([from, to])))
+            .map(move |ends| (row, ends))
+    });
+    let edges = steps.enumerate().map(|(index, step)| edge(index, step));
     let graph = Graph::new(edges.map_while(|edge| edge.map_err(|error| fault = Some(error)).ok()));
     fault.map_or(Ok((graph, spellings)), Err)
 }

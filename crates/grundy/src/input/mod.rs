@@ -7,13 +7,17 @@
 mod cells;
 mod document;
 pub(crate) mod edges;
+mod grouping;
 mod headings;
 pub(crate) mod pasted;
 pub(crate) mod positions;
 pub(crate) mod records;
+pub(crate) mod rules;
+pub(crate) mod shaped;
 mod sheet;
 pub(crate) mod words;
 
 pub(crate) use self::cells::is_invisible;
-pub(crate) use self::document::Document;
+pub(crate) use self::document::{Document, decoded};
+pub(crate) use self::grouping::Recipient;
 pub use self::pasted::Layout;

@@ -13,7 +13,7 @@ use crate::input::words::read_integer;
 use crate::types::error::counted;
 use crate::{Error, Position, Result};
 
-const MAX_BYTES: u64 = 64 << 20;
+pub(super) const MAX_BYTES: u64 = 64 << 20;
 
 pub(crate) fn read(path: &Path, form: FileForm, budget: &Budget) -> Result<Position> {
     let document = Document::open(path, MAX_BYTES, budget)?;
@@ -49,7 +49,7 @@ pub(crate) fn read(path: &Path, form: FileForm, budget: &Budget) -> Result<Posit
     Ok(Position(Inner::Tuple(items.into())))
 }
 
-fn integer(sheet: PositionFile, cell: Cell) -> Result<Inner> {
+pub(super) fn integer(sheet: PositionFile, cell: Cell) -> Result<Inner> {
     if let Some(int) = cell.int().filter(|&int| int == 0 || !cell.text.starts_with('0')) {
         return Ok(Inner::Int(int));
     }
@@ -59,7 +59,7 @@ fn integer(sheet: PositionFile, cell: Cell) -> Result<Inner> {
     })
 }
 
-fn numbers(sheet: PositionFile, first: Row) -> Result<Vec<Inner>> {
+pub(super) fn numbers(sheet: PositionFile, first: Row) -> Result<Vec<Inner>> {
     let (rest, is_wide) = (sheet.skip(1), |row: &Row| row.filled().nth(1).is_some());
     let is_count = first
         .counts()

@@ -17,6 +17,16 @@ pub(super) struct PositionFile<'a> {
 }
 
 impl<'a> PositionFile<'a> {
+    /// The rows of `text`, which is a slice of the document, with no check of their cells.
+    pub(super) fn new(
+        document: &'a Document,
+        text: &'a str,
+        holds: Holds,
+        budget: &'a Budget,
+    ) -> Self {
+        PositionFile { document, text, holds, skipped: 0, budget }
+    }
+
     /// Runs `reader` on the rows of `text`, which is a slice of the document.
     pub(super) fn read<T>(
         document: &'a Document,
@@ -25,14 +35,23 @@ impl<'a> PositionFile<'a> {
         budget: &'a Budget,
         reader: impl FnOnce(Self) -> Result<T>,
     ) -> Result<T> {
-        let sheet = PositionFile { document, text, holds, skipped: 0, budget };
+        let sheet = PositionFile::new(document, text, holds, budget);
         let result = sheet.rows().try_for_each(|row| sheet.check(row)).and_then(|()| reader(sheet));
         // At a limit the rows end early, so what the reader made of them does not count.
         budget.check().map_err(Error::from_rules).and(result)
     }
 
+    /// The rows of `text`, which is a slice of this one's.
+    pub(super) fn part(self, text: &'a str) -> Self {
+        PositionFile { text, skipped: 0, ..self }
+    }
+
+    pub(super) fn lines(self) -> impl Iterator<Item = &'a str> {
+        self.text.split(['\n', '\r'])
+    }
+
     pub(super) fn rows(self) -> impl Iterator<Item = Row<'a>> {
-        let rows = self.text.split(['\n', '\r']).flat_map(move |line| self.holds.rows(line));
+        let rows = self.lines().flat_map(move |line| self.holds.rows(line));
         rows.take_while(|_| self.budget.check().is_ok()).skip(self.skipped)
     }
 
@@ -59,7 +78,8 @@ impl<'a> PositionFile<'a> {
     }
 
     /// Refuses a row that could be split in another way.
-    fn check(self, row: Row<'a>) -> Result<()> {
+    pub(super) fn check(self, row: Row) -> Result<()> {
+        self.document.check_readable(row.text)?;
         let (mut before, mut joint, mut is_mixed) = (None::<Cell>, None, false);
         for cell in row.filled() {
             if let Some((cause, help)) = flaw(cell, before.is_none()) {

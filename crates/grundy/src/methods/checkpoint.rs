@@ -14,7 +14,7 @@ pub(crate) fn open(
     convention: &Convention,
     budget: &Budget,
 ) -> Result<Checkpoint> {
-    let Some(Definition { rules, constants, raw }) = game.definition() else {
+    let Some(Definition { rules, essence, constants, raw }) = game.definition() else {
         return Err(Error::input(format!("{} cannot have a checkpoint", game.name()))
             .note("nothing would show that its rules are those that the file was made with"));
     };
@@ -23,6 +23,7 @@ pub(crate) fn open(
     for (is_on, words) in [(raw, " with `--raw`"), (settings.plain, " with `--plain`")] {
         convention += if is_on { words } else { "" };
     }
-    let opened = Checkpoint::open(path, Origin { rules, constants, convention }, budget);
+    let is_same = |ours: &str, theirs: &str| ours == theirs || essence(ours) == essence(theirs);
+    let opened = Checkpoint::open(path, Origin { rules, constants, convention }, &is_same, budget);
     opened.map_err(|error| Error::inner(error, ErrorKind::Input))
 }

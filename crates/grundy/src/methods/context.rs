@@ -184,6 +184,25 @@ impl Engines {
         Ok(&mut *self.entrances[index].1)
     }
 
+    /// Runs `task` with the engine that solves `sum`, and so with the values that it holds.
+    pub(super) fn in_place<T>(
+        &mut self,
+        sum: &Sum,
+        options: &Options,
+        task: impl FnOnce(&mut CatalogueMethod) -> Result<T>,
+    ) -> Result<T> {
+        let settings = Convention::of(sum.iter().map(|&(game, _)| game), options)?.settings;
+        let index = self.engine(sum[0].0, settings)?;
+        let (experts, budget) = (&mut self.experts, self.budget.clone());
+        task(&mut CatalogueMethod {
+            engine: &mut self.engines[index],
+            experts,
+            options,
+            budget,
+            explains: false,
+        })
+    }
+
     fn in_catalogue<T>(
         &mut self,
         game: &Game,

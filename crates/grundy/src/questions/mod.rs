@@ -3,6 +3,7 @@
 //! Each reads what it is given, has the planner choose among the methods, and shapes the answer.
 //! None chooses a method itself. All the questions of one `Context` share its budget and its work.
 
+mod blame;
 pub(crate) mod check;
 pub(crate) mod law;
 mod play;

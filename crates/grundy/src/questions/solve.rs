@@ -2,17 +2,24 @@
 
 use grundy_core::Limit;
 
-use crate::methods::{Context, Sum};
+use super::blame;
+use crate::methods::{Context, Sum, working};
 use crate::{Error, ErrorKind, Game, Position, Result, Solution, plan};
 
 /// The percentage of the time left that one of several questions may take, until one has run out.
 const FIRST_SHARE: u32 = 90;
+/// Of how many such questions the working is explained.
+const WORKED: usize = 12;
 
 pub(crate) fn solve(sum: &Sum, context: &mut Context) -> Result<Solution> {
     context.revive();
+    let before = context.budget.spent();
     let result = plan::solve(sum, true, context);
     context.explain_engines();
-    result
+    if let Ok(solution) = &result {
+        working::tell(sum, solution, context.budget.spent() - before, context);
+    }
+    result.map_err(|error| blame::in_sum(error, sum, &context.budget))
 }
 
 pub(crate) fn solve_each<'a>(
@@ -31,8 +38,12 @@ pub(crate) fn solve_each<'a>(
             _ => 100 / (1 + waiting.min(3) as u32),
         };
         let result = context.with_share(share, |context| {
+            let before = context.budget.spent();
             let result = plan::solve(sum, index == 0, context);
             has_run_out |= context.is_late();
+            if let (Ok(solution), 0..WORKED) = (&result, index) {
+                working::tell(sum, solution, context.budget.spent() - before, context);
+            }
             result
         });
         if waiting == 0 || context.is_late() {
@@ -41,7 +52,7 @@ pub(crate) fn solve_each<'a>(
         // Whoever watches the clock may have cancelled the work for being late.
         result.map_err(|error| match error.kind() {
             ErrorKind::Cancelled if context.is_late() => late.clone(),
-            _ => error,
+            _ => blame::in_sum(error, sum, &context.budget),
         })
     })
 }

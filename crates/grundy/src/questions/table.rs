@@ -1,5 +1,6 @@
 //! Tables and their totals.
 
+use super::blame;
 use crate::methods::laws::LawTable;
 use crate::methods::{Context, Method, TableQuery, Tabulated};
 use crate::types::error::counted;
@@ -17,6 +18,7 @@ where
 {
     let arguments = split(game, ranges, false)?.0.len();
     plan::tabulate(TableQuery { game, ranges, arguments }, by_laws, context)
+        .map_err(|error| blame::in_table(error, game, &ranges[..arguments], &context.budget))
 }
 
 /// The ranges of arguments, which may be left out if `is_free`, and those of constants.

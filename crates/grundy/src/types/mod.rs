@@ -29,10 +29,19 @@ pub use self::solution::{Move, Outcome, Solution, Status};
 pub use self::table::{Summary, Table};
 
 /// All that a game was made from. Two games with one definition have the same moves.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Definition {
     pub(crate) rules: String,
+    /// Gives what counts in such a text, which is not its comments or line endings.
+    pub(crate) essence: fn(&str) -> String,
     pub(crate) constants: String,
     /// Typed positions go to the rules as they are.
     pub(crate) raw: bool,
+}
+
+impl Definition {
+    /// Of a game with no constants.
+    pub(crate) fn new(rules: String, essence: fn(&str) -> String) -> Self {
+        Definition { rules, essence, constants: String::new(), raw: false }
+    }
 }

@@ -91,6 +91,10 @@ impl Position {
         };
         items.iter().cloned().map(Position)
     }
+
+    pub(crate) fn has_no_string(&self) -> bool {
+        self.kind() != PositionKind::Str && self.items().all(|item| item.has_no_string())
+    }
 }
 
 impl fmt::Display for Position {

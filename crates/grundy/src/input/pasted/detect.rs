@@ -2,13 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Pasted;
 use super::table::{Table, Values};
+use super::{Pasted, TELLING};
 use crate::input::cells::{CLOSERS, Cell, OPENERS, Row};
 use crate::{Error, Result};
-
-/// Fewer rows or columns than this show no pattern that chance would not.
-const TELLING: usize = 4;
 
 /// Whether something other than a plain separator stands before it, as in `3: 0 1 2`.
 fn is_marked(cell: Cell) -> bool {

@@ -2,7 +2,9 @@
 
 mod detect;
 mod labelled;
+mod own;
 mod positions;
+mod printed;
 mod table;
 
 use grundy_core::Budget;
@@ -12,7 +14,10 @@ use self::table::Table;
 use super::cells::{Holds, OPENERS};
 use super::document::Document;
 use super::sheet::PositionFile;
-use crate::Result;
+use crate::{Error, Result};
+
+/// Fewer rows or columns than this show no pattern that chance would not.
+const TELLING: usize = 4;
 
 /// How the rows of a table of values give its positions.
 ///
@@ -50,6 +55,11 @@ pub(crate) struct Pasted {
 
 /// Without a `layout`, the table must have only one sensible reading.
 pub(crate) fn read(document: &Document, layout: Option<Layout>, budget: &Budget) -> Result<Pasted> {
+    let whole = PositionFile::new(document, &document.text, Holds::Values, budget);
+    let stated = own::read(whole).transpose().or_else(|| printed::read(whole, layout).transpose());
+    if let Some(pasted) = stated {
+        return budget.check().map_err(Error::from_rules).and(pasted);
+    }
     PositionFile::read(document, body(&document.text), Holds::Values, budget, |sheet| {
         let (table, counted) = Table::new(sheet, layout)?;
         match layout.or(counted) {

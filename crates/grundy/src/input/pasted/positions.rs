@@ -10,7 +10,7 @@ use crate::{Error, Result};
 const MAX_ARGUMENTS: usize = 6;
 /// With an index and an outcome.
 const MAX_COLUMNS: usize = MAX_ARGUMENTS + 3;
-const MAX_CELLS: usize = 1 << 26;
+pub(super) const MAX_CELLS: usize = 1 << 26;
 /// What a column of values may be called, the most telling first.
 const VALUE_NAMES: [&str; 11] = [
     "nimber", "nimbers", "grundy", "sg", "mex", "value", "g", "outcome", "result", "winner", "win",
@@ -215,10 +215,7 @@ impl<'a> Table<'a> {
         values.all.resize(cells, Grid::BLANK);
         for row in self.sheet.rows() {
             let point = self.point(row, &columns.position)?;
-            let index = axes
-                .iter()
-                .zip(point)
-                .fold(0, |index, (&(low, len), at)| index * len + at.abs_diff(low) as usize);
+            let index = super::own::index(axes, &point);
             let Some(cell) = self.cells(row).nth(columns.value) else { continue };
             let value = self.value(cell, &mut values)?;
             if ![Grid::BLANK, value].contains(&std::mem::replace(&mut values.all[index], value)) {

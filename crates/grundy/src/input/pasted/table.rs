@@ -9,7 +9,7 @@ use crate::input::sheet::PositionFile;
 use crate::types::error::counted;
 use crate::{Error, Result};
 
-const BLANKS: [&str; 6] = ["", "_", ".", "-", "null", "None"];
+const BLANKS: [&str; 7] = ["", "_", ".", "-", "--", "null", "None"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Table<'a> {
@@ -28,7 +28,7 @@ pub(super) struct Table<'a> {
 #[derive(Default)]
 pub(super) struct Values {
     pub(super) all: Vec<u32>,
-    has_letters: bool,
+    pub(super) has_letters: bool,
 }
 
 impl<'a> Table<'a> {
@@ -104,15 +104,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn value(self, cell: Cell, values: &mut Values) -> Result<u32> {
-        values.has_letters |= cell.outcome().is_some();
-        match (cell.outcome(), cell.int().map(u32::try_from)) {
-            (Some(wins), _) => Ok(wins.into()),
-            (_, Some(Ok(value))) if value < Grid::BLANK => Ok(value),
-            _ if BLANKS.contains(&cell.text) => Ok(Grid::BLANK),
-            _ => Err(self
-                .error(cell.text, "expected a nimber from 0 to 2^32 - 2, or N or P")
-                .help("start a line of words with `#`")),
-        }
+        values.read(self.sheet, cell)
     }
 
     pub(super) fn gather(
@@ -181,6 +173,22 @@ fn counts(sheet: PositionFile) -> (usize, Option<Layout>) {
 }
 
 impl Values {
+    pub(super) fn read(&mut self, sheet: PositionFile, cell: Cell) -> Result<u32> {
+        match (cell.outcome(), cell.int().map(u32::try_from)) {
+            (Some(wins), _) => Ok(self.outcome(wins)),
+            (_, Some(Ok(value))) if value < Grid::BLANK => Ok(value),
+            _ if BLANKS.contains(&cell.text) => Ok(Grid::BLANK),
+            _ => sheet.document.check_readable(cell.text).and(Err(sheet
+                .error(cell.text, "expected a nimber from 0 to 2^32 - 2, or N or P")
+                .help("start a line of words with `#`"))),
+        }
+    }
+
+    pub(super) fn outcome(&mut self, wins: bool) -> u32 {
+        self.has_letters = true;
+        wins.into()
+    }
+
     pub(super) fn into_list(self, low: i64, names: &[&str]) -> Pasted {
         let len = self.all.len();
         self.into_pasted(&[(low, len)], names)

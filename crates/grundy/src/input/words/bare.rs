@@ -21,7 +21,10 @@ fn doubt(reading: &str, fix: &str) -> Error {
 /// Refuses a whole word that names a file, or is not what it looks like.
 pub(super) fn check_word(word: &str) -> Result<()> {
     let error = if is_file_name(word) {
-        doubt("the name of a file", "to read positions from a file, write `- < FILE`")
+        doubt(
+            "the name of a file",
+            "write `@FILE` for the position in a file, or `- < FILE` for one a line",
+        )
     } else if word.contains(is_invisible) || word.ends_with(['\r', '\u{a0}', '\u{3000}']) {
         doubt("a word with a stray invisible character", "type it again")
     } else if word.starts_with(['‘', '“']) {
@@ -30,6 +33,12 @@ pub(super) fn check_word(word: &str) -> Result<()> {
         return Ok(());
     };
     Err(error.in_word(word, 0..word.len()))
+}
+
+/// The file of a word `@FILE`. Where there is no such file, `@..#` is a string.
+pub(crate) fn marked_file(word: &str) -> Option<&Path> {
+    let path = Path::new(word.strip_prefix('@').filter(|name| name.len() < MAX_PATH_BYTES)?);
+    (is_file_name(word) || path.exists() && !path.is_dir()).then_some(path)
 }
 
 fn is_file_name(word: &str) -> bool {

@@ -1,4 +1,5 @@
-//! The spellings of an integer: `7`, `-7`, `1_000`, `0xff`, `10^18`, `10**18`, `1e18`, `10^18-1`.
+//! The spellings of an integer: `7`, `-7`, `1_000`, `0xff`, `10^18`, `10**18`, `1e18`, `1<<60`,
+//! and sums and products of those, such as `2*10^18-1`.
 
 use std::borrow::Cow;
 use std::str::FromStr;
@@ -17,6 +18,7 @@ const MAX_BITS: u64 = 332_193;
 pub(super) enum Refusal {
     Fraction,
     Arithmetic,
+    Shift,
     TooLarge,
 }
 
@@ -28,6 +30,8 @@ impl Refusal {
             Refusal::Arithmetic => Error::input("an offset may follow only a power").help(
                 "write a range as `0..20`, an integer as `20` or `10^18-1`, a string in quotes",
             ),
+            Refusal::Shift => Error::input("this offset could belong to the shift, or follow it")
+                .help("write `2^60-1`, or `(1<<60)-1` in quotes"),
             Refusal::TooLarge => {
                 Error::input(format!("an integer may have at most {MAX_DIGITS} digits"))
             }
@@ -37,11 +41,14 @@ impl Refusal {
 
 type Reading = Option<std::result::Result<BigInt, Refusal>>;
 
-/// `text` with full-width forms, such as `１０`, and the minus sign in ASCII.
+/// `text` with full-width forms, such as `１０，`, and the signs for minus and times in ASCII.
 pub(crate) fn narrowed(text: &str) -> Cow<'_, str> {
     let narrow = |c: char| match c {
         '！'..='～' => char::from_u32(u32::from(c) - ('！' as u32 - '!' as u32)).unwrap_or(c),
         '−' => '-',
+        '×' => '*',
+        '、' => ',',
+        '\u{3000}' => ' ',
         _ => c,
     };
     if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
@@ -54,17 +61,68 @@ pub(super) fn plain(text: &str) -> Option<i64> {
 
 /// The integer that `text` spells, or `None` if it does not look like a number at all.
 pub(super) fn read(text: &str) -> Reading {
-    let text = narrowed(text);
-    let (negative, unsigned) = sign(&text);
-    let signed = |value: BigInt| if negative { -value } else { value };
-    if let Some(value) = whole(unsigned).or_else(|| scaled(unsigned)) {
-        return Some(value.map(signed));
+    let mut text = narrowed(text);
+    if text.contains(' ') {
+        // With spaces around it, `+` adds games.
+        for sign in ["**", "*", "^", "<<"] {
+            text = text.replace(&format!(" {sign} "), sign).into();
+        }
     }
-    let at = unsigned.rfind(['+', '-'])?;
-    let (head, (subtract, tail)) = (&unsigned[..at], sign(&unsigned[at..]));
-    let offset = whole(tail)?.map(|offset| if subtract { -offset } else { offset });
-    let head = whole(head).map(|_| Err(Refusal::Arithmetic)).or_else(|| scaled(head))?;
-    Some(head.and_then(|head| Ok(signed(head) + offset?)))
+    let (mut total, mut terms, mut is_scaled) = (Ok(BigInt::ZERO), 0, false);
+    for term in terms_of(&text) {
+        let (negative, unsigned) = sign(term);
+        let value = match whole(unsigned) {
+            Some(value) => value,
+            None if term.len() < text.len()
+                && unsigned.contains("<<")
+                && !unsigned.starts_with('(') =>
+            {
+                scaled(unsigned)?.and(Err(Refusal::Shift))
+            }
+            None => {
+                is_scaled = true;
+                scaled(unsigned).or_else(|| product(unsigned))?
+            }
+        };
+        total =
+            total.and_then(|total| bounded(if negative { total - value? } else { total + value? }));
+        terms += 1;
+    }
+    match terms {
+        0 => None,
+        1 => Some(total),
+        _ if is_scaled || total == Err(Refusal::Shift) => Some(total),
+        2 => Some(Err(Refusal::Arithmetic)),
+        _ => None,
+    }
+}
+
+/// The terms of a sum, each with its sign. The sign of an exponent begins none.
+fn terms_of(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let is_hex = sign(rest).1.starts_with("0x") || sign(rest).1.starts_with("0X");
+        let begins_term = |&at: &usize| {
+            at > 0
+                && !rest[..at].ends_with(['^', '*'])
+                && (is_hex || !rest[..at].ends_with(['e', 'E']))
+        };
+        let end = rest.match_indices(['+', '-']).map(|(at, _)| at).find(begins_term);
+        let term;
+        (term, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        (!term.is_empty()).then_some(term)
+    })
+}
+
+/// Factors of which some are powers. Without one, `3*4` may be the size of a board.
+fn product(text: &str) -> Reading {
+    let text = text.replace("**", "^");
+    text.split('*').find(|factor| whole(factor).is_none())?;
+    text.split('*').try_fold(Ok(BigInt::from(1)), |product, factor| {
+        let is_ambiguous = factor.contains("<<") && !factor.starts_with('(');
+        let factor = whole(factor).or_else(|| scaled(factor)).filter(|_| !is_ambiguous)?;
+        Some(product.and_then(|product| bounded(product * factor?)))
+    })
 }
 
 fn sign(text: &str) -> (bool, &str) {
@@ -93,15 +151,19 @@ fn whole(text: &str) -> Reading {
     }
 }
 
-/// A power or a multiple of one, or a number with a point or an `e`.
+/// A power, a shift, or a number with a point or an `e`.
 fn scaled(text: &str) -> Reading {
+    let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+    if let Some((value, places)) = bracketed.unwrap_or(text).split_once("<<") {
+        let (value, places) = (whole(value)?, whole(places)?);
+        return Some(places.and_then(|places| bounded(value? * power(2.into(), &places)?)));
+    }
     if let Some((base, exponent)) = text.split_once('^').or_else(|| text.split_once("**")) {
         let (negative, exponent) = sign(exponent);
-        let (factor, base) = base.split_once('*').unwrap_or(("1", base));
-        let (factor, base, exponent) = (whole(factor)?, whole(base)?, whole(exponent)?);
+        let (base, exponent) = (whole(base)?, whole(exponent)?);
         let raised = || match negative {
             true => Err(Refusal::Fraction),
-            false => bounded(factor? * power(base?, &exponent?)?),
+            false => power(base?, &exponent?),
         };
         return Some(raised());
     }
@@ -152,7 +214,7 @@ pub(crate) fn expect(word: &str, span: std::ops::Range<usize>) -> Result<BigInt>
 impl FromStr for Integer {
     type Err = Error;
 
-    /// Reads `7`, `-7`, `1_000`, `0xff`, `10^18`, `10**18`, `1e18` or `10^18-1`, exactly.
+    /// Reads `7`, `-7`, `1_000`, `0xff`, `10^18`, `10**18`, `1e18`, `1<<60` or `2*10^18-1`, exactly.
     fn from_str(word: &str) -> Result<Self> {
         expect(word, 0..word.len()).map(Integer)
     }
@@ -175,6 +237,11 @@ mod tests {
             ("10^18", e18),
             ("10**18+7", e18 + 7),
             ("2*10^18+1", 2 * e18 + 1),
+            ("2 × 10^18", 2 * e18),
+            ("10**9*10**9-1e9+7", e18 - 999_999_993),
+            ("1<<60", 1 << 60),
+            ("3 << 2", 12),
+            ("(1<<60)-1", (1 << 60) - 1),
             ("−１０", -10),
             ("1e18-1", e18 - 1),
             ("1E+18", e18),
@@ -192,6 +259,8 @@ mod tests {
         for (text, refusal) in [
             ("0-20", Refusal::Arithmetic),
             ("3+4", Refusal::Arithmetic),
+            ("1<<60-1", Refusal::Shift),
+            ("1<<400000", Refusal::TooLarge),
             ("1.5", Refusal::Fraction),
             ("3.0", Refusal::Fraction),
             ("1e-3", Refusal::Fraction),
@@ -207,7 +276,10 @@ mod tests {
 
     #[test]
     fn other_words_are_not_numbers() {
-        for text in ["", "-", ".", "e", "0110", "00", "1__0", "1_", "HT", "1..1", "1-0-1", "é-1"] {
+        for text in [
+            "", "-", ".", "e", "0110", "00", "1__0", "1_", "HT", "1..1", "1-0-1", "é-1", "3*4",
+            "2*1<<3", "1e3 + 7",
+        ] {
             assert_eq!(read(text), None, "{text}");
         }
     }

@@ -47,6 +47,9 @@ pub(crate) fn read_sum(word: &str, signature: &Signature) -> Result<Vec<Position
     if let Some(int) = integer::plain(word).filter(|_| !expected.is_text()) {
         return Ok(vec![int.into()]);
     }
+    if let Some(parts) = in_ascii(word, |word| read_sum(word, signature), |parts| parts) {
+        return Ok(parts);
+    }
     let mut reader = Reader::new(word)?;
     if !reader.eat('[') {
         return Ok(vec![read(word, expected)?]);
@@ -64,7 +67,23 @@ pub(crate) fn read_sum(word: &str, signature: &Signature) -> Result<Vec<Position
 
 /// One argument of a position.
 pub(crate) fn read_argument(word: &str, hint: Hint) -> Result<Position> {
-    read(word, Expected::Value(hint))
+    let narrow = in_ascii(word, |word| read_argument(word, hint), std::slice::from_ref);
+    narrow.map_or_else(|| read(word, Expected::Value(hint)), Ok)
+}
+
+/// A value as Python or JSON writes it, in which a list is a tuple.
+pub(crate) fn read_literal(text: &str) -> Result<Position> {
+    Reader { has_lists: true, ..Reader::new(text)? }.whole(Expected::Value(Hint::Any))
+}
+
+/// What a word with full-width signs means in ASCII, if that is only numbers. A string may hold them.
+fn in_ascii<T>(
+    word: &str,
+    read: impl Fn(&str) -> Result<T>,
+    positions: fn(&T) -> &[Position],
+) -> Option<T> {
+    let narrow = Some(integer::narrowed(word)).filter(|narrow| narrow != word)?;
+    read(&narrow).ok().filter(|read| positions(read).iter().all(Position::has_no_string))
 }
 
 fn read(word: &str, expected: Expected) -> Result<Position> {
@@ -92,6 +111,7 @@ struct Reader<'a> {
     at: usize,
     depth: usize,
     integer_bytes: u64,
+    has_lists: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -99,7 +119,7 @@ impl<'a> Reader<'a> {
         if word.len() > MAX_BYTES {
             return Err(too_large());
         }
-        Ok(Reader { word, at: 0, depth: 0, integer_bytes: 0 })
+        Ok(Reader { word, at: 0, depth: 0, integer_bytes: 0, has_lists: false })
     }
 
     fn rest(&self) -> &'a str {
@@ -207,6 +227,15 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self, expected: Expected) -> Result<Position> {
+        if self.peek() == Some('(')
+            && !expected.is_text()
+            && let Some(length) = shift_length(self.rest())
+        {
+            return self.atom(length, expected);
+        }
+        if self.has_lists && self.eat('[') {
+            return Ok(Position::tuple(self.bracketed('[', |index| expected.item(index))?.0));
+        }
         if self.eat('(') {
             let (mut items, comma) = self.bracketed('(', |index| expected.item(index))?;
             let grouped = !comma && items.len() == 1;
@@ -220,13 +249,16 @@ impl<'a> Reader<'a> {
             Some('[') => Err(self
                 .error("a sum cannot stand inside a position", self.at..self.at + 1)
                 .help("write a tuple with round brackets")),
-            Some(next) if !PUNCTUATION.contains(&next) => self.bare(expected),
+            Some(next) if !PUNCTUATION.contains(&next) => {
+                self.atom(self.rest().find(PUNCTUATION).unwrap_or(self.rest().len()), expected)
+            }
             _ => Err(self.unexpected()),
         }
     }
 
-    fn bare(&mut self, expected: Expected) -> Result<Position> {
-        let text = self.rest().split(PUNCTUATION).next().unwrap_or_default().trim_end();
+    /// A number or a bare string, in the next `length` bytes.
+    fn atom(&mut self, length: usize, expected: Expected) -> Result<Position> {
+        let text = self.rest()[..length].trim_end();
         let span = self.at..self.at + text.len();
         self.at = span.end;
         match text {
@@ -303,6 +335,13 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The length of an integer such as `(1<<60)-1`, if `text` begins with one.
+fn shift_length(text: &str) -> Option<usize> {
+    let close = 1 + text[1..].find(PUNCTUATION)?;
+    let is_shift = text[..close].contains("<<") && text[close..].starts_with(')');
+    is_shift.then(|| text[close + 1..].find(PUNCTUATION).map_or(text.len(), |end| close + 1 + end))
+}
+
 fn too_large() -> Error {
     Error::input(format!("a position may take at most {} MiB", MAX_BYTES >> 20))
 }
@@ -310,10 +349,10 @@ fn too_large() -> Error {
 /// `3 5` or `3;5`, which nobody means as a string.
 fn is_row_of_numbers(text: &str) -> bool {
     let pieces = text.split(|c: char| c.is_whitespace() || c == ';').filter(|p| !p.is_empty());
-    let mut pieces = pieces.map(|piece| piece.parse::<i128>()).peekable();
+    let mut pieces = pieces.peekable();
     text.contains(|c: char| c.is_whitespace() || c == ';')
         && pieces.peek().is_some()
-        && pieces.all(|piece| piece.is_ok())
+        && pieces.all(|piece| piece.parse::<i128>().is_ok() || integer::read(piece).is_some())
 }
 
 impl FromStr for Position {
@@ -346,6 +385,9 @@ mod tests {
             ("10^3-1", "999"),
             ("3,5", "(3, 5)"),
             (" ( 3 , -5 ) ", "(3, -5)"),
+            ("（３，５）", "(3, 5)"),
+            ("［3、5］", "3 + 5"),
+            ("((1<<4)-1,1<<2)", "(15, 4)"),
             ("3,", "(3,)"),
             ("(3)", "3"),
             ("()", "()"),

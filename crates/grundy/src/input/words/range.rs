@@ -11,7 +11,12 @@ use crate::{Error, Range, Result};
 const MAX_LENGTH: usize = 100_000;
 
 pub(crate) fn read_range(word: &str, hint: Hint) -> Result<Range> {
-    let all = 0..word.len();
+    let (all, narrow) = (0..word.len(), integer::narrowed(word));
+    let is_of_numbers =
+        is_interval(&narrow) || narrow.starts_with("seq:") || narrow.starts_with("set:");
+    if narrow != word && is_of_numbers {
+        return read_range(&narrow, hint);
+    }
     let values = match word.split_once(':') {
         Some(("set", _)) => Values::Sets(interval(word, 4..word.len())?),
         Some(("seq", _)) => {

@@ -12,6 +12,7 @@ use grundy_core::{Budget, Limit, Part, Position as Inner, Question, Result as Co
 use grundy_games::{DynTheory, Expert, Piece};
 
 pub(super) use self::table::prove_table;
+pub(super) use self::written::Entered;
 use super::Engine;
 use crate::methods::Convention;
 use crate::{Error, Game, Move, Options, Position, Result, Solution, Status};
@@ -21,7 +22,7 @@ const MAX_MOVES: usize = 100_000;
 /// The most parts that are handed to the rule file.
 const MAX_PARTS: u64 = 1 << 24;
 /// How many parts an explanation goes through.
-const PARTS_SHOWN: usize = 12;
+pub(super) const PARTS_SHOWN: usize = 12;
 /// The effort, in moves to look at, past which the rule file is not even tried.
 const MOST_EFFORT: f64 = 1e15;
 

@@ -9,7 +9,7 @@ use grundy_games::{Coverage, DynTheory, Found, Move, Value};
 use grundy_model::{PartValue, Total};
 use num_bigint::BigUint;
 
-use super::{CatalogueMethod, PARTS_SHOWN, Term, TermMoves, Verdict, label, unless_limited};
+use super::{CatalogueMethod, Term, TermMoves, Verdict, unless_limited};
 use crate::Status;
 
 /// The effort, in moves to look at, that the rule file may take for what is not strictly needed.
@@ -52,9 +52,6 @@ impl CatalogueMethod<'_> {
         let is_proved = terms.is_empty() || laws.iter().zip(&values.nimbers).any(is_by_law);
         let nimber = values.unpaired.is_empty().then(|| values.known.clone());
         let wins = nimber != Some(BigUint::ZERO);
-        if self.is_heard() {
-            self.options.explain.tell(|| in_binary(terms, &values));
-        }
         let (moves, moves_complete) = if wins && self.options.moves > 0 {
             let found = self.winning_moves(terms, &values)?;
             self.spread(terms, found)
@@ -223,7 +220,7 @@ impl CatalogueMethod<'_> {
     }
 }
 
-fn nimber_of(core: &mut grundy_core::Solver, part: Part) -> Result<BigUint> {
+pub(super) fn nimber_of(core: &mut grundy_core::Solver, part: Part) -> Result<BigUint> {
     let answer = core.solve(&[part], Question { outcome_only: false, moves: 0 })?;
     Ok(answer.nimber.expect("normal play has nimbers").into())
 }
@@ -253,29 +250,4 @@ fn is_worth(
         };
     }
     Ok(sum == *target)
-}
-
-/// The nimbers one above the other, as they are added by hand.
-fn in_binary(terms: &[Term], values: &Values) -> Vec<String> {
-    const MAX_WIDTH: u64 = 256;
-    let shown = || terms.iter().zip(&values.nimbers).take(PARTS_SHOWN);
-    let all = shown().filter_map(|(_, nimber)| nimber.as_ref()).chain([&values.known]);
-    let width = all.map(BigUint::bits).fold(1, u64::max).min(MAX_WIDTH) as usize;
-    let line = |nimber: Option<&BigUint>, name: &str| match nimber {
-        Some(nimber) if nimber.bits() <= MAX_WIDTH => {
-            format!("{nimber:0width$b} = {nimber}: {name}")
-        }
-        Some(nimber) => format!("a nimber of {} bits: {name}", nimber.bits()),
-        None => format!("{} = a nimber that is not 0: {name}", "?".repeat(width)),
-    };
-    let mut lines: Vec<_> =
-        shown().map(|(term, nimber)| line(nimber.as_ref(), &label(term))).collect();
-    if terms.len() > PARTS_SHOWN {
-        lines.push("...".into());
-    }
-    if terms.len() > 1 {
-        lines.push(line(values.unpaired.is_empty().then_some(&values.known), "their xor"));
-    }
-    lines.push("the player to move wins unless that is 0, by a move that makes it 0".into());
-    lines
 }

@@ -157,7 +157,7 @@ impl LawCache {
         (self.version, self.spent_in_vain) = (self.version + 1, Work::ZERO);
     }
 
-    pub(super) fn raw(&mut self, game: &Game) -> Game {
+    pub(crate) fn raw(&mut self, game: &Game) -> Game {
         match self.raw.iter().find(|(known, _)| known.is(game)) {
             Some((_, raw)) => raw.clone(),
             None => self.raw.push_mut((game.clone(), game.raw())).1.clone(),
@@ -185,7 +185,7 @@ impl LawCache {
     }
 
     /// A typed position's value, and the law that gives it.
-    pub(super) fn read<'a>(
+    pub(crate) fn read<'a>(
         &'a self,
         game: &Game,
         typed: &Position,

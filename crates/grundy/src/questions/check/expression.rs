@@ -34,6 +34,8 @@ pub(crate) struct Expression {
     text: String,
     /// Where `text` begins in the module.
     offset: usize,
+    /// The names of the arguments, for help.
+    names: Vec<String>,
     rules: Interpreted,
 }
 
@@ -55,7 +57,8 @@ impl Expression {
         }
         let required = signature.required.iter().map(|argument| argument.name.clone());
         let rest = signature.rest.iter().map(|rest| format!("*{}", rest.name));
-        let parameters = required.chain(rest).collect::<Vec<_>>().join(", ");
+        let names: Vec<_> = required.chain(rest).collect();
+        let parameters = names.join(", ");
         let helpers = grundy_laws::emit::python_helpers(&text);
         let assignments = constants.iter().map(|(name, value)| format!("{name} = {value}\n"));
         let head = format!(
@@ -78,7 +81,7 @@ def __formula({parameters}):
             if error.kind().is_limit() { error } else { error.note(note) }
         })?;
         let rules = Interpreted::new(Arc::new(module), false, budget.clone());
-        Ok(Expression { text, offset: head.len(), rules })
+        Ok(Expression { text, offset: head.len(), names, rules })
     }
 
     /// As a law's expression of so many ints, or else what stands in the way.
@@ -104,7 +107,13 @@ def __formula({parameters}):
 
     pub(crate) fn value(&mut self, position: &Position) -> Result<Evaluated> {
         let parts = self.rules.enter(&position.0);
-        let parts = parts.map_err(|error| placed(error, &self.text, self.offset))?;
+        let parts = parts.map_err(|error| match placed(error, &self.text, self.offset) {
+            error if error.message().ends_with("is not defined") => {
+                let noun = if self.names.len() == 1 { "argument is" } else { "arguments are" };
+                error.help(format!("the game's {noun} called `{}`", self.names.join("`, `")))
+            }
+            error => error,
+        })?;
         let Some([Inner::Tuple(pair)]) = parts.as_deref() else { unreachable!("`start` is ours") };
         match (&pair[0], &pair[1], pair[1].to_big()) {
             (Inner::Str(kind), truth, _) if &**kind == "truth" => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_laws::format::Saved;
+use grundy_laws::format::{Origin, Saved};
 use grundy_laws::{Search, SearchSpec};
 use grundy_model::Span;
 
@@ -18,9 +18,13 @@ pub(crate) fn load(game: &Game, name: &str, text: &str, context: &mut Context) -
     let renew = "find and save it again, with `grundy law --save`";
     let Saved { origin: theirs, law, mut domain, mut checked } =
         saved.map_err(|what| Error::input(format!("{name} is {what}")).help(renew))?;
-    let ours = game.subject().origin(&domain)?;
+    let subject = game.subject();
+    let ours = subject.origin(&domain)?;
+    // Earlier files hold the checksum of the whole text.
+    let is_of_text =
+        subject.definition.is_some_and(|ours| Origin::hash(&ours.rules) == theirs.rules);
     let difference = match () {
-        () if ours.rules != theirs.rules => {
+        () if ours.rules != theirs.rules && !is_of_text => {
             Some(format!("other rules than those of {}", game.name()))
         }
         () if ours.constants != theirs.constants && theirs.constants.is_empty() => {

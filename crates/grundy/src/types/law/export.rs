@@ -120,7 +120,7 @@ impl Subject {
         let constants =
             definition.constants.split("; ").filter(is_fixed).collect::<Vec<_>>().join("; ");
         Ok(Origin {
-            rules: Origin::hash(&definition.rules),
+            rules: Origin::hash(&(definition.essence)(&definition.rules)),
             constants,
             misere: self.misere,
             raw: definition.raw,
