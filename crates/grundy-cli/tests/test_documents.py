@@ -1,4 +1,4 @@
-"""Runs what README.md and docs/ show.
+"""Runs what the READMEs and docs/ show.
 
 In a `console` block, each line that starts with `$ ` is run, and must print the lines under it, of
 which `...` stands for any number. A block opened as `python NAME` must equal that file, or is saved
@@ -16,6 +16,7 @@ from harness import GRUNDY, PATIENCE, ROOT, ProgramTest
 
 BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 # Cargo has built the program already.
 BUILD_AND_RUN = "cargo run -q --release --"
 
@@ -24,7 +25,7 @@ class Documents(ProgramTest):
     def test_commands_print_what_is_shown(self):
         shutil.copytree(ROOT / "examples", self.folder / "examples")
         commands = 0
-        for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        for page in PAGES:
             for language, name, body in BLOCK.findall(page.read_text()):
                 if name and (ROOT / name).exists():
                     self.assertEqual(body, (ROOT / name).read_text(), page.name)
@@ -52,10 +53,14 @@ class Documents(ProgramTest):
             self.assertEqual(printed, shown)
 
     def test_links_lead_somewhere(self):
-        for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for page in PAGES:
             prose = re.sub(r"`[^`]*`", "", BLOCK.sub("", page.read_text()))
             for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    def test_the_translated_tutorial_has_the_same_blocks(self):
+        english, chinese = (ROOT / "docs" / name for name in ["tutorial.md", "tutorial.zh-CN.md"])
+        self.assertEqual(BLOCK.findall(chinese.read_text()), BLOCK.findall(english.read_text()))
 
 
 if __name__ == "__main__":
