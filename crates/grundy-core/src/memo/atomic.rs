@@ -31,7 +31,7 @@ impl Packed for AtomicTable<'_, u64> {
     }
 
     #[inline(always)]
-    fn fetch(self, key: u64) -> u32 {
+    fn fetch(self, key: u64, absent: u32) -> u32 {
         let AtomicTable { buckets, shape } = self;
         let (tag, mut index) = (shape.tag(key), shape.home(key));
         loop {
@@ -43,7 +43,7 @@ impl Packed for AtomicTable<'_, u64> {
             }
             let is_found = least <= shape.max_value;
             if is_found | (last == 0) {
-                return select_unpredictable(is_found, least as u32, u32::MAX);
+                return select_unpredictable(is_found, least as u32, absent);
             }
             index = shape.after(index);
         }
@@ -122,11 +122,10 @@ impl Packed for AtomicTable<'_, u128> {
     }
 
     #[inline(always)]
-    fn fetch(self, key: u64) -> u32 {
+    fn fetch(self, key: u64, absent: u32) -> u32 {
         let slots = self.probe(key).map(|(tag, word)| (tag.load(Acquire), word));
         let mut used = slots.take_while(|&(tag, _)| tag != 0);
-        used.find(|&(tag, _)| tag == key + 1)
-            .map_or(u32::MAX, |(_, word)| word.load(Relaxed) as u32)
+        used.find(|&(tag, _)| tag == key + 1).map_or(absent, |(_, word)| word.load(Relaxed) as u32)
     }
 }
 

@@ -107,22 +107,22 @@ impl<S: Slot> Packed for Reader<'_, S> {
     }
 
     #[inline(always)]
-    fn fetch(self, key: u64) -> u32 {
+    fn fetch(self, key: u64, absent: u32) -> u32 {
         let (tag, most) = (self.shape.tag(key), self.shape.max_value);
         let mut index = self.shape.home(key);
         loop {
             let bucket: &[S] =
                 bytemuck::cast_slice(&self.buckets[index & (self.buckets.len() - 1)]);
             // Where in the bucket a key lies cannot be predicted, so no branch depends on it.
-            let mut places = 1_u32 << (S::BUCKET - 1);
-            for (place, &slot) in bucket.iter().enumerate() {
-                places |= u32::from(slot | most == tag | most) << place;
-            }
-            // The key's slot, or else the last.
-            let slot = bucket[places.trailing_zeros() as usize % S::BUCKET];
-            let is_found = slot ^ tag <= most;
-            if is_found | (slot == S::zeroed()) {
-                return select_unpredictable(is_found, (slot ^ tag).low() as u32, u32::MAX);
+            let kept = |slot: S| if slot | most == tag | most { slot } else { S::zeroed() };
+            let slot = bucket.iter().fold(S::zeroed(), |found, &slot| found | kept(slot));
+            // It is found, or the bucket has room. No slot is 1, so that takes just one branch.
+            if slot >= bucket[S::BUCKET - 1].min(S::from(2)) {
+                return select_unpredictable(
+                    slot == S::zeroed(),
+                    absent,
+                    (slot ^ tag).low() as u32,
+                );
             }
             index += 1;
         }

@@ -9,7 +9,6 @@ mod hashed;
 mod packed;
 mod shared;
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use self::hashed::Hashed;
@@ -164,8 +163,10 @@ impl Memo {
             fn run(self, packed: impl Packed, memo: &Memo) {
                 packed.prefetch_all(self.0);
                 for (part, value) in self.0.iter().zip(self.1) {
-                    let found = memo.get_with(packed, part & !key::MORE).unwrap_or(u32::MAX);
-                    *value = select_unpredictable(found == u32::MAX, 0, found);
+                    *value = match part & !key::MORE {
+                        key @ ..key::INTERNED => packed.fetch(key, 0),
+                        key => memo.get_with(packed, key).unwrap_or(0),
+                    };
                 }
             }
         }
@@ -176,7 +177,7 @@ impl Memo {
     #[inline(always)]
     pub(crate) fn get_with(&self, packed: impl Packed, key: u64) -> Option<u32> {
         match key {
-            ..key::INTERNED => Some(packed.fetch(key)).filter(|&value| value != u32::MAX),
+            ..key::INTERNED => Some(packed.fetch(key, u32::MAX)).filter(|&value| value != u32::MAX),
             key::NOTHING => Some(self.terminal()),
             _ => self.interned.get(key::number(key))?.value(),
         }

@@ -9,8 +9,8 @@ pub(crate) trait Packed: Copy {
     /// Starts to load what `fetch` will need. Harmless on any key.
     fn prefetch(self, _key: u64) {}
 
-    /// The value, or `u32::MAX` if there is none.
-    fn fetch(self, key: u64) -> u32;
+    /// The value, or `absent` if there is none.
+    fn fetch(self, key: u64, absent: u32) -> u32;
 
     /// Prefetches for a list of options, and gives all the bits that are set in any.
     #[inline(always)]
@@ -31,7 +31,7 @@ impl<C: Cell> Packed for &[C] {
     }
 
     #[inline(always)]
-    fn fetch(self, key: u64) -> u32 {
-        self[key as usize].value().unwrap_or(u32::MAX)
+    fn fetch(self, key: u64, absent: u32) -> u32 {
+        self[key as usize].value().unwrap_or(absent)
     }
 }

@@ -64,8 +64,8 @@ pub(super) enum Stored {
 
 impl Packed for SharedCells<'_> {
     #[inline(always)]
-    fn fetch(self, key: u64) -> u32 {
-        self.get(key).unwrap_or(u32::MAX)
+    fn fetch(self, key: u64, absent: u32) -> u32 {
+        self.get(key).unwrap_or(absent)
     }
 }
 

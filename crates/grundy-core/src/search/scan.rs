@@ -34,7 +34,7 @@ fn fetch_all(packed: impl Packed, keys: &[u64], missing: &mut Vec<u64>, mut mark
     for keys in keys.chunks(64) {
         let mut unknown = 0;
         for (i, &key) in keys.iter().enumerate() {
-            let value = packed.fetch(key);
+            let value = packed.fetch(key, u32::MAX);
             mark(value);
             unknown |= u64::from(value == u32::MAX) << i;
         }
