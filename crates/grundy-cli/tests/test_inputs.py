@@ -62,6 +62,8 @@ class Graphs(ProgramTest):
             ("1 Qh7#\n1 Qh7\n", "could be part of a name"),
             ("1 a\u200bb\n", "invisible"),
             ("1,2\n2,NaN\n", "a missing one"),
+            ("0: 1 2\n1: 2 3\n", "an index"),
+            ("1 -> 2 5\n2 -> 3\n", "a weight"),
             ("1 2 5\n2 3 7\n", "a weight"),
             ("1.0 2.0\n", "an integer, or a name"),
             ("target,source\n2,1\n", "usual `source target`"),
@@ -79,6 +81,9 @@ class Graphs(ProgramTest):
         for text, vertex, outcome in [
             ("3 -> 2\n1 2\n2 3\n", 1, "D"),
             ('e4 "Qh7#"\ne4 Qh7\nQh7 Kxh7\n', "Qh7#", "P"),
+            ("a: b c\nb: c\nc:\n", "b", "N"),
+            ("a -> b, c\nb -> d\n", "a", "N"),
+            ("a -> b -> c\n", "a", "P"),
             ('1 "01"\n', 1, "N"),
             ('"a" "a\u200b"\n', "a", "N"),
             ("1.0 1.1\n", "1.0", "N"),
@@ -212,6 +217,8 @@ class Words(ProgramTest):
             (["solve", "heaps.py", 3, 4, 5], "one word: `3,4,5`"),
             (["solve", "word.py", 110], "`: str`"),
             (["solve", "set.py", "1,2"], "'{1,2}'"),
+            (["law", "bash.py", "abc"], "'abc' is read as a string"),
+            (["solve", "bash.py", 1, "--set=Q=@board"], "no constant `Q`"),
             (["table", "bash.py", "0,20"], "`0..20`"),
             (["check", "sub:1,2,3", "0..20", "--formula", "x % 4"], "is called `n`"),
         ]:

@@ -187,6 +187,9 @@ impl GameBuilder {
         for (name, word) in
             files.into_iter().filter(|(name, _)| !self.ignore_unknown || known.contains(name))
         {
+            if !known.contains(&name) {
+                return present.with(vec![(name, "()".into())], options.plain, budget);
+            }
             let literal =
                 read(&name, Sample::of_constant(present.module(), &name), word[1..].as_ref())?;
             literals.push((name, literal));

@@ -233,11 +233,6 @@ impl<'a> Row<'a> {
         Some(counts)
     }
 
-    /// Whether arrows join its cells, as in `a -> b -> c`.
-    pub(super) fn is_path(self) -> bool {
-        self.filled().nth(1).is_some() && self.filled().skip(1).all(Cell::follows_arrow)
-    }
-
     /// Whether it is mostly words. A row of values with a slip in it is no title.
     pub(super) fn is_title(self) -> bool {
         let count = |test: fn(Cell<'a>) -> bool| self.filled().filter(|&cell| test(cell)).count();

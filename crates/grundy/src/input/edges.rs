@@ -1,4 +1,4 @@
-//! Reads a graph: an edge `from to`, or a path `a -> b -> c`, on each line.
+//! Reads a graph: on each line an edge `from to`, a path `a -> b -> c`, or neighbours `a: b c`.
 
 use std::collections::HashMap;
 
@@ -30,7 +30,8 @@ pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
     PositionFile::read(document, &document.text, Holds::Names, budget, |sheet| {
         let is_heading = |row: &Row| {
             row.exactly::<2>().is_none()
-                && !row.is_path()
+                && !is_path(*row)
+                && !(is_fan(*row) && row.filled().nth(1).is_some())
                 && (row.is_title() || row.counts::<1>().is_some())
         };
         let headings = sheet.rows().take_while(is_heading).count();
@@ -41,6 +42,11 @@ pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
                 None => Error::input(format!("{} holds no edge", document.name))
                     .help("write one edge a line, as `from to`"),
             });
+        }
+        // Rows of three throughout may have an index or a weight.
+        let is_triple = |row: Row| row.exactly::<3>().is_some() && !is_path(row);
+        if let Some(first) = body.first().filter(|_| body.rows().all(is_triple)) {
+            return Err(not_an_edge(sheet, first));
         }
         let (mut graph, spellings) = build(body)?;
         // A heading changes no value, unless it is really the edges of some vertex.
@@ -64,10 +70,47 @@ pub(crate) fn read(document: &Document, budget: &Budget) -> Result<Edges> {
     })
 }
 
-/// The names in `text`, row by row. Stored files hold checksums of this.
+/// The edges in `text`. Stored files hold checksums of this.
 pub(crate) fn essence(text: &str) -> String {
     let rows = text.split(['\n', '\r']).flat_map(|line| Holds::Names.rows(line));
-    rows.flat_map(|row| row.filled().flat_map(|cell| [cell.text, "\0"]).chain(["\n"])).collect()
+    rows.flat_map(edges_of)
+        .flatten()
+        .flat_map(|[from, to]| [from.text, "\0", to.text, "\n"])
+        .collect()
+}
+
+/// Whether arrows join the row's names, as in `a -> b -> c`.
+fn is_path(row: Row) -> bool {
+    row.filled().nth(1).is_some() && row.filled().skip(1).all(Cell::follows_arrow)
+}
+
+/// Whether the row is a vertex and all that it leads to: `a: b c`, `a -> b, c` or `a:`.
+fn is_fan(row: Row) -> bool {
+    let mut cells = row.filled();
+    match (cells.next(), cells.next()) {
+        (Some(only), None) => only.text.ends_with(':'),
+        (_, Some(first)) if first.follows_arrow() => {
+            cells.all(|cell| [",", "，"].contains(&cell.gap.trim()))
+        }
+        (_, Some(first)) => {
+            first.gap.contains([':', '：'])
+                && cells.all(|cell| ["", ",", "，"].contains(&cell.gap.trim()))
+        }
+        _ => false,
+    }
+}
+
+/// The edges of a row, or one `None` if it has no reading.
+fn edges_of(row: Row<'_>) -> impl Iterator<Item = Option<[Cell<'_>; 2]>> {
+    let only = row.exactly();
+    let (is_path, is_fan) =
+        if only.is_some() { (false, false) } else { (is_path(row), is_fan(row)) };
+    let several = (is_path || is_fan).then(|| {
+        let mut cells = row.filled();
+        let mut from = cells.next();
+        cells.map(move |to| Some([if is_path { from.replace(to) } else { from }?, to]))
+    });
+    several.is_none().then_some(only).into_iter().chain(several.into_iter().flatten())
 }
 
 /// Each odd name, and whether it is ever written without quotes.
@@ -91,15 +134,7 @@ fn build<'a>(sheet: PositionFile<'a>) -> Result<(Graph, Spellings<'a>)> {
         }
         Ok((ends[0].text, ends[1].text))
     };
-    let steps = sheet.rows().flat_map(|row| {
-        let only = row.exactly();
-        let path =
-            (only.is_none() && row.is_path()).then(|| row.filled().zip(row.filled().skip(1)));
-        let only = path.is_none().then_some(only);
-        only.into_iter()
-            .chain(path.into_iter().flatten().map(|(from, to)| Some([from, to])))
-            .map(move |ends| (row, ends))
-    });
+    let steps = sheet.rows().flat_map(|row| edges_of(row).map(move |ends| (row, ends)));
     let edges = steps.enumerate().map(|(index, step)| edge(index, step));
     let graph = Graph::new(edges.map_while(|edge| edge.map_err(|error| fault = Some(error)).ok()));
     fault.map_or(Ok((graph, spellings)), Err)

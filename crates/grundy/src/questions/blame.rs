@@ -24,7 +24,7 @@ pub(super) fn in_sum(error: Error, sum: &Sum, budget: &Budget) -> Error {
             continue;
         }
         let found = as_sum(&mut trial, typed)
-            .or_else(|| as_number(&mut trial, typed))
+            .or_else(|| as_number(&mut trial, typed).filter(|_| error.kind() == ErrorKind::Rules))
             .or_else(|| {
                 as_tuple(&mut trial, sum).filter(|_| sum.iter().all(|(other, _)| other.is(game)))
             })
@@ -117,7 +117,7 @@ fn as_number(trial: &mut Trial, typed: &Position) -> Slip {
 fn as_tuple(trial: &mut Trial, sum: &Sum) -> Slip {
     let parts = || sum.iter().map(|(_, part)| part.clone());
     let is_tuple = parts().all(|part| is_int(&part))
-        && trial.of(&Position::tuple(parts())) == Reception::Moves
+        && trial.takes(&Position::tuple(parts()))
         && !takes_ints(trial);
     is_tuple.then(|| {
         let word = listed(parts(), ",") + if sum.len() == 1 { "," } else { "" };

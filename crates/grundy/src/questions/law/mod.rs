@@ -93,6 +93,12 @@ pub(crate) fn law(
     source: Source,
     context: &mut Context,
 ) -> Result<LawReport> {
+    let arguments = ranges.iter().take_while(|range| range.constant().is_none()).count();
+    seek(game, ranges, source, context)
+        .map_err(|error| super::blame::in_table(error, game, &ranges[..arguments], &context.budget))
+}
+
+fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) -> Result<LawReport> {
     let is_fixed = source == Source::Ranges;
     if game.is_loopy() {
         return Err(Error::input(
