@@ -66,6 +66,8 @@ class Solving(FolderTest):
         self.refused(InputError, "10**18", game.solve, (1e18, 1))
         self.refused(InputError, "a list is a sum", game.solve, (1, [2]))
         self.refused(InputError, "as a tuple, `(a,b)`", game.solve, [3, 5])
+        self.refused(InputError, "write `[3, 4]`", Game("nim").solve, (3, 4))
+        self.refused(InputError, "write `(3,4)`", Game("moore").solve, [3, 4])
         self.refused(InputError, "`moves`", game.solve, (1, 1), moves=-1)
         self.refused(InputError, "`time`", game.solve, (1, 1), time=float("nan"))
         self.refused(InputError, "`threads`", game.solve, (1, 1), threads=0)

@@ -31,6 +31,8 @@ KEYWORDS = {
     "`grundy table`": "`table` or `plot`",
 }
 # "write a position as one word, `a,b`; separate words are a sum"
+SEPARATE_WORDS = re.compile(r"write separate words: `(.*)`")
+TUPLE_WORD = re.compile(r"write one word: `(.*)`")
 ONE_WORD = re.compile(r"as one word, `(.*)`; separate words are a sum")
 
 
@@ -107,6 +109,8 @@ class Work:
         for flag, keyword in KEYWORDS.items():
             text = text.replace(flag, keyword)
         text = ONE_WORD.sub(r"as a tuple, `(\1)`; a list is a sum", text)
+        text = SEPARATE_WORDS.sub(lambda words: f"write `[{words[1].replace(' ', ', ')}]`", text)
+        text = TUPLE_WORD.sub(r"write `(\1)`", text)
         recipes = {recipe.text: recipe for recipe in self._recipes}.values()
         names = [recipe.name for recipe in recipes]
         for recipe in recipes:

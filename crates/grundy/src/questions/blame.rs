@@ -119,7 +119,9 @@ fn as_tuple(trial: &mut Trial, sum: &Sum) -> Slip {
     let is_tuple = parts().all(|part| is_int(&part))
         && trial.takes(&Position::tuple(parts()))
         && !takes_ints(trial);
-    is_tuple.then(|| {
+    // The error for too few arguments names them, which says more.
+    let has_arity = trial.fit(sum[0].1.clone()).is_ok();
+    (is_tuple && has_arity).then(|| {
         let word = listed(parts(), ",") + if sum.len() == 1 { "," } else { "" };
         (
             format!("{} is read as one integer", sum[0].1.0.brief()),
