@@ -306,6 +306,9 @@ pub(crate) struct Common {
     /// Bypass `start`, `valid` and defaults: type all the arguments of `moves`
     #[arg(long)]
     raw: bool,
+    /// Let your own Python run what is outside the subset, with all the rights of a script
+    #[arg(long, value_name = "PROGRAM", num_args = 0..=1, require_equals = true, default_missing_value = "python3")]
+    python: Option<PathBuf>,
     /// Write one JSON object on one line
     #[arg(long)]
     pub(crate) json: bool,
@@ -390,7 +393,8 @@ impl Common {
     }
 
     pub(crate) fn vary(&self, game: GameBuilder) -> GameBuilder {
-        let game = game.misere(self.misere).raw(self.raw);
+        let game =
+            self.python.iter().fold(game.misere(self.misere).raw(self.raw), GameBuilder::python);
         self.set.iter().fold(game, |game, (name, value)| game.set_literal(name, value))
     }
 }

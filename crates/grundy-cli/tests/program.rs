@@ -37,6 +37,11 @@ fn games_agree_with_the_oracle() {
 }
 
 #[test]
+fn any_python_and_slips() {
+    python(&["crates/grundy-cli/tests/test_any_python.py"]);
+}
+
+#[test]
 fn sequences() {
     python(&["crates/grundy-cli/tests/test_sequences.py"]);
 }

@@ -89,7 +89,7 @@ def moves(n):
         words = ["survey", "odd.py", "0..99", "--over"]
         rows = self.answers(*words, "K=0,3,4", "--memory", "32M")
         self.assertRegex(rows[0]["error"], "^odd.py:4:.*zero")
-        self.assertEqual([row["error"] for row in rows[1:]], ["out of memory", None])
+        self.assertEqual([row["error"] for row in rows[1:]], ["odd.py:4:16: out of memory", None])
         self.assertEqual(rows[2]["period"], 2)
         self.assertEqual(self.text(*words, "K=2", "--budget", 0.3), "K=2  failed   out of time\n")
         self.refused([*words, "K=2", "--time", 0.3], "out of time", status=3)

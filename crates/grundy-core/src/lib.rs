@@ -46,7 +46,7 @@ mod tests;
 mod tuning;
 mod whole;
 
-pub use budget::{Budget, Progress, Work};
+pub use budget::{Budget, Progress, Whereabouts, Work};
 pub use cells::{Cells, SharedCells, Width};
 pub use checkpoint::{Checkpoint, Origin};
 pub use engine::SymmetryProver;

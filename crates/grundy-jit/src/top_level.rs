@@ -17,7 +17,12 @@ pub fn run_top_level(program: &Program, budget: &Budget) -> Option<(Snapshot, us
         #[allow(unsafe_code)]
         // SAFETY: the code reads no argument, and writes as many as `outputs`.
         let result = unsafe { specialiser.machine.run(&unit.code, &mut args) };
-        specialiser.machine.settle().ok()?;
+        if let Err(limit) = specialiser.machine.settle().and_then(|()| budget.check()) {
+            let reason = result.err().map(|exit| &unit.reasons[exit.0 as usize]);
+            let span = reason.map(|it| it.span).filter(|span| span.end > 0);
+            span.into_iter().for_each(|span| budget.note_line(&limit, program.place(span)));
+            return None;
+        }
         let context = specialiser.machine.context();
         let Err(exit) = result else {
             let mut reader =

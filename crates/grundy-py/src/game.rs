@@ -1,5 +1,7 @@
 //! Loading games.
 
+use std::path::PathBuf;
+
 use grundy::{CatalogueEntry, GameBuilder, Solver};
 use pyo3::prelude::*;
 
@@ -17,6 +19,8 @@ pub(crate) struct Recipe {
     settings: Vec<(String, String)>,
     misere: bool,
     raw: bool,
+    python: bool,
+    live: Option<Py<PyAny>>,
 }
 
 impl Recipe {
@@ -26,8 +30,24 @@ impl Recipe {
             "source" => grundy::Game::source(&self.text),
             _ => grundy::Game::named(&self.text),
         };
+        let game = Python::attach(|py| self.with_python(game, py));
         let game = game.name(&self.name).misere(self.misere).raw(self.raw);
         self.settings.iter().fold(game, |game, (name, literal)| game.set_literal(name, literal))
+    }
+
+    fn with_python(&self, game: GameBuilder, py: Python) -> GameBuilder {
+        match self.live.as_ref().map(|live| live.clone_ref(py)) {
+            Some(live) => game.python_in_process(move |request| {
+                let answer =
+                    Python::try_attach(|py| live.call1(py, (request,))?.extract::<String>(py));
+                answer.and_then(Result::ok).unwrap_or_default()
+            }),
+            None if self.python => {
+                let program = py.import("sys").and_then(|sys| sys.getattr("executable")?.extract());
+                game.python(program.unwrap_or_else(|_| PathBuf::from("python3")))
+            }
+            None => game,
+        }
     }
 }
 

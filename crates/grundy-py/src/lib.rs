@@ -38,6 +38,9 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_export]
+    const SERVER: &str = grundy::GameBuilder::PYTHON_SERVER;
+
     /// Runs the `grundy` program, and returns its exit status.
     #[pyfunction]
     fn run_program(py: Python<'_>, words: Vec<OsString>) -> u8 {

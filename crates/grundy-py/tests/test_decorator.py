@@ -1,9 +1,13 @@
 """`grundy.game` against CPython running the same functions."""
 
+import contextlib
 import functools
 import importlib
+import io
 import math
+import pickle
 import sys
+import warnings
 from collections import Counter, defaultdict, namedtuple
 from functools import cache
 from itertools import combinations as choose
@@ -15,6 +19,7 @@ from support import FolderTest, naive
 
 import grundy
 
+CALLS = 0
 LIMIT = 3
 TAKES = [1, 3, 4]
 
@@ -190,32 +195,84 @@ class Decorator(FolderTest):
     def test_an_edited_file_is_not_mistaken_for_what_python_ran(self):
         moves = self.module("edited", "def moves(n): return [n - 1] * (n > 0)\n").moves
         Path("edited.py").write_text("def moves(n): return [n - 2] * (n > 1)  # changed\n")
-        self.refused(grundy.RuleError, "reload", grundy.game, moves)
+        with self.assertWarnsRegex(grundy.GrundyWarning, "reload"):
+            self.assertEqual(grundy.game(moves).table(range(4)).tolist(), [0, 1, 0, 1])
 
-    def test_what_cannot_be_compiled(self):
-        array, game, loop = numpy.arange(3), grundy.Game("nim"), []
+    def test_what_cannot_be_compiled_is_called_as_it_is(self):
+        array, loop = numpy.array([1, 3, 4]), [2]
         loop.append(loop)
 
         def counts(n):
-            global LIMIT
-            LIMIT += 1
-
-        def catches(n):
-            try:
-                yield n - 1
-            except ValueError:
-                pass
+            global CALLS
+            CALLS += 1
+            return range(n // 2, n)
 
         for moves, mention in [
-            (lambda n: array[:n], ".tolist()"),
-            (lambda n: game(n), "grundy.game(function)"),
-            (lambda n: numpy.arange(n), "numpy"),
-            (lambda n: Path(n), "a class"),
-            (lambda n: loop, "holds itself"),
-            (lambda n: later(n), "`later` is not defined"),  # noqa: F821
-            (counts, "global `LIMIT`"),
-            (catches, "test_decorator.py"),
-            (eval("lambda n: []"), "from_source"),
+            (lambda n: n - array[array <= n], ".tolist()"),
+            (lambda n: numpy.arange(n), "slower"),
+            (lambda n: range(max(0, n - len(Path(str(n)).name)), n), "a class"),
+            (lambda n: range(max(0, n - loop[1][0]), n), "holds itself"),
+            (lambda n: range(max(0, n - len(n.to_bytes(1).hex())), n), "slower"),
+            (counts, "global `CALLS`"),
+            (eval("lambda n: range(n)"), "kept the source"),
+            (functools.partial(lambda k, n: range(n // k, n), 3), "partial"),
         ]:
-            self.refused(grundy.RuleError, mention, grundy.game, moves)
+            with self.subTest(mention), warnings.catch_warnings(record=True) as said:
+                warnings.simplefilter("always")
+                self.agrees(moves)
+                self.assertEqual([mention in str(it.message) for it in said], [True])
         self.refused(TypeError, "function", grundy.game, "0.77")
+
+    def test_a_live_function_is_never_taken_for_another_game(self):
+        def endless(n):
+            while numpy:
+                pass
+
+        with self.assertWarns(grundy.GrundyWarning):
+            game = grundy.game(lambda n: numpy.arange(max(0, n - LIMIT), n))
+            failing, stuck = grundy.game(lambda n: [numpy.int64(6 // n)]), grundy.game(endless)
+        self.refused(grundy.RuleError, "cannot be set", game.replace, set={"LIMIT": 2})
+        self.refused(grundy.InputError, "pickled", pickle.dumps, game)
+        self.refused(grundy.RuleError, "test_decorator.py", failing.solve, 0)
+        self.refused(grundy.LimitError, "out of time", stuck.solve, 3, time=0.2)
+
+    def test_a_game_can_still_be_called(self):
+        heap = grundy.game(lambda n: range(n))
+        self.assertEqual(list(heap(3)), [0, 1, 2])
+        with warnings.catch_warnings(action="error"):
+            self.agrees(lambda n: heap(n)[-2:])
+        self.refused(TypeError, "solve", grundy.Game("nim"), 3)
+
+    def test_the_plain_prompt(self):
+        typed = (
+            "import grundy\n@grundy.game\ndef heap(n):\n  return range(n)\n\nheap.solve(7).nimber\n"
+        )
+        self.assertEqual(self.python("-i", input=typed).stdout, "7\n")
+
+    def test_a_file_with_numpy(self):
+        head = """if 1:
+            import numpy as np
+            PRIME, SMALL = np.ones(50, dtype=bool), np.arange(50, dtype=np.uint8)
+            for p in range(2, 8):
+                PRIME[p * p :: p] = False
+            TAKES = np.flatnonzero(PRIME)[1:]
+        """.rstrip(" ")
+        for moves, is_compiled in [
+            ("[n - k for k in range(1, n + 1) if PRIME[k]]", True),
+            ("[n - k for k in TAKES if k <= n]", True),
+            ("[n - k for k in range(1, n + 1) if ~PRIME[k]]", False),
+            ("[m for m in range(n) if ~SMALL[n - m] > 252]", False),
+            ("[m for m in n - TAKES * 2 if m >= 0]", False),
+        ]:
+            scope, text = {}, f"{head}def moves(n):\n    return {moves}\n"
+            exec(text, scope)
+            self.refused(grundy.RuleError, "python=True", lambda: self.load(text).solve(9))
+            game = self.load(text, python=True)
+            with contextlib.redirect_stderr(io.StringIO()) as said:
+                table = pickle.loads(pickle.dumps(game)).table(range(50), explain=True)
+            self.assertEqual(table.tolist(), list(map(naive(scope["moves"]), range(50))))
+            self.assertEqual("its values were taken" in said.getvalue(), is_compiled, moves)
+
+    def load(self, text, **keywords):
+        Path("rules.py").write_text(text)
+        return grundy.Game("rules.py", **keywords)

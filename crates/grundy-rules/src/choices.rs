@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use crate::error::{Run, VmError, fault};
+use crate::error::{Cause, Run, VmError, fault};
 use crate::meter;
 use crate::value::{Table, Value};
 
@@ -101,7 +101,7 @@ pub(crate) fn other_way(choice: Choice) -> Run<Option<Reading>> {
     };
     let is_taken = applies && trial.count >= trial.skip;
     if is_taken && trial.accuses {
-        return Err(choice.fault());
+        return Err(choice.fault().because(Cause::Unsound));
     }
     trial.count += u64::from(applies);
     TRIAL.set(Some(trial));

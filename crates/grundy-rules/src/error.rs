@@ -2,14 +2,37 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Error, Fault, Limit, Place};
+use grundy_core::{Budget, Error, Fault, Limit, Place};
 
 use crate::tree::{Program, Span};
 
 pub(crate) type Run<T> = Result<T, VmError>;
 
-#[derive(Debug)]
-pub(crate) struct VmError(Box<Error>);
+#[derive(Clone, Debug)]
+pub(crate) struct VmError(Box<Inner>);
+
+#[derive(Clone, Debug)]
+struct Inner {
+    error: Error,
+    cause: Cause,
+    /// Where a limit was reached. A fault holds its own place.
+    stopped_at: Option<Place>,
+}
+
+/// What CPython would do where the interpreter fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// It would probably fail too.
+    Unknown,
+    /// It would raise the exception of this name, which `try` can catch.
+    Raised(Arc<str>),
+    /// It would go on, as the code is only outside the subset.
+    Refused,
+    /// It would change this variable of the module, or what that holds.
+    Frozen(Arc<str>),
+    /// Whatever it would do, the rules define no one game.
+    Unsound,
+}
 
 /// A fault with a formatted message and no place yet.
 macro_rules! fault {
@@ -28,8 +51,45 @@ impl VmError {
         Error::Limit(Limit::Reach(bound.into())).into()
     }
 
+    pub(crate) fn cause(&self) -> &Cause {
+        &self.0.cause
+    }
+
+    pub(crate) fn because(mut self, cause: Cause) -> Self {
+        self.0.cause = cause;
+        self
+    }
+
+    /// Says which exception CPython raises here.
+    pub(crate) fn raising(self, exception: &str) -> Self {
+        self.because(Cause::Raised(exception.into()))
+    }
+
+    /// Marks code that is outside the subset, and offers the way to run it all the same.
+    pub(crate) fn refused(self) -> Self {
+        const OFFER: &str = "add `--python` to run the file in your own Python";
+        self.because(Cause::Refused).edit(|fault| {
+            fault.help = Some(match fault.help.take() {
+                Some(help) if help.ends_with('?') => format!("{help} If not, {OFFER}"),
+                Some(help) => format!("{OFFER}; or {help}"),
+                None => OFFER.into(),
+            })
+        })
+    }
+
+    pub(crate) fn fault(&self) -> Option<&Fault> {
+        if let Error::Fault(fault) = &self.0.error { Some(fault) } else { None }
+    }
+
+    /// The error as the engines know it. Where time or memory ran out, the budget is told the line.
+    pub(crate) fn report(self, budget: &Budget) -> Error {
+        let Inner { error, stopped_at, .. } = *self.0;
+        stopped_at.into_iter().for_each(|place| budget.note_line(&error, place));
+        error
+    }
+
     pub(crate) fn edit(mut self, change: impl FnOnce(&mut Fault)) -> Self {
-        if let Error::Fault(fault) = &mut *self.0 {
+        if let Error::Fault(fault) = &mut self.0.error {
             change(fault);
         }
         self
@@ -63,16 +123,21 @@ impl VmError {
         }
     }
 
-    /// Places the fault, unless it has a place already.
-    pub(crate) fn place(self, file: &Arc<str>, text: &Arc<str>, span: Span) -> Self {
+    /// Places the error, unless it has a place already.
+    pub(crate) fn place(mut self, file: &Arc<str>, text: &Arc<str>, span: Span) -> Self {
+        let Inner { error, stopped_at, .. } = &mut *self.0;
+        let place = match error {
+            Error::Fault(fault) => &mut fault.place,
+            Error::Limit(Limit::Time | Limit::Memory | Limit::Work(_))
+                if span != Span::default() =>
+            {
+                stopped_at
+            }
+            Error::Limit(_) => return self,
+        };
         let span = span.start as usize..span.end as usize;
-        self.edit(|fault| {
-            fault.place.get_or_insert_with(|| Place {
-                file: file.clone(),
-                text: text.clone(),
-                span,
-            });
-        })
+        place.get_or_insert_with(|| Place { file: file.clone(), text: text.clone(), span });
+        self
     }
 
     pub(crate) fn at(self, program: &Program, span: Span) -> Self {
@@ -83,13 +148,13 @@ impl VmError {
 impl From<Error> for VmError {
     #[cold]
     fn from(error: Error) -> Self {
-        Self(Box::new(error))
+        Self(Box::new(Inner { error, cause: Cause::Unknown, stopped_at: None }))
     }
 }
 
 impl From<VmError> for Error {
     fn from(error: VmError) -> Self {
-        *error.0
+        error.0.error
     }
 }
 

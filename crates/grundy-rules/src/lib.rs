@@ -5,10 +5,13 @@
 //! `lower` makes the [`tree`]. `vm` runs it over `value`s, calling `builtins` and the Python
 //! `library`. A [`Module`] is the tree with the [`snapshot`] that its top level leaves, and
 //! [`Interpreted`] plays it as a game. `readings` plays it under the other `choices` that Python
-//! would allow.
+//! would allow. `effects` judges what code that was refused might have done, and `cpython` hands such
+//! code to the user's own Python.
 
 mod builtins;
 mod choices;
+mod cpython;
+mod effects;
 mod error;
 mod interpreted;
 mod library;
@@ -25,6 +28,7 @@ pub mod tree;
 mod value;
 mod vm;
 
+pub use cpython::{Channel, SERVER};
 pub use interpreted::Interpreted;
 pub use library::{LibraryFunction, library_function, lower_library};
 pub use lower::{MAX_FILE_BYTES, comments, lower, settable_names, without_comments};

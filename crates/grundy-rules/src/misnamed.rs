@@ -1,12 +1,10 @@
 //! Hooks that were meant but would be ignored, as the name or the place is not quite right.
 
-use crate::Module;
 use crate::error::{Run, VmError, fault};
 use crate::lower::{Binding, Site};
+use crate::module::{self, Module};
 use crate::signature::Signature;
 use crate::snapshot::Datum;
-
-const FUNCTIONS: [&str; 4] = ["moves", "start", "valid", "canonical"];
 
 struct Hook {
     name: &'static str,
@@ -42,7 +40,7 @@ const SUFFIXES: [&str; 10] =
 
 impl Hook {
     fn is_flag(&self) -> bool {
-        !FUNCTIONS.contains(&self.name)
+        !module::HOOKS.contains(&self.name)
     }
 
     fn resembles(&self, name: &str) -> bool {
@@ -57,7 +55,7 @@ impl Hook {
         match self.name {
             "MISERE" => module.is_misere(),
             "LOOPY" => module.is_loopy(),
-            name => module.global(name).is_some(),
+            name => module.hook(name).is_some(),
         }
     }
 
@@ -92,7 +90,7 @@ impl Hook {
         is_on
             && match site {
                 Site::Main | Site::Function(_) if !is_exact => !usage.is_read(name),
-                _ => !usage.is_read_from(&FUNCTIONS, name),
+                _ => !usage.is_read_from(&module::HOOKS, name),
             }
     }
 

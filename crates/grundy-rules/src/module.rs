@@ -1,16 +1,23 @@
 //! A rule file whose top level has run.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{Budget, Result};
 
-use crate::error::{Run, fault};
-use crate::lower::lower;
+use crate::cpython::{self, CPython};
+use crate::effects::{Reach, is_builtin};
+use crate::error::{Run, VmError, fault};
+use crate::lower::{lower, no_moves};
 use crate::positions::PresumedShapes;
 use crate::signature::Signature;
 use crate::snapshot::{Datum, Snapshot};
-use crate::tree::{Program, Span, StmtKind, Target, Var};
+use crate::tree::{ANYTHING, Program, Span, StmtKind, Target, Var, nodes};
+use crate::vm::{Finished, Lost};
 use crate::{misnamed, vm};
+
+/// The functions that play calls.
+pub(crate) const HOOKS: [&str; 4] = ["moves", "start", "valid", "canonical"];
 
 /// Runs a top level faster than the interpreter can. Returns the state after the first so many
 /// statements, none of which printed, or `None` to decline.
@@ -25,6 +32,10 @@ pub enum TopLevel {
     Accelerated(usize),
     /// It was slow, and the accelerator declined.
     Declined,
+    /// CPython made the values that the subset could not.
+    Borrowed,
+    /// CPython ran it, and runs the moves too.
+    Live,
 }
 
 /// A program and its frozen values. Threads share it.
@@ -32,6 +43,11 @@ pub enum TopLevel {
 pub struct Module {
     pub(crate) program: Arc<Program>,
     pub(crate) snapshot: Arc<Snapshot>,
+    pub(crate) lost: Arc<Lost>,
+    /// What runs the code that the interpreter cannot.
+    pub(crate) python: Option<CPython>,
+    /// Play changes a global, as its text shows or as it has been seen to.
+    pub(crate) has_state: AtomicBool,
     pub(crate) shapes: PresumedShapes,
     top_level: TopLevel,
     pub(crate) moves: Signature,
@@ -54,33 +70,76 @@ impl Module {
         accelerator: Option<&Accelerator>,
     ) -> Result<Self> {
         let program = Arc::new(lower(file, text, settings)?);
-        let (snapshot, top_level) = vm::run_top_level(&program, budget, accelerator)?;
-        let module = Self::of(program, snapshot, top_level)?;
-        misnamed::check(&module)?;
-        Ok(module)
+        let module = run(&program, budget, accelerator)
+            .and_then(|(finished, top_level)| Self::of(program, finished, top_level));
+        module.and_then(Self::checked).map_err(|error| error.report(budget))
+    }
+
+    /// As [`Module::load`], where CPython runs whatever is outside the subset.
+    pub fn load_with(
+        python: Arc<dyn cpython::Channel>,
+        file: &str,
+        text: &str,
+        settings: &[(String, String)],
+        budget: &Budget,
+        accelerator: Option<&Accelerator>,
+    ) -> Result<Self> {
+        let module = cpython::load(python, file, text, settings, budget, accelerator);
+        module.and_then(Self::checked).map_err(|error| error.report(budget))
+    }
+
+    fn checked(self) -> Run<Self> {
+        misnamed::check(&self).map(|()| self)
     }
 
     /// Runs the top level again with nothing printed, unless it takes more than `steps`.
     pub(crate) fn run_again(&self, budget: &Budget, steps: i64) -> Result<Self> {
-        let snapshot = vm::rerun_top_level(&self.program, budget, steps)?;
-        Self::of(self.program.clone(), snapshot, TopLevel::Interpreted)
+        let finished = vm::rerun_top_level(&self.program, budget, steps)?;
+        Ok(Self::of(self.program.clone(), finished, TopLevel::Interpreted)?)
     }
 
-    fn of(program: Arc<Program>, snapshot: Snapshot, top_level: TopLevel) -> Result<Self> {
-        let globals = Globals { program: &program, snapshot: &snapshot };
+    pub(crate) fn of(program: Arc<Program>, finished: Finished, top_level: TopLevel) -> Run<Self> {
+        let Finished { snapshot, lost } = finished;
+        let globals = Globals { program: &program, snapshot: &snapshot, lost: &lost };
+        let has_state = in_play(&program, &snapshot).changes_state().into();
+        let moves = globals.hook("moves")?.ok_or_else(|| no_moves(&program.file, &program.text))?;
+        let start = globals.hook("start")?;
+        // A helper such as `valid(row, column)` could not be given what is typed.
+        let typed = start.as_ref().unwrap_or(&moves).typed();
+        let is_helper = |valid: &Signature| {
+            let fits = !valid.typed().several
+                || typed.variadic.is_some()
+                || valid.accepts(typed.parameters.len());
+            !fits && program.usage.readers_in_play("valid") > 0
+        };
         Ok(Self {
-            moves: globals.moves()?,
-            start: globals.hook("start")?,
-            valid: globals.hook("valid")?,
+            valid: globals.hook("valid")?.filter(|valid| !is_helper(valid)),
+            moves,
+            start,
             canonical: globals.hook("canonical")?,
             misere: globals.flag("MISERE")?,
             loopy: globals.flag("LOOPY")?,
             shapes: PresumedShapes::of(&snapshot),
+            has_state,
             program,
             snapshot: Arc::new(snapshot),
+            lost,
+            python: None,
             top_level,
             variants: OnceLock::new(),
         })
+    }
+
+    /// Why the tree and the snapshot do not tell all that the moves do, if they do not. Nothing may
+    /// then be proved from them.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        if self.top_level == TopLevel::Live {
+            Some("the rules are run by Python itself")
+        } else if self.has_state.load(Ordering::Relaxed) || self.moves.has_own_dicts {
+            Some("the rules change a variable of the module; for a memo, write `@functools.cache`")
+        } else {
+            (!self.program.members.is_empty()).then_some("the rules have a class with methods")
+        }
     }
 
     pub fn program(&self) -> &Program {
@@ -92,7 +151,14 @@ impl Module {
     }
 
     pub fn global(&self, name: &str) -> Option<&Datum> {
-        Globals { program: &self.program, snapshot: &self.snapshot }.get(name)
+        self.snapshot.globals[self.program.global(name)? as usize].as_ref()
+    }
+
+    /// The function of this name, unless the file has its own use for the name.
+    pub fn hook(&self, name: &str) -> Option<&Datum> {
+        let is_hook =
+            self.hook_signature(name).is_some() || name == "canonical" && self.has_canonical();
+        self.global(name).filter(|_| is_hook)
     }
 
     pub fn top_level(&self) -> TopLevel {
@@ -149,15 +215,53 @@ impl Module {
     }
 }
 
+/// Runs a top level, unless it plainly makes no game.
+pub(crate) fn run(
+    program: &Arc<Program>,
+    budget: &Budget,
+    accelerator: Option<&Accelerator>,
+) -> Run<(Finished, TopLevel)> {
+    let may_bind_any = || nodes(&program.body).any(|node| is_builtin(node, ANYTHING));
+    if program.global("moves").is_none() && !may_bind_any() {
+        return Err(no_moves(&program.file, &program.text));
+    }
+    vm::run_top_level(program, budget, accelerator)
+}
+
+/// What the hooks may use.
+pub(crate) fn in_play<'a>(program: &'a Program, snapshot: &'a Snapshot) -> Reach<'a> {
+    let is_bound = |global: &u32| snapshot.globals[*global as usize].is_some();
+    let mut reach = Reach::new(program, snapshot);
+    reach.add_globals(
+        HOOKS.iter().filter_map(|hook| program.global(hook)).filter(is_bound).collect(),
+    );
+    reach
+}
+
 struct Globals<'a> {
     program: &'a Program,
     snapshot: &'a Snapshot,
+    lost: &'a Lost,
 }
 
 impl<'a> Globals<'a> {
-    fn get(&self, name: &str) -> Option<&'a Datum> {
-        self.snapshot.globals[self.program.globals.iter().position(|known| &**known == name)?]
-            .as_ref()
+    fn get(&self, name: &str) -> Run<Option<&'a Datum>> {
+        let Some(global) = self.program.global(name) else { return Ok(None) };
+        match (&self.snapshot.globals[global as usize], self.lost.get(&global)) {
+            (None, Some(refusal)) => Err(refusal.clone()),
+            (datum, _) => Ok(datum.as_ref()),
+        }
+    }
+
+    /// Whether the file has its own use for a hook's name, as in `start = time.time()`.
+    fn is_variable(&self, name: &str, value: std::result::Result<&Datum, &VmError>) -> bool {
+        let usage = &self.program.usage;
+        name != "moves"
+            && match value {
+                Ok(Datum::Object(number)) => !self.snapshot.objects[*number].is_callable(),
+                Ok(datum) => !matches!(datum, Datum::Builtin(_)),
+                Err(_) => usage.is_variable(name),
+            }
     }
 
     /// The last top-level statement that plainly assigns `name`.
@@ -170,7 +274,9 @@ impl<'a> Globals<'a> {
     }
 
     fn hook(&self, name: &str) -> Run<Option<Signature>> {
-        let Some(function) = self.get(name) else { return Ok(None) };
+        let value = self.get(name).transpose();
+        let is_hook = |value: &Run<&Datum>| !self.is_variable(name, value.as_ref().copied());
+        let Some(function) = value.filter(is_hook).transpose()? else { return Ok(None) };
         let signature = Signature::of(name, function, self.snapshot)
             .map_err(|error| error.at(self.program, self.assignment(name)))?;
         if signature.parameters.is_empty() && signature.variadic.is_none() && name != "start" {
@@ -181,19 +287,8 @@ impl<'a> Globals<'a> {
         Ok(Some(signature))
     }
 
-    fn moves(&self) -> Run<Signature> {
-        self.hook("moves")?.ok_or_else(|| {
-            let error = fault!("{} has no function `moves`", self.program.file);
-            let near = |name: &&Arc<str>| strsim::osa_distance(&name.to_lowercase(), "moves") < 2;
-            match self.program.globals.iter().filter(|name| self.get(name).is_some()).find(near) {
-                Some(name) => error.help(format!("rename `{name}` to `moves`")),
-                None => error.help("write `def moves(n):`, and yield each position one move away"),
-            }
-        })
-    }
-
     fn flag(&self, name: &str) -> Run<bool> {
-        match self.get(name) {
+        match self.get(name)? {
             None | Some(Datum::None) => Ok(false),
             Some(Datum::Bool(value)) => Ok(*value),
             Some(Datum::Int(value)) => Ok(*value != 0),

@@ -1,8 +1,10 @@
 //! The names that a rule file can use without defining them.
 
 use std::f64::consts;
+use std::iter::repeat;
 
 use crate::snapshot::Datum;
+use crate::tree::ExprKind;
 
 const BUILTINS: &str = "abs all any ascii bin bool bytearray bytes callable chr dict divmod \
     enumerate filter float format frozenset hash hex int isinstance iter len list map max min next \
@@ -13,11 +15,13 @@ const ABSTRACT_TYPES: &str = "Callable Collection Container Generator Hashable I
     Iterator KeysView Mapping MutableMapping MutableSequence MutableSet Reversible Sequence Set \
     Sized ValuesView";
 
-const MODULES: [(&str, &[&str]); 8] = [
+const MODULES: [(&str, &[&str]); 12] = [
     ("bisect", &["bisect bisect_left bisect_right insort insort_left insort_right"]),
     ("collections", &["Counter OrderedDict defaultdict deque namedtuple"]),
     ("collections.abc", &[ABSTRACT_TYPES]),
+    ("copy", &["copy deepcopy"]),
     ("functools", &["cache cmp_to_key lru_cache partial reduce wraps"]),
+    ("heapq", &["heapify heappop heappush heappushpop heapreplace merge nlargest nsmallest"]),
     (
         "itertools",
         &["accumulate chain combinations combinations_with_replacement compress count cycle \
@@ -43,6 +47,12 @@ const MODULES: [(&str, &[&str]); 8] = [
         ],
     ),
     (
+        "string",
+        &["ascii_letters ascii_lowercase ascii_uppercase digits hexdigits octdigits printable \
+           punctuation whitespace"],
+    ),
+    ("sys", &["maxsize set_int_max_str_digits setrecursionlimit stderr stdout"]),
+    (
         "typing",
         &[
             ABSTRACT_TYPES,
@@ -53,6 +63,69 @@ const MODULES: [(&str, &[&str]); 8] = [
         ],
     ),
 ];
+
+/// Python's other builtins, bar the exceptions.
+const REFUSED_BUILTINS: &str = "aiter anext breakpoint classmethod compile complex delattr dir eval \
+    exec exit getattr globals hasattr help id input issubclass locals memoryview open property \
+    quit setattr staticmethod super vars NotImplemented __builtins__ __doc__ __file__ __import__";
+
+/// Each exception that a rule file can raise and catch, after its base.
+const EXCEPTIONS: [(&str, &str); 6] = [
+    ("BaseException", "Exception KeyboardInterrupt"),
+    (
+        "Exception",
+        "ArithmeticError AssertionError AttributeError EOFError ImportError LookupError MemoryError \
+         NameError OSError RuntimeError StopIteration TypeError ValueError",
+    ),
+    ("ArithmeticError", "OverflowError ZeroDivisionError"),
+    ("ImportError", "ModuleNotFoundError"),
+    ("LookupError", "IndexError KeyError"),
+    ("RuntimeError", "NotImplementedError RecursionError"),
+];
+
+/// Each exception with its base.
+pub(crate) fn exceptions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let heirs = |(base, names): (_, &'static str)| names.split_whitespace().zip(repeat(base));
+    EXCEPTIONS.into_iter().flat_map(heirs).chain([("BaseException", "")])
+}
+
+/// Whether Python has this builtin, and the subset has not.
+pub(crate) fn is_refused_builtin(name: &str) -> bool {
+    REFUSED_BUILTINS.split_whitespace().any(|known| known == name)
+        || exceptions().any(|(known, _)| known == name)
+        || name == "SystemExit"
+}
+
+/// Whether the module is never a value, as the lowering puts each member in its place.
+pub(crate) fn is_folded(module: &str) -> bool {
+    matches!(module, "string" | "sys")
+}
+
+/// The value of a member of such a module, if it is data.
+pub(crate) fn literal(full_name: &str) -> Option<ExprKind> {
+    const WHITESPACE: &str = " \t\n\r\x0b\x0c";
+    let ascii = |test: fn(&char) -> bool| ('!'..='~').filter(test).collect::<String>();
+    let letters = || ascii(char::is_ascii_lowercase) + &ascii(char::is_ascii_uppercase);
+    let text = match full_name {
+        "sys.maxsize" => return Some(ExprKind::Int(i64::MAX)),
+        "string.ascii_letters" => letters(),
+        "string.ascii_lowercase" => ascii(char::is_ascii_lowercase),
+        "string.ascii_uppercase" => ascii(char::is_ascii_uppercase),
+        "string.digits" => ascii(char::is_ascii_digit),
+        "string.hexdigits" => "0123456789abcdefABCDEF".into(),
+        "string.octdigits" => "01234567".into(),
+        "string.punctuation" => ascii(char::is_ascii_punctuation),
+        "string.whitespace" => WHITESPACE.into(),
+        "string.printable" => {
+            ascii(char::is_ascii_digit)
+                + &letters()
+                + &ascii(char::is_ascii_punctuation)
+                + WHITESPACE
+        }
+        _ => return None,
+    };
+    Some(ExprKind::Str(text.into()))
+}
 
 pub(crate) fn builtins<'a>() -> impl Iterator<Item = &'a str> {
     BUILTINS.split_whitespace()
@@ -87,7 +160,7 @@ pub fn builtin_constant(name: &str) -> Option<Datum> {
 /// What to write in place of a Python name that the subset leaves out.
 pub(crate) fn advice(name: &str) -> Option<String> {
     let advice = match name {
-        "open" | "input" => "a rule file reads nothing: write a constant, and change it with --set",
+        "open" | "input" => "write a constant, and change it with `--set`",
         "eval" | "exec" | "compile" | "globals" | "locals" | "vars" | "getattr" | "setattr"
         | "hasattr" | "__import__" => "write the code or the name itself, or look it up in a dict",
         "exit" | "quit" => "write `return` to end the moves",

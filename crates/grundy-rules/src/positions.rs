@@ -30,6 +30,9 @@ impl PresumedShapes {
                 if known.fields != shape.fields {
                     known.fields.clear();
                 }
+                if known.name != shape.name {
+                    known.name = "NamedTuple".into();
+                }
             }
         }
         Self(shapes.into_iter().map(|(length, shape)| (length, Arc::new(shape))).collect())

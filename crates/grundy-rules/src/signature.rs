@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::{Run, fault};
 use crate::snapshot::{Datum, Object, Snapshot};
-use crate::tree::{Annotation, ParamKind, Span};
+use crate::tree::{Annotation, Param, ParamKind, Span};
 
 /// The parameters of a function that can be given by position.
 #[derive(Clone, Debug)]
@@ -14,6 +14,8 @@ pub struct Signature {
     pub variadic: Option<Parameter>,
     /// A position is the tuple of the arguments, and not the one argument.
     pub several: bool,
+    /// Its last parameters are left out, as their defaults are dicts: `def moves(n, memo={})`.
+    pub(crate) has_own_dicts: bool,
     /// The function's name in the rule file.
     pub span: Span,
 }
@@ -45,14 +47,30 @@ impl Signature {
                 }
                 _ => {
                     let error = fault!("`{name}` is not a function of the rule file");
-                    return Err(error.help(format!("write `def {name}(n):`, or use another name")));
+                    let error = error.help(format!("write `def {name}(n):`, or use another name"));
+                    return Err(if let Datum::Builtin(_) = function {
+                        error.refused()
+                    } else {
+                        error
+                    });
                 }
             };
         };
-        let mut signature =
-            Self { parameters: Vec::new(), variadic: None, several: false, span: function.span };
+        let is_dict = |param: &&Param| {
+            let default = param.default.and_then(|index| defaults[index].object());
+            default.is_some_and(|number| matches!(snapshot.objects[number], Object::Dict(_)))
+        };
+        let own = function.params.iter().skip(1).rev().take_while(is_dict).count();
+        let has_own_dicts = own > 0;
+        let mut signature = Self {
+            parameters: Vec::new(),
+            variadic: None,
+            several: false,
+            has_own_dicts,
+            span: function.span,
+        };
         let (mut count, mut by_name) = (0, false);
-        for param in &function.params {
+        for param in &function.params[..function.params.len() - own] {
             let is_positional =
                 matches!(param.kind, ParamKind::PositionalOnly | ParamKind::Ordinary);
             if is_positional && given > 0 {

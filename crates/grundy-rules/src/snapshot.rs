@@ -140,3 +140,80 @@ pub enum View {
     Values,
     Items,
 }
+
+impl Object {
+    /// The objects that it holds directly.
+    pub(crate) fn held(&self) -> Vec<usize> {
+        let pairs =
+            |entries: &'_ [(Datum, Datum)]| numbers(entries.iter().flat_map(|(a, b)| [a, b]));
+        match self {
+            Object::Tuple(items)
+            | Object::List(items)
+            | Object::Set(items)
+            | Object::FrozenSet(items)
+            | Object::Union(items)
+            | Object::Deque { items, .. }
+            | Object::NamedTuple { items, .. }
+            | Object::TupleType { defaults: items, .. } => numbers(items),
+            Object::Dict(entries) | Object::Counter(entries) | Object::OrderedDict(entries) => {
+                pairs(entries)
+            }
+            Object::DefaultDict { factory: one, entries }
+            | Object::Cached { function: one, results: entries, .. } => {
+                [numbers([one]), pairs(entries)].concat()
+            }
+            Object::Function { defaults, captured, .. } => {
+                [&numbers(defaults), &captured[..]].concat()
+            }
+            Object::Partial { function, args, keywords } => {
+                numbers(args.iter().chain([function]).chain(keywords.iter().map(|it| &it.1)))
+            }
+            Object::Wrapper { function: a, original: b }
+            | Object::Compared { comparison: a, value: b } => numbers([a, b]),
+            Object::Cell(datum) => numbers(datum),
+            Object::View { dict, .. } => numbers([dict]),
+            Object::Slice(parts) | Object::BigRange(parts) => numbers(parts),
+            Object::Packed(_) | Object::Bytes { .. } | Object::Sentinel | Object::Iterator => {
+                Vec::new()
+            }
+        }
+    }
+
+    pub(crate) fn is_callable(&self) -> bool {
+        use Object::{Cached, Function, Partial, TupleType, Wrapper};
+        matches!(
+            self,
+            Function { .. } | Cached { .. } | Partial { .. } | Wrapper { .. } | TupleType { .. }
+        )
+    }
+
+    pub(crate) fn is_mutable(&self) -> bool {
+        use Object::{
+            Cell, Counter, DefaultDict, Deque, Dict, Iterator, List, OrderedDict, Packed, Set,
+        };
+        matches!(
+            self,
+            List(_)
+                | Packed(_)
+                | Set(_)
+                | Dict(_)
+                | Counter(_)
+                | OrderedDict(_)
+                | Cell(_)
+                | Iterator
+                | DefaultDict { .. }
+                | Deque { .. }
+                | Object::Bytes { mutable: true, .. }
+        )
+    }
+}
+
+fn numbers<'a>(data: impl IntoIterator<Item = &'a Datum>) -> Vec<usize> {
+    data.into_iter().filter_map(Datum::object).collect()
+}
+
+impl Datum {
+    pub(crate) fn object(&self) -> Option<usize> {
+        if let Datum::Object(number) = self { Some(*number) } else { None }
+    }
+}

@@ -122,22 +122,15 @@ fn faults_say_where_and_why() {
         ("def moves(n, k=0):\n yield 1, 2, 3", 2, "at the position (3, 0)"),
         ("LIMIT = 1\ndef moves(n):\n yield LIMT", 3, "did you mean `LIMIT`"),
         ("def moves(n):\n yield gcd(n, 2)", 2, "from math import gcd"),
-        ("memo = {}\ndef moves(n):\n memo[n] = 1", 3, "`memo`"),
-        ("GRID = [[0] * 999]\ndef moves(n):\n GRID[0][0] = 1", 3, "`GRID`"),
-        ("turn = 0\ndef moves(n):\n global turn\n turn += 1", 4, "`turn`"),
-        (
-            "from collections import *\nD = defaultdict(list)\ndef moves(n):\n D[n].append(1)",
-            4,
-            "`D`",
-        ),
         ("STEPS = map(abs, [1])\ndef moves(n):\n yield from STEPS", 3, "`STEPS`"),
         ("import itertools\ndef moves(n):\n return itertools.chain(n)", 3, "loop over"),
-        ("\nimport os", 2, "`os`"),
-        ("class Game: pass", 1, "class"),
-        ("def moves(n):\n try: pass\n except: pass", 2, "try"),
+        ("\nimport os\ndef moves(n):\n yield os.getpid()", 2, "`os`"),
+        ("class Game: pass\ndef moves(n):\n yield Game()", 1, "--python"),
+        ("def moves(n):\n try: n.x\n except: pass", 2, "--python"),
+        ("def moves(n):\n try: n + ''\n except: pass", 2, "--python"),
         ("def moves(n):\n x = yield n", 2, "own"),
         ("def moves(n):\n if n\n  yield 0", 2, "not Python"),
-        ("start = 3\ndef moves(n): pass", 1, "not a function"),
+        ("moves = 3", 1, "not a function"),
     ] {
         let Err(Error::Fault(fault)) = options(text) else { panic!("{text}") };
         let place = fault.place.as_ref().unwrap();

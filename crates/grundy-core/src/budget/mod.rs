@@ -7,6 +7,7 @@
 
 mod limits;
 mod memory;
+mod whereabouts;
 mod work;
 
 use std::ops::Deref;
@@ -17,6 +18,8 @@ use std::time::Duration;
 
 use self::memory::Account;
 pub(crate) use self::memory::Charge;
+use self::whereabouts::Trail;
+pub use self::whereabouts::Whereabouts;
 pub(crate) use self::work::Tab;
 pub use self::work::Work;
 use crate::host::Clock;
@@ -63,6 +66,7 @@ struct Shared {
     total: AtomicU64,
     /// To the watchdog.
     handed: Once,
+    trail: Mutex<Trail>,
 }
 
 /// On a cache line of its own, so that writing it does not slow the threads that read the alarm.
@@ -118,6 +122,7 @@ impl Budget {
             done: Apart::default(),
             total: AtomicU64::new(0),
             handed: Once::new(),
+            trail: Mutex::default(),
         }))
     }
 
@@ -301,6 +306,9 @@ impl Budget {
         match result {
             Err(Error::Limit(Limit::Work(needed))) => self.require(needed)?,
             _ => self.check()?,
+        }
+        if result.is_err() {
+            self.take_whereabouts();
         }
         Ok(result)
     }

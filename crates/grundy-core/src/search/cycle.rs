@@ -23,7 +23,10 @@ pub(super) fn refuse<F>(frames: &[F], key: fn(&F) -> u64, moves: &dyn Moves) -> 
         }
     }
     let (message, help) = match length {
-        1 => (format!("position {} has a move to itself", steps[0]), "remove that move"),
+        1 => (
+            format!("position {} has a move to itself", steps[0]),
+            "yield what is left after a move, `n - k`, and not the amount `k`; or remove that move",
+        ),
         _ => (
             format!("play returns to position {} after {length} moves", steps[0]),
             "remove one of those moves",

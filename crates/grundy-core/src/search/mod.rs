@@ -217,7 +217,10 @@ impl Search {
             || self.steps(moves, memo, until),
         );
         self.effort.spent += self.budget.spent() - before;
-        if let Err(Error::Limit(Limit::Time | Limit::Memory)) = result {
+        if let Err(error @ Error::Limit(Limit::Time | Limit::Memory)) = &result {
+            if let Some(top) = self.frames.last() {
+                self.budget.note_position(error, || moves.describe(top.key).unwrap_or_default());
+            }
             result = cycle::refuse(&self.frames, |frame| frame.key, moves).and(result);
         }
         // A pause may lose the position in hand, but its frame's parent still waits for it.

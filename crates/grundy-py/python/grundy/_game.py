@@ -31,7 +31,8 @@ class Game:
     `game` is the path of a rule file, a name from `games()`, an octal or hexadecimal code such as
     `"0.77"`, a subtraction set such as `"sub:1,3,4"`, `"graph:edges.txt"`, or a networkx `DiGraph`.
     `set` replaces constants of the rules, `misere` makes the player with no move win, and `raw`
-    bypasses `start`, `valid` and defaults.
+    bypasses `start`, `valid` and defaults. With `python`, a process of this Python runs whatever is
+    outside the subset.
 
     Each question takes the keyword arguments of `Options`. A range is a `range`, one value, or a
     word such as `"seq:1..4:0..8"`; `over={"K": range(1, 9)}` makes a constant a last argument.
@@ -45,6 +46,7 @@ class Game:
         set: Constants = None,
         misere: bool = False,
         raw: bool = False,
+        python: bool = False,
     ) -> None:
         if isinstance(game, Graph):
             self._load(Recipe("source", rule_file(game), "<graph>").varied(set, misere, raw))
@@ -53,7 +55,9 @@ class Game:
             hint = "; for a function, write `grundy.game(function)`" if callable(game) else ""
             raise TypeError(f"a game is a str or a path, not {type(game).__name__}{hint}")
         word = os.fspath(game)
-        recipe = Recipe("word" if isinstance(game, str) else "file", word, name=word)
+        recipe = Recipe(
+            "word" if isinstance(game, str) else "file", word, word, python=bool(python)
+        )
         self._load(recipe.varied(set, misere, raw))
 
     @classmethod
@@ -66,9 +70,10 @@ class Game:
         set: Constants = None,
         misere: bool = False,
         raw: bool = False,
+        python: bool = False,
     ) -> Self:
         """The game whose rule file is the text `source`."""
-        return cls._of(Recipe("source", source, name).varied(set, misere, raw))
+        return cls._of(Recipe("source", source, name, python=bool(python)).varied(set, misere, raw))
 
     def replace(
         self, *, set: Constants = None, misere: bool | None = None, raw: bool | None = None
@@ -77,6 +82,12 @@ class Game:
         old = self._recipe
         misere, raw = old.misere if misere is None else misere, old.raw if raw is None else raw
         return self._of(old.varied(set, misere, raw))
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        """Calls the function that the game was made from."""
+        if self._recipe.live is None:
+            raise TypeError(f"{self.name} was not made from a function: write `game.solve(...)`")
+        return self._recipe.live.moves(*arguments, **keywords)
 
     @property
     def name(self) -> str:
@@ -91,7 +102,7 @@ class Game:
     @property
     def source(self) -> str | None:
         """The rule file, before `set`. For a decorated function, the one written from it."""
-        return self._native.rule_file
+        return self._native.rule_file or None
 
     @property
     def constants(self) -> list[str]:
@@ -243,7 +254,13 @@ class Game:
             path = os.path.abspath(recipe.text.removeprefix("graph:"))
             recipe = recipe._replace(text=f"graph:{path}")
         elif self.source is not None and not (recipe.origin == "word" and recipe.text in games()):
-            recipe = recipe._replace(origin="source", text=self.source)
+            # Python finds a file's siblings by its name.
+            name = (
+                os.path.abspath(recipe.name)
+                if recipe.python and recipe.origin != "source"
+                else None
+            )
+            recipe = recipe._replace(origin="source", text=self.source, name=name or recipe.name)
         self._recipe = recipe
 
     def _read_law(self, name: str, saved: bytes, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -303,16 +320,18 @@ def game(
 ) -> Game | Callable[[Function], Game]:
     """Makes a `Game` from a function that yields the positions one move away.
 
-    The function is compiled with the helpers and constants that it names, as they are now. `start`
-    turns what is asked into a position, `valid` says what may be asked, and `canonical` picks one of
-    a position's mirror images. In a `loopy` game, endless play is a draw.
+    The function is compiled with the helpers and constants that it names, as they are now. One that
+    cannot be compiled is called as it is, with a warning. `start` turns what is asked into a position,
+    `valid` says what may be asked, and `canonical` picks one of a position's mirror images. In a
+    `loopy` game, endless play is a draw. The game can still be called, as the function could.
     """
 
     def compile(moves: Function) -> Game:
         from ._capture import capture
+        from ._capture.values import function_of
 
         hooks = {"start": start, "valid": valid, "canonical": canonical, "moves": moves}
-        given = {name: hook for name, hook in hooks.items() if hook is not None}
+        given = {name: function_of(hook) for name, hook in hooks.items() if hook is not None}
         return Game._of(capture(given, loopy).varied(None, misere, False))
 
     return compile if moves is None else compile(moves)

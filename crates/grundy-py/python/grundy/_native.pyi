@@ -10,6 +10,7 @@ _Ranges: TypeAlias = tuple[list[Range], list[tuple[str, Range]]]
 _Sum: TypeAlias = list[tuple[Game, Position]]
 
 VERSION: str
+SERVER: str
 
 @final
 class Game:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 from ._errors import InputError
+from ._live import Live
 
 # The margin of a line of source in an error's report.
 LINE_NUMBER = re.compile(r"^ *\d+(?= \|)", re.MULTILINE)
@@ -20,6 +21,10 @@ class Recipe(NamedTuple):
     raw: bool = False
     places: tuple[str, ...] = ()
     """Where each line of `text` came from, if it was written from functions."""
+    python: bool = False
+    """Another process of this Python may run the text."""
+    live: Live | None = None
+    """The functions themselves."""
 
     def varied(self, constants: Mapping[str, Any] | None, misere: bool, raw: bool) -> "Recipe":
         given = {name: literal(name, value) for name, value in (constants or {}).items()}

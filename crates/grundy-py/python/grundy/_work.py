@@ -1,5 +1,6 @@
 """One call's options, and its progress, warnings and errors as Python shows them."""
 
+import math
 import operator
 import os
 import re
@@ -7,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
+from time import monotonic
 from types import TracebackType
 from typing import Any, Self, TypedDict
 
@@ -15,6 +17,8 @@ from ._errors import GrundyError, GrundyWarning, InputError
 from ._progress import Progress
 from ._recipe import Recipe
 
+# A function that Python runs is broken off so long after the time has run out.
+GRACE_SECONDS = 0.2
 # The solver's messages are worded for the command line.
 KEYWORDS = {
     "`--time`": "`time=`",
@@ -23,6 +27,8 @@ KEYWORDS = {
     "`--proved`": "`proved=True`",
     "`--unproved`": "`unproved=True`",
     "`--misere`": "`misere=True`",
+    "`--python`": "`python=True`",
+    "`--plain`": "`plain=True`",
     "`--raw`": "`raw=True`",
     "`--set`": "`set=`",
     "`--over`": "`over=`",
@@ -85,7 +91,14 @@ class Work:
         self.checkpoint = checkpoint
         self._recipes = list(recipes)
         self._progress = Progress(options.get("progress", True))
-        self.on_progress = self._progress.show
+        self._lives = [(it.name, it.live) for it in self._recipes if it.live]
+        self._deadline = monotonic() + (self.time or math.inf)
+
+    def on_progress(self, done: int, total: int | None, *unit: str) -> None:
+        self._announce()
+        if monotonic() > self._deadline + GRACE_SECONDS:
+            self._interrupt()
+        self._progress.show(done, total, *unit)
 
     def on_note(self, line: str) -> None:
         self._progress.clear()
@@ -104,6 +117,21 @@ class Work:
         self._progress.clear()
         if isinstance(error, GrundyError):
             error.args = (self._reworded(str(error)), *error.args[1:])
+        elif error is None:
+            self._announce()
+        else:
+            self._interrupt()
+
+    def _announce(self) -> None:
+        for name, live in self._lives:
+            if live.is_used and not live.is_announced:
+                live.is_announced = True
+                line = f"`{name}` cannot be compiled, so Python itself runs it, which is far slower"
+                self.on_warning(f"{line}\n{live.reason}".strip())
+
+    def _interrupt(self) -> None:
+        for _, live in self._lives:
+            live.interrupt()
 
     def _reworded(self, text: str) -> str:
         for flag, keyword in KEYWORDS.items():

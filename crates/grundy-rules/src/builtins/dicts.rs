@@ -120,7 +120,7 @@ fn pop_item(args: Args) -> Run<Value> {
     let entry = dict(args)
         .write()?
         .pop(args.either(1, "last").is_none_or(Value::is_true))
-        .ok_or_else(empty)?;
+        .ok_or_else(|| empty().raising("KeyError"))?;
     Ok(Value::tuple([entry.key, entry.value]))
 }
 

@@ -66,10 +66,11 @@ natives! { vm, a;
     "typing.NewType" (2, 2) => Value::Builtin(&BUILTINS["typing.final"]);
     "typing.TypeVar" (1, ANY) "**" => Other::Hint("typing.Any".into());
     "typing.ParamSpec" (1, ANY) "**" => Other::Hint("typing.Any".into());
-    "typing.NamedTuple" (2, 2) => {
+    // The lowering of a class gives its defaults as a third argument.
+    "typing.NamedTuple" (2, 3) => {
         let pairs = vm.values(&a[1])?;
         let names = Value::tuple(pairs.iter().map(|pair| pair.nth(0).unwrap_or(Value::None)));
-        tuple_type(vm, Args::of(&[a[0].clone(), names]))?
+        tuple_type(vm, Args::of(&[a[0].clone(), names, a.get(2).cloned().unwrap_or(Value::None)]))?
     };
 }
 
@@ -109,8 +110,7 @@ fn tuple_type(vm: &mut Vm, args: Args) -> Run<Other> {
             vm.values(names)?.iter().map(|name| Ok(name.text()?.shared())).collect::<Run<_>>()?
         }
     };
-    let defaults =
-        args.optional(ANY, "defaults").map_or(Ok(Vec::new()), |items| vm.values(items))?;
+    let defaults = args.optional(2, "defaults").map_or(Ok(Vec::new()), |items| vm.values(items))?;
     if defaults.len() > fields.len() {
         return Err(fault!("there are more defaults than fields"));
     }

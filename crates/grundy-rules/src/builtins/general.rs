@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{ANY, Args, resolve};
-use crate::error::{Run, fault};
+use crate::error::{Run, VmError, fault};
 use crate::snapshot::Shape;
 use crate::tree::BinaryOp;
 use crate::value::{Kind, Other, Range, Value, equality, format};
@@ -31,14 +31,14 @@ natives! { vm, a;
     };
     "len" (1, 1) => match &a[0] {
         Value::Range(range) => range.len()?,
-        other => other.size().ok_or_else(|| other.is_not("something with a length"))?.into(),
+        other => other.size().ok_or_else(|| other.is_not("something with a length").raising("TypeError"))?.into(),
     };
     "map" (2, ANY) => Cursor::Map { function: a[0].clone(), sources: cursors(&a[1..])? };
     "max" (1, ANY) "key default" => extreme(vm, a, true)?;
     "min" (1, ANY) "key default" => extreme(vm, a, false)?;
     "next" (1, 2) => next(vm, &a[0], a.get(1))?;
     "object" (0, 0) => Other::Sentinel;
-    "print" (0, ANY) "sep end flush" => print(vm, a)?;
+    "print" (0, ANY) "sep end file flush" => print(vm, a)?;
     "range" (1, 3) => Range::of(&a)?;
     "repr" (1, 1) => a[0].repr()?;
     "reversed" (1, 1) => Cursor::backward(&a[0])?;
@@ -97,6 +97,7 @@ fn extreme(vm: &mut Vm, args: Args, greatest: bool) -> Run<Value> {
     best.map(|(_, item)| item).or_else(|| args.keyword("default").cloned()).ok_or_else(|| {
         let name = if greatest { "max" } else { "min" };
         fault!("`{name}` is given an empty sequence")
+            .raising("ValueError")
             .help(format!("write `{name}(items, default=0)`"))
     })
 }
@@ -105,9 +106,13 @@ fn next(vm: &mut Vm, iterator: &Value, default: Option<&Value>) -> Run<Value> {
     let Value::Iter(iterator) = iterator else {
         return Err(iterator.is_not("an iterator").help("write `next(iter(...))`"));
     };
-    let item = iterator.next(vm)?.or_else(|| default.cloned());
+    // An item at a time may well fill a memo, which Python itself could keep.
+    let refuse = |error: VmError| if iterator.is_frozen() { error.refused() } else { error };
+    let item = iterator.next(vm).map_err(refuse)?.or_else(|| default.cloned());
     item.ok_or_else(|| {
-        fault!("`next` is given an iterator with nothing left").help("give it a default")
+        fault!("`next` is given an iterator with nothing left")
+            .raising("StopIteration")
+            .help("give it a default")
     })
 }
 

@@ -160,12 +160,16 @@ fn index(vm: &mut Vm, args: Args) -> Run<usize> {
 
 #[cold]
 pub(super) fn absent(args: Args) -> VmError {
-    fault!("{} is not in {}", args[1].brief(), args[0].describe()).help("test with `in` first")
+    fault!("{} is not in {}", args[1].brief(), args[0].describe())
+        .raising("ValueError")
+        .help("test with `in` first")
 }
 
 #[cold]
 pub(super) fn empty() -> VmError {
-    fault!("there is nothing left to pop").help("test that it is not empty first")
+    fault!("there is nothing left to pop")
+        .raising("IndexError")
+        .help("test that it is not empty first")
 }
 
 pub(crate) fn new_deque(vm: &mut Vm, items: &Value, limit: Option<usize>) -> Run<Value> {

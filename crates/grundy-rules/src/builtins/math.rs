@@ -91,6 +91,7 @@ natives! { vm, a;
 #[cold]
 fn outside_domain(number: &Value) -> VmError {
     fault!("math domain error: the function has no value at {}", number.brief())
+        .raising("ValueError")
         .help("test the argument first")
 }
 

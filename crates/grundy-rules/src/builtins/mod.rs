@@ -26,6 +26,7 @@ mod math;
 mod numbers;
 mod sets;
 mod strings;
+mod support;
 mod template;
 
 use std::ops::Deref;
@@ -158,6 +159,7 @@ static BUILTINS: LazyLock<FxHashMap<Arc<str>, Builtin>> = LazyLock::new(|| {
         numbers::NATIVES,
         sets::NATIVES,
         strings::NATIVES,
+        support::NATIVES,
     ];
     let mut all = FxHashMap::default();
     for native in tables.into_iter().flatten() {
@@ -192,8 +194,9 @@ pub(crate) fn resolve(name: &str) -> Option<Value> {
     if let Some(builtin) = BUILTINS.get(name) {
         return Some(Value::Builtin(builtin));
     }
-    let is_hint =
-        name == "Ellipsis" || name.starts_with("typing.") || name.starts_with("collections.abc.");
+    let is_hint = matches!(name, "Ellipsis" | "sys.stdout" | "sys.stderr")
+        || name.starts_with("typing.")
+        || name.starts_with("collections.abc.");
     match names::builtin_constant(name) {
         Some(Datum::Float(real)) => Some(Value::Float(real)),
         Some(Datum::Bool(bit)) => Some(Value::Bool(bit)),
@@ -231,7 +234,7 @@ mod tests {
     fn every_name_that_the_lowering_accepts_has_a_value() {
         let members = |module| names::members(module).map(move |name| format!("{module}.{name}"));
         for name in names::builtins().map(String::from).chain(names::modules().flat_map(members)) {
-            assert!(resolve(&name).is_some(), "{name}");
+            assert!(resolve(&name).is_some() || names::literal(&name).is_some(), "{name}");
         }
     }
 }

@@ -33,7 +33,7 @@ natives! { vm, a;
     };
     "float" (0, 1) => match a.first() {
         Some(Value::Str(text)) => (text.trim().replace('_', "").parse::<f64>())
-            .map_err(|_| fault!("{} is not a float", a[0].brief()))?,
+            .map_err(|_| fault!("{} is not a float", a[0].brief()).raising("ValueError"))?,
         number => number.map_or(Ok(0.0), Value::real)?,
     };
     "int.bit_length" (1, 1) => match a[0].small() {
@@ -129,7 +129,9 @@ fn to_bytes(args: Args) -> Run<Value> {
     let (is_signed, is_negative) = (args.flag("signed"), int.sign() == Sign::Minus);
     let mut bytes = if is_signed { int.to_signed_bytes_le() } else { int.to_bytes_le().1 };
     if int.bits() > 0 && bytes.len() > length || is_negative && !is_signed {
-        return Err(fault!("{} does not fit {length} bytes", args[0].brief()));
+        return Err(
+            fault!("{} does not fit {length} bytes", args[0].brief()).raising("OverflowError")
+        );
     }
     meter::afford::<u8>(length)?;
     bytes.resize(length, if is_negative { 0xff } else { 0 });

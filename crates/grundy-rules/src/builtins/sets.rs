@@ -24,7 +24,7 @@ natives! { vm, a;
         !vm.any(&a[1], |vm, item| vm.contains(&a[0], &item))?;
     "set.add" (2, 2) => set(a).write()?.insert(a[1].copy(), ())?;
     "set.discard" (2, 2) => remove(a).map(drop)?;
-    "set.remove" (2, 2) => remove(a)?.then_some(()).ok_or_else(|| absent(a))?;
+    "set.remove" (2, 2) => remove(a)?.then_some(()).ok_or_else(|| absent(a).raising("KeyError"))?;
     "set.pop" (1, 1) => pop(set(a))?;
     "set.clear" (1, 1) => set(a).write().map(|mut items| *items = Table::default())?;
     "set.update" (1, ANY) => update_all(vm, Or, set(a), &a[1..])?;
@@ -43,7 +43,7 @@ fn pop(set: &Set) -> Run<Value> {
         Some(order) => items.remove(&order[0])?,
         None => items.pop(false),
     };
-    Ok(entry.ok_or_else(empty)?.key)
+    Ok(entry.ok_or_else(|| empty().raising("KeyError"))?.key)
 }
 
 fn remove(args: Args) -> Run<bool> {

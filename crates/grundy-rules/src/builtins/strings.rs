@@ -178,9 +178,11 @@ fn strippable(args: Args<'_>) -> Run<impl Fn(char) -> bool> {
 }
 
 fn separator(value: &Value) -> Run<&str> {
-    Some(&**value.text()?)
-        .filter(|text| !text.is_empty())
-        .ok_or_else(|| fault!("the separator is empty").help("write `list(text)` for its letters"))
+    Some(&**value.text()?).filter(|text| !text.is_empty()).ok_or_else(|| {
+        fault!("the separator is empty")
+            .raising("ValueError")
+            .help("write `list(text)` for its letters")
+    })
 }
 
 fn split(args: Args, backward: bool) -> Run<Value> {

@@ -6,11 +6,13 @@ use crate::lower::lower_module;
 use crate::snapshot::Datum;
 use crate::tree::{Expr, ExprKind, Function, StmtKind};
 
-const SOURCES: [(&str, &str); 4] = [
+const SOURCES: [(&str, &str); 6] = [
     ("bisect", include_str!("_bisect.py")),
     ("functools", include_str!("_functools.py")),
+    ("heapq", include_str!("_heapq.py")),
     ("itertools", include_str!("_itertools.py")),
     ("operator", include_str!("_operator.py")),
+    ("sys", include_str!("_sys.py")),
 ];
 
 type Functions = Vec<(Arc<str>, LibraryFunction)>;

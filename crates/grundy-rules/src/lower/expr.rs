@@ -8,9 +8,11 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 use rustc_hash::FxHashSet;
 
-use super::{Lowering, call_builtin};
+use super::Lowering;
 use crate::error::{Run, fault};
-use crate::tree::{BinaryOp, Collect, CompareOp, Expr, ExprKind, Item, Slice, Span, UnaryOp};
+use crate::tree::{
+    BinaryOp, Collect, CompareOp, Expr, ExprKind, Item, Slice, Span, StmtKind, UnaryOp,
+};
 
 /// Reading a decimal takes time in the square of its length.
 const MAX_LITERAL_DIGITS: usize = 100_000;
@@ -44,10 +46,10 @@ impl Lowering<'_> {
             E::BytesLiteral(literal) => {
                 let bytes = literal.value.bytes();
                 let items = bytes.map(|byte| Expr { span, kind: ExprKind::Int(byte.into()) });
-                call_builtin(span, "bytes", vec![tuple(span, items)]).kind
+                Expr::call_builtin(span, "bytes", vec![Expr::tuple(span, items)]).kind
             }
             E::FString(text) => self.f_string(text)?,
-            E::Name(name) => self.read(&name.id),
+            E::Name(name) => self.read(name),
             E::Named(walrus) => self.walrus(walrus)?,
             E::UnaryOp(unary) => match (unary.op, self.boxed(&unary.operand)?) {
                 (ast::UnaryOp::USub, operand) => match operand.kind {
@@ -60,8 +62,11 @@ impl Lowering<'_> {
                 (ast::UnaryOp::Invert, operand) => ExprKind::Unary(UnaryOp::Invert, operand),
             },
             E::BinOp(binary) => {
-                let op = self.operator(expr, binary.op)?;
-                ExprKind::Binary(op, self.boxed(&binary.left)?, self.boxed(&binary.right)?)
+                let (left, right) = (self.expr(&binary.left)?, self.expr(&binary.right)?);
+                match operator(binary.op) {
+                    Some(op) => ExprKind::Binary(op, Box::new(left), Box::new(right)),
+                    None => self.matrix_product(expr, vec![left, right]).kind,
+                }
             }
             E::BoolOp(chain) => self.logic(chain.op, &chain.values)?.kind,
             E::Compare(compare) => ExprKind::Compare {
@@ -96,7 +101,7 @@ impl Lowering<'_> {
                 let Some(key) = &c.key else {
                     return this.refuse(expr, "`**` is in a comprehension", "loop over `.items()`");
                 };
-                Ok(tuple(this.span(&**key), [this.expr(key)?, this.expr(&c.value)?]))
+                Ok(Expr::tuple(this.span(&**key), [this.expr(key)?, this.expr(&c.value)?]))
             })?,
             E::Lambda(lambda) => self.lambda(lambda)?,
             E::Subscript(subscript) => {
@@ -106,6 +111,7 @@ impl Lowering<'_> {
                     index => ExprKind::Index { object, index: self.boxed(index)? },
                 }
             }
+            E::Attribute(attribute) if let Some(member) = self.folded_member(attribute) => member,
             E::Attribute(attribute) => {
                 let object = self.boxed(&attribute.value)?;
                 let name = attribute.attr.as_str();
@@ -118,19 +124,25 @@ impl Lowering<'_> {
             }
             E::Call(call) => self.call(call)?,
             E::Yield(_) | E::YieldFrom(_) => {
+                let inner = self.expr_stmt(expr)?;
+                let unrun = match inner {
+                    StmtKind::Yield(value) | StmtKind::YieldFrom(value) => vec![value],
+                    _ => Vec::new(),
+                };
                 let help = "write it on a line of its own, in a `for` loop if need be";
-                return self.refuse(expr, "`yield` cannot be part of an expression", help);
+                self.unsupported(expr, "`yield` cannot be part of an expression", help, unrun).kind
             }
             E::Starred(_) => {
                 let help = "write `yield from items`, or `(*items,)` for a tuple";
                 return self.refuse(expr, "a star cannot be used here", help);
             }
-            E::Slice(_) => {
-                let help = "slice one level at a time, as in `[row[1:] for row in grid[1:]]`";
-                return self.refuse(expr, "a slice cannot be part of a tuple", help);
+            E::Slice(slice) => {
+                let Slice { start, stop, step } = self.slice(slice)?;
+                let bound = |it: Option<Expr>| it.unwrap_or(Expr { span, kind: ExprKind::None });
+                Expr::call_builtin(span, "slice", [start, stop, step].map(bound).into()).kind
             }
             E::Await(_) => {
-                return self.refuse(expr, "a rule file cannot `await`", "remove the word");
+                self.unsupported(expr, "a rule file cannot `await`", "", Vec::new()).kind
             }
             E::TString(_) | E::IpyEscapeCommand(_) => {
                 return self.refuse(expr, "this is not Python 3.11", "write an f-string");
@@ -143,8 +155,8 @@ impl Lowering<'_> {
             ast::Number::Int(int) => int,
             ast::Number::Float(value) => return Ok(ExprKind::Float(*value)),
             ast::Number::Complex { .. } => {
-                let help = "write a pair of numbers";
-                return self.refuse(literal, "a rule file cannot use complex numbers", help);
+                let message = "a rule file cannot use complex numbers";
+                return Ok(self.unsupported(literal, message, "write pairs", Vec::new()).kind);
             }
         };
         let text = int.to_string().to_lowercase().replace('_', "");
@@ -165,23 +177,8 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn operator(&self, node: impl Ranged, op: ast::Operator) -> Run<BinaryOp> {
-        use ast::Operator as O;
-        Ok(match op {
-            O::Add => BinaryOp::Add,
-            O::Sub => BinaryOp::Sub,
-            O::Mult => BinaryOp::Mul,
-            O::Div => BinaryOp::Div,
-            O::FloorDiv => BinaryOp::FloorDiv,
-            O::Mod => BinaryOp::Mod,
-            O::Pow => BinaryOp::Pow,
-            O::LShift => BinaryOp::Shl,
-            O::RShift => BinaryOp::Shr,
-            O::BitAnd => BinaryOp::And,
-            O::BitOr => BinaryOp::Or,
-            O::BitXor => BinaryOp::Xor,
-            O::MatMult => return self.refuse(node, "nothing here has `@`", "write the loops out"),
-        })
+    pub(super) fn matrix_product(&self, node: impl Ranged, operands: Vec<Expr>) -> Expr {
+        self.unsupported(node, "a rule file cannot use `@`", "write the loops out", operands)
     }
 
     /// `and` and `or` are associative, so a long chain makes a shallow tree.
@@ -272,9 +269,9 @@ impl Lowering<'_> {
             let shows_repr = field.debug_text.is_some() && field.format_spec.is_none();
             let mut args = vec![match field.conversion {
                 ast::ConversionFlag::None if !shows_repr => value,
-                ast::ConversionFlag::Str => call_builtin(span, "str", vec![value]),
-                ast::ConversionFlag::Ascii => call_builtin(span, "ascii", vec![value]),
-                _ => call_builtin(span, "repr", vec![value]),
+                ast::ConversionFlag::Str => Expr::call_builtin(span, "str", vec![value]),
+                ast::ConversionFlag::Ascii => Expr::call_builtin(span, "ascii", vec![value]),
+                _ => Expr::call_builtin(span, "repr", vec![value]),
             }];
             if let Some(spec) = &field.format_spec {
                 let mut pieces = Vec::new();
@@ -284,15 +281,30 @@ impl Lowering<'_> {
                     _ => args.push(Expr { span, kind: ExprKind::Join(pieces) }),
                 }
             }
-            parts.push(call_builtin(span, "format", args));
+            parts.push(Expr::call_builtin(span, "format", args));
         }
         Ok(())
     }
 }
 
-fn tuple(span: Span, items: impl IntoIterator<Item = Expr>) -> Expr {
-    let items = items.into_iter().map(|value| Item { starred: false, value });
-    Expr { span, kind: ExprKind::Tuple(items.collect()) }
+/// `None` for `@`.
+pub(super) fn operator(op: ast::Operator) -> Option<BinaryOp> {
+    use ast::Operator as O;
+    Some(match op {
+        O::Add => BinaryOp::Add,
+        O::Sub => BinaryOp::Sub,
+        O::Mult => BinaryOp::Mul,
+        O::Div => BinaryOp::Div,
+        O::FloorDiv => BinaryOp::FloorDiv,
+        O::Mod => BinaryOp::Mod,
+        O::Pow => BinaryOp::Pow,
+        O::LShift => BinaryOp::Shl,
+        O::RShift => BinaryOp::Shr,
+        O::BitAnd => BinaryOp::And,
+        O::BitOr => BinaryOp::Or,
+        O::BitXor => BinaryOp::Xor,
+        O::MatMult => return None,
+    })
 }
 
 fn comparison(op: ast::CmpOp) -> CompareOp {

@@ -1,18 +1,20 @@
 //! `def`, lambdas and comprehensions: all that opens a scope.
 
-use std::mem::replace;
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use ruff_python_ast as ast;
 use ruff_python_ast::visitor::Visitor;
 use ruff_text_size::Ranged;
 
+use super::Lowering;
 use super::scope::{Bindings, Names, Scope};
-use super::{Lowering, call};
 use crate::error::{Run, fault};
 use crate::tree::{
     Annotation, Collect, Expr, ExprKind, Function, Param, ParamKind, Span, Stmt, StmtKind, Var,
 };
+
+const ASYNC: &str = "a rule file cannot use `async`";
 
 #[derive(Default)]
 struct Header {
@@ -22,7 +24,7 @@ struct Header {
 }
 
 /// Reads an annotation from its text, which may be in quotes.
-fn annotation(text: &str) -> Annotation {
+pub(crate) fn annotation(text: &str) -> Annotation {
     let text = text.replace([' ', '"', '\''], "").replace("typing.", "").to_lowercase();
     match text.strip_suffix(']').and_then(|text| text.split_once('[')) {
         Some(("tuple" | "frozenset", items))
@@ -37,8 +39,16 @@ fn annotation(text: &str) -> Annotation {
 
 impl Lowering<'_> {
     pub(super) fn def(&mut self, def: &ast::StmtFunctionDef) -> Run<Expr> {
+        self.decorated(def, &def.decorator_list)
+    }
+
+    pub(super) fn decorated(
+        &mut self,
+        def: &ast::StmtFunctionDef,
+        by: &[ast::Decorator],
+    ) -> Run<Expr> {
         let decorators: Vec<Expr> =
-            def.decorator_list.iter().map(|d| self.expr(&d.expression)).collect::<Run<_>>()?;
+            by.iter().map(|d| self.expr(&d.expression)).collect::<Run<_>>()?;
         let Header { params, names, defaults } = self.header(&def.parameters)?;
         let mut bindings = Bindings::default();
         bindings.visit_body(&def.body);
@@ -47,8 +57,13 @@ impl Lowering<'_> {
         let function = self.nested(&def.name, decorators.len(), |this| {
             this.function(&def.name, span, params, scope, |this| this.block(&def.body))
         })?;
-        let plain = Expr { span, kind: ExprKind::Function { function, defaults } };
-        Ok(decorators.into_iter().rfold(plain, |inner, outer| call(outer.span, outer, vec![inner])))
+        let mut plain = Expr { span, kind: ExprKind::Function { function, defaults } };
+        if def.is_async {
+            plain = self.unsupported(&def.name, ASYNC, "remove the word", vec![plain]);
+        }
+        Ok(decorators
+            .into_iter()
+            .rfold(plain, |inner, outer| Expr::call(outer.span, outer, vec![inner])))
     }
 
     pub(super) fn lambda(&mut self, lambda: &ast::ExprLambda) -> Run<ExprKind> {
@@ -76,7 +91,7 @@ impl Lowering<'_> {
         bindings.bound.insert(".0".into());
         for clause in clauses {
             if clause.is_async {
-                return self.refuse(clause, "a rule file cannot use `async`", "remove the word");
+                return Ok(self.unsupported(clause, ASYNC, "remove the word", Vec::new()).kind);
             }
             bindings.visit_expr(&clause.target);
         }
@@ -160,7 +175,7 @@ impl Lowering<'_> {
         Ok(header)
     }
 
-    fn function(
+    pub(super) fn function(
         &mut self,
         name: &str,
         span: Span,
@@ -169,9 +184,9 @@ impl Lowering<'_> {
         body: impl FnOnce(&mut Self) -> Run<Vec<Stmt>>,
     ) -> Run<Arc<Function>> {
         self.scopes.push(scope);
-        let in_loop = replace(&mut self.in_loop, false);
+        let outer = (replace(&mut self.in_loop, false), take(&mut self.handling));
         let body = body(self)?;
-        self.in_loop = in_loop;
+        (self.in_loop, self.handling) = outer;
         let scope = self.scopes.pop().unwrap_or_default();
         Ok(Arc::new(Function {
             name: name.into(),

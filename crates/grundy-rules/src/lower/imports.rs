@@ -4,9 +4,9 @@ use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
 
 use super::Lowering;
-use crate::error::{Run, fault};
+use crate::error::{Run, VmError, fault};
 use crate::names;
-use crate::tree::{Expr, ExprKind, Stmt, StmtKind, Target};
+use crate::tree::{ANYTHING, Expr, ExprKind, Stmt};
 
 const FUTURES: [&str; 6] = [
     "annotations",
@@ -16,6 +16,9 @@ const FUTURES: [&str; 6] = [
     "unicode_literals",
     "generator_stop",
 ];
+
+/// Modules that templates import with a star, none of whose names is one of the subset's.
+const HARMLESS: [&str; 7] = ["array", "dataclasses", "fractions", "io", "queue", "random", "time"];
 
 pub(super) fn bound_names(stmt: &ast::Stmt) -> Vec<&str> {
     match stmt {
@@ -34,12 +37,71 @@ fn bound_name(alias: &ast::Alias) -> &str {
     name.split_once('.').map_or(name, |(package, _)| package)
 }
 
+/// A member of the library, as a value.
+fn member(module: &str, name: &str) -> Option<ExprKind> {
+    let full_name = format!("{module}.{name}");
+    if is_module(&full_name) {
+        return Some(ExprKind::Module(full_name.into()));
+    }
+    let is_known = names::members(module).any(|known| known == name);
+    is_known.then(|| names::literal(&full_name).unwrap_or(ExprKind::Builtin(full_name.into())))
+}
+
+fn is_module(name: &str) -> bool {
+    names::modules().any(|known| known == name)
+}
+
+fn no_module(module: &str) -> VmError {
+    let help = match module {
+        "sys" | "os" | "pathlib" | "json" => "write a constant, and change it with `--set`",
+        "random" | "time" | "datetime" => "leave it out, as moves depend on the position alone",
+        "fractions" | "decimal" => "keep a numerator and a denominator as ints",
+        "dataclasses" | "enum" => "use a `NamedTuple` and int constants",
+        _ => "write what it needs with lists, sets, dicts and functions",
+    };
+    match names::is_folded(module) {
+        true => {
+            let members = names::members(module).collect::<Vec<_>>().join(", ");
+            fault!("a rule file can use only these parts of `{module}`: {members}").help(help)
+        }
+        false => fault!("a rule file cannot import `{module}`")
+            .help(help)
+            .suggest(module, names::modules()),
+    }
+}
+
 impl Lowering<'_> {
+    pub(super) fn declare_modules(&mut self, body: &[ast::Stmt]) {
+        for alias in body.iter().filter_map(ast::Stmt::as_import_stmt).flat_map(|it| &it.names) {
+            if !self.rebound.contains(bound_name(alias)) {
+                self.modules.insert(bound_name(alias).into(), alias.name.as_str().into());
+            }
+        }
+    }
+
+    /// The value of `sys.maxsize`, `string.digits` and the like.
+    pub(super) fn folded_member(&self, attribute: &ast::ExprAttribute) -> Option<ExprKind> {
+        let name = attribute.value.as_name_expr()?.id.as_str();
+        let scope = self.scopes.iter().rfind(|scope| scope.locals.contains(name));
+        let module = scope.map_or(&self.modules, |scope| &scope.modules).get(name)?;
+        member(module, &attribute.attr).filter(|_| names::is_folded(module))
+    }
+
     pub(super) fn import(&mut self, import: &ast::StmtImport, out: &mut Vec<Stmt>) -> Run<()> {
         for alias in &import.names {
-            self.check_module(&alias.name, &alias.name)?;
-            let module = if alias.asname.is_some() { &alias.name } else { bound_name(alias) };
-            out.push(self.bind(alias, bound_name(alias), ExprKind::Module(module.into())));
+            let name = bound_name(alias);
+            if is_module(&alias.name) && !names::is_folded(&alias.name) {
+                let module = if alias.asname.is_some() { &alias.name } else { name };
+                out.push(self.bind(alias, name, ExprKind::Module(module.into())));
+            } else if let Some(scope) = self.scopes.last_mut()
+                && names::is_folded(&alias.name)
+                && scope.locals.contains(name)
+                && !scope.rebound.contains(name)
+            {
+                scope.modules.insert(name.into(), alias.name.as_str().into());
+            } else {
+                self.bind_refused(name, self.at(&alias.name, no_module(&alias.name)), out);
+            }
         }
         Ok(())
     }
@@ -49,67 +111,51 @@ impl Lowering<'_> {
         import: &ast::StmtImportFrom,
         out: &mut Vec<Stmt>,
     ) -> Run<()> {
-        let (Some(module), 0) = (&import.module, import.level) else {
-            let help = "copy what it needs into this file";
-            return self.refuse(import, "a rule file cannot import another file", help);
-        };
-        if module.as_str() == "__future__" {
+        let module = ".".repeat(import.level as usize) + import.module.as_deref().unwrap_or("");
+        if module == "__future__" {
             return match import.names.iter().find(|alias| !FUTURES.contains(&alias.name.as_str())) {
                 Some(alias) => self.refuse(alias, "there is no such future feature", "remove it"),
                 None => Ok(()),
             };
         }
-        self.check_module(module, module)?;
-        let member = |name: &str| ExprKind::Builtin(format!("{module}.{name}").into());
         for alias in &import.names {
             let name = alias.name.as_str();
-            if name == "*" && !self.scopes.is_empty() {
-                return self.refuse(alias, "`import *` is inside a function", "move it to the top");
-            } else if name == "*" {
-                out.extend(names::members(module).map(|name| self.bind(alias, name, member(name))));
-            } else if (module.as_str(), name) == ("collections", "abc") {
-                let value = ExprKind::Module("collections.abc".into());
+            if name == "*" {
+                self.import_all(alias, &module, out)?;
+            } else if let Some(value) = member(&module, name) {
                 out.push(self.bind(alias, bound_name(alias), value));
-            } else if names::members(module).any(|other| other == name) {
-                out.push(self.bind(alias, bound_name(alias), member(name)));
             } else {
-                let error = fault!("a rule file cannot import `{name}` from `{module}`")
-                    .help("write it as a function in this file")
-                    .suggest(name, names::members(module));
-                return Err(self.at(alias, error));
+                let error = match is_module(&module) {
+                    true => fault!("a rule file cannot import `{name}` from `{module}`")
+                        .help("write it in this file")
+                        .suggest(name, names::members(&module)),
+                    false => no_module(&module),
+                };
+                self.bind_refused(bound_name(alias), self.at(alias, error), out);
             }
         }
         Ok(())
     }
 
-    fn check_module(&self, node: impl Ranged, module: &str) -> Run<()> {
-        if names::modules().any(|known| known == module) {
-            return Ok(());
+    fn import_all(&mut self, star: &ast::Alias, module: &str, out: &mut Vec<Stmt>) -> Run<()> {
+        if !self.scopes.is_empty() {
+            return self.refuse(star, "`import *` is inside a function", "move it to the top");
+        } else if !is_module(module) && !HARMLESS.contains(&module) {
+            let span = self.span(star);
+            let anything = vec![Expr { span, kind: ExprKind::Builtin(ANYTHING.into()) }];
+            let message = format!("a rule file cannot import `{module}`");
+            out.push(
+                self.unsupported(star, &message, "import only what it needs", anything).into(),
+            );
         }
-        let help = match module {
-            "sys" => "remove it: recursion needs no limit set, and input comes from --set",
-            "random" | "time" | "datetime" => "the moves must depend on the position alone",
-            "os" | "pathlib" | "json" => {
-                "write a constant such as `K = 3`, and change it with --set"
-            }
-            "heapq" => "keep a list in order with `bisect.insort`",
-            "copy" => "copy with `list(row)`, or `[row[:] for row in grid]`",
-            "fractions" | "decimal" => "keep a numerator and a denominator as ints",
-            "dataclasses" | "enum" => "use tuples and int constants",
-            "string" => "write the letters out, as in \"abcdefghijklmnopqrstuvwxyz\"",
-            _ => "write what it needs with lists, sets, dicts and functions",
-        };
-        let known = names::modules().collect::<Vec<_>>().join(", ");
-        let error = fault!("a rule file cannot import `{module}`")
-            .note(format!("it can import {known}"))
-            .help(help)
-            .suggest(module, names::modules());
-        Err(self.at(node, error))
+        self.has_unknown_names |= !is_module(module) || names::is_folded(module);
+        for name in names::members(module) {
+            out.extend(member(module, name).map(|value| self.bind(star, name, value)));
+        }
+        Ok(())
     }
 
     pub(super) fn bind(&mut self, node: impl Ranged, name: &str, kind: ExprKind) -> Stmt {
-        let span = self.span(node);
-        let targets = vec![Target::Var(self.variable(name))];
-        Stmt { span, kind: StmtKind::Assign { targets, value: Expr { span, kind } } }
+        Stmt::assign(self.variable(name), Expr { span: self.span(node), kind })
     }
 }

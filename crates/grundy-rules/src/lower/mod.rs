@@ -1,14 +1,18 @@
 //! Python text to the resolved tree. Only this module knows the parser.
 //!
-//! Lowering refuses whatever is outside the subset, and resolves each name to its variable. So the
-//! interpreter and the compiler read one tree, in which each error can name its place in the text.
-//! The cost grows with the text alone.
+//! Lowering resolves each name to its variable, and turns whatever is outside the subset into code
+//! that fails if it runs. So the interpreter and the compiler read one tree, in which each error can
+//! name its place in the text. The cost grows with the text alone.
 
+mod classes;
 mod comments;
+mod exceptions;
 mod expr;
 mod function;
 mod imports;
 mod parse;
+mod patterns;
+mod rewrite;
 mod scope;
 mod settings;
 mod stmt;
@@ -19,20 +23,27 @@ use std::sync::Arc;
 use grundy_core::Result;
 use ruff_python_ast as ast;
 use ruff_text_size::Ranged;
+use rustc_hash::FxHashMap;
 
 pub use self::comments::{comments, without_comments};
+pub(crate) use self::function::annotation;
 pub use self::parse::MAX_FILE_BYTES;
+pub(crate) use self::rewrite::no_moves;
 use self::scope::{Globals, Scope};
 pub(crate) use self::usage::{Binding, Site, Usage};
 use crate::error::{Run, VmError, deep, fault};
-use crate::tree::{Expr, ExprKind, Item, Program, Span};
+use crate::tree::{Expr, Member, Program, Span, Var};
 
 /// How deep the tree may be. Each operator of a chain and each `elif` is a level.
 const MAX_DEPTH: usize = 2000;
 
 /// Lowers a rule file. Each setting is a constant's name and a Python literal.
 pub fn lower(file: &str, text: &str, settings: &[(String, String)]) -> Result<Program> {
-    Ok(Lowering::new(file, text, None).program(settings)?)
+    Ok(lower_file(file, text, settings)?)
+}
+
+pub(crate) fn lower_file(file: &str, text: &str, settings: &[(String, String)]) -> Run<Program> {
+    Lowering::new(file, text, None).program(settings)
 }
 
 /// Lowers Python source that ships with the program, whose own names become `module.name`.
@@ -58,15 +69,25 @@ struct Lowering<'a> {
     in_comprehension_iterable: bool,
     /// The span for every node, where the nodes do not come from the rule file.
     fixed_span: Option<Span>,
+    /// The globals that only an `import` binds, each with its module.
+    modules: FxHashMap<Arc<str>, Arc<str>>,
+    /// Each exception that is known by its name, with its base.
+    exceptions: FxHashMap<Arc<str>, Arc<str>>,
+    /// For each `except` around here in this function: what it caught, and the name given to that.
+    handling: Vec<(Var, Option<Arc<str>>)>,
+    /// The globals that the top level binds in more than one place.
+    rebound: Globals,
+    refused: Vec<(u32, VmError)>,
+    members: Vec<Member>,
+    /// A star has imported names that the subset lacks.
+    has_unknown_names: bool,
 }
 
 impl<'a> Lowering<'a> {
     fn new(file: &str, text: &str, library: Option<&'a str>) -> Self {
-        // Python reads every line ending as "\n", inside strings too.
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         Self {
             file: file.into(),
-            text: text.into(),
+            text: as_python_reads(text),
             library,
             globals: Globals::default(),
             scopes: Vec::new(),
@@ -74,6 +95,13 @@ impl<'a> Lowering<'a> {
             in_loop: false,
             in_comprehension_iterable: false,
             fixed_span: library.map(|_| Span::default()),
+            modules: FxHashMap::default(),
+            exceptions: FxHashMap::default(),
+            handling: Vec::new(),
+            rebound: Globals::default(),
+            refused: Vec::new(),
+            members: Vec::new(),
+            has_unknown_names: false,
         }
     }
 
@@ -81,6 +109,7 @@ impl<'a> Lowering<'a> {
         let (file, text) = (self.file.clone(), self.text.clone());
         parse::with_module(&file, &text, |source| {
             self.declare_globals(source)?;
+            self.declare_exceptions(source);
             let body = self.top_level(source, settings)?;
             let docstring = source
                 .first()
@@ -94,6 +123,8 @@ impl<'a> Lowering<'a> {
                 globals,
                 body,
                 usage: Usage::of(source),
+                refused: self.refused,
+                members: self.members,
             })
         })
     }
@@ -106,6 +137,15 @@ impl<'a> Lowering<'a> {
         error.place(&self.file, &self.text, self.span(node))
     }
 
+    /// Code that fails if it runs, as Python would run it and the interpreter cannot. `unrun` is what
+    /// Python would evaluate, which shows what the code might have changed.
+    fn unsupported(&self, node: impl Ranged, message: &str, help: &str, unrun: Vec<Expr>) -> Expr {
+        let span = self.span(node);
+        let refusal = Expr::refusal(span, message, Some(help).filter(|help| !help.is_empty()));
+        if unrun.is_empty() { refusal } else { refusal.and(Expr::tuple(span, unrun)) }
+    }
+
+    /// For text that CPython would not compile either.
     fn refuse<T>(&self, node: impl Ranged, message: &str, help: &str) -> Run<T> {
         Err(self.at(node, VmError::new(message).help(help)))
     }
@@ -130,17 +170,13 @@ impl<'a> Lowering<'a> {
     }
 }
 
+/// Python reads every line ending as "\n", inside strings too.
+pub(crate) fn as_python_reads(text: &str) -> Arc<str> {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into()
+}
+
 fn span_of(node: impl Ranged) -> Span {
     Span { start: node.start().to_u32(), end: node.end().to_u32() }
-}
-
-fn call(span: Span, callee: Expr, args: Vec<Expr>) -> Expr {
-    let args = args.into_iter().map(|value| Item { starred: false, value }).collect();
-    Expr { span, kind: ExprKind::Call { callee: Box::new(callee), args, keywords: Vec::new() } }
-}
-
-fn call_builtin(span: Span, name: &str, args: Vec<Expr>) -> Expr {
-    call(span, Expr { span, kind: ExprKind::Builtin(name.into()) }, args)
 }
 
 /// Whether this is `__name__ == "__main__"`.

@@ -33,7 +33,7 @@ pub(super) fn with_module<T>(
             return Err(failure.place(file, text, span_of(error.location)));
         }
         if let Some(error) = parsed.unsupported_syntax_errors().first() {
-            let failure = VmError::new(error).help("rule files are Python 3.11");
+            let failure = VmError::new(error).help("keep to Python 3.11").refused();
             return Err(failure.place(file, text, span_of(error.range)));
         }
         work(parsed.syntax().as_module().map_or(&[], |module| &module.body))

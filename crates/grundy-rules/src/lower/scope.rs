@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use grundy_core::Fault;
 use indexmap::{IndexMap, IndexSet};
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Identifier};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Lowering, imports, is_main_guard};
-use crate::error::{Run, deep, fault};
+use crate::error::{Run, VmError, deep, fault};
 use crate::names;
-use crate::tree::{ExprKind, Var};
+use crate::tree::{ANYTHING, Expr, ExprKind, Span, Stmt, Var};
 
 pub(super) type Names = IndexSet<Arc<str>, FxBuildHasher>;
 pub(super) type Globals = Names;
@@ -20,6 +21,10 @@ pub(super) struct Scope {
     pub(super) locals: Names,
     pub(super) captures: IndexMap<Arc<str>, Var, FxBuildHasher>,
     pub(super) declared_global: Names,
+    /// The locals that are bound in more than one place.
+    pub(super) rebound: Names,
+    /// The locals that only an `import` binds, each with its module.
+    pub(super) modules: FxHashMap<Arc<str>, Arc<str>>,
     pub(super) is_comprehension: bool,
     pub(super) is_generator: bool,
 }
@@ -36,9 +41,17 @@ pub(super) struct Bindings<'a> {
     /// The bodies of the functions that the block defines.
     inner: Vec<&'a [ast::Stmt]>,
     comprehensions: usize,
+    /// The names that it binds in more than one place.
+    rebound: Names,
 }
 
 impl<'a> Bindings<'a> {
+    fn bind(&mut self, name: &str) {
+        if !self.bound.insert(name.into()) {
+            self.rebound.insert(name.into());
+        }
+    }
+
     fn declare(&mut self, names: &'a [Identifier]) {
         let seen = |name: &str| self.used.contains(name) || self.bound.contains(name);
         self.late = self.late.or(names.iter().find(|name| seen(name)));
@@ -51,8 +64,12 @@ impl<'a> Visitor<'a> for Bindings<'a> {
             ast::Stmt::FunctionDef(def) => {
                 def.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
                 self.visit_parameters(&def.parameters);
-                self.bound.insert(def.name.as_str().into());
+                self.bind(&def.name);
                 self.inner.push(&def.body);
+            }
+            ast::Stmt::ClassDef(class) => {
+                self.bind(&class.name);
+                self.inner.push(&class.body);
             }
             ast::Stmt::If(branch) if is_main_guard(&branch.test) => {
                 branch.elif_else_clauses.iter().for_each(|c| self.visit_elif_else_clause(c));
@@ -66,10 +83,26 @@ impl<'a> Visitor<'a> for Bindings<'a> {
                 self.nonlocal.extend(&nonlocal.names);
             }
             ast::Stmt::Import(_) | ast::Stmt::ImportFrom(_) => {
-                self.bound.extend(imports::bound_names(stmt).into_iter().map(Arc::from));
+                imports::bound_names(stmt).into_iter().for_each(|name| self.bind(name));
             }
             _ => deep(|| visitor::walk_stmt(self, stmt)),
         }
+    }
+
+    fn visit_except_handler(&mut self, handler: &'a ast::ExceptHandler) {
+        let ast::ExceptHandler::ExceptHandler(clause) = handler;
+        clause.name.iter().for_each(|name| self.bind(name));
+        visitor::walk_except_handler(self, handler);
+    }
+
+    fn visit_pattern(&mut self, pattern: &'a ast::Pattern) {
+        if let ast::Pattern::MatchAs(ast::PatternMatchAs { name: Some(name), .. })
+        | ast::Pattern::MatchStar(ast::PatternMatchStar { name: Some(name), .. })
+        | ast::Pattern::MatchMapping(ast::PatternMatchMapping { rest: Some(name), .. }) = pattern
+        {
+            self.bind(name);
+        }
+        deep(|| visitor::walk_pattern(self, pattern));
     }
 
     fn visit_annotation(&mut self, _: &'a ast::Expr) {}
@@ -79,10 +112,10 @@ impl<'a> Visitor<'a> for Bindings<'a> {
         match expr {
             E::Name(_) if self.comprehensions > 0 => {}
             E::Name(name) if name.ctx.is_load() => drop(self.used.insert(&name.id)),
-            E::Name(name) => drop(self.bound.insert(name.id.as_str().into())),
+            E::Name(name) => self.bind(&name.id),
             E::Named(walrus) => {
                 deep(|| self.visit_expr(&walrus.value));
-                self.bound.extend(walrus.target.as_name_expr().map(|name| name.id.as_str().into()));
+                walrus.target.as_name_expr().into_iter().for_each(|name| self.bind(&name.id));
             }
             E::Lambda(lambda) => {
                 lambda.parameters.iter().for_each(|list| deep(|| self.visit_parameters(list)));
@@ -105,14 +138,17 @@ impl Lowering<'_> {
         if let Some(name) = top.nonlocal.first() {
             return self.refuse(name, "`nonlocal` is outside any function", "remove the line");
         }
-        self.globals = top.bound;
+        (self.globals, self.rebound) = (top.bound, top.rebound);
         let mut functions = top.inner;
         while let Some(body) = functions.pop() {
             let mut bindings = Bindings::default();
             bindings.visit_body(body);
-            self.globals.extend(bindings.global.iter().map(|name| name.as_str().into()));
+            for names in [&mut self.globals, &mut self.rebound] {
+                names.extend(bindings.global.iter().map(|name| name.as_str().into()));
+            }
             functions.extend(bindings.inner);
         }
+        self.declare_modules(body);
         Ok(())
     }
 
@@ -142,7 +178,7 @@ impl Lowering<'_> {
         }
         let is_own = |name: &Arc<str>| declared().all(|other| other.as_str() != &**name);
         locals.extend(bindings.bound.iter().filter(|name| is_own(name)).cloned());
-        Ok(Scope { locals, declared_global, ..Scope::default() })
+        Ok(Scope { locals, declared_global, rebound: bindings.rebound.clone(), ..Scope::default() })
     }
 
     /// The variable as the function at `level` knows it, capturing it on the way down.
@@ -162,6 +198,35 @@ impl Lowering<'_> {
         self.in_function(name, self.scopes.len().checked_sub(1)?)
     }
 
+    pub(super) fn is_local(&self, name: &str) -> bool {
+        self.scopes.iter().any(|scope| scope.locals.contains(name))
+    }
+
+    /// A variable that the rule file cannot name.
+    pub(super) fn temporary(&mut self) -> Var {
+        let add =
+            |names: &mut Names| names.insert_full(format!(".{}", names.len()).into()).0 as u32;
+        match self.scopes.last_mut() {
+            Some(scope) => Var::Local(add(&mut scope.locals)),
+            None => Var::Global(add(&mut self.globals)),
+        }
+    }
+
+    /// Binds a name to what is refused. Where that is all that ever binds a global, there is no need
+    /// of a statement, at which the compiler would have to leave the top level.
+    pub(super) fn bind_refused(&mut self, name: &str, error: VmError, out: &mut Vec<Stmt>) {
+        let Some(Fault { message, help, place: Some(place), .. }) = error.fault() else { return };
+        match self.variable(name) {
+            Var::Global(global) if self.depth == 0 && !self.rebound.contains(name) => {
+                self.refused.push((global, error.refused()));
+            }
+            var => {
+                let span = Span { start: place.span.start as u32, end: place.span.end as u32 };
+                out.push(Stmt::assign(var, Expr::refusal(span, message, help.as_deref())));
+            }
+        }
+    }
+
     pub(super) fn variable(&mut self, name: &str) -> Var {
         self.in_any_function(name)
             .unwrap_or_else(|| Var::Global(self.globals.insert_full(name.into()).0 as u32))
@@ -169,7 +234,8 @@ impl Lowering<'_> {
 
     /// An unknown name becomes a global that is never bound: as in Python, it is a fault only if
     /// it is reached.
-    pub(super) fn read(&mut self, name: &str) -> ExprKind {
+    pub(super) fn read(&mut self, node: &ast::ExprName) -> ExprKind {
+        let name = node.id.as_str();
         if let Some(var) = self.in_any_function(name) {
             return ExprKind::Var(var);
         }
@@ -177,8 +243,20 @@ impl Lowering<'_> {
             (Some(module), true) => ExprKind::Builtin(format!("{module}.{name}").into()),
             (Some(_), false) => ExprKind::Builtin(name.into()),
             (None, false) if names::is_builtin(name) => ExprKind::Builtin(name.into()),
+            (None, false) if names::is_refused_builtin(name) => {
+                let (span, message) = (self.span(node), format!("a rule file cannot use `{name}`"));
+                let is_wild = matches!(name, "exec" | "globals" | "locals" | "vars");
+                let unrun =
+                    is_wild.then(|| Expr { span, kind: ExprKind::Builtin(ANYTHING.into()) });
+                let help = names::advice(name).unwrap_or_default();
+                self.unsupported(node, &message, &help, unrun.into_iter().collect()).kind
+            }
             (None, false) if name == "__name__" => ExprKind::Str("rules".into()),
             (None, false) if name == "__debug__" => ExprKind::Bool(true),
+            (None, false) if self.has_unknown_names => {
+                let message = format!("the name `{name}` is not defined, unless by an `import *`");
+                self.unsupported(node, &message, "define it in this file", Vec::new()).kind
+            }
             (None, _) => ExprKind::Var(self.variable(name)),
         }
     }

@@ -3,12 +3,13 @@
 use ruff_python_ast as ast;
 use ruff_text_size::{Ranged, TextRange, TextSize};
 
+use super::expr::operator;
 use super::{Lowering, is_main_guard};
 use crate::error::Run;
-use crate::tree::{Expr, ExprKind, Stmt, StmtKind, Target};
+use crate::tree::{BinaryOp, Expr, ExprKind, Stmt, StmtKind, Target};
 
 /// The first word of a statement, to mark in place of its whole block.
-fn keyword(stmt: &ast::Stmt, word: &str) -> TextRange {
+pub(super) fn keyword(stmt: impl Ranged, word: &str) -> TextRange {
     TextRange::at(stmt.start(), TextSize::of(word))
 }
 
@@ -35,10 +36,6 @@ impl Lowering<'_> {
             S::Pass(_) | S::Global(_) | S::Nonlocal(_) => return Ok(()),
             S::Import(import) => return self.import(import, out),
             S::ImportFrom(import) => return self.import_from(import, out),
-            S::FunctionDef(ast::StmtFunctionDef { is_async: true, .. })
-            | S::For(ast::StmtFor { is_async: true, .. }) => {
-                return self.refuse(stmt, "a rule file cannot use `async`", "remove the word");
-            }
             S::FunctionDef(def) => {
                 let value = self.def(def)?;
                 StmtKind::Assign { targets: vec![Target::Var(self.variable(&def.name))], value }
@@ -54,11 +51,16 @@ impl Lowering<'_> {
                 let value = self.expr(value)?;
                 StmtKind::Assign { value, targets: vec![self.target(&assign.target)?] }
             }
-            S::AugAssign(update) => StmtKind::Update {
-                target: self.target(&update.target)?,
-                op: self.operator(stmt, update.op)?,
-                value: self.expr(&update.value)?,
-            },
+            S::AugAssign(update) => {
+                let (target, value) = (self.target(&update.target)?, self.expr(&update.value)?);
+                match operator(update.op) {
+                    Some(op) => StmtKind::Update { target, op, value },
+                    None => {
+                        let value = self.matrix_product(stmt, vec![value]);
+                        StmtKind::Update { target, op: BinaryOp::Mul, value }
+                    }
+                }
+            }
             S::Delete(delete) => return self.delete(&delete.targets, out),
             S::If(branch) => {
                 out.extend(self.branch(
@@ -95,22 +97,10 @@ impl Lowering<'_> {
                 let kind = StmtKind::Raise { kind: "AssertionError".into(), message };
                 StmtKind::If { test, then: Vec::new(), otherwise: vec![Stmt { span, kind }] }
             }
-            S::ClassDef(class) => {
-                let help = "keep the data in a tuple, and write the methods as functions";
-                return self.refuse(&class.name, "a rule file cannot define a `class`", help);
-            }
-            S::Try(_) => {
-                let help = "test first with `if`, or give a default, as in `table.get(key, 0)`";
-                return self.refuse(keyword(stmt, "try"), "a rule file cannot use `try`", help);
-            }
-            S::Match(_) => {
-                let help = "write `if` and `elif`";
-                return self.refuse(keyword(stmt, "match"), "a rule file cannot use `match`", help);
-            }
-            S::With(_) => {
-                let help = "it cannot open files: write the data as a constant, or use --set";
-                return self.refuse(keyword(stmt, "with"), "a rule file cannot use `with`", help);
-            }
+            S::ClassDef(class) => return self.class(class, out),
+            S::Try(attempt) => return self.attempt(attempt, out),
+            S::Match(choice) => return self.choose(choice, out),
+            S::With(with) => return self.with(with, out),
             S::TypeAlias(_) | S::IpyEscapeCommand(_) => {
                 return self.refuse(stmt, "this is not Python 3.11", "remove the line");
             }
@@ -119,7 +109,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn expr_stmt(&mut self, expr: &ast::Expr) -> Run<StmtKind> {
+    pub(super) fn expr_stmt(&mut self, expr: &ast::Expr) -> Run<StmtKind> {
         if !matches!(expr, ast::Expr::Yield(_) | ast::Expr::YieldFrom(_)) {
             return Ok(StmtKind::Expr(self.expr(expr)?));
         }
@@ -154,23 +144,24 @@ impl Lowering<'_> {
             Some(test) if is_main_guard(test) => otherwise(self),
             Some(test) => {
                 let (test, then) = (self.expr(test)?, self.block(body)?);
-                let span = test.span;
-                let kind = StmtKind::If { test, then, otherwise: otherwise(self)? };
-                Ok(vec![Stmt { span, kind }])
+                Ok(vec![Stmt::branch(test, then, otherwise(self)?)])
             }
         }
     }
 
-    fn raise(&mut self, raise: &ast::StmtRaise) -> Run<StmtKind> {
-        let (kind, argument) = match raise.exc.as_deref() {
-            Some(ast::Expr::Call(call)) => (Some(&*call.func), call.arguments.args.first()),
-            other => (other, None),
-        };
-        let Some(ast::Expr::Name(kind)) = kind else {
-            let help = "write `raise ValueError(\"why\")`";
-            return self.refuse(raise, "`raise` needs the name of an exception", help);
-        };
-        Ok(StmtKind::Raise { kind: kind.id.as_str().into(), message: self.optional(argument)? })
+    fn with(&mut self, with: &ast::StmtWith, out: &mut Vec<Stmt>) -> Run<()> {
+        let (word, help) = (keyword(with, "with"), "write the data as a constant, or use `--set`");
+        let mut unrun = Vec::new();
+        for item in &with.items {
+            let value = self.expr(&item.context_expr)?;
+            let targets =
+                item.optional_vars.iter().map(|it| self.target(it)).collect::<Run<_>>()?;
+            unrun.push(Stmt { span: value.span, kind: StmtKind::Assign { targets, value } });
+        }
+        unrun.extend(self.block(&with.body)?);
+        let refusal = self.unsupported(word, "a rule file cannot use `with`", help, Vec::new());
+        out.push(Stmt::branch(refusal, unrun, Vec::new()));
+        Ok(())
     }
 
     fn delete(&mut self, targets: &[ast::Expr], out: &mut Vec<Stmt>) -> Run<()> {
@@ -204,10 +195,17 @@ impl Lowering<'_> {
             ast::Expr::Starred(_) => {
                 self.refuse(target, "a starred target needs company", "write `*rest, = ...`")
             }
-            _ => {
+            ast::Expr::Attribute(attribute) => {
+                let message = "a rule file cannot assign to an attribute";
                 let help = "keep the value in a variable, a list or a dict";
-                self.refuse(target, "a rule file cannot assign to an attribute", help)
+                let unrun = vec![self.expr(&attribute.value)?];
+                let object = self.unsupported(target, message, help, unrun);
+                Ok(Target::Index {
+                    index: Expr { span: object.span, kind: ExprKind::None },
+                    object,
+                })
             }
+            _ => self.refuse(target, "this cannot be assigned to", "write a name"),
         }
     }
 

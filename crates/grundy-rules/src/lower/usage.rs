@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{is_main_guard, span_of};
 use crate::error::deep;
+use crate::module::HOOKS;
 use crate::tree::Span;
 
 #[derive(Debug, Default)]
@@ -23,6 +24,7 @@ pub(crate) struct Usage {
     /// What some `yield` gives is a call of `sorted`.
     pub(crate) yields_sorted: bool,
     pub(crate) bindings: Vec<Binding>,
+    called: FxHashSet<Arc<str>>,
     reads: FxHashMap<Site, FxHashSet<Arc<str>>>,
 }
 
@@ -64,6 +66,27 @@ impl Usage {
     pub(crate) fn is_read(&self, name: &str) -> bool {
         let own = Site::Function(name.into());
         self.reads.iter().any(|(site, names)| *site != own && names.contains(name))
+    }
+
+    /// Whether a name is given no function and is never called, and yet is put to use.
+    pub(crate) fn is_variable(&self, name: &str) -> bool {
+        let is_defined = self.bindings.iter().any(|it| it.is_function && &*it.name == name);
+        !is_defined && !self.called.contains(name) && self.is_read(name)
+    }
+
+    /// The functions and classes of the top level that the hooks use, with the hooks themselves.
+    pub(crate) fn in_play(&self) -> FxHashSet<Site> {
+        self.sites_from(HOOKS.map(|hook| Site::Function(hook.into())).into())
+    }
+
+    pub(crate) fn is_read_by(&self, function: &str, name: &str) -> bool {
+        self.reads.get(&Site::Function(function.into())).is_some_and(|names| names.contains(name))
+    }
+
+    /// How many of those read a name.
+    pub(crate) fn readers_in_play(&self, name: &str) -> usize {
+        let reads = |site: &&Site| self.reads.get(site).is_some_and(|names| names.contains(name));
+        self.in_play().iter().filter(reads).count()
     }
 
     /// Whether a name is read by the top level, by `functions`, or by what these use.
@@ -171,6 +194,10 @@ impl<'a> Visitor<'a> for Reader {
                 self.visit_parameters(&def.parameters);
                 return self.visit_as(Site::Function(name), &def.body);
             }
+            Stmt::ClassDef(class) => {
+                class.bases().iter().for_each(|base| self.visit_expr(base));
+                return self.visit_as(Site::Function(class.name.as_str().into()), &class.body);
+            }
             Stmt::If(branch) if is_main_guard(&branch.test) => {
                 self.visit_as(Site::Main, &branch.body);
                 return branch
@@ -204,6 +231,14 @@ impl<'a> Visitor<'a> for Reader {
         self.is_in_move = false;
     }
 
+    fn visit_pattern(&mut self, pattern: &'a ast::Pattern) {
+        if pattern.as_match_singleton().is_some_and(|it| it.value != ast::Singleton::None) {
+            self.open.insert(self.site.clone());
+        }
+        self.usage.makes_lists |= pattern.is_match_star();
+        deep(|| visitor::walk_pattern(self, pattern));
+    }
+
     fn visit_annotation(&mut self, _: &'a Expr) {}
 
     fn visit_expr(&mut self, expr: &'a Expr) {
@@ -217,6 +252,9 @@ impl<'a> Visitor<'a> for Reader {
                 usage.makes_lists |= matches!(name.id.as_str(), "list" | "sorted");
                 usage.yields_tuples |= self.is_in_move && name.id == "tuple";
                 usage.has_cache |= name.id.ends_with("cache");
+            }
+            Expr::Call(call) => {
+                usage.called.extend(call.func.as_name_expr().map(|it| it.id.as_str().into()))
             }
             Expr::Attribute(attribute) => {
                 usage.makes_lists |= attribute.attr.contains("split");

@@ -36,7 +36,7 @@ pub(crate) fn power(base: f64, exponent: f64) -> Run<f64> {
     if result.is_finite() || !base.is_finite() || !exponent.is_finite() {
         Ok(result)
     } else if base == 0.0 {
-        Err(fault!("zero cannot be raised to a negative power"))
+        Err(fault!("zero cannot be raised to a negative power").raising("ZeroDivisionError"))
     } else if result.is_nan() {
         Err(fault!("a fractional power of a negative number is not real")
             .help("test the sign first"))

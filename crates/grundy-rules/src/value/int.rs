@@ -73,7 +73,8 @@ pub(crate) fn binary(op: BinaryOp, a: &Value, b: &Value) -> Run<Value> {
         BinaryOp::Mod => return Ok(divmod(a, b)?.1),
         BinaryOp::Pow if b.clamped()? < 0 => return float::binary(op, a.real()?, b.real()?),
         BinaryOp::Shl | BinaryOp::Shr if b.clamped()? < 0 => {
-            return Err(fault!("a shift count cannot be negative, but it is {}", b.brief()));
+            return Err(fault!("a shift count cannot be negative, but it is {}", b.brief())
+                .raising("ValueError"));
         }
         _ => {}
     }
@@ -131,7 +132,7 @@ pub(crate) fn abs(a: &Value) -> Run<Value> {
 
 #[cold]
 pub(crate) fn by_zero() -> VmError {
-    fault!("division by zero").help("test the divisor first")
+    fault!("division by zero").raising("ZeroDivisionError").help("test the divisor first")
 }
 
 pub(crate) fn divmod(a: &Value, b: &Value) -> Run<(Value, Value)> {
@@ -210,8 +211,9 @@ pub(crate) fn modular_power(base: &Value, exponent: &Value, modulus: &Value) -> 
     charge(words(&size).pow(2).saturating_mul(rounds))?;
     let mut base = divmod(&base.integer()?, &size.clone().into())?.1.big()?.into_owned();
     if exponent.is_negative() && !size.is_one() {
-        base =
-            base.modinv(&size).ok_or_else(|| fault!("the base has no inverse for this modulus"))?;
+        base = base.modinv(&size).ok_or_else(|| {
+            fault!("the base has no inverse for this modulus").raising("ValueError")
+        })?;
     }
     Ok(divmod(&base.modpow(&exponent.abs(), &size).into(), modulus)?.1)
 }
@@ -255,6 +257,7 @@ pub(crate) fn parse(text: &str, base: i64) -> Run<Value> {
         Ok(big) if digits.split('_').all(is_group) && !is_old_octal => {
             Ok(Value::from(if lower.starts_with('-') { -big } else { big }))
         }
-        _ => Err(fault!("{} is not an int in base {radix}", Value::from(text).brief())),
+        _ => Err(fault!("{} is not an int in base {radix}", Value::from(text).brief())
+            .raising("ValueError")),
     }
 }

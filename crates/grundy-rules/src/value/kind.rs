@@ -84,7 +84,7 @@ impl Value {
                 Other::Module(_) => Kind::Module,
                 Other::Cached(_) | Other::Partial { .. } | Other::Wrapper { .. } => Kind::Function,
                 Other::Hint(_) | Other::Union(_) | Other::TupleType { .. } => Kind::Type,
-                Other::Compared { .. } | Other::Sentinel => Kind::Object,
+                Other::Compared { .. } | Other::Caught(_) | Other::Sentinel => Kind::Object,
             },
         }
     }

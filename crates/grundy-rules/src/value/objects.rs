@@ -10,7 +10,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Items, Kind, Table, Value};
-use crate::error::{Run, VmError, deep, fault};
+use crate::error::{Cause, Run, VmError, deep, fault};
 use crate::snapshot::{Shape, View};
 use crate::vm::Code;
 
@@ -72,7 +72,8 @@ impl VmError {
     pub(crate) fn frozen(name: &str) -> Self {
         fault!("`{name}` and what it holds cannot change once the top level has run")
             .note("the moves must depend on the position alone")
-            .help("change a local copy, or for a memo put `@functools.cache` on a function")
+            .help("change a local copy, or make it part of the position")
+            .because(Cause::Frozen(name.into()))
     }
 }
 
@@ -169,6 +170,8 @@ pub(crate) enum Other {
     /// A type that cannot be called, by its full name: `typing.Any`, `NoneType`.
     Hint(Arc<str>),
     Union(Vec<Value>),
+    /// What `except` has caught.
+    Caught(VmError),
     Sentinel,
 }
 
@@ -189,7 +192,11 @@ impl Drop for Other {
             Other::Wrapper { function: a, original: b }
             | Other::Compared { comparison: a, value: b } => drop((take(a), take(b))),
             Other::TupleType { defaults: values, .. } | Other::Union(values) => values.clear(),
-            Other::Module(_) | Other::View(..) | Other::Hint(_) | Other::Sentinel => {}
+            Other::Module(_)
+            | Other::View(..)
+            | Other::Hint(_)
+            | Other::Caught(_)
+            | Other::Sentinel => {}
         });
     }
 }

@@ -26,7 +26,7 @@ impl Range {
         let (stop, step) =
             (rest[0].integer()?, rest.get(1).map_or(Ok(Value::Int(1)), Value::integer)?);
         if !step.is_true() {
-            return Err(fault!("the step of a range cannot be zero"));
+            return Err(fault!("the step of a range cannot be zero").raising("ValueError"));
         }
         Ok(Value::Range(Rc::new(Range { start, stop, step })))
     }

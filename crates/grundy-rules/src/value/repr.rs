@@ -1,7 +1,7 @@
 //! `repr` and `str`.
 
 use super::{Dict, Flavour, Kind, Other, Value, float, int};
-use crate::error::Run;
+use crate::error::{Run, fault};
 use crate::meter;
 
 const BRIEF_CHARS: usize = 60;
@@ -38,6 +38,7 @@ impl Value {
     pub(crate) fn describe(&self) -> String {
         match self.kind() {
             Kind::Iterator => "an iterator".into(),
+            _ if matches!(self.other(), Some(Other::Caught(_))) => "an exception".into(),
             Kind::None | Kind::Function | Kind::Type | Kind::Module | Kind::Object => self.brief(),
             kind => format!("the {} {}", kind.name(), self.brief()),
         }
@@ -166,6 +167,10 @@ impl Writer {
                 }
                 Some(Other::Slice(bounds)) => self.all(["slice(", ")"], bounds.iter().cloned()),
                 Some(Other::Module(name)) => self.put(&format!("<module '{name}'>")),
+                // The interpreter's messages are not CPython's.
+                Some(Other::Caught(_)) => {
+                    Err(fault!("a rule file cannot use the text of an exception").refused())
+                }
                 Some(Other::Hint(name)) => self.put(&format!("<class '{name}'>")),
                 _ => self.put(&format!("<{}>", value.kind().name())),
             },

@@ -1,13 +1,39 @@
 //! `object.name`
 
-use super::code::Site;
+use super::Vm;
+use super::code::{Code, Site};
 use crate::error::{Run, fault};
 use crate::snapshot::Shape;
+use crate::tree::{Member, MemberKind};
 use crate::value::{Kind, Other, Value};
 use crate::{builtins, names};
 
+impl Vm {
+    pub(super) fn attribute(&mut self, object: &Value, site: &Site, code: &Code) -> Run<Value> {
+        let (shape, is_instance) = match (object, object.other()) {
+            (Value::Tuple(tuple), _) => (tuple.shape.as_ref(), true),
+            (_, Some(Other::TupleType { shape, .. })) => (Some(shape), false),
+            _ => (None, false),
+        };
+        let member = shape.zip(self.program.as_ref()).and_then(|(shape, program)| {
+            program.members.iter().rfind(|it| it.class == shape.name && it.name == site.attribute)
+        });
+        let Some(&Member { kind, global, owner, .. }) = member else { return site.read(object) };
+        let function = self.global(global as usize, code)?;
+        Ok(match (kind, is_instance) {
+            (MemberKind::Method, true) => Other::partial(function, vec![object.clone()]),
+            (MemberKind::Property, true) => self.call(&function, std::slice::from_ref(object))?,
+            (MemberKind::Property, false) => site.read(object)?,
+            (MemberKind::OfClass, _) => {
+                Other::partial(function, vec![self.global(owner as usize, code)?])
+            }
+            _ => function,
+        })
+    }
+}
+
 impl Site {
-    pub(super) fn read(&self, object: &Value) -> Run<Value> {
+    fn read(&self, object: &Value) -> Run<Value> {
         let Some(Other::Module(module)) = object.other() else {
             return object.attribute(&self.attribute);
         };
@@ -41,7 +67,10 @@ impl Value {
                 Kind::FrozenSet => error.help("make a new one, as in `items - {item}`"),
                 _ => error,
             };
-            error.suggest(name, builtins::method_names(kind))
+            let error = error.suggest(name, builtins::method_names(kind));
+            let has_help = error.fault().is_some_and(|fault| fault.help.is_some());
+            // Python's types have attributes that these lack.
+            if has_help || kind == Kind::None { error } else { error.refused() }
         })
     }
 
@@ -113,5 +142,6 @@ fn member(module: &str, name: &str) -> Run<Value> {
         fault!("a rule file cannot use `{full_name}`")
             .help("write it as a function in this file")
             .suggest(name, names::members(module))
+            .refused()
     })
 }

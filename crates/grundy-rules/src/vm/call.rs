@@ -7,7 +7,7 @@ use super::code::Code;
 use super::frames::Frame;
 use super::{Cursor, Vm};
 use crate::builtins::{self, Args};
-use crate::error::{Run, fault};
+use crate::error::{Cause, Run, fault};
 use crate::meter;
 use crate::tree::ParamKind;
 use crate::value::{Cache, Closure, Flavour, Guarded, Other, Table, Value, Variable};
@@ -162,7 +162,8 @@ impl Cache {
         if let Value::Iter(_) = result {
             // CPython would hand out the same one again, used up, and moves would go missing.
             return Err(fault!("a generator cannot be cached, as it runs only once")
-                .help("return a tuple or a list, or remove the cache"));
+                .help("return a tuple or a list, or remove the cache")
+                .because(Cause::Unsound));
         }
         self.results.borrow_mut().insert(key, result.copy())
     }

@@ -1,6 +1,7 @@
 //! Register bytecode.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ pub(crate) struct Code {
     pub(crate) constants: Vec<Value>,
     pub(crate) functions: Vec<Rc<Code>>,
     pub(crate) sites: Vec<Site>,
+    /// The `try` blocks, inner ones first.
+    pub(crate) guards: Vec<Guard>,
     pub(crate) registers: usize,
     /// The locals that hold cells, as inner functions share them.
     pub(crate) cells: Vec<usize>,
@@ -33,6 +36,13 @@ pub(crate) struct Code {
     pub(crate) is_generator: bool,
     /// Every parameter can be given by position, and none gathers the rest.
     pub(crate) is_plain: bool,
+}
+
+/// An exception in one of `ops` is put in `caught`, and the code goes on at `handler`.
+pub(crate) struct Guard {
+    pub(crate) ops: Range<Label>,
+    pub(crate) caught: Reg,
+    pub(crate) handler: Label,
 }
 
 /// What a call or an attribute needs beyond its registers.

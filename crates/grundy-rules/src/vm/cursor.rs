@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Vm;
 use super::frames::Frame;
-use crate::error::{Run, VmError, deep, fault};
+use crate::error::{Cause, Run, VmError, deep, fault};
 use crate::snapshot::View;
 use crate::tree::Span;
 use crate::value::equality::equal;
@@ -90,6 +90,10 @@ pub(crate) enum Cursor {
 }
 
 impl Iter {
+    pub(crate) fn is_frozen(&self) -> bool {
+        self.0.try_borrow().is_ok_and(|cursor| matches!(*cursor, Cursor::Frozen(_)))
+    }
+
     pub(crate) fn next(&self, vm: &mut Vm) -> Run<Option<Value>> {
         let mut cursor = self.0.try_borrow_mut().map_err(|_| fault!("a generator runs itself"))?;
         let item = meter::descend(|| cursor.next(vm))?;
@@ -190,9 +194,12 @@ impl Cursor {
             _ => match iterable.other() {
                 Some(Other::View(view, dict)) => over_dict(dict, *view),
                 _ if iterable.is_int() => {
-                    return Err(iterable.is_not("something to loop over").help("write `range(n)`"));
+                    return Err(iterable
+                        .is_not("something to loop over")
+                        .raising("TypeError")
+                        .help("write `range(n)`"));
                 }
-                _ => return Err(iterable.is_not("something to loop over")),
+                _ => return Err(iterable.is_not("something to loop over").raising("TypeError")),
             },
         })
     }
@@ -291,7 +298,8 @@ impl Cursor {
                 return Err(fault!(
                     "`{name}` holds an iterator, which would be used up at one position"
                 )
-                .help("keep its items: write `list(...)` around it"));
+                .help("keep its items: write `list(...)` around it")
+                .because(Cause::Unsound));
             }
             _ => None,
         })

@@ -1,5 +1,6 @@
 //! The ways in that take and give plain data: the top level, and one call of a builtin.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Result};
@@ -7,9 +8,10 @@ use smallvec::SmallVec;
 
 use super::freeze::Freeze;
 use super::thaw::Thaw;
-use super::{Vm, compile};
+use super::{Lost, Vm, compile};
 use crate::builtins::{self, Args};
-use crate::error::{Run, fault};
+use crate::effects::changed_globals;
+use crate::error::{Cause, Run, fault};
 use crate::meter;
 use crate::module::{Accelerator, TopLevel};
 use crate::snapshot::{Datum, Object, Snapshot};
@@ -19,11 +21,17 @@ use crate::value::{Kind, Value};
 /// About two milliseconds: less than it takes to compile a top level.
 const TRIAL_STEPS: i64 = 60_000;
 
+/// What a top level leaves.
+pub(crate) struct Finished {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) lost: Arc<Lost>,
+}
+
 pub(crate) fn run_top_level(
     program: &Arc<Program>,
     budget: &Budget,
     accelerator: Option<&Accelerator>,
-) -> Run<(Snapshot, TopLevel)> {
+) -> Run<(Finished, TopLevel)> {
     meter::within(Some(budget), || {
         let mut vm = Vm::new(program);
         let Some(accelerator) = accelerator else {
@@ -54,7 +62,7 @@ pub(crate) fn rerun_top_level(
     program: &Arc<Program>,
     budget: &Budget,
     steps: i64,
-) -> Run<Snapshot> {
+) -> Run<Finished> {
     meter::within(Some(budget), || {
         meter::refuel(steps);
         let mut vm = Vm::new(program);
@@ -64,7 +72,7 @@ pub(crate) fn rerun_top_level(
 }
 
 /// The top level's outcome, if it is quick. If not, nothing is printed.
-fn trial(program: &Arc<Program>) -> Option<Run<Snapshot>> {
+fn trial(program: &Arc<Program>) -> Option<Run<Finished>> {
     let mut vm = Vm::new(program);
     vm.held_output = Some(String::new());
     let outcome = meter::attempt(TRIAL_STEPS, || vm.run_statements(&program.body))?;
@@ -74,18 +82,53 @@ fn trial(program: &Arc<Program>) -> Option<Run<Snapshot>> {
 }
 
 impl Vm {
+    /// Passes over each statement that is refused. What it might have changed is then lost, so the
+    /// refusal is an error only if play needs that.
     fn run_statements(&mut self, body: &[Stmt]) -> Run<()> {
-        let mut frame = self.new_frame(&compile::top_level(body));
-        self.resume(&mut frame).map(drop)
+        let mut skipped = Vec::new();
+        for stmt in body {
+            let mut frame = self.new_frame(&compile::top_level(std::slice::from_ref(stmt)));
+            let refusal = match self.resume(&mut frame) {
+                Ok(_) => continue,
+                Err(error) if *error.cause() == Cause::Refused => error,
+                Err(error) => return Err(error),
+            };
+            let (program, broken_off) = (self.program()?.clone(), take(&mut self.broken_off));
+            let changed = changed_globals(stmt, &skipped, &broken_off, &program, &self.snapshot()?);
+            for global in changed.ok_or_else(|| refusal.clone())? {
+                let (name, line) = (&program.globals[global as usize], program.line(stmt.span));
+                let note = format!("so `{name}` has no value after {}:{line}", program.file);
+                let first = refusal
+                    .clone()
+                    .edit(|fault| fault.notes.retain(|it| !it.starts_with("reached")));
+                self.globals[global as usize] = Value::Unset;
+                Arc::make_mut(&mut self.lost).insert(global, first.note(note));
+            }
+            skipped.push(stmt);
+        }
+        Ok(())
     }
 
-    fn finish_top_level(mut self, rest: &[Stmt]) -> Run<Snapshot> {
-        self.run_statements(rest)?;
+    fn snapshot(&self) -> Run<Snapshot> {
         let mut freeze = Freeze::default();
         let globals =
             self.globals.iter().map(|value| freeze.variable(value)).collect::<Run<_>>()?;
         Ok(Snapshot { globals, objects: freeze.objects })
     }
+
+    fn finish_top_level(mut self, rest: &[Stmt]) -> Run<Finished> {
+        self.run_statements(rest)?;
+        Ok(Finished { snapshot: self.snapshot()?, lost: self.lost.clone() })
+    }
+}
+
+/// Puts a value among a snapshot's objects.
+pub(crate) fn add_to_snapshot(value: &Value, snapshot: &mut Snapshot) -> Run<Datum> {
+    let mut freeze = Freeze::default();
+    freeze.objects = take(&mut snapshot.objects);
+    let datum = freeze.datum(value);
+    snapshot.objects = freeze.objects;
+    datum
 }
 
 /// Calls a builtin, a library function, or a method such as `str.zfill` with its receiver first.

@@ -4,8 +4,8 @@ use std::mem::{replace, take};
 use std::rc::Rc;
 
 use super::Vm;
-use super::code::{Code, Op, Reg};
-use crate::error::{Run, VmError};
+use super::code::{Code, Label, Op, Reg};
+use crate::error::{Cause, Run, VmError};
 use crate::meter;
 use crate::tree::{Program, Span};
 use crate::value::{Other, Value};
@@ -58,7 +58,12 @@ impl Vm {
     /// Runs a frame until it yields, which gives `Ok`, or returns, which gives `Err`.
     pub(super) fn resume(&mut self, frame: &mut Frame) -> Run<Result<Value, Value>> {
         let base = self.callers.len();
-        self.drive(frame, base).map_err(|error| self.unwind(error, frame, base))
+        loop {
+            match self.drive(frame, base) {
+                Err(error) => self.unwind(error, frame, base)?,
+                done => return done,
+            }
+        }
     }
 
     #[inline]
@@ -106,14 +111,36 @@ impl Vm {
         Ok(())
     }
 
+    /// Leaves frames until one catches the error, and is ready to run its handler.
     #[cold]
-    fn unwind(&mut self, mut error: VmError, frame: &mut Frame, base: usize) -> VmError {
+    fn unwind(&mut self, mut error: VmError, frame: &mut Frame, base: usize) -> Run<()> {
         loop {
             if let Some(program) = &self.program {
                 error = pass_through(error, program, frame.span());
             }
+            let op = frame.next.saturating_sub(1) as Label;
+            match (frame.code.guards.iter().find(|guard| guard.ops.contains(&op)), error.cause()) {
+                (Some(guard), Cause::Raised(_)) => {
+                    frame.registers[guard.caught as usize].put(Other::Caught(error).into());
+                    frame.next = guard.handler as usize;
+                    return Ok(());
+                }
+                (Some(_), Cause::Unknown) if error.fault().is_some() => {
+                    error = error.note("only Python's own `try` can catch this").refused();
+                }
+                _ => {}
+            }
+            if self.frozen.is_none() && *error.cause() == Cause::Refused {
+                self.broken_off.push(frame.code.function.name.clone());
+            }
             if !self.pop(frame, base) {
-                return error;
+                // Generators and builtins each make something else of this exception.
+                return Err(match error.cause() {
+                    Cause::Raised(name) if &**name == "StopIteration" => {
+                        error.because(Cause::Unknown)
+                    }
+                    _ => error,
+                });
             }
         }
     }
@@ -138,8 +165,7 @@ fn pass_through(error: VmError, program: &Program, span: Span) -> VmError {
         if fault.notes.len() < MAX_NOTES
             && fault.place.as_ref().is_some_and(|place| !around.contains(&place.span.start))
         {
-            let line = program.text[..around.start].matches('\n').count() + 1;
-            fault.notes.push(format!("reached from {}:{line}", program.file));
+            fault.notes.push(format!("reached from {}:{}", program.file, program.line(span)));
         }
     });
     noted.at(program, span)

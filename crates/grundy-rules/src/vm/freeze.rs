@@ -145,7 +145,9 @@ impl Freeze {
                 Object::TupleType { shape: shape.clone(), defaults: self.all(defaults)? }
             }
             Other::Union(types) => Object::Union(self.all(types)?),
-            Other::Module(_) | Other::Hint(_) | Other::Sentinel => Object::Sentinel,
+            Other::Module(_) | Other::Hint(_) | Other::Caught(_) | Other::Sentinel => {
+                Object::Sentinel
+            }
         })
     }
 

@@ -24,10 +24,12 @@ use std::io::Write;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(crate) use self::code::Code;
 pub(crate) use self::cursor::{Cursor, Iter};
 pub use self::entry::call_builtin;
-pub(crate) use self::entry::{rerun_top_level, run_top_level};
+pub(crate) use self::entry::{Finished, add_to_snapshot, rerun_top_level, run_top_level};
 use self::frames::Frame;
 use self::knots::Knots;
 pub(crate) use self::observer::SharedObserver;
@@ -35,12 +37,15 @@ pub use self::observer::{Observer, Operation, Sight};
 pub(crate) use self::operators::join;
 pub(crate) use self::subscript::{missing_key, position};
 use self::thaw::Thaw;
-pub(crate) use self::thaw::library_closure;
+pub(crate) use self::thaw::{deep_copy, library_closure};
 use crate::error::{Run, VmError, fault};
 use crate::snapshot::{Datum, Snapshot};
 use crate::tree::{Program, Span};
 use crate::value::Value;
 use crate::{builtins, names};
+
+/// The globals that have no value, as code that was refused makes or changes them, and those refusals.
+pub(crate) type Lost = FxHashMap<u32, VmError>;
 
 #[derive(Default)]
 pub(crate) struct Vm {
@@ -50,6 +55,11 @@ pub(crate) struct Vm {
     /// Present once the top level has run. Each global is thawed from it when it is first read.
     frozen: Option<Arc<Snapshot>>,
     thaw: Thaw,
+    /// The globals that may change all the same, with what they hold.
+    pub(crate) writable: Vec<Arc<str>>,
+    lost: Arc<Lost>,
+    /// The functions that the last refusal broke off.
+    broken_off: Vec<Arc<str>>,
     /// The frames that wait for a call to return.
     callers: Vec<Frame>,
     /// Empty vectors for new frames' registers.
@@ -68,19 +78,36 @@ impl Vm {
         let mut vm = Self::default();
         (vm.program, vm.globals) =
             (Some(program.clone()), vec![Value::Unset; program.globals.len()]);
+        vm.lost = Arc::new(program.refused.iter().cloned().collect());
         vm
     }
 
-    pub(crate) fn frozen(program: &Arc<Program>, snapshot: &Arc<Snapshot>) -> Self {
+    pub(crate) fn frozen(
+        program: &Arc<Program>,
+        snapshot: &Arc<Snapshot>,
+        lost: &Arc<Lost>,
+    ) -> Self {
         let mut vm = Self::new(program);
-        vm.frozen = Some(snapshot.clone());
+        (vm.frozen, vm.lost) = (Some(snapshot.clone()), lost.clone());
         vm
     }
 
     /// A value of the frozen module, which the global `owner` leads to.
     pub(crate) fn module_value(&mut self, datum: &Datum, owner: &str) -> Value {
         let objects = self.frozen.as_ref().map_or(&[][..], |snapshot| &snapshot.objects);
-        self.thaw.value(datum, objects, &Some(Rc::new(owner.into())))
+        let owner = (!self.is_writable(owner)).then(|| Rc::new(owner.into()));
+        self.thaw.value(datum, objects, &owner)
+    }
+
+    fn is_writable(&self, global: &str) -> bool {
+        self.writable.iter().any(|name| &**name == global)
+    }
+
+    fn global(&mut self, global: usize, code: &Code) -> Run<Value> {
+        match &self.globals[global] {
+            Value::Unset => self.load_unset_global(global, code),
+            value => Ok(value.clone()),
+        }
     }
 
     fn program(&self) -> Run<&Arc<Program>> {
@@ -97,10 +124,12 @@ impl Vm {
             self.thaw.afford([datum], &snapshot.objects)?;
             self.globals[global] = self.module_value(datum, name);
             return Ok(self.globals[global].clone());
+        } else if let Some(refusal) = self.lost.get(&(global as u32)) {
+            return Err(refusal.clone());
         } else if let Some(builtin) = builtins::resolve(name).filter(|_| names::is_builtin(name)) {
             return Ok(builtin);
         }
-        let error = fault!("the name `{name}` is not defined");
+        let error = fault!("the name `{name}` is not defined").raising("NameError");
         if let Some(advice) = names::advice(name) {
             return Err(error.help(advice));
         }
@@ -116,7 +145,7 @@ impl Vm {
 
     fn store_global(&mut self, global: usize, value: Value) -> Run<()> {
         let program = self.program()?;
-        if self.frozen.is_some() {
+        if self.frozen.is_some() && !self.is_writable(&program.globals[global]) {
             return Err(VmError::frozen(&program.globals[global]));
         }
         self.globals[global].put(value);

@@ -213,7 +213,10 @@ impl Vm {
                     let args = arguments(registers, first, site);
                     match site.methods.and_then(|methods| methods[args[0].kind() as usize]) {
                         Some(method) => set!(to, method.call(self, args)?),
-                        None => enter!(to, self.enter(&site.read(&args[0])?, args.skip(1))?),
+                        None => {
+                            let method = self.attribute(&args[0], site, code)?;
+                            enter!(to, self.enter(&method, args.skip(1))?)
+                        }
                     }
                 }
                 Op::CallSpread { to, callee, args } => {
@@ -282,7 +285,7 @@ impl Vm {
                 return self.store_slice(get(object), bounds(registers, first), get(from));
             }
             Op::Attribute { to, object, site } => {
-                (to, code.sites[site as usize].read(get(object))?)
+                (to, self.attribute(get(object), &code.sites[site as usize], code)?)
             }
             Op::Function { to, function, defaults, count } => {
                 let inner = &code.functions[function as usize];
@@ -318,11 +321,13 @@ impl Vm {
                 let targets = &mut registers[first as usize..][..(before + 1 + after) as usize];
                 return unpack_star(items, before as usize, targets);
             }
-            Op::Raise { kind, message } if get(message).is_unset() => {
-                return Err(VmError::new(get(kind).str()?));
-            }
             Op::Raise { kind, message } => {
-                return Err(fault!("{}: {}", get(kind).str()?, get(message).str()?));
+                let kind = get(kind).str()?;
+                return Err(match get(message) {
+                    Value::Unset => VmError::new(&kind),
+                    message => fault!("{kind}: {}", message.str()?),
+                }
+                .raising(&kind));
             }
             _ => unreachable!("`run` has the other ops"),
         };
@@ -352,10 +357,12 @@ impl Vm {
             targets.iter_mut().zip(tuple.iter()).for_each(|(target, item)| target.put(item.copy()));
             return Ok(());
         }
-        let mismatch = || fault!("cannot unpack {} into {count} values", from.describe());
+        let mismatch = || {
+            fault!("cannot unpack {} into {count} values", from.describe()).raising("ValueError")
+        };
         let mut cursor = match from {
             Value::Set(_) => Cursor::over(from)?,
-            _ => Cursor::over(from).map_err(|_| mismatch())?,
+            _ => Cursor::over(from).map_err(|_| mismatch().raising("TypeError"))?,
         };
         for target in targets {
             *target = cursor.next(self)?.ok_or_else(mismatch)?;
@@ -381,7 +388,8 @@ fn unpack_star(mut items: Vec<Value>, star: usize, targets: &mut [Value]) -> Run
             "cannot unpack {} values into at least {}",
             items.len(),
             targets.len() - 1
-        ));
+        )
+        .raising("ValueError"));
     };
     let rest: Vec<Value> = items.drain(star..star + extra).collect();
     items.insert(star, Value::list(rest));

@@ -21,16 +21,20 @@ fn out_of_range(index: &Value, len: Value, kind: Kind) -> VmError {
         kind.name(),
         len.brief()
     )
+    .raising("IndexError")
 }
 
 #[cold]
 pub(crate) fn missing_key(key: &Value) -> VmError {
-    fault!("there is no key {}", key.brief()).help("test with `in` first, or give a default")
+    fault!("there is no key {}", key.brief())
+        .raising("KeyError")
+        .help("test with `in` first, or give a default")
 }
 
 #[cold]
 fn immutable(object: &Value) -> VmError {
     fault!("{} cannot be changed by index", object.describe())
+        .raising("TypeError")
         .help("make a new one from slices, or change `list(...)` and convert it back")
 }
 
@@ -79,7 +83,7 @@ impl Vm {
                 .map_or_else(|| Err(out_of_range(index, range.len()?, Kind::Range)), Ok),
             // An alias such as `tuple[int, int]` acts as its type.
             _ if object.kind() == Kind::Type => Ok(object.clone()),
-            _ => Err(fault!("{} cannot be indexed", object.describe())),
+            _ => Err(fault!("{} cannot be indexed", object.describe()).raising("TypeError")),
         }
     }
 

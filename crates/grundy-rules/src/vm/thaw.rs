@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::freeze::Freeze;
 use super::{Code, Cursor, compile};
 use crate::builtins::{self, Args};
-use crate::error::{Run, deep};
+use crate::error::{Run, deep, fault};
 use crate::library::library_function;
 use crate::meter;
 use crate::snapshot::{Datum, Object};
@@ -303,4 +303,16 @@ pub(super) fn frozen_copy(value: &Value, owner: &Owner) -> Run<Value> {
     let mut freeze = Freeze::default();
     let datum = freeze.datum(value)?;
     Ok(Thaw::default().value(&datum, &freeze.objects, owner))
+}
+
+/// `copy.deepcopy`: what is shared within the value is shared within the copy.
+pub(crate) fn deep_copy(value: &Value) -> Run<Value> {
+    let mut freeze = Freeze::default();
+    let datum = freeze.datum(value)?;
+    if freeze.objects.iter().any(|object| matches!(object, Object::Cell(_) | Object::Iterator)) {
+        return Err(fault!("`deepcopy` is given a closure or an iterator").refused());
+    }
+    let mut thaw = Thaw::default();
+    thaw.afford([&datum], &freeze.objects)?;
+    Ok(thaw.value(&datum, &freeze.objects, &None))
 }

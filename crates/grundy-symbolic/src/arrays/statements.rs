@@ -82,6 +82,7 @@ impl Runner<'_> {
                 self.expr(values).and_then(|values| self.extend(self.call().yields, &values))
             }
             StmtKind::Raise { .. } => self.raise().map(drop),
+            StmtKind::Try { .. } => self.refuse("`try`"),
         }
     }
 

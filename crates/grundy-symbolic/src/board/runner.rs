@@ -295,7 +295,7 @@ impl<'a> Runner<'a> {
                 self.give(&values)
             }
             StmtKind::Raise { .. } => (self.leave(0)? == FALSE).then_some(()),
-            StmtKind::Delete(_) | StmtKind::While { .. } => None,
+            StmtKind::Delete(_) | StmtKind::While { .. } | StmtKind::Try { .. } => None,
         }
     }
 

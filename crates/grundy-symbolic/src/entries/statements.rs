@@ -184,6 +184,7 @@ impl<'a> Reader<'a> {
             StmtKind::YieldFrom(value) => self.options(value, frame),
             // The entry's own game raises it too.
             StmtKind::Raise { .. } => Some(()),
+            StmtKind::Try { .. } => None,
         }
     }
 

@@ -53,6 +53,11 @@ struct Flow<'a> {
 
 pub(super) fn thinnable_ranges(module: &Module, reachable: &Reachable) -> FxHashSet<Span> {
     let Some(first) = reachable.functions.first() else { return FxHashSet::default() };
+    // An item that is left out might have raised, and so changed the moves that follow.
+    let is_try = |node| matches!(node, Node::Stmt(Stmt { kind: StmtKind::Try { .. }, .. }));
+    if reachable.functions.iter().any(|function| nodes(&function.body).any(is_try)) {
+        return FxHashSet::default();
+    }
     let made = |maker| {
         nodes(body(maker)).filter_map(Node::function).map(move |made| (Arc::as_ptr(made), maker))
     };

@@ -70,6 +70,7 @@ impl Runner<'_> {
                 }
             }
             StmtKind::Delete(_) => self.refuse("`del`"),
+            StmtKind::Try { .. } => self.refuse("`try`"),
             StmtKind::If { test, then, otherwise } => {
                 let test = self.test(test)?;
                 let mut side = |this: &mut Self, holds| {

@@ -10,7 +10,7 @@ use super::constants::Sample;
 use super::graph::GraphFile;
 use super::heaps::HeapGame;
 use super::listed::{Listed, Withheld, read_edges};
-use super::rule_file::RuleFile;
+use super::rule_file::{Python, RuleFile};
 use super::{Game, Source, no_constant};
 use crate::game::catalogue::nearest;
 use crate::game::native::Native;
@@ -39,6 +39,7 @@ pub struct GameBuilder {
     ignore_unknown: bool,
     misere: bool,
     raw: bool,
+    python: Option<Python>,
 }
 
 #[derive(Clone)]
@@ -77,7 +78,15 @@ impl Game {
 impl GameBuilder {
     fn new(name: &str, origin: Origin) -> Self {
         let (name, settings) = (name.into(), Vec::new());
-        GameBuilder { name, origin, settings, ignore_unknown: false, misere: false, raw: false }
+        GameBuilder {
+            name,
+            origin,
+            settings,
+            ignore_unknown: false,
+            misere: false,
+            raw: false,
+            python: None,
+        }
     }
 
     /// What errors call the game, in place of its file or word.
@@ -113,6 +122,28 @@ impl GameBuilder {
     pub fn raw(self, raw: bool) -> Self {
         GameBuilder { raw, ..self }
     }
+
+    /// Has this program, such as `python3`, run whatever in a rule file is outside the subset. The file
+    /// then **has all the rights of a script**.
+    #[cfg(feature = "process")]
+    pub fn python(self, program: impl AsRef<std::ffi::OsStr>) -> Self {
+        let program = program.as_ref().to_owned();
+        let open = move || Arc::new(super::python::Python::new(program.clone())) as _;
+        GameBuilder { python: Some(Arc::new(open)), ..self }
+    }
+
+    /// For the Python package, whose own interpreter runs [`GameBuilder::PYTHON_SERVER`].
+    #[doc(hidden)]
+    pub fn python_in_process(
+        self,
+        answer: impl Fn(&str) -> String + Send + Sync + 'static,
+    ) -> Self {
+        let channel = Arc::new(answer);
+        GameBuilder { python: Some(Arc::new(move || channel.clone() as _)), ..self }
+    }
+
+    #[doc(hidden)]
+    pub const PYTHON_SERVER: &str = grundy_rules::SERVER;
 
     pub(crate) fn load(self, options: &Options, budget: &Budget) -> Result<Game> {
         let rule_file =
@@ -210,7 +241,15 @@ impl GameBuilder {
                 grundy_rules::settable_names(&self.name, text).map_err(Error::from_rules)?;
             settings.retain(|(name, _)| known.contains(name));
         }
-        RuleFile::load(&self.name, text, settings, self.raw, options.plain, budget)
+        RuleFile::load(
+            &self.name,
+            text,
+            settings,
+            self.raw,
+            self.python.clone(),
+            options.plain,
+            budget,
+        )
     }
 
     fn without_constants(&self, source: Arc<dyn Source>) -> Result<Arc<dyn Source>> {

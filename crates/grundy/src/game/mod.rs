@@ -11,6 +11,8 @@ mod graph;
 mod heaps;
 mod listed;
 pub(crate) mod native;
+#[cfg(feature = "process")]
+mod python;
 mod rule_file;
 mod trial;
 
@@ -21,7 +23,9 @@ use grundy_core::Budget;
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
 use grundy_model::{Packing, arrays};
+use grundy_rules::{Interpreted, TopLevel};
 use grundy_symbolic::{BoardReading, Entries, Far};
+use num_bigint::BigInt;
 
 pub use self::builder::GameBuilder;
 pub use self::catalogue::{CatalogueEntry, Problem};
@@ -119,7 +123,7 @@ pub(crate) trait Source: Send + Sync {
         let file = self
             .rule_file()
             .ok_or("only rule files, codes and subtraction sets are read by a prover")?;
-        grundy_symbolic::model(file.module(), file.is_raw(), length, budget)
+        grundy_symbolic::model(file.readable()?, file.is_raw(), length, budget)
             .map_err(|obstacle| obstacle.to_string())
     }
 
@@ -238,6 +242,11 @@ impl Game {
         words.iter().map(AsRef::as_ref).enumerate().map(read).collect()
     }
 
+    /// Whether Python itself runs its moves.
+    pub(crate) fn is_live(&self) -> bool {
+        self.source.rule_file().is_some_and(|file| file.module().top_level() == TopLevel::Live)
+    }
+
     pub(crate) fn is_always_valid(&self) -> bool {
         self.source.rule_file().is_some_and(|file| file.is_raw() || !file.module().has_valid())
     }
@@ -274,13 +283,14 @@ impl Game {
         budget: &Budget,
     ) -> std::result::Result<Model, String> {
         let Some(file) = self.source.rule_file() else { return self.model(length, budget) };
-        grundy_symbolic::model_with_runs(file.module(), file.is_raw(), length, budget)
+        grundy_symbolic::model_with_runs(file.readable()?, file.is_raw(), length, budget)
             .map_err(|obstacle| obstacle.to_string())
     }
 
     /// What proves that some of its arguments may be in any order, if it is a rule file.
     pub(crate) fn symmetry_prover(&self, budget: &Budget) -> Option<grundy_core::SymmetryProver> {
-        let (module, budget) = (Arc::clone(self.source.rule_file()?.module()), budget.clone());
+        let (module, budget) =
+            (Arc::clone(self.source.rule_file()?.readable().ok()?), budget.clone());
         Some(Box::new(move |sample| grundy_symbolic::interchangeable(&module, sample, &budget)))
     }
 
@@ -291,7 +301,7 @@ impl Game {
         budget: &Budget,
     ) -> std::result::Result<Model, String> {
         let file = self.source.rule_file().ok_or("only a rule file has constants")?;
-        grundy_symbolic::model_over(file.module(), file.is_raw(), constants, budget)
+        grundy_symbolic::model_over(file.readable()?, file.is_raw(), constants, budget)
             .map_err(|obstacle| obstacle.to_string())
     }
 
@@ -303,7 +313,7 @@ impl Game {
         budget: &Budget,
     ) -> std::result::Result<arrays::Model, String> {
         let file = self.source.rule_file().ok_or("only a rule file is read at every length")?;
-        grundy_symbolic::array_model(file.module(), file.is_raw(), typed, packing, budget)
+        grundy_symbolic::array_model(file.readable()?, file.is_raw(), typed, packing, budget)
     }
 
     /// Its rules where the one argument is a tree.
@@ -313,20 +323,30 @@ impl Game {
         budget: &Budget,
     ) -> std::result::Result<arrays::Model, String> {
         let file = self.source.rule_file().ok_or("only a rule file is read at every size")?;
-        grundy_symbolic::tree_model(file.module(), tree, budget)
+        grundy_symbolic::tree_model(file.readable()?, tree, budget)
     }
 
     /// Its rules at positions too large for their loops to run.
     pub(crate) fn far_rules(&self, budget: &Budget) -> Option<Box<dyn FarRules>> {
         Some(Box::new(match self.source.rule_file() {
-            Some(file) => Far::new(Arc::clone(file.module()), file.is_raw(), budget.clone()),
+            Some(file) => {
+                Far::new(Arc::clone(file.readable().ok()?), file.is_raw(), budget.clone())
+            }
             None => Far::of_model(self.model(None, budget).ok()?, budget.clone()),
         }))
     }
 
+    /// A rule file's moves as they are written, with nothing printed, and the ints that it names.
+    pub(crate) fn as_written(&self, budget: &Budget) -> Option<(Interpreted, Vec<BigInt>)> {
+        let file = self.source.rule_file()?;
+        let (module, raw) = (file.module(), file.is_raw());
+        let numbers = Far::new(Arc::clone(module), raw, budget.clone()).constants();
+        Some((Interpreted::new(Arc::clone(module), raw, budget.clone()).muted(), numbers))
+    }
+
     /// How its positions fall into independent entries, if the rules show that they do.
     pub(crate) fn entries(&self) -> Option<Entries> {
-        Entries::of(self.source.rule_file()?.module())
+        Entries::of(self.source.rule_file()?.readable().ok()?)
     }
 
     /// The game of one of those entries.
@@ -342,7 +362,7 @@ impl Game {
         rules: &mut dyn grundy_core::Rules,
         budget: &Budget,
     ) -> Option<BoardReading> {
-        BoardReading::of(self.source.rule_file()?.module(), position, rules, budget)
+        BoardReading::of(self.source.rule_file()?.readable().ok()?, position, rules, budget)
     }
 
     pub(crate) fn int_constants(&self) -> Vec<(String, i64)> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Rules};
 use grundy_rules::snapshot::Datum;
 use grundy_rules::tree::Annotation;
-use grundy_rules::{Accelerator, Interpreted, Module, Parameter};
+use grundy_rules::{Accelerator, Channel, Interpreted, Module, Parameter, TopLevel};
 
 use super::Source;
 use crate::types::Definition;
@@ -21,7 +21,11 @@ pub(crate) struct RuleFile {
     text: String,
     settings: Vec<(String, String)>,
     raw: bool,
+    python: Option<Python>,
 }
+
+/// Opens a way to the Python that runs what is outside the subset. Each module needs its own.
+pub(super) type Python = Arc<dyn Fn() -> Arc<dyn Channel> + Send + Sync>;
 
 impl RuleFile {
     pub(super) fn load(
@@ -29,13 +33,27 @@ impl RuleFile {
         text: &str,
         settings: Vec<(String, String)>,
         raw: bool,
+        python: Option<Python>,
         plain: bool,
         budget: &Budget,
     ) -> Result<Self> {
-        let module = Module::load(file, text, &settings, budget, accelerator(plain));
-        let module = Arc::new(module.map_err(Error::from_rules)?);
+        let module = match &python {
+            Some(open) => {
+                Module::load_with(open(), file, text, &settings, budget, accelerator(plain))
+            }
+            None => Module::load(file, text, &settings, budget, accelerator(plain)),
+        };
+        let module = Arc::new(module.map_err(|error| Error::from_rules(error).located(budget))?);
         let signature = signature(&module, raw);
-        Ok(RuleFile { module, signature, file: file.into(), text: text.into(), settings, raw })
+        Ok(RuleFile {
+            module,
+            signature,
+            file: file.into(),
+            text: text.into(),
+            settings,
+            raw,
+            python,
+        })
     }
 
     /// The same rules, with no `start`, `valid` or defaults.
@@ -52,13 +70,21 @@ impl RuleFile {
     ) -> Result<Self> {
         // The last value of a name counts.
         settings.splice(..0, self.settings.iter().cloned());
-        RuleFile::load(&self.file, &self.text, settings, self.raw, plain, budget)
+        RuleFile::load(
+            &self.file,
+            &self.text,
+            settings,
+            self.raw,
+            self.python.clone(),
+            plain,
+            budget,
+        )
     }
 
     /// The raw game of this text with more after it.
     pub(super) fn extended(&self, more: &str, budget: &Budget) -> Result<Self> {
         let text = self.text.clone() + more;
-        RuleFile::load(&self.file, &text, self.settings.clone(), true, false, budget)
+        RuleFile::load(&self.file, &text, self.settings.clone(), true, None, false, budget)
     }
 
     pub(super) fn text(&self) -> &str {
@@ -67,6 +93,11 @@ impl RuleFile {
 
     pub(super) fn module(&self) -> &Arc<Module> {
         &self.module
+    }
+
+    /// The module, if proofs may rest on its text and values, or else why not.
+    pub(super) fn readable(&self) -> std::result::Result<&Arc<Module>, &'static str> {
+        self.module.obstacle().map_or(Ok(&self.module), Err)
     }
 
     pub(super) fn is_raw(&self) -> bool {
@@ -125,6 +156,10 @@ impl Source for RuleFile {
     }
 
     fn definition(&self) -> Option<Definition> {
+        // Python may have read other files, so this one's text does not define the game.
+        if matches!(self.module.top_level(), TopLevel::Borrowed | TopLevel::Live) {
+            return None;
+        }
         // The last value of a name counts.
         let settings: BTreeMap<_, _> = self.settings.iter().cloned().collect();
         let constants: Vec<_> =
@@ -138,7 +173,9 @@ impl Source for RuleFile {
         let interpreted = Interpreted::new(Arc::clone(&self.module), self.raw, budget.clone());
         Ok(match plain {
             #[cfg(feature = "jit")]
-            false => Box::new(grundy_jit::Compiled::new(interpreted)),
+            false if self.module.top_level() != TopLevel::Live => {
+                Box::new(grundy_jit::Compiled::new(interpreted))
+            }
             _ => Box::new(interpreted),
         })
     }

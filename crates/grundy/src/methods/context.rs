@@ -72,6 +72,7 @@ impl Context {
     pub(crate) fn forget(&mut self) {
         self.engines = Engines::new(&self.budget);
         self.budget.recover_memory();
+        self.budget.take_whereabouts();
     }
 
     /// Runs `task` under other options. The limits stay.

@@ -18,6 +18,7 @@ mod filling;
 mod jumping;
 pub(crate) mod laws;
 mod looking;
+mod runaway;
 pub(crate) mod working;
 
 use grundy_core::Work;
@@ -31,6 +32,7 @@ pub(crate) use self::entries::Split;
 pub(crate) use self::filling::{Filling, TableQuery, Tabulated};
 pub(crate) use self::jumping::Jumping;
 pub(crate) use self::looking::Looking;
+pub(crate) use self::runaway::runaway;
 use crate::{Error, Game, Position, Result, Solution};
 
 pub(crate) type Sum<'a> = [(&'a Game, Position)];

@@ -1,6 +1,6 @@
 //! The methods that apply to each question, in the order of their first turns.
 
-use super::{Methods, TURN, plan};
+use super::{Methods, TURN, Watch, plan};
 use crate::methods::laws::{BoardStudy, LawMethod, LawSearch, LawTable, Wanted};
 use crate::methods::{
     Attempt, Computing, Context, Convention, ExactBoards, Filling, Jumping, Looking, Method, Split,
@@ -71,7 +71,8 @@ fn solve_as_given(
             methods.push(Box::new(ExactBoards::new(sum, convention, wanted.as_ref())));
         }
     }
-    plan(methods, context)
+    let roots = sum.iter().map(|(game, typed)| (*game, typed.0.clone()));
+    plan(methods, Watch::new(roots, context), context)
 }
 
 /// A table or its totals, from a law too if `by_laws`.
@@ -99,5 +100,6 @@ where
         methods.push(Box::new(LawTable::new(query, wanted, convention.kind())));
         methods.push(Box::new(LawSearch::new(wanted)));
     }
-    plan(methods, context)
+    let roots = query.corners().into_iter().flatten().rev().map(|corner| (query.game, corner));
+    plan(methods, Watch::new(roots, context), context)
 }

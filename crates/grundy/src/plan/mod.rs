@@ -7,10 +7,12 @@
 //! way on every machine; the clock can only end the question.
 
 mod lists;
+mod watch;
 
 use grundy_core::Work;
 
 pub(crate) use self::lists::{solve, tabulate};
+pub(crate) use self::watch::Watch;
 use crate::methods::{Attempt, Context, Estimate, Method};
 use crate::{Error, ErrorKind, Result};
 
@@ -65,10 +67,10 @@ struct Planner<'a, T> {
 }
 
 /// The first answer that one of the methods gives, or else the best that they can.
-pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
+pub(crate) fn plan<T>(methods: Methods<T>, mut watch: Watch, context: &mut Context) -> Result<T> {
     let accounts = vec![Account::default(); methods.len()];
     let mut planner = Planner { methods, accounts, provisional: Vec::new(), refusal: None };
-    let result = match (planner.run(context), planner.best_provisional()) {
+    let result = match (planner.run(&mut watch, context), planner.best_provisional()) {
         (Ok(Some(answer)), _) => Ok(answer),
         (Ok(None), Some(provisional)) => {
             context.unsettled += 1;
@@ -100,7 +102,9 @@ pub(crate) fn plan<T>(methods: Methods<T>, context: &mut Context) -> Result<T> {
         Err(error)
             if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory | ErrorKind::Reach) =>
         {
-            Err(methods.fold(error, |error, method| method.annotate(context, error)))
+            let annotate =
+                |error| methods.fold(error, |error, method| method.annotate(context, error));
+            Err(watch.explain(error, context, annotate))
         }
         Err(error) => Err(error),
     }
@@ -115,10 +119,14 @@ impl<T> Planner<'_, T> {
         })
     }
 
-    fn run(&mut self, context: &mut Context) -> Result<Option<T>> {
+    fn run(&mut self, watch: &mut Watch, context: &mut Context) -> Result<Option<T>> {
         while let Some((index, allowance)) = self.next_turn(context)? {
             let before = context.budget.spent();
-            let attempt = self.methods[index].advance(context, allowance)?;
+            let (method, is_first) =
+                (&mut self.methods[index], self.accounts[index].spent == Work::ZERO);
+            let attempt = watch.turn(is_first, allowance, context, |context, allowance| {
+                method.advance(context, allowance)
+            })?;
             let account = &mut self.accounts[index];
             // A turn that counts nothing must still bring the others' turns nearer.
             (account.spent, account.needs) =
@@ -142,11 +150,14 @@ impl<T> Planner<'_, T> {
                 Attempt::NeedsMore(work) => account.needs = work,
                 Attempt::Declined(reason) => {
                     account.has_declined = true;
-                    if let Some(reason) = reason {
+                    if let Some(reason) = reason.map(|it| it.located(&context.budget)) {
                         context
                             .explain(|| format!("plan: {} gives up: {}", name(), reason.message()));
                         if reason.kind() == ErrorKind::Memory {
                             context.forget();
+                            if watch.is_doomed(context) {
+                                return Err(reason);
+                            }
                         }
                         self.refusal.get_or_insert(reason);
                     }

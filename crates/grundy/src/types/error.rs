@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use grundy_core::{Fault, Limit, Place, Work};
+use grundy_core::{Budget, Fault, Limit, Place, Whereabouts, Work};
 use grundy_io::printable;
 
 use crate::Conjecture;
+
+const REACHED: &str = "play had reached the position";
 
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -134,6 +136,31 @@ impl Error {
 
     pub(crate) fn from_rules(error: grundy_core::Error) -> Self {
         Error::inner(error, ErrorKind::Rules)
+    }
+
+    /// Names the line and the position that were at work, if time or memory ran out.
+    pub(crate) fn located(mut self, budget: &Budget) -> Self {
+        if matches!(self.kind, ErrorKind::Time | ErrorKind::Memory) && !self.is_located() {
+            let Whereabouts { line, position } = budget.take_whereabouts();
+            self.report.label = line.as_ref().map(|_| "this was running".into());
+            self.report.place = line;
+            self.report.notes.extend(position.map(|it| format!("{REACHED} {it}")));
+        }
+        self
+    }
+
+    pub(crate) fn is_located(&self) -> bool {
+        self.report.place.is_some() || self.report.notes.iter().any(|it| it.starts_with(REACHED))
+    }
+
+    /// Takes the place, notes and help of an error that tells more.
+    pub(crate) fn explained_by(mut self, cause: Error) -> Self {
+        let message = std::mem::take(&mut self.report.message);
+        let own = std::mem::replace(&mut self.report, cause.report);
+        let cause = std::mem::replace(&mut self.report.message, message);
+        self.report.notes.insert(0, cause);
+        self.report.notes.extend(own.help.map(|help| format!("failing that, {help}")));
+        self
     }
 
     /// Marks `span` in the text of a file.

@@ -91,7 +91,10 @@ impl Specialiser {
         };
         match (fixed, borrowable(&full_name)) {
             (Some(values), Some(guess)) => self.borrow(&full_name, values, args.keywords, &guess),
-            _ => self.unsupported(format!("`{full_name}`")),
+            _ => {
+                self.keep_lists_whole();
+                self.unsupported(format!("`{full_name}`"))
+            }
         }
     }
 

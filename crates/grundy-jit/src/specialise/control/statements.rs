@@ -7,6 +7,7 @@ use grundy_rules::tree::{BinaryOp, Expr, Stmt, StmtKind, Target, Var};
 use super::iteration::Consumer;
 use super::streaming::{Stream, Tally};
 use crate::ir::Rounds;
+use crate::specialise::state::exits::Cause;
 use crate::specialise::state::flow::{Label, Outlet};
 use crate::specialise::state::hints::{Need, Site};
 use crate::specialise::state::value::{Place, Slot, Val};
@@ -117,7 +118,13 @@ impl Specialiser {
                 let values = self.eval(values, frame)?;
                 self.for_each(values, consumer)
             }
-            _ => self.raise(),
+            // On any exception compiled code gives up, and the interpreter runs the handler.
+            (StmtKind::Try { body, otherwise, .. }, _) => {
+                self.keep_lists_whole();
+                self.run(body, Scope { stream: None, ..scope })?;
+                self.run(otherwise, scope)
+            }
+            _ => self.give_up(Cause::Failed),
         }
     }
 

@@ -404,6 +404,16 @@ impl Specialiser {
         Some(result.map(|()| self.set(variable, Val::Skipped(site))))
     }
 
+    /// Code that only the interpreter runs may take items out of a list again, so no search may stop
+    /// at a winning move that was streamed before it.
+    pub(in crate::specialise) fn keep_lists_whole(&mut self) {
+        for value in self.body.env.values().filter(|_| self.may_stop_early) {
+            if let Val::Streamed(site, _) = *value {
+                self.hints.require(site, Need::Order);
+            }
+        }
+    }
+
     /// At a return, every streamed list must have been returned, with nothing changed since.
     pub(super) fn check_streamed(&mut self, frame: &Frame) {
         for &(slot, site, before) in frame.streamed.borrow().iter() {

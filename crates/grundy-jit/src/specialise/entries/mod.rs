@@ -137,7 +137,7 @@ impl Specialiser {
     /// One of the functions that define the game, if the rule file has it.
     fn hook(&mut self, name: &str) -> Step<Option<Val>> {
         let module = self.module.clone();
-        let Some(datum) = module.as_ref().and_then(|module| module.global(name)) else {
+        let Some(datum) = module.as_ref().and_then(|module| module.hook(name)) else {
             return Ok(None);
         };
         Ok(Some(match self.constant(datum)? {

@@ -104,6 +104,8 @@ impl Specialiser {
     }
 
     pub(in crate::specialise) fn raise<T>(&mut self) -> Step<T> {
+        // The interpreter may yet go on, as where a memo is written.
+        self.keep_lists_whole();
         self.give_up(Cause::Failed)
     }
 

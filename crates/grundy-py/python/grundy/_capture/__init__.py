@@ -14,6 +14,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from .._errors import RuleError
+from .._live import Live
 from .._recipe import Recipe
 from .functions import definition, outer_values
 from .values import NotCapturable, expression, library_home, named_tuple
@@ -24,10 +25,27 @@ CACHED = type(functools.cache(abs))
 
 
 def capture(hooks: Mapping[str, Callable[..., Any]], loopy: bool) -> Recipe:
-    """The rule file that defines each of `hooks`, among which is `moves`, under its key."""
+    """The rule file that defines each of `hooks`, among which is `moves`, under its key.
+
+    The recipe also holds the functions themselves, and only those if no file can be written.
+    """
+    for role, hook in hooks.items():
+        if not callable(hook):
+            raise TypeError(f"`{role}` must be a function or a lambda, not {type(hook).__name__}")
+    name, live = getattr(hooks["moves"], "__name__", "moves"), Live(hooks, loopy)
+    try:
+        lines = rule_file(hooks, loopy)
+    except RuleError as error:
+        lines, live.reason = [], str(error)
+    text = "".join(f"{line}\n" for line, _ in lines)
+    return Recipe("source", text, name, places=tuple(at for _, at in lines), live=live)
+
+
+def rule_file(hooks: Mapping[str, Callable[..., Any]], loopy: bool) -> list[tuple[str, str]]:
+    """Each line, with its place."""
     for role, hook in hooks.items():
         if not isinstance(hook, FunctionType | CACHED):
-            raise TypeError(f"`{role}` must be a function or a lambda, not {type(hook).__name__}")
+            raise RuleError(f"`{role}` is a `{type(hook).__name__}`, and no plain function")
     description = inspect.getdoc(hooks["moves"])
     head = (
         [ast.unparse(ast.Module([ast.Expr(ast.Constant(description))], []))] if description else []
@@ -35,8 +53,7 @@ def capture(hooks: Mapping[str, Callable[..., Any]], loopy: bool) -> Recipe:
     lines = [(line, "") for text in head + ["LOOPY = True"] * loopy for line in text.split("\n")]
     for block in Writer(hooks).blocks():
         lines += [("", "")] * bool(lines) + block
-    text = "".join(f"{line}\n" for line, _ in lines)
-    return Recipe("source", text, hooks["moves"].__name__, places=tuple(at for _, at in lines))
+    return lines
 
 
 @dataclass

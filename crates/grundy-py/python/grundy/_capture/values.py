@@ -8,11 +8,23 @@ from collections.abc import Callable, Iterable
 from types import FunctionType, ModuleType
 from typing import Any
 
+from .._game import Game
+
 Refer = Callable[[str, Any], str]
 """Binds a value at the top level, under the given name if it can, and returns the name."""
 
 # `functools` comes last, as it imports a name from `collections`.
-LIBRARY = ["builtins", "math", "itertools", "bisect", "operator", "collections", "functools"]
+LIBRARY = [
+    "builtins",
+    "math",
+    "itertools",
+    "bisect",
+    "operator",
+    "copy",
+    "heapq",
+    "collections",
+    "functools",
+]
 # From this length on, a sieve is written as a string, so that a large one fits in a rule file.
 LONG = 1000
 
@@ -28,6 +40,12 @@ def library_home(value: Any) -> str | None:
     return next(homes, None) if isinstance(name, str) else None
 
 
+def function_of(value: Any) -> Any:
+    """The function that a game was made from, or any other value as it is."""
+    live = value._recipe.live if isinstance(value, Game) else None
+    return live.moves if live else value
+
+
 def expression(value: Any, refer: Refer) -> str:
     def each(items: Iterable[Any]) -> list[str]:
         return [expression(item, refer) for item in items]
@@ -36,6 +54,7 @@ def expression(value: Any, refer: Refer) -> str:
         named = map("{}={}".format, keywords, each(keywords.values()))
         return f"{expression(function, refer)}({', '.join([*each(arguments), *named])})"
 
+    value = function_of(value)
     kind = type(value)
     if kind is int:
         # Python refuses to write more than 4,300 decimal digits.
@@ -81,8 +100,6 @@ def expression(value: Any, refer: Refer) -> str:
 def advice(value: Any) -> str:
     if hasattr(value, "tolist"):
         return "help: make a list of it with `.tolist()`"
-    if type(value).__module__ == "grundy":
-        return "help: to call a game's function, keep it and write `name = grundy.game(function)`"
     return "help: use numbers, strings, tuples, lists, sets, dicts and functions"
 
 

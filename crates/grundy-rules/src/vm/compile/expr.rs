@@ -95,8 +95,9 @@ impl Compiler {
                 unreachable!("these are constants")
             }
             E::Builtin(name) => {
-                let kind = self.constant("AttributeError".into());
-                Op::Raise { kind, message: self.constant(format!("there is no `{name}`").into()) }
+                let refusal =
+                    Expr::refusal(span, &format!("a rule file cannot use `{name}`"), None);
+                return self.last_op(&refusal, to);
             }
             E::Var(var) => match self.home(*var) {
                 Home::Register(from) => {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use self::usage::Usage;
-use super::code::{CONSTANT, Code, Label, Op, Operand, Reg};
+use super::code::{CONSTANT, Code, Guard, Label, Op, Operand, Reg};
 use crate::error::deep;
 use crate::tree::{
     BinaryOp, Collect, Expr, ExprKind, Function, Item, ParamKind, Span, Stmt, StmtKind, Target, Var,
@@ -48,6 +48,7 @@ fn compile(
             constants: vec![Value::Unset, Value::None],
             functions: Vec::new(),
             sites: Vec::new(),
+            guards: Vec::new(),
             registers: variables,
             cells: (0..function.locals.len()).filter(|local| usage.shared[*local]).collect(),
             captures,
@@ -59,6 +60,7 @@ fn compile(
         top: variables as Reg,
         loops: Vec::new(),
         collection: None,
+        is_guarded: false,
     };
     if kind != Collect::Generator {
         compiler.collection = Some(compiler.gather(function.span, kind, &[]));
@@ -89,6 +91,8 @@ struct Compiler {
     top: Reg,
     loops: Vec<Loop>,
     collection: Option<Reg>,
+    /// Within `try`, where a handler may read what a failed assignment leaves.
+    is_guarded: bool,
 }
 
 /// Where a variable lives.
@@ -166,7 +170,11 @@ impl Compiler {
     /// The register that a value for `target` can be put straight into.
     fn destination(&mut self, target: &Target) -> Reg {
         match target {
-            Target::Var(Var::Local(local)) if !self.usage.shared[*local as usize] => *local,
+            Target::Var(Var::Local(local))
+                if !self.usage.shared[*local as usize] && !self.is_guarded =>
+            {
+                *local
+            }
             _ => self.temporaries(1),
         }
     }
@@ -253,6 +261,23 @@ impl Compiler {
                 let message = message.as_ref().map_or(UNSET, |message| self.operand(message));
                 let kind = self.constant(kind.clone().into());
                 self.emit(span, Op::Raise { kind, message });
+            }
+            StmtKind::Try { body, caught: target, handler, otherwise } => {
+                let (caught, first) = (self.temporaries(1), self.here());
+                let mut ops = first..first;
+                let unharmed = self.maybe(|this| {
+                    let outer = std::mem::replace(&mut this.is_guarded, true);
+                    this.block(body);
+                    (this.is_guarded, ops.end) = (outer, this.here());
+                    this.block(otherwise);
+                });
+                let end = self.jump(span);
+                let guard = Guard { ops, caught, handler: self.here() };
+                self.code.guards.push(guard);
+                self.assign(span, target, caught);
+                self.block(handler);
+                self.land(end);
+                self.assigned.iter_mut().zip(unharmed).for_each(|(both, other)| *both &= other);
             }
         }
     }

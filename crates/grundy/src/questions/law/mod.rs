@@ -23,8 +23,8 @@ use crate::methods::laws::domains::{
     add_constants, around, guesses, has_no_zeros, of_ranges, unsuitable,
 };
 use crate::methods::laws::{DomainSearch, law_allowance};
-use crate::methods::{Attempt, Context, Convention, Estimate, Method};
-use crate::plan::{Methods, plan};
+use crate::methods::{Attempt, Context, Convention, Estimate, Method, runaway};
+use crate::plan::{Methods, Watch, plan};
 use crate::types::law::text::caveats;
 use crate::types::range::Values;
 use crate::types::signature::{Hint, Signature};
@@ -75,6 +75,17 @@ impl Method<()> for Seeking<'_> {
             && (self.is_found.get() || self.delay == Work::ZERO && search.search.is_none());
         Ok(if is_settled { Attempt::Answered(()) } else { Attempt::NeedsMore(Work::ZERO) })
     }
+}
+
+/// A position of ints that any law must cover.
+fn small_position(game: &Game, ranges: &[Range]) -> Option<grundy_core::Position> {
+    let (signature, usual) = (game.signature(), Position::from(10));
+    let ints = (0..signature.required.len()).map(|index| match ranges.get(index) {
+        Some(range) if range.constant().is_none() => Some(range.bounds()?.1.into()),
+        _ => Some(usual.clone()),
+    });
+    let mut ints = ints.collect::<Option<Vec<Position>>>()?;
+    Some(if signature.is_spread() { Position::tuple(ints) } else { ints.pop()? }.0)
 }
 
 /// Where the law is to come from.
@@ -152,7 +163,9 @@ fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) ->
         ));
     }
     let share = if is_fixed { 100 } else { SEARCH_SHARE };
-    let is_cut_short = match context.with_share(share, |context| plan(methods, context)) {
+    let root = small_position(game, ranges);
+    let watch = Watch::new(root.iter().map(|root| (game, root.clone())), context);
+    let is_cut_short = match context.with_share(share, |context| plan(methods, watch, context)) {
         Err(error)
             if error.kind() == ErrorKind::Cancelled
                 || error.kind() == ErrorKind::Time && is_fixed =>
@@ -179,7 +192,13 @@ fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) ->
         }
         (.., failure) => Err(failure.or(context.budget.check().err().map(Error::from_rules)).unwrap_or_else(unsuitable)),
     };
-    Ok(report?.with_line(shortfall))
+    let explain = |error: Error| match root.and_then(|root| runaway(game, &root)) {
+        Some(cause) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory) => {
+            error.explained_by(cause)
+        }
+        cause => cause.unwrap_or_else(|| error.located(&context.budget)),
+    };
+    Ok(report.map_err(explain)?.with_line(shortfall))
 }
 
 /// Says so if a limit cut the search short, or it computed less than was asked.

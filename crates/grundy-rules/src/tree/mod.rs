@@ -1,13 +1,25 @@
 //! The one lowering of a rule file, which the interpreter and the compiler both start from.
 //!
 //! Names are resolved, annotations and docstrings are gone, and `def`, `import`, decorators and
-//! comprehensions are spelled with the few forms below.
+//! comprehensions are spelled with the few forms below. Code outside the subset is a call of the
+//! builtin [`REFUSE`], so it is an error only if it runs.
+
+mod walk;
 
 use std::sync::Arc;
 
+use grundy_core::Place;
 use num_bigint::BigInt;
 
+pub(crate) use self::walk::nested_nodes;
+pub use self::walk::{Node, nodes};
+use crate::error::VmError;
 use crate::lower::Usage;
+
+/// The builtin that fails with a message, and a help or None.
+pub(crate) const REFUSE: &str = "_refuse";
+/// The builtin that follows a refusal of code that might have changed any variable, as `exec` can.
+pub(crate) const ANYTHING: &str = "_anything";
 
 /// Byte offsets into the rule file. Library code has empty spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -16,7 +28,7 @@ pub struct Span {
     pub end: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Program {
     pub file: Arc<str>,
     pub text: Arc<str>,
@@ -26,6 +38,28 @@ pub struct Program {
     /// The top level, with `--set` applied.
     pub body: Vec<Stmt>,
     pub(crate) usage: Usage,
+    /// Globals that the body leaves unbound, as all that binds them is refused, and those refusals.
+    pub(crate) refused: Vec<(u32, VmError)>,
+    pub(crate) members: Vec<Member>,
+}
+
+/// A method of a `NamedTuple`, which is kept in a global.
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub(crate) class: Arc<str>,
+    pub(crate) name: Arc<str>,
+    pub(crate) kind: MemberKind,
+    pub(crate) global: u32,
+    /// The global that holds the class.
+    pub(crate) owner: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MemberKind {
+    Method,
+    Property,
+    Static,
+    OfClass,
 }
 
 #[derive(Debug, Default)]
@@ -123,6 +157,13 @@ pub enum StmtKind {
     Raise {
         kind: Arc<str>,
         message: Option<Expr>,
+    },
+    /// Any exception in `body` is put in `caught`, and `handler` runs in place of `otherwise`.
+    Try {
+        body: Vec<Stmt>,
+        caught: Target,
+        handler: Vec<Stmt>,
+        otherwise: Vec<Stmt>,
     },
 }
 
@@ -278,6 +319,69 @@ pub enum CompareOp {
     IsNot,
     In,
     NotIn,
+}
+
+impl Program {
+    /// From 1.
+    pub(crate) fn line(&self, span: Span) -> usize {
+        1 + self.text[..span.start as usize].matches('\n').count()
+    }
+
+    pub(crate) fn global(&self, name: &str) -> Option<u32> {
+        self.globals.iter().position(|known| &**known == name).map(|index| index as u32)
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let span = span.start as usize..span.end as usize;
+        Place { file: self.file.clone(), text: self.text.clone(), span }
+    }
+}
+
+impl Expr {
+    pub(crate) fn call(span: Span, callee: Expr, args: Vec<Expr>) -> Self {
+        let args = args.into_iter().map(|value| Item { starred: false, value }).collect();
+        Expr { span, kind: ExprKind::Call { callee: Box::new(callee), args, keywords: Vec::new() } }
+    }
+
+    pub(crate) fn call_builtin(span: Span, name: &str, args: Vec<Expr>) -> Self {
+        Self::call(span, Expr { span, kind: ExprKind::Builtin(name.into()) }, args)
+    }
+
+    pub(crate) fn tuple(span: Span, items: impl IntoIterator<Item = Expr>) -> Self {
+        let items = items.into_iter().map(|value| Item { starred: false, value });
+        Expr { span, kind: ExprKind::Tuple(items.collect()) }
+    }
+
+    pub(crate) fn refusal(span: Span, message: &str, help: Option<&str>) -> Self {
+        let text = |text: Option<&str>| text.map_or(ExprKind::None, |it| ExprKind::Str(it.into()));
+        let args = [Some(message), help].map(|it| Expr { span, kind: text(it) });
+        Self::call_builtin(span, REFUSE, args.into())
+    }
+
+    pub(crate) fn and(self, other: Expr) -> Self {
+        Expr { span: self.span, kind: ExprKind::And(Box::new(self), Box::new(other)) }
+    }
+
+    pub(crate) fn compare(self, op: CompareOp, other: Expr) -> Self {
+        let (span, rest) = (self.span, vec![(op, other)]);
+        Expr { span, kind: ExprKind::Compare { first: Box::new(self), rest } }
+    }
+}
+
+impl Stmt {
+    pub(crate) fn assign(var: Var, value: Expr) -> Self {
+        Stmt { span: value.span, kind: StmtKind::Assign { targets: vec![Target::Var(var)], value } }
+    }
+
+    pub(crate) fn branch(test: Expr, then: Vec<Stmt>, otherwise: Vec<Stmt>) -> Self {
+        Stmt { span: test.span, kind: StmtKind::If { test, then, otherwise } }
+    }
+}
+
+impl From<Expr> for Stmt {
+    fn from(value: Expr) -> Self {
+        Stmt { span: value.span, kind: StmtKind::Expr(value) }
+    }
 }
 
 impl BinaryOp {

@@ -1,13 +1,21 @@
 //! A module played as a game by the interpreter.
+//!
+//! A call runs on the frozen module. If it would change that, `state` runs it again on a module that
+//! may change. If it is refused and there is a CPython, that runs it and all later calls.
 
-use std::ops::ControlFlow;
+mod slips;
+mod state;
+
+use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use grundy_core::{Budget, Place, Position, Readings, Result, Rules};
 
+use self::slips::Slips;
+use self::state::State;
 use crate::choices::{self, Choice};
-use crate::error::{Run, VmError, fault};
-use crate::module::Module;
+use crate::error::{Cause, Run, VmError, fault};
+use crate::module::{Module, TopLevel};
 use crate::readings::{Rereader, list_as_position};
 use crate::signature::Signature;
 use crate::tree::Span;
@@ -17,36 +25,88 @@ use crate::{meter, positions};
 
 type Visit<'a> = dyn FnMut(&[Position]) -> ControlFlow<()> + 'a;
 
+/// How many moves CPython is asked for at first. There may be no end to them.
+const FIRST_BATCH: usize = 1 << 12;
+
 /// It stays on one thread: each makes its own from the shared module, which costs little.
 pub struct Interpreted {
     module: Arc<Module>,
     raw: bool,
     budget: Budget,
-    /// `moves`, `start`, `valid` and `canonical`, once they have been needed.
-    hooks: Vec<(&'static str, Value)>,
-    vm: Vm,
+    machine: Machine,
+    /// What `moves` keeps between calls, and what the other hooks do, if they keep anything.
+    states: [Option<State>; 2],
+    /// CPython runs the hooks.
+    is_live: bool,
+    slips: Slips,
+    /// Where the move was made at which a visitor last stopped.
+    stopped_at: Span,
     /// The most steps of one call, after which it fails as if out of time.
     fuel: i64,
+}
+
+struct Machine {
+    vm: Vm,
+    /// `moves`, `start`, `valid` and `canonical`, once they have been needed.
+    hooks: Vec<(&'static str, Value)>,
+}
+
+impl Machine {
+    fn new(module: &Module) -> Self {
+        Self { vm: Vm::frozen(&module.program, &module.snapshot, &module.lost), hooks: Vec::new() }
+    }
+}
+
+/// What is asked of a position. Each answer is some sums.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ask {
+    Options,
+    /// One sum, or none if the typed position is not valid.
+    Enter,
+    Canonical,
 }
 
 impl Interpreted {
     /// With `raw`, the user types all the arguments of `moves`, and `start` and `valid` are unused.
     pub fn new(module: Arc<Module>, raw: bool, budget: Budget) -> Self {
-        let vm = Vm::frozen(&module.program, &module.snapshot);
-        Self { module, raw, budget, hooks: Vec::new(), vm, fuel: i64::MAX }
+        Self {
+            machine: Machine::new(&module),
+            is_live: module.top_level() == TopLevel::Live,
+            module,
+            raw,
+            budget,
+            states: [None, None],
+            slips: Slips::default(),
+            stopped_at: Span::default(),
+            fuel: i64::MAX,
+        }
     }
 
-    /// The same rules under a tap, with nothing printed.
+    /// The same rules under a tap, with nothing printed. They then change nothing, nor use CPython.
     pub fn observed(mut self, observer: SharedObserver) -> Self {
-        self.vm.observer = Some(observer);
+        self.machine.vm.observer = Some(observer);
         self
     }
 
     /// The same game from a module like this one's, with nothing printed.
     pub(crate) fn mute(&self, module: Arc<Module>) -> Self {
-        let mut rules = Self::new(module, self.raw, self.budget.clone());
-        rules.vm.is_mute = true;
-        rules
+        Self::new(module, self.raw, self.budget.clone()).muted()
+    }
+
+    pub fn muted(mut self) -> Self {
+        self.machine.vm.is_mute = true;
+        self
+    }
+
+    /// The code that makes a move from one position which leaves another.
+    pub fn place_of_move(&mut self, from: &Position, to: &Position) -> Option<Place> {
+        self.stopped_at = self.module.moves.span;
+        let mut find = |parts: &[Position]| match parts.contains(to) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        };
+        self.options(from, &mut find).ok()?;
+        (self.stopped_at != Span::default()).then(|| self.module.program.place(self.stopped_at))
     }
 
     pub fn limit_steps(&mut self, steps: i64) {
@@ -65,39 +125,79 @@ impl Interpreted {
         &self.budget
     }
 
-    /// Does `work` within the budget, and says of a fault what was being solved.
-    fn solving<T>(
-        &mut self,
-        position: &Position,
-        work: impl FnOnce(&mut Self, &Module) -> Run<T>,
-    ) -> Result<T> {
+    /// Answers within the budget, and says of an error what was being solved.
+    fn solving(&mut self, ask: Ask, position: &Position, visit: &mut Visit) -> Result<()> {
         let (module, budget) = (self.module.clone(), self.budget.clone());
-        meter::within(Some(&budget), || {
+        let result = meter::within(Some(&budget), || {
             meter::refuel(self.fuel);
-            work(self, &module)
+            self.answer(ask, &module, position, visit)
+        });
+        result.map_err(|error| {
+            let error = self.slips.explain(error, position, &module.program);
+            let error = error.note(format!("at the position {}", position.brief())).report(&budget);
+            budget.note_position(&error, || position.brief());
+            error
         })
-        .map_err(|error| error.note(format!("at the position {}", position.brief())).into())
+    }
+
+    fn answer(&mut self, ask: Ask, module: &Module, at: &Position, visit: &mut Visit) -> Run<()> {
+        if self.is_live || self.machine.vm.observer.is_some() {
+            return self.run(ask, module, at, visit);
+        }
+        let Err(error) = self.run_with_state(ask, module, at, visit) else { return Ok(()) };
+        let may_go_on = matches!(error.cause(), Cause::Refused | Cause::Unknown);
+        if !may_go_on || module.python.is_none() || error.fault().is_none() {
+            return Err(error);
+        }
+        // The moves that were shown are shown again, which changes no value.
+        self.is_live = true;
+        let Err(second) = self.run(ask, module, at, visit) else { return Ok(()) };
+        self.is_live = false;
+        // Where the rules are simply wrong, the interpreter says more.
+        let is_wrong = *error.cause() == Cause::Unknown && second.fault().is_some();
+        Err(if is_wrong { error } else { second })
+    }
+
+    fn run(&mut self, ask: Ask, module: &Module, at: &Position, visit: &mut Visit) -> Run<()> {
+        let parts = match ask {
+            Ask::Options => return self.visit_options(module, at, visit),
+            Ask::Enter => self.entered(module, at)?,
+            Ask::Canonical => Some(vec![self.image(module, at)?]),
+        };
+        parts.into_iter().for_each(|parts| _ = visit(&parts));
+        Ok(())
+    }
+
+    fn only_sum(&mut self, ask: Ask, position: &Position) -> Result<Option<Vec<Position>>> {
+        let mut sum = None;
+        self.solving(ask, position, &mut |parts| {
+            sum = Some(parts.to_vec());
+            ControlFlow::Continue(())
+        })?;
+        Ok(sum)
     }
 
     fn hook(&mut self, name: &'static str) -> Value {
-        if let Some((_, function)) = self.hooks.iter().find(|(known, _)| *known == name) {
+        if let Some((_, function)) = self.machine.hooks.iter().find(|(known, _)| *known == name) {
             return function.clone();
         }
-        let mut function =
-            self.module.global(name).map_or(Value::None, |datum| self.vm.module_value(datum, name));
+        let mut function = self
+            .module
+            .global(name)
+            .map_or(Value::None, |datum| self.machine.vm.module_value(datum, name));
         // The engines remember positions themselves, and a cached generator would run only once.
         while let Some(Other::Cached(cache)) = function.other() {
             function = cache.function.clone();
         }
-        self.hooks.push((name, function.clone()));
+        self.machine.hooks.push((name, function.clone()));
         function
     }
 
     /// Calls a hook with a position, which is its arguments if it takes `several`. Also gives the
-    /// place where it returned.
+    /// place where it returned. CPython gives only the moves in `batch`.
     fn call(
         &mut self,
-        name: &'static str,
+        (name, batch): (&'static str, Range<usize>),
         signature: &Signature,
         several: bool,
         position: &Position,
@@ -105,14 +205,15 @@ impl Interpreted {
         let (function, value) =
             (self.hook(name), positions::to_value(position, &self.module.shapes)?);
         let args = if several { spread(&value) } else { std::slice::from_ref(&value) };
-        self.vm.returned_at = signature.span;
-        let result = match signature.accepts(args.len()) {
-            true => self.vm.call(&function, args),
-            false => Err(wrong_count(name, signature, args)),
+        self.machine.vm.returned_at = signature.span;
+        let result = match &self.module.python {
+            _ if !signature.accepts(args.len()) => Err(wrong_count(name, signature, args)),
+            Some(python) if self.is_live => python.call(name, args, batch, &self.budget),
+            _ => self.machine.vm.call(&function, args),
         };
         Ok((
             result.map_err(|error| error.at(&self.module.program, signature.span))?,
-            self.vm.returned_at,
+            self.machine.vm.returned_at,
         ))
     }
 
@@ -135,8 +236,10 @@ impl Interpreted {
             _ => vec![position],
         };
         for parameter in moves.parameters.iter().skip(given.len()) {
-            let default =
-                parameter.default.as_ref().map(|datum| self.vm.module_value(datum, "moves"));
+            let default = parameter
+                .default
+                .as_ref()
+                .map(|datum| self.machine.vm.module_value(datum, "moves"));
             parts.push(positions::from_value(&default.unwrap_or(Value::None), 1).map_err(
                 |error| {
                     error
@@ -190,31 +293,53 @@ impl Interpreted {
         position: &Position,
         visit: &mut Visit,
     ) -> Run<()> {
-        let moves = &module.moves;
-        let (options, returned_at) = self.call("moves", moves, moves.several, position)?;
-        let place =
-            |error: VmError| error.at(&module.program, options.origin().unwrap_or(returned_at));
-        let (mut cursor, mut parts) =
-            (returned_moves(&options, position).map_err(place)?, Vec::new());
-        while let Some(option) = cursor.next(&mut self.vm).map_err(place)? {
-            parts.clear();
-            self.sum(&option, position, module, &mut parts).map_err(place)?;
-            if visit(&parts).is_break() {
-                break;
+        let (moves, mut batch) = (&module.moves, 0..FIRST_BATCH);
+        let is_watched = self.slips.watches();
+        loop {
+            let (options, returned_at) =
+                self.call(("moves", batch.clone()), moves, moves.several, position)?;
+            let origin = || options.origin().unwrap_or(returned_at);
+            let place = |error: VmError| error.at(&module.program, origin());
+            let (mut cursor, mut parts) =
+                (returned_moves(&options, position).map_err(place)?, Vec::new());
+            while let Some(option) = cursor.next(&mut self.machine.vm).map_err(place)? {
+                if is_watched {
+                    self.slips.see(position, &option, origin);
+                }
+                parts.clear();
+                self.sum(&option, position, module, &mut parts).map_err(place)?;
+                if visit(&parts).is_break() {
+                    self.stopped_at = origin();
+                    return Ok(());
+                }
             }
+            if !self.is_live || options.kind() != Kind::List || options.size() != Some(batch.len())
+            {
+                self.slips.has_listed(position);
+                return Ok(());
+            }
+            batch = batch.end..batch.end * 8;
         }
-        Ok(())
+    }
+
+    fn image(&mut self, module: &Module, position: &Position) -> Run<Position> {
+        let Some(hook) = &module.canonical else { return Ok(position.clone()) };
+        let several = module.moves.several && hook.several;
+        let (image, span) = self.call(("canonical", 0..0), hook, several, position)?;
+        self.complete(&image, &module.moves).map_err(|error| {
+            error.note("`canonical` returns one position").at(&module.program, span)
+        })
     }
 
     fn entered(&mut self, module: &Module, typed: &Position) -> Run<Option<Vec<Position>>> {
         if let Some(valid) = module.valid.as_ref().filter(|_| !self.raw)
-            && !self.call("valid", valid, valid.typed().several, typed)?.0.is_true()
+            && !self.call(("valid", 0..0), valid, valid.typed().several, typed)?.0.is_true()
         {
             return Ok(None);
         }
         let moves = &module.moves;
         let (start, span) = match module.start.as_ref().filter(|_| !self.raw) {
-            Some(start) => self.call("start", start, start.typed().several, typed)?,
+            Some(start) => self.call(("start", 0..0), start, start.typed().several, typed)?,
             None if moves.several && !self.raw && !moves.typed().several => {
                 (Value::tuple([positions::to_value(typed, &module.shapes)?]), moves.span)
             }
@@ -229,21 +354,15 @@ impl Interpreted {
 
 impl Rules for Interpreted {
     fn options(&mut self, position: &Position, visit: &mut Visit) -> Result<()> {
-        self.solving(position, |this, module| this.visit_options(module, position, visit))
+        self.solving(Ask::Options, position, visit)
     }
 
     fn canonical(&mut self, position: Position) -> Result<Position> {
         if !self.module.has_canonical() {
             return Ok(position);
         }
-        self.solving(&position, |this, module| {
-            let Some(hook) = &module.canonical else { return Ok(position.clone()) };
-            let (image, span) =
-                this.call("canonical", hook, module.moves.several && hook.several, &position)?;
-            this.complete(&image, &module.moves).map_err(|error| {
-                error.note("`canonical` returns one position").at(&module.program, span)
-            })
-        })
+        let image = self.only_sum(Ask::Canonical, &position)?.and_then(|mut sum| sum.pop());
+        Ok(image.unwrap_or(position))
     }
 
     fn has_canonical(&self) -> bool {
@@ -251,9 +370,7 @@ impl Rules for Interpreted {
     }
 
     fn canonical_place(&self) -> Option<Place> {
-        let (program, span) = (&self.module.program, self.module.canonical.as_ref()?.span);
-        let span = span.start as usize..span.end as usize;
-        Some(Place { file: program.file.clone(), text: program.text.clone(), span })
+        Some(self.module.program.place(self.module.canonical.as_ref()?.span))
     }
 
     fn readings(&self, sample: &Position) -> Option<Box<dyn Readings>> {
@@ -261,7 +378,16 @@ impl Rules for Interpreted {
     }
 
     fn enter(&mut self, typed: &Position) -> Result<Option<Vec<Position>>> {
-        self.solving(typed, |this, module| this.entered(module, typed))
+        self.only_sum(Ask::Enter, typed)
+    }
+
+    fn explain(&self) -> Vec<String> {
+        let line = match self.module.top_level() {
+            _ if self.is_live => "Python itself ran the rules, a position at a time, which is slow",
+            TopLevel::Borrowed => "Python itself ran the top level, and its values were taken",
+            _ => return Vec::new(),
+        };
+        vec![line.into()]
     }
 }
 
