@@ -173,6 +173,7 @@ class Words(ProgramTest):
             self.refused(["solve", "row.py", "-", "--each"], mention, stdin=given)
         for game, given, mention in [
             ("nim", "3\n3 4 5\n", "could count the positions"),
+            ("nim", 'n\n""\n5\n', "'' is not a position"),
             ("nim", "n nimber\n3 3\n", "parts of a sum"),
             ("nim", "12\u00a0345\n", "<stdin>:1:1"),
             ("wythoff.py", "b a\n3 5\n", "usual `a b`"),

@@ -108,6 +108,7 @@ impl<'a> Reader<'a> {
     fn is_frame(&mut self, line: &str) -> bool {
         self.is_of_numbers
             && !line.contains(OPENERS)
+            && !line.contains('"')
             && Holds::Values.rows(line).next().is_none()
             && !self.takes(line, |_| true)
     }
