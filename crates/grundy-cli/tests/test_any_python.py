@@ -71,6 +71,7 @@ class CodeThatIsNeverRun(RulesTest):
             ("import sys, random, numpy as np\nsys.setrecursionlimit(10**6)\n", ""),
             ("from sys import stdin\nfrom random import *\ninput = stdin.readline\n", ""),
             ("import time\nstart = time.time()\n", "print(time.time() - start)"),
+            ("import sys\n", "if len(sys.argv) > 1:\n    TAKES = [int(sys.argv[1])]\n"),
             ("start, valid, canonical = 20, {1}, None\n", ""),
             ("", "class Solution:\n    def win(self, n):\n        self.seen = TAKES\n"),
             ("", "async def main():\n    async with open('f') as f:\n        await f @ 1j\n"),
@@ -418,6 +419,7 @@ class Slips(RulesTest):
             ("def next_states(n):\n return range(n)", "`moves = next_states`"),
             ("def get_moves(n):\n return range(n)\ndef sg(n):\n return [sg(m) for m in get_moves(n)]", "`moves = get_moves`"),
             ("def grundy(n):\n return mex({grundy(n - k) for k in (1, 3) if k <= n})", "`grundy`", "if k <= n:", "yield n - k"),
+            ("def sg(n):\n for k in K:\n  left = n - k\n  seen.add(sg(left))", "left = n - k", "yield left"),
             ("class S:\n def win(self, a, b):\n  for k in K:\n   if k <= a and not self.win(a - k, b): return True", "def moves(a, b):", "yield (a - k, b)"),
             ("N = int(input())\nsg = [0] * N\nfor i in range(N):\n sg[i] = mex(sg[j] ^ sg[i - j] for j in range(1, i))", "def moves(i):", "yield [j, i - j]"),
         ]:  # fmt: skip

@@ -4,7 +4,7 @@ use std::f64::consts;
 use std::iter::repeat;
 
 use crate::snapshot::Datum;
-use crate::tree::ExprKind;
+use crate::tree::{Expr, ExprKind, Item, Span};
 
 const BUILTINS: &str = "abs all any ascii bin bool bytearray bytes callable chr dict divmod \
     enumerate filter float format frozenset hash hex int isinstance iter len list map max min next \
@@ -51,7 +51,7 @@ const MODULES: [(&str, &[&str]); 12] = [
         &["ascii_letters ascii_lowercase ascii_uppercase digits hexdigits octdigits printable \
            punctuation whitespace"],
     ),
-    ("sys", &["maxsize set_int_max_str_digits setrecursionlimit stderr stdout"]),
+    ("sys", &["argv maxsize set_int_max_str_digits setrecursionlimit stderr stdout"]),
     (
         "typing",
         &[
@@ -108,6 +108,11 @@ pub(crate) fn literal(full_name: &str) -> Option<ExprKind> {
     let letters = || ascii(char::is_ascii_lowercase) + &ascii(char::is_ascii_uppercase);
     let text = match full_name {
         "sys.maxsize" => return Some(ExprKind::Int(i64::MAX)),
+        // A rule file is given no arguments.
+        "sys.argv" => {
+            let value = Expr { span: Span::default(), kind: ExprKind::Str("rules.py".into()) };
+            return Some(ExprKind::List(vec![Item { starred: false, value }]));
+        }
         "string.ascii_letters" => letters(),
         "string.ascii_lowercase" => ascii(char::is_ascii_lowercase),
         "string.ascii_uppercase" => ascii(char::is_ascii_uppercase),

@@ -112,6 +112,8 @@ struct Lookups<'a> {
     /// How many of them have been written.
     written: usize,
     lines: Vec<String>,
+    /// Names that have been assigned, each with its statement, until a line needs it.
+    assignments: Vec<(String, String)>,
     /// The solver's own position, which is no move.
     own: &'a str,
 }
@@ -119,7 +121,15 @@ struct Lookups<'a> {
 impl<'a> Lookups<'a> {
     fn rewrite(name: &'a str, own: &'a str, body: &[Stmt], text: &'a str) -> Option<String> {
         let lines = vec![format!("    def moves({own}):")];
-        let mut this = Lookups { name, text, headers: Vec::new(), written: 0, lines, own };
+        let mut this = Lookups {
+            name,
+            text,
+            headers: Vec::new(),
+            written: 0,
+            lines,
+            assignments: Vec::new(),
+            own,
+        };
         this.visit_body(body);
         this.lines.truncate(MOST_LINES);
         this.lines.iter().any(|line| line.contains("yield ")).then(|| this.lines.join("\n"))
@@ -146,7 +156,17 @@ impl<'a> Lookups<'a> {
         (part != self.own).then(|| vec![part.to_owned()])
     }
 
+    fn looks_up(&self, expr: &Expr) -> bool {
+        ast::helpers::any_over_expr(expr, &|inner: &Expr| self.parts(inner).is_some())
+    }
+
     fn write(&mut self, line: &str) {
+        let words = || line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let is_needed = |(name, _): &(String, String)| words().any(|word| word == name);
+        while let Some(index) = self.assignments.iter().position(is_needed) {
+            let (_, statement) = self.assignments.remove(index);
+            deep(|| self.write(&statement));
+        }
         let indent = |depth: usize| "    ".repeat(depth + 2);
         for (depth, header) in self.headers.iter().enumerate().skip(self.written) {
             self.lines.push(format!("{}{header}:", indent(depth)));
@@ -173,10 +193,8 @@ impl<'a> Lookups<'a> {
             Expr::BoolOp(chain) if chain.op.is_and() => &chain.values[..],
             _ => std::slice::from_ref(test),
         };
-        let is_plain = |it: &&Expr| {
-            !ast::helpers::any_over_expr(it, &|inner: &Expr| self.parts(inner).is_some())
-        };
-        let plain: Vec<_> = all.iter().filter(is_plain).map(|it| &self.text[it.range()]).collect();
+        let plain = all.iter().filter(|it| !self.looks_up(it));
+        let plain: Vec<_> = plain.map(|it| &self.text[it.range()]).collect();
         let header = (!plain.is_empty()).then(|| format!("if {}", plain.join(" and ")));
         self.under(header.into_iter().collect(), |this| {
             this.visit_expr(test);
@@ -202,6 +220,13 @@ impl Visitor<'_> for Lookups<'_> {
                     let header = test.map_or("else".into(), |test| format!("elif {test}"));
                     self.under(vec![header], |this| this.visit_body(&clause.body));
                 }
+            }
+            Stmt::Assign(it)
+                if let [Expr::Name(name)] = &it.targets[..]
+                    && !self.looks_up(&it.value) =>
+            {
+                self.assignments.retain(|(known, _)| *known != name.id);
+                self.assignments.push((name.id.to_string(), self.text[it.range].into()));
             }
             Stmt::FunctionDef(_) => {}
             _ => deep(|| visitor::walk_stmt(self, stmt)),
