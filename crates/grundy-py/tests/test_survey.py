@@ -109,15 +109,16 @@ class Survey(FolderTest):
         self.assertEqual(sets(checkpoint="kept", executor=spread), sets(checkpoint="kept"))
 
     def test_a_dask_worker_stays_within_its_own_limit(self):
-        rules = "K = 0\ndef moves(n):\n    return [n + 1] if K else range(max(0, n - 3), n)"
+        rules = "K = 0\ndef moves(n):\n    return [n + 1] if n < K else range(n)[-3:]"
         shape = {"n_workers": 1, "threads_per_worker": 1, "memory_limit": "300MB"}
         quiet = {"dashboard_address": None, "silence_logs": logging.CRITICAL}
         with LocalCluster(host="127.0.0.1", **shape, **quiet) as cluster, Client(cluster) as client:
             workers, game = client.run(os.getpid), grundy.Game.from_source(rules)
             options = {"budget": 600, "executor": client.get_executor()}
-            rows = grundy.survey(game, range(99), over={"K": [1, 0]}, **options)
+            rows = grundy.survey(game, range(99), over={"K": [10**12, 0]}, **options)
             self.assertEqual(client.run(os.getpid), workers)
-        self.assertEqual([row["error"] for row in rows], ["out of memory", None])
+        self.assertRegex(rows[0]["error"], "out of memory$")
+        self.assertIsNone(rows[1]["error"])
 
     def test_bad_input(self):
         for mention, game, over in [
