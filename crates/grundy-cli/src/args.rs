@@ -47,6 +47,12 @@ pub(crate) enum Command {
         after_help = "Example: grundy law wythoff.py --outcome"
     )]
     Law(LawArgs),
+    /// What stands for nimbers in misère play
+    #[command(
+        override_usage = "grundy quotient GAME [RANGE...] [OPTIONS]",
+        after_help = "Example: grundy quotient 0.77"
+    )]
+    Quotient(QuotientArgs),
     /// A formula or a program against the rules
     #[command(
         override_usage = "grundy check GAME RANGE... <--formula F|--program P> [OPTIONS]",
@@ -172,6 +178,26 @@ pub(crate) struct LawArgs {
 }
 
 #[derive(Args)]
+pub(crate) struct QuotientArgs {
+    #[arg(help = GAMES)]
+    pub(crate) game: String,
+    /// The positions whose sums are played, as for `table` [default: all heaps]
+    #[arg(value_name = "RANGE")]
+    pub(crate) ranges: Vec<String>,
+    /// Print it as source that stands alone
+    #[arg(long, value_name = "LANGUAGE")]
+    pub(crate) emit: Option<Language>,
+    /// Store it, for `solve --quotient`
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
+    /// Save the work in FILE as it goes, and go on from what is there
+    #[arg(long, value_name = "FILE")]
+    pub(crate) checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+#[derive(Args)]
 #[command(group = clap::ArgGroup::new("claim").required(true))]
 pub(crate) struct CheckArgs {
     #[arg(help = GAMES)]
@@ -233,6 +259,12 @@ pub(crate) struct SolveArgs {
     /// Use a law that `grundy law --save` stored
     #[arg(long, value_name = "FILE", conflicts_with = "plain")]
     pub(crate) law: Option<PathBuf>,
+    /// Use a misère quotient that `grundy quotient --save` stored
+    #[arg(long, value_name = "FILE", conflicts_with = "plain")]
+    pub(crate) quotient: Option<PathBuf>,
+    /// Give the genus, whether it is tame, and the misère canonical form
+    #[arg(long)]
+    pub(crate) genus: bool,
     #[command(flatten)]
     pub(crate) common: Common,
 }
@@ -253,6 +285,9 @@ pub(crate) struct TableArgs {
     /// Give the summary, and how often each nimber occurs
     #[arg(long)]
     pub(crate) histogram: bool,
+    /// Give each position's genus, and whether it is tame
+    #[arg(long, conflicts_with_all = ["summary", "histogram", "wrap", "checkpoint", "over"])]
+    pub(crate) genus: bool,
     /// Fold a sequence after every N values, so that a period shows
     #[arg(long, value_name = "N")]
     pub(crate) wrap: Option<NonZeroU64>,
@@ -344,6 +379,7 @@ impl Command {
             Command::Play(args) => &args.common,
             Command::Completions(args) => &args.common,
             Command::Law(args) => &args.common,
+            Command::Quotient(args) => &args.common,
             Command::Check(args) => &args.common,
             Command::Judge(args) => &args.common,
             Command::Games(args) => &args.common,

@@ -41,6 +41,9 @@ fn outputs(command: &Command) -> Result<Vec<(&'static str, PathBuf, Content)>> {
             let text = Content::Results(Some(Format::Text));
             saved.chain(scripts.into_iter().map(|path| ("--walnut", path, text))).collect()
         }
+        Command::Quotient(args) => {
+            args.save.iter().map(|path| ("--save", path.clone(), Content::Quotient)).collect()
+        }
         _ => Vec::new(),
     })
 }
@@ -65,6 +68,7 @@ fn checkpoint(command: &Command) -> Option<&Path> {
     match command {
         Command::Table(args) => args.checkpoint.as_deref(),
         Command::Survey(args) => args.checkpoint.as_deref(),
+        Command::Quotient(args) => args.checkpoint.as_deref(),
         _ => None,
     }
 }
@@ -75,6 +79,7 @@ fn inputs(command: &Command) -> Vec<Metadata> {
         Command::Table(args) => (Some(&args.game), &args.ranges, &args.over, None),
         Command::Survey(args) => (Some(&args.game), &args.ranges, &args.over, None),
         Command::Law(args) => (args.game.as_ref(), &args.ranges, &args.over, args.values.as_ref()),
+        Command::Quotient(args) => (Some(&args.game), &args.ranges, &Vec::new(), None),
         _ => return Vec::new(),
     };
     let assigned = command.common().set.iter().chain(over).map(|(_, word)| word);

@@ -14,6 +14,7 @@ mod judge;
 mod law;
 mod output;
 mod play;
+mod quotient;
 mod signals;
 mod solve;
 mod supervisor;
@@ -43,6 +44,7 @@ pub fn run(words: Vec<OsString>) -> u8 {
         Command::Solve(args) => solve::run(&args, options, &watched),
         Command::Table(args) => table::run(&args, &options, &watched),
         Command::Law(args) => law::run(&args, &options, &watched),
+        Command::Quotient(args) => quotient::run(&args, options, &watched),
         Command::Check(args) => check::run(&args, &options, &watched),
         Command::Survey(args) => survey::run(&args, &options, &watched),
         Command::Play(args) => play::run(&args, &options, &watched),

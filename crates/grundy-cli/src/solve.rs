@@ -24,10 +24,17 @@ type Term<'a> = (&'a str, &'a [String]);
 
 pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Result<()> {
     let terms = terms(&args.game, &args.words)?;
-    let mut solver = Solver::new(&options.moves(args.moves));
+    let mut solver = Solver::new(&options.moves(args.moves).genus(args.genus));
     let games = load(&mut solver, &terms, &args.common)?;
     if let Some(path) = &args.law {
         load_law(&mut solver, &games, path)?;
+    }
+    if let Some(path) = &args.quotient {
+        if !games.iter().all(|game| game.is_misere() && game.name() == games[0].name()) {
+            let help = "add `--misere`, and give positions of that game alone";
+            return Err(Failure::usage("a quotient serves misère sums of its own game", help));
+        }
+        solver.load_quotient(&games[0], &path.to_string_lossy(), crate::law::open(path)?)?;
     }
     let result = if args.each {
         let sums = read_each(&mut solver, &terms, &games)?;

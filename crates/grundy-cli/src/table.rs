@@ -5,7 +5,7 @@ use std::path::Path;
 
 use grundy::{Conjecture, Error, Game, Monitor, Options, Range, Solver};
 use grundy_report::table::{self, summary};
-use grundy_report::{Format, Picture, write_unsettled};
+use grundy_report::{Format, Picture, misere, write_unsettled};
 
 use crate::args::TableArgs;
 use crate::failure::{Failure, Result};
@@ -29,7 +29,13 @@ pub(crate) fn run(args: &TableArgs, options: &Options, monitor: &Monitor) -> Res
     }
     check(args, format, &game, &ranges)?;
 
-    if args.summary || args.histogram {
+    if args.genus {
+        let table = solver.genus_table(&game, &ranges)?;
+        return output.write(monitor, |out| match format {
+            Format::Json => misere::write_genus_json(out, &table),
+            _ => misere::write_genus_text(out, &table),
+        });
+    } else if args.summary || args.histogram {
         let result = supervisor::patiently(saves, || solver.summary(&game, &ranges));
         let conjecture = result.as_ref().err().and_then(Error::conjecture);
         // CSV has no way to mark a conjecture.
@@ -114,6 +120,8 @@ fn check(args: &TableArgs, format: Format, game: &Game, ranges: &[Range]) -> Res
     let no_nimbers = "`--outcome`, misère play and loopy play give none";
     let (cause, help) = if let Some((name, _)) = args.over.iter().find(is_set) {
         (format!("`{name}` is given to both `--set` and `--over`"), "keep one of them")
+    } else if args.genus && ![Format::Text, Format::Json].contains(&format) {
+        ("a table of the genus is text or JSON".into(), "write one of those, or drop `--genus`")
     } else if args.wrap.is_some() && !is_sequence {
         ("`--wrap` folds only a sequence".into(), "give one range of integers, or drop `--wrap`")
     } else if args.histogram && !has_nimbers {

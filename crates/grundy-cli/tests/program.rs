@@ -77,6 +77,11 @@ fn jumps() {
 }
 
 #[test]
+fn misere() {
+    python(&["crates/grundy-cli/tests/test_misere.py"]);
+}
+
+#[test]
 fn catalogue() {
     python(&["crates/grundy-cli/tests/test_catalogue.py"]);
 }

@@ -19,5 +19,5 @@ use grundy_model::{
     Argument, ArgumentKind, Domain, Packing, Point, Scope, Span, ValueKind, expr, model,
 };
 pub use law::{Beatty, DigitAutomaton, Form, Law, NimberTotals, Numeral, Totals, period};
-pub use oracle::{Explored, GameOracle};
+pub use oracle::{Explored, GameOracle, MisereCycle};
 pub use search::{Facts, Finding, Miss, Search, SearchSpec, Standing};

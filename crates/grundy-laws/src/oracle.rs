@@ -14,6 +14,14 @@ pub struct Explored {
     pub reached: usize,
 }
 
+/// From heap `start` on, the misère outcomes are proved to repeat after `length`.
+pub struct MisereCycle {
+    pub start: u64,
+    pub length: u64,
+    /// Why, in words that follow "since".
+    pub grounds: String,
+}
+
 /// Positions are those of the search's [`Domain`](grundy_model::Domain). Each call has an engine of
 /// its own, and so may fail without harm.
 pub trait GameOracle {
@@ -54,6 +62,11 @@ pub trait GameOracle {
     /// there is no such model, in one line.
     fn array_model(&mut self, _budget: &Budget) -> std::result::Result<arrays::Model, String> {
         Err("only a rule file is read at every length".into())
+    }
+
+    /// For a game on one heap whose moves leave sums, if a quotient soon shows it.
+    fn misere_cycle(&mut self, _budget: &Budget) -> Result<Option<MisereCycle>> {
+        Ok(None)
     }
 
     /// The ints that the rules give names to.

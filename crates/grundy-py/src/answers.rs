@@ -13,12 +13,22 @@ type Sum<'py> = Vec<(Bound<'py, Game>, Object<'py>)>;
 type Move = (usize, Option<Value>, Option<Vec<Value>>, Option<String>);
 
 #[derive(IntoPyObject)]
+struct Genus {
+    nimber: u32,
+    exponents: Vec<u32>,
+    tame: bool,
+    canonical_form: Option<String>,
+    _text: String,
+}
+
+#[derive(IntoPyObject)]
 pub(crate) struct Answer {
     outcome: char,
     nimber: Option<Value>,
     status: String,
     moves: Vec<Move>,
     moves_complete: bool,
+    genus: Option<Genus>,
     text: String,
     /// At most one.
     conjectures: Vec<Conjecture>,
@@ -65,6 +75,13 @@ impl Answer {
             status: solution.status().to_string(),
             moves: moves.collect(),
             moves_complete: solution.moves_complete(),
+            genus: solution.genus().map(|genus| Genus {
+                nimber: genus.nimber(),
+                exponents: genus.exponents().into(),
+                tame: genus.is_tame(),
+                canonical_form: genus.canonical_form().map(String::from),
+                _text: genus.to_string(),
+            }),
             text: grundy_report::solution::describe(solution, asked),
             conjectures: solution.conjecture().map(Conjecture::new).into_iter().collect(),
         }

@@ -18,6 +18,16 @@ pub(crate) fn save_law(
 }
 
 #[pyfunction]
+pub(crate) fn save_quotient(
+    py: Python<'_>,
+    path: PathBuf,
+    text: &str,
+    words: Vec<String>,
+) -> PyResult<()> {
+    py.detach(|| save::quotient(&path, text, &words)).map_err(raise)
+}
+
+#[pyfunction]
 pub(crate) fn save_picture(
     py: Python<'_>,
     path: PathBuf,

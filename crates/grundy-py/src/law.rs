@@ -11,6 +11,18 @@ use crate::work::Work;
 #[pyclass(frozen, module = "grundy._native")]
 pub(crate) struct Law(pub(crate) grundy::Law);
 
+pub(crate) fn read_language(name: &str) -> PyResult<Language> {
+    match name {
+        "python" => Ok(Language::Python),
+        "cpp" => Ok(Language::Cpp),
+        "rust" => Ok(Language::Rust),
+        other => {
+            let cause = format!("source cannot be written in {other:?}");
+            Err(errors::input(&cause, r#"use "python", "cpp" or "rust""#))
+        }
+    }
+}
+
 #[pymethods]
 impl Law {
     fn nimber(&self, position: &Object) -> PyResult<Option<Value>> {
@@ -24,15 +36,7 @@ impl Law {
     }
 
     fn source(&self, py: Python<'_>, language: &str) -> PyResult<String> {
-        let language = match language {
-            "python" => Language::Python,
-            "cpp" => Language::Cpp,
-            "rust" => Language::Rust,
-            other => {
-                let cause = format!("a law cannot be written in {other:?}");
-                return Err(errors::input(&cause, r#"use "python", "cpp" or "rust""#));
-            }
-        };
+        let language = read_language(language)?;
         py.detach(|| self.0.source(language)).map_err(errors::raise)
     }
 

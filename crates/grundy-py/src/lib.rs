@@ -9,6 +9,7 @@ mod errors;
 mod files;
 mod game;
 mod law;
+mod quotient;
 mod survey;
 mod table;
 mod values;
@@ -25,11 +26,13 @@ mod _native {
     #[pymodule_export]
     use crate::check::{check, prove};
     #[pymodule_export]
-    use crate::files::{save_law, save_picture};
+    use crate::files::{save_law, save_picture, save_quotient};
     #[pymodule_export]
     use crate::game::{Game, catalogue};
     #[pymodule_export]
     use crate::law::{Law, find_law, law_of_program, load_law};
+    #[pymodule_export]
+    use crate::quotient::{Quotient, find_quotient};
     #[pymodule_export]
     use crate::survey::{Survey, examine, is_template, resident, spell_range};
     #[pymodule_export]

@@ -23,6 +23,7 @@ pub(crate) struct Work<'py> {
     plain: bool,
     proved: bool,
     unproved: bool,
+    genus: bool,
     explain: bool,
     threads: Option<NonZeroUsize>,
     time: Option<f64>,
@@ -68,6 +69,7 @@ impl Work<'_> {
         let time = self.time.map(|time| Duration::try_from_secs_f64(time).unwrap_or(Duration::MAX));
         let mut options = Options::new()
             .outcome_only(self.outcome)
+            .genus(self.genus)
             .plain(self.plain)
             .proved(self.proved)
             .unproved(self.unproved)

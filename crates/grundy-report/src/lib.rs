@@ -15,6 +15,7 @@ mod error;
 mod format;
 mod json;
 pub mod law;
+pub mod misere;
 mod picture;
 #[cfg(feature = "threads")]
 pub mod runner;

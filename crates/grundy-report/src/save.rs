@@ -18,6 +18,7 @@ const HEAD_BYTES: u64 = 256;
 #[derive(Clone, Copy)]
 pub enum Content {
     Law,
+    Quotient,
     /// In this format, or else in that of the file's ending.
     Results(Option<Format>),
 }
@@ -33,6 +34,11 @@ pub enum Access {
 /// Writes the text of a saved law. `words` made its game.
 pub fn law(path: &Path, text: &str, words: &[String]) -> Result<()> {
     save(path, Content::Law, text.as_bytes(), words)
+}
+
+/// Writes the text of a saved quotient. `words` made its game.
+pub fn quotient(path: &Path, text: &str, words: &[String]) -> Result<()> {
+    save(path, Content::Quotient, text.as_bytes(), words)
 }
 
 /// Writes a picture that is in the format of the file's ending. `words` made its game.
@@ -87,6 +93,7 @@ pub fn may_replace(path: &Path, content: Content, inputs: &[Metadata]) -> Result
     }
     let head = head(path).map_err(|cause| Error::write(path, cause))?;
     let is_law = head.starts_with(r#"{"format":"grundylaw""#);
+    let is_quotient = head.starts_with(r#"{"format":"grundyquotient""#);
     match content {
         _ if head.starts_with("GRUNDYCP") => refuse("is the checkpoint of a table"),
         _ if head.starts_with(r#"{"format":"grundysurvey""#) => {
@@ -94,6 +101,9 @@ pub fn may_replace(path: &Path, content: Content, inputs: &[Metadata]) -> Result
         }
         Content::Law if is_law => Ok(()),
         Content::Law => refuse("is not a saved law"),
+        Content::Quotient if is_quotient => Ok(()),
+        Content::Quotient => refuse("is not a saved quotient"),
+        Content::Results(_) if is_quotient => refuse("is a saved quotient"),
         Content::Results(_) if is_law => refuse("is a saved law"),
         Content::Results(format) => {
             let format =

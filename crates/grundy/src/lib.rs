@@ -69,8 +69,9 @@ pub use game::{CatalogueEntry, Game, GameBuilder, Moves, Problem, Rules, TypedPo
 pub use input::Layout;
 pub use questions::{CheckReport, Claim, Counterexample, LawReport, Match, Value};
 pub use types::{
-    Array, Conjecture, Error, ErrorKind, Integer, Language, Law, Monitor, Move, Nimber, Options,
-    Outcome, Position, PositionKind, Progress, Range, Result, Solution, Status, Summary, Table,
+    Array, Conjecture, Error, ErrorKind, Genus, Integer, Language, Law, Monitor, Move, Nimber,
+    Options, Outcome, Position, PositionKind, Progress, Quotient, Range, Result, Solution, Status,
+    Summary, Table,
 };
 
 /// Makes each later limit on memory answer for the whole process, as the `grundy` program's does.
@@ -82,5 +83,5 @@ pub fn own_process() {
 const _: () = {
     const fn crosses_threads<T: Send + Sync>() {}
     crosses_threads::<(Game, GameBuilder, Options, Monitor, Position, Range)>();
-    crosses_threads::<(Solution, Table, Summary, Error, CatalogueEntry, Problem)>();
+    crosses_threads::<(Solution, Table, Summary, Quotient, Error, CatalogueEntry, Problem)>();
 };

@@ -22,7 +22,7 @@ use grundy_model::arrays;
 
 pub use self::automata::by_automata;
 pub(crate) use self::automata::totals;
-pub use self::period::{by_period, period_reach};
+pub use self::period::{Repetition, Tail, by_period, period_reach};
 pub use self::verdict::{Moves, Others, Proof, Strategy, Verdict};
 use crate::model::Model;
 use crate::{Domain, GameOracle, Grid, Law, Span};

@@ -10,12 +10,13 @@
 `game` makes a `Game` from a function that yields the moves, and `solve` adds different games.
 """
 
-from ._answers import Check, Conjecture, Counterexample, Move, Solution, Summary
+from ._answers import Check, Conjecture, Counterexample, Genus, Move, Solution, Summary
 from ._errors import GrundyError, GrundyWarning, InputError, LimitError, RuleError, UnsettledError
 from ._game import Game, expand, game, games, solve
 from ._law import Law, law_of_program
 from ._native import VERSION as _VERSION
 from ._picture import Picture
+from ._quotient import Quotient
 from ._survey import survey
 from ._work import Options
 
@@ -25,6 +26,7 @@ __all__ = [
     "Conjecture",
     "Counterexample",
     "Game",
+    "Genus",
     "GrundyError",
     "GrundyWarning",
     "InputError",
@@ -33,6 +35,7 @@ __all__ = [
     "Move",
     "Options",
     "Picture",
+    "Quotient",
     "RuleError",
     "Solution",
     "Summary",

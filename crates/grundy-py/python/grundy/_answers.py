@@ -27,6 +27,23 @@ class Move:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Genus:
+    """How a position plays in misère sums with Nim heaps. `str` writes it as Winning Ways does."""
+
+    nimber: int
+    exponents: list[int]
+    """The misère nimber beside 0, 1, 2, ... Nim heaps of two. The last two repeat for ever."""
+    tame: bool
+    """Whether it plays like a position of Nim in every misère sum of tame games."""
+    canonical_form: str | None
+    """The simplest game that equals it in every misère sum, unless that is too large."""
+    _text: str = field(repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True, kw_only=True)
 class Solution:
     """Who wins a position or a sum, and how. `str` says it in words."""
 
@@ -40,6 +57,8 @@ class Solution:
     """Winning moves, as many as were asked for."""
     moves_complete: bool
     """False if some of those may be missing."""
+    genus: Genus | None = field(default=None, repr=False)
+    """Given with `genus=True`."""
     conjecture: "Conjecture | None" = field(default=None, repr=False)
     """The nimber that an unproved law predicts, where only the outcome is settled."""
     _text: str = field(repr=False, compare=False)
@@ -61,10 +80,12 @@ def solution(
     moves: list[tuple[int, Any, Any, Any]],
     text: str,
     conjectures: list[dict[str, Any]],
+    genus: dict[str, Any] | None,
     **rest: Any,
 ) -> Solution:
     winning = [Move(part=part, from_=old, to=new, text=words) for part, old, new, words in moves]
     guess = conjectured(conjectures[0]) if conjectures else None
+    rest["genus"] = Genus(**genus) if genus else None
     return Solution(moves=winning, conjecture=guess, _text=text, **rest)
 
 

@@ -11,6 +11,7 @@ from ._errors import InputError
 from ._graph import Graph, rule_file
 from ._law import Law
 from ._picture import Picture
+from ._quotient import Quotient
 from ._recipe import Recipe
 from ._types import MoveCount, Over, Range, Sum
 from ._work import Options, Work, count
@@ -199,6 +200,22 @@ class Game:
         except OSError as cause:
             raise InputError(f"cannot read {os.fspath(path)}: {cause.strerror}") from None
         return Law(self, self._read_law(os.fspath(path), saved, options), [])
+
+    def quotient(
+        self,
+        *ranges: Range,
+        checkpoint: str | os.PathLike[str] | None = None,
+        **options: Unpack[Options],
+    ) -> Quotient:
+        """The misère quotient of the positions in `ranges`, or else of all heaps.
+
+        That may grow for ever, so with no ranges it works for 30 s or `time`. At a limit it gives
+        the quotient so far. `checkpoint` is a file that keeps the work.
+        """
+        with Work(options, [self._recipe], checkpoint) as work:
+            facts = _native.find_quotient(self._native, box(ranges, None), work)
+        images, native = dict(facts.pop("images")), facts.pop("native")
+        return Quotient(images=images, _native=native, _recipe=self._recipe, **facts)
 
     def check(
         self,

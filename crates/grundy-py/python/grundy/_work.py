@@ -33,6 +33,7 @@ KEYWORDS = {
     "`--set`": "`set=`",
     "`--over`": "`over=`",
     "`grundy law --save`": "`Law.save`",
+    "`grundy quotient --save`": "`Quotient.save`",
     "`grundy games`": "`grundy.games()`",
     "`grundy table`": "`table` or `plot`",
 }
@@ -47,6 +48,8 @@ class Options(TypedDict, total=False):
 
     outcome: bool
     """Find only who wins, which is often much faster."""
+    genus: bool
+    """Give each solution its misère genus."""
     time: float | None
     """Give up after this many seconds."""
     memory: int | str | None
@@ -80,6 +83,7 @@ class Work:
         self.outcome, self.plain, self.proved, self.unproved, self.explain = (
             bool(options.get(name)) for name in switches
         )
+        self.genus = bool(options.get("genus"))
         if self.proved and self.unproved:
             raise InputError(
                 "`proved=True` seeks no conjecture, so `unproved=True` cannot take one"

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use crate::conjecture::Prediction;
 use crate::json::{self, Json, Number};
+use crate::misere::GenusKeys;
 
 #[derive(Default, Serialize)]
 struct Answer<'a> {
@@ -18,6 +19,8 @@ struct Answer<'a> {
     moves_complete: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     move_count: Option<Number>,
+    #[serde(flatten)]
+    genus: Option<GenusKeys<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,6 +55,7 @@ impl<'a> Answer<'a> {
             moves: solution.moves(),
             moves_complete: solution.moves_complete(),
             move_count: solution.move_count().map(Number::from),
+            genus: solution.genus().map(GenusKeys::new),
             error: None,
             conjecture: solution.conjecture().and_then(prediction),
         }

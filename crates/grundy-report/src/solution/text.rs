@@ -6,6 +6,7 @@ use std::io::{Result, Write};
 use grundy::{Conjecture, Error, Game, Law, Move, Outcome, Position, Solution};
 
 use super::change::change;
+use crate::misere::genus_in_words;
 use crate::write_unsettled;
 
 /// What [`write_text`] writes, with no line end after it.
@@ -41,6 +42,11 @@ pub fn write_text(out: &mut impl Write, solution: &Solution, asked: usize) -> Re
         write!(out, " Different winning moves: {count}.")?;
     }
     writeln!(out)?;
+    if let Some(genus) = solution.genus() {
+        let form =
+            genus.canonical_form().map(|form| format!(" Its misère canonical form is {form}."));
+        writeln!(out, "The genus is {}.{}", genus_in_words(genus), form.unwrap_or_default())?;
+    }
     if moves.len() > 1 {
         let is_all = solution.moves_complete() && moves.len() < asked;
         writeln!(out, "The {}{} winning moves:", if is_all { "" } else { "first " }, moves.len())?;
@@ -99,6 +105,9 @@ pub fn write_line(
     } else if let Some(nimber) = solution.conjecture().and_then(|guess| guess.solution()?.nimber())
     {
         write!(out, ", nimber not settled (conjecture: {nimber})")?;
+    }
+    if let Some(genus) = solution.genus() {
+        write!(out, ", genus {}", genus_in_words(genus))?;
     }
     for (index, winning) in solution.moves().iter().enumerate() {
         let first = if winning.text().is_some() { "" } else { "move " };

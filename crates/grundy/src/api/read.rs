@@ -7,6 +7,7 @@ use crate::game::Trial;
 use crate::input::Document;
 use crate::input::positions::{self, Asked};
 use crate::questions::law::{saved, values};
+use crate::questions::quotient;
 use crate::{Error, Game, Law, LawReport, Layout, Position, Result};
 
 const MAX_POSITION_LIST_BYTES: u64 = 256 << 20;
@@ -105,5 +106,15 @@ impl Solver {
             .afford(3 * text.len() + values * JSON_VALUE_BYTES)
             .map_err(Error::from_rules)?;
         saved::load(game, name, &text, context)
+    }
+
+    /// Reads what [`Quotient::saved`](crate::Quotient::saved) wrote, and proves it again. This
+    /// solver then goes on from it, for misère sums of that game. Errors call the input `name`.
+    ///
+    /// # Errors
+    ///
+    /// The input is damaged, or is the quotient of other rules.
+    pub fn load_quotient(&mut self, game: &Game, name: &str, input: impl Read) -> Result<()> {
+        quotient::saved::load(game, name, input, self.revived())
     }
 }

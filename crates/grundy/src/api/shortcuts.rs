@@ -1,8 +1,8 @@
 //! One question at a time, each with a solver of its own.
 
 use crate::{
-    Game, GameBuilder, LawReport, Match, Options, Position, Range, Result, Solution, Solver,
-    Summary, Table, solve_sum,
+    Game, GameBuilder, LawReport, Match, Options, Position, Quotient, Range, Result, Solution,
+    Solver, Summary, Table, solve_sum,
 };
 
 impl Game {
@@ -40,6 +40,15 @@ impl Game {
     /// As [`Solver::law`].
     pub fn law(&self, ranges: &[Range], options: &Options) -> Result<LawReport> {
         Solver::new(options).law(self, ranges)
+    }
+
+    /// Its misère quotient.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::quotient`].
+    pub fn quotient(&self, ranges: &[Range], options: &Options) -> Result<Quotient> {
+        Solver::new(options).quotient(self, ranges)
     }
 
     /// Whether a claim agrees with the rules, and if not, where it first fails.

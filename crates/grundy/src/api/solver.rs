@@ -3,10 +3,10 @@
 use std::fmt;
 
 use crate::methods::Context;
-use crate::questions::{check, law, solve, table};
+use crate::questions::{check, law, quotient, solve, table};
 use crate::{
-    CheckReport, Claim, Game, GameBuilder, LawReport, Options, Position, Range, Result, Solution,
-    Summary, Table,
+    CheckReport, Claim, Game, GameBuilder, Genus, LawReport, Options, Position, Quotient, Range,
+    Result, Solution, Summary, Table,
 };
 
 /// Solves the sum of positions, each in its own game.
@@ -162,6 +162,28 @@ impl Solver {
     #[cfg(feature = "process")]
     pub fn law_of_program(&mut self, command: &str, ranges: &[Range]) -> Result<LawReport> {
         law::program::law(command, ranges, self.revived())
+    }
+
+    /// The misère quotient of the positions of [`Solver::table`], whichever way the game is played.
+    ///
+    /// With no ranges it takes heap after heap, until they are proved to repeat. That may never be,
+    /// so it does about 30 seconds' work unless [`Options::time`] is set. A limit is no error: the
+    /// quotient is then that of the positions so far, with [`Status::Partial`](crate::Status::Partial).
+    ///
+    /// # Errors
+    ///
+    /// The game is loopy, the ranges do not suit it, or the rules fail.
+    pub fn quotient(&mut self, game: &Game, ranges: &[Range]) -> Result<Quotient> {
+        quotient::quotient(game, ranges, self.revived())
+    }
+
+    /// Each valid position of [`Solver::table`], with its genus.
+    ///
+    /// # Errors
+    ///
+    /// As [`Solver::quotient`], or a limit is reached.
+    pub fn genus_table(&mut self, game: &Game, ranges: &[Range]) -> Result<Vec<(Position, Genus)>> {
+        quotient::genus_table(game, ranges, self.revived())
     }
 
     /// Compares a claim with the rules at every valid position of [`Solver::table`]. Where only

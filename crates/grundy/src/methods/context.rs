@@ -7,6 +7,7 @@ use grundy_core::{Budget, Position as Inner, Rules, Settings};
 use super::catalogue::{CatalogueMethod, Experts};
 use super::entries::EntryGames;
 use super::laws::LawCache;
+use super::misere::Study;
 use super::{Convention, Engine, Sum};
 use crate::types::monitor::WatchedBudget;
 use crate::{Error, Game, Options, Outcome, Position, Result, Solution, Status};
@@ -16,6 +17,7 @@ pub(crate) struct Context {
     pub(crate) budget: WatchedBudget,
     pub(crate) engines: Engines,
     pub(crate) laws: LawCache,
+    pub(crate) studies: Vec<Study>,
     pub(super) entry_games: EntryGames,
     /// How many questions have ended with only a provisional answer.
     pub(crate) unsettled: u64,
@@ -43,6 +45,7 @@ impl Context {
             budget,
             engines,
             laws: LawCache::default(),
+            studies: Vec::new(),
             entry_games: EntryGames::default(),
             unsettled: 0,
             told: Vec::new(),
@@ -71,6 +74,7 @@ impl Context {
     /// Gives back the memory of all that was computed.
     pub(crate) fn forget(&mut self) {
         self.engines = Engines::new(&self.budget);
+        self.studies.clear();
         self.budget.recover_memory();
         self.budget.take_whereabouts();
     }
@@ -167,7 +171,7 @@ impl Engines {
     }
 
     /// The parts that a typed position stands for, or `None` if it is not valid.
-    pub(super) fn enter(&mut self, game: &Game, typed: &Inner) -> Result<Option<Vec<Inner>>> {
+    pub(crate) fn enter(&mut self, game: &Game, typed: &Inner) -> Result<Option<Vec<Inner>>> {
         let rules = self.entrance(game)?;
         if rules.enters_as_typed() {
             Ok(Some(vec![typed.clone()]))

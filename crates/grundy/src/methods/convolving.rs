@@ -40,7 +40,7 @@ impl<'a> Convolving<'a> {
             _ => range.clone(),
         };
         let ranges: Vec<Range> = self.0.ranges.iter().enumerate().map(fixed).collect();
-        let mut filling = Filling::new(TableQuery { ranges: &ranges, ..self.0 });
+        let mut filling = Filling::new(TableQuery { ranges: &ranges, ..self.0 }, false);
         let options = context.options.quiet().outcome_only(false);
         let attempt =
             context.with_options(options, |context| filling.advance(context, Work::UNLIMITED))?;

@@ -48,6 +48,8 @@ pub(crate) trait Tabulated: Sized {
 
 pub(crate) struct Filling<'a> {
     query: TableQuery<'a>,
+    /// Whole sums are searched, which takes far longer than any estimate says.
+    has_sums: bool,
     /// Of the slice that was cut short.
     engine: Option<Engine>,
     spent: Option<Work>,
@@ -68,7 +70,7 @@ impl TableQuery<'_> {
             .fold(1, |cells, range| cells.saturating_mul(range.count().unwrap_or(u64::MAX)))
     }
 
-    pub(super) fn domain(&self, budget: &Budget) -> Result<Domain> {
+    pub(crate) fn domain(&self, budget: &Budget) -> Result<Domain> {
         domain(self.split().0, self.game.signature().spreads(self.split().0), budget)
     }
 
@@ -163,7 +165,7 @@ impl<T: Tabulated> Method<T> for Filling<'_> {
         );
         // A window cannot be taken up again, so a table that has waited its turn runs to its end.
         let allowance = match reach.allows(allowance, spent) {
-            Ok(_) if self.spent.is_some() && !reach.is_far() => Work::UNLIMITED,
+            Ok(_) if self.spent.is_some() && !reach.is_far() && !self.has_sums => Work::UNLIMITED,
             Ok(allowance) => allowance,
             Err(refusal) => return Ok(Attempt::Declined(Some(refusal))),
         };
@@ -200,8 +202,8 @@ impl<T: Tabulated> Method<T> for Filling<'_> {
 }
 
 impl<'a> Filling<'a> {
-    pub(crate) fn new(query: TableQuery<'a>) -> Self {
-        Filling { query, engine: None, spent: None, forecast: Work::ZERO, reach: None }
+    pub(crate) fn new(query: TableQuery<'a>, has_sums: bool) -> Self {
+        Filling { query, has_sums, engine: None, spent: None, forecast: Work::ZERO, reach: None }
     }
 
     fn slices<T: Tabulated>(&mut self, context: &Context) -> Result<Vec<Slice<T::Slice>>> {

@@ -18,6 +18,7 @@ mod filling;
 mod jumping;
 pub(crate) mod laws;
 mod looking;
+pub(crate) mod misere;
 mod runaway;
 pub(crate) mod working;
 

@@ -2,6 +2,7 @@
 
 use super::{Methods, TURN, Watch, plan};
 use crate::methods::laws::{BoardStudy, LawMethod, LawSearch, LawTable, Wanted};
+use crate::methods::misere::{MisereSum, MisereTable};
 use crate::methods::{
     Attempt, Computing, Context, Convention, ExactBoards, Filling, Jumping, Looking, Method, Split,
     Sum, TableQuery, Tabulated,
@@ -63,6 +64,9 @@ fn solve_as_given(
             methods.push(Box::new(BoardStudy::new(only, wanted)));
         }
     }
+    if admits_laws(convention) && convention.settings.misere {
+        methods.push(Box::new(MisereSum::new(sum)));
+    }
     if may_refuse {
         methods.push(Box::new(Jumping::new(sum, convention, wanted.as_ref())));
         if convention.settings.loopy {
@@ -94,7 +98,10 @@ where
         .corners()
         .filter(|_| by_laws && (T::IS_TOTAL || query.afford(&context.budget).is_ok()));
     let wanted = corners.map(|[_, last]| Wanted::of_table(query.game, last, &convention));
-    let mut methods: Methods<T> = vec![Box::new(Filling::new(query))];
+    let by_quotient = by_laws && convention.settings.misere;
+    let by_quotient = by_quotient.then(|| MisereTable::new(query, context)).flatten();
+    let mut methods: Methods<T> = vec![Box::new(Filling::new(query, by_quotient.is_some()))];
+    methods.extend(by_quotient.map(|method| Box::new(method) as _));
     if let Some(wanted) = &wanted {
         methods.extend(T::shortcut(query));
         methods.push(Box::new(LawTable::new(query, wanted, convention.kind())));

@@ -1,4 +1,4 @@
-//! The questions: solve, table, law, check and play.
+//! The questions: solve, table, law, quotient, check and play.
 //!
 //! Each reads what it is given, has the planner choose among the methods, and shapes the answer.
 //! None chooses a method itself. All the questions of one `Context` share its budget and its work.
@@ -7,6 +7,7 @@ mod blame;
 pub(crate) mod check;
 pub(crate) mod law;
 mod play;
+pub(crate) mod quotient;
 pub(crate) mod solve;
 pub(crate) mod table;
 

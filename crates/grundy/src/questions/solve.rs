@@ -3,7 +3,7 @@
 use grundy_core::Limit;
 
 use super::blame;
-use crate::methods::{Context, Sum, working};
+use crate::methods::{Context, Sum, misere, working};
 use crate::{Error, ErrorKind, Game, Position, Result, Solution, plan};
 
 /// The percentage of the time left that one of several questions may take, until one has run out.
@@ -11,10 +11,15 @@ const FIRST_SHARE: u32 = 90;
 /// Of how many such questions the working is explained.
 const WORKED: usize = 12;
 
+fn answer(sum: &Sum, explains: bool, context: &mut Context) -> Result<Solution> {
+    let genus = context.options.genus.then(|| misere::genus(sum, context)).transpose()?;
+    Ok(Solution { genus: genus.map(Box::new), ..plan::solve(sum, explains, context)? })
+}
+
 pub(crate) fn solve(sum: &Sum, context: &mut Context) -> Result<Solution> {
     context.revive();
     let before = context.budget.spent();
-    let result = plan::solve(sum, true, context);
+    let result = answer(sum, true, context);
     context.explain_engines();
     if let Ok(solution) = &result {
         working::tell(sum, solution, context.budget.spent() - before, context);
@@ -39,7 +44,7 @@ pub(crate) fn solve_each<'a>(
         };
         let result = context.with_share(share, |context| {
             let before = context.budget.spent();
-            let result = plan::solve(sum, index == 0, context);
+            let result = answer(sum, index == 0, context);
             has_run_out |= context.is_late();
             if let (Ok(solution), 0..WORKED) = (&result, index) {
                 working::tell(sum, solution, context.budget.spent() - before, context);

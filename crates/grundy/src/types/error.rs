@@ -126,12 +126,17 @@ impl Error {
     pub(crate) fn into_inner(self) -> grundy_core::Error {
         match self.kind {
             _ if let Some(work) = self.needs => Limit::Work(work).into(),
-            ErrorKind::Input | ErrorKind::Rules => grundy_core::Error::Fault(self.report),
+            ErrorKind::Input | ErrorKind::Rules => self.into_fault(),
             ErrorKind::Time => Limit::Time.into(),
             ErrorKind::Memory => Limit::Memory.into(),
             ErrorKind::Reach | ErrorKind::Unsettled => Limit::Reach(self.report.message).into(),
             ErrorKind::Cancelled => Limit::Interrupted.into(),
         }
+    }
+
+    /// With all its notes, whatever its kind.
+    pub(crate) fn into_fault(self) -> grundy_core::Error {
+        grundy_core::Error::Fault(self.report)
     }
 
     pub(crate) fn from_rules(error: grundy_core::Error) -> Self {

@@ -28,6 +28,7 @@ use crate::types::monitor::WatchedBudget;
 pub struct Options {
     pub(crate) outcome_only: bool,
     pub(crate) moves: usize,
+    pub(crate) genus: bool,
     pub(crate) time: Option<Duration>,
     pub(crate) plain: bool,
     pub(crate) proved: bool,
@@ -45,6 +46,7 @@ impl Default for Options {
         Options {
             outcome_only: false,
             moves: 1,
+            genus: false,
             time: None,
             plain: false,
             proved: false,
@@ -80,6 +82,11 @@ impl Options {
         self.moves(usize::MAX)
     }
 
+    /// Gives each solution its [`Genus`](crate::Genus), whichever way the game is played.
+    pub fn genus(self, genus: bool) -> Self {
+        Options { genus, ..self }
+    }
+
     /// Gives up after this long.
     pub fn time(self, time: Duration) -> Self {
         Options { time: Some(time), ..self }
@@ -96,7 +103,7 @@ impl Options {
         Options { threads: Some(threads), ..self }
     }
 
-    /// Keeps the values of a table or a summary in this file, and goes on from those in it.
+    /// Keeps the work of a table, a summary or a quotient in this file, and goes on from that in it.
     ///
     /// It is saved at intervals, at the end and at any limit, and serves other ranges too. A file
     /// that is damaged, or of other rules, constants or convention, is an

@@ -4,7 +4,7 @@ use std::fmt;
 
 use grundy_core::{Answer, Part};
 
-use crate::{Conjecture, Nimber, Position};
+use crate::{Conjecture, Genus, Nimber, Position};
 
 /// Who wins with best play. `Display` writes the usual letter: `N`, `P` or `D`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,8 @@ pub enum Status {
     /// A law that held on the positions where it was tried, and no more. An answer has it only
     /// under [`Options::unproved`](crate::Options::unproved).
     Checked,
+    /// A limit was met first. Only a [`Quotient`](crate::Quotient) has it.
+    Partial,
 }
 
 impl fmt::Display for Status {
@@ -62,6 +64,7 @@ impl fmt::Display for Status {
             Status::Computed => "computed",
             Status::Proved => "proved",
             Status::Checked => "checked",
+            Status::Partial => "partial",
         })
     }
 }
@@ -76,6 +79,7 @@ pub struct Solution {
     pub(crate) moves_complete: bool,
     pub(crate) move_count: Option<u64>,
     pub(crate) parts: usize,
+    pub(crate) genus: Option<Box<Genus>>,
     pub(crate) conjecture: Option<Box<Conjecture>>,
 }
 
@@ -102,6 +106,7 @@ impl Solution {
             moves_complete: answer.moves_complete,
             move_count: None,
             parts: sum.len(),
+            genus: None,
             conjecture: None,
         }
     }
@@ -125,6 +130,11 @@ impl Solution {
     /// The nimber that an unproved law predicts, where only the outcome is settled.
     pub fn conjecture(&self) -> Option<&Conjecture> {
         self.conjecture.as_deref()
+    }
+
+    /// The genus, if [`Options::genus`](crate::Options::genus) asked for it.
+    pub fn genus(&self) -> Option<&Genus> {
+        self.genus.as_deref()
     }
 
     /// What the answer rests on.

@@ -2,18 +2,22 @@
 
 mod eventual;
 mod linear;
+mod repetition;
 mod tail;
 #[cfg(test)]
 mod tests;
 mod theorems;
 
 use grundy_core::{Budget, Work};
+use num_integer::Integer;
 
-use self::tail::Tail;
+pub use self::repetition::Repetition;
+pub use self::tail::Tail;
 use self::theorems::Theorem;
 use super::{Case, Proof, Prover, Verdict};
 use crate::model::Model;
-use crate::{Form, Grid, Law, Point};
+use crate::period::{Cycle, Period};
+use crate::{Form, Grid, Law, MisereCycle, Point};
 
 /// The most positions from 0 to a table's first that are looked at, to see that none is valid.
 const MOST_SKIPPED: i64 = 1 << 20;
@@ -31,16 +35,23 @@ impl Prover for Periodicity {
         case: &mut dyn Case,
         budget: &Budget,
     ) -> grundy_core::Result<Verdict> {
-        let (model, reach) =
-            match case.model(budget)?.and_then(|model| Ok((theorem(law, &model)?.reach, model))) {
-                Ok((reach, model)) => (model, reach.max(1) as u64),
-                Err(why) => return Ok(Verdict::Unproved(why)),
-            };
+        let model = match case.model(budget)? {
+            Ok(model) => model,
+            Err(why) => return Ok(Verdict::Unproved(why)),
+        };
+        let theorem = match (theorem(law, &model), period(law)) {
+            (Ok(theorem), _) => theorem,
+            (_, Ok((_, cycle))) if let Some(known) = case.oracle().misere_cycle(budget)? => {
+                by_quotient(cycle, known)
+            }
+            (Err(why), _) => return Ok(Verdict::Unproved(why)),
+        };
+        let reach = theorem.reach.max(1) as u64;
         let misere = case.oracle().is_misere();
         let Some(table) = case.table_to(reach, budget)? else {
             return Ok(Verdict::Unproved(format!("its theorem needs the heaps below {reach}")));
         };
-        let verdict = by_period(law, &model, misere, table);
+        let verdict = by_theorem(theorem, law, &model, misere, table);
         // The proof is made, whether or not that overran the allowance.
         drop(budget.spend(Work(20) * table.values.len() as u64));
         Ok(verdict)
@@ -54,10 +65,12 @@ pub fn period_reach(law: &Law, model: &Model) -> Option<u64> {
 
 /// `grid` has the game's values as typed, from 0 or the first valid heap up to [`period_reach`].
 pub fn by_period(law: &Law, model: &Model, misere: bool, grid: &Grid) -> Verdict {
-    let Theorem { method, reach, step } = match theorem(law, model) {
-        Ok(theorem) => theorem,
-        Err(obstacle) => return Verdict::Unproved(obstacle),
-    };
+    let decide = |theorem| by_theorem(theorem, law, model, misere, grid);
+    theorem(law, model).map_or_else(Verdict::Unproved, decide)
+}
+
+fn by_theorem(theorem: Theorem, law: &Law, model: &Model, misere: bool, grid: &Grid) -> Verdict {
+    let Theorem { method, reach, step } = theorem;
     let [axis] = grid.axes[..] else { return Verdict::Unproved("the table is no sequence".into()) };
     let is_invalid = |heap| model.entry.valid.value(&[heap]) == Some(0);
     if axis.low > MOST_SKIPPED || !(0..axis.low).all(is_invalid) {
@@ -86,12 +99,27 @@ pub fn by_period(law: &Law, model: &Model, misere: bool, grid: &Grid) -> Verdict
     Verdict::Proved(Proof::new(method, format!("{base}\n{step}")))
 }
 
-fn theorem(law: &Law, model: &Model) -> Result<Theorem, String> {
+fn period(law: &Law) -> Result<(&Period, &Cycle), String> {
     let Form::Period(period) = &law.form else { return Err("the law is no period".to_owned()) };
     let cycle = period.only_cycle().ok_or("a position is not one heap")?;
     if !law.exceptions.is_empty() {
         return Err("the period has exceptions past its preperiod".to_owned());
     }
+    Ok((period, cycle))
+}
+
+/// Two cycles that agree over a lap of both agree for ever.
+fn by_quotient(cycle: &Cycle, known: MisereCycle) -> Theorem {
+    let lap = (cycle.length as i128).lcm(&known.length.into());
+    Theorem {
+        method: "the misère quotient",
+        reach: i128::from(cycle.start()).max(known.start.into()) + lap,
+        step: format!("Both repeat after {lap} heaps, since {}.", known.grounds),
+    }
+}
+
+fn theorem(law: &Law, model: &Model) -> Result<Theorem, String> {
+    let (period, cycle) = period(law)?;
     let mut theorem = theorems::theorem(period, cycle, law.about, &Tail::of(model)?)?;
     theorem.reach = theorem.reach.max(i128::from(cycle.start()) + cycle.length as i128);
     Ok(theorem)

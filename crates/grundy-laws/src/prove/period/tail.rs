@@ -10,7 +10,7 @@ const GREATEST_MODULUS: i128 = 1 << 12;
 
 /// What the rules do to a heap from `threshold` up. It depends only on the heap modulo `modulus`.
 #[derive(Debug)]
-pub(super) struct Tail {
+pub struct Tail {
     pub(super) threshold: i128,
     pub(super) modulus: i128,
     /// From here up, what the user types is valid, and is the heap.
@@ -49,7 +49,7 @@ pub(super) enum Rest {
 
 impl Tail {
     /// Or what stands in the way.
-    pub(super) fn of(model: &Model) -> Result<Self, String> {
+    pub fn of(model: &Model) -> Result<Self, String> {
         if model.arguments.len() != 1 || model.entry.arguments.len() != 1 {
             return Err("a position is not one heap".to_owned());
         }
@@ -96,7 +96,7 @@ impl Tail {
         self.ways.iter().map(|way| way.take).max().unwrap_or(0)
     }
 
-    pub(super) fn leaves_sums(&self) -> bool {
+    pub fn leaves_sums(&self) -> bool {
         self.ways.iter().any(|way| way.fixed.len() as i128 + way.rest.heaps() > 1)
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn theorem(
     let saltus = i128::from(saltus) * (lap / length);
     let claim = Claim { period, tail, known_from, start, lap, saltus };
     let theorem = match saltus {
-        0 => claim.repeats(),
+        0 => repeats(tail, start, lap),
         _ if tail.leaves_sums() => {
             claim.austin().ok_or("Austin's theorem does not cover this saltus")?
         }
@@ -61,39 +61,38 @@ pub(super) fn theorem(
     Ok(theorem)
 }
 
+/// From the first heap of the induction on, each move of `n + p` has a part of at least
+/// `n0 + p`, and is a move of `n` once that part loses `p`; and the other way round.
+pub(super) fn repeats(tail: &Tail, start: i128, lap: i128) -> Theorem {
+    let first = tail.ways.iter().map(|way| match way.rest {
+        Rest::Nothing => start,
+        Rest::Heap => start + way.take,
+        // The smaller heaps then include a whole lap.
+        Rest::AnySmaller { least } => start.max(least) + lap + way.take,
+        Rest::Split { heaps, least, large, gap } => {
+            // Where the heaps must differ, it may be the smaller that loses a lap.
+            let spare = if gap > 0 { lap + gap } else { 0 };
+            heaps * start.max(least).max(large) + (heaps - 1) * lap + way.take + spare
+        }
+    });
+    let first = first.fold(start.max(tail.threshold), i128::max);
+    let heaps = tail.ways.iter().map(|way| way.rest.heaps()).max();
+    let method = match heaps {
+        Some(2) => "Guy and Smith's theorem",
+        Some(3) => "Guy and Smith's theorem, for splits in three",
+        _ => "the window argument",
+    };
+    let step = format!(
+        "From n = {first} on, the moves of n + {lap} and of n match: the heaps that they leave \
+         are the same, or differ by {lap} and are at least {start}. By induction both have \
+         options of the same values, and so the same value."
+    );
+    Theorem { method, reach: first + lap, step }
+}
+
 impl Claim<'_> {
     fn value(&self, heap: i128) -> Option<i128> {
         self.period.value(&[i64::try_from(heap).ok()?]).map(i128::from)
-    }
-
-    /// From the first heap of the induction on, each move of `n + p` has a part of at least
-    /// `n0 + p`, and is a move of `n` once that part loses `p`; and the other way round.
-    fn repeats(&self) -> Theorem {
-        let Self { tail, start, lap, .. } = *self;
-        let first = tail.ways.iter().map(|way| match way.rest {
-            Rest::Nothing => start,
-            Rest::Heap => start + way.take,
-            // The smaller heaps then include a whole lap.
-            Rest::AnySmaller { least } => start.max(least) + lap + way.take,
-            Rest::Split { heaps, least, large, gap } => {
-                // Where the heaps must differ, it may be the smaller that loses a lap.
-                let spare = if gap > 0 { lap + gap } else { 0 };
-                heaps * start.max(least).max(large) + (heaps - 1) * lap + way.take + spare
-            }
-        });
-        let first = first.fold(start.max(tail.threshold), i128::max);
-        let heaps = tail.ways.iter().map(|way| way.rest.heaps()).max();
-        let method = match heaps {
-            Some(2) => "Guy and Smith's theorem",
-            Some(3) => "Guy and Smith's theorem, for splits in three",
-            _ => "the window argument",
-        };
-        let step = format!(
-            "From n = {first} on, the moves of n + {lap} and of n match: the heaps that they leave \
-             are the same, or differ by {lap} and are at least {start}. By induction both have \
-             options of the same values, and so the same value."
-        );
-        Theorem { method, reach: first + lap, step }
     }
 
     /// For moves that leave one heap. Values up to `small` come from heaps so early that `n` and

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use grundy_core::{
     Axis, Budget, Error as Inner, Limit, Outcome, Part, Question, Result, Solver, Span, Table, Work,
 };
-use grundy_laws::{Explored, GameOracle, Grid};
+use grundy_laws::{Explored, GameOracle, Grid, MisereCycle};
 use grundy_model::arrays::{self, Kind};
 use grundy_model::far::FarRules;
 use grundy_model::model::Model;
 use grundy_model::{ArgumentKind, Domain, Packing, Point, ValueKind};
 
 use crate::methods::Convention;
+use crate::methods::misere::MisereHeaps;
 use crate::{Error, Game, Options, Position};
 
 /// Rules that fail on all but one position in so many take other positions than these.
@@ -25,12 +26,17 @@ pub(crate) struct RulesOracle {
     options: Options,
     /// The game under each choice of constants so far.
     variants: BTreeMap<Vec<i64>, Game>,
+    /// Where a position is one heap in misère play.
+    heaps: Option<MisereHeaps>,
 }
 
 impl RulesOracle {
     pub(crate) fn new(game: &Game, domain: &Domain, options: &Options) -> Self {
         let (game, domain, options) = (game.clone(), domain.clone(), options.quiet());
-        RulesOracle { game, domain, options, variants: BTreeMap::new() }
+        let is_heap = domain.packing == Packing::Lone && domain.constants == 0 && domain.is_flat();
+        let heaps = (is_heap && game.is_misere() && !options.plain)
+            .then(|| MisereHeaps::new(&game, &options));
+        RulesOracle { game, domain, options, variants: BTreeMap::new(), heaps }
     }
 
     /// Where one argument is a tuple of a fixed number of ints, that number.
@@ -119,6 +125,15 @@ impl GameOracle for RulesOracle {
     }
 
     fn grid(&mut self, axes: &[Axis], about: ValueKind, budget: &Budget) -> Result<Grid> {
+        if self.heaps.is_some() {
+            let (mut solver, asked) = (self.solver(&self.game, budget)?, ints(axes, false));
+            let search = || Ok(cells(&solver.table(&asked, true)?).collect());
+            let values = self.heaps.as_mut().map(|heaps| heaps.outcomes(&asked, search, budget));
+            return Ok(Grid {
+                axes: axes.to_vec(),
+                values: values.transpose()?.unwrap_or_default(),
+            });
+        }
         let (own, constants) = axes.split_at(axes.len() - self.domain.constants);
         let count =
             axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.len as usize));
@@ -244,6 +259,10 @@ impl GameOracle for RulesOracle {
         });
         let typed = typed.collect::<std::result::Result<Vec<_>, _>>()?;
         self.game.array_model(&typed, self.domain.packing, budget)
+    }
+
+    fn misere_cycle(&mut self, budget: &Budget) -> Result<Option<MisereCycle>> {
+        self.heaps.as_mut().map_or(Ok(None), |heaps| heaps.cycle(budget))
     }
 
     fn named_constants(&self) -> Vec<i64> {
