@@ -74,7 +74,7 @@ WORKLOADS = [
     ),
     Workload(
         "loopy",
-        "solve bench/scaling/circle.py 1 --set SIZE={n} --moves 0",
+        "solve bench/scaling/circle.py 1 --set SIZE={n} --outcome --moves 0",
         (500_000, 5_000_000),
         positions=lambda n: n,
         moves=lambda n: 2 * (n - 1),

@@ -256,6 +256,9 @@ pub(crate) struct SolveArgs {
     /// Answer each position on a line of its own, not their sum
     #[arg(long)]
     pub(crate) each: bool,
+    /// Say how many moves best play lasts, and give the quickest win first
+    #[arg(long)]
+    pub(crate) remoteness: bool,
     /// Use a law that `grundy law --save` stored
     #[arg(long, value_name = "FILE", conflicts_with = "plain")]
     pub(crate) law: Option<PathBuf>,

@@ -24,7 +24,8 @@ type Term<'a> = (&'a str, &'a [String]);
 
 pub(crate) fn run(args: &SolveArgs, options: Options, monitor: &Monitor) -> Result<()> {
     let terms = terms(&args.game, &args.words)?;
-    let mut solver = Solver::new(&options.moves(args.moves).genus(args.genus));
+    let mut solver =
+        Solver::new(&options.moves(args.moves).genus(args.genus).remoteness(args.remoteness));
     let games = load(&mut solver, &terms, &args.common)?;
     if let Some(path) = &args.law {
         load_law(&mut solver, &games, path)?;

@@ -142,6 +142,11 @@ fn long_searches() {
 }
 
 #[test]
+fn loopy_games() {
+    python(&["crates/grundy-cli/tests/test_loopy.py"]);
+}
+
+#[test]
 fn readings_of_rules() {
     python(&["crates/grundy-cli/tests/test_readings.py"]);
 }

@@ -18,5 +18,10 @@ pub(crate) const REKEY: u64 = 40;
 /// An option of a sum played whole, and each of its parts.
 pub(crate) const SUM: u64 = 80;
 pub(crate) const PART_OF_SUM: u64 = 8;
+/// A position whose moves are kept, and each of those, with their analysis.
+pub(crate) const VERTEX: u64 = 250;
+pub(crate) const EDGE: u64 = 40;
+/// Each byte of a new position in loopy play, where positions may grow without end.
+pub(crate) const NEW_BYTE: u64 = 4;
 /// Putting a family of moves in normal form, and matching it against the kernels.
 pub(crate) const FAMILY: u64 = 5000;

@@ -11,6 +11,7 @@
 //! | `engine` | One game's values: the slow path, plans for keys and memos, and sweeps. |
 //! | `search` | Depth-first search over keys, through every option or by couples. |
 //! | `retrograde` | Outcomes in loopy play, from the moves among numbered positions. |
+//! | `digraph` | Smith's values and remoteness, from the same. |
 //! | `kernels` | Methods that fill a box, where moves have shapes. |
 //! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
 //! | `checkpoint` | Values in a file. |
@@ -21,6 +22,7 @@ mod budget;
 mod cells;
 mod checkpoint;
 mod cost;
+mod digraph;
 mod engine;
 mod error;
 mod games;
@@ -55,7 +57,9 @@ pub use games::{Graph, Heaps};
 pub use interner::{Batch, Decoder, Encoder, Interner, Token};
 pub use layout::{Axis, Digits, Field, Layout, key, ones};
 pub use position::Position;
-pub use question::{Answer, Move, Outcome, Part, Question, Settings};
+pub use question::{
+    Answer, Length, Move, Outcome, Part, Precision, Question, Settings, SmithValue,
+};
 pub use rules::{Call, Filled, Goal, KeyPlan, Readings, Rival, Rules, RulesFactory, Stop};
 pub use search::{LoserSet, Lost};
 pub use shape::{Atom, Coordinate, Family, Shapes, Term};

@@ -51,6 +51,51 @@ pub struct Move {
     pub to: Vec<Position>,
 }
 
+/// The value of a loopy game in normal play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SmithValue {
+    Finite(u32),
+    /// With its exits: the finite values among its options, ascending.
+    Infinite(Vec<u32>),
+}
+
+impl SmithValue {
+    /// The value of the sum of two games.
+    pub(crate) fn plus(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Finite(a), Self::Finite(b)) => Self::Finite(a ^ b),
+            (Self::Finite(nimber), Self::Infinite(mut exits))
+            | (Self::Infinite(mut exits), Self::Finite(nimber)) => {
+                exits.iter_mut().for_each(|exit| *exit ^= nimber);
+                exits.sort_unstable();
+                Self::Infinite(exits)
+            }
+            (Self::Infinite(_), Self::Infinite(_)) => Self::Infinite(Vec::new()),
+        }
+    }
+}
+
+/// How well the length of play must be known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// A bound from above will do, if the exact length takes much longer to find.
+    Bound,
+    Exact,
+    /// Exactly, and after every move too.
+    Whole,
+}
+
+/// How long play lasts if the winner hurries and the loser delays.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Length {
+    pub outcome: Outcome,
+    /// In moves. `None` for a draw.
+    pub remoteness: Option<u32>,
+    /// The best first, whether they win or lose.
+    pub moves: Vec<Move>,
+    pub moves_complete: bool,
+}
+
 /// Who wins with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
@@ -76,6 +121,11 @@ impl Outcome {
             Self::N => 1,
             Self::D => DRAW,
         }
+    }
+
+    /// Of a position from which play lasts so many moves.
+    pub(crate) fn of_remoteness(moves: u32, misere: bool) -> Self {
+        Self::of((moves + u32::from(misere)) % 2)
     }
 
     /// Of a nimber, or of a cell under [`crate::Goal::Outcome`].

@@ -1,6 +1,6 @@
 //! Solving positions and sums.
 
-use grundy::{Position, Solution, Solver};
+use grundy::{Position, Remoteness, Solution, Solver};
 use pyo3::prelude::*;
 
 use crate::game::Game;
@@ -25,6 +25,8 @@ struct Genus {
 pub(crate) struct Answer {
     outcome: char,
     nimber: Option<Value>,
+    exits: Option<Vec<Value>>,
+    remoteness: Option<u64>,
     status: String,
     moves: Vec<Move>,
     moves_complete: bool,
@@ -72,6 +74,8 @@ impl Answer {
         Answer {
             outcome: solution.outcome().letter(),
             nimber: solution.nimber().map(Value::from),
+            exits: solution.exits().map(|exits| exits.iter().cloned().map(Value::from).collect()),
+            remoteness: solution.remoteness().and_then(Remoteness::moves),
             status: solution.status().to_string(),
             moves: moves.collect(),
             moves_complete: solution.moves_complete(),

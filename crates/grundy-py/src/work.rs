@@ -20,6 +20,7 @@ const GRACE: Duration = Duration::from_secs(2);
 #[derive(FromPyObject)]
 pub(crate) struct Work<'py> {
     outcome: bool,
+    remoteness: bool,
     plain: bool,
     proved: bool,
     unproved: bool,
@@ -70,6 +71,7 @@ impl Work<'_> {
         let mut options = Options::new()
             .outcome_only(self.outcome)
             .genus(self.genus)
+            .remoteness(self.remoteness)
             .plain(self.plain)
             .proved(self.proved)
             .unproved(self.unproved)

@@ -70,8 +70,8 @@ pub use input::Layout;
 pub use questions::{CheckReport, Claim, Counterexample, LawReport, Match, Value};
 pub use types::{
     Array, Conjecture, Error, ErrorKind, Genus, Integer, Language, Law, Monitor, Move, Nimber,
-    Options, Outcome, Position, PositionKind, Progress, Quotient, Range, Result, Solution, Status,
-    Summary, Table,
+    Options, Outcome, Position, PositionKind, Progress, Quotient, Range, Remoteness, Result,
+    Solution, Status, Summary, Table,
 };
 
 /// Makes each later limit on memory answer for the whole process, as the `grundy` program's does.

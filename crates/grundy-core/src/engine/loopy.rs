@@ -64,8 +64,10 @@ impl Engine {
         };
         loop {
             let (game, track) = self.track(goal)?;
-            match analysis.list(game, &track.memo).and_then(|done| Ok((done, game.budget.check()?)))
-            {
+            let bytes = game.keys.interner.bytes();
+            let listed = analysis.list(game, &track.memo);
+            game.tab.add(cost::NEW_BYTE * game.keys.interner.bytes().saturating_sub(bytes) as u64);
+            match listed.and_then(|done| Ok((done, game.budget.check()?))) {
                 Ok((true, ())) => return Ok(analysis.finish(&mut track.memo, &game.budget)?),
                 Ok(_) => game.budget.report_positions(analysis.listed),
                 Err(halt) => {
@@ -105,6 +107,12 @@ impl Engine {
             true => Ok(()),
             false => self.analyse(keys.into_iter().map(|&key| key..key + 1).collect()),
         }
+    }
+
+    /// A key's outcome, if an analysis has found it.
+    pub(crate) fn analysed(&self, key: u64) -> Option<Outcome> {
+        let goal = Goal::Outcome { misere: self.settings.misere };
+        self.tracks[goal.index()].as_ref()?.memo.get(key).map(Outcome::of_cell)
     }
 
     fn numbers_directly(&self, positions: u64) -> bool {

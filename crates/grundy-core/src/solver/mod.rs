@@ -5,6 +5,7 @@
 //! returned before its audit, which adds a small share to the work.
 
 mod audit;
+mod loopy;
 mod moves;
 mod tables;
 
@@ -12,7 +13,7 @@ use self::audit::Audit;
 use self::tables::Tabulation;
 use crate::engine::{Canonical, Engine, Symmetries};
 use crate::host::HAS_THREADS;
-use crate::whole::SumSearch;
+use crate::whole::{Lengths, SumSearch, Values};
 use crate::{
     Answer, Budget, Error, Goal, Limit, Outcome, Part, Position, Progress, Question, Result, Rules,
     Settings, SymmetryProver, Tuning,
@@ -29,6 +30,8 @@ pub struct Solver {
     /// One for each engine.
     audits: Vec<Audit>,
     whole: Option<SumSearch>,
+    values: Option<Values>,
+    lengths: Option<Lengths>,
     paused_table: Option<Tabulation>,
     settings: Settings,
     tuning: Tuning,
@@ -56,6 +59,8 @@ impl Solver {
             engines,
             audits,
             whole: None,
+            values: None,
+            lengths: None,
             paused_table: None,
             settings,
             tuning,
@@ -120,7 +125,10 @@ impl Solver {
         if outcome == Outcome::N && question.moves > 0 {
             let found = self.attempt(|solver| {
                 answer.moves.clear();
-                solver.find_moves(sum, question, &mut answer.moves)?;
+                match solver.settings.loopy {
+                    true => answer.moves = solver.find_progress(sum, question)?,
+                    false => solver.find_moves(sum, question, &mut answer.moves)?,
+                }
                 solver.audit_sum(sum, by_nimbers)?;
                 if answer.moves.is_empty() { solver.audit_win_without_move(sum) } else { Ok(()) }
             });
@@ -160,7 +168,7 @@ impl Solver {
         while matches!(result, Err(Error::Limit(Limit::Reach(_))))
             && self.engines.iter_mut().any(Engine::turn_to_canonical)
         {
-            self.whole = None;
+            (self.whole, self.values, self.lengths) = (None, None, None);
             result = work(self);
         }
         for engine in &mut self.engines {
@@ -170,7 +178,7 @@ impl Solver {
         if let Err(error) = &result
             && !error.is_pause()
         {
-            self.whole = None;
+            (self.whole, self.values, self.lengths) = (None, None, None);
             if matches!(error, Error::Limit(Limit::Memory)) {
                 self.engines.iter_mut().for_each(Engine::forget);
                 self.budget.recover_memory();

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use rustc_hash::FxHashSet;
 
 use super::Solver;
-use crate::{Move, Outcome, Part, Position, Question, Result, cost};
+use crate::{Move, Outcome, Part, Position, Precision, Question, Result, cost};
 
 impl Solver {
     /// Adds to `found` the moves that were asked for, from a sum that the player to move wins.
@@ -52,6 +52,17 @@ impl Solver {
             }
         }
         Ok(())
+    }
+
+    /// The winning moves of a loopy sum that make progress. If only one move wins, it does.
+    pub(super) fn find_progress(&mut self, sum: &[Part], question: Question) -> Result<Vec<Move>> {
+        let mut found = Vec::new();
+        self.find_moves(sum, Question { moves: 2, ..question }, &mut found)?;
+        if found.len() < 2 {
+            return Ok(found);
+        }
+        let precision = if question.moves > 1 { Precision::Whole } else { Precision::Exact };
+        Ok(self.measure(sum, precision, question.moves)?.moves)
     }
 
     /// Shows `visit` a part's options as yielded, for as long as it returns true.

@@ -226,6 +226,12 @@ fn check_questions(seed: u64, misere: bool, loopy: bool) -> Vec<String> {
                 }
             }
         }
+        if loopy {
+            // Only the moves that make progress are given, and the quickest come first.
+            assert!(answer.moves.iter().all(|found| winning.contains(found)), "seed {seed}");
+            assert_eq!(answer.moves.is_empty(), winning.is_empty() || moves == 0, "seed {seed}");
+            winning.clone_from(&answer.moves);
+        }
         winning.truncate(moves);
         assert_eq!(answer.outcome, outcome, "seed {seed}");
         assert_eq!(answer.nimber, nimber.filter(|_| !question.outcome_only), "seed {seed}");

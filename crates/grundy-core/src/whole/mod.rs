@@ -2,11 +2,17 @@
 //!
 //! A sum is the sorted list of its parts. Misère play takes a memoised search for outcomes, and
 //! loopy play takes retrograde analysis. Both are linear in the moves between the sums that play
-//! can reach, and those can be as many as the product of the parts' positions.
+//! can reach, and those can be as many as the product of the parts' positions. Smith's [values] spare loopy
+//! normal play that product, and [lengths] tells how long any play lasts.
 
+mod lengths;
 mod parts;
+mod reached;
+mod values;
 
+pub(crate) use self::lengths::Lengths;
 use self::parts::Parts;
+pub(crate) use self::values::Values;
 use crate::budget::Tab;
 use crate::engine::Engine;
 use crate::memo::Memo;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Engine;
 use crate::key::{MORE, NOTHING};
-use crate::{Budget, Layout, Limit, Part, Result};
+use crate::{Budget, Layout, Limit, Outcome, Part, Result};
 
 #[derive(Debug, Default)]
 pub(super) struct Parts {
@@ -74,11 +74,37 @@ impl Parts {
 
     /// The parts that each move leaves, without those known to have no move, which change no sum.
     pub(super) fn options(&self, number: u32) -> impl Iterator<Item = impl Iterator<Item = u32>> {
-        let options = self.entries[number as usize].options.clone().unwrap_or_default();
-        self.options[options].split_inclusive(|part| part & MORE == 0).map(|sum| {
+        self.options[self.places(number)].split_inclusive(|part| part & MORE == 0).map(|sum| {
             let parts = sum.iter().map(|part| part & !MORE).filter(|&part| part != NOTHING);
             parts.map(|part| part as u32).filter(|&part| !self.is_over(part))
         })
+    }
+
+    /// Where the options of an expanded part are, for [`Self::take_option`].
+    pub(super) fn places(&self, number: u32) -> Range<usize> {
+        self.entries[number as usize].options.clone().unwrap_or_default()
+    }
+
+    /// Appends all the parts of the first option in `places`, and passes it.
+    pub(super) fn take_option(&self, places: &mut Range<usize>, sum: &mut Vec<u32>) {
+        for part in places.map(|place| self.options[place]) {
+            sum.extend((part & !MORE != NOTHING).then_some(part as u32));
+            if part & MORE == 0 {
+                break;
+            }
+        }
+    }
+
+    /// As [`Engine::analysed`].
+    pub(super) fn analysed(
+        &mut self,
+        number: u32,
+        engines: &mut [Engine],
+        budget: &Budget,
+    ) -> Result<Option<Outcome>> {
+        let game = self.entries[number as usize].game;
+        self.follow_plan(game, &mut engines[game], budget)?;
+        Ok(engines[game].analysed(self.entries[number as usize].key))
     }
 
     pub(super) fn is_over(&self, number: u32) -> bool {

@@ -50,7 +50,11 @@ class Solution:
     outcome: Outcome
     """`"N"` if the player to move wins, `"P"` if that player loses, and `"D"` for a draw."""
     nimber: int | None
-    """None if only the outcome was found, as in misère and loopy play."""
+    """None if only the outcome was found, as in misère play, or if there are `exits`."""
+    exits: list[int] | None = field(default=None, repr=False)
+    """For a loopy game whose value is infinite, the nimbers among its options, ascending."""
+    remoteness: int | None = field(default=None, repr=False)
+    """With `remoteness=True`, how many moves best play lasts. None for a draw."""
     status: Status
     """`"computed"` from the rules, `"proved"`, or with `unproved=True` only `"checked"`."""
     moves: list[Move]

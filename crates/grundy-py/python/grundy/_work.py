@@ -50,6 +50,8 @@ class Options(TypedDict, total=False):
     """Find only who wins, which is often much faster."""
     genus: bool
     """Give each solution its misère genus."""
+    remoteness: bool
+    """For `solve`: find how many moves best play lasts, and give the quickest win first."""
     time: float | None
     """Give up after this many seconds."""
     memory: int | str | None
@@ -84,6 +86,7 @@ class Work:
             bool(options.get(name)) for name in switches
         )
         self.genus = bool(options.get("genus"))
+        self.remoteness = bool(options.get("remoteness"))
         if self.proved and self.unproved:
             raise InputError(
                 "`proved=True` seeks no conjecture, so `unproved=True` cannot take one"

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use grundy::{Conjecture, Error, Position, Solution, Status};
+use grundy::{Conjecture, Error, Position, Remoteness, Solution, Status};
 use serde::{Serialize, Serializer};
 
 use crate::conjecture::Prediction;
@@ -13,6 +13,11 @@ use crate::misere::GenusKeys;
 struct Answer<'a> {
     outcome: Option<char>,
     nimber: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exits: Option<Vec<Number>>,
+    /// Null for a draw.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    remoteness: Option<Option<u64>>,
     status: Option<StatusName>,
     #[serde(serialize_with = "moves")]
     moves: &'a [grundy::Move],
@@ -51,6 +56,8 @@ impl<'a> Answer<'a> {
         Answer {
             outcome: Some(solution.outcome().letter()),
             nimber: solution.nimber().map(Number::from),
+            exits: solution.exits().map(|exits| exits.iter().cloned().map(Number::from).collect()),
+            remoteness: solution.remoteness().map(Remoteness::moves),
             status: Some(StatusName(solution.status())),
             moves: solution.moves(),
             moves_complete: solution.moves_complete(),

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::{Result, Write};
 
-use grundy::{Conjecture, Error, Game, Law, Move, Outcome, Position, Solution};
+use grundy::{Conjecture, Error, Game, Law, Move, Nimber, Outcome, Position, Remoteness, Solution};
 
 use super::change::change;
 use crate::misere::genus_in_words;
@@ -36,6 +36,12 @@ pub fn write_text(out: &mut impl Write, solution: &Solution, asked: usize) -> Re
     write!(out, "{verdict}.")?;
     if let Some(nimber) = solution.nimber() {
         write!(out, " The nimber is {nimber}.")?;
+    }
+    if let Some(exits) = solution.exits() {
+        write!(out, " The value is {}.", infinite(exits))?;
+    }
+    if let Some(moves) = solution.remoteness().and_then(Remoteness::moves) {
+        write!(out, " Best play lasts {moves} move{}.", if moves == 1 { "" } else { "s" })?;
     }
     if let Some(count) = solution.move_count().filter(|_| solution.outcome() == Outcome::FirstWins)
     {
@@ -109,11 +115,26 @@ pub fn write_line(
     if let Some(genus) = solution.genus() {
         write!(out, ", genus {}", genus_in_words(genus))?;
     }
+    if let Some(exits) = solution.exits() {
+        write!(out, ", {}", infinite(exits))?;
+    }
+    if let Some(moves) = solution.remoteness().and_then(Remoteness::moves) {
+        write!(out, ", remoteness {moves}")?;
+    }
     for (index, winning) in solution.moves().iter().enumerate() {
         let first = if winning.text().is_some() { "" } else { "move " };
         write!(out, ", {}{}", if index == 0 { first } else { "or " }, in_words(winning, solution))?;
     }
     out.write_all(if solution.moves_complete() { b"\n" } else { b" (moves cut short)\n" })
+}
+
+fn infinite(exits: &[Nimber]) -> String {
+    let exits: Vec<String> = exits.iter().map(ToString::to_string).collect();
+    match exits.len() {
+        0 => "infinite with no exit".into(),
+        1 => format!("infinite with exit {}", exits[0]),
+        _ => format!("infinite with exits {{{}}}", exits.join(", ")),
+    }
 }
 
 fn in_words(winning: &Move, solution: &Solution) -> impl Display {

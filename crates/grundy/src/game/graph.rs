@@ -64,6 +64,10 @@ impl Source for GraphFile {
         self.has_cycle
     }
 
+    fn is_finite(&self) -> bool {
+        true
+    }
+
     fn has_name(&self, word: &str) -> bool {
         self.named_vertex(word).is_some()
     }

@@ -82,6 +82,11 @@ pub(crate) trait Source: Send + Sync {
         false
     }
 
+    /// Whether it is known to have finitely many positions.
+    fn is_finite(&self) -> bool {
+        false
+    }
+
     fn description(&self) -> Option<&str> {
         None
     }
@@ -161,6 +166,10 @@ impl Game {
     /// Whether play may repeat a position, and endless play is a draw.
     pub fn is_loopy(&self) -> bool {
         self.source.is_loopy()
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.source.is_finite()
     }
 
     /// The names that [`GameBuilder::set`] accepts.

@@ -197,7 +197,28 @@ impl Engines {
         task: impl FnOnce(&mut CatalogueMethod) -> Result<T>,
     ) -> Result<T> {
         let settings = Convention::of(sum.iter().map(|&(game, _)| game), options)?.settings;
-        let index = self.engine(sum[0].0, settings)?;
+        self.in_engine(sum[0].0, settings, options, task)
+    }
+
+    /// As [`Self::in_place`], with an engine that keeps every part and every move.
+    pub(super) fn as_loopy<T>(
+        &mut self,
+        sum: &Sum,
+        options: &Options,
+        task: impl FnOnce(&mut CatalogueMethod) -> Result<T>,
+    ) -> Result<T> {
+        let settings = Convention::of(sum.iter().map(|&(game, _)| game), options)?.settings;
+        self.in_engine(sum[0].0, Settings { loopy: true, ..settings }, options, task)
+    }
+
+    fn in_engine<T>(
+        &mut self,
+        first: &Game,
+        settings: Settings,
+        options: &Options,
+        task: impl FnOnce(&mut CatalogueMethod) -> Result<T>,
+    ) -> Result<T> {
+        let index = self.engine(first, settings)?;
         let (experts, budget) = (&mut self.experts, self.budget.clone());
         task(&mut CatalogueMethod {
             engine: &mut self.engines[index],

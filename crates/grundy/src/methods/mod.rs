@@ -17,7 +17,7 @@ mod estimate;
 mod filling;
 mod jumping;
 pub(crate) mod laws;
-mod looking;
+pub(crate) mod loopy;
 pub(crate) mod misere;
 mod runaway;
 pub(crate) mod working;
@@ -32,7 +32,6 @@ use self::engine::Engine;
 pub(crate) use self::entries::Split;
 pub(crate) use self::filling::{Filling, TableQuery, Tabulated};
 pub(crate) use self::jumping::Jumping;
-pub(crate) use self::looking::Looking;
 pub(crate) use self::runaway::runaway;
 use crate::{Error, Game, Position, Result, Solution};
 

@@ -2,10 +2,11 @@
 
 use super::{Methods, TURN, Watch, plan};
 use crate::methods::laws::{BoardStudy, LawMethod, LawSearch, LawTable, Wanted};
+use crate::methods::loopy::{Looking, Measuring};
 use crate::methods::misere::{MisereSum, MisereTable};
 use crate::methods::{
-    Attempt, Computing, Context, Convention, ExactBoards, Filling, Jumping, Looking, Method, Split,
-    Sum, TableQuery, Tabulated,
+    Attempt, Computing, Context, Convention, ExactBoards, Filling, Jumping, Method, Split, Sum,
+    TableQuery, Tabulated,
 };
 use crate::{ErrorKind, Result, Solution};
 
@@ -15,7 +16,23 @@ fn admits_laws(convention: &Convention) -> bool {
 
 /// `explains` says whether the engines introduce themselves.
 pub(crate) fn solve(sum: &Sum, explains: bool, context: &mut Context) -> Result<Solution> {
+    let solution = solve_for_value(sum, explains, context)?;
+    if context.options.remoteness {
+        Measuring::complete(sum, solution, context)
+    } else {
+        Ok(solution)
+    }
+}
+
+pub(super) fn solve_for_value(
+    sum: &Sum,
+    explains: bool,
+    context: &mut Context,
+) -> Result<Solution> {
     let convention = Convention::of(sum.iter().map(|&(game, _)| game), &context.options)?;
+    if convention.settings.loopy {
+        return super::loopy::solve(sum, &convention, explains, context);
+    }
     let may_split = admits_laws(&convention) && !convention.settings.misere;
     if may_split && Split::applies(sum, context) {
         // A small position is solved whole, which gives its moves in the order of the rules.
@@ -40,7 +57,7 @@ pub(crate) fn solve(sum: &Sum, explains: bool, context: &mut Context) -> Result<
     solve_as_given(sum, &convention, explains, context)
 }
 
-fn solve_as_given(
+pub(super) fn solve_as_given(
     sum: &Sum,
     convention: &Convention,
     explains: bool,
@@ -71,6 +88,7 @@ fn solve_as_given(
         methods.push(Box::new(Jumping::new(sum, convention, wanted.as_ref())));
         if convention.settings.loopy {
             methods.push(Box::new(Looking::new(sum, convention)));
+            methods.push(Box::new(Measuring::new(sum)));
         } else if !convention.settings.misere {
             methods.push(Box::new(ExactBoards::new(sum, convention, wanted.as_ref())));
         }

@@ -7,6 +7,7 @@
 //! way on every machine; the clock can only end the question.
 
 mod lists;
+mod loopy;
 mod watch;
 
 use grundy_core::Work;

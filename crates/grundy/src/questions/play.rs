@@ -7,12 +7,14 @@ use std::ops::ControlFlow;
 use grundy_core::{Limit, Position as Inner, Work};
 
 use super::solve::solve;
-use crate::methods::{Context, Convention, Sum};
+use crate::methods::{Context, Convention, Sum, loopy};
 use crate::{Error, ErrorKind, Game, Move, Outcome, Position, Result, Solution};
 
 /// For looking through one part's moves, since they may be 10^18; and what each of them costs.
 const LISTING_WORK: Work = Work::millions(1000);
 const MOVE: Work = Work(100);
+/// For finding the quickest win or the slowest loss.
+const MEASURING_WORK: Work = Work::millions(500);
 /// How many moves an error offers in place of an illegal one.
 const OFFERED: usize = 6;
 
@@ -124,13 +126,21 @@ impl Match {
         Err(if moves.is_empty() { error } else { error.help(format!("it can move to {offered}")) })
     }
 
-    /// A move that keeps a win or a draw, or else any move. `None` if there is no move.
+    /// The quickest win, a move that keeps a draw, or the slowest loss. `None` if there is no move.
+    ///
+    /// If half a second's work does not show how long play lasts, it is any move that wins or loses.
     ///
     /// # Errors
     ///
     /// As [`Solver::solve`](crate::Solver::solve), or the position is won but no winning move can be found.
     pub fn best_move(&mut self) -> Result<Option<Move>> {
         let solution = self.solve()?;
+        if solution.outcome != Outcome::Draw && !self.parts.is_empty() {
+            let sum: Vec<_> = self.parts.iter().map(|(game, part)| (game, part.clone())).collect();
+            if let Some(best) = loopy::best_move(&sum, MEASURING_WORK, &mut self.context)? {
+                return Ok(Some(best));
+            }
+        }
         let winning = solution.moves().first();
         if let Some(winning) = winning.filter(|winning| winning.to().is_some()) {
             return Ok(Some(winning.clone()));

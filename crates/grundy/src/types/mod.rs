@@ -29,7 +29,7 @@ pub use self::options::Options;
 pub use self::position::{Position, PositionKind};
 pub use self::quotient::Quotient;
 pub use self::range::Range;
-pub use self::solution::{Move, Outcome, Solution, Status};
+pub use self::solution::{Move, Outcome, Remoteness, Solution, Status};
 pub use self::table::{Summary, Table};
 
 /// All that a game was made from. Two games with one definition have the same moves.

@@ -29,6 +29,7 @@ pub struct Options {
     pub(crate) outcome_only: bool,
     pub(crate) moves: usize,
     pub(crate) genus: bool,
+    pub(crate) remoteness: bool,
     pub(crate) time: Option<Duration>,
     pub(crate) plain: bool,
     pub(crate) proved: bool,
@@ -47,6 +48,7 @@ impl Default for Options {
             outcome_only: false,
             moves: 1,
             genus: false,
+            remoteness: false,
             time: None,
             plain: false,
             proved: false,
@@ -67,7 +69,7 @@ impl Options {
         Self::default()
     }
 
-    /// Finds only who wins, which is often much faster. Misère and loopy play imply it.
+    /// Finds only who wins, which is often much faster. Misère play and loopy tables imply it.
     pub fn outcome_only(self, outcome_only: bool) -> Self {
         Options { outcome_only, ..self }
     }
@@ -85,6 +87,19 @@ impl Options {
     /// Gives each solution its [`Genus`](crate::Genus), whichever way the game is played.
     pub fn genus(self, genus: bool) -> Self {
         Options { genus, ..self }
+    }
+
+    /// Finds how long play lasts too, which takes a search of the whole sum.
+    ///
+    /// ```
+    /// use grundy::{Game, Options, Remoteness};
+    ///
+    /// let solution = Game::named("sub:1,2,3").build()?.solve(15, &Options::new().remoteness(true))?;
+    /// assert_eq!(solution.remoteness(), Some(Remoteness::Finite(7)));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn remoteness(self, remoteness: bool) -> Self {
+        Options { remoteness, ..self }
     }
 
     /// Gives up after this long.
@@ -147,7 +162,7 @@ impl Options {
     /// For work on the side, of which the user hears nothing.
     pub(crate) fn quiet(&self) -> Self {
         let (explain, warn) = Default::default();
-        Options { explain, warn, checkpoint: None, ..self.clone() }
+        Options { explain, warn, checkpoint: None, remoteness: false, ..self.clone() }
     }
 
     /// The work that the limit on time stands for. Choices go by this, and never by the clock.

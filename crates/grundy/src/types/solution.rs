@@ -69,12 +69,33 @@ impl fmt::Display for Status {
     }
 }
 
+/// Smith's remoteness: how long play lasts if the winner hurries and the loser delays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Remoteness {
+    /// So many moves, those of both players counted.
+    Finite(u64),
+    /// It is a draw.
+    Infinite,
+}
+
+impl Remoteness {
+    /// The number of moves, unless it is infinite.
+    pub fn moves(self) -> Option<u64> {
+        match self {
+            Remoteness::Finite(moves) => Some(moves),
+            Remoteness::Infinite => None,
+        }
+    }
+}
+
 /// Who wins a position or a sum, and how.
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub(crate) outcome: Outcome,
     pub(crate) nimber: Option<Nimber>,
     pub(crate) status: Status,
+    pub(crate) exits: Option<Vec<Nimber>>,
+    pub(crate) remoteness: Option<Remoteness>,
     pub(crate) moves: Vec<Move>,
     pub(crate) moves_complete: bool,
     pub(crate) move_count: Option<u64>,
@@ -102,6 +123,8 @@ impl Solution {
             outcome: Outcome::of(answer.outcome),
             nimber: answer.nimber.map(|value| u64::from(value).into()),
             status,
+            exits: None,
+            remoteness: None,
             moves: moves.collect(),
             moves_complete: answer.moves_complete,
             move_count: None,
@@ -122,9 +145,28 @@ impl Solution {
         self.outcome
     }
 
-    /// The nimber, unless only the outcome was found, as in misère and loopy play.
+    /// The nimber, unless only the outcome was found, as in misère play, or there are [exits](Self::exits).
     pub fn nimber(&self) -> Option<Nimber> {
         self.nimber.clone()
+    }
+
+    /// For a loopy game whose value is infinite, the nimbers among its options, ascending.
+    ///
+    /// ```
+    /// use grundy::{Game, Nimber, Options};
+    ///
+    /// let game = Game::source("LOOPY = True\ndef moves(n): return range(n + 1) if n else []").build()?;
+    /// let solution = game.solve(1, &Options::new())?;
+    /// assert_eq!((solution.nimber(), solution.exits()), (None, Some(&[Nimber::from(0)][..])));
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn exits(&self) -> Option<&[Nimber]> {
+        self.exits.as_deref()
+    }
+
+    /// How long play lasts, if [`Options::remoteness`](crate::Options::remoteness) asked.
+    pub fn remoteness(&self) -> Option<Remoteness> {
+        self.remoteness
     }
 
     /// The nimber that an unproved law predicts, where only the outcome is settled.
@@ -143,6 +185,9 @@ impl Solution {
     }
 
     /// Winning moves, as many as were asked for: by part, and then in the order of the rules.
+    ///
+    /// In loopy play they are only those that make progress. Where the remoteness was asked for,
+    /// and in one loopy part, the quickest come first.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }

@@ -8,7 +8,9 @@ mod normal;
 mod table;
 mod written;
 
-use grundy_core::{Budget, Limit, Part, Position as Inner, Question, Result as CoreResult};
+use grundy_core::{
+    Answer, Budget, Limit, Part, Position as Inner, Question, Result as CoreResult, Solver,
+};
 use grundy_games::{DynTheory, Expert, Piece};
 
 pub(super) use self::table::prove_table;
@@ -204,8 +206,24 @@ impl CatalogueMethod<'_> {
         }
     }
 
-    /// The whole sum from the rule files, with the moves put in words.
-    fn by_rules(&mut self, terms: &[Term], convention: &Convention) -> CoreResult<Verdict> {
+    /// What `ask` finds of the whole sum, as the rule files hold it.
+    pub(super) fn played_whole(
+        &mut self,
+        sum: &[(&Game, Position)],
+        ask: impl FnOnce(&mut Solver, &[Part]) -> CoreResult<Answer>,
+    ) -> Result<Solution> {
+        let terms = self.enter(sum)?;
+        self.check_company(&terms)?;
+        let parts = self.parts(&terms).map_err(Error::from_rules)?;
+        let answer = ask(self.engine.core(), &parts).map_err(Error::from_rules)?;
+        let verdict = self.in_words(&terms, &parts, answer);
+        let mut solution = Solution::of_nothing(true);
+        (solution.outcome, solution.parts) = (crate::Outcome::of(verdict.outcome), parts.len());
+        (solution.moves, solution.moves_complete) = (verdict.moves, verdict.moves_complete);
+        Ok(solution)
+    }
+
+    fn parts(&mut self, terms: &[Term]) -> CoreResult<Vec<Part>> {
         if terms.iter().map(Term::copies).sum::<u64>() > MAX_PARTS {
             return Err(Limit::Reach(format!("the rule file can take {MAX_PARTS} parts")).into());
         }
@@ -215,25 +233,35 @@ impl CatalogueMethod<'_> {
             let shortfall = self.experts.of(term).and_then(|expert| expert.shortfall());
             warn_of(shortfall.filter(|_| self.explains), self.experts.name(term), self.options);
         }
+        Ok(parts)
+    }
+
+    /// The whole sum from the rule files, with the moves put in words.
+    fn by_rules(&mut self, terms: &[Term], convention: &Convention) -> CoreResult<Verdict> {
+        let parts = self.parts(terms)?;
         if self.explains {
             self.options.explain.tell(|| self.engine.introduce(convention, parts.first()));
         }
         let question =
             Question { outcome_only: convention.outcome_only, moves: self.options.moves };
         let answer = self.engine.core().solve(&parts, question)?;
+        Ok(self.in_words(terms, &parts, answer))
+    }
+
+    fn in_words(&mut self, terms: &[Term], parts: &[Part], answer: Answer) -> Verdict {
         let in_words = |found: grundy_core::Move| {
             let term = &terms[terms.partition_point(|term| term.first <= found.part) - 1];
             let text = self.describe(term, &found.to);
             let from = Some(parts[found.part].position.clone());
             Move::new(found.part, from, grundy_games::Move { to: Some(found.to), text })
         };
-        Ok(Verdict {
+        Verdict {
             outcome: answer.outcome,
             nimber: answer.nimber.map(Into::into),
             status: Status::Computed,
             moves: answer.moves.into_iter().map(in_words).collect(),
             moves_complete: answer.moves_complete,
-        })
+        }
     }
 
     fn describe(&mut self, term: &Term, to: &[Inner]) -> Option<String> {

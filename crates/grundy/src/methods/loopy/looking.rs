@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 use grundy_core::{Answer, Budget, Limit, Move, Outcome, Part, Position, Rules, Work};
 
-use super::{Attempt, Context, Convention, Estimate, Method, Sum};
+use crate::methods::{Attempt, Context, Convention, Estimate, Method, Sum};
 use crate::{Error, Result, Solution, Status};
 
 const DEEPEST: u32 = 12;
@@ -26,8 +26,16 @@ enum Claim {
     Lost,
 }
 
-/// For a claim of a position, whether it holds, or else the depth that did not tell.
-type Findings = HashMap<(Position, Claim), std::result::Result<bool, u32>>;
+/// What is known of a claim.
+#[derive(Clone, Copy, Default)]
+struct Finding {
+    /// The greatest depth that did not tell.
+    in_vain: u32,
+    /// Whether it holds, and the least depth that told.
+    told: Option<(bool, u32)>,
+}
+
+type Findings = HashMap<(Position, Claim), Finding>;
 
 pub(crate) struct Looking<'a> {
     sum: &'a Sum<'a>,
@@ -69,10 +77,12 @@ impl Look<'_> {
         depth: u32,
     ) -> grundy_core::Result<Option<bool>> {
         let key = (position.clone(), claim);
-        match self.findings.get(&key).copied().unwrap_or(Err(0)) {
-            Ok(holds) => return Ok(Some(holds)),
-            Err(tried) if tried >= depth => return Ok(None),
-            Err(_) => {}
+        let finding = self.findings.get(&key).copied().unwrap_or_default();
+        match finding.told {
+            // A deeper proof is not used, so that the win which is found is the quickest.
+            Some((holds, least)) if !holds || least <= depth => return Ok(Some(holds)),
+            _ if finding.in_vain >= depth => return Ok(None),
+            _ => {}
         }
         let is_won = claim == Claim::Won;
         // At the last step it is only seen whether play is over, which takes one move at most.
@@ -98,7 +108,11 @@ impl Look<'_> {
             }
         };
         if depth > 1 {
-            self.findings.insert(key, holds.ok_or(depth));
+            let finding = self.findings.entry(key).or_default();
+            match holds {
+                Some(holds) => finding.told = Some((holds, depth)),
+                None => finding.in_vain = depth,
+            }
         }
         Ok(holds)
     }
