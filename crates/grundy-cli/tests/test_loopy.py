@@ -215,6 +215,15 @@ class Loopy(ProgramTest):
     def test_a_remoteness_that_is_out_of_reach_is_refused(self):
         self.refused(["solve", "nim", HUGE, 5, "--remoteness"], "remoteness", status=3)
 
+    def test_a_law_of_outcomes_is_sought_unless_there_is_a_draw(self):
+        rules = "LOOPY = True\ndef moves(n):\n yield from range(max(n - 3, 0), n)\n if {}: yield {}"
+        self.save("back.py", rules.format("n % 4 == 2", "n + 1"))
+        law = self.text("law", "back.py", "0..999")
+        self.assertIn("P exactly when n % 4 == 0", law)
+        self.assertIn("Not proved", law)
+        self.save("pass.py", rules.format("n == 40", "n"))
+        self.refused(["law", "pass.py"], "40 is a draw")
+
     def test_play_wins_fast_and_loses_slowly(self):
         self.save("g.txt", "win slow\nwin end\nslow a\na end\nloss a\nloss b\nb slow\n")
         for start, reply in [("win", "end"), ("loss", "b")]:

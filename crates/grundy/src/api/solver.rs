@@ -119,7 +119,7 @@ impl Solver {
     ///
     /// # Errors
     ///
-    /// The game is loopy, no law takes its positions, the ranges do not suit it, or
+    /// The game has a draw, no law takes its positions, the ranges do not suit it, or
     /// even its smallest positions cannot be computed. To find no law is no error.
     pub fn law(&mut self, game: &Game, ranges: &[Range]) -> Result<LawReport> {
         law::law(game, ranges, law::Source::Rules, self.revived())

@@ -1,7 +1,8 @@
 //! The laws that a solver has been given or has sought, and the values that they give.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Position, Work};
@@ -64,6 +65,7 @@ pub(crate) struct DomainSearch {
     /// Why the first domain was of no use.
     pub(crate) failure: Option<Error>,
     pub(crate) spent: Work,
+    draw: Rc<OnceCell<Error>>,
 }
 
 impl DomainSearch {
@@ -85,6 +87,7 @@ impl DomainSearch {
             untried,
             search: None,
             failure: None,
+            draw: Rc::default(),
             spent: Work::ZERO,
         }
     }
@@ -123,11 +126,12 @@ impl DomainSearch {
         self.search.as_ref()?.limited()
     }
 
-    /// It fails only if the time is up, or the work is cancelled.
+    /// It fails only if the time is up, the work is cancelled, or a loopy game has a draw.
     pub(crate) fn step(&mut self, options: &Options, budget: &Budget) -> Result<()> {
         if self.search.is_none() {
             self.search = self.untried.pop().map(|spec| {
-                let oracle = RulesOracle::new(&self.game, &spec.domain, options);
+                let mut oracle = RulesOracle::new(&self.game, &spec.domain, options);
+                oracle.draw = self.draw.clone();
                 Search::new(spec, Box::new(oracle))
             });
         }
@@ -135,6 +139,7 @@ impl DomainSearch {
         let result = search.step(budget).map_err(Error::from_rules);
         self.spent += budget.spent() - before;
         match result {
+            _ if let Some(draw) = self.draw.get() => Err(draw.clone()),
             Err(error) if !matches!(error.kind(), ErrorKind::Time | ErrorKind::Cancelled) => {
                 if search.has_values() {
                     search.give_up();

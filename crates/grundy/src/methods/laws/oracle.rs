@@ -1,6 +1,8 @@
 //! A game as the search for a law examines it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use grundy_core::{
     Axis, Budget, Error as Inner, Limit, Outcome, Part, Question, Result, Solver, Span, Table, Work,
@@ -20,6 +22,9 @@ const FEWEST_SUITED: usize = 8;
 /// What a position that is asked about alone costs, besides its search.
 const QUESTION: Work = Work(25_000);
 
+/// The provers reason by induction on play.
+const NO_PROVER: &str = "no prover takes a game in which play may loop";
+
 pub(crate) struct RulesOracle {
     game: Game,
     domain: Domain,
@@ -28,15 +33,23 @@ pub(crate) struct RulesOracle {
     variants: BTreeMap<Vec<i64>, Game>,
     /// Where a position is one heap in misère play.
     heaps: Option<MisereHeaps>,
+    /// The first draw that was met. A law tells only wins from losses, so none can then hold.
+    pub(super) draw: Rc<OnceCell<Error>>,
 }
 
 impl RulesOracle {
     pub(crate) fn new(game: &Game, domain: &Domain, options: &Options) -> Self {
         let (game, domain, options) = (game.clone(), domain.clone(), options.quiet());
         let is_heap = domain.packing == Packing::Lone && domain.constants == 0 && domain.is_flat();
-        let heaps = (is_heap && game.is_misere() && !options.plain)
+        let heaps = (is_heap && game.is_misere() && !game.is_loopy() && !options.plain)
             .then(|| MisereHeaps::new(&game, &options));
-        RulesOracle { game, domain, options, variants: BTreeMap::new(), heaps }
+        RulesOracle { game, domain, options, variants: BTreeMap::new(), heaps, draw: Rc::default() }
+    }
+
+    fn refuse_draw(&self, at: &grundy_core::Position) -> Inner {
+        let cause = format!("{} is a draw, and a law tells only wins from losses", at.brief());
+        let error = || Error::input(cause).help("look for the pattern in `grundy table`");
+        self.draw.get_or_init(error).clone().into_inner()
     }
 
     /// Where one argument is a tuple of a fixed number of ints, that number.
@@ -77,7 +90,12 @@ impl RulesOracle {
         about: ValueKind,
         budget: &Budget,
     ) -> Result<Table> {
-        self.solver(game, budget)?.table(positions, about == ValueKind::Outcomes)
+        let table = self.solver(game, budget)?.table(positions, about == ValueKind::Outcomes)?;
+        let mut cells = 0..if game.is_loopy() { table.count() } else { 0 };
+        match cells.find(|&cell| table.outcome(cell) == Some(Outcome::D)) {
+            Some(cell) => Err(self.refuse_draw(&positions.get(cell))),
+            None => Ok(table),
+        }
     }
 
     /// A point's value, and a P-position that it moves to. `None` if it is not valid.
@@ -94,6 +112,9 @@ impl RulesOracle {
         let sum: Vec<Part> = parts.into_iter().map(|position| Part { game: 0, position }).collect();
         let answer =
             solver.solve(&sum, Question { outcome_only: about == ValueKind::Outcomes, moves })?;
+        if answer.outcome == Outcome::D {
+            return Err(self.refuse_draw(&self.domain.position(at)));
+        }
         let mut loss = None;
         if let Some([option]) = answer.moves.first().map(|found| &found.to[..])
             && solver
@@ -233,6 +254,7 @@ impl GameOracle for RulesOracle {
         let constants: Vec<_> =
             self.domain.arguments[own..].iter().map(|constant| &*constant.name).collect();
         match &constants[..] {
+            _ if self.game.is_loopy() => Err(NO_PROVER.into()),
             [] => self.game.model_with_runs(self.length(), budget),
             _ if self.length().is_some() => Err("no prover takes a tuple".into()),
             constants => self.game.model_over(constants, budget),
@@ -240,7 +262,9 @@ impl GameOracle for RulesOracle {
     }
 
     fn array_model(&mut self, budget: &Budget) -> std::result::Result<arrays::Model, String> {
-        if self.domain.constants > 0 {
+        if self.game.is_loopy() {
+            return Err(NO_PROVER.into());
+        } else if self.domain.constants > 0 {
             return Err("rules on sequences are read at one value of each constant".into());
         } else if let [only] = &self.domain.arguments[..]
             && only.kind == ArgumentKind::Tree

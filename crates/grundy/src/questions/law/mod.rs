@@ -111,12 +111,6 @@ pub(crate) fn law(
 
 fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) -> Result<LawReport> {
     let is_fixed = source == Source::Ranges;
-    if game.is_loopy() {
-        return Err(Error::input(
-            "no law is sought for a loopy game, whose positions may be draws",
-        )
-        .help("look for the pattern in `grundy table`"));
-    }
     let about = Convention::of([game].into_iter(), &context.options)?.kind();
     let (allowance, (domains, asked)) =
         (law_allowance(&context.options), domains(game, ranges, &context.budget)?);
@@ -167,7 +161,7 @@ fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) ->
     let watch = Watch::new(root.iter().map(|root| (game, root.clone())), context);
     let is_cut_short = match context.with_share(share, |context| plan(methods, watch, context)) {
         Err(error)
-            if error.kind() == ErrorKind::Cancelled
+            if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Input)
                 || error.kind() == ErrorKind::Time && is_fixed =>
         {
             return Err(error);
@@ -189,6 +183,10 @@ fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) ->
         }
         (.., Some(error)) if ranges.is_empty() && error.kind() == ErrorKind::Rules => {
             Err(error.note("with no RANGE, the rules were tried on integers, tuples and sets, from 0, 1 and 2 up"))
+        }
+        (.., None) if game.is_loopy() && context.budget.check().is_ok() => {
+            Err(Error::new(ErrorKind::Reach, "no table of this loopy game could be computed")
+                .help("a law needs one, so bound the moves that let a position grow"))
         }
         (.., failure) => Err(failure.or(context.budget.check().err().map(Error::from_rules)).unwrap_or_else(unsuitable)),
     };
