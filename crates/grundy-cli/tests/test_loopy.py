@@ -15,7 +15,7 @@ TRAP = """
 LOOPY = True
 def moves(n, junk):
     if junk:
-        yield from [(n, 2 * junk), (n, 2 * junk + 1)][: 1 + (junk < 64)]
+        yield n, junk + 1
     elif n:
         yield n - 1, 0
         if n % 2:

@@ -8,16 +8,23 @@ use crate::{ErrorKind, Move, Remoteness, Result, Solution};
 
 /// So much is tried early, as other methods may never return from an endless game.
 const PROMISE: Work = Work::millions(10);
+/// Once a question has taken this much, it may have one part in so many.
+const SUSPICION: Work = Work::millions(500);
+const SHARE: u64 = 12;
+/// For more than that, it waits until the look ahead has had its time.
+const DELAY: Work = Work::millions(3000);
 
 pub(crate) struct Measuring<'a> {
     spent: Work,
+    /// What had been spent on all questions when it was first asked.
+    began: Option<Work>,
     sum: &'a Sum<'a>,
 }
 
 impl<'a> Measuring<'a> {
     /// For the outcome, even where play can reach endlessly many positions.
     pub(crate) fn new(sum: &'a Sum<'a>) -> Self {
-        Measuring { sum, spent: Work::ZERO }
+        Measuring { sum, spent: Work::ZERO, began: None }
     }
 
     /// Adds the remoteness to a solution, and puts its quickest wins first.
@@ -100,11 +107,13 @@ impl Method<Solution> for Measuring<'_> {
         "searching the nearest positions first".into()
     }
 
-    fn estimate(&mut self, _: &mut Context) -> Result<Estimate> {
-        Ok(if self.spent < PROMISE {
+    fn estimate(&mut self, context: &mut Context) -> Result<Estimate> {
+        let now = context.budget.spent();
+        let in_all = now - *self.began.get_or_insert(now);
+        Ok(if self.spent < PROMISE || in_all > SUSPICION && self.spent < in_all / SHARE {
             Estimate::Promising
         } else {
-            Estimate::Open { delay: Work::ZERO }
+            Estimate::Open { delay: DELAY }
         })
     }
 
