@@ -172,6 +172,13 @@ class Loopy(ProgramTest):
         answer = self.answer("solve", "graph:g.txt", 3, "+", "nim", HUGE + 1)
         self.assertEqual((answer["outcome"], answer["exits"]), ("D", [HUGE, HUGE + 1]))
 
+    def test_a_part_that_splits_is_added_too(self):
+        self.save("split.py", rule_file([[], [(0,)], [(1, 1), (3,)], [(2,)]]))
+        answer = self.answer("solve", "split.py", 2, "+", "nim", 3)
+        self.assertEqual((answer["nimber"], answer["moves"][0]["to"]), (2, [1]))
+        answer = self.answer("solve", "split.py", 2, 2, "+", "nim", HUGE)
+        self.assertEqual((answer["outcome"], answer["nimber"]), ("N", HUGE))
+
     def test_a_finite_search_settles_an_endless_game(self):
         self.save("step.py", STEP)
         self.save("trap.py", TRAP)
@@ -221,8 +228,9 @@ class Loopy(ProgramTest):
         law = self.text("law", "back.py", "0..999")
         self.assertIn("P exactly when n % 4 == 0", law)
         self.assertIn("Not proved", law)
-        self.save("pass.py", rules.format("n == 40", "n"))
+        self.save("pass.py", "AT = 40\n" + rules.format("n == AT", "n"))
         self.refused(["law", "pass.py"], "40 is a draw")
+        self.refused(["law", "pass.py", "--misere", "--set", "AT=41"], "41 is a draw")
 
     def test_play_wins_fast_and_loses_slowly(self):
         self.save("g.txt", "win slow\nwin end\nslow a\na end\nloss a\nloss b\nb slow\n")

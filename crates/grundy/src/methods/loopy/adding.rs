@@ -5,18 +5,22 @@
 
 use std::sync::LazyLock;
 
-use grundy_core::{Answer, Part, SmithValue, Work};
+use grundy_core::{Answer, Budget, Part, SmithValue, Work};
 use num_bigint::BigUint;
 
 use crate::methods::{Attempt, Context, Estimate, Method, Sum};
-use crate::{Error, ErrorKind, Game, Move, Nimber, Outcome, Position, Result, Solution, Status};
+use crate::{
+    Error, ErrorKind, Game, Move, Nimber, Options, Outcome, Position, Result, Solution, Status,
+};
 
 /// For showing that play reaches finitely many positions, once the outcome is known, unless a limit
 /// on time stands for more.
 const PATIENCE: Work = Work::millions(200);
 
-static NIM: LazyLock<Game> =
-    LazyLock::new(|| Game::named("nim").build().expect("the catalogue has Nim"));
+static NIM: LazyLock<Game> = LazyLock::new(|| {
+    let nim = Game::named("nim").load(&Options::new(), &Budget::unlimited());
+    nim.expect("the catalogue has Nim")
+});
 
 /// Solves a sum that is not loopy.
 pub(crate) type Planner = fn(&Sum, bool, &mut Context) -> Result<Solution>;
@@ -25,7 +29,7 @@ pub(crate) struct Adding<'a> {
     sum: &'a Sum<'a>,
     loopy: Vec<(&'a Game, Position)>,
     planner: Planner,
-    has_begun: bool,
+    estimate: Estimate,
 }
 
 /// What the loopy parts leave to do.
@@ -37,7 +41,7 @@ struct Loopy {
 impl<'a> Adding<'a> {
     pub(crate) fn new(sum: &'a Sum<'a>, planner: Planner) -> Self {
         let loopy = sum.iter().filter(|(game, _)| game.is_loopy()).cloned().collect();
-        Adding { sum, loopy, planner, has_begun: false }
+        Adding { sum, loopy, planner, estimate: Estimate::Untried }
     }
 
     /// Whether the sum has several parts.
@@ -148,10 +152,7 @@ impl<'a> Adding<'a> {
         };
         let others = self.others(heap, if exits.is_none() { moves } else { 0 }, context)?;
         let total = others.nimber.as_ref().map(Nimber::to_big).unwrap_or_default();
-        // The catalogue's theorem for the heap is not what the answer rests on.
-        if others.status == Status::Checked {
-            solution.status = Status::Checked;
-        }
+        solution.status = others.status;
         if let Some(exits) = exits {
             let mut exits = Vec::from_iter(exits.iter().map(|&exit| &total ^ BigUint::from(exit)));
             exits.sort();
@@ -168,11 +169,11 @@ impl<'a> Adding<'a> {
         Ok((solution, u32::try_from(total ^ BigUint::from(heap)).ok()))
     }
 
-    /// `None` if the values do not show which moves make progress.
-    fn solve(&self, loopy: &Loopy, context: &mut Context) -> Result<Option<Solution>> {
+    /// It is provisional, and has no moves, if the values do not show which make progress.
+    fn solve(&self, loopy: &Loopy, context: &mut Context) -> Result<Attempt<Solution>> {
         let most = context.options.moves;
         let (mut solution, heap) = self.add(loopy, most, context)?;
-        let mut found = Vec::new();
+        let (mut found, mut is_final) = (Vec::new(), true);
         if let Some(heap) = heap.filter(|_| most > 0 && solution.outcome == Outcome::FirstWins) {
             let Context { engines, options, .. } = context;
             let moves = engines.in_place(self.sum, options, |method| {
@@ -182,7 +183,8 @@ impl<'a> Adding<'a> {
                     .smith_moves(&loopy.parts, heap, most)
                     .map_err(Error::from_rules)
             })?;
-            let Some(moves) = moves else { return Ok(None) };
+            is_final = moves.is_some();
+            let moves = moves.unwrap_or_default();
             let outcome = grundy_core::Outcome::N;
             let answer = Answer { outcome, nimber: None, moves, moves_complete: true };
             found = Solution::new(answer, &loopy.parts, Status::Computed).moves;
@@ -201,7 +203,11 @@ impl<'a> Adding<'a> {
         if context.options.outcome_only {
             (solution.nimber, solution.exits) = (None, None);
         }
-        Ok(Some(solution))
+        if is_final {
+            return Ok(Attempt::Answered(solution));
+        }
+        (solution.moves, solution.moves_complete) = (Vec::new(), false);
+        Ok(Attempt::Provisional(Ok(solution)))
     }
 
     /// For each run of parts, whether they are loopy and how many they are.
@@ -231,15 +237,16 @@ impl Method<Solution> for Adding<'_> {
     }
 
     fn estimate(&mut self, _: &mut Context) -> Result<Estimate> {
-        Ok(if self.has_begun { Estimate::Work(Work::ZERO) } else { Estimate::Untried })
+        Ok(self.estimate)
     }
 
     fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<Solution>> {
-        self.has_begun = true;
+        self.estimate = Estimate::Work(Work::ZERO);
         let loopy = match self.loopy(allowance, context) {
             Ok(loopy) => loopy,
             Err(error) => return Attempt::of(Err(error)),
         };
-        Ok(self.solve(&loopy, context)?.map_or(Attempt::Declined(None), Attempt::Answered))
+        self.estimate = Estimate::Idle;
+        self.solve(&loopy, context)
     }
 }
