@@ -32,7 +32,7 @@ class Quotient:
     """Of each valid position that it covers. A proved period ends them after one lap."""
     growth: list[tuple[Any, int]] = field(repr=False)
     """Each part at which the order rose, with the new order."""
-    _native: _native.Quotient = field(repr=False)
+    _native: "_native.Quotient" = field(repr=False)
     _recipe: Recipe = field(repr=False)
 
     def image(self, position: Sum) -> str | None:
