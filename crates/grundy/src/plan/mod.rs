@@ -123,9 +123,8 @@ impl<T> Planner<'_, T> {
     fn run(&mut self, watch: &mut Watch, context: &mut Context) -> Result<Option<T>> {
         while let Some((index, allowance)) = self.next_turn(context)? {
             let before = context.budget.spent();
-            let (method, is_first) =
-                (&mut self.methods[index], self.accounts[index].spent == Work::ZERO);
-            let attempt = watch.turn(is_first, allowance, context, |context, allowance| {
+            let (method, account) = (&mut self.methods[index], &self.accounts[index]);
+            let attempt = watch.turn(account, allowance, context, |context, allowance| {
                 method.advance(context, allowance)
             })?;
             let account = &mut self.accounts[index];

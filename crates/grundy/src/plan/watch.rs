@@ -5,13 +5,16 @@ use std::time::Duration;
 
 use grundy_core::{Position, Work};
 
-use super::TURN;
+use super::{Account, TURN};
 use crate::methods::{Context, runaway};
 use crate::{Error, ErrorKind, Game, Result};
 
 /// What is still given to play that seems endless. A look ahead in loopy play needs longer.
 const PATIENCE: Work = Work::millions(30);
 const LONG_PATIENCE: Work = Work::millions(500);
+/// What a method may take with no look, if it has asked for so many times what it has spent.
+const SHORT_KERNEL: Work = Work::millions(1500);
+const ASKED_OVER_SPENT: u64 = 4;
 /// A question with no more time than this is left to run out of it.
 const BRIEF: Duration = Duration::from_secs(2);
 /// One with no more memory than this is given time to run out of that.
@@ -48,15 +51,21 @@ impl<'a> Watch<'a> {
         Watch { roots, stage }
     }
 
-    /// Runs a method's turn. Most questions end in a short first turn, and are spared the look.
+    /// Runs a method's turn. Most questions end in a short first turn, and are spared the look. So is
+    /// a kernel that has only said what it needs, since the look may take as long as it does.
     pub(super) fn turn<T>(
         &mut self,
-        is_first: bool,
+        account: &Account,
         allowance: Work,
         context: &mut Context,
         advance: impl FnOnce(&mut Context, Work) -> Result<T>,
     ) -> Result<T> {
-        if !is_first {
+        let has_only_asked =
+            (account.spent * ASKED_OVER_SPENT..SHORT_KERNEL / 2).contains(&account.needs);
+        if account.spent > Work::ZERO {
+            if has_only_asked && matches!(self.stage, Stage::Untried) {
+                return context.budget.clone().within(SHORT_KERNEL, || advance(context, allowance));
+            }
             self.is_doomed(context);
         }
         match &mut self.stage {
