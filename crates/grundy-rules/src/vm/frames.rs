@@ -165,7 +165,8 @@ fn pass_through(error: VmError, program: &Program, span: Span) -> VmError {
         if fault.notes.len() < MAX_NOTES
             && fault.place.as_ref().is_some_and(|place| !around.contains(&place.span.start))
         {
-            fault.notes.push(format!("reached from {}:{}", program.file, program.line(span)));
+            let note = format!("reached from {}:{}", program.file, program.line(span));
+            fault.notes.extend((fault.notes.last() != Some(&note)).then_some(note));
         }
     });
     noted.at(program, span)
