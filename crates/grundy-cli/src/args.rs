@@ -98,6 +98,9 @@ pub(crate) struct SurveyArgs {
     /// Take only the games in which each name's value is above the one before
     #[arg(long)]
     pub(crate) increasing: bool,
+    /// Find each game's misère quotient, in place of its law
+    #[arg(long)]
+    pub(crate) quotient: bool,
     /// The time for each game
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     pub(crate) budget: Duration,

@@ -26,7 +26,13 @@ pub(crate) fn run(args: &SurveyArgs, options: &Options, monitor: &Monitor) -> Re
     let allowance = args.common.memory.map(|bytes| Allowance { base: resident(), bytes });
     let (rows, options) = (Rows::new(format, &survey), options.clone().time(args.budget));
     let judge = |word: &str, settings: &[(String, String)]| {
-        examine(&member(args, rules.as_ref(), word, settings), &args.ranges, &options, allowance)
+        examine(
+            &member(args, rules.as_ref(), word, settings),
+            &args.ranges,
+            args.quotient,
+            &options,
+            allowance,
+        )
     };
     let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     // More threads than cores would only spend each game's budget on waiting.
@@ -108,7 +114,12 @@ fn question(args: &SurveyArgs, options: &Options) -> Result<Question> {
         increasing: args.increasing,
         ranges: args.ranges.clone(),
         settings: args.common.set.clone(),
-        flags: args.common.flags(),
+        flags: args
+            .common
+            .flags()
+            .into_iter()
+            .chain(args.quotient.then(|| "quotient".into()))
+            .collect(),
         budget: args.budget,
         memory: args.common.memory,
     })

@@ -139,6 +139,24 @@ class Misere(ProgramTest):
                             tuple((0, n) for n in sorted(left)), options((0, heaps[part]))
                         )
 
+    def test_a_start_leads_to_far_heaps_and_proves_no_period_of_its_own(self):
+        self.rules("def start(n):\n    return 4 if n == 10**9 else n + 1\n" + HEAP_RULES[0])
+        for typed, heap in [(10**18, 10**18 + 1), (10**9, 4)]:
+            found = self.answer("solve", "rules.py", typed, 24, "--misere")
+            self.assertEqual(
+                found["outcome"], self.answer("solve", "0.77", heap, 25, "--misere")["outcome"]
+            )
+        self.assertNotIn(
+            "Proved", self.run_grundy("law", "rules.py", "--misere", "--time", 1).stdout
+        )
+
+    def test_limits_say_how_far_the_quotient_came(self):
+        self.rules("def moves(n):\n    return range((n + 1) // 2, n)\n")
+        self.assertEqual(self.answer("quotient", "rules.py", "--time", 2)["status"], "partial")
+        self.refused(
+            ["solve", "0.07", "10^18", 5, "--misere", "--time", 2], "still growing at", status=3
+        )
+
     def test_tables_and_laws_come_from_the_quotient(self):
         wins = self.emitted("0.77")
         table = self.text("table", "0.77", "0..3000", "--misere", "--format", "csv").split()[1:]
@@ -172,6 +190,23 @@ class Misere(ProgramTest):
         self.text("quotient", "0.77", "0..26", "--checkpoint", "kayles.json")
         resumed = self.answer("quotient", "0.77", "--checkpoint", "kayles.json")
         self.assertEqual(resumed, self.answer("quotient", "0.77"))
+
+    def test_a_survey_of_quotients_resumes(self):
+        words = ["survey", "0.{a}7", "0..40", "--over", "a=0,7", "--checkpoint", "rows"]
+        rows = self.answers(*words, "--quotient", "--budget", 1)
+        self.assertEqual([row["status"] for row in rows], ["partial", "proved"])
+        self.assertEqual(self.answers(*words, "--quotient", "--budget", 1), rows)
+        self.refused(words, "rows")
+
+    def test_a_checkpoint_keeps_the_search_of_sums(self):
+        words = ["table", "0.07", "--misere", "--checkpoint", "run.ckpt", "--json"]
+        shutil.copy(DATA / "checkpoint-2.bin", self.folder / "run.ckpt")
+        sizes = []
+        for _ in range(3):
+            sizes.append((self.folder / "run.ckpt").stat().st_size)
+            self.refused([*words, 900, "--time", 0.3], "out of time", status=3)
+        self.assertLess(sizes[0] * 10, min(sizes[1:]))
+        self.assertEqual(self.text(*words, "0..33"), self.text(*words[:3], "0..33", "--json"))
 
     def test_saved_quotients_are_proved_again(self):
         text = (DATA / "quotient-1.json").read_text()

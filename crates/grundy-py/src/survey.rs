@@ -101,11 +101,14 @@ pub(crate) fn raise(error: Error) -> PyErr {
 pub(crate) fn examine(
     recipe: Recipe,
     ranges: Vec<String>,
+    is_quotient: bool,
     allowance: Option<(u64, u64)>,
     work: Work,
 ) -> PyResult<String> {
     let allowance = allowance.map(|(base, bytes)| Allowance { base, bytes });
-    work.run(move |options| survey::examine(&recipe.builder(), &ranges, &options, allowance))
+    work.run(move |options| {
+        survey::examine(&recipe.builder(), &ranges, is_quotient, &options, allowance)
+    })
 }
 
 #[pyfunction]

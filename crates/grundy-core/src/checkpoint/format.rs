@@ -9,7 +9,8 @@ use crate::interner::MAX_NESTING;
 use crate::{Axis, Budget, Cells, Field, Layout, Position, Width, key};
 
 const MAGIC: &[u8; 8] = b"GRUNDYCP";
-pub(super) const VERSION: u32 = 1;
+/// Only a file with [`Subject::Sums`] is written in the latest version.
+pub(super) const VERSION: u32 = 2;
 /// The magic and the version, which every version starts with.
 const HEAD: u64 = 12;
 const CHECKSUM: u64 = 4;
@@ -28,6 +29,8 @@ pub(crate) enum Subject {
     Outcomes = 1,
     /// The outcomes of typed positions, where sums are played whole.
     Typed = 2,
+    /// The outcomes of misère sums, each as the tuple of its parts.
+    Sums = 3,
 }
 
 /// The totals of a table's first cells, whose values were not kept.
@@ -82,11 +85,11 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(out: &'a mut dyn Write, origin: &Origin) -> Self {
+    pub(super) fn new(out: &'a mut dyn Write, origin: &Origin, has_sums: bool) -> Self {
         let (checksum, list) = (crc32fast::Hasher::new(), (Subject::Nimbers, Vec::new()));
         let mut writer = Self { out, checksum, result: Ok(()), list };
         writer.raw(MAGIC);
-        writer.raw(&VERSION.to_le_bytes());
+        writer.raw(&if has_sums { VERSION } else { 1 }.to_le_bytes());
         for text in [&origin.rules, &origin.constants, &origin.convention] {
             writer.counted(text.as_bytes());
         }
@@ -242,7 +245,7 @@ pub(super) fn verify(mut input: impl Read, len: u64, budget: &Budget) -> Parsed<
     if u32::from_le_bytes(Reader(input).array()?) != checksum.finalize() {
         return Err(Unreadable::Damaged);
     }
-    if version == VERSION { Ok(()) } else { Err(Unreadable::Version(version)) }
+    if (1..=VERSION).contains(&version) { Ok(()) } else { Err(Unreadable::Version(version)) }
 }
 
 pub(super) struct Reader<R>(pub(super) R);
@@ -264,9 +267,10 @@ impl<R: Read> Reader<R> {
             if section == END {
                 return Ok(contents);
             }
-            let subject = self.choice(&[Subject::Nimbers, Subject::Outcomes, Subject::Typed])?;
+            let subject =
+                self.choice(&[Subject::Nimbers, Subject::Outcomes, Subject::Typed, Subject::Sums])?;
             match section {
-                BOX if subject != Subject::Typed => {
+                BOX if matches!(subject, Subject::Nimbers | Subject::Outcomes) => {
                     let (layout, cells) = self.cells(budget)?;
                     contents.boxes.push((subject, layout, cells));
                 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use grundy_io::Draft;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::format::{Contents, Passed, Subject, Writer};
+pub(crate) use self::format::{Contents, List, Passed, Subject, Writer};
 use self::format::{Reader, Unreadable, VERSION};
 use crate::host::Clock;
 use crate::{Budget, Cells, Error, Goal, Layout, Limit, Position, Result};
@@ -43,6 +43,8 @@ pub struct Checkpoint {
     /// Saved with whatever else is.
     pub(crate) passed: Option<Passed>,
     pub(crate) typed: FxHashMap<Position, u32>,
+    /// `None` once a search of sums has taken them in. Only that search can then save the file.
+    pub(crate) sums: Option<Vec<List>>,
 }
 
 impl Checkpoint {
@@ -68,6 +70,7 @@ impl Checkpoint {
             contents: Some(Contents::default()),
             passed: None,
             typed: FxHashMap::default(),
+            sums: Some(Vec::new()),
         };
         let unusable = |cause: io::Error| {
             let help = "name a file that can be read and written, in a folder that exists";
@@ -94,7 +97,9 @@ impl Checkpoint {
             Err(Unreadable::Foreign) => "is not a checkpoint".into(),
             Err(Unreadable::Damaged) => "is a damaged checkpoint".into(),
             Err(Unreadable::Version(version)) => {
-                format!("is a checkpoint of version {version}, and this program reads {VERSION}")
+                format!(
+                    "is a checkpoint of version {version}, and this program reads 1 to {VERSION}"
+                )
             }
             Err(Unreadable::Io(cause)) => return Err(unusable(cause)),
             Err(Unreadable::Limit(limit)) => return Err(limit),
@@ -127,6 +132,8 @@ impl Checkpoint {
             budget.check()?;
             self.typed.extend(list.entries());
         }
+        let sums = contents.lists.extract_if(.., |list| list.0 == Subject::Sums);
+        self.sums = Some(sums.map(|(_, list)| list).collect());
         Ok(None)
     }
 
@@ -207,10 +214,14 @@ impl Checkpoint {
         values: impl FnOnce(&mut Writer) -> Result<()>,
     ) -> io::Result<()> {
         let mut out = BufWriter::new(file);
-        let mut writer = Writer::new(&mut out, &self.origin);
+        let has_sums = self.sums.as_ref().is_none_or(|lists| !lists.is_empty());
+        let mut writer = Writer::new(&mut out, &self.origin, has_sums);
         values(&mut writer).map_err(|_| io::Error::other("a position is nested too deeply"))?;
         for (position, &value) in &self.typed {
             writer.entry(Subject::Typed, position, value);
+        }
+        for (sum, value) in self.sums.iter().flatten().flat_map(List::entries) {
+            writer.entry(Subject::Sums, &sum, value);
         }
         if let Some(passed) = &self.passed {
             writer.passed(passed);

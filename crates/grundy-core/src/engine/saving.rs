@@ -22,8 +22,10 @@ impl Engine {
     fn save(&mut self) -> Result<()> {
         let Some(mut checkpoint) = self.checkpoint.take() else { return Ok(()) };
         let saved = match checkpoint.contents {
-            None => checkpoint.save(|writer| self.write_values(writer)),
-            Some(_) => Ok(()),
+            None if checkpoint.sums.is_some() => {
+                checkpoint.save(|writer| self.write_values(writer))
+            }
+            _ => Ok(()),
         };
         self.checkpoint = Some(checkpoint);
         saved
@@ -36,7 +38,7 @@ impl Engine {
         saved
     }
 
-    fn write_values(&self, writer: &mut Writer) -> Result<()> {
+    pub(crate) fn write_values(&self, writer: &mut Writer) -> Result<()> {
         // The last save comes after the run's own budget is spent.
         let (keys, budget) = (&self.game.keys, &Budget::unlimited());
         for memo in self.tracks.iter().flatten().map(|track| &track.memo) {

@@ -5,10 +5,16 @@ use crate::checkpoint::Passed;
 use crate::engine::Canonical;
 use crate::losses::Values;
 use crate::table::{self, Building, Kind, Pass, Windows};
+use crate::whole::SumSearch;
 use crate::{
-    Cells, Checkpoint, Domain, Error, Goal, Limit, Part, Progress, Result, Table, Totals, Width,
-    cost,
+    Cells, Checkpoint, Domain, Error, Goal, Limit, Outcome, Part, Progress, Result, Table, Totals,
+    Width, Work, cost,
 };
+
+/// A search of sums stops this often to see whether a save is due. Turns grow by this part, so that
+/// a step that cannot be paused comes to fit.
+const FIRST_TURN: Work = Work::millions(100);
+const TURNS: u64 = 16;
 
 /// How far a table has come, which outlasts a pause.
 pub(super) struct Tabulation {
@@ -51,7 +57,8 @@ impl Solver {
     }
 
     fn close_table(&mut self) -> Result<()> {
-        let saved = self.engines[0].save_last();
+        let sums = self.whole.as_mut().map_or(Ok(()), |whole| whole.save(&mut self.engines[0]));
+        let saved = self.engines[0].save_last().and(sums);
         self.engines[0].unpin();
         saved
     }
@@ -216,11 +223,30 @@ impl Solver {
         }
         let Some(sum) = self.rules(0).enter(&typed)? else { return Ok(None) };
         let sum: Vec<_> = sum.into_iter().map(|position| Part { game: 0, position }).collect();
-        let value = self.outcome(&sum)?.cell();
+        let is_kept = self.engines[0].checkpoint.is_some() && !self.settings.loopy;
+        let value = if is_kept { self.kept_outcome(&sum) } else { self.outcome(&sum) }?.cell();
         if let Some(file) = &mut self.engines[0].checkpoint {
             file.typed.insert(typed, value);
         }
         self.engines[0].save_if_due()?;
         Ok(Some(value))
+    }
+
+    /// Of a misère sum, whose search is saved as it goes.
+    fn kept_outcome(&mut self, sum: &[Part]) -> Result<Outcome> {
+        let (budget, mut turn) = (self.budget.clone(), FIRST_TURN);
+        loop {
+            let new = || SumSearch::new(self.settings, &self.tuning, &budget);
+            let whole = self.whole.get_or_insert_with(new);
+            whole.restore(&mut self.engines)?;
+            if self.engines[0].checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
+                whole.save(&mut self.engines[0])?;
+            }
+            match budget.within(turn, || self.outcome(sum)) {
+                Err(error) if error.is_pause() => budget.check()?,
+                result => return result,
+            }
+            turn += turn / TURNS;
+        }
     }
 }

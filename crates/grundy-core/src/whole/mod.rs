@@ -8,6 +8,7 @@
 mod lengths;
 mod parts;
 mod reached;
+mod saving;
 mod values;
 
 pub(crate) use self::lengths::Lengths;

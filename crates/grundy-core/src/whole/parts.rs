@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Engine;
 use crate::key::{MORE, NOTHING};
-use crate::{Budget, Layout, Limit, Outcome, Part, Result};
+use crate::{Budget, Layout, Limit, Outcome, Part, Position, Result};
 
 #[derive(Debug, Default)]
 pub(super) struct Parts {
@@ -40,6 +40,16 @@ impl Parts {
     pub(super) fn describe(&self, number: u32, engines: &[Engine]) -> Result<String> {
         let Entry { game, key, .. } = self.entries[number as usize];
         Ok(engines[game].game.keys.position(key)?.brief())
+    }
+
+    /// By their numbers, where there is one game.
+    pub(super) fn positions(
+        &mut self,
+        engine: &mut Engine,
+        budget: &Budget,
+    ) -> Result<Vec<Position>> {
+        self.follow_plan(0, engine, budget)?;
+        self.entries.iter().map(|entry| engine.game.keys.position(entry.key)).collect()
     }
 
     /// Makes a part's [options](Self::options) known.

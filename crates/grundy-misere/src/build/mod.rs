@@ -56,6 +56,16 @@ impl Builder {
         (self.verifier, self.candidate) = (None, None);
     }
 
+    /// Goes back to the quotient of the first half of its atoms.
+    pub fn halve(&mut self, budget: &Budget) -> Result<()> {
+        let (actions, is_p, letters) = self.quotient.tables();
+        let half = Quotient::from_tables(actions, is_p, &letters[..letters.len() / 2]);
+        self.quotient = half.expect("they are its own tables").reduced(budget)?;
+        self.growth.retain(|&(atom, _)| (atom as usize) < self.quotient.atom_count());
+        self.rest();
+        Ok(())
+    }
+
     /// Takes in the next atom. After a pause, only the last round is done again.
     pub fn step(&mut self, atoms: &Atoms, budget: &Budget) -> Result<()> {
         let atom = self.quotient.atom_count() as Atom;

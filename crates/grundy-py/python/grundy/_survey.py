@@ -54,6 +54,7 @@ def survey(
     misere: bool = False,
     outcome: bool = False,
     proved: bool = False,
+    quotient: bool = False,
     memory: int | str | None = None,
     threads: int | None = None,
     progress: bool | Callable[[int, int | None], object] = True,
@@ -63,6 +64,7 @@ def survey(
     `game` is a template such as `"0.{a}{b}"` or `"sub:{a},{b}"`, or a game with constants. `over`
     gives each name's values, and `increasing` keeps only the games in which they rise. With
     `ranges`, exactly those values are computed, and the rows are the same on any machine.
+    With `quotient`, each row is of the game's misère quotient.
 
     Each game has `budget` seconds, and its failure is its row. `checkpoint` is a file that keeps
     finished games, and from which the survey goes on. The work is done on `executor`, such as a Dask
@@ -77,6 +79,7 @@ def survey(
         game = game.replace(set=set, misere=misere or None)
         rules, recipe = game._native, game._recipe
     flags = {"misere": recipe.misere, "outcome": outcome, "proved": proved, "raw": recipe.raw}
+    flags["quotient"] = quotient
 
     with ExitStack() as stack:
         work = stack.enter_context(
@@ -108,7 +111,9 @@ def survey(
             word, settings = native.member(member)
             varied = recipe._replace(settings=(*recipe.settings, *settings))
             varied = varied if rules else varied._replace(text=word, name=word)
-            return pool.submit(examine, varied, question.ranges, options, token, stop)
+            return pool.submit(
+                examine, varied, question.ranges, bool(quotient), options, token, stop
+            )
 
         finish(native, submit, work)
         native.sync()
@@ -142,6 +147,7 @@ def finish(survey: _native.Survey, submit: Callable[[int], Future[str]], work: W
 def examine(
     recipe: Recipe,
     ranges: list[str],
+    quotient: bool,
     options: dict[str, Any],
     token: str,
     stop: threading.Event | None,
@@ -153,7 +159,7 @@ def examine(
             raise CancelledError
 
     with Work(options | {"progress": watch}) as work:
-        verdict = _native.examine(recipe, ranges, allowance(token, work.memory), work)
+        verdict = _native.examine(recipe, ranges, quotient, allowance(token, work.memory), work)
     if not recipe.places:
         return verdict
     fields = json.loads(verdict)

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use grundy::{ErrorKind, Game, GameBuilder, LawReport, Options, Solver};
+use grundy::{ErrorKind, Game, GameBuilder, Options, Solver};
 
 use super::allowance::{Allowance, tidily};
 use super::to_json;
@@ -13,7 +13,7 @@ use super::verdict::Verdict;
 /// Memory is measured for the whole process, so a game that is short of it runs alone.
 static PROCESS: RwLock<()> = RwLock::new(());
 
-/// The law of one game of a survey, or why there is none, as a JSON object.
+/// The law or the misère quotient of one game of a survey, or why there is none, as a JSON object.
 ///
 /// # Errors
 ///
@@ -21,6 +21,7 @@ static PROCESS: RwLock<()> = RwLock::new(());
 pub fn examine(
     game: &GameBuilder,
     ranges: &[String],
+    is_quotient: bool,
     options: &Options,
     allowance: Option<Allowance>,
 ) -> grundy::Result<String> {
@@ -36,7 +37,7 @@ pub fn examine(
         let work = AssertUnwindSafe(|| {
             let mut solver = Solver::new(&options);
             let game = solver.load(game.clone())?;
-            seek(&mut solver, &game, ranges)
+            seek(&mut solver, &game, ranges, is_quotient)
         });
         tidily(|| catch_unwind(work))
     };
@@ -51,7 +52,7 @@ pub fn examine(
             attempt()
         });
     let mut found = match result {
-        Ok(Ok(report)) => Verdict::new(&report),
+        Ok(Ok(verdict)) => verdict,
         Ok(Err(error)) if error.kind() == ErrorKind::Cancelled => return Err(error),
         Ok(Err(error)) => Verdict::failed(summary(&error)),
         Err(_) => Verdict::failed("a bug in grundy stopped the work".into()),
@@ -65,9 +66,14 @@ pub(super) fn seek(
     solver: &mut Solver,
     game: &Game,
     words: &[String],
-) -> grundy::Result<LawReport> {
+    is_quotient: bool,
+) -> grundy::Result<Verdict> {
     let ranges = game.parse_ranges(words)?;
-    if ranges.is_empty() { solver.law(game, &[]) } else { solver.law_within(game, &ranges) }
+    Ok(match () {
+        () if is_quotient => Verdict::of_quotient(&solver.quotient(game, &ranges)?),
+        () if ranges.is_empty() => Verdict::new(&solver.law(game, &[])?),
+        () => Verdict::new(&solver.law_within(game, &ranges)?),
+    })
 }
 
 /// The cause, after the place in the rule file if there is one.

@@ -106,7 +106,9 @@ impl Head {
             (ours, theirs) => ours != theirs,
         };
         let is_settled = verdict.status.as_deref() == Some("proved")
-            || !ours.ranges.is_empty() && verdict.error.is_none();
+            || !ours.ranges.is_empty()
+                && verdict.error.is_none()
+                && verdict.status.as_deref() != Some("partial");
         !is_settled && (has_more_memory || ours.milliseconds > theirs.milliseconds)
     }
 }

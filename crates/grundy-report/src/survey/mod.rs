@@ -36,7 +36,7 @@ pub struct Question {
     pub increasing: bool,
     pub ranges: Vec<String>,
     pub settings: Vec<(String, String)>,
-    /// Which of `misere`, `outcome`, `plain`, `proved` and `raw` are on, in that order.
+    /// Which of `misere`, `outcome`, `plain`, `proved`, `raw` and `quotient` are on, in that order.
     pub flags: Vec<String>,
     /// For each game.
     pub budget: Duration,
@@ -140,7 +140,8 @@ impl Question {
         let cancelled = Monitor::new();
         cancelled.cancel();
         let mut solver = Solver::new(&Options::new().monitor(&cancelled));
-        match examine::seek(&mut solver, &game, &self.ranges) {
+        let is_quotient = self.flags.iter().any(|flag| flag == "quotient");
+        match examine::seek(&mut solver, &game, &self.ranges, is_quotient) {
             Err(error) if error.kind() == ErrorKind::Input => Err(error.into()),
             _ => Ok(()),
         }

@@ -1,6 +1,6 @@
 //! What a survey found for one game, as workers send it and as a checkpoint of format 1 holds it.
 
-use grundy::{Law, LawReport};
+use grundy::{Law, LawReport, Quotient};
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Extent, Number};
@@ -46,6 +46,27 @@ impl Verdict {
         Verdict { kind, status, preperiod, period, saltus, checked, text, ..Verdict::default() }
     }
 
+    pub(super) fn of_quotient(quotient: &Quotient) -> Self {
+        let (period, preperiod) = (quotient.period(), quotient.preperiod());
+        let reach = match (period.zip(preperiod), quotient.images().last()) {
+            (Some((period, from)), _) => format!(", period {period} from {from}"),
+            (None, last) => last.map(|(last, _)| format!(", up to {last}")).unwrap_or_default(),
+        };
+        let number = |count: u64| Number::from(grundy::Integer::from(count));
+        Verdict {
+            kind: Some("quotient".into()),
+            status: Some(quotient.status().to_string()),
+            preperiod: preperiod.map(number),
+            period: period.map(number),
+            text: Some(format!(
+                "order {}, P portion {}{reach}",
+                quotient.order(),
+                quotient.p_portion().len()
+            )),
+            ..Verdict::default()
+        }
+    }
+
     pub(super) fn failed(error: String) -> Self {
         Verdict { error: Some(error), ..Verdict::default() }
     }
@@ -55,7 +76,7 @@ impl Verdict {
         let found: Verdict = serde_json::from_str(json).ok()?;
         // A derived reader also takes a list of the fields.
         let has_form = json.trim_start().starts_with('{')
-            && matches!(found.status.as_deref(), None | Some("proved" | "checked"))
+            && matches!(found.status.as_deref(), None | Some("proved" | "checked" | "partial"))
             && found.text.is_some() != found.error.is_some();
         has_form.then_some(found)
     }

@@ -81,7 +81,7 @@ impl MisereHeaps {
     pub(crate) fn cycle(&mut self, budget: &Budget) -> Result<Option<MisereCycle>> {
         let far = Part { game: 0, position: Position::Int(i64::MAX) };
         let found = self.turn(FIRST_TRY + self.spent * TRY_GROWTH, budget, |study| {
-            if !study.is_far(&far) || !study.splits(&far)? {
+            if study.rows[0].is_raw || !study.is_far(&far) || !study.splits(&far)? {
                 return Ok(Some(None));
             }
             study.reach(std::slice::from_ref(&far))?;

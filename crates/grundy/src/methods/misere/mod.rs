@@ -20,7 +20,7 @@ pub(crate) use self::study::{Study, Theory};
 pub(crate) use self::tabling::MisereTable;
 use super::laws::law_allowance;
 use super::{Attempt, Context, Estimate, Sum};
-use crate::{ErrorKind, Game, Result};
+use crate::{Error, ErrorKind, Game, Result};
 
 /// Nearly every quotient that is finite takes less than this.
 const PROMISE: Work = Work::millions(3000);
@@ -46,6 +46,8 @@ fn entered(sum: &Sum, context: &mut Context) -> Result<(Vec<Game>, Vec<Part>)> {
 #[derive(Default)]
 struct Turns {
     spent: Work,
+    /// How far the quotient had come.
+    progress: Option<String>,
 }
 
 impl Turns {
@@ -55,6 +57,10 @@ impl Turns {
         } else {
             Estimate::Open { delay: Work::ZERO }
         }
+    }
+
+    fn annotate(&self, error: Error) -> Error {
+        self.progress.iter().fold(error, Error::note)
     }
 
     /// `work` gives `None` where the method does not apply.
@@ -67,6 +73,17 @@ impl Turns {
         let (budget, before) = (context.budget.clone(), context.budget.spent());
         let result = budget.within(allowance, || work(context));
         self.spent += budget.spent() - before;
+        if let Some(study) = context.studies.last().filter(|_| result.is_err()) {
+            let order = study.builder.quotient().order();
+            let growing = |part: &grundy_core::Position| {
+                format!(
+                    "the misère quotient had order {order}, and was still growing at {}",
+                    part.brief()
+                )
+            };
+            self.progress =
+                study.obstacle().filter(|_| order > 1).map(growing).or(self.progress.take());
+        }
         match result {
             Ok(answer) => Ok(answer.map_or(Attempt::Declined(None), Attempt::Answered)),
             // A pause loses the round at hand, so turns must grow.

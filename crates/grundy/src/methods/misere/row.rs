@@ -9,7 +9,9 @@ use num_traits::ToPrimitive;
 pub(crate) struct Row {
     /// What the rules do to large heaps, if they only take and break.
     pub(crate) tail: Option<Tail>,
-    /// For each typed heap, its parts, if it is valid.
+    /// Its heaps are those of `moves`, since `start` or `valid` changes large ones.
+    pub(super) is_raw: bool,
+    /// For each heap, its parts, if it is valid.
     pub(crate) heaps: Vec<Option<Box<[Atom]>>>,
     /// As last found. Any new atom may split the worths, and so it must then be found again.
     pub(crate) cycle: Option<Cycle>,
@@ -27,8 +29,8 @@ pub(super) fn size(position: &Position) -> Option<usize> {
 }
 
 impl Row {
-    pub(super) fn new(tail: Option<Tail>) -> Self {
-        Row { tail, heaps: Vec::new(), cycle: None, proof: None }
+    pub(super) fn new(tail: Option<Tail>, is_raw: bool) -> Self {
+        Row { tail, is_raw, heaps: Vec::new(), cycle: None, proof: None }
     }
 
     /// As far as the atoms have worths.

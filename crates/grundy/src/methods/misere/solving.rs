@@ -35,6 +35,10 @@ impl Method<Solution> for MisereSum<'_> {
         Ok(self.turns.estimate())
     }
 
+    fn annotate(&self, _: &Context, error: Error) -> Error {
+        self.turns.annotate(error)
+    }
+
     fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<Solution>> {
         self.turns.take(context, allowance, |context| {
             let (games, parts) = match &mut self.entered {

@@ -68,8 +68,12 @@ impl Study {
             }
             auditor.number(game)?;
             rules.push(game.instantiate(settings.plain, budget)?);
-            let model = game.model(None, budget).ok();
-            rows.push(Row::new(model.and_then(|model| Tail::of(&model).ok())));
+            let tail = |game: &Game| Tail::of(&game.model(None, budget).ok()?).ok();
+            // A quotient that is shown must speak of heaps as they are typed.
+            rows.push(match tail(game) {
+                None if theory != Theory::Quotient => Row::new(tail(&game.raw()), true),
+                typed => Row::new(typed, false),
+            });
         }
         budget.check().map_err(Error::from_rules)?;
         Ok(Study {
@@ -170,6 +174,21 @@ impl Study {
         Ok(parts.map(|parts| parts.into_iter().map(|position| Part { game, position }).collect()))
     }
 
+    /// As [`Study::enter`], for a heap of a row.
+    fn heap(&mut self, game: usize, heap: usize) -> Result<Option<Vec<Part>>> {
+        let position = Position::Int(heap as i64);
+        if self.rows[game].is_raw {
+            Ok(Some(vec![Part { game, position }]))
+        } else {
+            self.enter(game, &position)
+        }
+    }
+
+    /// The first part that the quotient does not cover, if one has been met.
+    pub(crate) fn obstacle(&self) -> Option<&Position> {
+        self.walk.parts().get(self.worths().atom_count()).map(|part| &part.position)
+    }
+
     /// Gives every atom a worth. False if only tame ones may have one, and some are wild.
     pub(crate) fn evaluate(&mut self) -> Result<bool> {
         let atoms = self.walk.atoms();
@@ -187,12 +206,12 @@ impl Study {
     pub(crate) fn lengthen(&mut self, game: usize, top: usize) -> Result<()> {
         let length = self.rows[game].heaps.len();
         let last = top.min(length + LEAST_STRETCH + length / STRETCHES);
-        for part in self.enter(game, &Position::Int(last as i64))?.iter().flatten() {
+        for part in self.heap(game, last)?.iter().flatten() {
             self.audit(part)?;
         }
         self.cycles_at = usize::MAX;
         for heap in length..=last {
-            let parts = self.enter(game, &Position::Int(heap as i64))?;
+            let parts = self.heap(game, heap)?;
             let atoms = |parts: Vec<Part>| {
                 parts.iter().map(|it| self.walk.atom(it, &self.budget)).collect()
             };

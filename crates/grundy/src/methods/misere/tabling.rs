@@ -38,6 +38,10 @@ impl<T: Tabulated> Method<T> for MisereTable<'_> {
         Ok(self.turns.estimate())
     }
 
+    fn annotate(&self, _: &Context, error: Error) -> Error {
+        self.turns.annotate(error)
+    }
+
     fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<T>> {
         let query = self.query;
         self.turns.take(context, allowance, |context| {

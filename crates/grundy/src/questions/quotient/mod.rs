@@ -16,8 +16,10 @@ use crate::types::quotient::Facts;
 use crate::types::signature::Hint;
 use crate::{Error, Game, Genus, Position, Quotient, Range, Result, Status};
 
-/// The percentage of the time that building may take. The rest is for the checker.
-const BUILDING_SHARE: u32 = 80;
+/// The percentage of the time that building may take, and of the rest that the checker may. If that
+/// is too little, it gets the quotient of fewer positions.
+const BUILDING_SHARE: u32 = 70;
+const CHECKING_SHARE: u32 = 60;
 /// A checkpoint is saved after so much work, and later less often.
 const FIRST_TURN: Work = Work::millions(2000);
 /// Where no theorem applies, heaps are taken until a cycle has held so many times over, and so far.
@@ -91,7 +93,7 @@ pub(crate) fn quotient(game: &Game, ranges: &[Range], context: &mut Context) -> 
             }
         }
     })?;
-    let is_whole = match ended {
+    let mut is_whole = match ended {
         Ok(()) => true,
         Err(grundy_core::Error::Limit(Limit::Time | Limit::Memory | Limit::Work(_))) => false,
         Err(error) if ranges.is_empty() && study.walk.atoms().count() == 0 => {
@@ -103,7 +105,14 @@ pub(crate) fn quotient(game: &Game, ranges: &[Range], context: &mut Context) -> 
     };
     study.builder.rest();
     budget.recover_memory();
-    report(game, &mut study, &scope, &reached, is_whole).map_err(Error::from_rules)
+    while let Err(error) = context.with_share(CHECKING_SHARE, |_| study.prove()) {
+        budget.recover_memory();
+        let is_limit = matches!(error, grundy_core::Error::Limit(Limit::Time | Limit::Memory));
+        let fewer = if is_limit { study.builder.halve(&budget) } else { Err(error) };
+        fewer.and(budget.check()).map_err(Error::from_rules)?;
+        is_whole = false;
+    }
+    Ok(report(game, &mut study, &scope, &reached, is_whole))
 }
 
 /// `reached` has the parts of each cell so far.
@@ -141,8 +150,7 @@ fn report(
     scope: &Scope,
     reached: &[Option<Vec<Part>>],
     is_whole: bool,
-) -> grundy_core::Result<Quotient> {
-    study.prove()?;
+) -> Quotient {
     study.find_cycles();
     let (row, monoid) = (&study.rows[0], study.builder.quotient().clone());
     let theorem = row.proof.as_ref().map(|proof| proof.method);
@@ -164,7 +172,8 @@ fn report(
     let images: Vec<_> =
         images.filter_map(|(typed, image)| Some((Position(typed), image?))).collect();
     let parts = study.walk.parts().iter().take(monoid.atom_count());
-    Ok(Quotient(Arc::new(Facts {
+    Quotient(Arc::new(Facts {
+        obstacle: study.obstacle().cloned().map(Position),
         game: game.name().into(),
         presentation: Presentation::of(&monoid),
         parts: parts.map(|part| Position(part.position.clone())).collect(),
@@ -179,7 +188,7 @@ fn report(
             () if is_whole => Status::Checked,
             () => Status::Partial,
         },
-    })))
+    }))
 }
 
 pub(crate) fn genus_table(

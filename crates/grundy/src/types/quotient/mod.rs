@@ -43,6 +43,8 @@ pub(crate) struct Facts {
     /// The theorem by which the cycle lasts for ever.
     pub(crate) theorem: Option<&'static str>,
     pub(crate) status: Status,
+    /// The part at which a limit was met.
+    pub(crate) obstacle: Option<Position>,
 }
 
 impl Quotient {

@@ -34,6 +34,12 @@ impl Quotient {
         });
         let last = self.images().last().map(|(last, _)| format!(", up to {}", last.0.brief()));
         let last = last.unwrap_or_default();
+        let place = self
+            .0
+            .obstacle
+            .as_ref()
+            .map(|part| format!(" at {}", part.0.brief()))
+            .unwrap_or_default();
         match (self.0.theorem, period, self.status()) {
             (Some(theorem), Some(period), _) => {
                 format!("Proved for every sum of heaps: {period}, by {theorem}.")
@@ -45,7 +51,7 @@ impl Quotient {
             }
             (.., Status::Partial) => {
                 format!(
-                    "A limit was met. It is proved for sums of the positions so far{last}, and may grow."
+                    "A limit was met{place}. It is proved for sums of the positions so far{last}, and may grow."
                 )
             }
             _ => "Proved for all sums of the positions asked.".into(),
