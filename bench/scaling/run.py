@@ -66,7 +66,7 @@ WORKLOADS = [
     ),
     Workload(
         "misere",
-        "solve crates/grundy-games/src/games/bash.py {n} {n} {n} --misere --moves 0",
+        "solve crates/grundy-games/src/games/bash.py {n} {n} {n} --misere --plain --moves 0",
         (150, 325),
         positions=lambda n: comb(n + 3, 3),
         # For each size of heap, the sums that hold one.
