@@ -150,6 +150,13 @@ class Misere(ProgramTest):
             "Proved", self.run_grundy("law", "rules.py", "--misere", "--time", 1).stdout
         )
 
+    def test_tame_heaps_that_never_repeat_add_where_they_can_be_computed(self):
+        self.rules("def moves(n):\n    return range(n)\n")
+        for heaps, outcome in [([700, 900, 700 ^ 900], "P"), ([1] * 901, "P"), ([700, 1], "N")]:
+            self.assertEqual(
+                self.answer("solve", "rules.py", *heaps, "--misere")["outcome"], outcome
+            )
+
     def test_limits_say_how_far_the_quotient_came(self):
         self.rules("def moves(n):\n    return range((n + 1) // 2, n)\n")
         self.assertEqual(self.answer("quotient", "rules.py", "--time", 2)["status"], "partial")

@@ -96,6 +96,11 @@ impl Tail {
         self.ways.iter().map(|way| way.take).max().unwrap_or(0)
     }
 
+    /// Whether some large heaps move to nearly all smaller ones, and so differ from them all.
+    pub fn never_repeats(&self) -> bool {
+        self.ways.iter().any(|way| matches!(way.rest, Rest::AnySmaller { .. }))
+    }
+
     pub fn leaves_sums(&self) -> bool {
         self.ways.iter().any(|way| way.fixed.len() as i128 + way.rest.heaps() > 1)
     }

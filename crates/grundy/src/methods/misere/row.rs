@@ -7,7 +7,7 @@ use num_bigint::Sign;
 use num_traits::ToPrimitive;
 
 pub(crate) struct Row {
-    /// What the rules do to large heaps, if they only take and break.
+    /// What the rules do to large heaps, if they only take and break and worths may repeat.
     pub(crate) tail: Option<Tail>,
     /// Its heaps are those of `moves`, since `start` or `valid` changes large ones.
     pub(super) is_raw: bool,

@@ -7,6 +7,7 @@ use grundy_core::{Answer, Budget, Move, Outcome, Part, Position, Work};
 use grundy_misere::Element;
 
 use super::{Study, Theory, Turns, entered};
+use crate::methods::estimate::{Reach, estimate_sum};
 use crate::methods::{Attempt, Context, Estimate, Method, Sum};
 use crate::{Error, Game, Result, Solution, Status};
 
@@ -17,12 +18,27 @@ const MOVE_WORK: Work = Work(100);
 pub(crate) struct MisereSum<'a> {
     sum: &'a Sum<'a>,
     entered: Option<(Vec<Game>, Vec<Part>)>,
+    /// Of the parts that no cycle could reach.
+    reach: Option<Reach>,
     turns: Turns,
 }
 
 impl<'a> MisereSum<'a> {
     pub(crate) fn new(sum: &'a Sum<'a>) -> Self {
-        MisereSum { sum, entered: None, turns: Turns::default() }
+        MisereSum { sum, entered: None, reach: None, turns: Turns::default() }
+    }
+
+    /// Most sums end in the first turn, and are spared the estimate.
+    fn reach(&mut self, context: &mut Context) -> Result<Reach> {
+        if let (None, Some((games, _))) = (self.reach, &self.entered) {
+            let index = Study::of(games, Theory::Either, context)?;
+            let rows = games.iter().zip(&context.studies[index].rows);
+            let walked: Vec<_> =
+                rows.filter(|(_, row)| row.tail.is_none()).map(|(game, _)| game).collect();
+            let terms = self.sum.iter().filter(|(game, _)| walked.iter().any(|it| it.is(game)));
+            self.reach = Some(estimate_sum(terms.map(|(game, typed)| (*game, &typed.0)), context)?);
+        }
+        Ok(self.reach.unwrap_or_default())
     }
 }
 
@@ -40,6 +56,9 @@ impl Method<Solution> for MisereSum<'_> {
     }
 
     fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<Solution>> {
+        let Ok(allowance) = self.reach(context)?.allows(allowance, self.turns.spent) else {
+            return Ok(Attempt::Declined(None));
+        };
         self.turns.take(context, allowance, |context| {
             let (games, parts) = match &mut self.entered {
                 Some(entered) => entered,

@@ -68,7 +68,9 @@ impl Study {
             }
             auditor.number(game)?;
             rules.push(game.instantiate(settings.plain, budget)?);
-            let tail = |game: &Game| Tail::of(&game.model(None, budget).ok()?).ok();
+            let tail = |game: &Game| {
+                Tail::of(&game.model(None, budget).ok()?).ok().filter(|tail| !tail.never_repeats())
+            };
             // A quotient that is shown must speak of heaps as they are typed.
             rows.push(match tail(game) {
                 None if theory != Theory::Quotient => Row::new(tail(&game.raw()), true),
