@@ -71,8 +71,3 @@ pub fn studies(root: &Position, named: &[i64]) -> Vec<Box<dyn Study>> {
     studies.push(Box::new(marking::Marking::new(root)));
     studies
 }
-
-fn mex(mut nimbers: Vec<u32>) -> u32 {
-    nimbers.sort_unstable();
-    nimbers.into_iter().fold(0, |mex, nimber| mex + u32::from(nimber == mex))
-}

@@ -240,7 +240,7 @@ impl TokenGame {
             Err(next) if self.stack.contains(&next) => return Ok(None),
             Err(next) => self.stack.push(next),
             Ok(nimbers) => {
-                self.nimbers.insert(cell, crate::mex(nimbers));
+                self.nimbers.insert(cell, grundy_core::mex_of(nimbers));
                 self.stack.pop();
             }
         }

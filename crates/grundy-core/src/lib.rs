@@ -56,6 +56,7 @@ pub use error::{Error, Fault, Limit, Place, Result};
 pub use games::{Graph, Heaps};
 pub use interner::{Batch, Decoder, Encoder, Interner, Token};
 pub use layout::{Axis, Digits, Field, Layout, key, ones};
+pub use mex::mex_of;
 pub use position::Position;
 pub use question::{
     Answer, Length, Move, Outcome, Part, Precision, Question, Settings, SmithValue,

@@ -1,4 +1,10 @@
-//! Sets of nimbers, a bit for each.
+//! The mex of a list, and sets of nimbers with a bit for each.
+
+/// The least number that is missing from `values`.
+pub fn mex_of(mut values: Vec<u32>) -> u32 {
+    values.sort_unstable();
+    values.into_iter().fold(0, |least, value| least + u32::from(value == least))
+}
 
 /// Adds a value, unless it is past the end of the set.
 #[inline]

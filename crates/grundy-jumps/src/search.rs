@@ -3,7 +3,7 @@
 //! Each value that it stores follows by the definitions from values stored before. So they are true
 //! whichever way play goes, and the rules raise at no position that one rests on.
 
-use grundy_core::{Budget, Result, Settings, Work};
+use grundy_core::{Budget, Result, Settings, Work, mex_of};
 use grundy_model::expr::Stretch;
 use num_bigint::BigInt;
 use num_traits::Signed;
@@ -164,7 +164,7 @@ impl Search {
             Some(needed) => return Ok(Verdict::Needs(needed)),
             None if self.settings.misere && options.is_empty() => WIN,
             None if self.settings.loopy && seen.contains(&DRAW) => DRAW,
-            None => mex(seen),
+            None => mex_of(seen),
         }))
     }
 
@@ -234,16 +234,11 @@ impl Search {
             _ if self.settings.misere && all.is_empty() => value == WIN,
             WIN if self.outcome_only => met.contains(&LOSS),
             _ if self.settings.misere => is_clear && all.iter().any(|reach| reach.is_sure),
-            _ => is_clear && mex(met) == value,
+            _ => is_clear && mex_of(met) == value,
         })
     }
 
     pub(crate) fn is_draw(&self, value: u32) -> bool {
         self.settings.loopy && value == DRAW
     }
-}
-
-fn mex(mut values: Vec<u32>) -> u32 {
-    values.sort_unstable();
-    values.into_iter().fold(0, |least, value| least + u32::from(value == least))
 }

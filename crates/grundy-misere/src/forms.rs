@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Write};
 
-use grundy_core::{Budget, Result, Work};
+use grundy_core::{Budget, Result, Work, mex_of};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -47,11 +47,6 @@ pub struct Forms {
     of_sums: FxHashMap<Vec<Form>, Form>,
 }
 
-fn mex(values: impl Iterator<Item = u32>) -> u32 {
-    (0..).zip(values.sorted_unstable().dedup()).take_while(|(least, value)| least == value).count()
-        as u32
-}
-
 impl Genus {
     pub(crate) fn new(nimber: u32, mut exponents: Vec<u32>) -> Self {
         while matches!(exponents[..], [.., a, _, c] if a == c) {
@@ -68,9 +63,9 @@ impl Genus {
             let in_game = options.iter().map(|option| option.exponent(exponents.len()));
             let in_heap = exponents.last().into_iter().flat_map(|&last| [last, last ^ 1]);
             let is_over = options.is_empty() && exponents.is_empty();
-            exponents.push(if is_over { 1 } else { mex(in_game.chain(in_heap)) });
+            exponents.push(if is_over { 1 } else { mex_of(in_game.chain(in_heap).collect()) });
         }
-        Genus::new(mex(options.iter().map(|option| option.nimber)), exponents)
+        Genus::new(mex_of(options.iter().map(|option| option.nimber).collect()), exponents)
     }
 
     fn exponent(&self, twos: usize) -> u32 {

@@ -47,7 +47,7 @@ struct Marking {
 
 impl Values {
     pub fn nimber(&self) -> u32 {
-        crate::mex(self.options.clone())
+        grundy_core::mex_of(self.options.clone())
     }
 }
 

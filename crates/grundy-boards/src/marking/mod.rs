@@ -81,7 +81,7 @@ fn verdict(learner: &Learner, moves: &[MoveId], nimbers: &[u32], parts: usize) -
     let law = law(has_endings, parts);
     let winning = moves.iter().zip(nimbers).filter(|(_, nimber)| **nimber == 0);
     Verdict {
-        nimber: (!has_endings).then(|| crate::mex(nimbers.to_vec())),
+        nimber: (!has_endings).then(|| grundy_core::mex_of(nimbers.to_vec())),
         winning: winning.map(|(&id, _)| learner.model.options[usize::from(id)].clone()).collect(),
         law,
         trials: learner.plays,

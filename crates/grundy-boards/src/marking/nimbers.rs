@@ -130,7 +130,7 @@ impl Nimbers {
                 return Ok(Some(frame.options));
             }
             budget.afford(2 * size_of::<(Board, u32)>())?;
-            let nimber = crate::mex(frame.options);
+            let nimber = grundy_core::mex_of(frame.options);
             for (trie, nodes) in self.tries.iter_mut().zip(&frame.nodes) {
                 trie.nimbers.extend(nodes.last().map(|&node| (node, nimber)));
             }

@@ -4,6 +4,8 @@ use grundy_core::Result;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::theorems::mex;
+
 pub(crate) struct Periodic {
     /// Up to the end of the first period.
     nimbers: Vec<usize>,
@@ -18,7 +20,7 @@ impl Periodic {
         for row in 0..start + period {
             let seen: Vec<_> =
                 options(row).into_iter().map(|[a, b]| nimbers[a] ^ nimbers[b]).collect();
-            nimbers.push((0..).take_while(|nimber| seen.contains(nimber)).count());
+            nimbers.push(mex(&seen));
         }
         Periodic { nimbers, period }
     }

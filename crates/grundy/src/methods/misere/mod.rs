@@ -42,6 +42,14 @@ fn entered(sum: &Sum, context: &mut Context) -> Result<(Vec<Game>, Vec<Part>)> {
     Ok((games, parts))
 }
 
+/// Says that an answer comes from this one of the studies.
+fn explain(study: usize, context: &mut Context) {
+    if context.options.explain.is_heard() {
+        let grounds = context.studies[study].grounds();
+        context.explain(|| format!("method: {grounds}"));
+    }
+}
+
 /// The turns that a method of this module has had.
 #[derive(Default)]
 struct Turns {

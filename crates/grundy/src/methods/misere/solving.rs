@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use grundy_core::{Answer, Budget, Move, Outcome, Part, Position, Work};
 use grundy_misere::Element;
 
-use super::{Study, Theory, Turns, entered};
+use super::{Study, Theory, Turns, entered, explain};
 use crate::methods::estimate::{Reach, estimate_sum};
 use crate::methods::{Attempt, Context, Estimate, Method, Sum};
 use crate::{Error, Game, Result, Solution, Status};
@@ -68,8 +68,7 @@ impl Method<Solution> for MisereSum<'_> {
             let study = &mut context.studies[index];
             let found = solve(study, parts, context.options.moves, &context.budget);
             let Some((answer, status)) = found.map_err(Error::from_rules)? else { return Ok(None) };
-            let grounds = study.grounds();
-            context.explain(|| format!("method: {grounds}"));
+            explain(index, context);
             Ok(Some(Solution::new(answer, parts, status)))
         })
     }

@@ -3,7 +3,7 @@
 use grundy_core::{Domain, Position, Work};
 use grundy_model::PartValue;
 
-use super::{Study, Theory, Turns};
+use super::{Study, Theory, Turns, explain};
 use crate::methods::{Attempt, Context, Estimate, Method, TableQuery, Tabulated};
 use crate::types::table::{Cell, ProvedCells, Slice};
 use crate::{Error, Result};
@@ -13,6 +13,7 @@ const CELLS_PROBED: usize = 4;
 
 pub(crate) struct MisereTable<'a> {
     query: TableQuery<'a>,
+    domain: Domain,
     /// How many of the last cells have been reached.
     reached: u64,
     turns: Turns,
@@ -25,7 +26,7 @@ impl<'a> MisereTable<'a> {
         let index = Study::of(std::slice::from_ref(query.game), Theory::Either, context).ok()?;
         let domain = query.domain(&context.budget).ok()?;
         let splits = context.studies[index].has_sums(&domain).ok()?;
-        splits.then(|| MisereTable { query, reached: 0, turns: Turns::default() })
+        splits.then(|| MisereTable { query, domain, reached: 0, turns: Turns::default() })
     }
 }
 
@@ -43,12 +44,11 @@ impl<T: Tabulated> Method<T> for MisereTable<'_> {
     }
 
     fn advance(&mut self, context: &mut Context, allowance: Work) -> Result<Attempt<T>> {
-        let query = self.query;
+        let (query, domain) = (self.query, &self.domain);
         self.turns.take(context, allowance, |context| {
             let index = Study::of(std::slice::from_ref(query.game), Theory::Either, context)?;
             let (study, budget) = (&mut context.studies[index], &context.budget);
-            let domain = query.domain(budget)?;
-            let cells = study.table(&domain, &mut self.reached).and_then(|()| {
+            let cells = study.table(domain, &mut self.reached).and_then(|()| {
                 let cell = |cell| {
                     let is_won = study.is_won(&domain.get(cell))?;
                     Ok(is_won.map_or(Cell::NotValid, |it| {
@@ -58,8 +58,7 @@ impl<T: Tabulated> Method<T> for MisereTable<'_> {
                 ProvedCells::fill(query.cells(), false, budget, cell)
             });
             let Some(cells) = cells.map_err(Error::from_rules)? else { return Ok(None) };
-            let grounds = study.grounds();
-            context.explain(|| format!("method: {grounds}"));
+            explain(index, context);
             Ok(Some(T::of_slices(&query, vec![Slice::Proved(cells.into())])))
         })
     }
