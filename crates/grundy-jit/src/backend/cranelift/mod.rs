@@ -48,10 +48,15 @@ unsafe impl Backend for Cranelift {
 fn host() -> Result<OwnedTargetIsa, String> {
     let mut flags = settings::builder();
     let verifies = if cfg!(debug_assertions) { "true" } else { "false" };
-    // Cranelift's own optimiser would undo the builder's placement.
-    for (name, value) in
-        [("opt_level", "none"), ("enable_verifier", verifies), ("unwind_info", "false")]
-    {
+    for (name, value) in [
+        // Cranelift's own optimiser would undo the builder's placement.
+        ("opt_level", "none"),
+        ("enable_verifier", verifies),
+        ("unwind_info", "false"),
+        // Windows grows a stack only when the page just past its end is touched.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
+    ] {
         flags.set(name, value).map_err(|error| error.to_string())?;
     }
     let target = cranelift_native::builder()?.finish(settings::Flags::new(flags));
