@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Position, Result, Rules};
+use grundy_core::{Budget, Position, Result, Rng, Rules};
 
 use crate::{Referee, Step, Verdict, studies};
 

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::{Position, Result, Work};
+use grundy_core::{Position, Result, Rng, Work};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::marks::{self, Change, Mark};
@@ -41,7 +41,7 @@ pub(crate) struct TokenGame {
     counts: Vec<i64>,
     trial: Option<Tokens>,
     trials: usize,
-    random: fastrand::Rng,
+    random: Rng,
 }
 
 /// The position with every int or letter as `filler`, and every set empty.
@@ -124,7 +124,7 @@ impl TokenGame {
             counts: (1..=4).chain(near.filter(|&count| count > 4)).collect(),
             trial: None,
             trials: 0,
-            random: fastrand::Rng::with_seed(0),
+            random: Rng::with_seed(0),
         };
         game.start = game.tokens(root)?;
         (!game.start.is_empty()).then_some(game)
@@ -221,7 +221,7 @@ impl TokenGame {
         self.trials += 1;
         let Some(real) = self.ask(&trial, referee)? else { return Ok(None) };
         let count: usize = trial.keys().map(|cell| self.options[cell].len()).sum();
-        referee.budget.require(Work(TOKEN_WORK * (count * trial.len()) as u64))?;
+        referee.budget.require(Work(TOKEN_WORK * count as u64 * trial.len() as u64))?;
         Ok((self.predict(&trial) == Some(real.into_iter().collect())).then_some(()))
     }
 

@@ -6,7 +6,7 @@
 
 use std::collections::VecDeque;
 
-use grundy_core::{Budget, Position, Result, Work};
+use grundy_core::{Budget, Position, Result, Rng, Work};
 use petgraph::algo::maximum_matching;
 use petgraph::graph::UnGraph;
 use rustc_hash::FxHashMap;
@@ -33,7 +33,7 @@ pub(crate) struct Walk {
     /// The play that is under way, and where it has been.
     play: Option<(Position, Vec<bool>)>,
     plays: usize,
-    random: fastrand::Rng,
+    random: Rng,
 }
 
 /// The size of a maximum matching, with the root and one more vertex taken out. A move to that vertex
@@ -47,7 +47,7 @@ pub(crate) fn matching_without(
         |&&(from, to): &&(usize, usize)| 0 < from && from < to && ![from, to].contains(&vertex);
     let edges = edges.iter().filter(is_kept).map(|&(from, to)| (from as u32, to as u32));
     let graph = UnGraph::<(), ()>::from_edges(edges);
-    budget.spend(Work((graph.node_count() * graph.edge_count()) as u64))?;
+    budget.spend(Work(graph.node_count() as u64 * graph.edge_count() as u64))?;
     Ok(maximum_matching(&graph).len())
 }
 
@@ -75,7 +75,7 @@ impl Walk {
             unvisited: [root.clone()].into(),
             play: None,
             plays: 0,
-            random: fastrand::Rng::with_seed(0),
+            random: Rng::with_seed(0),
         };
         walk.numbers.insert(walk.vertex(root)?, 0);
         (1..arguments.len()).contains(&walk.token.len()).then_some(walk)

@@ -16,6 +16,7 @@
 //! | `memo`, `games` | Values by key; the built-in [`Rules`]. |
 //! | `checkpoint` | Values in a file. |
 //! | `budget`, `host` | Limits and the count of work; the clock, threads and memory. |
+//! | `portable` | Sizes, hashes and random numbers that do not depend on the width of `usize`. |
 //! | the rest | Positions, keys, cells, and the seam where rules plug in. |
 
 mod budget;
@@ -33,6 +34,7 @@ mod layout;
 mod losses;
 mod memo;
 mod mex;
+mod portable;
 mod position;
 mod question;
 mod retrograde;
@@ -57,6 +59,7 @@ pub use games::{Graph, Heaps};
 pub use interner::{Batch, Decoder, Encoder, Interner, Token};
 pub use layout::{Axis, Digits, Field, Layout, key, ones};
 pub use mex::mex_of;
+pub use portable::{Rng, fingerprint, saturate};
 pub use position::Position;
 pub use question::{
     Answer, Length, Move, Outcome, Part, Precision, Question, Settings, SmithValue,

@@ -1,8 +1,7 @@
 //! Guesses a domain, a measure and a law of the arguments of `moves`, from small positions that play
 //! reaches. None of it is trusted.
 
-use fastrand::Rng;
-use grundy_core::{Budget, Work};
+use grundy_core::{Budget, Rng, Work};
 use grundy_model::Span;
 use grundy_model::expr::{Binary, Expr, Formula};
 use grundy_model::model::{self, Family};

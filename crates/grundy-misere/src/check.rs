@@ -15,7 +15,7 @@ use crate::{Atom, Atoms, Quotient};
 pub fn is_quotient(quotient: &Quotient, atoms: &Atoms, budget: &Budget) -> Result<bool> {
     let (actions, is_p, letters) = quotient.tables();
     let order = is_p.len();
-    budget.afford(order * order * size_of::<u32>())?;
+    budget.afford(order.saturating_mul(order).saturating_mul(size_of::<u32>()))?;
     let Some(table) = products(actions, order) else { return Ok(false) };
     let set = |holds: &dyn Fn(usize) -> bool| -> FixedBitSet {
         let mut set = FixedBitSet::with_capacity(order);

@@ -198,7 +198,7 @@ fn entries(position: &Position) -> &[Position] {
 
 #[cfg(test)]
 mod tests {
-    use fastrand::Rng;
+    use grundy_core::Rng;
     use num_bigint::BigInt;
 
     use super::*;

@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use fastrand::Rng;
-use grundy_core::Position;
+use grundy_core::{Position, Rng};
 use num_bigint::BigInt;
 
 use crate::expr::{Binary, Expr, Number};

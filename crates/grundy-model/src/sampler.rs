@@ -1,6 +1,6 @@
 //! Which turns of the long loops to run.
 
-use fastrand::Rng;
+use grundy_core::Rng;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 

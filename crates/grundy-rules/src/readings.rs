@@ -1,12 +1,12 @@
 //! A rule file under the [choices](crate::choices) that the engines did not take.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Call, Error, Fault, Position, Readings, Result, Rival, Rules};
-use rustc_hash::FxBuildHasher;
+use grundy_core::{
+    Budget, Call, Error, Fault, Position, Readings, Result, Rival, Rules, fingerprint,
+};
 
 use crate::choices::{Choice, Order, Reading, Trial};
 use crate::value::{Kind, Value};
@@ -204,7 +204,7 @@ fn variants(module: &Module, budget: &Budget) -> Result<Vec<Arc<Module>>> {
 
 /// What a call gives, in a form that no order of listing affects.
 fn options(rules: &mut Interpreted, call: &Call, trial: &mut Trial) -> Result<Options> {
-    trial.salt = FxBuildHasher.hash_one(call) as i64;
+    trial.salt = fingerprint(call) as i64;
     let mut options = Options::new();
     let mut add = |parts: &[Position]| {
         let mut parts = parts.to_vec();

@@ -227,7 +227,7 @@ mod tests {
 
     #[test]
     fn what_is_claimed_of_mutated_rules_is_true() {
-        let (mut rng, mut broken) = (fastrand::Rng::with_seed(1), 0);
+        let (mut rng, mut broken) = (grundy_core::Rng::with_seed(1), 0);
         let body = PILES.find("for").unwrap();
         for _ in 0..150 {
             let kinds = [

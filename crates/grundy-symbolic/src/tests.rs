@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Position, Rules, Work};
+use grundy_core::{Budget, Position, Rng, Rules, Work};
 use grundy_model::LoopSampler;
 use grundy_model::far::{Checked, FarRules};
 use grundy_model::{Argument, ArgumentKind, Domain, Packing, Span};
@@ -224,7 +224,7 @@ fn a_table_with_one_wrong_entry_is_no_sieve() {
 
 #[test]
 fn a_float_is_exact_up_to_its_limit_and_a_larger_root_is_within_1() {
-    let (budget, mut random) = (Budget::unlimited(), fastrand::Rng::with_seed(1));
+    let (budget, mut random) = (Budget::unlimited(), Rng::with_seed(1));
     for (float, low) in [("a ** 0.5", -1), ("math.sqrt(a)", 0), ("a / b", 0)] {
         let module = load(&format!("yield math.floor({float}), math.ceil({float})"));
         let model = model_with_runs(&module, true, None, &budget).unwrap();
@@ -259,7 +259,7 @@ fn state_that_passes_between_turns_is_an_obstacle() {
 
 #[test]
 fn thinned_loops_make_only_real_moves() {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = Rng::with_seed(1);
     for body in [MODELLED, PRESUMED, MISPRESUMED, UNMODELLED, THINNED].concat() {
         let module = load(body);
         // With and without the model.
@@ -289,7 +289,7 @@ fn thinned_loops_make_only_real_moves() {
 fn the_last_turn_of_a_huge_loop_is_reached() {
     for body in THINNED {
         let mut far = Far::new(load(body), true, Budget::unlimited());
-        let sampler = &mut LoopSampler::sampling(&mut fastrand::Rng::with_seed(1), 3);
+        let sampler = &mut LoopSampler::sampling(&mut Rng::with_seed(1), 3);
         let moves = far.moves(&pair(10_i64.pow(18), 5), sampler, 200).unwrap().moves;
         assert!(moves.iter().any(|sum| sum[0] >= pair(10_i64.pow(18) - 1, 0)), "{body}");
     }

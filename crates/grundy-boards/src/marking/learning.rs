@@ -1,6 +1,6 @@
 //! The plays that teach a [`Model`] its bars. `None` says that the game is no marking game.
 
-use grundy_core::{Result, Work};
+use grundy_core::{Result, Rng, Work};
 
 use super::board::MoveId;
 use super::model::{Bar, Comparison, Model};
@@ -27,13 +27,12 @@ pub(super) struct Learner {
     suspects: Vec<(MoveId, MoveId)>,
     /// Bars that are still to be tried.
     guesses: Vec<Bar>,
-    random: fastrand::Rng,
+    random: Rng,
 }
 
 impl Learner {
     pub(super) fn new(model: Model) -> Self {
-        let (mut singles, mut random) =
-            (Vec::from_iter(model.moves()), fastrand::Rng::with_seed(0));
+        let (mut singles, mut random) = (Vec::from_iter(model.moves()), Rng::with_seed(0));
         random.shuffle(&mut singles);
         let (twins, suspects, guesses) = (Vec::new(), Vec::new(), Vec::new());
         Learner {

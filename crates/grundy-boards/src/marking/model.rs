@@ -1,10 +1,9 @@
 //! What has been learnt of a marking game: each move's marks, and the sets of moves that bar it.
 
-use std::hash::BuildHasher;
 use std::ops::{ControlFlow, Range};
 
-use grundy_core::{Position, Result, Work};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use grundy_core::{Position, Result, Rng, Work};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::board::{Board, MoveId};
 use crate::Referee;
@@ -206,5 +205,5 @@ impl Model {
 
 /// Adds a number to a hash of a set.
 fn fingerprint(hash: u64, number: usize) -> u64 {
-    hash.wrapping_add(fastrand::Rng::with_seed(FxBuildHasher.hash_one(number)).u64(..))
+    hash.wrapping_add(Rng::with_seed(grundy_core::fingerprint(number)).u64(..))
 }

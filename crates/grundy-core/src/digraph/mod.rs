@@ -71,7 +71,7 @@ impl Digraph {
 
 fn filled<T: Clone>(len: usize, item: T, budget: &Budget) -> Result<Vec<T>> {
     budget.check()?;
-    budget.afford(len * size_of::<T>()).map(|()| vec![item; len])
+    budget.afford(len.saturating_mul(size_of::<T>())).map(|()| vec![item; len])
 }
 
 fn lengthen<T: Clone>(items: &mut Vec<T>, len: usize, item: T, budget: &Budget) -> Result<()> {

@@ -116,5 +116,7 @@ fn place(slots: &mut [u64], hash: u64, start: usize) {
 pub(super) fn hash(bytes: &[u8]) -> u64 {
     let mut hasher = FxHasher::default();
     hasher.write(bytes);
-    hasher.finish()
+    // With 32 bits the top half is zero, and a slot would keep nothing of the hash.
+    let hash = hasher.finish();
+    if usize::BITS < 64 { hash << 32 | hash } else { hash }
 }

@@ -128,8 +128,8 @@ impl Rays {
         watch: &mut Watch<'_>,
     ) -> Run<()> {
         let (grid, row_len) = (&problem.grid, problem.grid.row_len());
-        let empty = self.rays.iter().map(|ray| ray.stride).sum::<usize>();
-        let (slots, planes) = (empty + 1, self.bound as usize / PLANE + 1);
+        let empty = self.rays.iter().map(|ray| ray.stride).fold(0, usize::saturating_add);
+        let (slots, planes) = (empty.saturating_add(1), self.bound as usize / PLANE + 1);
         problem.budget.afford((planes * size_of::<Vector>()).saturating_mul(slots))?;
         let mut lines = Lines { bits: vec![[0; _]; planes * slots], slots, used: 1 };
         let goes_on = (0..row_len).into();

@@ -9,9 +9,9 @@ use super::form::{Form, Shift};
 use super::grid::Grid;
 use super::watch::Watch;
 use super::{Problem, Run};
-use crate::Goal;
 use crate::losses::Losses;
 use crate::simd::with_best_instructions;
+use crate::{Goal, saturate};
 
 /// Cells between two looks at the budget.
 const BATCH: usize = 1 << 16;
@@ -124,11 +124,13 @@ impl<'a> Work<'a> {
     fn new(sieve: &'a Sieve, problem: &'a Problem) -> Run<Self> {
         let (grid, row_len) = (&problem.grid, problem.grid.row_len());
         let (last, words) = (grid.axes.len() - 1, row_len.div_ceil(64));
-        let rows_back = |by: &[i64]| grid.distance(by[..last].iter().copied()) as usize / row_len;
+        let rows_back = |by: &[i64]| {
+            saturate(grid.distance(by[..last].iter().copied()) as u64 / row_len as u64)
+        };
         let mut across = Vec::new();
         for step in &sieve.across {
-            let ring = step.direction.as_deref().map_or(0, rows_back) * words;
-            problem.budget.afford(8 * ring)?;
+            let ring = step.direction.as_deref().map_or(0, rows_back).saturating_mul(words);
+            problem.budget.afford(ring.saturating_mul(8))?;
             across.push(Across {
                 step,
                 rows_back: rows_back(&step.shift.offset),
@@ -142,11 +144,13 @@ impl<'a> Work<'a> {
             });
         }
         let pattern = |step: &Step| {
-            let first = step.shift.offset[last] as usize;
+            let first = saturate(step.shift.offset[last] as u64).min(row_len);
             let (by, end) =
                 step.direction.as_ref().map_or((1, first + 1), |by| (by[last], row_len));
             let mut bits = vec![0; end.div_ceil(64)];
-            (first..end).step_by(by as usize).for_each(|bit| bits[bit / 64] |= 1 << (bit % 64));
+            (first..end)
+                .step_by(saturate(by as u64))
+                .for_each(|bit| bits[bit / 64] |= 1 << (bit % 64));
             bits
         };
         let patterns = sieve.along.iter().map(pattern).collect();
@@ -219,7 +223,7 @@ impl Across<'_> {
         let sources = if lands { losses.row(losses.rows() - self.rows_back) } else { &[] };
         let add = |bits: &mut [u64]| {
             for &source in sources {
-                let column = (i64::from(source) + self.columns_on) as usize;
+                let column = saturate((i64::from(source) + self.columns_on) as u64);
                 if i64::from(source) >= self.first_column && column < row_len {
                     bits[column / 64] |= 1 << (column % 64);
                 }
@@ -266,8 +270,7 @@ fn unite_shifted(words: &mut [u64], pattern: &[u64], by: usize) {
 /// Moves bits up, or down if `by` is negative.
 #[inline(always)]
 fn shift_bits(words: &mut [u64], by: i64) {
-    let (whole, part) =
-        ((by.unsigned_abs() as usize / 64).min(words.len()), by.unsigned_abs() % 64);
+    let (whole, part) = (saturate(by.unsigned_abs() / 64).min(words.len()), by.unsigned_abs() % 64);
     let (kept, mut carry) = (words.len() - whole, 0);
     if by > 0 {
         if whole > 0 {

@@ -11,7 +11,7 @@ use super::Packed;
 use super::atomic::AtomicTable;
 use crate::host::Region;
 use crate::simd::with_best_instructions;
-use crate::{Budget, Result};
+use crate::{Budget, Result, saturate};
 
 const MAX_BUCKET: usize = <u64 as Slot>::BUCKET;
 
@@ -132,10 +132,11 @@ impl<S: Slot> Packed for Reader<'_, S> {
 impl<S: Slot> Hashed<S> {
     /// A table with room for `count` values of `value_bits` bits.
     pub(crate) fn new(value_bits: u32, count: usize, budget: &Budget) -> Result<Self> {
-        let bucket_bits = (3 * count / 2 / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
+        let bucket_bits = ((count + count / 2) / S::BUCKET + 1).next_power_of_two().ilog2().max(2);
         let shape =
             Shape { bucket_bits, value_bits, max_value: S::from((1 << value_bits.min(32)) - 1) };
-        let region = Region::zeroed(shape.slots() * size_of::<S>(), budget)?;
+        let region =
+            Region::zeroed(saturate(((S::BUCKET * size_of::<S>()) as u64) << bucket_bits), budget)?;
         Ok(Self { region, shape, count: 0, crowded: shape.crowded() })
     }
 

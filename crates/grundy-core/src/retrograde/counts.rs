@@ -54,7 +54,8 @@ impl Counts {
     }
 
     pub(super) fn grow(&mut self, len: usize, budget: &Budget) -> Result<()> {
-        self.region.grow(if self.is_wide { len * size_of::<i32>() } else { len }, budget)
+        self.region
+            .grow(len.saturating_mul(if self.is_wide { size_of::<i32>() } else { 1 }), budget)
     }
 
     #[inline(always)]
@@ -69,7 +70,7 @@ impl Counts {
     fn open_wide(&mut self, position: u64, moves: usize, budget: &Budget) -> Result<()> {
         if !self.is_wide {
             let narrow = self.region.items::<i8>();
-            let mut wide = Region::zeroed(narrow.len() * size_of::<i32>(), budget)?;
+            let mut wide = Region::zeroed(narrow.len().saturating_mul(size_of::<i32>()), budget)?;
             wide.items_mut().iter_mut().zip(narrow).for_each(|(to, &from)| *to = i32::from(from));
             (self.region, self.is_wide) = (wide, true);
         }

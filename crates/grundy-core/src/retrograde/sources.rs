@@ -48,7 +48,7 @@ impl Arrows {
         }
         let zeros = |len: usize| -> Result<Vec<u32>> {
             budget.check()?;
-            budget.afford(len * size_of::<u32>()).map(|()| vec![0; len])
+            budget.afford(len.saturating_mul(size_of::<u32>())).map(|()| vec![0; len])
         };
         let Self { positions, mut targets } = self;
         let mut all = Sources { marks: vec![0; count / 64 + 1], ..Sources::default() };

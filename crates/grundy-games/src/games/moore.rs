@@ -14,13 +14,15 @@ pub(super) static ENTRY: Entry = Entry {
     rule_file: include_str!("moore.py"),
     file: Some(FileForm::Numbers),
     open: |constants| match constants.get("K").map(|most| at_least(most, 1)) {
-        Some(Ok(most)) => expert(Moore { modulus: saturated(&most).saturating_add(1) }),
+        Some(Ok(most)) => expert(Moore { modulus: saturated(&most).saturating_add(1), most }),
         _ => Ok(None),
     },
     ..Entry::USUAL
 };
 
 struct Moore {
+    most: BigUint,
+    /// One more, or the largest size.
     modulus: usize,
 }
 
@@ -93,7 +95,7 @@ impl Theory for Moore {
         let counts = words::list(columns(heaps).map(|column| ones(heaps, column)), ", ");
         Ok(format!(
             "the columns hold {counts} ones; it is lost only if {} divides each",
-            self.modulus
+            &self.most + 1u8
         ))
     }
 

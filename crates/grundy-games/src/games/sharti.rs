@@ -122,8 +122,9 @@ impl Sharti {
     fn witness(&self, [top, left, bottom, right]: Rectangle, exponent: u64) -> Option<Cell> {
         let unit = 1u64.checked_shl(exponent.try_into().ok()?)?;
         let multiples = |first: u64, last| {
-            let first = first.checked_next_multiple_of(unit).into_iter();
-            first.flat_map(move |first| (first..=last).step_by(unit as usize).take(2))
+            let first = first.checked_next_multiple_of(unit);
+            let second = first.and_then(|first| first.checked_add(unit));
+            first.into_iter().chain(second).filter(move |&multiple| multiple <= last)
         };
         let cells =
             multiples(top, bottom).flat_map(|i| multiples(left, right).map(move |j| [i, j]));

@@ -2,8 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Work};
+use grundy_core::{Budget, Rng, Work};
 use grundy_model::arrays::{Choice, Family, Kind, List, Term, Values};
 use grundy_model::{Entries, Value};
 use itertools::Itertools;

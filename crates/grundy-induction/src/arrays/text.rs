@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use grundy_core::saturate;
 use grundy_model::arrays::{Choice, Kind, Lambda, Name, Op, Order, Part, Term};
 use grundy_model::expr::{Binary, Gather, Names};
 use grundy_model::{ArgumentKind, Layout};
@@ -202,7 +203,7 @@ impl<'a> Writer<'a> {
                 let taken = taken.iter().map(|it| format!(" - {it}")).join("");
                 format!("{}{taken}", if added.is_empty() { "0".into() } else { added.join(" + ") })
             }
-            (&Op::Var(name), _) => match self.arguments.get(name as usize) {
+            (&Op::Var(name), _) => match self.arguments.get(saturate(name)) {
                 Some((list, kind)) if *kind != Kind::Int => format!("len({list})"),
                 _ => self.name_of(name).into(),
             },

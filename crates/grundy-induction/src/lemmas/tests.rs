@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
-use fastrand::Rng;
+use grundy_core::Rng;
 use grundy_model::expr::{Binary, Expr, Unary};
 use grundy_model::{Argument, ArgumentKind};
 use itertools::Itertools;

@@ -1,7 +1,6 @@
 //! Random formulas, against trying every point of a box, or against a solution that was planted.
 
-use fastrand::Rng;
-use grundy_core::Budget;
+use grundy_core::{Budget, Rng};
 use itertools::Itertools;
 
 use super::{Formula, Poly, Solver, Verdict, is_impossible};

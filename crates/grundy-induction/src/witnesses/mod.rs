@@ -7,8 +7,7 @@
 mod handles;
 mod terms;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Work};
+use grundy_core::{Budget, Rng, Work};
 use grundy_model::expr::{Expr, Formula};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;

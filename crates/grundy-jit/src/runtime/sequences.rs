@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use grundy_core::saturate;
+
 use super::heap::{Run, field};
 use super::order::{Text, order};
 use super::{Context, Heap, Kind, Object, Word};
@@ -69,7 +71,7 @@ impl Heap {
     }
 
     pub(super) fn repeat(&mut self, sequence: Object, times: i64) -> Option<Object> {
-        let len = sequence.len().checked_mul(times.max(0) as usize)?;
+        let len = sequence.len().checked_mul(saturate(times.max(0) as u64))?;
         let object = self.sequence(sequence.kind(), len)?;
         (0..len)
             .step_by(sequence.len().max(1))
@@ -140,11 +142,12 @@ impl Heap {
         if glue.letters().len() == 0 && parts.iter().all(|part| part.as_letter().is_some()) {
             return self.concatenate(Kind::Str, parts, parts.part(0..0));
         }
-        let letters =
-            parts.iter().try_fold(0, |len, part| Some(len + Text::of(part)?.letters().len()))?;
-        let glued = glue.letters().len() * parts.len().saturating_sub(1);
+        let letters = parts
+            .iter()
+            .try_fold(0, |len, part| Text::of(part)?.letters().len().checked_add(len))?;
+        let glued = glue.letters().len().checked_mul(parts.len().saturating_sub(1))?;
 
-        let object = self.sequence(Kind::Str, letters + glued)?;
+        let object = self.sequence(Kind::Str, letters.checked_add(glued)?)?;
         let mut at = 0;
         for (index, part) in parts.iter().enumerate() {
             for letter in glue.letters().filter(|_| index > 0).chain(Text::of(part)?.letters()) {

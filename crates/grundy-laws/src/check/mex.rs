@@ -1,8 +1,7 @@
 //! The mex rule, which a true law meets at every position: it gives no option the position's own
 //! value, and some option each lesser one.
 
-use fastrand::Rng;
-use grundy_core::{Budget, Position, Result, Work};
+use grundy_core::{Budget, Position, Result, Rng, Work};
 use num_bigint::BigInt;
 use num_traits::Zero;
 use rustc_hash::FxHashSet;

@@ -7,7 +7,7 @@
 mod mex;
 mod probes;
 
-use grundy_core::{Budget, Fault, Result};
+use grundy_core::{Budget, Fault, Result, Rng};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
@@ -47,7 +47,7 @@ pub(crate) fn look_beyond(
         beyond.fault = beyond.fault.or(doubts.fault.map(|(_, fault)| fault));
 
         let constants = constants.into_iter().map(BigInt::from).collect_vec();
-        let (misere, random) = (oracle.is_misere(), fastrand::Rng::with_seed(1));
+        let (misere, random) = (oracle.is_misere(), Rng::with_seed(1));
         let mut probes = Probes {
             law,
             domain,

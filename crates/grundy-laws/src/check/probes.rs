@@ -1,8 +1,7 @@
 //! Far probes: at any position, a true law equals the mex of itself over the moves. They can only
 //! refute.
 
-use fastrand::Rng;
-use grundy_core::{Budget, Error, Fault, Position, Result};
+use grundy_core::{Budget, Error, Fault, Position, Result, Rng};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};

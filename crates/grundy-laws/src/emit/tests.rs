@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use grundy_automata::Numeration;
-use grundy_core::{Axis, Budget, Position};
+use grundy_core::{Axis, Budget, Position, Rng};
 use grundy_model::Value;
 use num_bigint::BigInt;
 
@@ -51,7 +51,7 @@ fn nimbers(names: &[&str], body: Expr) -> Law {
     law(ValueKind::Nimbers, names, Form::Formula(body.into()))
 }
 
-fn at_edges(law: Law, negatives: bool, random: &mut fastrand::Rng) -> Case {
+fn at_edges(law: Law, negatives: bool, random: &mut Rng) -> Case {
     let has_tuple = law.int_names().len() < law.arguments.len();
     let mut point = |turn: usize| {
         let mut edge = |_| match EDGES[random.usize(..EDGES.len())] {
@@ -67,7 +67,7 @@ fn at_edges(law: Law, negatives: bool, random: &mut fastrand::Rng) -> Case {
     Case { law, negatives, points }
 }
 
-fn random_expr(random: &mut fastrand::Rng, depth: u32) -> Expr {
+fn random_expr(random: &mut Rng, depth: u32) -> Expr {
     let kind = if depth == 0 { random.u8(0..3) } else { random.u8(1..12) };
     let (choice, constant) =
         (random.usize(..), [0, 1, 2, 3, -1, -5, 100_000, 1 << 40][random.usize(..8)]);
@@ -101,7 +101,7 @@ fn whole_table() -> Vec<Case> {
     laws.map(|law| Case { law, negatives: true, points: points.clone() }).chain(folds).collect()
 }
 
-fn formulas(random: &mut fastrand::Rng) -> Vec<Case> {
+fn formulas(random: &mut Rng) -> Vec<Case> {
     let mut bodies: Vec<Expr> = every_operator().collect();
     bodies.push(Expr::unary(Unary::GreatestPrime, op(Binary::Add, A, B)));
     let square = |x: Expr, times| by(Binary::Mul, op(Binary::Mul, x.clone(), x), times);
@@ -173,7 +173,7 @@ fn digest(list: Seq) -> Expr {
 }
 
 /// Every step, view and kind of fold, on random points of each shape.
-fn shaped(random: &mut fastrand::Rng) -> Vec<Case> {
+fn shaped(random: &mut Rng) -> Vec<Case> {
     let ints = |ints: &[i64]| Position::tuple(ints.iter().map(|&int| Position::Int(int)));
     let rows = |rows: &[&[i64]]| Position::tuple(rows.iter().map(|row| ints(row)));
     let text = |text: &str| Position::Str(text.into());
@@ -295,7 +295,7 @@ fn machine(system: Numeration, reads_value: bool) -> Law {
 }
 
 fn cases() -> Vec<Case> {
-    let random = &mut fastrand::Rng::with_seed(4);
+    let random = &mut Rng::with_seed(4);
     let mut laws = recurrences_and_folds();
     let systems =
         [Numeration::base(3), Numeration::ostrowski(&[1]), Numeration::ostrowski(&[3, 1])];
@@ -331,7 +331,7 @@ fn cases() -> Vec<Case> {
 }
 
 /// At the edges, and at and beside runs of places, which are often P-positions.
-fn numerals(random: &mut fastrand::Rng) -> Vec<Case> {
+fn numerals(random: &mut Rng) -> Vec<Case> {
     let least = Pattern::Least { heap: 1, limit: 0, times: [5, 2], plus: -1, needs_limit: true };
     let case = |(names, first, factors, offset, pattern): (&[&str], &[i64], &[i64], _, _)| {
         let places = Places::new(first.to_vec(), factors.to_vec()).unwrap();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use grundy_core::{Budget, Result, Work};
+use grundy_core::{Budget, Result, Work, saturate};
 use num_integer::Integer;
 
 use super::{Finder, Training};
@@ -143,7 +143,7 @@ fn sequences(Slope { a, b, discriminant }: Slope, points: &[[i64; 2]]) -> Vec<Se
     }
     choices.sort_by_key(|[m, j, _]| m + j.abs());
     // With few points, some intercept fits by chance if enough are tried.
-    choices.retain(|[m, j, _]| (m * (2 * j.abs() + 1)) as usize <= points.len() / 2);
+    choices.retain(|[m, j, _]| saturate((m * (2 * j.abs() + 1)) as u64) <= points.len() / 2);
     let sequence = |[m, j, i]: [i64; 3]| {
         let factors = (1..=discriminant.isqrt().min(1 << 10)).rev();
         let factor = factors.into_iter().find(|f| discriminant % (f * f) == 0).unwrap_or(1);

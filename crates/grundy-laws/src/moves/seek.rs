@@ -3,8 +3,7 @@
 //! The law only suggests which turns of a loop to try. Each move comes from running the rules at
 //! such a turn, and is then valued in full.
 
-use fastrand::Rng;
-use grundy_core::{Budget, Error, Limit, Position, Result, Work};
+use grundy_core::{Budget, Error, Limit, Position, Result, Rng, Work};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;

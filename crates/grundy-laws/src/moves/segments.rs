@@ -4,8 +4,7 @@
 //! bounded along that segment by bisection, or its positions there are counted by an automaton.
 //! Evenness is judged from a sample of turns, so this is fit to refute a law and never to prove one.
 
-use fastrand::Rng;
-use grundy_core::{Budget, Position, Result};
+use grundy_core::{Budget, Position, Result, Rng};
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};

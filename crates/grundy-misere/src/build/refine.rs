@@ -35,7 +35,7 @@ impl<'a> Product<'a> {
         let sizes = counters.iter().map(|counter| counter.multiplicity + 2);
         let codes =
             sizes.clone().try_fold(1_u32 << shift, u32::checked_mul).ok_or(Limit::Memory)?;
-        if !budget.fits(codes as usize * size_of::<u32>()) {
+        if !budget.fits((codes as usize).saturating_mul(size_of::<u32>())) {
             return Err(Limit::Memory.into());
         }
         let (counts, mut stride, mut bumps) = (codes >> shift, 1, Vec::new());
@@ -97,7 +97,7 @@ pub(super) fn refined(
 ) -> Result<Quotient> {
     let product = isolating(candidate, failure, budget)?;
     let (order, right) = (product.listing.codes.len(), product.place(failure));
-    if !budget.fits(order * (product.pairs.len() + 16) * size_of::<u32>()) {
+    if !budget.fits(order.saturating_mul((product.pairs.len() + 16) * size_of::<u32>())) {
         return Err(Limit::Memory.into());
     }
     budget.spend(Work(3) * (order * product.pairs.len()) as u64)?;

@@ -4,11 +4,12 @@
 //! shared, and each knows its hash, so a copy or a comparison takes little time.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use grundy_core::fingerprint;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::expr::{Binary, Gather, Unary};
 
@@ -100,7 +101,7 @@ fn bit(name: Name) -> u64 {
 impl Term {
     /// Just as it is given. [`Term::new`] puts it in normal form.
     pub(super) fn raw(op: Op, operands: Vec<Term>) -> Self {
-        let hash = FxBuildHasher.hash_one((&op, &operands));
+        let hash = fingerprint((&op, &operands));
         let (mut loose, mut names, mut size) = match op {
             Op::Bound(depth) => (depth + 1, 0, 1_u32),
             Op::Var(name) | Op::Entry(name) => (0, bit(name), 1),

@@ -127,7 +127,7 @@ impl Expr {
 
 #[cfg(test)]
 mod tests {
-    use fastrand::Rng;
+    use grundy_core::Rng;
 
     use super::*;
     use crate::expr::{Binary, Unary};

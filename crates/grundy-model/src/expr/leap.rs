@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn leaps_give_the_value_of_single_calls() {
-        let mut random = fastrand::Rng::with_seed(2);
+        let mut random = grundy_core::Rng::with_seed(2);
         for _ in 0..300 {
             let (x, k, more) = (random.i64(0..400_000), random.i64(1..60_000), random.i64(1..4));
             let mut end = x;

@@ -243,7 +243,7 @@ impl Stretch {
 
 #[cfg(test)]
 mod tests {
-    use fastrand::Rng;
+    use grundy_core::Rng;
 
     use super::*;
 

@@ -1,6 +1,6 @@
 //! A model's moves at one position, by running its loops.
 
-use grundy_core::{Budget, Work};
+use grundy_core::{Budget, Rng, Work};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -50,7 +50,7 @@ fn sums(
     budget: &Budget,
 ) -> Option<(Vec<Sum>, bool)> {
     let fuel = most.saturating_mul(TURNS_A_MOVE);
-    let mut ends = LoopSampler::sampling(&mut fastrand::Rng::with_seed(0), 8);
+    let mut ends = LoopSampler::sampling(&mut Rng::with_seed(0), 8);
     let mut walker = Walker { sampler: &mut ends, fuel, budget };
     for fault in faults {
         if walker.walk(&fault.steps, &mut at.to_vec(), &mut |_| Err(Halt::Fault))

@@ -1,6 +1,6 @@
 //! Random points of given shapes.
 
-use fastrand::Rng;
+use grundy_core::Rng;
 use itertools::Itertools;
 
 use super::{ASCENDING, Entries, Layout, code, lead, leaf_depths};

@@ -210,7 +210,9 @@ pub(crate) fn methods(name: &str) -> Option<&'static Methods> {
 }
 
 pub(crate) fn method_names<'a>(kind: Kind) -> impl Iterator<Item = &'a str> {
-    METHODS.iter().filter(move |(_, all)| all[kind as usize].is_some()).map(|(name, _)| *name)
+    let own = METHODS.iter().filter(|(_, all)| all[kind as usize].is_some());
+    // In order, so that a tie between suggestions goes the same way on every target.
+    own.map(|(name, _)| *name).collect::<std::collections::BTreeSet<_>>().into_iter()
 }
 
 /// A method's receiver, whose kind has been checked.

@@ -1,5 +1,7 @@
 //! The methods of strings.
 
+use grundy_core::saturate;
+
 use super::lists::absent;
 use super::{ANY, Args, receiver, template};
 use crate::error::{Run, fault};
@@ -127,7 +129,7 @@ fn title(text: &str) -> String {
 }
 
 fn expand_tabs(text: &str, size: i64) -> Run<String> {
-    let (mut out, mut column, size) = (String::new(), 0, usize::try_from(size).unwrap_or(0));
+    let (mut out, mut column, size) = (String::new(), 0, saturate(size.max(0) as u64));
     for letter in text.chars() {
         if letter == '\t' {
             let room = size - usize::checked_rem(column, size).unwrap_or(0);

@@ -1,11 +1,10 @@
 //! `==`, `is` and `hash`. Numbers, tuples and frozensets hash as in CPython, since `hash` shows it.
 
 use std::borrow::Borrow;
-use std::hash::BuildHasher;
 
+use grundy_core::fingerprint;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use rustc_hash::FxBuildHasher;
 
 use super::{Dict, Flavour, Kind, Other, Table, Value, float};
 use crate::error::{Run, fault};
@@ -168,20 +167,16 @@ fn hash_otherwise(value: &Value) -> Run<i64> {
     Ok(match value {
         Value::Int(int) => int % MODULUS,
         Value::Bool(bit) => i64::from(*bit),
-        Value::Big(big) => meter::bulk(big.bits() as usize / 64).map(|()| reduce(big))?,
+        Value::Big(big) => meter::bulk((big.bits() / 64) as usize).map(|()| reduce(big))?,
         Value::Float(real) if real.is_finite() => {
             let (int, exponent) = float::parts(*real);
             reduce(&(int << exponent.rem_euclid(61)))
         }
         Value::Float(real) => real.signum() as i64 * 314_159,
-        Value::Str(text) => {
-            meter::bulk(text.len() / 16).map(|()| FxBuildHasher.hash_one(&***text))? as i64
-        }
+        Value::Str(text) => meter::bulk(text.len() / 16).map(|()| fingerprint(&***text))? as i64,
         Value::Tuple(tuple) => meter::descend(|| hash_tuple(tuple))?,
         Value::Set(set) if set.kind == Kind::FrozenSet => hash_set(&set.read())?,
-        Value::List(list) if list.kind == Kind::Bytes => {
-            FxBuildHasher.hash_one(list.read().bytes()) as i64
-        }
+        Value::List(list) if list.kind == Kind::Bytes => fingerprint(list.read().bytes()) as i64,
         Value::Range(range) => hash(&range.essence()?)?,
         Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::Deque(_) => {
             let help = match value {
@@ -194,7 +189,7 @@ fn hash_otherwise(value: &Value) -> Run<i64> {
                 .help(help));
         }
         _ => match value.other() {
-            Some(Other::Hint(name) | Other::Module(name)) => FxBuildHasher.hash_one(name) as i64,
+            Some(Other::Hint(name) | Other::Module(name)) => fingerprint(name) as i64,
             Some(Other::View(..) | Other::Slice(_) | Other::Compared { .. }) => {
                 return Err(fault!("a {} is unhashable", value.kind().name()));
             }

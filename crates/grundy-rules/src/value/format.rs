@@ -3,6 +3,8 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+use grundy_core::saturate;
+
 use super::{Kind, Value, float, int};
 use crate::error::{Run, fault};
 use crate::meter;
@@ -246,13 +248,13 @@ fn percent_spec(letters: &mut Letters, next: &mut impl FnMut() -> Run<Value>) ->
     }
     let mut count = |letters: &mut Letters| match letters.next_if_eq(&'*') {
         Some(_) => next()?.clamped(),
-        None => Ok(number(letters).map_or(0, |count| count.min(1 << 60) as i64)),
+        None => Ok(number(letters).map_or(0, |count| (count as u64).min(1 << 60) as i64)),
     };
     let width = count(letters)?;
-    spec.width = width.unsigned_abs() as usize;
+    spec.width = saturate(width.unsigned_abs());
     spec.align = spec.align.or((width < 0).then_some('<'));
     if letters.next_if_eq(&'.').is_some() {
-        spec.precision = Some(count(letters)?.max(0) as usize);
+        spec.precision = Some(saturate(count(letters)?.max(0) as u64));
     }
     letters.next_if(|letter| "hlL".contains(*letter));
     spec.kind = letters.next();

@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use grundy_core::saturate;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Num, One, Signed, Zero};
@@ -86,13 +87,13 @@ pub(crate) fn binary(op: BinaryOp, a: &Value, b: &Value) -> Run<Value> {
         BinaryOp::And => x & y,
         BinaryOp::Or => x | y,
         BinaryOp::Xor => x ^ y,
-        BinaryOp::Shr => x >> (b.count()? as u64).min(x.bits()),
+        BinaryOp::Shr => x >> b.clamped()?.unsigned_abs().min(x.bits()),
         BinaryOp::Shl if x.is_zero() => BigInt::ZERO,
         BinaryOp::Shl => {
-            afford_bits(x.bits() + b.count()? as u64)?;
-            x << b.count()?
+            afford_bits(x.bits() + b.clamped()?.unsigned_abs())?;
+            x << b.clamped()?
         }
-        BinaryOp::Pow => power(x, y, b.count()? as u64)?,
+        BinaryOp::Pow => power(x, y, b.clamped()?.unsigned_abs())?,
         _ => {
             charge(product_work(words(x), words(y)))?;
             afford_bits(x.bits() + y.bits())?;
@@ -226,7 +227,7 @@ pub(crate) fn digits(int: &Value, radix: u32) -> Run<String> {
         _ => {
             let big = int.big()?;
             charge(if radix == 10 { words(&big).pow(2) } else { words(&big) })?;
-            meter::afford::<u8>((big.bits() / u64::from(radix.ilog2())) as usize)?;
+            meter::afford::<u8>(saturate(big.bits() / u64::from(radix.ilog2())))?;
             Ok(big.magnitude().to_str_radix(radix))
         }
     }

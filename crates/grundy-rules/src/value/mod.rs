@@ -20,6 +20,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use grundy_core::saturate;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
@@ -175,7 +176,7 @@ impl Value {
 
     /// An int as a count, which is zero where the int is negative.
     pub(crate) fn count(&self) -> Run<usize> {
-        Ok(self.clamped()?.max(0) as usize)
+        Ok(saturate(self.clamped()?.max(0) as u64))
     }
 
     pub(crate) fn real(&self) -> Run<f64> {

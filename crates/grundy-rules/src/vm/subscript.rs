@@ -1,5 +1,7 @@
 //! Indexes and slices: reading, storing and deleting. To store `Unset` is to delete.
 
+use grundy_core::saturate;
+
 use super::Vm;
 use crate::error::{Run, VmError, fault};
 use crate::value::{Dict, Flavour, Items, Kind, Other, Stride, Value};
@@ -9,7 +11,7 @@ use crate::{builtins, meter};
 #[inline]
 pub(crate) fn position(index: &Value, len: usize, kind: Kind) -> Run<usize> {
     let at = index.clamped()?;
-    let at = (at + if at < 0 { len as i64 } else { 0 }) as usize;
+    let at = saturate((at + if at < 0 { len as i64 } else { 0 }) as u64);
     if at < len { Ok(at) } else { Err(out_of_range(index, len.into(), kind)) }
 }
 

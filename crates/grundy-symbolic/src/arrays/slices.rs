@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use grundy_core::saturate;
 use grundy_model::arrays::{Choice, Op, Term};
 use grundy_model::expr::{Binary, Gather};
 
@@ -57,8 +58,9 @@ impl Runner<'_> {
 
         let nodes = match (seq.written(), low.as_int().zip(high.as_int())) {
             (Some(items), Some((low, high))) => {
-                let items = items.into_iter().take(high as usize).skip(low as usize);
-                items.step_by(step as usize).map(Node::One).collect()
+                let items =
+                    items.into_iter().take(saturate(high as u64)).skip(saturate(low as u64));
+                items.step_by(saturate(step as u64)).map(Node::One).collect()
             }
             _ if step == 1 => self.stretch(&seq.nodes, &low, &high)?,
             _ => vec![Node::counted(0, steps(&low, &high, step), |at| {

@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Position, Rules};
+use grundy_core::{Budget, Position, Rng, Rules};
 use grundy_model::arrays::{Choice, Family, Kind, Model, Op, Part, Region, Term, Values};
 use grundy_model::{Argument, Packing};
 use grundy_rules::{Interpreted, Module};

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Error, Position, Rules, Work};
+use grundy_core::{Budget, Error, Position, Rng, Rules, Work};
 use grundy_model::arrays::{Family, Kind, Model, Region, Values};
 use grundy_model::{Packing, Value};
 use grundy_rules::tree::ExprKind;

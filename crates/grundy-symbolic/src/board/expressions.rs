@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use grundy_core::saturate;
 use grundy_rules::tree::{BinaryOp, Collect, Expr, ExprKind, Function, Item, Slice, UnaryOp};
 
 use super::diagram::{FALSE, Id, TRUE};
@@ -111,7 +112,7 @@ impl Runner<'_> {
                 let whole = self.object(whole)?;
                 let ((kind, items), step) = (whole.sequence()?, bounds[2].unwrap_or(1));
                 let ((start, stop), stride) =
-                    (ends(bounds, items.len()), step.unsigned_abs() as usize);
+                    (ends(bounds, items.len()), saturate(step.unsigned_abs()));
                 let items = match step {
                     1 => items[start as usize..stop.max(start) as usize].to_vec(),
                     2.. => (start..stop).step_by(stride).map(|at| items[at as usize]).collect(),

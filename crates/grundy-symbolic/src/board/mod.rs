@@ -18,7 +18,7 @@ mod value;
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Position, Rules, Work};
+use grundy_core::{Budget, Position, Rng, Rules, Work, fingerprint};
 use grundy_model::board::{Board, Mark, Move};
 use grundy_model::expr::Binary;
 use grundy_rules::Module;
@@ -190,7 +190,7 @@ impl BoardReading {
     }
 
     fn check(&self, rules: &mut dyn Rules, budget: &Budget) -> Option<()> {
-        let (mut random, mut station, mut marks) = (fastrand::Rng::with_seed(0), 0, Vec::new());
+        let (mut random, mut station, mut marks) = (Rng::with_seed(0), 0, Vec::new());
         let mut is_made = vec![false; self.layout.values.len() * VALUES];
         let (mut next_check, cells) = (0, self.layout.values.len());
         for played in 0..=cells {
@@ -207,10 +207,10 @@ impl BoardReading {
             budget.spend(Work((ENTRY_WORK * bars) as u64)).ok()?;
             if played == next_check || open.is_empty() {
                 next_check = (played * CHECK_GROWTH).max(1);
-                budget.spend(Work((ENTRY_WORK * cells * open.len()) as u64)).ok()?;
+                budget.spend(Work((ENTRY_WORK * cells) as u64 * open.len() as u64)).ok()?;
                 let option =
                     |it: &&Move| self.position(it.station, &[&marks[..], &it.marks].concat());
-                let expected = open.iter().map(|it| print(&[option(it)])).collect();
+                let expected = open.iter().map(|it| fingerprint([option(it)])).collect();
                 (real_options(rules, &self.position(station, &marks))? == expected).then_some(())?;
             }
             let Some(made) = random.choice(open) else { break };
@@ -222,14 +222,10 @@ impl BoardReading {
     }
 }
 
-fn print(option: &[Position]) -> u64 {
-    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, option)
-}
-
 fn real_options(rules: &mut dyn Rules, position: &Position) -> Option<FxHashSet<u64>> {
     let mut prints = FxHashSet::default();
     let mut note = |option: &[Position]| {
-        prints.insert(print(option));
+        prints.insert(fingerprint(option));
         ControlFlow::Continue(())
     };
     rules.options(position, &mut note).ok()?;

@@ -1,5 +1,6 @@
 //! Python's operators, on values that may depend on the cells.
 
+use grundy_core::saturate;
 use grundy_model::expr::Binary;
 use grundy_rules::tree::{BinaryOp, CompareOp};
 use itertools::{EitherOrBoth, merge_join_by};
@@ -211,7 +212,7 @@ impl Runner<'_> {
             }
             (BinaryOp::Mul, Value::Scalar(_), _) => return self.binary(op, b, a),
             (BinaryOp::Mul, ..) => {
-                let (object, times) = (self.object(a)?, self.as_int(b)?.max(0) as usize);
+                let (object, times) = (self.object(a)?, saturate(self.as_int(b)?.max(0) as u64));
                 let (kind, items) = object.sequence().filter(|(kind, _)| *kind != Kind::Range)?;
                 (times.checked_mul(items.len())? <= LONGEST).then_some(())?;
                 return self.row(kind, items.repeat(times));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Position, Rules};
+use grundy_core::{Budget, Position, Rng, Rules};
 use grundy_rules::{Interpreted, Module};
 
 use super::Entries;
@@ -77,8 +77,8 @@ fn options(module: &Arc<Module>, position: &Position) -> Vec<Vec<Position>> {
     all
 }
 
-fn assert_same_moves(text: &str, mut draw: impl FnMut(&mut fastrand::Rng) -> Position) {
-    let (module, random) = (load(text), &mut fastrand::Rng::with_seed(0));
+fn assert_same_moves(text: &str, mut draw: impl FnMut(&mut Rng) -> Position) {
+    let (module, random) = (load(text), &mut Rng::with_seed(0));
     let entries = Entries::of(&module).expect(text);
     let of_entry = load(&(text.to_owned() + &entries.entry_rules()));
     assert!(!of_entry.has_canonical());
@@ -96,7 +96,7 @@ fn assert_same_moves(text: &str, mut draw: impl FnMut(&mut fastrand::Rng) -> Pos
     }
 }
 
-fn heaps(random: &mut fastrand::Rng) -> Position {
+fn heaps(random: &mut Rng) -> Position {
     Position::tuple((0..random.usize(..5)).map(|_| Position::Int(random.i64(1..7))))
 }
 

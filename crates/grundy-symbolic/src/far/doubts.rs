@@ -4,8 +4,7 @@
 //! tuples, do not reach; an operation that went one way there, and goes another at a far position
 //! or had no plain reason; and a test that goes one way ever more rarely.
 
-use fastrand::Rng;
-use grundy_core::{Error, Fault, Position, Result};
+use grundy_core::{Error, Fault, Position, Result, Rng};
 use grundy_model::Domain;
 use grundy_model::LoopSampler;
 use grundy_model::far::{Checked, Doubt, Guard, UnseenBranches};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grundy_core::saturate;
 use grundy_model::expr::{Binary, Expr, Unary};
 use grundy_rules::tree::{self, BinaryOp, ExprKind, Item};
 use itertools::Itertools;
@@ -199,7 +200,7 @@ impl Runner<'_> {
             (
                 "combinations" | "combinations_with_replacement",
                 [items, Value::Int(Expr::Int(size @ 0..))],
-            ) => self.combinations(items, *size as usize, name != "combinations")?,
+            ) => self.combinations(items, saturate(*size as u64), name != "combinations")?,
             ("product", _) => self.product(args)?,
             _ => Value::unknown(format!("a call of `{}`", name.trim_start_matches('.'))),
         })

@@ -1,5 +1,6 @@
 //! Lists, tuples, ranges and sets.
 
+use grundy_core::saturate;
 use grundy_model::expr::{Binary, Expr};
 use grundy_model::model::{Counter, Step};
 use grundy_rules::tree::{self, BinaryOp};
@@ -284,7 +285,7 @@ impl Runner<'_> {
                     .into_iter()
                     .take(fit(stop.unwrap_or(length)))
                     .skip(fit(start.unwrap_or(0)))
-                    .step_by(step as usize)
+                    .step_by(saturate(step as u64))
                     .collect();
             }
             _ => return self.refuse("a slice that goes backwards"),

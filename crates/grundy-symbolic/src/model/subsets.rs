@@ -20,6 +20,7 @@ impl Runner<'_> {
         {
             let chosen = match repeats {
                 true => row.into_iter().combinations_with_replacement(size).collect_vec(),
+                false if size > row.len() => Vec::new(),
                 false => row.into_iter().combinations(size).collect(),
             };
             return self.list(Kind::Lazy, chosen.into_iter().map(Value::Tuple).collect());

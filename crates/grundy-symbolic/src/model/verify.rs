@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Position, Rules};
+use grundy_core::{Budget, Error, Position, Rng, Rules};
 use grundy_model::LoopSampler;
 use grundy_model::model::{Model, Obstacle, Sum};
 use grundy_rules::{Interpreted, Module};
@@ -39,7 +39,7 @@ pub(super) fn agrees(
         parts.sort();
         parts
     };
-    let mut random = fastrand::Rng::with_seed(3);
+    let mut random = Rng::with_seed(3);
     let mut ints = |count: usize, most: usize| {
         (constants.len()..count).map(|_| random.usize(..=most).into()).collect::<Vec<BigInt>>()
     };

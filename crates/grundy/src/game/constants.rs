@@ -117,7 +117,7 @@ impl Sample {
                 path.display()
             )));
         }
-        budget.afford(literal.len() * LITERAL_BYTES).map_err(Error::from_rules)?;
+        budget.afford(literal.len().saturating_mul(LITERAL_BYTES)).map_err(Error::from_rules)?;
         Ok(literal)
     }
 

@@ -91,8 +91,9 @@ pub(super) fn read_edges(
     let form = FileForm::Records(&["from", "to"], Counts::Graph);
     let edges = records::read(path, form, budget)?;
     let count = edges.items().len();
-    budget.afford(count * EXPERT_RECORD_BYTES).map_err(Error::from_rules)?;
-    let literal = budget.afford(count * LITERAL_EDGE_BYTES).ok().map(|()| edges.to_string());
+    budget.afford(count.saturating_mul(EXPERT_RECORD_BYTES)).map_err(Error::from_rules)?;
+    let literal =
+        budget.afford(count.saturating_mul(LITERAL_EDGE_BYTES)).ok().map(|()| edges.to_string());
     let literal = literal.filter(|literal| literal.len() <= grundy_rules::MAX_FILE_BYTES);
     Ok(literal.unwrap_or_else(|| {
         withheld.push((name.into(), edges.0));

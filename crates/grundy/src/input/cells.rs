@@ -2,6 +2,8 @@
 
 use std::iter;
 
+use grundy_core::saturate;
+
 use crate::input::words::narrowed;
 
 pub(super) const OPENERS: [char; 3] = ['(', '[', '{'];
@@ -228,7 +230,7 @@ impl<'a> Row<'a> {
     pub(super) fn counts<const N: usize>(self) -> Option<[usize; N]> {
         let mut counts = [0; N];
         for (count, cell) in counts.iter_mut().zip(self.exactly::<N>()?) {
-            *count = cell.int()?.try_into().ok()?;
+            *count = saturate(cell.int()?.try_into().ok()?);
         }
         Some(counts)
     }

@@ -35,8 +35,11 @@ pub(super) fn skip_counts(sheet: PositionFile, counts: Counts) -> Result<Positio
         return Ok(sheet);
     };
     let rest = sheet.skip(1);
+    let Some([left, right]) = first.exactly().map(|cells| cells.map(|cell| cell.text)) else {
+        return Ok(sheet);
+    };
     let doubt = |readings: &str, help: &str| -> Error {
-        sheet.error(first.text, format!("`{n} {m}` could {readings}")).help(help)
+        sheet.error(first.text, format!("`{left} {right}` could {readings}")).help(help)
     };
     match counts {
         Counts::Graph | Counts::Tree => {
@@ -52,8 +55,9 @@ pub(super) fn skip_counts(sheet: PositionFile, counts: Counts) -> Result<Positio
                 // One more edge among these vertices would close a cycle.
                 Ok(rest)
             } else {
-                let help =
-                    format!("start the line with `#` if it counts, or else write `{n} -> {m}`");
+                let help = format!(
+                    "start the line with `#` if it counts, or else write `{left} -> {right}`"
+                );
                 Err(doubt("count the vertices and edges, or be an edge", &help))
             }
         }

@@ -60,7 +60,7 @@ pub(crate) fn read(
     let lines = reader.without_headings(&lines)?;
     let mut sums = Vec::new();
     for (index, &line) in lines.iter().enumerate() {
-        budget.afford(line.len() * BYTES_PER_BYTE).map_err(Error::from_rules)?;
+        budget.afford(line.len().saturating_mul(BYTES_PER_BYTE)).map_err(Error::from_rules)?;
         if !reader.is_count(line, &lines[index + 1..], index == 0, asked)? {
             sheet.push(&mut sums, reader.parts(line)?)?;
         }

@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Position, Rules, Work};
+use grundy_core::{Budget, Position, Rng, Rules, Work};
 use grundy_model::LoopSampler;
 use num_traits::ToPrimitive;
 
@@ -297,7 +297,7 @@ fn estimate_by_walk(game: &Game, root: &Position, first: &[f64], budget: &Budget
 /// The positions below the options at the ends of the rules' loops, and their largest int. Options
 /// may lie far below the position itself.
 fn below_options(game: &Game, root: &Position, budget: &Budget) -> Option<(f64, f64)> {
-    let mut sampler = LoopSampler::sampling(&mut fastrand::Rng::with_seed(1), 4);
+    let mut sampler = LoopSampler::sampling(&mut Rng::with_seed(1), 4);
     let moves = game.far_rules(budget)?.moves(root, &mut sampler, MANY_MOVES / 16).ok()?;
     let parts = moves.moves.iter().flatten().filter_map(numbers).filter(|_| moves.complete);
     let sizes = parts.map(|ints| (below(&ints), ints.into_iter().fold(0.0, f64::max)));

@@ -93,10 +93,11 @@ fn find_order(game: &mut Game, memo: &Memo, search: &Search) -> Result<Option<Or
     let nested = |wish: &[usize]| Order::of(&lattice, &lattice.codes(root)?, &moves, wish);
     let order = nested(&Vec::from_iter(0..lattice.axes.len()));
     let is_useful = |order: &Order| {
-        let random = |i: usize| (i as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15).swap_bytes();
-        let tries = 0..if solved.is_empty() { 0 } else { 8 * SAMPLE };
-        let near =
-            tries.map(|i| order.near(&solved[random(i) as usize % solved.len()], random(!i >> 1)));
+        let random = |i: u64| (i + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15).swap_bytes();
+        let tries = 0..if solved.is_empty() { 0 } else { 8 * SAMPLE as u64 };
+        let near = tries.map(|i| {
+            order.near(&solved[(random(i) % solved.len() as u64) as usize], random(!i >> 1))
+        });
         let is_dense = near.filter(|&key| memo.get(key).is_some()).count() >= 2 * SAMPLE;
         // A plain sweep does for keys that ascend.
         is_dense && strays < moves.len() && !order.ascends()

@@ -21,7 +21,7 @@ use crate::cells::{Cell, with_cell_type};
 use crate::key::{MORE, NOTHING};
 use crate::shape::Row;
 use crate::simd::with_best_instructions;
-use crate::{Cells, Goal};
+use crate::{Cells, Goal, saturate};
 
 /// The most cells whose terms are worked out together.
 const BATCH: usize = 256;
@@ -108,7 +108,7 @@ impl<'a, C: Cell> Mixed<'a, C> {
                 Form::Ray(_) | Form::Window
                     if spans.strides[0] < 0 && !is_short(moves, problem) =>
                 {
-                    let stride = spans.strides[0].unsigned_abs() as usize;
+                    let stride = saturate(spans.strides[0].unsigned_abs());
                     windows
                         .push((spans, Windows::new(moves, stride.min(grid.size), grid, budget)?));
                 }

@@ -77,7 +77,7 @@ impl<'a> Subtraction<'a> {
         let origin = (arg(0) - part[0].base.clone()).as_constant().filter(|_| moves.is_opaque())?;
         let step = |t: &i64| origin.checked_sub(part[0].step.checked_mul(*t)?)?.try_into().ok();
         let steps: Vec<_> = only.iter().map(step).collect::<Option<_>>()?;
-        let fit = steps[0] > 0 && steps[steps.len() - 1] <= u32::MAX as usize && part[0].step < 0;
+        let fit = steps[0] > 0 && steps[steps.len() - 1] <= i32::MAX as usize && part[0].step < 0;
         fit.then(|| Self { steps, floor: 0, others: None, unproved: vec![moves] })
     }
 

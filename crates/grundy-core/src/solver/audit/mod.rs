@@ -10,15 +10,15 @@
 
 mod canonical;
 
-use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Solver;
 use crate::engine::{Canonical, Sample};
 use crate::{
     Call, Domain, Error, Goal, Limit, Outcome, Part, Position, Readings, Result, Rival, Work,
+    fingerprint,
 };
 
 const CREDIT_FOR_READINGS: i64 = 1 << 18;
@@ -71,8 +71,8 @@ impl Audit {
     }
 
     fn any_lead_from(&mut self, first: usize) -> Option<Position> {
-        let hash = FxBuildHasher.hash_one(self.spent) as usize;
-        Some(self.leads.swap_remove(first + hash.checked_rem(self.leads.len() - first)?))
+        let index = fingerprint(self.spent).checked_rem((self.leads.len() - first) as u64)?;
+        Some(self.leads.swap_remove(first + index as usize))
     }
 
     fn readings(&mut self) -> Option<&mut Box<dyn Readings>> {
@@ -209,8 +209,7 @@ impl Auditor<'_> {
 
     /// Tests a call once. A test that is paused counts for nothing, and comes first next time.
     fn test(&mut self, call: &Call) -> Result<()> {
-        let (hash, spent) =
-            (FxBuildHasher.hash_one((call, self.uses_canonical())), self.audit().spent);
+        let (hash, spent) = (fingerprint((call, self.uses_canonical())), self.audit().spent);
         self.audit().spent += 1;
         if !self.audit().tested.insert(hash) {
             return Ok(());

@@ -50,7 +50,8 @@ impl Region {
             let row = ((u0 + v0 + 2 * (u + v)).checked_sub(width)? / 2).min(board.len());
             board.get(row)?.get((u0 + 2 * u).checked_sub(row)?).map(drop)
         };
-        let size = ((height + 1) * (height + 2) / 2).saturating_mul(side * side);
+        let size =
+            ((height as u64 + 1) * (height as u64 + 2) / 2).saturating_mul((side as u64).pow(2));
         let (mut planes, mut covered) = (Vec::new(), 0);
         for u in 0..height {
             budget.check()?;
@@ -58,11 +59,11 @@ impl Region {
         }
         if covered != cells.len() {
             return Ok(None);
-        } else if size > u32::MAX as usize {
+        } else if size > u32::MAX.into() {
             return Err(Limit::Memory.into());
         }
-        budget.reserve(&mut planes, size)?;
-        planes.resize(size, 0);
+        budget.reserve(&mut planes, size as usize)?;
+        planes.resize(size as usize, 0);
         let mut region = Region { cells, height, side, planes };
         with_best_instructions(
             #[inline(always)]

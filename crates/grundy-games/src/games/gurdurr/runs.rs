@@ -1,6 +1,6 @@
 //! The nimbers of runs of full and two-block layers.
 
-use grundy_core::{Budget, Result, with_best_instructions};
+use grundy_core::{Budget, Result, saturate, with_best_instructions};
 use rustc_hash::FxHashMap;
 
 use crate::support::out_of_reach;
@@ -79,7 +79,7 @@ impl Runs {
 
     /// Fills the table with every run of up to `length` layers.
     fn extend(&mut self, length: u32, budget: &Budget) -> Result<()> {
-        let end = 2usize << length;
+        let end = saturate(2 << length);
         let missing = end.saturating_sub(self.table.len());
         budget.reserve(&mut self.table, missing)?;
         while self.table.len() < end.min(4 * LANES) {

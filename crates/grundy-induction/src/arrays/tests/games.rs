@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Position, Rules, Work};
+use grundy_core::{Budget, Position, Rng, Rules, Work};
 use grundy_model::arrays::Kind;
 use grundy_model::{Argument, ArgumentKind, Domain, Entries, Packing, Point, Span, Value};
 use grundy_rules::{Interpreted, Module};

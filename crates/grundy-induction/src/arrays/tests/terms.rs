@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Work};
+use grundy_core::{Budget, Rng, Work};
 use grundy_model::Value;
 use grundy_model::arrays::{Lambda, List, Op, Order, Part, Term, Values};
 use grundy_model::expr::{Binary, Each, Expr, Fold, Gather, Seq, Step, Unary};

@@ -188,7 +188,7 @@ impl Beginning<'_> {
             task.moves.iter().map(|it| it.choices[self.picks.len()][0]).dedup().collect_vec()
         };
         let right = self.tasks.iter().map(is_right).collect_vec();
-        budget.spend(TRY_WORK * (10 * numbers.len().pow(2) * right.len()) as u64)?;
+        budget.spend(TRY_WORK * (10 * (numbers.len() as u64).pow(2) * right.len() as u64))?;
         let made = |&(x, sign, y, _): &(usize, i64, usize, i64)| {
             numbers[x].1.iter().zip(&numbers[y].1).map(move |(x, y)| Some((*x)? + sign * (*y)?))
         };

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use grundy_core::saturate;
 use grundy_rules::tree::{Stmt, StmtKind};
 
 use super::sieves::sole_loop;
@@ -96,7 +97,8 @@ impl Specialiser {
         if let [Some(first), Some(_), Some(stride)] =
             [start, stop, step].map(|value| self.b.known(value))
             && let len = self.range_len([start, stop, step])?
-            && let Some(len) = self.b.known(len).filter(|&len| self.may_unroll(len as usize))
+            && let Some(len) =
+                self.b.known(len).filter(|&len| self.may_unroll(saturate(len as u64)))
         {
             return self.unrolled(len as usize, |s| {
                 (0..len).try_for_each(|index| {

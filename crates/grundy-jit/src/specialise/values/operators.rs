@@ -1,5 +1,6 @@
 //! Unary and binary operators, and truth.
 
+use grundy_core::saturate;
 use grundy_rules::tree::{BinaryOp, UnaryOp};
 
 use super::constants::MAX_FIXED;
@@ -113,7 +114,7 @@ impl Specialiser {
         let times = self.b.with(Binary::Max, times, 0);
         let pieces = match (&seq.pieces[..], self.b.known(times)) {
             (pieces, Some(times))
-                if pieces.len().max(1).saturating_mul(times as usize) <= MAX_FIXED =>
+                if pieces.len().max(1).saturating_mul(saturate(times as u64)) <= MAX_FIXED =>
             {
                 (0..times).flat_map(|_| pieces).cloned().collect()
             }

@@ -1,5 +1,7 @@
 //! Look-ups in what is known while compiling, as loads from an array.
 
+use grundy_core::saturate;
+
 use crate::ir::{Binary, Cell, Condition, Effect, Interval, Value};
 use crate::runtime::{Kind, Object, Routine, Word};
 use crate::specialise::state::value::Val;
@@ -55,7 +57,8 @@ pub(in crate::specialise) struct Lookup {
 impl Specialiser {
     /// The item at `index`, which must be within the items.
     pub(in crate::specialise) fn tabulated(&mut self, items: Vec<i64>, index: Value) -> Value {
-        if let Some(&item) = self.b.known(index).and_then(|index| items.get(index as usize)) {
+        if let Some(&item) = self.b.known(index).and_then(|index| items.get(saturate(index as u64)))
+        {
             return self.b.constant(item);
         }
         let range = items.iter().map(|&item| Interval::point(item)).reduce(Interval::hull);

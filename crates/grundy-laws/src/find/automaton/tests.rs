@@ -1,5 +1,4 @@
-use fastrand::Rng;
-use grundy_core::Axis;
+use grundy_core::{Axis, Rng};
 use num_bigint::BigInt;
 
 use super::*;

@@ -165,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_fact_says_what_its_expression_does() {
-        let random = &mut fastrand::Rng::with_seed(1);
+        let random = &mut grundy_core::Rng::with_seed(1);
         let mut draw = || [(); 3].map(|()| random.i64(-2..14));
         let (facts, mut held) = (Fact::all_of(&[3, 7, 10], &[20]), 0);
         for (fact, at) in facts.iter().flat_map(|fact| [(); 8].map(|()| (fact, draw()))) {

@@ -6,8 +6,7 @@
 
 mod facts;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Result, Work};
+use grundy_core::{Budget, Result, Rng, Work};
 use itertools::Itertools;
 
 use self::facts::Fact;
@@ -135,7 +134,7 @@ impl<'a> Covering<'a> {
             self.random.choose_multiple(self.losses.iter().cloned(), EXAMPLES[0]),
         );
         // Most facts of the seed are true of hardly any other P-position.
-        self.budget.spend(FACT * (all.len() * losses.len()) as u64)?;
+        self.budget.spend(FACT * all.len() as u64 * losses.len() as u64)?;
         let is_common = |fact: &Fact| {
             losses.iter().filter(|at| fact.holds(at)).count() >= FEWEST_COVERED as usize
         };

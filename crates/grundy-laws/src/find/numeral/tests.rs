@@ -1,6 +1,6 @@
 //! Laws from small tables, against sequences that are built one term at a time.
 
-use grundy_core::Axis;
+use grundy_core::{Axis, Rng};
 use num_bigint::BigInt;
 
 use super::*;
@@ -19,8 +19,7 @@ fn cube(len: u64, arity: usize, is_lost: impl Fn(&[i64]) -> bool) -> Grid {
 fn check_rows(rows: &[Vec<i64>], len: u64) -> Numeral {
     let all: BTreeSet<&[i64]> = rows.iter().map(|row| &row[..]).collect();
     let is_lost = |at: &[i64]| all.contains(&at.iter().copied().sorted().collect_vec()[..]);
-    let (law, mut random) =
-        (law(&cube(len, rows[0].len(), is_lost)).unwrap(), fastrand::Rng::with_seed(1));
+    let (law, mut random) = (law(&cube(len, rows[0].len(), is_lost)).unwrap(), Rng::with_seed(1));
     for row in &rows[1..rows.len() - 2] {
         let mut near = row.iter().map(|heap| heap + random.i64(-1..=1)).collect_vec();
         random.shuffle(&mut near);
@@ -97,8 +96,7 @@ fn a_limit_is_compared_with_the_least_place() {
                 let heap = usize::try_from(at[0] - i64::from(misere));
                 heap.is_ok_and(|heap| limit < least[heap]) && (limit > 0 || !misere)
             };
-            let (law, mut random) =
-                (law(&cube(400, 2, is_lost)).unwrap(), fastrand::Rng::with_seed(1));
+            let (law, mut random) = (law(&cube(400, 2, is_lost)).unwrap(), Rng::with_seed(1));
             for n in 0..20_000 {
                 let at = [n, random.i64(0..=n) >> random.u32(..12)];
                 assert_eq!(law.value(&at), Some((!is_lost(&at)).into()), "{at:?} {law:?}");

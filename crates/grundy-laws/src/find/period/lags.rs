@@ -23,15 +23,16 @@ pub(super) fn find(grid: &Grid, may_rise: bool, budget: &Budget) -> Result<Optio
         lines.push(along);
     }
     let cells: usize = cycles.iter().map(Cycle::extent).product();
-    budget.afford(cells * size_of::<Option<u32>>() * (cycles.len() + 1))?;
+    budget.afford(cells.saturating_mul(size_of::<Option<u32>>() * (cycles.len() + 1)))?;
     for axis in (0..cycles.len()).filter(|_| may_rise) {
         let Some(saltus) = saltus(&lines, &cycles, axis, budget)? else { return Ok(None) };
         cycles[axis].saltus = saltus;
     }
     let mut table = vec![Grid::BLANK; cells];
     let agrees = each_cell(&lines, &cycles, budget, |cell, reduced, laps| {
-        let rises = cycles.iter().zip(laps).map(|(c, &laps)| c.saltus_at(reduced) as usize * laps);
-        let first = (grid.values[cell] as usize).checked_sub(rises.sum())? as u32;
+        let rises =
+            cycles.iter().zip(laps).map(|(c, &laps)| u64::from(c.saltus_at(reduced)) * laps as u64);
+        let first = u64::from(grid.values[cell]).checked_sub(rises.sum())? as u32;
         [Grid::BLANK, first].contains(&std::mem::replace(&mut table[reduced], first)).then_some(())
     })?;
     Ok(Period::new(cycles, table.into()).filter(|_| agrees))

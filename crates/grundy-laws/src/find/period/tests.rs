@@ -1,4 +1,4 @@
-use grundy_core::Axis;
+use grundy_core::{Axis, Rng};
 use num_bigint::BigInt;
 
 use super::*;
@@ -38,7 +38,7 @@ fn least_naive(values: &[u32]) -> (i64, u64, u32) {
 
 #[test]
 fn the_period_and_preperiod_are_the_least() {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = Rng::with_seed(1);
     for _ in 0..2000 {
         let (margin, length) = (random.usize(0..20), random.usize(1..12));
         let saltus = random.u32(0..3) * random.u32(0..2);
@@ -60,7 +60,7 @@ fn the_period_and_preperiod_are_the_least() {
 
 #[test]
 fn random_grids_with_blanks_are_predicted_far_outside() {
-    let mut random = fastrand::Rng::with_seed(2);
+    let mut random = Rng::with_seed(2);
     for round in 0..200 {
         let mut cycle = || (random.i64(0..3), random.i64(1..4), random.i64(0..2) * (round % 2));
         let [(m, p, s), (k, q, t)] = [cycle(), cycle()];

@@ -285,7 +285,7 @@ mod tests {
             () => i64::from(at[43] % 3 == 0),
         };
         for seed in 0..8 {
-            let mut random = fastrand::Rng::with_seed(seed);
+            let mut random = grundy_core::Rng::with_seed(seed);
             let mut draw = || (0..300).map(|_| random.i64(0..9)).collect_vec();
             let points = (0..EXAMPLES).map(|_| draw()).collect_vec();
             let mut facts = Facts::default();

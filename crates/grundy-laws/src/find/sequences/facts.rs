@@ -239,7 +239,7 @@ mod tests {
 
     #[test]
     fn a_fact_holds_where_its_expression_is_true() {
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random = grundy_core::Rng::with_seed(1);
         let mut columns = [(); 2].map(|()| (0..100).map(|_| random.i64(-14..15)).collect_vec());
         // The second is a divisor.
         columns[1].iter_mut().for_each(|value| *value += i64::from(*value == 0));

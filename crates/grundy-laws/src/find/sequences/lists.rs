@@ -1,11 +1,10 @@
 //! All lists up to some cost, keeping one for each vector of values.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Error, Result, Work};
+use grundy_core::{Budget, Error, Result, Work, fingerprint};
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::numbers::Numbers;
 use super::sources::{Kind, Source};
@@ -438,7 +437,7 @@ impl Run<'_, '_> {
         let Some(mut members) = members else { return Ok(()) };
         self.budget.spend(MEMBER * members.count() as u64)?;
         let lists = &mut *self.lists;
-        if !lists.seen.insert(FxBuildHasher.hash_one((&members.all, &members.ends))) {
+        if !lists.seen.insert(fingerprint((&members.all, &members.ends))) {
             return Ok(());
         }
         let is_test = traits.kind == Kind::Amounts

@@ -14,8 +14,7 @@ mod sources;
 mod stages;
 mod states;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Result, Work};
+use grundy_core::{Budget, Result, Rng, Work};
 use itertools::Itertools;
 
 use self::lists::Lists;

@@ -1,11 +1,10 @@
 //! The numbers that lists reduce to, ranked by how much they tell about the values.
 
-use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Result, Work};
+use grundy_core::{Budget, Result, Work, fingerprint, saturate};
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::decisions::Decisions;
 use super::facts::{Facts, Mask, Term, mask};
@@ -95,7 +94,7 @@ impl Numbers {
     pub(super) fn pass_over(&mut self, number: &Expr, examples: &[&Example]) {
         let value = |Example { at, .. }: &&Example| number.value_with(&at.ints, at.sequences());
         let values: Option<Vec<i64>> = examples.iter().map(value).collect();
-        self.seen.extend(values.map(|values| FxBuildHasher.hash_one(&values)));
+        self.seen.extend(values.map(|values| fingerprint(&values)));
     }
 
     /// Reduces a list in each way that suits it, and says what work that took.
@@ -192,9 +191,8 @@ impl Numbers {
         cost: usize,
         expr: impl Fn() -> Expr + 'static,
     ) -> Work {
-        let is_new = |values: &Vec<i64>| {
-            !values.iter().all_equal() && self.seen.insert(FxBuildHasher.hash_one(values))
-        };
+        let is_new =
+            |values: &Vec<i64>| !values.iter().all_equal() && self.seen.insert(fingerprint(values));
         let Some(values) = values.filter(is_new) else { return Work::ZERO };
         let merit = self.gain(&values) - cost as f64;
         if cost == 1 {
@@ -225,7 +223,7 @@ impl Numbers {
         let (mut by_size, mut by_parity, mut equal) = ([[0.0; 2]; CLASSES], [[0.0; 2]; 2], 0.0);
         for (&value, &target) in values.iter().zip(&self.targets) {
             let side = usize::from(target != 0);
-            by_size[(value as usize).min(CLASSES - 1)][side] += 1.0;
+            by_size[saturate(value as u64).min(CLASSES - 1)][side] += 1.0;
             by_parity[(value & 1) as usize][side] += 1.0;
             equal += f64::from(target != 0 && value == target && self.about == ValueKind::Nimbers);
         }

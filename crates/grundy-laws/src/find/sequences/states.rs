@@ -3,8 +3,7 @@
 //! Their steps are all the small terms of the state and the members. Nearly all fail on the first few
 //! examples, so only those that settle the value on every example are offered.
 
-use fastrand::Rng;
-use grundy_core::{Result, Work};
+use grundy_core::{Result, Rng, Work};
 use itertools::{Itertools, iproduct};
 use rustc_hash::{FxHashMap, FxHashSet};
 

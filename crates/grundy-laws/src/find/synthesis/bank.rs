@@ -1,9 +1,9 @@
 //! All terms up to some cost, from the bottom up, keeping one for each vector of values.
 
-use std::hash::BuildHasher;
 use std::ops::{ControlFlow, Range};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use grundy_core::fingerprint;
+use rustc_hash::FxHashMap;
 
 use super::Atom;
 use super::lanes::{Lanes, ONES, One, TWOS, Two, VOID, WIDTH};
@@ -226,5 +226,5 @@ impl Bank {
 
 /// Two terms that collide lose a candidate, and never give a wrong law.
 fn hash(values: &Lanes) -> u64 {
-    FxBuildHasher.hash_one(values)
+    fingerprint(values)
 }

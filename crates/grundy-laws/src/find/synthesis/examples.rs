@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fastrand::Rng;
+use grundy_core::Rng;
 
 use crate::{Grid, Point};
 

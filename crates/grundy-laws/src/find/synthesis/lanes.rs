@@ -187,7 +187,7 @@ mod tests {
 
     #[test]
     fn lanes_agree_with_the_expressions_that_they_stand_for() {
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random = grundy_core::Rng::with_seed(1);
         let mut draw =
             || -> Lanes { std::array::from_fn(|_| random.i32(0..=LARGEST) >> random.u32(8..31)) };
         let (a, b, mut out) = (draw(), draw(), [0; WIDTH]);

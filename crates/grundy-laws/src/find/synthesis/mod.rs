@@ -12,8 +12,7 @@ mod pool;
 
 use std::ops::ControlFlow;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Result, Work};
+use grundy_core::{Budget, Result, Rng, Work};
 
 use self::bank::{Bank, Node, TermSink};
 pub(super) use self::cases::choice;

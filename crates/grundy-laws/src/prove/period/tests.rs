@@ -1,4 +1,4 @@
-use grundy_core::{Axis, Budget};
+use grundy_core::{Axis, Budget, Rng};
 
 use super::*;
 use crate::expr::{Binary, Expr};
@@ -140,7 +140,7 @@ fn austins_theorem_needs_a_power_of_two() {
 }
 
 /// Takes, splits and rays, with guards on the heap, its residue and the counter.
-fn random_family(random: &mut fastrand::Rng) -> Family {
+fn random_family(random: &mut Rng) -> Family {
     let take = random.i64(1..5);
     let rest = op(Binary::Sub, N, take);
     let other = Expr::binary(Binary::Sub, rest.clone(), I);
@@ -177,7 +177,7 @@ fn random_family(random: &mut fastrand::Rng) -> Family {
 
 #[test]
 fn no_false_period_of_random_rules_is_proved() {
-    let mut random = fastrand::Rng::with_seed(3);
+    let mut random = Rng::with_seed(3);
     let mut proved = 0;
     for _ in 0..600 {
         let moves = (0..random.u8(1..4)).map(|_| random_family(&mut random)).collect();

@@ -3,8 +3,7 @@
 
 mod samples;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Error, Fault, Limit, Result, Work};
+use grundy_core::{Budget, Error, Fault, Limit, Result, Rng, Work};
 use itertools::Itertools;
 
 use super::SearchSpec;

@@ -1,6 +1,6 @@
 //! Every row against itself. grundy-laws runs the emitted code of each.
 
-use fastrand::Rng;
+use grundy_core::Rng;
 use itertools::iproduct;
 
 use super::*;

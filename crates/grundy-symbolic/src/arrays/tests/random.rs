@@ -1,6 +1,6 @@
 //! Random rule files, from a grammar. Most are nonsense as games, which suits a test of the reader.
 
-use fastrand::Rng;
+use grundy_core::Rng;
 
 /// Each name in angle brackets stands for one of its forms. The first few have no deep parts.
 #[rustfmt::skip]

@@ -1,5 +1,6 @@
 //! What grundy itself writes and no layout covers: JSON, several grids, and a line for each answer.
 
+use grundy_core::saturate;
 use grundy_laws::Grid;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -63,8 +64,9 @@ fn cells(text: &str) -> impl Iterator<Item = Cell<'_>> {
 /// What `table --json` writes.
 fn json_table<'a>(sheet: PositionFile<'a>, table: JsonTable<'a>) -> Result<Pasted> {
     let ranges = table.ranges.get();
-    let axis =
-        |[low, high]: [i64; 2]| Some((low, usize::try_from(high.checked_sub(low)?).ok()? + 1));
+    let axis = |[low, high]: [i64; 2]| {
+        Some((low, saturate(u64::try_from(high.checked_sub(low)?).ok()? + 1)))
+    };
     let ends = serde_json::from_str::<Vec<[i64; 2]>>(ranges).ok().filter(|ends| !ends.is_empty());
     let axes: Option<Vec<_>> = ends.and_then(|ends| ends.into_iter().map(axis).collect());
     let axes = axes.ok_or_else(|| sheet.error(ranges, "only ranges of integers can be read"))?;

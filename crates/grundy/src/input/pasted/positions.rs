@@ -1,5 +1,6 @@
 //! Tables with a row for each position, such as a b-file or a data frame.
 
+use grundy_core::saturate;
 use grundy_laws::Grid;
 
 use super::Pasted;
@@ -68,7 +69,9 @@ impl<'a> Table<'a> {
             columns.value = last;
         }
         let arity = columns.position.len();
-        let side = |index: usize| spread.high[index].abs_diff(spread.low[index]) as usize + 1;
+        let side = |index: usize| {
+            saturate(spread.high[index].abs_diff(spread.low[index])).saturating_add(1)
+        };
         let cells = (0..arity).map(side).fold(1, usize::saturating_mul);
         let is_clear = match spread.disorder {
             Some((index, row)) if !is_sure && arity == 1 && index > 3 => {

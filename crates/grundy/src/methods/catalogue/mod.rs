@@ -150,9 +150,12 @@ impl CatalogueMethod<'_> {
             };
             for (piece, position) in parts {
                 let term = Term { game: number, expert: index, piece, position, first };
-                first = first.checked_add(term.copies() as usize).ok_or_else(|| {
-                    Error::new(crate::ErrorKind::Reach, "the sum has too many parts to number")
-                })?;
+                first = usize::try_from(term.copies())
+                    .ok()
+                    .and_then(|copies| first.checked_add(copies))
+                    .ok_or_else(|| {
+                        Error::new(crate::ErrorKind::Reach, "the sum has too many parts to number")
+                    })?;
                 terms.push(term);
             }
         }

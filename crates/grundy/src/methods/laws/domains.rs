@@ -3,8 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use fastrand::Rng;
-use grundy_core::{Budget, Position as Inner};
+use grundy_core::{Budget, Position as Inner, Rng};
 use grundy_model::far::Checked;
 use grundy_model::{Argument, ArgumentKind, Domain, Entries, Layout, LoopSampler, Packing, Span};
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use grundy_core::{
-    Axis, Budget, Error as Inner, Limit, Outcome, Part, Question, Result, Solver, Span, Table, Work,
+    Axis, Budget, Error as Inner, Limit, Outcome, Part, Question, Result, Solver, Span, Table,
+    Work, saturate,
 };
 use grundy_laws::{Explored, GameOracle, Grid, MisereCycle};
 use grundy_model::arrays::{self, Kind};
@@ -157,7 +158,7 @@ impl GameOracle for RulesOracle {
         }
         let (own, constants) = axes.split_at(axes.len() - self.domain.constants);
         let count =
-            axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.len as usize));
+            axes.iter().fold(1_usize, |count, axis| count.saturating_mul(saturate(axis.len)));
         let mut values = Vec::new();
         budget.reserve(&mut values, count)?;
         let choices = Grid::from_fn(constants, |_| Some(0));

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use grundy_core::saturate;
 use grundy_laws::Grid;
 
 use super::LawReport;
@@ -29,7 +30,8 @@ pub(crate) fn law(command: &str, ranges: &[Range], context: &mut Context) -> Res
         .help("give smaller ranges"));
     };
     let is_table = domain.tuple().is_none();
-    let bytes = count as usize * if is_table { size_of::<u32>() } else { BYTES_A_POINT };
+    let bytes =
+        saturate(count).saturating_mul(if is_table { size_of::<u32>() } else { BYTES_A_POINT });
     context.budget.afford(bytes).map_err(Error::from_rules)?;
     let fed = ranges.to_vec();
     let positions = move |feed: &mut Feed| {

@@ -21,7 +21,7 @@ const RENEW: &str = "find and save it again, with `grundy quotient --save`";
 
 fn read(name: &str, input: impl Read, budget: &Budget) -> Result<Saved> {
     let Document { text, .. } = Document::read(name, input, MAX_BYTES, budget)?;
-    budget.afford(text.len() * PARSING_BYTES).map_err(Error::from_rules)?;
+    budget.afford(text.len().saturating_mul(PARSING_BYTES)).map_err(Error::from_rules)?;
     Saved::read(&text).map_err(|what| Error::input(format!("{name} is {what}")).help(RENEW))
 }
 

@@ -3,7 +3,7 @@
 //! The nimbers below 2^2h are x F + y, where x and y are below F = 2^h and F F = F + F / 2. So an
 //! equation between them is two equations in the field below, one of which may be quadratic.
 
-use fastrand::Rng;
+use grundy_core::Rng;
 use itertools::iproduct;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;

@@ -1,8 +1,7 @@
 //! One winning move in a sum of positions whose nimbers are products.
 
-use fastrand::Rng;
 use grundy_automata::{Claim, Linear, Numeration, Var};
-use grundy_core::{Budget, Position};
+use grundy_core::{Budget, Position, Rng};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
