@@ -65,6 +65,7 @@ const MODELLED: &[&str] = &[
     "return list(itertools.combinations([k for k in range(a, 0, -1) if k % 9 == b], 2))",
     "return list(itertools.combinations_with_replacement(range(a % 8), 2))",
     "for n in (0, 2): yield from ([(k, 0) for k in c] for c in itertools.combinations_with_replacement((a, b, 1), n))",
+    "yield a, b; yield from itertools.combinations((a, b), 2**32 + 2)",
     "assert a != 5; for k in range(0, a, b): yield k, b",
 ];
 

@@ -1,13 +1,11 @@
 //! Every lemma and every encoding, by brute force.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
 
-use grundy_core::Rng;
+use grundy_core::{Rng, fingerprint};
 use grundy_model::expr::{Binary, Expr, Unary};
 use grundy_model::{Argument, ArgumentKind};
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
 
 use super::*;
 
@@ -72,7 +70,7 @@ fn complete(symbols: &[Symbol], mut point: Vec<i64>, seed: u64) -> Option<Vec<i6
                     // It is how the lowest bit of a negative number is spelt.
                     (Function::Valuation, &[x, 2], _) => x.trailing_zeros().into(),
                     (Function::Power, &[_, exponent], _) if exponent >= 0 => return None,
-                    _ => (FxBuildHasher.hash_one((seed, operands)) % 12) as i64 - 3,
+                    _ => (fingerprint((seed, operands)) % 12) as i64 - 3,
                 }
             }
         };

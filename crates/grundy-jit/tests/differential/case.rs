@@ -1,13 +1,11 @@
 //! Rule files with CPython's results, read from `generator/cases.py`.
 
 use std::fmt;
-use std::hash::{BuildHasher, BuildHasherDefault};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use grundy_core::Position;
 use num_bigint::BigInt;
-use rustc_hash::FxHasher;
 use serde_json::Value;
 
 pub(crate) type Sum = Vec<Position>;
@@ -39,7 +37,7 @@ impl Case {
     /// Choices that are the same whenever these positions are tried.
     pub(crate) fn random(&self) -> fastrand::Rng {
         let positions: Vec<_> = self.probes.iter().map(|probe| &probe.position).collect();
-        fastrand::Rng::with_seed(BuildHasherDefault::<FxHasher>::new().hash_one(positions))
+        fastrand::Rng::with_seed(grundy_core::fingerprint(positions))
     }
 }
 
