@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
@@ -38,8 +37,12 @@ impl Draft {
         let file = name.make_in(folder(&destination), |path| File::create_new(path))?;
         if let Ok(old) = fs::metadata(&destination) {
             // Most users may keep the group, and only root the owner.
-            drop(fchown(&file, None, Some(old.gid())));
-            drop(fchown(&file, Some(old.uid()), None));
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                drop(fchown(&file, None, Some(old.gid())));
+                drop(fchown(&file, Some(old.uid()), None));
+            }
             file.as_file().set_permissions(old.permissions())?;
         }
         Ok(Draft { file, destination })

@@ -7,6 +7,10 @@
 //! of `ir`, a `backend` makes code of that, and the code calls `runtime`. Compiled code never
 //! reports a fault: it gives up, and the interpreter runs that position again, so both give the same
 //! answers. Compiling takes milliseconds, within the bounds of `effort`.
+#![cfg_attr(
+    target_family = "wasm",
+    allow(dead_code, unused_imports, reason = "some analyses serve only machine code")
+)]
 
 mod backend;
 mod compiled;

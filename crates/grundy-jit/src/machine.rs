@@ -40,9 +40,10 @@ impl Machine {
         self.context.get_mut()
     }
 
-    /// What it takes to make code of these functions.
+    /// About what it takes to make code of these functions. It is the same for every back end, so
+    /// that every host makes the same choices.
     pub(crate) fn compiling_work(&self, functions: &[Function]) -> Work {
-        self.backend.work(functions.iter().map(Function::size).sum())
+        Work(300_000) + Work(7000) * functions.iter().map(Function::size).sum::<usize>() as u64
     }
 
     /// The first function is the entry.
@@ -93,7 +94,7 @@ impl Machine {
         // SAFETY: the code is loaded, and the caller vouches for `args`. The specialiser guards
         // every access that bounds do not prove safe. Imports live as long as the context, which
         // nothing else touches while `self` is borrowed.
-        let result = unsafe { (linked.code.entry)(args.as_mut_ptr()) };
+        let result = unsafe { (linked.code.entry)(args.as_mut_ptr() as i64) };
         if result == Word::FAILED.bits() {
             Err(Exit(self.context().exit as u32))
         } else {

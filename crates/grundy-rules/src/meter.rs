@@ -69,7 +69,7 @@ pub(crate) fn bulk(count: usize) -> Run<()> {
 
 #[inline]
 pub(crate) fn steps(count: usize) -> Run<()> {
-    let left = UNTIL_CHECK.get() - count.min(1 << 40) as i64;
+    let left = UNTIL_CHECK.get() - (count as u64).min(1 << 40) as i64;
     UNTIL_CHECK.set(left);
     if left < 0 { check() } else { Ok(()) }
 }
@@ -104,7 +104,7 @@ pub(crate) fn afford<T>(count: usize) -> Run<()> {
 #[cold]
 pub(crate) fn afford_bytes(bytes: usize) -> Run<()> {
     // Even with no budget, a request that no machine could meet must not abort the process.
-    if bytes >> 40 != 0 {
+    if bytes as u64 > (isize::MAX as u64).min(1 << 40) {
         return Err(Error::Limit(Limit::Memory).into());
     }
     Ok(BUDGET

@@ -12,13 +12,14 @@ export interface Game {
   raw?: boolean;
 }
 
-/** The command line's flags of the same names. `time` is in seconds. */
+/** The command line's flags of the same names. `time` is in seconds, and `memory` in bytes. */
 export interface Options {
   outcome?: boolean;
   plain?: boolean;
   proved?: boolean;
   unproved?: boolean;
   time?: number;
+  memory?: number;
 }
 
 /** Words as on the command line: `7`, `10^18`, `3,5`, `{1,2}`, `HTTH`, `0..20`. */
@@ -46,7 +47,7 @@ export interface Questions {
 export interface Answers {
   words: { words: string[] };
   catalogue: { games: CatalogueEntry[] };
-  load: { description: string | null; constants: string[]; loopy: boolean };
+  load: { description: string | null; arguments: string[]; constants: string[]; loopy: boolean };
   solve: Solution;
   table: Table;
   summary: Printed;

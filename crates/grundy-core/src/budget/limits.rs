@@ -3,18 +3,29 @@
 //! At first the working threads look, as they check the budget and count work. A question that
 //! lasts is handed to the watchdog, where there are threads.
 
+use std::fmt;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Budget, OUT_OF_MEMORY, OUT_OF_TIME, Shared};
+use super::{Budget, OUT_OF_MEMORY, OUT_OF_TIME, Progress, Shared};
 use crate::host::HAS_THREADS;
 use crate::host::watchdog::{self, Watched};
 
 /// A question that ends sooner than this starts no thread.
 const SHORT: Duration = Duration::from_millis(2);
-/// A check is much quicker than reading the clock.
-const CHECKS_BETWEEN_POLLS: u32 = 8;
+/// A check is much quicker than reading the clock. With no watchdog, the polls never end.
+const CHECKS_BETWEEN_POLLS: u32 = if HAS_THREADS { 8 } else { 128 };
+/// The clock is then also read whenever the count of work passes a multiple of this.
+pub(super) const WORK_BETWEEN_POLLS: u64 = 1 << 16;
+
+pub(super) struct Listener(Arc<dyn Fn(Progress) + Send + Sync>);
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Listener")
+    }
+}
 
 impl Budget {
     /// Runs `task`, in which time is also up once `time` has passed. Work can go on afterwards.
@@ -33,7 +44,13 @@ impl Budget {
         self.0.deadline().map(|deadline| deadline.saturating_sub(self.0.clock.elapsed()))
     }
 
-    #[cold]
+    /// Tells `listener` of the progress at each look at the limits, from any thread.
+    pub fn listen(&self, listener: Arc<dyn Fn(Progress) + Send + Sync>) {
+        self.0.listener.get_or_init(|| Listener(listener));
+    }
+
+    #[cfg_attr(feature = "threads", cold)]
+    #[cfg_attr(not(feature = "threads"), inline)]
     pub(super) fn poll_sometimes(&self) {
         // A count that is lost between threads does no harm.
         let checks = self.0.checks.load(Relaxed);
@@ -67,6 +84,11 @@ impl Budget {
 
 impl Shared {
     pub(super) const FIRST_LOOK: u64 = SHORT.as_micros() as u64;
+
+    pub(super) fn progress(&self) -> Progress {
+        let total = self.total.load(Relaxed);
+        Progress { done: self.done.load(Relaxed), total: (total != 0).then_some(total) }
+    }
 
     fn deadline(&self) -> MutexGuard<'_, Option<Duration>> {
         self.deadline.lock().unwrap_or_else(PoisonError::into_inner)
@@ -102,6 +124,9 @@ impl Watched for Shared {
         }
         if !self.has_room(0) {
             self.alarm.fetch_or(OUT_OF_MEMORY, Relaxed);
+        }
+        if let Some(Listener(listener)) = self.listener.get() {
+            listener(self.progress());
         }
     }
 }

@@ -13,16 +13,17 @@ mod work;
 use std::ops::Deref;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
+use self::limits::{Listener, WORK_BETWEEN_POLLS};
 use self::memory::Account;
 pub(crate) use self::memory::Charge;
 use self::whereabouts::Trail;
 pub use self::whereabouts::Whereabouts;
 pub(crate) use self::work::Tab;
 pub use self::work::Work;
-use crate::host::Clock;
+use crate::host::{Clock, HAS_THREADS};
 use crate::{Error, Limit, Result};
 
 // The alarm's bits.
@@ -67,6 +68,7 @@ struct Shared {
     /// To the watchdog.
     handed: Once,
     trail: Mutex<Trail>,
+    listener: OnceLock<Listener>,
 }
 
 /// On a cache line of its own, so that writing it does not slow the threads that read the alarm.
@@ -123,6 +125,7 @@ impl Budget {
             total: AtomicU64::new(0),
             handed: Once::new(),
             trail: Mutex::default(),
+            listener: OnceLock::new(),
         }))
     }
 
@@ -141,8 +144,7 @@ impl Budget {
 
     /// Any thread may ask.
     pub fn progress(&self) -> Progress {
-        let total = self.0.total.load(Relaxed);
-        Progress { done: self.0.done.load(Relaxed), total: (total != 0).then_some(total) }
+        self.0.progress()
     }
 
     /// The limit on memory, in bytes.
@@ -172,13 +174,14 @@ impl Budget {
     #[inline]
     pub fn spend(&self, work: Work) -> Result<()> {
         let before = self.0.spent.fetch_add(work.0.min(1 << 48), Relaxed);
-        if before.saturating_add(work.0) > self.0.allowed.load(Relaxed) {
+        let after = before.saturating_add(work.0);
+        if after > self.0.allowed.load(Relaxed) {
             self.0.alarm.fetch_or(OUT_OF_WORK, Relaxed);
         }
         if let Some(memory) = &self.0.memory {
             memory.join();
         }
-        if self.0.is_polled.load(Relaxed) {
+        if self.0.is_polled.load(Relaxed) && (HAS_THREADS || before ^ after >= WORK_BETWEEN_POLLS) {
             self.poll();
         }
         self.check()

@@ -1,7 +1,9 @@
 //! Elapsed time.
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Tests of a debug build make time pass faster, as it seems to on a slower machine.
 static SPEED: LazyLock<u32> = LazyLock::new(|| {

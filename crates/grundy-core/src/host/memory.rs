@@ -3,9 +3,18 @@
 pub(crate) use system::{Thread, address_space, memory};
 
 /// Resident and mapped bytes.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn usage() -> (u64, u64) {
     let stats = memory_stats::memory_stats();
     stats.map_or((0, 0), |stats| (stats.physical_mem as u64, stats.virtual_mem as u64))
+}
+
+/// WebAssembly's memory never shrinks, so the bytes in use are counted as they are allocated.
+#[cfg(target_family = "wasm")]
+pub(crate) fn usage() -> (u64, u64) {
+    #[global_allocator]
+    static COUNTED: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, usize::MAX);
+    (COUNTED.allocated() as u64, COUNTED.allocated() as u64)
 }
 
 #[cfg(target_os = "linux")]
@@ -73,8 +82,9 @@ mod system {
         }
     }
 
+    /// Of the 4 GiB that 32 bits reach, some is lost between blocks.
     pub(crate) fn address_space() -> Option<u64> {
-        None
+        (usize::BITS == 32).then_some(3 << 30)
     }
 
     /// Assumed, where the system is not asked.

@@ -5,11 +5,13 @@
 
 mod clock;
 pub(crate) mod memory;
+mod pages;
 mod region;
 mod threads;
 pub(crate) mod watchdog;
 
 pub use clock::Clock;
+pub use pages::Pages;
 pub(crate) use region::Region;
 pub use threads::spawn;
 pub(crate) use threads::{HAS_THREADS, spawn_for_rules, spawn_scoped};

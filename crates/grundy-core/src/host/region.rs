@@ -1,17 +1,17 @@
-//! Zeroed memory that costs nothing until it is touched.
+//! Zeroed memory for large arrays, within the budget.
 
 use bytemuck::Pod;
-use memmap2::{MmapMut, MmapOptions};
 
+use super::Pages;
 use crate::budget::Charge;
 use crate::{Budget, Limit, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// An anonymous mapping, aligned to a page.
+/// Pages that the budget is charged for.
 #[derive(Debug, Default)]
 pub(crate) struct Region {
-    map: Option<MmapMut>,
+    map: Option<Pages>,
     len: usize,
     charge: Option<Charge>,
 }
@@ -43,12 +43,9 @@ impl Region {
         // Linux aligns a mapping for huge pages only if its length is a multiple of them.
         let huge = room >= HUGE_PAGE;
         let room = if huge { room.next_multiple_of(HUGE_PAGE) } else { room };
-        let map = MmapOptions::new().len(room).no_reserve_swap().map_anon();
-        let map = map.map_err(|_| Limit::Memory)?;
-        #[cfg(target_os = "linux")]
+        let map = Pages::zeroed(room).ok_or(Limit::Memory)?;
         if huge {
-            // Only speed depends on the advice being taken.
-            let _ = map.advise(memmap2::Advice::HugePage);
+            map.prefer_huge(0);
         }
         Ok(Self { map: Some(map), len, charge: budget.lend(len) })
     }

@@ -72,7 +72,12 @@ pub(crate) fn top_bits(bytes: &[u8; 64]) -> u64 {
         let mask = unsafe { std::arch::x86_64::_mm_movemask_epi8(bytemuck::cast(lanes)) };
         bits |= (mask as u64) << (16 * at);
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_feature = "simd128")]
+    for (at, &lanes) in bytes.as_chunks::<16>().0.iter().enumerate() {
+        let mask = std::arch::wasm32::u8x16_bitmask(bytemuck::cast(lanes));
+        bits |= u64::from(mask) << (16 * at);
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
     for (at, byte) in bytes.iter().enumerate() {
         bits |= u64::from(byte >> 7) << at;
     }

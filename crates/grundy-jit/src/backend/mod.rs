@@ -1,41 +1,43 @@
 //! Turns SSA into code that can be called.
 //!
 //! The SSA holds no address of the host. It names what it needs as [`Import`]s, and a back end
-//! resolves them as suits its target: as immediates in machine code, as the imports of a
-//! WebAssembly module, or as variables of a C file that are set once it is loaded. All that a back
-//! end must know of the runtime is in [`runtime::slot`] and [`runtime::heap::field`].
+//! resolves them as suits its target: as immediates in machine code, or as the imports of a
+//! WebAssembly module. All that a back end must know of the runtime is in [`runtime::slot`] and
+//! [`runtime::heap::field`].
 //!
 //! [`runtime::slot`]: crate::runtime::slot
 //! [`runtime::heap::field`]: crate::runtime::heap::field
 
+#[cfg(not(target_family = "wasm"))]
 mod cranelift;
+#[cfg(target_family = "wasm")]
+mod wasm;
 
 use std::any::Any;
 
-use grundy_core::Work;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Function, Import};
 
 /// It takes the address of its arguments. It gives `Word::FAILED` if it gives up, and then leaves
 /// the exit's number in the context.
-pub(crate) type Entry = unsafe extern "C" fn(*mut i64) -> i64;
+pub(crate) type Entry = unsafe extern "C" fn(i64) -> i64;
 
 /// # Safety
 ///
 /// The entry of the code must do just what the SSA says, for as long as the code lives.
 #[allow(unsafe_code)]
 pub(crate) unsafe trait Backend {
-    /// About what it takes to compile so many instructions.
-    fn work(&self, size: usize) -> Work;
-
     /// The first function is the entry. An error says why the interpreter must run the rules.
     fn compile(&mut self, functions: &[Function], imports: &Imports) -> Result<Code, String>;
 }
 
 /// The back end for this host.
 pub(crate) fn native() -> Box<dyn Backend> {
-    Box::<cranelift::Cranelift>::default()
+    #[cfg(not(target_family = "wasm"))]
+    return Box::<cranelift::Cranelift>::default();
+    #[cfg(target_family = "wasm")]
+    Box::new(wasm::Wasm)
 }
 
 pub(crate) struct Code {

@@ -161,7 +161,7 @@ pub(crate) enum End {
 }
 
 impl End {
-    fn operands(&self) -> SmallVec<[Value; 4]> {
+    pub(crate) fn operands(&self) -> SmallVec<[Value; 4]> {
         match self {
             End::Jump(_, args) => args[..].into(),
             End::Branch(value, ..) | End::Return(value) => SmallVec::from_slice(&[*value]),

@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use grundy_core::Budget;
-use memmap2::MmapMut;
+use grundy_core::host::Pages;
 
 use super::Word;
 use super::word::OBJECT_TAG;
@@ -370,15 +370,14 @@ pub(crate) struct Heap {
     pub(super) end: i64,
     /// Older objects may point at what lies below this, so a loop frees only what is above.
     pub(super) pinned: i64,
-    chunks: Vec<MmapMut>,
+    chunks: Vec<Pages>,
     adds_chunks: bool,
     /// A routine failed for want of room.
     pub(crate) ran_out: bool,
     budget: Budget,
 }
 
-const FIRST_ARENA_WORDS: usize = 1 << 22;
-#[cfg(target_os = "linux")]
+const FIRST_ARENA_WORDS: usize = if Pages::ARE_LAZY { 1 << 22 } else { 1 << 16 };
 const SMALL_PAGES_BYTES: usize = 1 << 20;
 /// No arena is larger, and no run of lasting memory.
 pub(crate) const MAX_WORDS: usize = 1 << 28;
@@ -401,12 +400,9 @@ impl Heap {
     }
 
     fn add_chunk(&mut self, words: usize) -> Option<()> {
-        let mut chunk = MmapMut::map_anon(8 * words).ok()?;
-        #[cfg(target_os = "linux")]
-        if let Some(beyond) = chunk.len().checked_sub(SMALL_PAGES_BYTES) {
-            // Only a hint. Most games never get this far, and should not pay for a huge page.
-            drop(chunk.advise_range(memmap2::Advice::HugePage, SMALL_PAGES_BYTES, beyond));
-        }
+        let mut chunk = Pages::zeroed(8 * words)?;
+        // Most games never get this far, and should not pay for a huge page.
+        chunk.prefer_huge(SMALL_PAGES_BYTES);
         self.top = chunk.as_mut_ptr() as i64;
         self.end = self.top + 8 * words as i64;
         self.chunks.push(chunk);

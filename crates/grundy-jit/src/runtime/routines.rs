@@ -13,6 +13,36 @@ use super::order::{Text, is_immutable};
 use super::{BINARY_OPS, COMPARE_OPS, Context, Kind, Object, Word, operators, rows};
 use crate::ir::{Cell, TICKS_PER_UNIT};
 
+/// What a routine takes. Compiled code passes 64 bits for each, whatever the width of `usize`.
+trait Input {
+    type Passed;
+
+    fn receive(passed: Self::Passed) -> Self;
+}
+
+macro_rules! passed_as_they_are {
+    ($($ty:ty),*) => {$(
+        impl Input for $ty {
+            type Passed = Self;
+
+            fn receive(passed: Self) -> Self {
+                passed
+            }
+        }
+    )*};
+}
+
+passed_as_they_are!(Word, i64, u64);
+
+/// A count that does not fit is still too large for any memory.
+impl Input for usize {
+    type Passed = u64;
+
+    fn receive(passed: u64) -> Self {
+        passed.try_into().unwrap_or(usize::MAX)
+    }
+}
+
 /// What a routine gives back.
 trait Output {
     fn word(self) -> Word;
@@ -61,7 +91,8 @@ macro_rules! routines {
             pub(crate) fn address(self) -> usize {
                 match self {
                     $(Routine::$name => {
-                        unsafe extern "C" fn entry(context: &mut Context $(, $arg: $ty)*) -> Word {
+                        unsafe extern "C" fn entry(context: &mut Context $(, $arg: <$ty as Input>::Passed)*) -> Word {
+                            $(let $arg = <$ty>::receive($arg);)*
                             let run = |$cx: &mut Context| $body;
                             $(let run = |context: &mut Context| context.metered($size, run);)?
                             run(context).map_or(Word::FAILED, Output::word)

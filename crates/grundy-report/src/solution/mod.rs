@@ -8,4 +8,6 @@ mod json;
 mod text;
 
 pub use self::json::write_json;
-pub use self::text::{added, describe, law_line, write_conjecture, write_line, write_text};
+pub use self::text::{
+    added, describe, in_words, law_line, write_conjecture, write_line, write_text,
+};

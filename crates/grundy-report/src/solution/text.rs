@@ -23,10 +23,10 @@ pub fn write_text(out: &mut impl Write, solution: &Solution, asked: usize) -> Re
         (Outcome::SecondWins, _) => "The player to move loses".into(),
         (Outcome::Draw, _) => "It is a draw: neither player can force a win".into(),
         (Outcome::FirstWins, [only]) if only.text().is_some() => {
-            format!("The player to move wins: {}", in_words(only, solution))
+            format!("The player to move wins: {}", in_words(only, solution.part_count()))
         }
         (Outcome::FirstWins, [only]) => {
-            format!("The player to move wins by moving {}", in_words(only, solution))
+            format!("The player to move wins by moving {}", in_words(only, solution.part_count()))
         }
         (Outcome::FirstWins, []) if asked > 0 && solution.moves_complete() => {
             "The player to move wins, by having no move".into()
@@ -56,7 +56,9 @@ pub fn write_text(out: &mut impl Write, solution: &Solution, asked: usize) -> Re
     if moves.len() > 1 {
         let is_all = solution.moves_complete() && moves.len() < asked;
         writeln!(out, "The {}{} winning moves:", if is_all { "" } else { "first " }, moves.len())?;
-        moves.iter().try_for_each(|winning| writeln!(out, "  {}", in_words(winning, solution)))?;
+        moves.iter().try_for_each(|winning| {
+            writeln!(out, "  {}", in_words(winning, solution.part_count()))
+        })?;
     }
     if !solution.moves_complete() {
         writeln!(out, "The search for winning moves was cut short.")?;
@@ -123,7 +125,12 @@ pub fn write_line(
     }
     for (index, winning) in solution.moves().iter().enumerate() {
         let first = if winning.text().is_some() { "" } else { "move " };
-        write!(out, ", {}{}", if index == 0 { first } else { "or " }, in_words(winning, solution))?;
+        write!(
+            out,
+            ", {}{}",
+            if index == 0 { first } else { "or " },
+            in_words(winning, solution.part_count())
+        )?;
     }
     out.write_all(if solution.moves_complete() { b"\n" } else { b" (moves cut short)\n" })
 }
@@ -137,9 +144,10 @@ fn infinite(exits: &[Nimber]) -> String {
     }
 }
 
-fn in_words(winning: &Move, solution: &Solution) -> impl Display {
+/// A move in a sum of so many `parts`.
+pub fn in_words(winning: &Move, parts: usize) -> impl Display {
     fmt::from_fn(move |f| {
-        let (part, parts) = (winning.part() + 1, solution.part_count());
+        let part = winning.part() + 1;
         match (winning.text(), winning.from().zip(winning.to())) {
             (Some(text), _) => f.write_str(text)?,
             (None, Some((from, [to]))) if let Some(change) = change(from, to) => {

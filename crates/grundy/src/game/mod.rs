@@ -177,6 +177,11 @@ impl Game {
         self.source.constants()
     }
 
+    /// The names of what is typed for one position, such as `a` and `b`, or `*heaps` for any number.
+    pub fn arguments(&self) -> Vec<String> {
+        self.signature().names()
+    }
+
     /// Reads a word as the command line does: one position, or the parts of a sum such as `[3,5]`.
     ///
     /// An argument that is annotated `str` is a string whatever it looks like, and a graph's vertex

@@ -26,7 +26,7 @@ const MAX_BINARY_DIGITS: u64 = 256;
 /// Tells the working, if anyone listens. The answer took `spent`.
 pub(crate) fn tell(sum: &Sum, solution: &Solution, spent: Work, context: &mut Context) {
     if sum.is_empty()
-        || !context.options.explain.is_heard()
+        || !context.options.working_listener().is_heard()
         || solution.status == crate::Status::Checked
     {
         return;
@@ -47,7 +47,7 @@ pub(crate) fn tell(sum: &Sum, solution: &Solution, spent: Work, context: &mut Co
         })
     }));
     context.revive();
-    context.options.explain.tell(|| lines);
+    context.options.working_listener().tell(|| lines);
 }
 
 struct Working<'a> {

@@ -72,6 +72,12 @@ impl Error {
         &self.report.message
     }
 
+    /// The name of the file in which the fault lies, and the bytes of its text that are to blame.
+    pub fn place(&self) -> Option<(&str, Range<usize>)> {
+        let place = self.report.place.as_ref().filter(|place| !place.file.is_empty())?;
+        Some((&place.file, place.span.clone()))
+    }
+
     /// What an unproved law predicts, if the kind is [`ErrorKind::Unsettled`].
     pub fn conjecture(&self) -> Option<&Conjecture> {
         self.conjecture.as_deref()

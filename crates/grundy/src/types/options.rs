@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use grundy_core::{Budget, Work};
 
-use crate::Monitor;
 use crate::types::monitor::WatchedBudget;
+use crate::{Monitor, Progress};
 
 /// What to find, and within which limits.
 ///
@@ -37,7 +37,9 @@ pub struct Options {
     pub(crate) threads: Option<NonZeroUsize>,
     pub(crate) checkpoint: Option<PathBuf>,
     pub(crate) explain: Listener,
+    working: Listener,
     pub(crate) warn: Listener,
+    progress: Listener<dyn Fn(grundy_core::Progress) + Send + Sync>,
     pub(crate) monitor: Monitor,
     memory: Option<u64>,
 }
@@ -56,7 +58,9 @@ impl Default for Options {
             threads: None,
             checkpoint: None,
             explain: Listener::default(),
+            working: Listener::default(),
             warn: Listener::default(),
+            progress: Listener::default(),
             memory: None,
             monitor: Monitor::new(),
         }
@@ -154,6 +158,19 @@ impl Options {
         Options { explain: Listener(Some(Arc::new(listener))), ..self }
     }
 
+    /// Gives `listener` the working of each answer: the moves with their values, the mex and the
+    /// xor. Without this, those lines go to [`Options::on_explain`].
+    pub fn on_working(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Options { working: Listener(Some(Arc::new(listener))), ..self }
+    }
+
+    /// Tells `listener` how far the work has come, every few milliseconds and from any thread. This
+    /// serves where no other thread can ask a [`Monitor`], as in a browser.
+    pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        let tell = move |grundy_core::Progress { done, total }| listener(Progress { done, total });
+        Options { progress: Listener(Some(Arc::new(tell))), ..self }
+    }
+
     /// Gives `listener` a line for each doubt about the input or the answer.
     pub fn on_warning(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Options { warn: Listener(Some(Arc::new(listener))), ..self }
@@ -161,8 +178,12 @@ impl Options {
 
     /// For work on the side, of which the user hears nothing.
     pub(crate) fn quiet(&self) -> Self {
-        let (explain, warn) = Default::default();
-        Options { explain, warn, checkpoint: None, remoteness: false, ..self.clone() }
+        let (explain, working, warn) = Default::default();
+        Options { explain, working, warn, checkpoint: None, remoteness: false, ..self.clone() }
+    }
+
+    pub(crate) fn working_listener(&self) -> &Listener {
+        if self.working.is_heard() { &self.working } else { &self.explain }
     }
 
     /// The work that the limit on time stands for. Choices go by this, and never by the clock.
@@ -171,14 +192,25 @@ impl Options {
     }
 
     pub(crate) fn budget(&self, time: Option<Duration>) -> WatchedBudget {
-        self.monitor.watch(Budget::new(time, self.memory))
+        let budget = Budget::new(time, self.memory);
+        self.progress.0.iter().for_each(|listener| budget.listen(Arc::clone(listener)));
+        self.monitor.watch(budget)
     }
 }
 
-type Callback = dyn Fn(&str) + Send + Sync;
+pub(crate) struct Listener<F: ?Sized = dyn Fn(&str) + Send + Sync>(Option<Arc<F>>);
 
-#[derive(Clone, Default)]
-pub(crate) struct Listener(Option<Arc<Callback>>);
+impl<F: ?Sized> Clone for Listener<F> {
+    fn clone(&self) -> Self {
+        Listener(self.0.clone())
+    }
+}
+
+impl<F: ?Sized> Default for Listener<F> {
+    fn default() -> Self {
+        Listener(None)
+    }
+}
 
 impl Listener {
     pub(crate) fn is_heard(&self) -> bool {
@@ -193,7 +225,7 @@ impl Listener {
     }
 }
 
-impl fmt::Debug for Listener {
+impl<F: ?Sized> fmt::Debug for Listener<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
     }

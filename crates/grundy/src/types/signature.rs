@@ -79,10 +79,15 @@ impl Signature {
         }
     }
 
+    /// The arguments' names, with a `*` before one that takes the rest.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let required = self.required.iter().map(|argument| argument.name.clone());
+        required.chain(self.rest.iter().map(|rest| format!("*{}", rest.name))).collect()
+    }
+
     /// "2 arguments (a, b)".
     pub(crate) fn describe(&self) -> String {
-        let mut names: Vec<String> = self.required.iter().map(|a| a.name.clone()).collect();
-        names.extend(self.rest.iter().map(|rest| format!("*{}", rest.name)));
+        let names = self.names();
         let least = if self.rest.is_some() { "at least " } else { "" };
         format!("{least}{} ({})", counted(self.required.len(), "argument"), names.join(", "))
     }

@@ -10,7 +10,6 @@ use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::default_libcall_names;
-use grundy_core::Work;
 
 use super::{Backend, Code, Entry, Imports};
 use crate::ir::Function;
@@ -26,10 +25,6 @@ struct Loaded(Option<JITModule>);
 
 // SAFETY: `lower` translates each instruction as `ir` defines it, and `Loaded` keeps the result.
 unsafe impl Backend for Cranelift {
-    fn work(&self, size: usize) -> Work {
-        Work(300_000) + Work(7000) * size as u64
-    }
-
     /// Fails where Cranelift has no target for the host, or cannot map code.
     fn compile(&mut self, functions: &[Function], imports: &Imports) -> Result<Code, String> {
         let target = self.target.get_or_insert_with(host).clone()?;
