@@ -15,6 +15,9 @@ const MOST_CELLS: f64 = (1_u64 << 27) as f64;
 const SEARCH_A_CELL: f64 = 250.0;
 /// For each node of a formula, up to a limit. Other laws count as a short one.
 const COMPARISON: Work = Work(6);
+/// What a cell takes to be copied and read. A kernel may compute one of several arguments in far
+/// less, and a first table of millions would then keep a plain law waiting for seconds.
+const LEAST_A_CELL: Work = Work(12);
 /// What even the smallest table is taken to cost.
 const LEAST: Work = Work(20_000);
 /// The most that formulas are fitted to.
@@ -198,7 +201,9 @@ impl Boxes {
     /// The next scale to try, up to `goal`, with about `work` to spend.
     fn next(&self, goal: f64, work: f64) -> Option<f64> {
         let (grid, scale, took) = self.table.as_ref()?;
-        let took = *took + self.comparisons * grid.values.len() as u64;
+        let cells = grid.values.len() as u64;
+        let least = if self.sides.len() > 1 { LEAST_A_CELL * cells } else { Work::ZERO };
+        let took = least.max(*took + self.comparisons * cells);
         let affordable = (work / took.units()).powf(1.0 / self.exponent);
         let mut next = (scale
             * affordable.min(FRESH as f64).min(16_f64.powf(1.0 / self.dimensions())))

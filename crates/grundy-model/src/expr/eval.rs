@@ -53,7 +53,9 @@ impl Expr {
 impl Formula {
     /// As [`Expr::value_with`].
     pub fn value<N: Number>(&self, ints: &[N], sequences: &[Value<N>]) -> Option<N> {
-        self.call(ints.to_vec(), sequences, &Cell::new(0), 0)
+        let mut vars = Vec::with_capacity(ints.len() + self.named.len());
+        vars.extend_from_slice(ints);
+        self.call(vars, sequences, &Cell::new(0), 0)
     }
 
     /// How many calls its value takes, if that is at most `most`.
