@@ -14,7 +14,6 @@ mod words;
 use std::cell::RefCell;
 use std::io;
 
-use serde::Serialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -68,7 +67,7 @@ fn answer(Question { topic, subject }: &Question, sessions: &mut Sessions) -> Re
             return Ok(written(|out| grundy_report::catalogue::write_json(out, &games)));
         }
         Topic::Load => {
-            let game = &sessions.open(subject(), 0, false)?.game;
+            let game = &sessions.open(subject())?.game;
             json!({
                 "description": game.description(),
                 "arguments": game.arguments(),
@@ -76,31 +75,18 @@ fn answer(Question { topic, subject }: &Question, sessions: &mut Sessions) -> Re
                 "loopy": game.is_loopy(),
             })
         }
-        Topic::Solve { position, moves, working } => {
-            solve::solve(sessions.open(subject(), *moves, *working)?, position, *moves)?
+        Topic::Solve { position } => {
+            solve::solve(sessions.open(subject())?, position, subject().moves)?
         }
-        Topic::Table { ranges } => {
-            return table::table(sessions.open(subject(), 0, false)?, ranges);
-        }
-        Topic::Summary { ranges } => {
-            json!(table::summary(sessions.open(subject(), 0, false)?, ranges)?)
-        }
-        Topic::Cell { ranges, cell } => {
-            table::cell(sessions.open(subject(), 0, false)?, ranges, *cell)?
-        }
-        Topic::Law { ranges } => law::law(sessions.open(subject(), 0, false)?, ranges)?,
+        Topic::Table { ranges } => return table::table(sessions.open(subject())?, ranges),
+        Topic::Summary { ranges } => table::summary(sessions.open(subject())?, ranges)?,
+        Topic::Cell { ranges, cell } => table::cell(sessions.open(subject())?, ranges, *cell)?,
+        Topic::Law { ranges } => law::law(sessions.open(subject())?, ranges)?,
         Topic::Play { position, history, reply } => {
-            play::play(sessions.open(subject(), 0, false)?, position, history, *reply)?
+            play::play(sessions.open(subject())?, position, history, *reply)?
         }
     };
     Ok(answer.to_string())
-}
-
-/// What the command line prints, without and with `--json`.
-#[derive(Serialize)]
-struct Printed {
-    text: String,
-    json: String,
 }
 
 fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {

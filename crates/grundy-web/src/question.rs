@@ -19,35 +19,15 @@ pub(crate) struct Question {
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 pub(crate) enum Topic {
-    Words {
-        line: String,
-    },
+    Words { line: String },
     Catalogue,
     Load,
-    Solve {
-        position: Vec<String>,
-        moves: usize,
-        #[serde(default)]
-        working: bool,
-    },
-    Table {
-        ranges: Vec<String>,
-    },
-    Summary {
-        ranges: Vec<String>,
-    },
-    Cell {
-        ranges: Vec<String>,
-        cell: u64,
-    },
-    Law {
-        ranges: Vec<String>,
-    },
-    Play {
-        position: Vec<String>,
-        history: Vec<Move>,
-        reply: bool,
-    },
+    Solve { position: Vec<String> },
+    Table { ranges: Vec<String> },
+    Summary { ranges: Vec<String> },
+    Cell { ranges: Vec<String>, cell: u64 },
+    Law { ranges: Vec<String> },
+    Play { position: Vec<String>, history: Vec<Move>, reply: bool },
 }
 
 #[derive(Clone, Deserialize, PartialEq)]
@@ -56,11 +36,17 @@ pub(crate) struct Move {
     pub(crate) to: Vec<String>,
 }
 
+/// All that a solver is made for.
 #[derive(Clone, Deserialize, PartialEq)]
 pub(crate) struct Subject {
     pub(crate) game: Game,
     #[serde(default)]
     pub(crate) options: Flags,
+    /// How many winning moves to find.
+    #[serde(default)]
+    pub(crate) moves: usize,
+    #[serde(default)]
+    pub(crate) working: bool,
 }
 
 #[derive(Clone, Deserialize, PartialEq)]

@@ -11,7 +11,7 @@ use crate::table::Shown;
 
 /// Only the last session is kept, as each may take much memory.
 #[derive(Default)]
-pub(crate) struct Sessions(Option<((Subject, usize, bool), Session)>);
+pub(crate) struct Sessions(Option<(Subject, Session)>);
 
 pub(crate) struct Session {
     pub(crate) options: Options,
@@ -34,30 +34,24 @@ thread_local! {
 }
 
 impl Sessions {
-    /// One whose solver finds so many winning moves.
-    pub(crate) fn open(
-        &mut self,
-        subject: &Subject,
-        moves: usize,
-        has_working: bool,
-    ) -> Result<&mut Session> {
-        let key = (subject.clone(), moves, has_working);
+    pub(crate) fn open(&mut self, subject: &Subject) -> Result<&mut Session> {
         // A solver's time runs from when it was made.
-        let kept = self.0.take().filter(|kept| kept.0 == key && subject.options.time.is_none());
-        let session = match kept {
-            Some((_, session)) => session,
-            None => Session::new(subject, moves, has_working)?,
+        let kept =
+            self.0.take().filter(|kept| kept.0 == *subject && subject.options.time.is_none());
+        let kept = match kept {
+            Some(kept) => kept,
+            None => (subject.clone(), Session::new(subject)?),
         };
-        Ok(&mut self.0.insert((key, session)).1)
+        Ok(&mut self.0.insert(kept).1)
     }
 }
 
 impl Session {
-    fn new(subject: &Subject, moves: usize, has_working: bool) -> Result<Self> {
-        let mut options = (subject.options.options().moves(moves))
+    fn new(subject: &Subject) -> Result<Self> {
+        let mut options = (subject.options.options().moves(subject.moves))
             .on_warning(Heard::Warning.listener())
             .on_progress(|now| crate::progress(now.done as f64, now.total.map(|all| all as f64)));
-        if has_working {
+        if subject.working {
             options =
                 options.on_explain(Heard::Method.listener()).on_working(Heard::Working.listener());
         }

@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
-use crate::session::{Session, sum_of};
-use crate::{Printed, written};
+use crate::session::{Heard, Session, sum_of};
+use crate::written;
 
 const MOST_CELLS: u64 = 1 << 20;
 const MOST_MOVES: usize = 3000;
@@ -64,13 +64,14 @@ pub(crate) fn table(session: &mut Session, words: &[String]) -> Result<String> {
     Ok(written(|out| Ok(serde_json::to_writer(out, &whole)?)))
 }
 
-pub(crate) fn summary(session: &mut Session, words: &[String]) -> Result<Printed> {
+pub(crate) fn summary(session: &mut Session, words: &[String]) -> Result<Value> {
     let ranges = session.game.parse_ranges(words)?;
     let totals = session.solver.summary(&session.game, &ranges)?;
-    Ok(Printed {
-        text: written(|out| summary::write_text(out, &totals, false)),
-        json: written(|out| summary::write_json(out, &totals, None, &ranges, false)),
-    })
+    Ok(json!({
+        "text": written(|out| summary::write_text(out, &totals, false)),
+        "json": written(|out| summary::write_json(out, &totals, None, &ranges, false)),
+        "methods": Heard::Method.take(),
+    }))
 }
 
 pub(crate) fn cell(session: &mut Session, words: &[String], cell: u64) -> Result<Value> {

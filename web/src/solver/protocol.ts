@@ -35,7 +35,7 @@ export interface Questions {
   solve: { game: Game; options?: Options; position: Words; moves: number; working?: boolean };
   /** At most 2^20 cells. */
   table: { game: Game; options?: Options; ranges: Words };
-  summary: { game: Game; options?: Options; ranges: Words };
+  summary: { game: Game; options?: Options; ranges: Words; working?: boolean };
   /** The moves from one cell of that table. */
   cell: { game: Game; options?: Options; ranges: Words; cell: number };
   /** With no ranges, the solver chooses where to look. */
@@ -50,7 +50,7 @@ export interface Answers {
   load: { description: string | null; arguments: string[]; constants: string[]; loopy: boolean };
   solve: Solution;
   table: Table;
-  summary: Printed;
+  summary: Printed & Pick<Solution, "methods">;
   cell: Cell;
   law: Law;
   play: Match;
