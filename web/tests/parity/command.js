@@ -34,7 +34,9 @@ export function question([command, ...rest], cwd) {
   const name = words.shift();
   if (!name || words.some((word) => /^([-+]$|@)/.test(word))) return null;
   const { set, misere, raw, outcome, plain, proved, unproved } = flags;
-  const source = name.endsWith(".py") ? { rules: readFileSync(resolve(cwd, name), "utf8") } : { name };
+  const source = name.endsWith(".py")
+    ? { rules: readFileSync(resolve(cwd, name), "utf8") }
+    : { name };
   const time = flags.time && Number(flags.time);
   const memory = flags.memory && Number.parseInt(flags.memory, 10) * UNITS[flags.memory.at(-1)];
   const subject = {

@@ -1,0 +1,16 @@
+import type { ComponentChildren } from "preact";
+
+interface Props {
+  title: string;
+  open?: boolean;
+  children: ComponentChildren;
+}
+
+export function Disclosure({ title, open, children }: Props) {
+  return (
+    <details class="disclosure" open={open}>
+      <summary>{title}</summary>
+      {children}
+    </details>
+  );
+}
