@@ -18,6 +18,8 @@ use crate::terminal;
 const GAMES: &str = "\
 GAME is a rule file in Python (wythoff.py), a name from `grundy games` (wythoff), an octal or \
 hexadecimal code (0.77), a subtraction set (sub:1,3,4) or a file of edges (graph:edges.txt).";
+/// On Windows `python3` is often only a link to the Store.
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Solves impartial combinatorial games from their rules.
 #[derive(Parser)]
@@ -348,7 +350,7 @@ pub(crate) struct Common {
     #[arg(long)]
     raw: bool,
     /// Let your own Python run what is outside the subset, with all the rights of a script
-    #[arg(long, value_name = "PROGRAM", num_args = 0..=1, require_equals = true, default_missing_value = "python3")]
+    #[arg(long, value_name = "PROGRAM", num_args = 0..=1, require_equals = true, default_missing_value = PYTHON)]
     python: Option<PathBuf>,
     /// Write one JSON object on one line
     #[arg(long)]

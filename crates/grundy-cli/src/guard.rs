@@ -1,13 +1,12 @@
 //! The files that a command reads and writes, so that it can be refused before it harms one.
 
-use std::fs::{self, File, Metadata};
+use std::fs;
 use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use grundy_io::destination;
 use grundy_report::Format;
-use grundy_report::save::{Content, files_in, may_replace};
+use grundy_report::save::{Content, Inputs, may_replace};
 use grundy_report::survey::RowFormat;
 
 use crate::args::Command;
@@ -17,13 +16,20 @@ use crate::failure::{Failure, Result};
 pub(crate) fn check(command: &Command) -> Result<()> {
     let inputs = inputs(command);
     for (flag, path, content) in outputs(command)? {
-        if checkpoint(command).is_some_and(|kept| destination(kept) == destination(&path)) {
+        if checkpoint(command).is_some_and(|kept| are_one_name(kept, &path)) {
             let cause = format!("`{flag}` would replace the checkpoint, {}", path.display());
             return Err(Failure::usage(cause, "give each a file of its own"));
         }
         may_replace(&path, content, &inputs)?;
     }
     Ok(())
+}
+
+/// Neither file need exist yet. Most disks of Windows and macOS ignore case.
+fn are_one_name(a: &Path, b: &Path) -> bool {
+    let (a, b) = (destination(a), destination(b));
+    let folded = |path: &Path| path.to_string_lossy().to_lowercase();
+    a == b || cfg!(any(windows, target_os = "macos")) && folded(&a) == folded(&b)
 }
 
 /// Each file that it may write, with the flag that asks for it.
@@ -74,22 +80,17 @@ fn checkpoint(command: &Command) -> Option<&Path> {
 }
 
 /// The files that a command which writes one may read.
-fn inputs(command: &Command) -> Vec<Metadata> {
+fn inputs(command: &Command) -> Inputs {
     let (game, ranges, over, values) = match command {
         Command::Table(args) => (Some(&args.game), &args.ranges, &args.over, None),
         Command::Survey(args) => (Some(&args.game), &args.ranges, &args.over, None),
         Command::Law(args) => (args.game.as_ref(), &args.ranges, &args.over, args.values.as_ref()),
         Command::Quotient(args) => (Some(&args.game), &args.ranges, &Vec::new(), None),
-        _ => return Vec::new(),
+        _ => return Inputs::named_in([]),
     };
     let assigned = command.common().set.iter().chain(over).map(|(_, word)| word);
-    let named = files_in(game.into_iter().chain(ranges).chain(assigned));
-    let redirected =
-        io::stdin().as_fd().try_clone_to_owned().and_then(|input| File::from(input).metadata());
-    named
-        .into_iter()
-        .chain(values.map(fs::metadata).into_iter().chain([redirected]).flatten())
-        .collect()
+    let named = Inputs::named_in(game.into_iter().chain(ranges).chain(assigned));
+    values.into_iter().fold(named, |inputs, path| inputs.with(path)).with_standard_input()
 }
 
 impl Command {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use console::Term;
 use grundy::Monitor;
 use grundy_io::{Draft, printable};
 use grundy_report::Format;
@@ -122,7 +123,7 @@ impl Output {
     }
 
     pub(crate) fn has_colour(&self) -> bool {
-        matches!(self, Output::Standard) && terminal::has_colour(&io::stdout())
+        matches!(self, Output::Standard) && terminal::has_colour(&Term::stdout())
     }
 
     pub(crate) fn write<T>(

@@ -7,6 +7,7 @@ use std::io::{IsTerminal, Write, stderr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use console::Term;
 use grundy::Progress;
 use grundy_io::printable;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -39,8 +40,9 @@ fn bar() -> MutexGuard<'static, Bar> {
     BAR.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(crate) fn has_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
+pub(crate) fn has_colour(stream: &Term) -> bool {
+    // A console of Windows shows colours only once it has been asked.
+    (if cfg!(windows) { stream.features().colors_supported() } else { stream.is_term() })
         && var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && var_os("TERM").is_none_or(|term| term != "dumb")
 }
@@ -52,14 +54,14 @@ pub(crate) fn say(label: &str, text: &str) {
         "warning" => "\x1b[1;33m",
         _ => "\x1b[1;96m",
     };
-    let (on, off) = if has_colour(&stderr()) { (colour, RESET) } else { ("", "") };
+    let (on, off) = if has_colour(&Term::stderr()) { (colour, RESET) } else { ("", "") };
     write_line(&format!("{on}{label}{off}: {}", printable(text)));
 }
 
 pub(crate) fn show_error(error: &grundy::Error) {
     let plain = error.to_string();
     let shown = printable(&plain);
-    if has_colour(&stderr()) && shown == plain {
+    if has_colour(&Term::stderr()) && shown == plain {
         write_line(&error.to_ansi());
     } else {
         write_line(&shown);

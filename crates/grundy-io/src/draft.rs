@@ -4,11 +4,15 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::Duration;
 
 use tempfile::{Builder, NamedTempFile};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
+/// The milliseconds between tries to replace a file that is open, as a virus scanner's soon is not.
+const WAITS: [u64; 6] = [0, 10, 40, 150, 400, 1400];
 
 /// A file's next contents, written beside it. Dropping it leaves the old file and no other.
 #[derive(Debug)]
@@ -58,10 +62,42 @@ impl Draft {
 
     /// Puts it in the file's place, on the disk, and returns it still open.
     pub fn commit(self) -> io::Result<File> {
-        self.file().sync_all()?;
-        let file = self.file.persist(&self.destination)?;
+        self.commit_over(&mut None)
+    }
+
+    /// As [`Self::commit`], for a file that the caller holds open as `old`. That keeps its lock to
+    /// the end, unless the system will not replace an open file: then it is closed first.
+    pub fn commit_over(self, old: &mut Option<File>) -> io::Result<File> {
+        sync(self.file())?;
+        let (file, mut path) = self.file.into_parts();
+        let mut waits = WAITS.into_iter().map(Duration::from_millis);
+        while let Err(cause) = fs::rename(&path, &self.destination) {
+            let wait = waits.next().filter(|_| may_be_open(&cause)).ok_or(cause)?;
+            *old = None;
+            sleep(wait);
+        }
+        path.disable_cleanup(true);
         sync_folder(&self.destination).map(|()| file)
     }
+}
+
+fn may_be_open(cause: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(cause.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+/// Puts the contents of a file on the disk.
+pub fn sync(file: &File) -> io::Result<()> {
+    let synced = file.sync_all();
+    // macOS also asks for a flush of the drive, which a network share refuses.
+    #[cfg(target_os = "macos")]
+    if let Err(cause) = &synced
+        && rustix::io::Errno::from_io_error(cause) == Some(rustix::io::Errno::NOTSUP)
+    {
+        return Ok(rustix::fs::fsync(file)?);
+    }
+    synced
 }
 
 /// The file that writing to `path` makes or replaces: where its links lead, in its one spelling.
@@ -69,15 +105,15 @@ pub fn destination(path: &Path) -> PathBuf {
     let target = |link: &PathBuf| Some(folder(link).join(fs::read_link(link).ok()?));
     let chain = std::iter::successors(Some(path.to_owned()), target);
     let end = chain.take(MOST_LINKS + 1).last().unwrap_or_default();
-    let spelled = || Some(folder(&end).canonicalize().ok()?.join(end.file_name()?));
+    let spelled = || Some(dunce::canonicalize(folder(&end)).ok()?.join(end.file_name()?));
     spelled().unwrap_or(end)
 }
 
 /// Puts the name of the file at `path` on the disk.
 pub fn sync_folder(path: &Path) -> io::Result<()> {
     use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
-    match File::open(folder(path)).and_then(|folder| folder.sync_all()) {
-        // Some file systems cannot sync a folder, and some folders cannot be read.
+    match File::open(folder(path)).and_then(|folder| sync(&folder)) {
+        // Some file systems cannot sync a folder, and some folders cannot be read, as on Windows.
         Err(cause) if matches!(cause.kind(), InvalidInput | PermissionDenied | Unsupported) => {
             Ok(())
         }

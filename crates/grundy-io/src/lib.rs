@@ -6,5 +6,5 @@
 mod draft;
 mod printable;
 
-pub use draft::{Draft, destination, sync_folder};
+pub use draft::{Draft, destination, sync, sync_folder};
 pub use printable::printable;

@@ -2,10 +2,10 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Component, Path, Prefix, absolute, is_separator};
 
 use grundy_io::{Draft, destination, printable};
+use same_file::Handle;
 
 use crate::{Error, Format, Result};
 
@@ -31,6 +31,31 @@ pub enum Access {
     Direct,
 }
 
+/// Files that are read, known by whatever name or link.
+pub struct Inputs(Vec<Handle>);
+
+impl Inputs {
+    /// The files that a game's words stand for.
+    pub fn named_in<'a>(words: impl IntoIterator<Item = &'a String>) -> Self {
+        words.into_iter().filter_map(|word| file_in(word)).fold(Inputs(Vec::new()), Self::with)
+    }
+
+    pub fn with(mut self, path: &Path) -> Self {
+        self.0.extend(handle(path));
+        self
+    }
+
+    pub fn with_standard_input(mut self) -> Self {
+        self.0.extend(Handle::stdin());
+        self
+    }
+}
+
+/// Only of a plain file, since opening a pipe may wait for ever.
+fn handle(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
+}
+
 /// Writes the text of a saved law. `words` made its game.
 pub fn law(path: &Path, text: &str, words: &[String]) -> Result<()> {
     save(path, Content::Law, text.as_bytes(), words)
@@ -47,7 +72,7 @@ pub fn picture(path: &Path, bytes: &[u8], words: &[String]) -> Result<()> {
 }
 
 fn save(path: &Path, content: Content, bytes: &[u8], words: &[String]) -> Result<()> {
-    may_replace(path, content, &files_in(words))?;
+    may_replace(path, content, &Inputs::named_in(words))?;
     let written = match access(path)? {
         Access::Draft => Draft::new(path)
             .and_then(|draft| draft.file().write_all(bytes).and_then(|()| draft.commit()))
@@ -69,6 +94,7 @@ fn write_directly(mut file: File, bytes: &[u8]) -> io::Result<()> {
 /// Fails now, rather than after the work, if the file cannot be written.
 pub fn access(path: &Path) -> Result<Access> {
     let access = match fs::metadata(path) {
+        _ if is_windows_device(path) => Ok(Access::Direct),
         Ok(found) if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
         Ok(found) if !found.is_file() => Ok(Access::Direct),
         Ok(found) if found.permissions().readonly() => Err(ErrorKind::PermissionDenied.into()),
@@ -79,14 +105,21 @@ pub fn access(path: &Path) -> Result<Access> {
     access.map_err(|cause| Error::write(path, cause))
 }
 
+/// Such as `NUL`, which has no metadata.
+fn is_windows_device(path: &Path) -> bool {
+    let is_device =
+        |root| matches!(root, Component::Prefix(it) if matches!(it.kind(), Prefix::DeviceNS(_)));
+    absolute(path).unwrap_or_default().components().any(is_device)
+}
+
 /// Judges the file at `path`, if there is one, by what it is, what it holds and its name.
-pub fn may_replace(path: &Path, content: Content, inputs: &[Metadata]) -> Result<()> {
+pub fn may_replace(path: &Path, content: Content, inputs: &Inputs) -> Result<()> {
     let Some(found) = fs::metadata(path).ok().filter(Metadata::is_file) else { return Ok(()) };
     let refuse = |flaw: &str| {
         let cause = format!("{} {flaw}, so it is not replaced", path.display());
         Err(Error::usage(cause, "name another file"))
     };
-    if inputs.iter().any(|read| (read.dev(), read.ino()) == (found.dev(), found.ino())) {
+    if handle(path).is_some_and(|file| inputs.0.contains(&file)) {
         return refuse("is an input");
     } else if found.len() == 0 {
         return Ok(());
@@ -139,14 +172,10 @@ fn suits(ending: &str, format: Format) -> bool {
     }
 }
 
-/// The files that a game's words stand for.
-pub fn files_in<'a>(words: impl IntoIterator<Item = &'a String>) -> Vec<Metadata> {
-    words.into_iter().filter_map(|word| file_in(word)?.metadata().ok()).collect()
-}
-
 /// The file that a word may stand for. A name such as `nim` and a code such as `0.77` are none.
 fn file_in(word: &str) -> Option<&Path> {
-    let is_path = word.contains('/') || word.contains('.') && word.contains(char::is_lowercase);
+    let is_path =
+        word.contains(is_separator) || word.contains('.') && word.contains(char::is_lowercase);
     let marked = word.strip_prefix("graph:").or_else(|| word.strip_prefix('@'));
     marked.or(is_path.then_some(word)).map(Path::new)
 }

@@ -52,6 +52,9 @@ macro_rules! for_each_tuple {
 // Each layer names only those before it.
 mod types;
 
+#[cfg(feature = "process")]
+mod process;
+
 mod input;
 
 mod game;

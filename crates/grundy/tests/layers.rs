@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 7] = ["types", "input", "game", "methods", "plan", "questions", "api"];
+const LAYERS: [&str; 8] =
+    ["types", "process", "input", "game", "methods", "plan", "questions", "api"];
 
 fn files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

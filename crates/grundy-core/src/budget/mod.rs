@@ -260,7 +260,8 @@ impl Budget {
 
     /// How many bytes of addresses a table may set aside without touching them.
     pub(crate) fn spare_addresses(&self) -> usize {
-        let scarce = self.0.memory.as_ref().is_some_and(|memory| memory.addresses.is_some());
+        let scarce = crate::host::memory::CHARGES_ADDRESSES
+            || self.0.memory.as_ref().is_some_and(|memory| memory.addresses.is_some());
         if scarce { 0 } else { usize::try_from(self.memory().min(1 << 38)).unwrap_or(0) }
     }
 

@@ -204,7 +204,7 @@ impl Checkpoint {
         let draft = Draft::only(&self.path)?;
         drop(draft.file().try_lock());
         self.write_to(draft.file(), values)?;
-        self.held = Some(draft.commit()?);
+        self.held = Some(draft.commit_over(&mut self.held)?);
         Ok(())
     }
 

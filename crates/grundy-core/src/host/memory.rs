@@ -2,6 +2,9 @@
 
 pub(crate) use system::{Thread, address_space, memory};
 
+/// Windows sets memory aside for all of a mapping, touched or not.
+pub(crate) const CHARGES_ADDRESSES: bool = cfg!(windows);
+
 /// Resident and mapped bytes.
 #[cfg(not(target_family = "wasm"))]
 pub(crate) fn usage() -> (u64, u64) {
@@ -15,6 +18,28 @@ pub(crate) fn usage() -> (u64, u64) {
     #[global_allocator]
     static COUNTED: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::System, usize::MAX);
     (COUNTED.allocated() as u64, COUNTED.allocated() as u64)
+}
+
+/// The bytes that another process holds, if the system says. A reading may take milliseconds.
+pub fn resident_in(process: u32) -> Option<u64> {
+    cfg_select! {
+        target_os = "linux" => {
+            let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+            let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?;
+            Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+        }
+        windows => {
+            use winsafe::{HPROCESS, co::PROCESS};
+            let access = PROCESS::QUERY_INFORMATION | PROCESS::VM_READ;
+            let process = HPROCESS::OpenProcess(access, false, process).ok()?;
+            Some(process.GetProcessMemoryInfo().ok()?.WorkingSetSize as u64)
+        }
+        _ => {
+            let words = ["-o", "rss=", "-p", &process.to_string()];
+            let printed = std::process::Command::new("/bin/ps").args(words).output().ok()?.stdout;
+            Some(str::from_utf8(&printed).ok()?.trim().parse::<u64>().ok()? << 10)
+        }
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -87,8 +112,32 @@ mod system {
         (usize::BITS == 32).then_some(3 << 30)
     }
 
-    /// Assumed, where the system is not asked.
+    /// 8 GiB is assumed where the system does not say.
     pub(crate) fn memory() -> u64 {
-        8 << 30
+        physical().unwrap_or(8 << 30)
+    }
+
+    fn physical() -> Option<u64> {
+        cfg_select! {
+            windows => Some(winsafe::GlobalMemoryStatusEx().ok()?.ullTotalPhys),
+            target_os = "macos" => {
+                use sysctl::{Ctl, Sysctl};
+                Ctl::new("hw.memsize").ok()?.value_string().ok()?.parse().ok()
+            }
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_process_is_seen_to_hold_what_it_has_touched() {
+        let block = std::hint::black_box(vec![1_u8; 64 << 20]);
+        let held = block.len() as u64..memory();
+        assert!(held.contains(&usage().0));
+        assert!(held.contains(&resident_in(std::process::id()).unwrap()));
     }
 }

@@ -11,6 +11,7 @@ mod threads;
 pub(crate) mod watchdog;
 
 pub use clock::Clock;
+pub use memory::resident_in;
 pub use pages::Pages;
 pub(crate) use region::Region;
 pub use threads::spawn;

@@ -78,8 +78,10 @@ pub(crate) fn top_bits(bytes: &[u8; 64]) -> u64 {
         bits |= u64::from(mask) << (16 * at);
     }
     #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
-    for (at, byte) in bytes.iter().enumerate() {
-        bits |= u64::from(byte >> 7) << at;
+    for (at, &lanes) in bytes.as_chunks::<8>().0.iter().enumerate() {
+        // The product has the eight bits side by side in its top byte.
+        let tops = u64::from_le_bytes(lanes) & 0x8080_8080_8080_8080;
+        bits |= tops.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * at);
     }
     bits
 }

@@ -7,7 +7,6 @@ from typing import Any
 
 QUIET_SECONDS = 0.5
 REDRAW_SECONDS = 0.2
-ERASE_LINE = "\r\x1b[K"
 
 
 class Progress:
@@ -16,7 +15,8 @@ class Progress:
         self._started = monotonic()
         self._due = self._started + QUIET_SECONDS
         self._display: Any = None
-        self._is_on_terminal = False
+        # Of the line on a terminal. It is erased with spaces, as not every console obeys escapes.
+        self._width = 0
 
     def show(self, done: int, total: int | None, unit: str = "positions") -> None:
         if callable(self._wanted):
@@ -29,9 +29,9 @@ class Progress:
     def clear(self) -> None:
         if self._display:
             self._display.update({"text/html": "", "text/plain": ""}, raw=True)
-        elif self._is_on_terminal:
-            self._is_on_terminal = False
-            print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+        elif self._width:
+            width, self._width = self._width, 0
+            print(f"\r{' ' * width}\r", end="", file=sys.stderr, flush=True)
 
     def _draw(self, text: str, done: int, total: int | None) -> None:
         ipython = sys.modules.get("IPython")
@@ -44,5 +44,5 @@ class Progress:
                 display = sys.modules["IPython.display"].display
                 self._display = display(shown, raw=True, display_id=True)
         elif sys.stderr and sys.stderr.isatty():
-            self._is_on_terminal = True
-            print(ERASE_LINE + text, end="", file=sys.stderr, flush=True)
+            self._width = max(self._width, len(text))
+            print(f"\r{text:{self._width}}", end="", file=sys.stderr, flush=True)

@@ -1,12 +1,12 @@
 //! A survey's checkpoint: a line that says which survey it is, and then one for each finished game.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::Instant;
 
 use grundy::{CatalogueEntry, Game};
-use grundy_io::{Draft, destination, sync_folder};
+use grundy_io::{Draft, destination, sync, sync_folder};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -136,8 +136,9 @@ impl Journal {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(refuse("is not a plain file"));
         }
-        let file =
-            File::options().read(true).append(true).create(true).open(path).map_err(unusable)?;
+        // Not for appending, as Windows cannot shorten a file that was opened so.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let mut file = file.map_err(unusable)?;
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             return Err(Error::usage(format!("{name} is in use by another survey"), "wait for it"));
         }
@@ -163,10 +164,10 @@ impl Journal {
             kept += line.len();
         }
         if !is_ours {
-            let file = rewrite(path, &ours, verdicts).map_err(unusable)?;
+            let file = rewrite(path, file, &ours, verdicts).map_err(unusable)?;
             return Ok(Journal { file, name, due: Instant::now() });
         }
-        file.set_len(kept as u64).map_err(unusable)?;
+        file.set_len(kept as u64).and_then(|()| file.seek(SeekFrom::End(0))).map_err(unusable)?;
         let mut journal = Journal { file, name: name.clone(), due: Instant::now() };
         if kept == 0 {
             journal.append(&ours)?;
@@ -181,7 +182,7 @@ impl Journal {
 
     pub(super) fn sync(&mut self) -> Result<()> {
         let started = Instant::now();
-        self.file.sync_data().map_err(|cause| self.failure(cause))?;
+        sync(&self.file).map_err(|cause| self.failure(cause))?;
         self.due = started + started.elapsed() * SHARE;
         Ok(())
     }
@@ -204,7 +205,12 @@ impl Drop for Journal {
 }
 
 /// Replaces the file in one step, and returns the new one, locked and open at its end.
-fn rewrite(path: &Path, head: &str, verdicts: &[Option<Box<Verdict>>]) -> io::Result<File> {
+fn rewrite(
+    path: &Path,
+    old: File,
+    head: &str,
+    verdicts: &[Option<Box<Verdict>>],
+) -> io::Result<File> {
     let draft = Draft::only(path)?;
     // Where files cannot be locked, surveys go on without.
     drop(draft.file().try_lock());
@@ -214,7 +220,7 @@ fn rewrite(path: &Path, head: &str, verdicts: &[Option<Box<Verdict>>]) -> io::Re
         verdict.iter().try_for_each(|verdict| out.write_all(entry(member, verdict).as_bytes()))?;
     }
     out.into_inner()?;
-    draft.commit()
+    draft.commit_over(&mut Some(old))
 }
 
 fn entry(member: usize, verdict: &Verdict) -> String {

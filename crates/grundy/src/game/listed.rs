@@ -1,7 +1,7 @@
 //! A game of the catalogue: its rule file, with an expert beside it.
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, is_separator};
 use std::sync::Arc;
 
 use grundy_core::{Budget, Limit, Position as Inner, Rules};
@@ -74,7 +74,8 @@ impl Listed {
 
     /// The file that a word names: `@FILE`, or a path, which no position looks like.
     fn path<'a>(&self, word: &'a str) -> Option<&'a Path> {
-        let is_path = word.contains(['/', '.']) && word.contains(char::is_lowercase);
+        let is_path =
+            word.contains(|c| c == '.' || is_separator(c)) && word.contains(char::is_lowercase);
         let bare =
             (is_path && self.entry.file.is_some() && Path::new(word).exists()).then_some(word);
         word.strip_prefix('@').or(bare).map(Path::new)

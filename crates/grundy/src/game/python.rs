@@ -1,16 +1,15 @@
-//! The user's own Python as a process of its own, which answers over a socket.
+//! The user's own Python as a process of its own, held to the budget.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::process::{Child, Command};
+use std::io::{self, ErrorKind};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use grundy_core::host::{Clock, resident_in};
 use grundy_core::{Budget, Error, Fault, Limit, Result, Work};
 use grundy_rules::{Channel, SERVER};
-use rustix::process::{Pid, Signal, kill_process};
+
+use crate::process::{Interruption, Server};
 
 /// How often the budget is looked at while Python works, and what that long is charged.
 const TICK: Duration = Duration::from_millis(20);
@@ -21,6 +20,8 @@ const GRACE_TICKS: u32 = 10;
 const PAUSE_TICKS: u64 = 50;
 /// Its memory is also looked at once in so many requests.
 const REQUESTS_BETWEEN_LOOKS: u64 = 256;
+/// Such looks take at most one part in so many of the time.
+const SHARE: u32 = 10;
 
 /// It is started by the first request.
 pub(super) struct Python {
@@ -29,9 +30,13 @@ pub(super) struct Python {
 }
 
 struct Process {
-    child: Child,
-    socket: BufReader<UnixStream>,
+    server: Server,
+    /// Python's own id, once it has said. The program that was started may be only a launcher.
+    id: Option<u32>,
     requests: u64,
+    started: Clock,
+    /// When its memory may next be looked at, from `started`.
+    due: Duration,
 }
 
 impl Python {
@@ -40,13 +45,10 @@ impl Python {
     }
 
     fn start(&self) -> io::Result<Process> {
-        let (own, theirs) = UnixStream::pair()?;
-        own.set_read_timeout(Some(TICK))?;
         // A script in the present folder must not be taken for a module that the server imports.
         let source = format!("import sys\nsys.path[0] = sys.prefix\n{SERVER}_grundy_server.main()");
-        let mut command = Command::new(&self.program);
-        command.args(["-B", "-c", &source]).stdin(OwnedFd::from(theirs)).stdout(io::stderr());
-        Ok(Process { child: command.spawn()?, socket: BufReader::new(own), requests: 0 })
+        let server = Server::start(&self.program, &source, TICK)?;
+        Ok(Process { server, id: None, requests: 0, started: Clock::start(), due: Duration::ZERO })
     }
 }
 
@@ -61,9 +63,10 @@ impl Channel for Python {
                 let mut process = self.start().map_err(failure)?;
                 // It cannot be interrupted until it says that it is ready.
                 let ready = budget.uncounted(Work::UNLIMITED, || process.answer(budget))?;
-                ready.ok_or_else(|| {
+                let id = ready.and_then(|line| line.strip_prefix("ready ")?.trim().parse().ok());
+                process.id = Some(id.ok_or_else(|| {
                     fault(format!("`{program}` did not start as Python 3.11 would"))
-                })?;
+                })?);
                 none.insert(process)
             }
         };
@@ -71,7 +74,7 @@ impl Channel for Python {
         if process.requests.is_multiple_of(REQUESTS_BETWEEN_LOOKS) {
             process.check_memory(budget)?;
         }
-        let answer = match process.socket.get_ref().write_all(format!("{request}\n").as_bytes()) {
+        let answer = match process.server.send(request) {
             Ok(()) => process.answer(budget)?,
             Err(_) => None,
         };
@@ -87,8 +90,8 @@ impl Process {
     fn answer(&mut self, budget: &Budget) -> Result<Option<String>> {
         let (mut line, mut late) = (Vec::new(), 0);
         for ticks in 0.. {
-            match self.socket.read_until(b'\n', &mut line) {
-                Ok(_) if line.ends_with(b"\n") => {
+            match self.server.receive(&mut line) {
+                Ok(()) if line.ends_with(b"\n") => {
                     return Ok(Some(String::from_utf8_lossy(&line).into()));
                 }
                 Err(error)
@@ -101,32 +104,35 @@ impl Process {
             };
             late += u32::from(!limit.is_pause());
             if late > GRACE_TICKS {
-                _ = self.child.kill();
+                self.server.kill();
                 return Err(limit);
             }
             if late > 0 || ticks >= PAUSE_TICKS {
-                let signal = if late > 0 { Signal::USR2 } else { Signal::USR1 };
-                _ = kill_process(Pid::from_child(&self.child), signal);
+                let why = if late > 0 { Interruption::Stop } else { Interruption::Pause };
+                self.server.interrupt(why);
             }
         }
         Ok(None)
     }
 
-    /// Its memory counts with the solver's own, on systems that show it.
-    fn check_memory(&self, budget: &Budget) -> Result<()> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()));
-        let resident = status.ok().and_then(|status| {
-            let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?;
-            line.split_whitespace().next()?.parse::<usize>().ok()
-        });
-        if budget.fits(resident.unwrap_or(0) << 10) { Ok(()) } else { Err(Limit::Memory.into()) }
+    /// Its memory counts with the solver's own.
+    fn check_memory(&mut self, budget: &Budget) -> Result<()> {
+        let now = self.started.elapsed();
+        if now < self.due {
+            return Ok(());
+        }
+        let resident = self.id.and_then(resident_in).unwrap_or(0);
+        if !budget.fits(usize::try_from(resident).unwrap_or(usize::MAX)) {
+            return Err(Limit::Memory.into());
+        }
+        self.due = now + (self.started.elapsed() - now) * SHARE;
+        Ok(())
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        self.server.kill();
     }
 }
 

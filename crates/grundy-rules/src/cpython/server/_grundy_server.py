@@ -4,10 +4,12 @@ A request is a tuple of a method of `Server` and its arguments. The answer is a 
 alone, or else of an exception's name, a message, a line of the rule file, a note and a help.
 """
 
+import _thread
 import ast
 import copy
 import inspect
 import os
+import queue
 import signal
 import sys
 import threading
@@ -17,7 +19,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import Any, TextIO
 
 import _grundy_script as script
 import _grundy_wire as wire
@@ -239,32 +241,60 @@ def digest(moves: Any) -> frozenset[Any] | None:
 
 
 def main() -> None:
-    """Serves on standard input, which is a socket. What the rules print goes to standard error."""
-    server, socket = Server(), os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    sys.stdin, sys.stdout = script.ClosedInput(), sys.stderr
+    """Serves on the standard streams. What the rules print goes to standard error."""
+    server = Server()
 
     def interrupt(number: int, _: Any) -> None:
-        # The first signal asks only for a pause, which the objects in positions would not outlast.
-        if server.is_busy and (number == signal.SIGUSR2 or not server.positions.texts):
+        # The objects in positions would not outlast a pause.
+        if server.is_busy and (number == STOP or not server.positions.texts):
             raise Interrupted
 
-    def end_with(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(0)
-
-    # A solver that is killed cannot end this process, and the rules may never return.
-    threading.Thread(target=end_with, args=[os.getppid()], daemon=True).start()
-    signal.signal(signal.SIGUSR1, interrupt)
-    signal.signal(signal.SIGUSR2, interrupt)
+    signal.signal(PAUSE, interrupt)
+    signal.signal(STOP, interrupt)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(10**6)
-    with suppress(ImportError, OSError, ValueError):
-        import resource
+    requests, answers = connect()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdin, sys.stdout = script.ClosedInput(), sys.stderr
+    print("ready", os.getpid(), file=answers, flush=True)
+    for request in requests:
+        print(server.answer(request), file=answers, flush=True)
 
-        resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, resource.RLIM_INFINITY))
-    with open(socket) as requests, open(os.dup(socket), "w") as answers:
-        print("ready", file=answers, flush=True)
-        for request in requests:
-            print(server.answer(request), file=answers, flush=True)
+
+# A solver that is killed cannot end this process, and the rules may never return. So a thread does.
+if sys.platform == "win32":
+    PAUSE, STOP = signal.SIGBREAK, signal.SIGTERM
+
+    def connect() -> tuple[Iterable[str], TextIO]:
+        """By two pipes. Interruptions come as lines among the requests."""
+        requests = queue.SimpleQueue[str]()
+
+        def listen(lines: Iterable[str]) -> None:
+            for line in lines:
+                if number := {"pause\n": PAUSE, "stop\n": STOP}.get(line):
+                    _thread.interrupt_main(number)
+                else:
+                    requests.put(line)
+            os._exit(0)
+
+        threading.Thread(target=listen, args=[os.fdopen(os.dup(0))], daemon=True).start()
+        return iter(requests.get, ""), os.fdopen(os.dup(1), "w", newline="\n")
+
+else:
+    PAUSE, STOP = signal.SIGUSR1, signal.SIGUSR2
+
+    def connect() -> tuple[Iterable[str], TextIO]:
+        """By standard input, which is a socket."""
+
+        def end_with(parent: int) -> None:
+            while os.getppid() == parent:
+                time.sleep(0.2)
+            os._exit(0)
+
+        threading.Thread(target=end_with, args=[os.getppid()], daemon=True).start()
+        with suppress(ImportError, OSError, ValueError):
+            import resource
+
+            resource.setrlimit(resource.RLIMIT_STACK, (STACK_BYTES, resource.RLIM_INFINITY))
+        return os.fdopen(os.dup(0)), os.fdopen(os.dup(0), "w")

@@ -3,18 +3,17 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::ops::ControlFlow;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
 use grundy_core::host::{self, Clock};
 use grundy_io::printable;
-use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::Value;
 use crate::methods::Context;
+use crate::process::{NOT_FOUND, Shell};
 use crate::types::error::counted;
 use crate::{Error, ErrorKind, Integer, Outcome, Position, PositionKind, Result};
 
@@ -32,8 +31,7 @@ const LAST_WORDS: Duration = Duration::from_millis(200);
 pub(crate) type Feed<'a> = dyn FnMut(&[Position]) -> ControlFlow<io::Error> + 'a;
 
 pub(crate) struct Program {
-    /// It leads a process group, so that whatever the shell starts can be ended with it.
-    child: Child,
+    shell: Shell,
     status: Option<ExitStatus>,
     output: Receiver<Vec<u8>>,
     /// Closes once all its standard error has been passed on.
@@ -55,14 +53,10 @@ impl Program {
         context: &Context,
     ) -> Result<Self> {
         let failure = |cause| Error::input(format!("cannot run the program: {cause}"));
-        let mut shell = Command::new("sh");
-        shell.args(["-c", command]).stdin(Stdio::piped()).stdout(Stdio::piped()).process_group(0);
-        let mut child = shell.stderr(Stdio::piped()).spawn().map_err(failure)?;
-        let (input, printed) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        let remarks = child.stderr.take().expect("it is piped");
+        let (shell, (input, printed, remarks)) = Shell::start(command).map_err(failure)?;
         let ((sender, output), (relaying, relayed)) = (mpsc::sync_channel(4), mpsc::channel());
         let program = Program {
-            child,
+            shell,
             status: None,
             output,
             relayed,
@@ -152,13 +146,14 @@ impl Program {
     /// Fails unless it exits with success.
     fn wait(&mut self) -> Result<()> {
         loop {
-            let status = self.child.try_wait();
+            let status = self.shell.try_wait();
             self.status = status
                 .map_err(|cause| Error::input(format!("cannot wait for the program: {cause}")))?;
             match self.status {
                 Some(status) if status.success() => return Ok(()),
                 Some(status) => {
-                    let how = if status.code() == Some(127) { "was not found" } else { "crashed" };
+                    let is_missing = status.code() == Some(NOT_FOUND);
+                    let how = if is_missing { "was not found" } else { "crashed" };
                     return Err(Error::input(format!(
                         "the program {how} ({status}) after {}",
                         self.progress()
@@ -195,8 +190,7 @@ impl Drop for Program {
     fn drop(&mut self) {
         // Once it has been waited for, its id may be another's.
         if self.status.is_none() {
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-            drop(self.child.wait());
+            self.shell.kill();
         }
         let _ = self.relayed.recv_timeout(LAST_WORDS);
     }
