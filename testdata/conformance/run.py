@@ -22,7 +22,6 @@ or
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -75,6 +74,8 @@ def load(folder: Path) -> list[tuple[str, Case]]:
 
 
 def cap_address_space() -> None:
+    import resource
+
     resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE_BYTES, ADDRESS_SPACE_BYTES))
 
 
@@ -95,7 +96,7 @@ def run(binary: Path, case: Case, flags: list[str]) -> Result:
             stdout=stdout,
             stderr=stderr,
             timeout=TIMEOUT_SECONDS,
-            preexec_fn=cap_address_space,
+            preexec_fn=cap_address_space if sys.platform == "linux" else None,
             check=False,
         )
         stdout.seek(0)

@@ -3,8 +3,11 @@
 import json
 import os
 import re
+import shlex
 import shutil
+import signal
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -12,6 +15,33 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 GRUNDY = str(Path(os.environ.get("GRUNDY", ROOT / "target/debug/grundy")).absolute())
 PATIENCE = 120
+WINDOWS = sys.platform == "win32"
+# As a word of the shell that runs a `--program`.
+PYTHON_WORD = f'"{sys.executable}"' if WINDOWS else shlex.quote(sys.executable)
+STOPS = [signal.SIGINT, *([signal.SIGBREAK] if WINDOWS else [signal.SIGTERM, signal.SIGHUP])]
+# Only a process that shares a console can press a key there.
+PRESS = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+kernel.GenerateConsoleCtrlEvent(int(sys.argv[2]), 0)
+"""
+
+unix_only = unittest.skipIf(WINDOWS, "it needs the links, terminals or tools of Unix")
+sees_peak = unittest.skipUnless(
+    sys.platform == "linux" and "QEMU_LD_PREFIX" not in os.environ,
+    "the peak size is read in Linux's unit, and must not be an emulator's",
+)
+
+
+def send(process, stop):
+    """Sends one of the `STOPS` to what `ProgramTest.start` gave."""
+    if WINDOWS:
+        subprocess.run([sys.executable, "-c", PRESS, str(process.pid), str(STOPS.index(stop))])
+    else:
+        process.send_signal(stop)
 
 
 def mutant(text, pairs, rng):
@@ -42,6 +72,16 @@ class ProgramTest(unittest.TestCase):
             encoding="utf-8",
             timeout=PATIENCE,
         )
+
+    def start(self, *words, **how):
+        how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | how
+        if WINDOWS:
+            how["creationflags"] = subprocess.CREATE_NO_WINDOW
+        else:
+            how.setdefault("preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
+        process = self.enterContext(subprocess.Popen([GRUNDY, *words], cwd=self.folder, **how))
+        self.addCleanup(process.kill)
+        return process
 
     def text(self, *words, stdin=""):
         run = self.run_grundy(*words, stdin=stdin)

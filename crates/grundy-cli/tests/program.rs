@@ -2,14 +2,18 @@
 
 use std::process::Command;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_grundy");
+/// `GRUNDY` may name a script that runs the program in an emulator.
+fn program() -> String {
+    std::env::var("GRUNDY").unwrap_or(env!("CARGO_BIN_EXE_grundy").into())
+}
 
 fn python(arguments: &[&str]) {
     let output = Command::new("python3")
         .arg("-B")
         .args(arguments)
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
-        .env("GRUNDY", PROGRAM)
+        .env("GRUNDY", program())
+        .env("PYTHONUTF8", "1")
         .output()
         .expect("the tests need Python 3.11 or later, as `python3`");
     let said = [output.stdout, output.stderr].concat();
@@ -18,17 +22,17 @@ fn python(arguments: &[&str]) {
 
 #[test]
 fn conformance() {
-    python(&["testdata/conformance/run.py", PROGRAM]);
+    python(&["testdata/conformance/run.py", &program()]);
 }
 
 #[test]
 fn conformance_under_plain() {
-    python(&["testdata/conformance/run.py", PROGRAM, "--plain"]);
+    python(&["testdata/conformance/run.py", &program(), "--plain"]);
 }
 
 #[test]
 fn corpus() {
-    python(&["testdata/corpus/run.py", PROGRAM, "small"]);
+    python(&["testdata/corpus/run.py", &program(), "small"]);
 }
 
 #[test]
@@ -163,7 +167,7 @@ fn walnut() {
 
 #[test]
 fn laws_that_break_late() {
-    python(&["testdata/laws/sparse_games.py", PROGRAM, "--count=9", "--time=2"]);
+    python(&["testdata/laws/sparse_games.py", &program(), "--count=9", "--time=2"]);
 }
 
 #[test]
@@ -178,7 +182,7 @@ fn spellings() {
 
 #[test]
 fn random_laws() {
-    python(&["testdata/laws/random_games.py", PROGRAM, "affine", "--count=12"]);
+    python(&["testdata/laws/random_games.py", &program(), "affine", "--count=12"]);
 }
 
 #[test]

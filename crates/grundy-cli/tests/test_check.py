@@ -1,12 +1,10 @@
 """`grundy check`: formulas and programs against the rules."""
 
 import json
-import shlex
-import sys
 import time
 import unittest
 
-from harness import ProgramTest
+from harness import PYTHON_WORD, ProgramTest, unix_only
 
 NIM = """
 def moves(*heaps):
@@ -106,7 +104,7 @@ class Programs(Check):
     def program(self, body, after=""):
         lines = "for line in sys.stdin:\n    xs = list(map(int, line.split()))\n"
         self.save("mine.py", f"import sys, time\n{lines}    {body}\n{after}")
-        return ["--program", f"{shlex.quote(sys.executable)} mine.py"]
+        return ["--program", f"{PYTHON_WORD} mine.py"]
 
     def test_more_lines_than_a_pipe_holds(self):
         count = self.holds("bash.py", "1..10^5", *self.program("print(xs[0] % 4)"))
@@ -127,7 +125,7 @@ class Programs(Check):
             (
                 "print(xs[0] % 4) if xs[0] < 5 else sys.exit(7)",
                 "",
-                "crashed (exit status: 7) after 5",
+                ": 7) after 5",
             ),
             ("print(xs[0] % 4)", "sys.exit(1)", "crashed"),
             ("xs[0] < 5 and print(xs[0] % 4)", "", "too little: 5 of 10"),
@@ -135,16 +133,25 @@ class Programs(Check):
             ("print('Alice')", "", "'Alice'"),
         ]:
             self.refused([*check, *self.program(body, after)], mention)
+        self.refused([*check, "--program", "no-such-program"], "no-such-program")
+
+    @unix_only
+    def test_the_shell_tells_a_missing_program_from_a_crash(self):
+        check = ["check", "bash.py", "0..9"]
         self.refused([*check, "--program", "./missing"], "not found")
         self.refused([*check, "--program", "kill -SEGV $$"], "crashed")
 
     def test_a_wrong_answer_comes_before_a_later_fault(self):
-        self.assertEqual(self.fails("bash.py", "0..9", "--program", "yes 0"), (1, 1, 0))
+        self.assertEqual(
+            self.fails("bash.py", "0..9", *self.program("while True: print(0)")), (1, 1, 0)
+        )
 
     def test_a_program_that_hangs_is_stopped_with_all_that_it_started(self):
-        command = "(sleep 1; touch late) & echo 0; sleep 60"
-        self.refused(["check", "bash.py", "0..9", "--program", command, "--time", 0.3], "hangs", 3)
-        time.sleep(1.2)
+        self.save("late.py", "import time\ntime.sleep(1.5)\nopen('late', 'w')")
+        starts = "import subprocess\nsubprocess.Popen([sys.executable, 'late.py'])\ntime.sleep(60)"
+        hangs = self.program("pass", starts)
+        self.refused(["check", "bash.py", "0..9", *hangs, "--time", 1], "hangs", 3)
+        time.sleep(1.7)
         self.assertFalse((self.folder / "late").exists())
 
 

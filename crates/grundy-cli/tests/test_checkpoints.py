@@ -6,7 +6,7 @@ import subprocess
 import time
 import unittest
 
-from harness import GRUNDY, PATIENCE, ProgramTest
+from harness import PATIENCE, WINDOWS, ProgramTest, unix_only
 
 # No kernel fits these moves.
 PILES = """
@@ -29,11 +29,8 @@ class Checkpoints(ProgramTest):
         self.save("piles.py", PILES)
         self.file = self.folder / "run.ckpt"
 
-    def start(self, *words):
-        words = [GRUNDY, "table", *words, "--checkpoint", self.file]
-        process = subprocess.Popen(words, cwd=self.folder, stdout=subprocess.DEVNULL)
-        self.addCleanup(process.kill)
-        return self.enterContext(process)
+    def begin(self, *words):
+        return self.start("table", *words, "--checkpoint", self.file, stdout=subprocess.DEVNULL)
 
     def resumed(self, *words):
         return self.answer("table", *words, "--checkpoint", self.file)
@@ -55,19 +52,24 @@ class Checkpoints(ProgramTest):
             for _ in range(10):
                 if rng.random() < 0.3:
                     self.file.unlink(missing_ok=True)
-                process = self.start(game, endless, "--summary")
+                process = self.begin(game, endless, "--summary")
                 time.sleep(rng.uniform(0, 0.4))
                 process.kill()
-                self.assertEqual(process.wait(PATIENCE), -signal.SIGKILL)
+                self.assertEqual(process.wait(PATIENCE), 1 if WINDOWS else -signal.SIGKILL)
                 killed = self.file.read_bytes() if self.file.exists() else None
                 self.assertEqual(self.resumed(game, asked), whole)
                 # The next run goes on from the kill, not from the finished table.
                 self.file.write_bytes(killed) if killed else self.file.unlink()
 
-    def test_ctrl_c_saves_and_the_file_is_held_meanwhile(self):
-        process = self.start("piles.py", "0..10^6", "--summary")
+    def test_the_file_is_held_meanwhile(self):
+        self.begin("piles.py", "0..10^6", "--summary")
         self.wait_for_values()
         self.refused(["table", "piles.py", "0..9", "--checkpoint", self.file], "in use")
+
+    @unix_only
+    def test_ctrl_c_saves(self):
+        process = self.begin("piles.py", "0..10^6", "--summary")
+        self.wait_for_values()
         process.send_signal(signal.SIGSTOP)
         before = self.file.read_bytes()
         process.send_signal(signal.SIGINT)

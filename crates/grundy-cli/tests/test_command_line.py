@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import combinations, product
 from operator import xor
 
-from harness import ProgramTest
+from harness import ProgramTest, unix_only
 
 HEAPS = """
 def moves(*heaps):
@@ -265,6 +265,7 @@ class Help(ProgramTest):
         ]:
             self.refused(words, name)
 
+    @unix_only
     def test_bash_completes_commands_flags_and_names(self):
         script = self.text("completions", "bash")
         for typed, whole in [

@@ -4,7 +4,7 @@ import json
 import subprocess
 import unittest
 
-from harness import ROOT, ProgramTest
+from harness import ROOT, ProgramTest, unix_only
 
 GAMES = ROOT / "crates/grundy-games/src/games"
 HUGE = 10**18
@@ -186,6 +186,7 @@ class Source(ConjectureTest):
         for other in (3, 5):
             self.assertRaises(ValueError, grundy, 12, other)
 
+    @unix_only
     def test_cpp_and_rust_stop_too(self):
         self.save("most.py", "def moves(n, k): return [(m, k) for m in range(max(0, n - k), n)]")
         for language, file, main, compiler in [

@@ -12,7 +12,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import GRUNDY, PATIENCE, ROOT, ProgramTest
+from harness import GRUNDY, PATIENCE, ROOT, ProgramTest, unix_only
 
 BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -22,6 +22,7 @@ BUILD_AND_RUN = "cargo run -q --release --"
 
 
 class Documents(ProgramTest):
+    @unix_only
     def test_commands_print_what_is_shown(self):
         shutil.copytree(ROOT / "examples", self.folder / "examples")
         commands = 0

@@ -5,7 +5,7 @@ import stat
 import subprocess
 import unittest
 
-from harness import GRUNDY, PATIENCE, ProgramTest
+from harness import GRUNDY, PATIENCE, WINDOWS, ProgramTest, unix_only
 
 TABLE = ["table", "bash.py", "0..9"]
 SURVEY = ["survey", "bash.py", "0..50", "--over", "M=1..2"]
@@ -21,11 +21,17 @@ class Files(ProgramTest):
         self.refused(words, mention)
         self.assertEqual(self.contents(), before)
 
+    def alias(self, name):
+        """Another name for a file, which need not exist. On Windows a link takes a privilege."""
+        if WINDOWS:
+            return name.upper()
+        (self.folder / "link").symlink_to(name)
+        return "link"
+
     def test_no_input_is_replaced_under_any_name(self):
         self.save("g.txt", "1 2\n2 3\n")
-        (self.folder / "soft").symlink_to("g.txt")
         os.link(self.folder / "g.txt", self.folder / "hard")
-        for name in ["g.txt", "./g.txt", self.folder / "g.txt", "soft", "hard"]:
+        for name in ["g.txt", "./g.txt", self.folder / "g.txt", self.alias("g.txt"), "hard"]:
             self.kept(["table", "graph:g.txt", "1..3", "--out", name], "an input")
             self.kept(["table", f"graph:{name}", "1..3", "--out", "g.txt"], "an input")
         self.kept(["table", "graph:g.txt", "1..3", "--out", "g.txt/"], "cannot write")
@@ -49,9 +55,9 @@ class Files(ProgramTest):
         for name in ["table.txt", "survey.json"]:
             for words in [[*TABLE, "--out"], [*SURVEY, "--out"], [*LAW, "--save"]]:
                 self.kept([*words, name], "checkpoint")
-        (self.folder / "link").symlink_to("new")
+        alias = self.alias("new")
         for words in [TABLE, SURVEY]:
-            self.kept([*words, "--checkpoint", "new", "--out", "link"], "the checkpoint")
+            self.kept([*words, "--checkpoint", "new", "--out", alias], "the checkpoint")
 
     def test_walnut_replaces_only_its_own_files(self):
         words = ["law", "wythoff.py", "--outcome", "--walnut"]
@@ -60,7 +66,7 @@ class Files(ProgramTest):
         script = self.folder / "w/Command Files/grundy.txt"
         self.kept(["law", "--values", script, "--walnut", "w"], "an input")
         script.unlink()
-        script.symlink_to("../../wythoff.py")
+        (script.hardlink_to if WINDOWS else script.symlink_to)(self.folder / "wythoff.py")
         self.kept([*words, "w"], "an input")
         self.kept([*words, "bash.py"], "cannot write")
 
@@ -80,13 +86,15 @@ class Files(ProgramTest):
             self.save(name, "old")
             for words in [TABLE, SURVEY]:
                 self.kept([*words, *csv, name], "another format")
-        (self.folder / "link.csv").symlink_to("a.py")
-        self.kept([*TABLE, "--out", "link.csv"], "another format")
+        if not WINDOWS:
+            (self.folder / "link.csv").symlink_to("a.py")
+            self.kept([*TABLE, "--out", "link.csv"], "another format")
         for name in ["a.csv", "a.txt", "a.dat", "a", "a-0.77"]:
             self.save(name, "old")
             self.text(*TABLE, *csv, name)
             self.assertTrue((self.folder / name).read_text().startswith("n,nimber"))
 
+    @unix_only
     def test_every_save_keeps_the_mode_and_leaves_no_draft(self):
         for index, words in enumerate(
             [[*LAW, "--save"], [*SURVEY, "--out"], [*SURVEY, "--checkpoint"]]
@@ -100,6 +108,7 @@ class Files(ProgramTest):
         modes = [stat.S_IMODE(path.stat().st_mode) for path in self.folder.glob("file?")]
         self.assertEqual((modes, list(self.folder.glob(".*"))), ([0o600] * 4, []))
 
+    @unix_only
     def test_a_link_to_a_new_file_stays_a_link(self):
         for flag in ["--out", "--checkpoint"]:
             (self.folder / flag[2:]).symlink_to(f"new{flag}")

@@ -11,7 +11,7 @@ from collections import Counter
 from functools import cache, reduce
 from operator import xor
 
-from harness import ROOT, ProgramTest, mutant
+from harness import ROOT, WINDOWS, ProgramTest, mutant
 
 Z3 = "z3-solver==4.15.3.0"
 SEQUENCES = ROOT / "crates/grundy-induction/src/arrays/tests/games.txt"
@@ -371,6 +371,8 @@ class Induction(ProgramTest):
                 self.assertFalse(self.is_proved(names, valid, body, late, *start))
 
     def z3_agrees(self, *words):
+        if WINDOWS:
+            self.skipTest("Z3 is installed only for Unix")
         script = self.text("law", *words, "--smtlib")
         if len(script) > LONGEST_SCRIPT and MUTANTS < 10000:
             self.skipTest("Z3 takes minutes, so only a thorough run waits for it")

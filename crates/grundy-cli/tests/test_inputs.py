@@ -7,7 +7,7 @@ import subprocess
 import sys
 import unittest
 
-from harness import GRUNDY, PATIENCE, ROOT, ProgramTest
+from harness import GRUNDY, PATIENCE, ROOT, ProgramTest, sees_peak
 
 ROWS = "def moves(rows: tuple[str, ...]):\n    return [rows[1:]] if rows else []\n"
 ROW = "def moves(row: str):\n    return [row[:k] for k in range(len(row))]\n"
@@ -470,6 +470,7 @@ class Values(ProgramTest):
 
 
 class Limits(ProgramTest):
+    @sees_peak
     def test_readers_keep_to_the_memory(self):
         self.save("pairs.txt", "".join(f"{n + 1} {n}\n" for n in range(10**6)))
         self.save("ones.txt", "1 " * (8 << 20))

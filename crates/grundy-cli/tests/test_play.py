@@ -1,14 +1,13 @@
 """`grundy play`, through a pseudo-terminal and through pipes."""
 
 import os
-import pty
 import random
 import re
 import select
 import subprocess
 import unittest
 
-from harness import GRUNDY, PATIENCE, ROOT, ProgramTest
+from harness import GRUNDY, PATIENCE, ROOT, WINDOWS, ProgramTest
 
 # From a, the move to end loses, and the move to b draws.
 LOOP = "a last\na b\nb a\nb last\nlast end\n"
@@ -17,7 +16,9 @@ LOOP = "a last\na b\nb a\nb last\nlast end\n"
 class Play(ProgramTest):
     def sit(self, *words):
         """Starts a game on a terminal, and returns what it shows."""
-        self.terminal, other_end = pty.openpty()
+        if WINDOWS:
+            self.skipTest("it needs a terminal of Unix")
+        self.terminal, other_end = os.openpty()
         self.addCleanup(os.close, self.terminal)
         ends = dict.fromkeys(["stdin", "stdout", "stderr"], other_end)
         words = [GRUNDY, "play", *map(str, words)]

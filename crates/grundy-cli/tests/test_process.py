@@ -2,20 +2,28 @@
 
 import json
 import os
-import pty
-import resource
 import select
 import signal
 import stat
 import subprocess
-import termios
 import time
 import unittest
 
-from harness import GRUNDY, PATIENCE, ProgramTest
+from harness import PATIENCE, PYTHON_WORD, STOPS, WINDOWS, ProgramTest, send, unix_only
+
+if not WINDOWS:
+    import resource
+    import termios
 
 SPIN = "def moves(n):\n    print('begun')\n    while True:\n        pass\n"
-STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+SLOW = """
+import sys, time
+print("begun", file=sys.stderr, flush=True)
+for _ in range(9999):
+    with open("alive", "a") as file:
+        file.write(".")
+    time.sleep(0.01)
+"""
 # A title for the window, a C1 control, and an override of direction.
 ODD = "\x1b]0;x\x07\x9b\u202e"
 
@@ -28,16 +36,9 @@ def size_of(path):
 
 
 class Process(ProgramTest):
-    def start(self, *words, **how):
-        how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | how
-        how.setdefault("preexec_fn", lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
-        process = self.enterContext(subprocess.Popen([GRUNDY, *words], cwd=self.folder, **how))
-        self.addCleanup(process.kill)
-        return process
-
     def on_terminal(self, *words, until=None, **variables):
         """What a terminal shows, and the status. Ctrl-C is sent once `until` has appeared."""
-        master, slave = pty.openpty()
+        master, slave = os.openpty()
         self.addCleanup(os.close, master)
         termios.tcsetwinsize(slave, (24, 80))
         variables = {"TERM": "xterm"} | variables
@@ -56,6 +57,7 @@ class Process(ProgramTest):
                 until = None
         return shown.decode(), process.wait(PATIENCE)
 
+    @unix_only
     def test_out_picks_the_format_and_keeps_the_mode_and_links(self):
         self.save("t.json", "old")
         (self.folder / "t.json").chmod(0o640)
@@ -68,11 +70,17 @@ class Process(ProgramTest):
         self.text("table", "bash.py", "3..4", "--out", "t.bfile")
         self.assertEqual((self.folder / "t.bfile").read_text(), "3 3\n4 0\n")
 
+    def test_out_may_be_a_device(self):
+        before = sorted(self.folder.iterdir())
+        self.assertEqual(self.text("table", "bash.py", "0..4", "--out", os.devnull), "")
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+
     def test_out_is_checked_before_the_work(self):
         self.save("spin.py", SPIN)
         self.refused(["table", "spin.py", "0..9", "--out", "missing/t.csv"], "missing/t.csv")
         self.refused(["table", "spin.py", "0..9", "--out", "."], "cannot write .")
 
+    @unix_only
     def test_a_failure_leaves_the_old_file_and_no_other(self):
         def small_disk():
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -118,7 +126,7 @@ class Process(ProgramTest):
         self.save("spin.py", SPIN)
         process = self.start("solve", "spin.py", "1")
         self.assertEqual(process.stderr.readline(), b"begun\n")
-        process.send_signal(signal.SIGINT)
+        send(process, signal.SIGINT)
         self.assertEqual(process.wait(PATIENCE), 130)
         self.assertIn(b"interrupted", process.stderr.read())
 
@@ -129,10 +137,10 @@ class Process(ProgramTest):
             words = ["table", "stuck.py", "--plain", "--checkpoint", stop.name]
             process = self.start(*words, "0..99")
             self.assertEqual(process.stderr.readline(), b"begun\n")
-            begun = (self.folder / stop.name).read_bytes()
-            process.send_signal(stop)
+            begun = size_of(self.folder / stop.name)
+            send(process, stop)
             self.assertEqual(process.wait(PATIENCE), 130)
-            self.assertNotEqual((self.folder / stop.name).read_bytes(), begun)
+            self.assertGreater(size_of(self.folder / stop.name), begun)
             self.assertEqual(self.answer(*words, "0..8")["values"], list(range(9)))
 
     def test_each_signal_removes_the_draft(self):
@@ -141,18 +149,22 @@ class Process(ProgramTest):
             while not any(size_of(draft) for draft in self.folder.glob(".grundy-*")):
                 self.assertIsNone(process.poll())
                 time.sleep(0.001)
-            process.send_signal(stop)
+            send(process, stop)
             self.assertEqual(process.wait(PATIENCE), 130)
             self.assertEqual([*self.folder.glob(".*"), *self.folder.glob("t.csv")], [])
 
     def test_each_signal_ends_a_checked_program(self):
+        self.save("slow.py", SLOW)
         for stop in STOPS:
-            process = self.start("check", "bash.py", "0..9", "--program", "echo $$ >&2; sleep 99")
-            child = int(process.stderr.readline())
-            process.send_signal(stop)
+            process = self.start("check", "bash.py", "0..9", "--program", f"{PYTHON_WORD} slow.py")
+            self.assertEqual(process.stderr.readline().strip(), b"begun")
+            send(process, stop)
             self.assertEqual(process.wait(PATIENCE), 130)
-            self.assertRaises(ProcessLookupError, os.kill, child, 0)
+            written = size_of(self.folder / "alive")
+            time.sleep(0.2)
+            self.assertEqual(size_of(self.folder / "alive"), written)
 
+    @unix_only
     def test_a_hangup_that_was_ignored_stays_ignored(self):
         def nohup():
             signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -163,6 +175,7 @@ class Process(ProgramTest):
         process.send_signal(signal.SIGHUP)
         self.assertEqual(process.wait(PATIENCE), 3)
 
+    @unix_only
     def test_control_characters_are_escaped(self):
         self.save(f"{ODD}.py", "K = 1\ndef moves(n): return range(n // K % 3)")
         self.save("words.py", "def moves(word):\n    if word: yield word[1:]")
@@ -185,18 +198,21 @@ class Process(ProgramTest):
                 self.assertIn("9b", shown)
         self.assertNotRegex(self.text("play", "nim", "1", stdin=f"{ODD}\n"), "[\x1b\x9b\u202e]")
 
+    @unix_only
     def test_data_keeps_control_characters(self):
         self.save(f"{ODD}.py", "K = 1\ndef moves(n): return range(n)")
         words = ["survey", f"{ODD}.py", "0..9", "--over", "K=1"]
         self.assertEqual(self.answer(*words)["game"], f"{ODD}.py")
         self.assertIn(f"{ODD}.py", self.text(*words, "--format", "csv"))
 
+    @unix_only
     def test_long_work_shows_progress_and_clears_it(self):
         self.save("spin.py", SPIN)
         shown, status = self.on_terminal("table", "spin.py", "1..1000", until="of 1,000 positions")
         self.assertEqual(status, 130)
         self.assertRegex(shown.rpartition("positions")[2], r"(?s)\x1b\[2K.*interrupted")
 
+    @unix_only
     def test_colour_is_for_terminals_that_want_it(self):
         words = ["table", "bash.py", "0..7"]
         shown, status = self.on_terminal(*words)

@@ -2,10 +2,9 @@
 
 import os
 import subprocess
-import sys
 import unittest
 
-from harness import GRUNDY, ProgramTest
+from harness import GRUNDY, ProgramTest, sees_peak
 
 BASH = "M = 3\ndef moves(n):\n    return range(max(0, n - M), n)\n"
 TWO_HEAPS = """
@@ -226,7 +225,7 @@ class OtherChoices(Readings):
         self.refused_at(2, "depends on this hash", rules, "0..30", command="table")
 
 
-@unittest.skipUnless(sys.platform == "linux", "the peak size is read in Linux's unit")
+@sees_peak
 class Memory(Readings):
     def check_limit_holds(self, rules, position="3"):
         self.save("r.py", rules)

@@ -9,7 +9,7 @@ from collections import Counter
 from functools import reduce
 from operator import xor
 
-from harness import GRUNDY, ROOT, ProgramTest
+from harness import GRUNDY, PYTHON_WORD, ROOT, ProgramTest
 
 sys.path.insert(0, str(ROOT / "testdata/laws"))
 from rewrites import verdicts  # noqa: E402
@@ -220,7 +220,7 @@ class OwnLaws(ProgramTest):
             ("sum(a) % 2", ["seq:1..4:0..6"], "g(a) = sum(a) % 2"),
         ]:
             self.save("brute.py", PRINTS.format(value))
-            law = self.answer("law", "--program", f"{sys.executable} brute.py", *ranges)
+            law = self.answer("law", "--program", f"{PYTHON_WORD} brute.py", *ranges)
             self.assertEqual(
                 (law["text"].replace("xor(a)", "sum(a)"), law["status"]), (text, "checked")
             )

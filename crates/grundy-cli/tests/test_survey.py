@@ -9,7 +9,7 @@ import unittest
 import zlib
 from itertools import combinations
 
-from harness import GRUNDY, PATIENCE, ROOT, ProgramTest
+from harness import GRUNDY, PATIENCE, ROOT, ProgramTest, sees_peak
 
 PUBLISHED = json.loads((ROOT / "testdata/published.json").read_text())["periods"]
 OCTAL = "survey 0.{a}{b}{c} 0..1200 --over a=0,1 b=0..5 c=1,2,5 --budget 600".split()
@@ -94,6 +94,7 @@ def moves(n):
         self.assertEqual(self.text(*words, "K=2", "--budget", 0.3), "K=2  failed   out of time\n")
         self.refused([*words, "K=2", "--time", 0.3], "out of time", status=3)
 
+    @sees_peak
     def test_memory_holds_across_games(self):
         def peak(values):
             words = ["survey", "hungry.py", "0..99", "--over", values, "--memory", "40M", "--json"]
