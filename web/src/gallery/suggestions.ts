@@ -49,6 +49,7 @@ export const FOR_NAMES: Record<string, Suggestion> = {
   dawson: { position: "14", ranges: "0..407" },
   "digital-nim": { position: "47" },
   "e-and-d": { position: "6,9", ranges: "1..64 1..128" },
+
   "election-promises": { ranges: "seq:4..4:0..3" },
   euclid: { ranges: GRID_FROM_1, outcome: true },
   "fibonacci-nim": { position: "20", ranges: "2..241", outcome: true },
@@ -62,7 +63,7 @@ export const FOR_NAMES: Record<string, Suggestion> = {
   northcott: { ranges: "1..8 9..16" },
   pebbles: { ranges: TUPLES },
   "power-chain": { position: "8", ranges: "1..20" },
-  powers: { position: "10", ranges: "1..20" },
+  powers: { position: "10", ranges: "1..12" },
   "powers-of-two": { position: "20" },
   sharti: { position: "3,4", ranges: GRID_FROM_1 },
   "split-game": { position: "18 7", ranges: "1..240" },

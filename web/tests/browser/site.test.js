@@ -147,3 +147,21 @@ scenario("the keyboard passes through the editor, and works the tabs", async (op
   await shows(page, "[role=tab][aria-selected=true]:focus", /Table/);
   await page.locator("canvas").waitFor();
 });
+
+scenario("text typed through an input method arrives whole", async (open, context) => {
+  const page = await open(linkTo({ rules: "# " }));
+  const devtools = await context.newCDPSession(page);
+  await page.locator(".cm-content").click();
+  for (const text of ["s", "shi", "shi'zi"]) {
+    await devtools.send("Input.imeSetComposition", {
+      text,
+      selectionStart: text.length,
+      selectionEnd: text.length,
+    });
+    await page.locator(".reading.failed").waitFor();
+  }
+  await devtools.send("Input.insertText", { text: "石子" });
+  await eventually(async () => assert.equal(await rulesOf(page), "# 石子"));
+  await page.reload();
+  await shows(page, ".cm-line", /^# 石子$/);
+});

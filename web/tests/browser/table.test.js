@@ -83,6 +83,7 @@ scenario("a sequence is folded until its period shows", async (open) => {
   await page.locator(".picture").evaluate((box) => box.scrollTo(0, box.scrollHeight));
   await page.locator("canvas").click();
   await shows(page, ".inspector code", /^999\d\d\d$/);
+  await shows(page, ".inspector .chip", /^(wins\s+)?999\d\d\d/);
 });
 
 scenario("a third axis is sliced, and invalid cells are told apart", async (open) => {
@@ -97,7 +98,7 @@ def moves(a, b, c):
   await looks(page, [".#.", "#.."]);
   await page.locator(".picture").focus();
   for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
-  await shows(page, ".inspector code", /^\(1, 0, 1\)$/);
+  await shows(page, ".inspector", /^0\s+\(1, 0, 1\)[\s\S]*There is no move/);
   await page.keyboard.press("End");
   await shows(page, ".inspector", /Not a position/);
 });

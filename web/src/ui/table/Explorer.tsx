@@ -79,7 +79,7 @@ export function Explorer({ table }: { table: Table }) {
           selected.value = cell;
         }}
       />
-      <Inspector values={table.values} palette={palette} />
+      <Inspector table={table} palette={palette} />
     </div>
   );
 }

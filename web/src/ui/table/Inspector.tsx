@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Cell } from "../../solver/protocol";
+import type { Cell, Table } from "../../solver/protocol";
 import { focus, inspected, selected } from "../../state/cells";
 import { change, changeQuestion } from "../../state/current";
 import { t } from "../../state/preferences";
@@ -7,7 +7,7 @@ import { run } from "../../state/questions";
 import { abridge } from "../common/abridge";
 import { Icon } from "../common/Icon";
 import { Prose } from "../common/Prose";
-import type { Value } from "./grid";
+import { labelOf } from "./grid";
 import { css, inkOn, type Palette } from "./palette";
 
 const MOST_MOVES = 100;
@@ -20,9 +20,9 @@ function ask(tab: "solve" | "play", position: string) {
 }
 
 /** The value and the moves of the cell that is being looked at. */
-export function Inspector({ values, palette }: { values: Value[]; palette: Palette }) {
+export function Inspector({ table, palette }: { table: Table; palette: Palette }) {
   const words = t().table;
-  const value = focus.value === null ? undefined : values[focus.value];
+  const value = focus.value === null ? undefined : table.values[focus.value];
   const result = inspected.value;
   const cell = result && "moves" in result ? result : null;
   const outcome = value === 0 ? "P" : value === "P" || value === "D" ? value : "N";
@@ -44,7 +44,8 @@ export function Inspector({ values, palette }: { values: Value[]; palette: Palet
           {value != null && (
             <>
               <b style={{ background: css(colour), color: inkOn(colour) }}>{value}</b>{" "}
-              <code>{cell?.position ?? "…"}</code> <span>{t().outcome[outcome]}</span>
+              <code>{cell?.position ?? labelOf(table, focus.value ?? 0)}</code>{" "}
+              <span>{t().outcome[outcome]}</span>
             </>
           )}
         </p>
@@ -57,7 +58,11 @@ export function Inspector({ values, palette }: { values: Value[]; palette: Palet
       </div>
       {cell && <Moves cell={cell} />}
       {result && "slow" in result && words.slow}
-      {result && "message" in result && <Prose text={result.message} />}
+      {result && "message" in result && (
+        <div>
+          <Prose text={result.message} />
+        </div>
+      )}
     </div>
   );
 }

@@ -1,8 +1,8 @@
 // Draws the part of a table that is scrolled into view, so the cost does not grow with the table.
 
 import type { Grid, Value } from "./grid";
-import { type Layout, LETTER } from "./layout";
-import { inkOn, type Palette } from "./palette";
+import { type Layout, LETTER, SMALLEST_RULED } from "./layout";
+import { css, inkOn, type Palette } from "./palette";
 
 export interface Scene {
   values: Value[];
@@ -19,6 +19,8 @@ export interface View {
   width: number;
   height: number;
 }
+
+const DOT = 3;
 
 type Pen = CanvasRenderingContext2D;
 
@@ -64,7 +66,8 @@ export function draw(canvas: HTMLCanvasElement, scene: Scene, layout: Layout, vi
   pen.textBaseline = "middle";
   pen.textAlign = "center";
   drawCells(pen, frame);
-  if (cell >= 8) drawGaps(pen, frame);
+  if (cell < DOT && scene.palette.rareZeros) drawDots(pen, frame);
+  if (cell >= SMALLEST_RULED) drawGaps(pen, frame);
   if (cell >= 15) drawValues(pen, frame);
   drawMarks(pen, frame);
   pen.clearRect(0, 0, left, view.height);
@@ -98,6 +101,15 @@ function drawCells(pen: Pen, frame: Frame) {
   small.getContext("2d")?.putImageData(image, 0, 0);
   pen.imageSmoothingEnabled = false;
   pen.drawImage(small, frame.xOf(columns[0]), frame.yOf(rows[0]), width * cell, height * cell);
+}
+
+/** Enlarges the P-positions, so that a thin ray of them shows. */
+function drawDots(pen: Pen, frame: Frame) {
+  pen.fillStyle = css(frame.palette.colourOf(0));
+  eachCell(frame, (value, row, column) => {
+    if (value !== 0 && value !== "P") return;
+    pen.fillRect(frame.xOf(column + 0.5) - DOT / 2, frame.yOf(row + 0.5) - DOT / 2, DOT, DOT);
+  });
 }
 
 function drawGaps(pen: Pen, { rows, columns, xOf, yOf }: Frame) {

@@ -18,12 +18,20 @@ export interface Grid {
   placeOf(cell: number): { row: number; column: number } | null;
 }
 
-/** The axes of more than one value. One alone is folded, and any after the second are sliced. */
-export function longAxes({ axes }: Table): Axis[] {
+function axesOf({ axes }: Table): Axis[] {
   const strideOf = (i: number) => axes.slice(i + 1).reduce((n, axis) => n * axis.labels.length, 1);
-  return axes
-    .map((axis, i) => ({ ...axis, stride: strideOf(i) }))
-    .filter((axis) => axis.labels.length > 1);
+  return axes.map((axis, i) => ({ ...axis, stride: strideOf(i) }));
+}
+
+/** The axes of more than one value. One alone is folded, and any after the second are sliced. */
+export const longAxes = (table: Table) => axesOf(table).filter((axis) => axis.labels.length > 1);
+
+/** A cell's labels along all the axes. */
+export function labelOf(table: Table, cell: number): string {
+  const all = axesOf(table).map(
+    ({ labels, stride }) => labels[Math.floor(cell / stride) % labels.length],
+  );
+  return all.length > 1 ? `(${all.join(", ")})` : all.join();
 }
 
 /** `slice` holds a place along each axis after the second. */

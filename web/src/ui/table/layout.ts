@@ -3,6 +3,8 @@
 import type { Grid } from "./grid";
 
 export const LETTER = 6.7;
+/** Smaller cells have no lines between them. */
+export const SMALLEST_RULED = 8;
 const LARGEST_FIT = 40;
 /** A folded sequence scrolls before its cells get too small for their numbers. */
 const SMALLEST_FOLDED = 22;
@@ -35,6 +37,8 @@ export function layoutOf(
   const byHeight = Math.max((room.height - top) / rows, grid.folded ? SMALLEST_FOLDED : 0);
   const fit = Math.max(1, Math.min(LARGEST_FIT, (room.width - left) / columns, byHeight));
   const wanted = Math.min(fit * zoom, 4 * LARGEST_FIT, LONGEST_SIDE / Math.max(rows, columns));
-  const cell = Math.max(1, Math.floor(wanted * devicePixelRatio) / devicePixelRatio);
+  // Whole pixels keep the lines between cells sharp. Small cells have none, and would lose too much.
+  const whole = Math.floor(wanted * devicePixelRatio) / devicePixelRatio;
+  const cell = wanted < SMALLEST_RULED ? Math.max(1, wanted) : whole;
   return { cell, left, top, width: left + columns * cell, height: top + rows * cell };
 }

@@ -40,6 +40,8 @@ export interface Palette {
   largest: number | string;
   /** Which of 0, the outcomes and null occur. */
   kinds: Set<Value>;
+  /** Whether under 1% of the cells are P-positions. */
+  rareZeros: boolean;
 }
 
 export function paletteOf(values: Value[], dark: boolean): Palette {
@@ -54,14 +56,16 @@ export function paletteOf(values: Value[], dark: boolean): Palette {
   ]);
   const kinds = new Set<Value>();
   let largest: number | string = 0;
+  let zeros = 0;
   for (const value of values) {
+    if (value === 0 || value === "P") zeros++;
     if (fixed.has(value)) kinds.add(value);
     else if (value !== null && Number(value) > Number(largest)) largest = value;
   }
   const scale = 255 / Math.max(1, Number(largest) - 1);
   const colourOf = (value: Value) =>
     fixed.get(value) ?? shades[Math.round((Number(value) - 1) * scale)] ?? drawn;
-  return { colourOf, ramp, largest, kinds };
+  return { colourOf, ramp, largest, kinds, rareZeros: zeros < values.length / 100 };
 }
 
 function shade(ramp: Colour[], share: number): Colour {
