@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ROOT } from "../../tools/paths.js";
 import {
   ask,
   clipboard,
@@ -17,16 +20,7 @@ import {
 } from "./harness.js";
 
 /** No prover reads a function that calls itself, so its law stays a conjecture. */
-const STAIRS = `def lowered(steps, i, k):
-    if i > 1:
-        return steps[:1] + lowered(steps[1:], i - 1, k)
-    return ((steps[0] + k, steps[1] - k) if i else (steps[0] - k,)) + steps[i + 1 :]
-
-def moves(steps):
-    for i, coins in enumerate(steps):
-        for k in range(1, coins + 1):
-            yield lowered(steps, i, k)
-`;
+const STAIRS = await readFile(join(ROOT, "testdata/laws/unproved/stairs.py"), "utf8");
 
 scenario("solve gives the winner, the moves and the working", async (open) => {
   const page = await open(linkTo({ rules: TAKE, solve: "5" }));
