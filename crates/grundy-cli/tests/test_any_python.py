@@ -94,8 +94,12 @@ class CodeThatIsNeverRun(RulesTest):
             "def add(k, to=TAKES): to.append(k)\nadd(int(input()))",
             "def get(): return TAKES\nget().append(int(input()))",
             "def read():\n    global TAKES\n    TAKES = [int(input())]\nread()",
-            "class A:\n    def add(self): TAKES.append(2)\na = A()\na.add()",
-            "class A:\n    TAKES.append(2)",
+            "class A(list):\n    def add(self): TAKES.append(2)\na = A()\na.add()",
+            "class A(list):\n    TAKES.append(2)",
+            "class A:\n    def add(self, k): TAKES.append(k)\na = A()\na.add(int(input()))",
+            "class A:\n    def __len__(self): return TAKES.pop()\na = A()\nprint(input(), len(a))",
+            "class A: pass\na = A()\na.takes = TAKES\na.takes.append(int(input()))",
+            "def f(): pass\nf.takes = TAKES\nf.takes.append(int(input()))",
             "exec('TAKES = [2]')",
             "globals()['TAKES'] = [2]",
             "try:\n    import numpy\n    TAKES = [2]\nexcept ImportError:\n    pass",
@@ -272,15 +276,20 @@ class NewSyntax(RulesTest):
         self.assertEqual((run.returncode, run.stdout), (3, ""))
 
 
-class OwnPython(RulesTest):
-    def test_anything_runs(self):
+class Classes(RulesTest):
+    COUNTER = """
+        class Game:
+            seen = 0
+            def __init__(self):
+                self.memo, self.most = {}, 2
+            def moves(self, n):
+                %s
+                return range(max(0, n - self.most - Game.seen), n)
+        moves = Game().moves
+    """
+
+    def test_instances_in_positions(self):
         for text in [
-            "import re\ndef moves(n):\n return [n - int(d) for d in re.findall('[1-9]', str(n))]",
-            "def moves(n):\n return range(n - len(n.to_bytes(2).hex()) // 2, n) if n > 1 else []",
-            "from itertools import count\nMORE, TAKES = count(5, 3), [2]\ndef moves(n):\n"
-            " while TAKES[-1] < n: TAKES.append(next(MORE))\n return [n - k for k in TAKES if k < n]",
-            "from functools import partial\nfrom fractions import Fraction as F\n"
-            "moves = partial(lambda part, n: range(int(n * part), n), F(2, 3))",
             """
             from dataclasses import dataclass, replace
             from enum import Enum
@@ -297,6 +306,57 @@ class OwnPython(RulesTest):
                 for k in range(1, min(state.coins, state.turn.value + 1) + 1):
                     yield replace(state, coins=state.coins - k, turn=other)
             """,
+            """
+            from fractions import Fraction
+            def start(n):
+                return Fraction(n, 6), 0
+            def moves(position):
+                x, last = position
+                return [(x - Fraction(1, k), k) for k in (2, 3, 6) if k != last and x * k >= 1]
+            """,
+        ]:
+            self.agrees(text)
+            self.agrees(text, PYTHON)
+
+    def test_an_instance_with_no_value_is_no_position(self):
+        text = "class A: pass\ndef start(n): return A()\ndef moves(a): return []"
+        self.fails(text, "hashed by its value", "--python")
+
+    def test_an_instance_may_hold_a_memo(self):
+        self.agrees(self.COUNTER % "self.memo[n] = n")
+
+    def test_state_that_changes_the_moves_is_an_error(self):
+        for change in ["self.most = 3 - self.most", "Game.seen += n == 9", "self.most += 1"]:
+            self.fails(self.COUNTER % change, "earlier calls")
+        text = "def moves(n):\n moves.k = 3 - moves.k\n return range(max(0, n - moves.k), n)"
+        self.fails(text + "\nmoves.k = 1", "earlier calls")
+        text = "class G: k = 1\ndef start(n):\n G.k = n\n return n\n"
+        self.fails(text + "def moves(n): return range(max(0, n - G.k), n)", "cannot change")
+
+    def test_an_attribute_that_refused_code_may_set_is_lost(self):
+        for head in ["class f: pass", "def f(): pass"]:
+            text = "\nf.k = 1\nf.k = int(input())\ndef moves(n): return range(max(0, n - f.k), n)"
+            self.fails(head + text, "`input`", "--python")
+
+    def test_only_classes_that_the_moves_use_bar_a_proof(self):
+        head = "from enum import IntEnum\nK = IntEnum('K', 'A B C')\n"
+        head += "import logging\nlog = logging.getLogger()\n"
+        for takes, status in [("[int(k) for k in K]", 0), ("K", 3)]:
+            text = f"{head}TAKES = {takes}\n{TAKE}"
+            run = self.run_grundy("solve", self.rules(text), "10^18", "--proved", "--time", "1")
+            self.assertEqual(run.returncode, status, run.stderr)
+        self.agrees(head + "def moves(n):\n log.debug('%d', n)\n return range(n)[-3:]", size=20_000)
+
+
+class OwnPython(RulesTest):
+    def test_anything_runs(self):
+        for text in [
+            "import re\ndef moves(n):\n return [n - int(d) for d in re.findall('(?a)[1-9]', str(n))]",
+            "def moves(n):\n return range(n - len(n.to_bytes(2).hex()) // 2, n) if n > 1 else []",
+            "from itertools import count\nMORE, TAKES = count(5, 3), [2]\ndef moves(n):\n"
+            " while TAKES[-1] < n: TAKES.append(next(MORE))\n return [n - k for k in TAKES if k < n]",
+            "from functools import partial\nfrom decimal import Decimal\n"
+            "moves = partial(lambda part, n: range(int(n * part), n), Decimal('0.6'))",
             """
             def start(n):
                 return n, True

@@ -90,6 +90,14 @@ pub(crate) fn is_on_trial() -> bool {
     TRIAL.get().is_some()
 }
 
+/// Does `work` the usual way, whatever reading is being tried.
+pub(crate) fn unwatched<T>(work: impl FnOnce() -> T) -> T {
+    let outer = TRIAL.take();
+    let result = work();
+    TRIAL.set(outer);
+    result
+}
+
 /// The reading that takes this choice the other way, if any does now.
 pub(crate) fn other_way(choice: Choice) -> Run<Option<Reading>> {
     let Some(mut trial) = TRIAL.get() else { return Ok(None) };

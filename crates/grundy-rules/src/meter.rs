@@ -39,6 +39,14 @@ pub(crate) fn within<T>(budget: Option<&Budget>, work: impl FnOnce() -> T) -> T 
     result
 }
 
+/// Does `work` as if it took no steps.
+pub(crate) fn unpaid<T>(work: impl FnOnce() -> T) -> T {
+    let total = TOTAL.get();
+    let result = within(None, work);
+    TOTAL.set(total);
+    result
+}
+
 /// Fails after about so many more steps of the present work.
 pub(crate) fn refuel(steps: i64) {
     FUEL.set(steps);

@@ -4,14 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::{Budget, Result};
+use rustc_hash::FxHashSet;
 
 use crate::cpython::{self, CPython};
 use crate::effects::{Reach, is_builtin};
 use crate::error::{Run, VmError, fault};
 use crate::lower::{lower, no_moves};
-use crate::positions::PresumedShapes;
+use crate::positions::{PresumedShapes, Recipes};
 use crate::signature::Signature;
-use crate::snapshot::{Datum, Snapshot};
+use crate::snapshot::{Datum, Object, Snapshot};
 use crate::tree::{ANYTHING, Program, Span, StmtKind, Target, Var, nodes};
 use crate::vm::{Finished, Lost};
 use crate::{misnamed, vm};
@@ -48,7 +49,10 @@ pub struct Module {
     pub(crate) python: Option<CPython>,
     /// Play changes a global, as its text shows or as it has been seen to.
     pub(crate) has_state: AtomicBool,
+    has_classes: bool,
     pub(crate) shapes: PresumedShapes,
+    /// Its variants share them.
+    pub(crate) recipes: Arc<Recipes>,
     top_level: TopLevel,
     pub(crate) moves: Signature,
     pub(crate) start: Option<Signature>,
@@ -95,13 +99,16 @@ impl Module {
     /// Runs the top level again with nothing printed, unless it takes more than `steps`.
     pub(crate) fn run_again(&self, budget: &Budget, steps: i64) -> Result<Self> {
         let finished = vm::rerun_top_level(&self.program, budget, steps)?;
-        Ok(Self::of(self.program.clone(), finished, TopLevel::Interpreted)?)
+        let module = Self::of(self.program.clone(), finished, TopLevel::Interpreted)?;
+        Ok(Self { recipes: self.recipes.clone(), ..module })
     }
 
     pub(crate) fn of(program: Arc<Program>, finished: Finished, top_level: TopLevel) -> Run<Self> {
         let Finished { snapshot, lost } = finished;
         let globals = Globals { program: &program, snapshot: &snapshot, lost: &lost };
-        let has_state = in_play(&program, &snapshot).changes_state().into();
+        let reach = in_play(&program, &snapshot);
+        let (has_state, has_classes) =
+            (reach.changes_state().into(), reach.has_classes() || !program.members.is_empty());
         let moves = globals.hook("moves")?.ok_or_else(|| no_moves(&program.file, &program.text))?;
         let start = globals.hook("start")?;
         // A helper such as `valid(row, column)` could not be given what is typed.
@@ -120,7 +127,9 @@ impl Module {
             misere: globals.flag("MISERE")?,
             loopy: globals.flag("LOOPY")?,
             shapes: PresumedShapes::of(&snapshot),
+            recipes: Arc::default(),
             has_state,
+            has_classes,
             program,
             snapshot: Arc::new(snapshot),
             lost,
@@ -138,8 +147,18 @@ impl Module {
         } else if self.has_state.load(Ordering::Relaxed) || self.moves.has_own_dicts {
             Some("the rules change a variable of the module; for a memo, write `@functools.cache`")
         } else {
-            (!self.program.members.is_empty()).then_some("the rules have a class with methods")
+            self.has_classes.then_some("the rules use a class with methods")
         }
+    }
+
+    /// Whether a global leads to a class or an instance that `moves` may use too.
+    pub(crate) fn shares_with_moves(&self, name: &str) -> bool {
+        let [own, of_moves] = [name, "moves"].map(|name| {
+            let mut reach = Reach::new(&self.program, &self.snapshot);
+            reach.add_globals(self.program.global(name).into_iter().collect());
+            reach.custom_objects().collect::<FxHashSet<_>>()
+        });
+        !own.is_disjoint(&of_moves)
     }
 
     pub fn program(&self) -> &Program {
@@ -258,7 +277,12 @@ impl<'a> Globals<'a> {
         let usage = &self.program.usage;
         name != "moves"
             && match value {
-                Ok(Datum::Object(number)) => !self.snapshot.objects[*number].is_callable(),
+                Ok(Datum::Object(number)) => match &self.snapshot.objects[*number] {
+                    Object::Instance { class, .. } => {
+                        self.snapshot.class_attribute(class, "__call__").is_none()
+                    }
+                    object => !object.is_callable(),
+                },
                 Ok(datum) => !matches!(datum, Datum::Builtin(_)),
                 Err(_) => usage.is_variable(name),
             }

@@ -6,21 +6,54 @@ use std::iter::repeat;
 use crate::snapshot::Datum;
 use crate::tree::{Expr, ExprKind, Item, Span};
 
-const BUILTINS: &str = "abs all any ascii bin bool bytearray bytes callable chr dict divmod \
-    enumerate filter float format frozenset hash hex int isinstance iter len list map max min next \
-    object oct ord pow print range repr reversed round set slice sorted str sum tuple type zip \
-    Ellipsis";
+const BUILTINS: &str = "abs all any ascii bin bool bytearray bytes callable chr classmethod delattr dict divmod \
+    enumerate filter float format frozenset getattr hasattr hash hex int isinstance issubclass iter \
+    len list map max min next object oct ord pow print property range repr reversed round set \
+    setattr slice sorted staticmethod str sum super tuple type zip Ellipsis NotImplemented";
 
 const ABSTRACT_TYPES: &str = "Callable Collection Container Generator Hashable ItemsView Iterable \
     Iterator KeysView Mapping MutableMapping MutableSequence MutableSet Reversible Sequence Set \
     Sized ValuesView";
 
-const MODULES: [(&str, &[&str]); 12] = [
+const MODULES: [(&str, &[&str]); 26] = [
+    ("abc", &["ABC ABCMeta abstractmethod"]),
+    ("array", &["array"]),
     ("bisect", &["bisect bisect_left bisect_right insort insort_left insort_right"]),
     ("collections", &["Counter OrderedDict defaultdict deque namedtuple"]),
     ("collections.abc", &[ABSTRACT_TYPES]),
+    ("contextlib", &["contextmanager suppress"]),
     ("copy", &["copy deepcopy"]),
-    ("functools", &["cache cmp_to_key lru_cache partial reduce wraps"]),
+    (
+        "dataclasses",
+        &["InitVar KW_ONLY MISSING asdict astuple dataclass field fields is_dataclass replace"],
+    ),
+    ("enum", &["Enum Flag IntEnum IntFlag StrEnum auto unique"]),
+    ("fractions", &["Fraction"]),
+    (
+        "functools",
+        &["cache cached_property cmp_to_key lru_cache partial reduce total_ordering wraps"],
+    ),
+    ("io", &["StringIO"]),
+    ("json", &["loads"]),
+    (
+        "logging",
+        &[
+            "CRITICAL DEBUG ERROR Formatter INFO Logger NOTSET NullHandler StreamHandler WARNING addHandler \
+           basicConfig critical debug disable error exception getLogger info isEnabledFor log \
+           setFormatter setLevel warning",
+        ],
+    ),
+    (
+        "re",
+        &[
+            "A ASCII DOTALL I IGNORECASE M MULTILINE Match Pattern S VERBOSE X compile escape findall \
+           finditer fullmatch match search split sub subn",
+        ],
+    ),
+    ("queue", &["LifoQueue PriorityQueue Queue"]),
+    ("textwrap", &["dedent"]),
+    ("types", &["MappingProxyType SimpleNamespace"]),
+    ("warnings", &["filterwarnings simplefilter warn"]),
     ("heapq", &["heapify heappop heappush heappushpop heapreplace merge nlargest nsmallest"]),
     (
         "itertools",
@@ -51,7 +84,7 @@ const MODULES: [(&str, &[&str]); 12] = [
         &["ascii_letters ascii_lowercase ascii_uppercase digits hexdigits octdigits printable \
            punctuation whitespace"],
     ),
-    ("sys", &["argv maxsize set_int_max_str_digits setrecursionlimit stderr stdout"]),
+    ("sys", &["argv maxsize set_int_max_str_digits setrecursionlimit stderr stdout version_info"]),
     (
         "typing",
         &[
@@ -59,15 +92,15 @@ const MODULES: [(&str, &[&str]); 12] = [
             "AbstractSet Annotated Any AnyStr ClassVar Concatenate Counter DefaultDict Deque Dict \
              Final FrozenSet Generic List Literal LiteralString NamedTuple Never NewType NoReturn \
              Optional OrderedDict ParamSpec Protocol Self SupportsIndex SupportsInt TYPE_CHECKING \
-             Tuple Type TypeAlias TypeGuard TypeVar TypedDict Union Unpack cast final",
+             Tuple Type TypeAlias TypeGuard TypeVar TypedDict Union Unpack cast final overload \
+             runtime_checkable",
         ],
     ),
 ];
 
 /// Python's other builtins, bar the exceptions.
-const REFUSED_BUILTINS: &str = "aiter anext breakpoint classmethod compile complex delattr dir eval \
-    exec exit getattr globals hasattr help id input issubclass locals memoryview open property \
-    quit setattr staticmethod super vars NotImplemented __builtins__ __doc__ __file__ __import__";
+const REFUSED_BUILTINS: &str = "aiter anext breakpoint compile dir eval exec exit globals \
+    help id input locals memoryview open quit vars __builtins__ __doc__ __file__ __import__";
 
 /// Each exception that a rule file can raise and catch, after its base.
 const EXCEPTIONS: [(&str, &str); 6] = [
@@ -96,6 +129,13 @@ pub(crate) fn is_refused_builtin(name: &str) -> bool {
         || name == "SystemExit"
 }
 
+/// Whether the subset has about all the names of a module, so that a star brings in no others.
+pub(crate) fn is_whole(module: &str) -> bool {
+    let whole =
+        "bisect collections collections.abc copy functools heapq itertools math operator typing";
+    whole.split(' ').any(|known| known == module)
+}
+
 /// Whether the module is never a value, as the lowering puts each member in its place.
 pub(crate) fn is_folded(module: &str) -> bool {
     matches!(module, "string" | "sys")
@@ -112,6 +152,22 @@ pub(crate) fn literal(full_name: &str) -> Option<ExprKind> {
         "sys.argv" => {
             let value = Expr { span: Span::default(), kind: ExprKind::Str("rules.py".into()) };
             return Some(ExprKind::List(vec![Item { starred: false, value }]));
+        }
+        "sys.version_info" => {
+            let parts = [
+                ExprKind::Int(3),
+                ExprKind::Int(11),
+                ExprKind::Int(0),
+                ExprKind::Str("final".into()),
+                ExprKind::Int(0),
+            ];
+            return Some(
+                Expr::tuple(
+                    Span::default(),
+                    parts.map(|kind| Expr { span: Span::default(), kind }),
+                )
+                .kind,
+            );
         }
         "string.ascii_letters" => letters(),
         "string.ascii_lowercase" => ascii(char::is_ascii_lowercase),
@@ -140,12 +196,17 @@ pub(crate) fn is_builtin(name: &str) -> bool {
     builtins().any(|builtin| builtin == name)
 }
 
+/// The browser's build has no `re`, which would make it much larger.
+fn available() -> impl Iterator<Item = &'static (&'static str, &'static [&'static str])> {
+    MODULES.iter().filter(|(name, _)| !cfg!(target_family = "wasm") || *name != "re")
+}
+
 pub(crate) fn modules<'a>() -> impl Iterator<Item = &'a str> {
-    MODULES.iter().map(|(name, _)| *name)
+    available().map(|(name, _)| *name)
 }
 
 pub(crate) fn members<'a>(module: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    let lists = MODULES.iter().find(|(name, _)| *name == module).map_or(&[][..], |entry| entry.1);
+    let lists = available().find(|(name, _)| *name == module).map_or(&[][..], |entry| entry.1);
     lists.iter().flat_map(|list| list.split_whitespace())
 }
 
@@ -157,6 +218,17 @@ pub fn builtin_constant(name: &str) -> Option<Datum> {
         "math.tau" => Datum::Float(consts::TAU),
         "math.inf" => Datum::Float(f64::INFINITY),
         "math.nan" => Datum::Float(f64::NAN),
+        "logging.NOTSET" => Datum::Int(0),
+        "logging.DEBUG" => Datum::Int(10),
+        "logging.INFO" => Datum::Int(20),
+        "logging.WARNING" => Datum::Int(30),
+        "logging.ERROR" => Datum::Int(40),
+        "logging.CRITICAL" => Datum::Int(50),
+        "re.I" | "re.IGNORECASE" => Datum::Int(2),
+        "re.M" | "re.MULTILINE" => Datum::Int(8),
+        "re.S" | "re.DOTALL" => Datum::Int(16),
+        "re.X" | "re.VERBOSE" => Datum::Int(64),
+        "re.A" | "re.ASCII" => Datum::Int(256),
         "typing.TYPE_CHECKING" => Datum::Bool(false),
         _ => return None,
     })
@@ -166,11 +238,11 @@ pub fn builtin_constant(name: &str) -> Option<Datum> {
 pub(crate) fn advice(name: &str) -> Option<String> {
     let advice = match name {
         "open" | "input" => "write a constant, and change it with `--set`",
-        "eval" | "exec" | "compile" | "globals" | "locals" | "vars" | "getattr" | "setattr"
-        | "hasattr" | "__import__" => "write the code or the name itself, or look it up in a dict",
+        "eval" | "exec" | "compile" | "globals" | "locals" | "vars" | "__import__" => {
+            "write the code or the name itself, or look it up in a dict"
+        }
         "exit" | "quit" => "write `return` to end the moves",
         "id" => "compare values with `==`",
-        "complex" => "write a pair of numbers",
         _ => {
             let module = modules().find(|module| members(module).any(|member| member == name));
             return match module {

@@ -6,6 +6,9 @@ use crate::error::{Run, fault};
 use crate::snapshot::{Datum, Object, Snapshot};
 use crate::tree::{Annotation, Param, ParamKind, Span};
 
+/// An instance may be its own `__call__`.
+const MAX_BOUND: usize = 64;
+
 /// The parameters of a function that can be given by position.
 #[derive(Clone, Debug)]
 pub struct Signature {
@@ -40,6 +43,13 @@ impl Signature {
                 Some(Object::Function { function, defaults, .. }) => break (function, defaults),
                 Some(Object::Cached { function, .. }) => function,
                 Some(Object::Wrapper { original, .. }) => original,
+                Some(Object::Instance { class, .. })
+                    if given < MAX_BOUND
+                        && let Some(call) = snapshot.class_attribute(class, "__call__") =>
+                {
+                    given += 1;
+                    call
+                }
                 Some(Object::Partial { function, args, keywords }) => {
                     given += args.len();
                     named.extend(keywords.iter().map(|(name, _)| name));
@@ -48,11 +58,15 @@ impl Signature {
                 _ => {
                     let error = fault!("`{name}` is not a function of the rule file");
                     let error = error.help(format!("write `def {name}(n):`, or use another name"));
-                    return Err(if let Datum::Builtin(_) = function {
-                        error.refused()
-                    } else {
-                        error
-                    });
+                    return Err(
+                        if matches!(function, Datum::Builtin(_))
+                            || matches!(object, Some(Object::Class { .. }))
+                        {
+                            error.refused()
+                        } else {
+                            error
+                        },
+                    );
                 }
             };
         };

@@ -106,6 +106,21 @@ pub enum Object {
         comparison: Datum,
         value: Datum,
     },
+    /// A class of the rule file. Those of the library are builtins.
+    Class {
+        name: Arc<str>,
+        /// In the order in which attributes are sought.
+        ancestors: Vec<Datum>,
+        attributes: Vec<(Arc<str>, Datum)>,
+    },
+    Instance {
+        class: Datum,
+        attributes: Vec<(Arc<str>, Datum)>,
+        /// The int or string that it also is.
+        plain: Option<Datum>,
+        /// What it was last hashed to.
+        hash: i64,
+    },
     /// `int | str`
     Union(Vec<Datum>),
     /// `object()`
@@ -132,6 +147,8 @@ pub struct Shape {
     /// It was given to a tuple in a position for its length alone, so the tuple may be a plain one.
     /// Where the types of that length disagree, it has no fields.
     pub is_presumed: bool,
+    /// Its class defines `__str__` or `__repr__`.
+    pub has_own_text: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,6 +187,12 @@ impl Object {
             }
             Object::Wrapper { function: a, original: b }
             | Object::Compared { comparison: a, value: b } => numbers([a, b]),
+            Object::Class { ancestors, attributes, .. } => {
+                numbers(ancestors.iter().chain(attributes.iter().map(|it| &it.1)))
+            }
+            Object::Instance { class, attributes, .. } => {
+                numbers(attributes.iter().map(|it| &it.1).chain([class]))
+            }
             Object::Cell(datum) => numbers(datum),
             Object::View { dict, .. } => numbers([dict]),
             Object::Slice(parts) | Object::BigRange(parts) => numbers(parts),
@@ -180,10 +203,15 @@ impl Object {
     }
 
     pub(crate) fn is_callable(&self) -> bool {
-        use Object::{Cached, Function, Partial, TupleType, Wrapper};
+        use Object::{Cached, Class, Function, Partial, TupleType, Wrapper};
         matches!(
             self,
-            Function { .. } | Cached { .. } | Partial { .. } | Wrapper { .. } | TupleType { .. }
+            Function { .. }
+                | Cached { .. }
+                | Partial { .. }
+                | Wrapper { .. }
+                | TupleType { .. }
+                | Class { .. }
         )
     }
 
@@ -203,8 +231,22 @@ impl Object {
                 | Iterator
                 | DefaultDict { .. }
                 | Deque { .. }
+                | Object::Class { .. }
+                | Object::Instance { .. }
                 | Object::Bytes { mutable: true, .. }
         )
+    }
+}
+
+impl Snapshot {
+    /// An attribute of a class of the rule file, or of its ancestors.
+    pub(crate) fn class_attribute<'a>(&'a self, class: &'a Datum, name: &str) -> Option<&'a Datum> {
+        let parts = |class: &Datum| match &self.objects[class.object()?] {
+            Object::Class { ancestors, attributes, .. } => Some((ancestors, attributes)),
+            _ => None,
+        };
+        let line = std::iter::once(class).chain(parts(class)?.0);
+        line.filter_map(parts).flat_map(|it| it.1).find(|it| &*it.0 == name).map(|it| &it.1)
     }
 }
 

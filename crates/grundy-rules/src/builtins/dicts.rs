@@ -7,7 +7,7 @@ use super::{Args, receiver};
 use crate::error::{Run, fault};
 use crate::snapshot::View;
 use crate::tree::BinaryOp;
-use crate::value::{Dict, Flavour, Items, Kind, Other, Table, Value};
+use crate::value::{Dict, Flavour, Items, Other, Table, Value};
 use crate::vm::{Cursor, Vm, missing_key};
 
 receiver!(dict, Dict, Rc<Dict>);
@@ -17,7 +17,7 @@ natives! { vm, a;
     "collections.Counter" (0, 1) "**" => new(vm, Flavour::Counter, a)?;
     "collections.OrderedDict" (0, 1) "**" => new(vm, Flavour::Ordered, a)?;
     "collections.defaultdict" (0, 2) "**" => match a.first().unwrap_or(&Value::None) {
-        factory if matches!(factory.kind(), Kind::Function | Kind::Type | Kind::None) =>
+        factory if factory.is_callable() || factory.is_none() =>
             new(vm, Flavour::Default(factory.clone()), a.skip(a.len().min(1)))?,
         other => Err(other.is_not("a function, such as `int` or `list`"))?,
     };
@@ -94,6 +94,8 @@ pub(crate) fn update_dict(vm: &mut Vm, dict: &Dict, source: &Value) -> Run<()> {
     if let Value::Dict(source) = source {
         let entries = source.read().copy()?;
         return dict.write()?.extend(&entries);
+    } else if source.defines("keys") {
+        return Err(source.is_not("a dict or pairs").refused());
     }
     vm.for_each(source, |vm, item| {
         let mut pair = [Value::Unset, Value::Unset];

@@ -2,20 +2,21 @@
 
 use std::sync::Arc;
 
+use super::classes::{is_closed, is_heir};
 use super::{ANY, Args, resolve};
 use crate::error::{Run, VmError, fault};
 use crate::snapshot::Shape;
-use crate::tree::BinaryOp;
+use crate::tree::{BinaryOp, CompareOp};
 use crate::value::{Kind, Other, Range, Value, equality, format};
 use crate::vm::{Cursor, Vm};
 use crate::{choices, meter};
 
 natives! { vm, a;
-    "all" (1, 1) => !vm.any(&a[0], |_, item| Ok(!item.is_true()))?;
-    "any" (1, 1) => vm.any(&a[0], |_, item| Ok(item.is_true()))?;
+    "all" (1, 1) => !vm.any(&a[0], |_, item| Ok(!item.truth()?))?;
+    "any" (1, 1) => vm.any(&a[0], |_, item| item.truth())?;
     "ascii" (1, 1) => a[0].ascii()?;
-    "bool" (0, 1) => a.first().is_some_and(Value::is_true);
-    "callable" (1, 1) => matches!(a[0].kind(), Kind::Function | Kind::Type);
+    "bool" (0, 1) => a.first().map_or(Ok(false), Value::truth)?;
+    "callable" (1, 1) => a[0].is_callable();
     "enumerate" (1, 2) "start" => Cursor::Enumerate {
         source: Cursor::over(&a[0])?.into(),
         next: a.either(1, "start").map_or(Ok(Value::Int(0)), Value::integer)?,
@@ -26,17 +27,19 @@ natives! { vm, a;
     "hash" (1, 1) => choices::hash(&a[0], equality::hash(&a[0])?)?;
     "isinstance" (2, 2) => is_instance(&a[0], &a[1])?;
     "iter" (1, 2) => match a.get(1) {
-        Some(sentinel) => Cursor::Until { function: a[0].clone(), sentinel: sentinel.clone() },
-        None => Cursor::over(&a[0])?,
+        Some(sentinel) => Cursor::Until { function: a[0].clone(), sentinel: sentinel.clone() }.into(),
+        None if let Some(iterator) = a[0].custom_iter()? => iterator,
+        None => Value::from(Cursor::over(&a[0])?),
     };
     "len" (1, 1) => match &a[0] {
         Value::Range(range) => range.len()?,
+        other if other.is_custom() && let Some(length) = other.custom_len()? => length,
         other => other.size().ok_or_else(|| other.is_not("something with a length").raising("TypeError"))?.into(),
     };
     "map" (2, ANY) => Cursor::Map { function: a[0].clone(), sources: cursors(&a[1..])? };
     "max" (1, ANY) "key default" => extreme(vm, a, true)?;
     "min" (1, ANY) "key default" => extreme(vm, a, false)?;
-    "next" (1, 2) => next(vm, &a[0], a.get(1))?;
+    "next" (1, 2) => next(vm, &a[0].stepped()?, a.get(1))?;
     "object" (0, 0) => Other::Sentinel;
     "print" (0, ANY) "sep end file flush" => print(vm, a)?;
     "range" (1, 3) => Range::of(&a)?;
@@ -80,7 +83,7 @@ fn extreme(vm: &mut Vm, args: Args, greatest: bool) -> Run<Value> {
     let mut offer = |vm: &mut Vm, item: Value| {
         let rank = vm.keyed(key, &item)?;
         let beats = |(record, _): &(Value, Value)| {
-            if greatest { vm.less(record, &rank) } else { vm.less(&rank, record) }
+            if greatest { vm.compare(CompareOp::Gt, &rank, record) } else { vm.less(&rank, record) }
         };
         if best.as_ref().map_or(Ok(true), beats)? {
             best = Some((rank, item));
@@ -127,6 +130,10 @@ fn print(vm: &mut Vm, args: Args) -> Run<()> {
 fn type_of(value: &Value) -> Run<Value> {
     let name = value.kind().full_name();
     Ok(match value {
+        Value::Instance(instance) => Value::Class(instance.kind.class.clone()),
+        _ if matches!(value.other(), Some(Other::Caught(..))) => {
+            return Err(fault!("a rule file cannot use the type of an exception").refused());
+        }
         Value::Tuple(tuple) if let Some(shape) = &tuple.shape => {
             Other::TupleType { shape: certain(shape)?.clone(), defaults: Vec::new() }.into()
         }
@@ -153,7 +160,14 @@ fn is_instance(value: &Value, class: &Value) -> Run<bool> {
         })
     };
     match (class, class.other()) {
-        (Value::Builtin(builtin), _) if let Some(kind) = builtin.makes => Ok(value.kind().is(kind)),
+        _ if matches!(value.other(), Some(Other::Caught(..))) => type_of(value).map(|_| false),
+        (Value::Builtin(builtin), _) if let Some(kind) = builtin.makes => {
+            Ok(value.plain().unwrap_or(value).kind().is(kind))
+        }
+        (Value::Class(base), _) => match value {
+            Value::Instance(instance) => is_heir(&instance.kind.class, base),
+            _ => is_closed(base).map(|()| false),
+        },
         (Value::Tuple(classes), _) => any_of(classes),
         (_, Some(Other::Union(classes))) => any_of(classes),
         (_, Some(Other::TupleType { shape, .. })) => match value {
@@ -163,14 +177,27 @@ fn is_instance(value: &Value, class: &Value) -> Run<bool> {
             _ => Ok(false),
         },
         (_, Some(Other::Hint(name))) if let Some(answer) = is_abstractly(value, name) => Ok(answer),
+        (_, Some(Other::Hint(_))) => Err(class.is_not("a type such as `int` or `tuple`").refused()),
         _ => Err(class.is_not("a type such as `int` or `tuple`")),
     }
 }
 
 fn is_abstractly(value: &Value, class: &str) -> Option<bool> {
-    let kind = value.kind();
+    let (kind, short) =
+        (value.kind(), class.trim_start_matches("typing.").trim_start_matches("collections.abc."));
+    if let Some(plain) = value.plain() {
+        return is_abstractly(plain, class);
+    } else if value.is_custom() {
+        match short {
+            "Iterable" => return Some(value.defines("__iter__")),
+            "Iterator" => return Some(value.defines("__iter__") && value.defines("__next__")),
+            "Sized" => return Some(value.defines("__len__")),
+            "Collection" | "Container" => return None,
+            _ => {}
+        }
+    }
     let is_sized = value.size().is_some() || kind == Kind::Range;
-    Some(match class.trim_start_matches("typing.").trim_start_matches("collections.abc.") {
+    Some(match short {
         "Iterable" => is_sized || kind == Kind::Iterator,
         "Iterator" => kind == Kind::Iterator,
         "Sized" | "Collection" | "Container" => is_sized,
@@ -179,7 +206,7 @@ fn is_abstractly(value: &Value, class: &str) -> Option<bool> {
             Value::Tuple(_) | Value::List(_) | Value::Str(_) | Value::Range(_) | Value::Deque(_)
         ),
         "Mapping" | "Dict" => kind.is(Kind::Dict),
-        "Callable" => matches!(kind, Kind::Function | Kind::Type),
+        "Callable" => value.is_callable(),
         "Set" if class == "typing.Set" => kind == Kind::Set,
         "Set" | "AbstractSet" => value.is_set_like(),
         name => kind == Kind::named(name).or_else(|| Kind::named(&name.to_lowercase()))?,

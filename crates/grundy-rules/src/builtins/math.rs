@@ -51,9 +51,9 @@ natives! { vm, a;
         Some(0.0) => Err(int::by_zero())?,
         scale => logarithm(&a[0], f64::ln)? / scale.unwrap_or(1.0),
     };
-    "math.ceil" (1, 1) => whole(&a[0], f64::ceil)?;
-    "math.floor" (1, 1) => whole(&a[0], f64::floor)?;
-    "math.trunc" (1, 1) => whole(&a[0], f64::trunc)?;
+    "math.ceil" (1, 1) => whole(&a[0], "__ceil__", f64::ceil)?;
+    "math.floor" (1, 1) => whole(&a[0], "__floor__", f64::floor)?;
+    "math.trunc" (1, 1) => whole(&a[0], "__trunc__", f64::trunc)?;
     "math.isfinite" (1, 1) => a[0].real()?.is_finite();
     "math.isinf" (1, 1) => a[0].real()?.is_infinite();
     "math.isnan" (1, 1) => a[0].real()?.is_nan();
@@ -115,7 +115,9 @@ fn split((int, exponent): (BigInt, i64)) -> Run<(f64, i64)> {
 }
 
 fn logarithm(number: &Value, log: fn(f64) -> f64) -> Run<f64> {
-    if number.is_number()
+    if number.is_custom() {
+        return logarithm(&number.real()?.into(), log);
+    } else if number.is_number()
         && float::compare(number, &Value::Int(0)).is_some_and(|order| order.is_le())
     {
         return Err(outside_domain(number));

@@ -18,12 +18,16 @@ macro_rules! natives {
     };
 }
 
+mod classes;
 mod dicts;
 mod functions;
 mod general;
+mod json;
 mod lists;
 mod math;
 mod numbers;
+#[cfg(not(target_family = "wasm"))]
+mod regex;
 mod sets;
 mod strings;
 mod support;
@@ -47,7 +51,7 @@ use crate::vm::{self, Vm};
 /// No limit on the number of arguments.
 const ANY: usize = usize::MAX;
 /// These belong to a type, but take no receiver.
-const TYPE_FUNCTIONS: [&str; 3] = ["fromkeys", "from_bytes", "maketrans"];
+const TYPE_FUNCTIONS: [&str; 4] = ["__new__", "fromkeys", "from_bytes", "maketrans"];
 
 struct Native {
     names: &'static str,
@@ -151,12 +155,16 @@ impl Builtin {
 
 static BUILTINS: LazyLock<FxHashMap<Arc<str>, Builtin>> = LazyLock::new(|| {
     let tables = [
+        classes::NATIVES,
         dicts::NATIVES,
         functions::NATIVES,
         general::NATIVES,
+        json::NATIVES,
         lists::NATIVES,
         math::NATIVES,
         numbers::NATIVES,
+        #[cfg(not(target_family = "wasm"))]
+        regex::NATIVES,
         sets::NATIVES,
         strings::NATIVES,
         support::NATIVES,
@@ -194,14 +202,16 @@ pub(crate) fn resolve(name: &str) -> Option<Value> {
     if let Some(builtin) = BUILTINS.get(name) {
         return Some(Value::Builtin(builtin));
     }
-    let is_hint = matches!(name, "Ellipsis" | "sys.stdout" | "sys.stderr")
+    let is_hint = matches!(name, "Ellipsis" | "NotImplemented" | "sys.stdout" | "sys.stderr")
         || name.starts_with("typing.")
         || name.starts_with("collections.abc.");
     match names::builtin_constant(name) {
         Some(Datum::Float(real)) => Some(Value::Float(real)),
         Some(Datum::Bool(bit)) => Some(Value::Bool(bit)),
+        Some(Datum::Int(int)) => Some(Value::Int(int)),
         _ if is_hint => Some(Other::Hint(name.into()).into()),
-        _ => vm::library_closure(name),
+        _ if name.contains('.') => vm::library_value(name),
+        _ => vm::library_value(&format!("builtins.{name}")),
     }
 }
 

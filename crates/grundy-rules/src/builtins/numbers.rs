@@ -8,6 +8,7 @@ use crate::error::{Run, fault};
 use crate::meter;
 use crate::tree::BinaryOp;
 use crate::value::{Items, Kind, Value, float, format, int};
+use crate::vm::Vm;
 
 natives! { vm, a;
     "abs" (1, 1) => abs(&a[0])?;
@@ -16,20 +17,21 @@ natives! { vm, a;
     "bin" (1, 1) => format::format(&a[0].integer()?, "#b")?;
     "hex" (1, 1) => format::format(&a[0].integer()?, "#x")?;
     "oct" (1, 1) => format::format(&a[0].integer()?, "#o")?;
-    "divmod" (2, 2) => Value::tuple(<[Value; 2]>::from(match a[0].is_int() && a[1].is_int() {
-        true => int::divmod(&a[0], &a[1])?,
-        false => float::divmod(a[0].real()?, a[1].real()?).map(|(q, r)| (q.into(), r.into()))?,
-    }));
+    "divmod" (2, 2) => divmod(vm, &a[0], &a[1])?;
     "pow" (2, 3) "mod" => match a.optional(2, "mod") {
         Some(modulus) => int::modular_power(&a[0], &a[1], modulus)?,
         None => vm.binary(BinaryOp::Pow, &a[0], &a[1])?,
     };
-    "round" (1, 2) "ndigits" => round(&a[0], a.optional(1, "ndigits"))?;
-    "int" (0, 2) "base" => match (a.first(), a.either(1, "base")) {
+    "round" (1, 2) "ndigits" => {
+        let places = a.optional(1, "ndigits");
+        let custom = a[0].special("__round__", places.map_or(&[], std::slice::from_ref))?;
+        custom.map_or_else(|| round(&a[0], places), Ok)?
+    };
+    "int" (0, 2) "base" => match (a.first().map(|it| it.plain().unwrap_or(it)), a.either(1, "base")) {
         (None, _) => Value::Int(0),
         (Some(text), Some(base)) => int::parse(text.text()?, base.clamped()?)?,
         (Some(Value::Str(text)), None) => int::parse(text, 10)?,
-        (Some(number), None) => whole(number, f64::trunc)?,
+        (Some(number), None) => whole(number, "__int__", f64::trunc)?,
     };
     "float" (0, 1) => match a.first() {
         Some(Value::Str(text)) => (text.trim().replace('_', "").parse::<f64>())
@@ -62,13 +64,33 @@ natives! { vm, a;
     };
 }
 
+fn divmod(vm: &mut Vm, a: &Value, b: &Value) -> Run<Value> {
+    if (a.is_custom() || b.is_custom())
+        && let Some(pair) = vm.either_side(["__divmod__", "__rdivmod__"], a, b)?
+    {
+        return Ok(pair);
+    }
+    let [a, b] = [a, b].map(|it| it.plain().unwrap_or(it));
+    Ok(Value::tuple(<[Value; 2]>::from(match [a, b].into_iter().find(|it| !it.is_number()) {
+        Some(other) => return Err(other.is_not("a number")),
+        None if a.is_int() && b.is_int() => int::divmod(a, b)?,
+        None => float::divmod(a.real()?, b.real()?).map(|(q, r)| (q.into(), r.into()))?,
+    })))
+}
+
 fn abs(number: &Value) -> Run<Value> {
+    if let Some(size) = number.special("__abs__", &[])? {
+        return Ok(size);
+    }
     if let Value::Float(real) = number { Ok(real.abs().into()) } else { int::abs(number) }
 }
 
-/// A number as an int, with a float rounded by `rounding`.
-pub(super) fn whole(number: &Value, rounding: fn(f64) -> f64) -> Run<Value> {
-    if let Value::Float(real) = number { float::to_int(rounding(*real)) } else { number.integer() }
+/// A number as an int, with a float rounded by `rounding`, and an instance by its `method`.
+pub(super) fn whole(number: &Value, method: &str, rounding: fn(f64) -> f64) -> Run<Value> {
+    match number {
+        Value::Float(real) => float::to_int(rounding(*real)),
+        _ => number.special(method, &[])?.map_or_else(|| number.integer(), Ok),
+    }
 }
 
 fn ratio(real: f64) -> Run<(BigInt, BigInt)> {
@@ -87,7 +109,7 @@ fn nearest(top: &BigInt, bottom: &BigInt) -> BigInt {
 
 fn round(number: &Value, places: Option<&Value>) -> Run<Value> {
     let Some(places) = places.map(Value::clamped).transpose()? else {
-        return whole(number, f64::round_ties_even);
+        return whole(number, "__round__", f64::round_ties_even);
     };
     let ten_to = |power: i64| {
         Run::Ok(

@@ -29,7 +29,13 @@ natives! { vm, a;
         text(a).starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
             && text(a).chars().all(unicode_ident::is_xid_continue)
     };
-    "str.encode" (1, 1) => Value::sequence(Kind::Bytes, Items::of_bytes(text(a).as_bytes().to_vec()));
+    "str.encode" (1, 2) "encoding" => {
+        let encoding = a.either(1, "encoding").map_or(Ok("utf8".into()), Value::str)?.to_lowercase();
+        if !matches!(&*encoding, "utf8" | "utf-8") && (encoding != "ascii" || !text(a).is_ascii()) {
+            Err(fault!("a rule file cannot encode this as {encoding}").refused())?;
+        }
+        Value::sequence(Kind::Bytes, Items::of_bytes(text(a).as_bytes().to_vec()))
+    };
     "str.count" (2, 4) => {
         let part: &str = a[1].text()?;
         window(a)?.map_or(0, |(_, within)| within.matches(part).count())

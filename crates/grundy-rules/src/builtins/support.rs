@@ -14,18 +14,25 @@ natives! { vm, a;
         _ => Value::None,
     };
     "_raise_again" (1, 1) => Err::<(), _>(caught(&a[0]))?;
+    // What an `__exit__` is given for an exception is no value here.
+    "_refuse_any" (1, 1) => if !a[0].is_none() {
+        Err(caught(&a[0]).note("only Python itself can hand this to the end of a `with`").refused())?
+    };
     "copy.copy" (1, 1) => match a[0].kind().base() {
+        _ if let Value::Instance(_) = a[0] && let Some(copy) = vm.special(&a[0], "__copy__", &[])? => copy,
+        _ if a[0].is_own_copy()? => a[0].clone(),
+        _ if let Value::Instance(it) = &a[0] => Value::instance_with(&it.kind.class, it.read().clone()),
         Kind::List | Kind::ByteArray | Kind::Set | Kind::Dict | Kind::Deque =>
-            vm.call(&a[0].attribute("copy")?, &[])?,
+            vm.attribute(&a[0], "copy").and_then(|copy| vm.call(&copy, &[]))?,
         Kind::Iterator | Kind::Object => Err(a[0].is_not("a container").refused())?,
         _ => a[0].clone(),
     };
-    "copy.deepcopy" (1, 1) => deep_copy(&a[0])?;
+    "copy.deepcopy" (1, 1) => deep_copy(&a[0], &None)?;
 }
 
 fn caught(value: &Value) -> VmError {
     match value.other() {
-        Some(Other::Caught(error)) => error.clone(),
+        Some(Other::Caught(error, _)) => error.clone(),
         _ => value.is_not("an exception"),
     }
 }

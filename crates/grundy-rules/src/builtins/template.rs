@@ -83,7 +83,7 @@ impl Template<'_> {
             Some(key) => {
                 self.vm.index(&value, &key.parse().map_or_else(|_| key.into(), Value::Int))
             }
-            None => value.attribute(step),
+            None => self.vm.attribute(&value, step),
         })
     }
 }

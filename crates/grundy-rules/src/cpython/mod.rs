@@ -115,7 +115,10 @@ impl CPython {
                 finished => finished?,
             };
         let reach = module::in_play(&program, &snapshot);
-        if reach.nodes().any(|node| is_builtin(node, REFUSE) || tells_bools_from_ints(node)) {
+        // Python names the instances in a position in its own way, so it must have all the calls or none.
+        if reach.has_classes()
+            || reach.nodes().any(|node| is_builtin(node, REFUSE) || tells_bools_from_ints(node))
+        {
             return Ok(None);
         }
         let is_lost = |it: &u32| snapshot.globals[*it as usize].is_none() && lost.contains_key(it);

@@ -13,7 +13,8 @@ use crate::error::deep;
 use crate::lower::Site;
 use crate::snapshot::{Object, Snapshot};
 use crate::tree::{
-    ANYTHING, Expr, ExprKind, Node, Program, Stmt, StmtKind, Target, Var, nested_nodes, nodes,
+    ANYTHING, Expr, ExprKind, FUNCTION_ATTRIBUTES, Node, Program, RUN_CLASS, Stmt, StmtKind,
+    Target, Var, nested_nodes, nodes,
 };
 
 /// A depth at which nothing is handed on.
@@ -53,6 +54,17 @@ pub(crate) fn changed_globals(
 
     let (mut uses, mut changed) = (Uses::default(), assigned(stmt).collect::<FxHashSet<_>>());
     roots.iter().for_each(|root| uses.node(Node::Stmt(root), 0));
+    // Code that has a function of the file may read or set its attributes.
+    if let Some(global) =
+        program.global(FUNCTION_ATTRIBUTES).filter(|_| !reach.functions.is_empty())
+    {
+        let sets_any = |node| is_builtin(node, "_attributes") || is_builtin(node, "setattr");
+        let mut own =
+            roots.iter().flat_map(|root| nodes(std::slice::from_ref(*root))).chain(reach.nodes());
+        changed
+            .extend((reach.function_attributes().is_some() || own.any(sets_any)).then_some(global));
+        uses.0.insert(global, 0);
+    }
     let in_play = program.usage.in_play();
     let made =
         roots.iter().flat_map(|root| nodes(std::slice::from_ref(root))).filter_map(Node::function);
@@ -98,11 +110,14 @@ fn assigned(stmt: &Stmt) -> impl Iterator<Item = u32> {
     })
 }
 
-/// Whether it binds a refusal whose last part is the body of a class.
+/// Whether it binds a class, with any decorators.
 fn is_class(stmt: &Stmt) -> bool {
-    matches!(&stmt.kind, StmtKind::Assign { value: Expr { kind: ExprKind::And(_, unrun), .. }, .. }
-        if matches!(&unrun.kind, ExprKind::Tuple(parts)
-            if parts.last().is_some_and(|last| matches!(last.value.kind, ExprKind::Function { .. }))))
+    let StmtKind::Assign { value, .. } = &stmt.kind else { return false };
+    let mut calls = std::iter::successors(Some(value), |it| match &it.kind {
+        ExprKind::Call { args, .. } => args.first().map(|arg| &arg.value),
+        _ => None,
+    });
+    calls.any(|it| matches!(&it.kind, ExprKind::Call { callee, .. } if is_builtin(Node::Expr(callee), RUN_CLASS)))
 }
 
 /// For each global, the least depth from which its contents are handed on.
@@ -143,8 +158,12 @@ impl Uses {
         let (mut least, mut changed) = (FxHashMap::default(), Vec::new());
         while let Some((number, depth)) = pending.pop() {
             let object = &snapshot.objects[number];
-            // To look at an iterator's items is to use it up.
-            let depth = if matches!(object, Object::Iterator) { 0 } else { depth };
+            // To look at an iterator's items is to use it up, and to look at an instance runs its methods.
+            let depth = if matches!(object, Object::Iterator | Object::Instance { .. }) {
+                0
+            } else {
+                depth
+            };
             if depth == NOTHING || least.get(&number).is_some_and(|&known| known <= depth) {
                 continue;
             }

@@ -5,8 +5,12 @@ mod changes;
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::changes::changed_globals;
+use crate::library;
 use crate::snapshot::{Datum, Object, Snapshot};
-use crate::tree::{Expr, ExprKind, Function, Node, Program, Stmt, Target, Var, nested_nodes};
+use crate::tree::{
+    Expr, ExprKind, FUNCTION_ATTRIBUTES, Function, Node, Program, RUN_CLASS, Stmt, Target, Var,
+    nested_nodes,
+};
 
 /// The methods that change their receiver.
 const CHANGING: &str = "add append appendleft clear difference_update discard extend extendleft insert \
@@ -73,20 +77,58 @@ impl<'a> Reach<'a> {
         })
     }
 
+    /// Whether it has classes or their instances, bar the methods of named tuples, or sets attributes.
+    pub(crate) fn has_classes(&self) -> bool {
+        let is_of_classes = |name: &str| {
+            [RUN_CLASS, "_attributes"].contains(&name)
+                || library::has_classes(name) && !name.starts_with("builtins.")
+        };
+        let is_named = |datum: &Datum| matches!(datum, Datum::Builtin(name) | Datum::Module(name) if is_of_classes(name));
+        let is_of_tuple = |number| {
+            self.program.members.iter().any(|it| self.object_of(it.global) == Some(number))
+        };
+        let is_custom = |&number: &usize| match &self.snapshot.objects[number] {
+            Object::Class { .. } => !is_of_tuple(number),
+            Object::Instance { class, .. } => is_named(class),
+            _ => false,
+        };
+        self.objects.iter().any(is_custom)
+            || self.function_attributes().is_some_and(|it| self.globals.contains(&it))
+            || self.globals.iter().flat_map(|&it| &self.snapshot.globals[it as usize]).any(is_named)
+            || self.nodes().any(|node| {
+                matches!(node, Node::Expr(Expr { kind: ExprKind::Builtin(name) | ExprKind::Module(name), .. }) if is_of_classes(name))
+            })
+    }
+
+    /// The classes and instances that it has.
+    pub(crate) fn custom_objects(&self) -> impl Iterator<Item = usize> {
+        let is_custom = |number: &usize| {
+            matches!(self.snapshot.objects[*number], Object::Class { .. } | Object::Instance { .. })
+        };
+        self.objects.iter().copied().filter(is_custom)
+    }
+
+    /// The global that holds the attributes of functions, if any has one.
+    pub(crate) fn function_attributes(&self) -> Option<u32> {
+        self.program.global(FUNCTION_ATTRIBUTES).filter(|&it| self.object_of(it).is_some())
+    }
+
     fn object_of(&self, global: u32) -> Option<usize> {
         self.snapshot.globals[global as usize].as_ref().and_then(Datum::object)
     }
 
     fn named_in(&self, block: &[Stmt]) -> Vec<u32> {
-        let mut globals = Vec::new();
+        let (mut globals, attributes) = (Vec::new(), self.function_attributes());
         for node in nested_nodes(block) {
             match node {
                 Node::Expr(Expr { kind: ExprKind::Var(Var::Global(global)), .. })
                 | Node::Target(Target::Var(Var::Global(global))) => globals.push(*global),
                 Node::Expr(Expr { kind: ExprKind::Attribute { name, .. }, .. }) => {
-                    let members = self.program.members.iter().filter(|member| member.name == *name);
+                    let members = self.program.members.iter().filter(|member| member.has(name));
                     globals.extend(members.map(|member| member.global));
+                    globals.extend(attributes);
                 }
+                _ if is_builtin(node, "getattr") => globals.extend(attributes),
                 _ => {}
             }
         }

@@ -15,13 +15,14 @@ use self::slips::Slips;
 use self::state::State;
 use crate::choices::{self, Choice};
 use crate::error::{Cause, Run, VmError, fault};
+use crate::meter;
 use crate::module::{Module, TopLevel};
+use crate::positions::Codec;
 use crate::readings::{Rereader, list_as_position};
 use crate::signature::Signature;
 use crate::tree::Span;
 use crate::value::{Kind, Other, Value};
 use crate::vm::{Cursor, SharedObserver, Vm};
-use crate::{meter, positions};
 
 type Visit<'a> = dyn FnMut(&[Position]) -> ControlFlow<()> + 'a;
 
@@ -93,8 +94,8 @@ impl Interpreted {
         Self::new(module, self.raw, self.budget.clone()).muted()
     }
 
-    pub fn muted(mut self) -> Self {
-        self.machine.vm.is_mute = true;
+    pub fn muted(self) -> Self {
+        self.machine.vm.realm.is_mute.set(true);
         self
     }
 
@@ -177,6 +178,11 @@ impl Interpreted {
         Ok(sum)
     }
 
+    fn codec(&self) -> Codec<'_> {
+        let Module { shapes, recipes, .. } = &*self.module;
+        Codec { shapes, recipes, realm: &self.machine.vm.realm }
+    }
+
     fn hook(&mut self, name: &'static str) -> Value {
         if let Some((_, function)) = self.machine.hooks.iter().find(|(known, _)| *known == name) {
             return function.clone();
@@ -184,7 +190,7 @@ impl Interpreted {
         let mut function = self
             .module
             .global(name)
-            .map_or(Value::None, |datum| self.machine.vm.module_value(datum, name));
+            .map_or(Value::None, |datum| self.machine.vm.realm.module_value(datum, name));
         // The engines remember positions themselves, and a cached generator would run only once.
         while let Some(Other::Cached(cache)) = function.other() {
             function = cache.function.clone();
@@ -202,8 +208,7 @@ impl Interpreted {
         several: bool,
         position: &Position,
     ) -> Run<(Value, Span)> {
-        let (function, value) =
-            (self.hook(name), positions::to_value(position, &self.module.shapes)?);
+        let (function, value) = (self.hook(name), self.codec().value(position)?);
         let args = if several { spread(&value) } else { std::slice::from_ref(&value) };
         self.machine.vm.returned_at = signature.span;
         let result = match &self.module.python {
@@ -224,7 +229,7 @@ impl Interpreted {
                 "a function that ends with no `return` gives None; for no move, do not yield";
             return Err(fault!("a position cannot be None").help(help));
         }
-        let (position, given) = (positions::from_value(value, 0)?, spread(value));
+        let (position, given) = (self.codec().position(value, 0)?, spread(value));
         if !moves.several {
             return Ok(position);
         } else if !moves.accepts(given.len()) {
@@ -239,8 +244,8 @@ impl Interpreted {
             let default = parameter
                 .default
                 .as_ref()
-                .map(|datum| self.machine.vm.module_value(datum, "moves"));
-            parts.push(positions::from_value(&default.unwrap_or(Value::None), 1).map_err(
+                .map(|datum| self.machine.vm.realm.module_value(datum, "moves"));
+            parts.push(self.codec().position(&default.unwrap_or(Value::None), 1).map_err(
                 |error| {
                     error
                         .note(format!(
@@ -333,7 +338,7 @@ impl Interpreted {
 
     fn entered(&mut self, module: &Module, typed: &Position) -> Run<Option<Vec<Position>>> {
         if let Some(valid) = module.valid.as_ref().filter(|_| !self.raw)
-            && !self.call(("valid", 0..0), valid, valid.typed().several, typed)?.0.is_true()
+            && !self.call(("valid", 0..0), valid, valid.typed().several, typed)?.0.truth()?
         {
             return Ok(None);
         }
@@ -341,9 +346,9 @@ impl Interpreted {
         let (start, span) = match module.start.as_ref().filter(|_| !self.raw) {
             Some(start) => self.call(("start", 0..0), start, start.typed().several, typed)?,
             None if moves.several && !self.raw && !moves.typed().several => {
-                (Value::tuple([positions::to_value(typed, &module.shapes)?]), moves.span)
+                (Value::tuple([self.codec().value(typed)?]), moves.span)
             }
-            None => (positions::to_value(typed, &module.shapes)?, moves.span),
+            None => (self.codec().value(typed)?, moves.span),
         };
         let mut parts = Vec::new();
         self.sum(&start, &Position::None, module, &mut parts)
@@ -416,12 +421,13 @@ fn returned_moves(options: &Value, position: &Position) -> Run<Cursor> {
     let is_one_position = match (options, position) {
         (Value::None, _) => return Ok(Cursor::Done),
         (Value::Tuple(_) | Value::Str(_), _) => true,
+        (Value::Instance(_), _) => options.defines("__eq__") && options.defines("__hash__"),
         (Value::Set(set), Position::Set(_)) if set.kind == Kind::FrozenSet => {
             set.read().entries().any(|entry| entry.key.kind() != Kind::FrozenSet)
         }
         _ => false,
     };
-    if matches!(options, Value::Set(_)) && !is_one_position {
+    if (matches!(options, Value::Set(_)) || options.defines("__iter__")) && !is_one_position {
         return Cursor::over(options);
     }
     Cursor::over(options).ok().filter(|_| !is_one_position).ok_or_else(|| {

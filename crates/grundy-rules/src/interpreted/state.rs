@@ -83,7 +83,8 @@ impl Interpreted {
         let is_own = !choices::is_on_trial();
         let (kept, before) = (state.machine.take_if(|_| is_own), meter::total());
         let is_fresh = kept.is_none();
-        let mut machine = kept.unwrap_or_else(|| state.fresh(module, self.machine.vm.is_mute));
+        let mut machine =
+            kept.unwrap_or_else(|| state.fresh(module, self.machine.vm.realm.is_mute.get()));
         let found = self.list_on(&mut machine, ask, module, at);
         state.steps += 1 + meter::total() - before;
         let is_due = match &found {
@@ -137,6 +138,9 @@ impl State {
         let is_function =
             |it: &Datum| it.object().is_some_and(|it| module.snapshot.objects[it].is_callable());
         let is_private = || {
+            if module.shares_with_moves(&name) {
+                return false;
+            }
             module.global(&name).is_some_and(is_function)
                 || module.program.usage.readers_in_play(&name) == 1
                     && !module.program.usage.is_read_by("moves", &name)
@@ -154,9 +158,13 @@ impl State {
     }
 
     fn fresh(&self, module: &Module, is_mute: bool) -> Machine {
-        let mut machine = Machine::new(module);
-        machine.vm.is_mute = is_mute;
-        machine.vm.writable = self.changes.iter().map(|(name, _)| name.clone()).collect();
+        let machine = Machine::new(module);
+        machine.vm.realm.is_mute.set(is_mute);
+        machine
+            .vm
+            .realm
+            .writable
+            .replace(self.changes.iter().map(|(name, _)| name.clone()).collect());
         machine
     }
 

@@ -1,7 +1,16 @@
-"""The functions of `sys` that change nothing which a rule file could see."""
+"""The functions of `sys` that change nothing which a rule file could see, and those of its streams."""
 
 
 def setrecursionlimit(limit: int, /) -> None:
+    pass
+
+
+def _write(text: str, /) -> int:
+    print(text, end="")
+    return len(text)
+
+
+def _flush() -> None:
     pass
 
 

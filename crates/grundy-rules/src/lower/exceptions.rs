@@ -1,17 +1,19 @@
-//! `raise` and `try`. Exceptions are known by their names, and are no values.
+//! `raise` and `try`. Exceptions are known by their names. Only one with attributes is also a class.
 
 use std::sync::Arc;
 
 use ruff_python_ast as ast;
+use ruff_text_size::Ranged;
 
 use super::Lowering;
+use super::classes::last_name;
 use super::stmt::keyword;
-use crate::error::{Run, deep};
+use crate::error::Run;
 use crate::names;
-use crate::tree::{CompareOp, Expr, ExprKind, Node, Span, Stmt, StmtKind, Target, Var};
+use crate::tree::{CompareOp, Expr, ExprKind, Span, Stmt, StmtKind, Target, Var};
 
 impl Lowering<'_> {
-    /// Learns the builtin exceptions, and those that the top level defines with no members.
+    /// Learns the builtin exceptions, and those that the top level defines.
     pub(super) fn declare_exceptions(&mut self, body: &[ast::Stmt]) {
         let builtin = names::exceptions().filter(|(name, _)| !self.globals.contains(*name));
         self.exceptions = builtin.map(|(name, base)| (name.into(), base.into())).collect();
@@ -22,17 +24,24 @@ impl Lowering<'_> {
             let name = class.name.as_str();
             if let [base] = class.bases()
                 && let Some(base) = self.exception(base)
-                && class.body.iter().all(is_empty)
-                && class.decorator_list.is_empty()
                 && !self.rebound.contains(name)
                 && !names::is_refused_builtin(name)
             {
+                let is_bare = class.body.iter().all(is_empty) && class.decorator_list.is_empty();
+                if !is_bare || !self.is_bare_exception(&base) {
+                    self.full_exceptions.insert(name.into());
+                }
                 self.exceptions.insert(name.into(), base);
             }
         }
     }
 
-    fn exception(&self, expr: &ast::Expr) -> Option<Arc<str>> {
+    /// Whether it is only a name, as it has no attributes of its own.
+    pub(super) fn is_bare_exception(&self, name: &str) -> bool {
+        self.exceptions.contains_key(name) && !self.full_exceptions.contains(name)
+    }
+
+    pub(super) fn exception(&self, expr: &ast::Expr) -> Option<Arc<str>> {
         let name = expr.as_name_expr()?.id.as_str();
         (self.exceptions.contains_key(name) && !self.is_local(name)).then(|| name.into())
     }
@@ -46,12 +55,24 @@ impl Lowering<'_> {
         if let Some(&(caught, _)) = caught {
             return Ok(raise_again(span, caught).kind);
         }
-        let (class, argument) = match raise.exc.as_deref() {
-            Some(ast::Expr::Call(call)) => (Some(&*call.func), call.arguments.args.first()),
-            other => (other, None),
+        let (class, arguments) = match raise.exc.as_deref() {
+            Some(ast::Expr::Call(call)) => (Some(&*call.func), &call.arguments.args[..]),
+            other => (other, &[][..]),
         };
-        if let Some(kind) = class.and_then(|class| self.exception(class)) {
-            return Ok(StmtKind::Raise { kind, message: self.optional(argument)? });
+        if let Some((kind, raised)) =
+            class.and_then(|it| self.exception(it)).zip(raise.exc.as_deref())
+        {
+            let message = match arguments {
+                _ if !self.is_bare_exception(&kind) && raised.is_call_expr() => {
+                    Some(self.expr(raised)?)
+                }
+                _ if !self.is_bare_exception(&kind) => {
+                    Some(Expr::call(span, self.expr(raised)?, Vec::new()))
+                }
+                [] | [_] => self.optional(arguments.first())?,
+                _ => Some(Expr { span, kind: ExprKind::Tuple(self.items(arguments)?) }),
+            };
+            return Ok(StmtKind::Raise { kind, message });
         }
         let unrun = self.optional(raise.exc.as_deref())?.into_iter().collect();
         let (message, help) =
@@ -71,30 +92,23 @@ impl Lowering<'_> {
             let handler = self.handlers(&attempt.handlers, caught, span)?;
             body = vec![guarded(body, caught, handler, self.block(&attempt.orelse)?)];
         }
-        let has_end = !attempt.finalbody.is_empty();
-        let is_refused = attempt.is_star || has_end && leaves(&body, false);
-        if has_end {
-            let (caught, none) = (self.temporary(), || Expr { span, kind: ExprKind::None });
-            body =
-                vec![Stmt::assign(caught, none()), guarded(body, caught, Vec::new(), Vec::new())];
-            body.extend(self.block(&attempt.finalbody)?);
-            let failed =
-                Expr { span, kind: ExprKind::Var(caught) }.compare(CompareOp::IsNot, none());
-            body.push(Stmt::branch(failed, vec![raise_again(span, caught)], Vec::new()));
+        if !attempt.finalbody.is_empty() {
+            let (caught, mut ending) = (self.temporary(), self.block(&attempt.finalbody)?);
+            let [value, none] =
+                [ExprKind::Var(caught), ExprKind::None].map(|kind| Expr { span, kind });
+            ending.push(Stmt::branch(
+                value.compare(CompareOp::IsNot, none),
+                vec![raise_again(span, caught)],
+                Vec::new(),
+            ));
+            body = vec![self.ended(word, body, caught, ending)];
         }
-        // As one statement, a top level passes over all of it or none.
-        let test = match is_refused {
-            true => {
-                let message = "a rule file cannot use `except*`, nor jump or yield past `finally`";
-                self.unsupported(word, message, "put those lines after the `try`", Vec::new())
-            }
-            false => Expr { span, kind: ExprKind::Bool(true) },
-        };
-        out.extend(if is_refused || has_end {
-            vec![Stmt::branch(test, body, Vec::new())]
-        } else {
-            body
-        });
+        if attempt.is_star {
+            let refusal =
+                self.unsupported(word, "a rule file cannot use `except*`", "", Vec::new());
+            body = vec![Stmt::branch(refusal, body, Vec::new())];
+        }
+        out.extend(body);
         Ok(())
     }
 
@@ -109,52 +123,71 @@ impl Lowering<'_> {
         then.extend(self.block(&clause.body)?);
         self.handling.pop();
         let Some(classes) = clause.type_.as_deref() else { return Ok(then) };
-        let test = match self.heirs(classes) {
-            Some(names) => {
-                let names = names.into_iter().map(|name| Expr { span, kind: ExprKind::Str(name) });
-                Expr::call_builtin(span, "_exception_name", vec![value()])
-                    .compare(CompareOp::In, Expr::tuple(span, names))
-            }
-            None => {
-                let help = "name a builtin exception, such as `ValueError`";
-                self.unsupported(classes, "a rule file cannot catch this", help, Vec::new())
-            }
-        };
+        let test = self.catches(
+            classes,
+            classes.as_tuple_expr().map_or(std::slice::from_ref(classes), |it| &it.elts),
+            value(),
+        );
         let otherwise = self.nested(clause, 1, |this| this.handlers(rest, caught, span))?;
         Ok(vec![Stmt::branch(test, then, otherwise)])
     }
 
+    /// `with suppress(...)`, as the `try` that it stands for.
+    pub(super) fn suppressing(&mut self, with: &ast::StmtWith) -> Run<Option<Stmt>> {
+        let [ast::WithItem { context_expr: ast::Expr::Call(call), optional_vars: None, .. }] =
+            &with.items[..]
+        else {
+            return Ok(None);
+        };
+        if last_name(&call.func) != Some("suppress") || with.is_async {
+            return Ok(None);
+        }
+        let (span, caught) = (self.span(call), self.temporary());
+        let real = Expr { span, kind: ExprKind::Builtin("contextlib.suppress".into()) };
+        let refusal = self.unsupported(call, "a rule file cannot use this `with`", "", Vec::new());
+        let is_real = self.expr(&call.func)?.compare(CompareOp::Is, real);
+        let is_real = Expr { span, kind: ExprKind::Or(is_real.into(), refusal.into()) };
+        let test =
+            self.catches(call, &call.arguments.args, Expr { span, kind: ExprKind::Var(caught) });
+        let handler = vec![Stmt::branch(test, Vec::new(), vec![raise_again(span, caught)])];
+        let (body, caught) = (self.block(&with.body)?, Target::Var(caught));
+        let kind = StmtKind::Try { body, caught, handler, otherwise: Vec::new() };
+        Ok(Some(Stmt::branch(is_real, vec![Stmt { span, kind }], Vec::new())))
+    }
+
+    /// The test of whether what was `caught` is of one of the classes.
+    fn catches(&self, node: impl Ranged, classes: &[ast::Expr], caught: Expr) -> Expr {
+        let span = caught.span;
+        match self.heirs(classes) {
+            Some(names) => {
+                let names = names.into_iter().map(|name| Expr { span, kind: ExprKind::Str(name) });
+                Expr::call_builtin(span, "_exception_name", vec![caught])
+                    .compare(CompareOp::In, Expr::tuple(span, names))
+            }
+            None => {
+                let help = "name a builtin exception, such as `ValueError`";
+                self.unsupported(node, "a rule file cannot catch this", help, Vec::new())
+            }
+        }
+    }
+
     /// The exceptions that an `except` catches, if its classes are known.
-    fn heirs(&self, classes: &ast::Expr) -> Option<Vec<Arc<str>>> {
-        let classes = classes.as_tuple_expr().map_or(std::slice::from_ref(classes), |it| &it.elts);
+    fn heirs(&self, classes: &[ast::Expr]) -> Option<Vec<Arc<str>>> {
         let classes =
             classes.iter().map(|class| self.exception(class)).collect::<Option<Vec<_>>>()?;
+        Some(self.heirs_of(&classes))
+    }
+
+    pub(super) fn heirs_of(&self, classes: &[Arc<str>]) -> Vec<Arc<str>> {
         let is_heir = |name: &&Arc<str>| {
             let mut bases = std::iter::successors(Some(*name), |name| self.exceptions.get(*name));
             bases.any(|base| classes.contains(base))
         };
-        Some(self.exceptions.keys().filter(is_heir).cloned().collect())
+        self.exceptions.keys().filter(is_heir).cloned().collect()
     }
 }
 
 fn raise_again(span: Span, caught: Var) -> Stmt {
     Expr::call_builtin(span, "_raise_again", vec![Expr { span, kind: ExprKind::Var(caught) }])
         .into()
-}
-
-/// Whether control can leave a block other than at its end or by an exception.
-fn leaves<'a>(block: impl IntoIterator<Item = &'a Stmt>, is_loop: bool) -> bool {
-    block.into_iter().any(|stmt| match &stmt.kind {
-        StmtKind::Return(_) | StmtKind::Yield(_) | StmtKind::YieldFrom(_) => true,
-        StmtKind::Break | StmtKind::Continue => !is_loop,
-        StmtKind::For { body, otherwise, .. } | StmtKind::While { body, otherwise, .. } => {
-            deep(|| leaves(body, true) || leaves(otherwise, is_loop))
-        }
-        _ => {
-            let inner = Node::Stmt(stmt).children().into_iter();
-            let inner =
-                inner.filter_map(|it| if let Node::Stmt(it) = it { Some(it) } else { None });
-            deep(|| leaves(inner.collect::<Vec<_>>(), is_loop))
-        }
-    })
 }

@@ -17,6 +17,8 @@ use crate::tree::{
 /// Reading a decimal takes time in the square of its length.
 const MAX_LITERAL_DIGITS: usize = 100_000;
 
+pub(super) const COMPLEX: &str = "cmath.complex";
+
 /// The builtin types whose methods are builtins too, such as `str.lower`.
 const TYPES: [&str; 8] = ["int", "float", "str", "tuple", "list", "set", "frozenset", "dict"];
 
@@ -112,6 +114,12 @@ impl Lowering<'_> {
                 }
             }
             E::Attribute(attribute) if let Some(member) = self.folded_member(attribute) => member,
+            E::Attribute(attribute)
+                if self.sets_stdin
+                    && let Some(var) = self.stdin(attribute) =>
+            {
+                ExprKind::Var(var)
+            }
             E::Attribute(attribute) => {
                 let object = self.boxed(&attribute.value)?;
                 let name = attribute.attr.as_str();
@@ -119,7 +127,7 @@ impl Lowering<'_> {
                     ExprKind::Builtin(of) if TYPES.contains(&&**of) && !name.starts_with('_') => {
                         ExprKind::Builtin(format!("{of}.{name}").into())
                     }
-                    _ => ExprKind::Attribute { object, name: name.into() },
+                    _ => ExprKind::Attribute { object, name: self.mangled(name) },
                 }
             }
             E::Call(call) => self.call(call)?,
@@ -154,9 +162,10 @@ impl Lowering<'_> {
         let int = match &literal.value {
             ast::Number::Int(int) => int,
             ast::Number::Float(value) => return Ok(ExprKind::Float(*value)),
-            ast::Number::Complex { .. } => {
-                let message = "a rule file cannot use complex numbers";
-                return Ok(self.unsupported(literal, message, "write pairs", Vec::new()).kind);
+            ast::Number::Complex { real, imag } => {
+                let span = self.span(literal);
+                let parts = [real, imag].map(|part| Expr { span, kind: ExprKind::Float(*part) });
+                return Ok(Expr::call_builtin(span, COMPLEX, parts.into()).kind);
             }
         };
         let text = int.to_string().to_lowercase().replace('_', "");
@@ -208,7 +217,7 @@ impl Lowering<'_> {
         Ok(ExprKind::Walrus { value: self.boxed(&walrus.value)?, var: self.variable(&name.id) })
     }
 
-    fn items(&mut self, items: &[ast::Expr]) -> Run<Vec<Item>> {
+    pub(super) fn items(&mut self, items: &[ast::Expr]) -> Run<Vec<Item>> {
         let item = |item: &ast::Expr| match item {
             ast::Expr::Starred(star) => Ok(Item { starred: true, value: self.expr(&star.value)? }),
             _ => Ok(Item { starred: false, value: self.expr(item)? }),
@@ -225,7 +234,24 @@ impl Lowering<'_> {
     }
 
     fn call(&mut self, call: &ast::ExprCall) -> Run<ExprKind> {
-        let (callee, args) = (self.boxed(&call.func)?, self.items(&call.arguments.args)?);
+        let (mut callee, mut args) = (self.boxed(&call.func)?, self.items(&call.arguments.args)?);
+        let is_input = call.func.as_name_expr().is_some_and(|name| name.id == "input");
+        if is_input && self.sets_stdin && !self.is_local("input") && !self.globals.contains("input")
+        {
+            let value = Expr { span: callee.span, kind: ExprKind::Var(self.stdin_at(&*call.func)) };
+            args.insert(0, Item { starred: false, value });
+            callee.kind = ExprKind::Builtin("io._input".into());
+        }
+        if matches!(&callee.kind, ExprKind::Builtin(name) if &**name == "super") && args.is_empty()
+        {
+            let Some(implied) = self.super_arguments(callee.span) else {
+                let help = "write `super(Class, self)`";
+                return Ok(self
+                    .unsupported(call, "`super()` is not in a method", help, Vec::new())
+                    .kind);
+            };
+            args = implied.map(|value| Item { starred: false, value }).into();
+        }
         let (mut keywords, mut seen) = (Vec::new(), FxHashSet::default());
         for keyword in &call.arguments.keywords {
             let name = keyword.arg.as_deref();

@@ -8,8 +8,10 @@ use ruff_python_ast::visitor::Visitor;
 use ruff_text_size::Ranged;
 
 use super::Lowering;
+use super::classes::last_name;
 use super::scope::{Bindings, Names, Scope};
 use crate::error::{Run, fault};
+use crate::module::HOOKS;
 use crate::tree::{
     Annotation, Collect, Expr, ExprKind, Function, Param, ParamKind, Span, Stmt, StmtKind, Var,
 };
@@ -39,23 +41,25 @@ pub(crate) fn annotation(text: &str) -> Annotation {
 
 impl Lowering<'_> {
     pub(super) fn def(&mut self, def: &ast::StmtFunctionDef) -> Run<Expr> {
-        self.decorated(def, &def.decorator_list)
-    }
-
-    pub(super) fn decorated(
-        &mut self,
-        def: &ast::StmtFunctionDef,
-        by: &[ast::Decorator],
-    ) -> Run<Expr> {
         let decorators: Vec<Expr> =
-            by.iter().map(|d| self.expr(&d.expression)).collect::<Run<_>>()?;
+            def.decorator_list.iter().map(|d| self.expr(&d.expression)).collect::<Run<_>>()?;
         let Header { params, names, defaults } = self.header(&def.parameters)?;
         let mut bindings = Bindings::default();
         bindings.visit_body(&def.body);
-        let scope = self.scope(names, bindings)?;
-        let span = self.span(&def.name);
+        let mut scope = self.scope(names, bindings)?;
+        let is_receiver =
+            |it: &Param| matches!(it.kind, ParamKind::PositionalOnly | ParamKind::Ordinary);
+        let is_hook = self.scopes.is_empty() && def.name.as_str() == "moves";
+        let is_manager = |it: &ast::Decorator| last_name(&it.expression) == Some("contextmanager");
+        scope.runs_out = is_hook && !self.usage.is_read_from(&HOOKS, "moves")
+            || def.decorator_list.iter().any(is_manager);
+        scope.has_receiver = params.first().is_some_and(is_receiver);
+        let (span, name) = match self.scopes.last().and_then(|scope| scope.class.as_ref()) {
+            Some(class) => (self.span(&def.name), format!("{}.{}", class.name, def.name)),
+            None => (self.span(&def.name), def.name.to_string()),
+        };
         let function = self.nested(&def.name, decorators.len(), |this| {
-            this.function(&def.name, span, params, scope, |this| this.block(&def.body))
+            this.function(&name, span, params, scope, |this| this.block(&def.body))
         })?;
         let mut plain = Expr { span, kind: ExprKind::Function { function, defaults } };
         if def.is_async {

@@ -6,7 +6,7 @@ use ruff_text_size::Ranged;
 use super::Lowering;
 use crate::error::{Run, VmError, fault};
 use crate::names;
-use crate::tree::{ANYTHING, Expr, ExprKind, Stmt};
+use crate::tree::{ANYTHING, Expr, ExprKind, Stmt, Var};
 
 const FUTURES: [&str; 6] = [
     "annotations",
@@ -17,8 +17,10 @@ const FUTURES: [&str; 6] = [
     "generator_stop",
 ];
 
+const STDIN: &str = "sys.stdin";
+
 /// Modules that templates import with a star, none of whose names is one of the subset's.
-const HARMLESS: [&str; 7] = ["array", "dataclasses", "fractions", "io", "queue", "random", "time"];
+const HARMLESS: [&str; 2] = ["random", "time"];
 
 pub(super) fn bound_names(stmt: &ast::Stmt) -> Vec<&str> {
     match stmt {
@@ -53,10 +55,9 @@ fn is_module(name: &str) -> bool {
 
 fn no_module(module: &str) -> VmError {
     let help = match module {
-        "sys" | "os" | "pathlib" | "json" => "write a constant, and change it with `--set`",
+        "sys" | "os" | "pathlib" => "write a constant, and change it with `--set`",
         "random" | "time" | "datetime" => "leave it out, as moves depend on the position alone",
-        "fractions" | "decimal" => "keep a numerator and a denominator as ints",
-        "dataclasses" | "enum" => "use a `NamedTuple` and int constants",
+        "decimal" => "use `fractions.Fraction`",
         _ => "write what it needs with lists, sets, dicts and functions",
     };
     match names::is_folded(module) {
@@ -72,6 +73,10 @@ fn no_module(module: &str) -> VmError {
 
 impl Lowering<'_> {
     pub(super) fn declare_modules(&mut self, body: &[ast::Stmt]) {
+        let mut targets =
+            body.iter().filter_map(ast::Stmt::as_assign_stmt).flat_map(|it| &it.targets);
+        self.sets_stdin =
+            targets.any(|it| it.as_attribute_expr().is_some_and(|it| it.attr.as_str() == "stdin"));
         for alias in body.iter().filter_map(ast::Stmt::as_import_stmt).flat_map(|it| &it.names) {
             if !self.rebound.contains(bound_name(alias)) {
                 self.modules.insert(bound_name(alias).into(), alias.name.as_str().into());
@@ -82,9 +87,28 @@ impl Lowering<'_> {
     /// The value of `sys.maxsize`, `string.digits` and the like.
     pub(super) fn folded_member(&self, attribute: &ast::ExprAttribute) -> Option<ExprKind> {
         let name = attribute.value.as_name_expr()?.id.as_str();
-        let scope = self.scopes.iter().rfind(|scope| scope.locals.contains(name));
+        let scope = self.owner(name);
         let module = scope.map_or(&self.modules, |scope| &scope.modules).get(name)?;
         member(module, &attribute.attr).filter(|_| names::is_folded(module))
+    }
+
+    /// The global that stands for `sys.stdin`, if this is that. It has a value only once the file gives
+    /// it one, such as a `StringIO`.
+    pub(super) fn stdin(&mut self, attribute: &ast::ExprAttribute) -> Option<Var> {
+        let name = attribute.value.as_name_expr()?.id.as_str();
+        let module = self.owner(name).map_or(&self.modules, |scope| &scope.modules).get(name)?;
+        (&**module == "sys" && attribute.attr.as_str() == "stdin").then(|| self.stdin_at(attribute))
+    }
+
+    /// `node` is blamed if this is the first use of it, and it has no value.
+    pub(super) fn stdin_at(&mut self, node: impl Ranged) -> Var {
+        let (global, is_new) = self.globals.insert_full(STDIN.into());
+        if is_new {
+            let error = fault!("a rule file cannot read standard input");
+            let error = error.help("write a constant, and change it with `--set`");
+            self.refused.push((global as u32, self.at(node, error).refused()));
+        }
+        Var::Global(global as u32)
     }
 
     pub(super) fn import(&mut self, import: &ast::StmtImport, out: &mut Vec<Stmt>) -> Run<()> {
@@ -148,7 +172,7 @@ impl Lowering<'_> {
                 self.unsupported(star, &message, "import only what it needs", anything).into(),
             );
         }
-        self.has_unknown_names |= !is_module(module) || names::is_folded(module);
+        self.has_unknown_names |= !names::is_whole(module);
         for name in names::members(module) {
             out.extend(member(module, name).map(|value| self.bind(star, name, value)));
         }

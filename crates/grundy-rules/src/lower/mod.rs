@@ -6,6 +6,7 @@
 
 mod classes;
 mod comments;
+mod endings;
 mod exceptions;
 mod expr;
 mod function;
@@ -32,7 +33,7 @@ pub(crate) use self::rewrite::no_moves;
 use self::scope::{Globals, Scope};
 pub(crate) use self::usage::{Binding, Site, Usage};
 use crate::error::{Run, VmError, deep, fault};
-use crate::tree::{Expr, Member, Program, Span, Var};
+use crate::tree::{Expr, Members, Program, Span, Var};
 
 /// How deep the tree may be. Each operator of a chain and each `elif` is a level.
 const MAX_DEPTH: usize = 2000;
@@ -73,14 +74,19 @@ struct Lowering<'a> {
     modules: FxHashMap<Arc<str>, Arc<str>>,
     /// Each exception that is known by its name, with its base.
     exceptions: FxHashMap<Arc<str>, Arc<str>>,
+    /// Those of them that have attributes, and so are classes too.
+    full_exceptions: Globals,
     /// For each `except` around here in this function: what it caught, and the name given to that.
     handling: Vec<(Var, Option<Arc<str>>)>,
     /// The globals that the top level binds in more than one place.
     rebound: Globals,
     refused: Vec<(u32, VmError)>,
-    members: Vec<Member>,
+    members: Vec<Members>,
     /// A star has imported names that the subset lacks.
     has_unknown_names: bool,
+    /// The top level assigns `sys.stdin`, so `input` may read from that.
+    sets_stdin: bool,
+    usage: Usage,
 }
 
 impl<'a> Lowering<'a> {
@@ -97,17 +103,21 @@ impl<'a> Lowering<'a> {
             fixed_span: library.map(|_| Span::default()),
             modules: FxHashMap::default(),
             exceptions: FxHashMap::default(),
+            full_exceptions: Globals::default(),
             handling: Vec::new(),
             rebound: Globals::default(),
             refused: Vec::new(),
             members: Vec::new(),
             has_unknown_names: false,
+            sets_stdin: false,
+            usage: Usage::default(),
         }
     }
 
     fn program(mut self, settings: &[(String, String)]) -> Run<Program> {
         let (file, text) = (self.file.clone(), self.text.clone());
         parse::with_module(&file, &text, |source| {
+            self.usage = Usage::of(source);
             self.declare_globals(source)?;
             self.declare_exceptions(source);
             let body = self.top_level(source, settings)?;
@@ -115,6 +125,7 @@ impl<'a> Lowering<'a> {
                 .first()
                 .and_then(|first| first.as_expr_stmt()?.value.as_string_literal_expr())
                 .map(|literal| literal.value.to_str().to_owned());
+            let key_errors = self.heirs_of(&["KeyError".into()]);
             let globals = self.globals.into_iter().collect();
             Ok(Program {
                 file: self.file,
@@ -122,9 +133,10 @@ impl<'a> Lowering<'a> {
                 docstring,
                 globals,
                 body,
-                usage: Usage::of(source),
+                usage: self.usage,
                 refused: self.refused,
                 members: self.members,
+                key_errors,
             })
         })
     }

@@ -35,6 +35,8 @@ enum Part<'a> {
     Middle(&'a Part<'a>, i64, i64),
     Entry(&'a Part<'a>, &'a ast::Expr),
     Field(&'a Part<'a>, &'a str),
+    /// What a class pattern takes at this place.
+    Positional(&'a Part<'a>, &'a ast::Expr, i64),
 }
 
 /// A pattern matches if all its tests hold, in order. It then gives each name its value.
@@ -159,16 +161,22 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// The only classes that a rule file can have are the builtin types and named tuples.
     fn instance(&mut self, it: &ast::PatternMatchClass, part: Part, into: &mut Matcher) -> Run<()> {
         let class = self.expr(&it.cls)?;
         let is_whole = matches!(&class.kind, ExprKind::Builtin(name) if WHOLES.contains(&&**name));
         into.tests.push(is_instance(self.part(part, class.span)?, class));
         for (index, inner) in (0..).zip(&it.arguments.patterns) {
-            self.pattern(inner, if is_whole { part } else { Part::Item(&part, index) }, into)?;
+            self.pattern(
+                inner,
+                if is_whole { part } else { Part::Positional(&part, &it.cls, index) },
+                into,
+            )?;
         }
         let mut named = it.arguments.keywords.iter();
         named.try_for_each(|named| {
+            let (span, kind) = (self.span(named), ExprKind::Str(named.attr.as_str().into()));
+            let args = vec![self.part(part, span)?, Expr { span, kind }];
+            into.tests.push(Expr::call_builtin(span, "hasattr", args));
             self.pattern(&named.pattern, Part::Field(&part, &named.attr), into)
         })
     }
@@ -225,6 +233,10 @@ impl Lowering<'_> {
             },
             Part::Field(of, name) => {
                 ExprKind::Attribute { object: self.part(*of, span)?.into(), name: name.into() }
+            }
+            Part::Positional(of, class, index) => {
+                let args = vec![self.part(*of, span)?, self.expr(class)?, int(span, index)];
+                return Ok(Expr::call_builtin(span, "_positional", args));
             }
             Part::Middle(of, before, after) => {
                 let object = Expr::call_builtin(span, "list", vec![self.part(*of, span)?]).into();

@@ -8,6 +8,8 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as ast, Identifier};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::classes::OWN_CLASS;
+use super::expr::COMPLEX;
 use super::{Lowering, imports, is_main_guard};
 use crate::error::{Run, VmError, deep, fault};
 use crate::names;
@@ -27,6 +29,18 @@ pub(super) struct Scope {
     pub(super) modules: FxHashMap<Arc<str>, Arc<str>>,
     pub(super) is_comprehension: bool,
     pub(super) is_generator: bool,
+    /// Its first parameter takes one value by position.
+    pub(super) has_receiver: bool,
+    /// As a generator, it is either run to its end or leaves nothing that the rules could see.
+    pub(super) runs_out: bool,
+    pub(super) class: Option<ClassScope>,
+}
+
+/// The body of a class, whose locals are hidden from the functions in it.
+pub(super) struct ClassScope {
+    pub(super) name: Arc<str>,
+    /// The locals that the lines so far assign. Any other is read from the module.
+    pub(super) assigned: Names,
 }
 
 /// What a block does with names, leaving out the functions inside it.
@@ -68,6 +82,7 @@ impl<'a> Visitor<'a> for Bindings<'a> {
                 self.inner.push(&def.body);
             }
             ast::Stmt::ClassDef(class) => {
+                class.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
                 self.bind(&class.name);
                 self.inner.push(&class.body);
             }
@@ -165,10 +180,11 @@ impl Lowering<'_> {
         }
         let declared_global: Names = bindings.global.iter().map(|n| n.as_str().into()).collect();
         for name in &bindings.nonlocal {
-            let owner = self.scopes.iter().rev().find(|scope| {
-                scope.locals.contains(name.as_str())
-                    || scope.declared_global.contains(name.as_str())
-            });
+            let owner =
+                self.scopes.iter().rev().filter(|scope| scope.class.is_none()).find(|scope| {
+                    scope.locals.contains(name.as_str())
+                        || scope.declared_global.contains(name.as_str())
+                });
             if !owner.is_some_and(|scope| scope.locals.contains(name.as_str()))
                 || declared_global.contains(name.as_str())
             {
@@ -184,9 +200,10 @@ impl Lowering<'_> {
     /// The variable as the function at `level` knows it, capturing it on the way down.
     fn in_function(&mut self, name: &str, level: usize) -> Option<Var> {
         let scope = &self.scopes[level];
-        if let Some(index) = scope.locals.get_index_of(name) {
+        let is_hidden = scope.class.is_some() && level + 1 < self.scopes.len() && name != OWN_CLASS;
+        if let Some(index) = scope.locals.get_index_of(name).filter(|_| !is_hidden) {
             return Some(Var::Local(index as u32));
-        } else if scope.declared_global.contains(name) {
+        } else if scope.declared_global.contains(name) && !is_hidden {
             return None;
         }
         let outer = deep(|| self.in_function(name, level.checked_sub(1)?))?;
@@ -199,7 +216,14 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_local(&self, name: &str) -> bool {
-        self.scopes.iter().any(|scope| scope.locals.contains(name))
+        self.owner(name).is_some()
+    }
+
+    /// The function whose local a name is here.
+    pub(super) fn owner(&self, name: &str) -> Option<&Scope> {
+        let (last, outer) = self.scopes.split_last()?;
+        let visible = outer.iter().filter(|scope| scope.class.is_none()).chain([last]);
+        visible.rev().find(|scope| scope.locals.contains(name))
     }
 
     /// A variable that the rule file cannot name.
@@ -227,7 +251,11 @@ impl Lowering<'_> {
         }
     }
 
+    /// The variable that a name assigns.
     pub(super) fn variable(&mut self, name: &str) -> Var {
+        if let Some(class) = self.scopes.last_mut().and_then(|scope| scope.class.as_mut()) {
+            class.assigned.insert(name.into());
+        }
         self.in_any_function(name)
             .unwrap_or_else(|| Var::Global(self.globals.insert_full(name.into()).0 as u32))
     }
@@ -236,12 +264,17 @@ impl Lowering<'_> {
     /// it is reached.
     pub(super) fn read(&mut self, node: &ast::ExprName) -> ExprKind {
         let name = node.id.as_str();
-        if let Some(var) = self.in_any_function(name) {
+        let is_early = self.scopes.last().is_some_and(|scope| {
+            let is_unassigned = scope.class.as_ref().is_some_and(|it| !it.assigned.contains(name));
+            is_unassigned && scope.locals.contains(name) && !self.in_loop
+        });
+        if !is_early && let Some(var) = self.in_any_function(name) {
             return ExprKind::Var(var);
         }
         match (self.library, self.globals.contains(name)) {
             (Some(module), true) => ExprKind::Builtin(format!("{module}.{name}").into()),
             (Some(_), false) => ExprKind::Builtin(name.into()),
+            (None, false) if name == "complex" => ExprKind::Builtin(COMPLEX.into()),
             (None, false) if names::is_builtin(name) => ExprKind::Builtin(name.into()),
             (None, false) if names::is_refused_builtin(name) => {
                 let (span, message) = (self.span(node), format!("a rule file cannot use `{name}`"));
@@ -257,7 +290,7 @@ impl Lowering<'_> {
                 let message = format!("the name `{name}` is not defined, unless by an `import *`");
                 self.unsupported(node, &message, "define it in this file", Vec::new()).kind
             }
-            (None, _) => ExprKind::Var(self.variable(name)),
+            (None, _) => ExprKind::Var(Var::Global(self.globals.insert_full(name.into()).0 as u32)),
         }
     }
 }

@@ -6,7 +6,7 @@ use ruff_text_size::{Ranged, TextRange, TextSize};
 use super::expr::operator;
 use super::{Lowering, is_main_guard};
 use crate::error::Run;
-use crate::tree::{BinaryOp, Expr, ExprKind, Stmt, StmtKind, Target};
+use crate::tree::{BinaryOp, Expr, ExprKind, FUNCTION_ATTRIBUTES, Stmt, StmtKind, Target};
 
 /// The first word of a statement, to mark in place of its whole block.
 pub(super) fn keyword(stmt: impl Ranged, word: &str) -> TextRange {
@@ -86,7 +86,7 @@ impl Lowering<'_> {
             }
             S::Break(_) => StmtKind::Break,
             S::Continue(_) => StmtKind::Continue,
-            S::Return(_) if self.scopes.is_empty() => {
+            S::Return(_) if self.scopes.last().is_none_or(|scope| scope.class.is_some()) => {
                 return self.refuse(stmt, "`return` is outside any function", "indent it");
             }
             S::Return(exit) => StmtKind::Return(self.optional(exit.value.as_deref())?),
@@ -100,7 +100,13 @@ impl Lowering<'_> {
             S::ClassDef(class) => return self.class(class, out),
             S::Try(attempt) => return self.attempt(attempt, out),
             S::Match(choice) => return self.choose(choice, out),
-            S::With(with) => return self.with(with, out),
+            S::With(with) => {
+                match self.suppressing(with)? {
+                    Some(attempt) => out.push(attempt),
+                    None => out.extend(self.with(with, &with.items)?),
+                }
+                return Ok(());
+            }
             S::TypeAlias(_) | S::IpyEscapeCommand(_) => {
                 return self.refuse(stmt, "this is not Python 3.11", "remove the line");
             }
@@ -113,7 +119,7 @@ impl Lowering<'_> {
         if !matches!(expr, ast::Expr::Yield(_) | ast::Expr::YieldFrom(_)) {
             return Ok(StmtKind::Expr(self.expr(expr)?));
         }
-        let Some(scope) = self.scopes.last_mut() else {
+        let Some(scope) = self.scopes.last_mut().filter(|scope| scope.class.is_none()) else {
             let help = "indent it under `def moves(n):`";
             return self.refuse(expr, "`yield` is outside any function", help);
         };
@@ -149,21 +155,6 @@ impl Lowering<'_> {
         }
     }
 
-    fn with(&mut self, with: &ast::StmtWith, out: &mut Vec<Stmt>) -> Run<()> {
-        let (word, help) = (keyword(with, "with"), "write the data as a constant, or use `--set`");
-        let mut unrun = Vec::new();
-        for item in &with.items {
-            let value = self.expr(&item.context_expr)?;
-            let targets =
-                item.optional_vars.iter().map(|it| self.target(it)).collect::<Run<_>>()?;
-            unrun.push(Stmt { span: value.span, kind: StmtKind::Assign { targets, value } });
-        }
-        unrun.extend(self.block(&with.body)?);
-        let refusal = self.unsupported(word, "a rule file cannot use `with`", help, Vec::new());
-        out.push(Stmt::branch(refusal, unrun, Vec::new()));
-        Ok(())
-    }
-
     fn delete(&mut self, targets: &[ast::Expr], out: &mut Vec<Stmt>) -> Run<()> {
         for target in targets {
             match target {
@@ -172,6 +163,11 @@ impl Lowering<'_> {
                 _ => {
                     let kind = StmtKind::Delete(self.target(target)?);
                     out.push(Stmt { span: self.span(target), kind });
+                    if let Some(class) = self.scopes.last_mut().and_then(|it| it.class.as_mut())
+                        && let ast::Expr::Name(name) = target
+                    {
+                        class.assigned.shift_remove(name.id.as_str());
+                    }
                 }
             }
         }
@@ -195,14 +191,18 @@ impl Lowering<'_> {
             ast::Expr::Starred(_) => {
                 self.refuse(target, "a starred target needs company", "write `*rest, = ...`")
             }
+            ast::Expr::Attribute(attribute)
+                if self.sets_stdin
+                    && let Some(var) = self.stdin(attribute) =>
+            {
+                Ok(Target::Var(var))
+            }
             ast::Expr::Attribute(attribute) => {
-                let message = "a rule file cannot assign to an attribute";
-                let help = "keep the value in a variable, a list or a dict";
-                let unrun = vec![self.expr(&attribute.value)?];
-                let object = self.unsupported(target, message, help, unrun);
+                self.globals.insert(FUNCTION_ATTRIBUTES.into());
+                let (span, object) = (self.span(target), self.expr(&attribute.value)?);
                 Ok(Target::Index {
-                    index: Expr { span: object.span, kind: ExprKind::None },
-                    object,
+                    object: Expr::call_builtin(span, "_attributes", vec![object]),
+                    index: Expr { span, kind: ExprKind::Str(self.mangled(&attribute.attr)) },
                 })
             }
             _ => self.refuse(target, "this cannot be assigned to", "write a name"),

@@ -55,8 +55,9 @@ impl Usage {
     pub(super) fn of(body: &[Stmt]) -> Self {
         let mut reader = Reader::default();
         reader.visit_body(body);
-        let Reader { mut usage, open, .. } = reader;
-        let run = usage.sites_from(vec![Site::TopLevel]);
+        let Reader { mut usage, open, mut classes, .. } = reader;
+        classes.push(Site::TopLevel);
+        let run = usage.sites_from(classes);
         usage.may_be_open = open.iter().any(|site| *site != Site::Main);
         usage.top_level_may_be_open = open.iter().any(|site| run.contains(site));
         usage
@@ -114,6 +115,8 @@ struct Reader {
     site: Site,
     /// The sites with code of which Python may leave something open.
     open: FxHashSet<Site>,
+    /// Their bodies run with the top level.
+    classes: Vec<Site>,
     is_in_move: bool,
 }
 
@@ -195,7 +198,9 @@ impl<'a> Visitor<'a> for Reader {
                 return self.visit_as(Site::Function(name), &def.body);
             }
             Stmt::ClassDef(class) => {
+                class.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
                 class.bases().iter().for_each(|base| self.visit_expr(base));
+                self.classes.push(Site::Function(class.name.as_str().into()));
                 return self.visit_as(Site::Function(class.name.as_str().into()), &class.body);
             }
             Stmt::If(branch) if is_main_guard(&branch.test) => {

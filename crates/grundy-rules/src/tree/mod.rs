@@ -1,6 +1,6 @@
 //! The one lowering of a rule file, which the interpreter and the compiler both start from.
 //!
-//! Names are resolved, annotations and docstrings are gone, and `def`, `import`, decorators and
+//! Names are resolved, annotations and docstrings are gone, and `def`, `class`, `import`, decorators and
 //! comprehensions are spelled with the few forms below. Code outside the subset is a call of the
 //! builtin [`REFUSE`], so it is an error only if it runs.
 
@@ -21,6 +21,12 @@ pub(crate) const REFUSE: &str = "_refuse";
 /// The builtin that follows a refusal of code that might have changed any variable, as `exec` can.
 pub(crate) const ANYTHING: &str = "_anything";
 
+/// The builtin that is given the body of a class and its bases.
+pub(crate) const RUN_CLASS: &str = "_run_class";
+
+/// The global that holds the attributes of functions.
+pub(crate) const FUNCTION_ATTRIBUTES: &str = "an attribute of a function";
+
 /// Byte offsets into the rule file. Library code has empty spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -40,26 +46,25 @@ pub struct Program {
     pub(crate) usage: Usage,
     /// Globals that the body leaves unbound, as all that binds them is refused, and those refusals.
     pub(crate) refused: Vec<(u32, VmError)>,
-    pub(crate) members: Vec<Member>,
+    pub(crate) members: Vec<Members>,
+    /// `KeyError` and its heirs.
+    pub(crate) key_errors: Vec<Arc<str>>,
 }
 
-/// A method of a `NamedTuple`, which is kept in a global.
+/// What a `NamedTuple` defines beside its fields, which is kept in a global as a class of its own.
 #[derive(Debug)]
-pub(crate) struct Member {
+pub(crate) struct Members {
     pub(crate) class: Arc<str>,
-    pub(crate) name: Arc<str>,
-    pub(crate) kind: MemberKind,
+    pub(crate) names: Vec<Arc<str>>,
     pub(crate) global: u32,
-    /// The global that holds the class.
+    /// The global that holds the tuple's type.
     pub(crate) owner: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum MemberKind {
-    Method,
-    Property,
-    Static,
-    OfClass,
+impl Members {
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|known| &**known == name)
+    }
 }
 
 #[derive(Debug, Default)]

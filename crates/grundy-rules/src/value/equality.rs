@@ -42,6 +42,9 @@ fn equal_otherwise(a: &Value, b: &Value) -> Run<bool> {
     match (a, b) {
         (Value::Str(a), Value::Str(b)) => meter::bulk(a.len() / 16).map(|()| ***a == ***b),
         _ if a.is_number() && b.is_number() => Ok(float::compare(a, b).is_some_and(|o| o.is_eq())),
+        (Value::Instance(_), _) | (_, Value::Instance(_)) => {
+            Ok(identical(a, b) || a.custom_equal(b)?)
+        }
         _ if a.address().is_none() || a.address() == b.address() => Ok(identical(a, b)),
         _ => meter::descend(|| equal_objects(a, b)),
     }
@@ -82,6 +85,12 @@ fn equal_objects(a: &Value, b: &Value) -> Run<bool> {
             (Some(Other::Compared { .. }), Some(Other::Compared { .. })) => {
                 Err(fault!("a key from `cmp_to_key` cannot be part of a larger key")
                     .help("compare everything in the one function"))
+            }
+            (
+                Some(Other::Partial { function: a, .. }),
+                Some(Other::Partial { function: b, .. }),
+            ) if identical(a, b) => {
+                Err(fault!("a rule file cannot compare bound methods").refused())
             }
             _ => Ok(identical(a, b)),
         },
@@ -178,6 +187,10 @@ fn hash_otherwise(value: &Value) -> Run<i64> {
         Value::Set(set) if set.kind == Kind::FrozenSet => hash_set(&set.read())?,
         Value::List(list) if list.kind == Kind::Bytes => fingerprint(list.read().bytes()) as i64,
         Value::Range(range) => hash(&range.essence()?)?,
+        Value::Instance(instance) => value.custom_hash(instance)?,
+        // An instance's hash may be made from these, and must outlast a snapshot. So it is no address.
+        Value::Class(class) => hash(&class.kind.name.clone().into())?,
+        Value::Function(closure) => closure.code.function.span.start.into(),
         Value::List(_) | Value::Set(_) | Value::Dict(_) | Value::Deque(_) => {
             let help = match value {
                 Value::Set(_) => "write `frozenset(...)`",
@@ -193,7 +206,8 @@ fn hash_otherwise(value: &Value) -> Run<i64> {
             Some(Other::View(..) | Other::Slice(_) | Other::Compared { .. }) => {
                 return Err(fault!("a {} is unhashable", value.kind().name()));
             }
-            _ => value.address().unwrap_or(0) as i64,
+            Some(_) => 0,
+            None => value.address().unwrap_or(0) as i64,
         },
     })
 }

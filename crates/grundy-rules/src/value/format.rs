@@ -36,7 +36,9 @@ fn number(letters: &mut Letters) -> Option<usize> {
 
 /// `format(value, spec)`
 pub(crate) fn format(value: &Value, text: &str) -> Run<String> {
-    if text.is_empty() {
+    if let Some(shown) = value.special("__format__", &[text.into()])? {
+        return Ok(shown.text()?.to_string());
+    } else if text.is_empty() {
         return value.str();
     }
     let spec = Spec::parse(text).ok_or_else(|| fault!("`{text}` is not a format spec"))?;
@@ -267,6 +269,11 @@ fn percent_field(spec: Spec, value: &Value) -> Run<String> {
         (Some('s'), _) | (Some('c'), Value::Str(_)) => spec.text(&value.str()?, '>'),
         (Some('r'), _) => spec.text(&value.repr()?, '>'),
         (Some('a'), _) => spec.text(&value.ascii()?, '>'),
+        (Some('d' | 'i' | 'u'), _)
+            if let Some(int) = value.converted("__int__", Value::is_int)? =>
+        {
+            spec.int(&int)
+        }
         (Some('d' | 'i' | 'u'), Value::Float(real)) => spec.int(&float::to_int(*real)?),
         (Some('d' | 'i' | 'u' | 'o' | 'x' | 'X' | 'c'), _) => spec.int(&value.integer()?),
         (Some('e' | 'E' | 'f' | 'F' | 'g' | 'G'), _) => spec.float(value.real()?),

@@ -21,7 +21,7 @@ kinds! {
     Counter "collections.Counter", DefaultDict "collections.defaultdict",
     OrderedDict "collections.OrderedDict", Deque "collections.deque", Range "range", Slice "slice",
     Keys "dict_keys", Values "dict_values", Items "dict_items", Function "function",
-    Iterator "iterator", Module "module", Type "type", Object "object"
+    Iterator "iterator", Module "module", Type "type", Object "object", Instance "instance"
 }
 
 impl Kind {
@@ -53,6 +53,10 @@ impl Kind {
 }
 
 impl Value {
+    pub(crate) fn is_callable(&self) -> bool {
+        matches!(self.kind(), Kind::Function | Kind::Type) || self.defines("__call__")
+    }
+
     #[inline]
     pub(crate) fn kind(&self) -> Kind {
         match self {
@@ -76,6 +80,8 @@ impl Value {
             Value::Builtin(_) | Value::Function(_) => Kind::Function,
             Value::Iter(_) => Kind::Iterator,
             Value::Cell(_) => Kind::Object,
+            Value::Class(_) => Kind::Type,
+            Value::Instance(_) => Kind::Instance,
             Value::Other(other) => match **other {
                 Other::View(View::Keys, _) => Kind::Keys,
                 Other::View(View::Values, _) => Kind::Values,
@@ -84,7 +90,11 @@ impl Value {
                 Other::Module(_) => Kind::Module,
                 Other::Cached(_) | Other::Partial { .. } | Other::Wrapper { .. } => Kind::Function,
                 Other::Hint(_) | Other::Union(_) | Other::TupleType { .. } => Kind::Type,
-                Other::Compared { .. } | Other::Caught(_) | Other::Sentinel => Kind::Object,
+                Other::Compared { .. }
+                | Other::Caught(..)
+                | Other::Attributes(_)
+                | Other::Sentinel => Kind::Object,
+                Other::Super(..) => Kind::Instance,
             },
         }
     }

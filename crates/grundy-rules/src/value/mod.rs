@@ -4,6 +4,7 @@
 //! operation whose cost grows with its operands counts steps on the meter, so the budget can stop
 //! it.
 
+mod classes;
 pub(crate) mod equality;
 pub(crate) mod float;
 pub(crate) mod format;
@@ -24,10 +25,12 @@ use grundy_core::saturate;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
+pub(crate) use self::classes::{Attributes, Class, Identity, Instance, Lineage, META};
 pub(crate) use self::items::Items;
 pub(crate) use self::kind::Kind;
 pub(crate) use self::objects::{
     Cache, Closure, Deque, Dict, Flavour, Guarded, List, Other, Owner, Queue, Set, Tuple, Variable,
+    has_clashed,
 };
 pub(crate) use self::range::{Range, Stride};
 pub(crate) use self::repr::is_printable;
@@ -62,6 +65,8 @@ pub(crate) enum Value {
     Iter(Rc<Iter>),
     /// A variable that functions share.
     Cell(Rc<Variable>),
+    Class(Rc<Class>),
+    Instance(Rc<Instance>),
     Other(Rc<Other>),
 }
 
@@ -105,6 +110,13 @@ impl Value {
         self.is_int() || matches!(self, Value::Float(_))
     }
 
+    /// `bool(self)`
+    #[inline]
+    pub(crate) fn truth(&self) -> Run<bool> {
+        if self.is_custom() { self.custom_truth() } else { Ok(self.is_true()) }
+    }
+
+    /// As [`Value::truth`], for a value that is no instance.
     #[inline]
     pub(crate) fn is_true(&self) -> bool {
         match self {
@@ -155,13 +167,18 @@ impl Value {
     pub(crate) fn big(&self) -> Run<Cow<'_, BigInt>> {
         match self {
             Value::Big(big) => Ok(Cow::Borrowed(big)),
+            Value::Instance(_) => Ok(Cow::Owned(self.custom_index()?.big()?.into_owned())),
             _ => Ok(Cow::Owned(self.clamped()?.into())),
         }
     }
 
     /// An int, with a bool as the int that it equals.
     pub(crate) fn integer(&self) -> Run<Value> {
-        if let Value::Big(_) = self { Ok(self.clone()) } else { self.clamped().map(Value::Int) }
+        match self {
+            Value::Big(_) => Ok(self.clone()),
+            Value::Instance(_) => self.custom_index(),
+            _ => self.clamped().map(Value::Int),
+        }
     }
 
     /// An int, or the nearest one that fits: right for counts, indexes and bounds.
@@ -170,6 +187,7 @@ impl Value {
         match (self.small(), self) {
             (Some(value), _) => Ok(value),
             (_, Value::Big(big)) => Ok(if big.is_negative() { -i64::MAX } else { i64::MAX }),
+            (_, Value::Instance(_)) => self.custom_index()?.clamped(),
             _ => Err(self.is_not("an int")),
         }
     }
@@ -183,12 +201,21 @@ impl Value {
         match self {
             Value::Float(value) => Ok(*value),
             Value::Big(big) => float::scale_exactly(big, 0),
+            Value::Instance(_) => {
+                match self.converted("__float__", |it| it.kind() == Kind::Float)? {
+                    Some(real) => real.real(),
+                    None => self.custom_index()?.real(),
+                }
+            }
             _ => self.small().map(|value| value as f64).ok_or_else(|| self.is_not("a number")),
         }
     }
 
     pub(crate) fn text(&self) -> Run<&Text> {
-        if let Value::Str(text) = self { Ok(text) } else { Err(self.is_not("a string")) }
+        match self.plain().unwrap_or(self) {
+            Value::Str(text) => Ok(text),
+            _ => Err(self.is_not("a string")),
+        }
     }
 
     #[cold]
@@ -239,6 +266,8 @@ impl Value {
             Value::Function(object) => Rc::as_ptr(object).addr(),
             Value::Iter(object) => Rc::as_ptr(object).addr(),
             Value::Cell(object) => Rc::as_ptr(object).addr(),
+            Value::Class(object) => Rc::as_ptr(object).addr(),
+            Value::Instance(object) => Rc::as_ptr(object).addr(),
             Value::Other(object) => Rc::as_ptr(object).addr(),
             _ => return None,
         })

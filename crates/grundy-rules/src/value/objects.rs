@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Items, Kind, Table, Value};
+use super::{Class, Items, Kind, Table, Value};
 use crate::error::{Cause, Run, VmError, deep, fault};
 use crate::snapshot::{Shape, View};
 use crate::vm::Code;
@@ -26,7 +26,8 @@ pub(crate) type Owner = Option<Rc<Arc<str>>>;
 
 /// Contents that can change, unless they belong to a module whose top level has run.
 ///
-/// No borrow of the contents is held while the rule file's code runs.
+/// No borrow of the contents is held while the rule file's code runs, but for special methods such as
+/// `__hash__`. If one of those comes back to the same contents, it is refused.
 pub(crate) struct Guarded<K, T: Default> {
     pub(crate) kind: K,
     pub(crate) owner: Owner,
@@ -47,15 +48,20 @@ impl<K, T: Default> Guarded<K, T> {
         self.contents.borrow_mut()
     }
 
+    /// As `bypass`, where a special method may be running.
+    pub(crate) fn try_bypass(&self) -> Run<RefMut<'_, T>> {
+        self.contents.try_borrow_mut().map_err(|_| VmError::clash())
+    }
+
     #[inline]
     pub(crate) fn read(&self) -> Ref<'_, T> {
-        self.contents.borrow()
+        self.contents.try_borrow().unwrap_or_else(|_| clash())
     }
 
     #[inline]
     pub(crate) fn write(&self) -> Run<RefMut<'_, T>> {
         match &self.owner {
-            None => Ok(self.contents.borrow_mut()),
+            None => self.contents.try_borrow_mut().map_err(|_| VmError::clash()),
             Some(name) => Err(VmError::frozen(name)),
         }
     }
@@ -67,7 +73,28 @@ impl<K, T: Default> Drop for Guarded<K, T> {
     }
 }
 
+thread_local! {
+    static HAS_CLASHED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Empty contents to read in place of those that are being changed. The result will be thrown away.
+#[cold]
+fn clash<'a, T: Default + 'a>() -> Ref<'a, T> {
+    HAS_CLASHED.set(true);
+    Box::leak(Box::<RefCell<T>>::default()).borrow()
+}
+
+/// Whether contents were read in the middle of a change, since this was last asked.
+pub(crate) fn has_clashed() -> bool {
+    HAS_CLASHED.take()
+}
+
 impl VmError {
+    #[cold]
+    pub(crate) fn clash() -> Self {
+        fault!("a special method uses a container that its caller is using").refused()
+    }
+
     #[cold]
     pub(crate) fn frozen(name: &str) -> Self {
         fault!("`{name}` and what it holds cannot change once the top level has run")
@@ -170,8 +197,12 @@ pub(crate) enum Other {
     /// A type that cannot be called, by its full name: `typing.Any`, `NoneType`.
     Hint(Arc<str>),
     Union(Vec<Value>),
-    /// What `except` has caught.
-    Caught(VmError),
+    /// What `except` has caught, and what the `raise` was given, if that is known.
+    Caught(VmError, Value),
+    /// An object's attributes, as a mapping from their names. Assignment to one goes through it.
+    Attributes(Value),
+    /// `super(class, object)`
+    Super(Rc<Class>, Value),
     Sentinel,
 }
 
@@ -195,7 +226,9 @@ impl Drop for Other {
             Other::Module(_)
             | Other::View(..)
             | Other::Hint(_)
-            | Other::Caught(_)
+            | Other::Caught(..)
+            | Other::Attributes(_)
+            | Other::Super(..)
             | Other::Sentinel => {}
         });
     }

@@ -70,6 +70,7 @@ impl Range {
         let item = match item {
             Value::Float(real) if real.fract() == 0.0 => float::to_int(*real)?,
             _ if item.is_int() => item.integer()?,
+            Value::Instance(_) => return Err(item.is_not("an int").refused()),
             _ => return Ok(None),
         };
         let (index, rest) = int::divmod(&int::sub(&item, &self.start)?, &self.step)?;

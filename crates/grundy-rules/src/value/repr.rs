@@ -16,7 +16,11 @@ impl Value {
     pub(crate) fn str(&self) -> Run<String> {
         match self {
             Value::Str(text) => meter::afford::<u8>(text.len()).map(|()| text.to_string()),
-            _ => self.repr(),
+            _ if let Some(text) = self.special("__str__", &[])? => Ok(text.text()?.to_string()),
+            _ => match self.other() {
+                Some(Other::Caught(_, given)) if !given.is_unset() => given.str(),
+                _ => self.repr(),
+            },
         }
     }
 
@@ -38,8 +42,13 @@ impl Value {
     pub(crate) fn describe(&self) -> String {
         match self.kind() {
             Kind::Iterator => "an iterator".into(),
-            _ if matches!(self.other(), Some(Other::Caught(_))) => "an exception".into(),
-            Kind::None | Kind::Function | Kind::Type | Kind::Module | Kind::Object => self.brief(),
+            _ if matches!(self.other(), Some(Other::Caught(..))) => "an exception".into(),
+            Kind::None
+            | Kind::Function
+            | Kind::Type
+            | Kind::Module
+            | Kind::Object
+            | Kind::Instance => self.brief(),
             kind => format!("the {} {}", kind.name(), self.brief()),
         }
     }
@@ -97,7 +106,22 @@ impl Writer {
     }
 
     fn contents(&mut self, value: &Value) -> Run<()> {
+        // A message runs none of the rule file's code.
+        let is_exact = self.enough == usize::MAX;
         match value {
+            _ if is_exact && let Some(text) = value.special("__repr__", &[])? => {
+                self.put(text.text()?)
+            }
+            Value::Tuple(tuple)
+                if is_exact && tuple.shape.as_ref().is_some_and(|it| it.has_own_text) =>
+            {
+                Err(fault!("a rule file cannot use a named tuple's own `__str__` or `__repr__`")
+                    .refused())
+            }
+            Value::Instance(instance) => {
+                self.put(&format!("<{} object>", instance.kind.class.name()))
+            }
+            Value::Class(class) => self.put(&format!("<class '{}'>", class.kind.name)),
             Value::Unset | Value::None => self.put("None"),
             Value::Bool(bit) => self.put(if *bit { "True" } else { "False" }),
             Value::Int(_) | Value::Big(_) => {
@@ -168,7 +192,7 @@ impl Writer {
                 Some(Other::Slice(bounds)) => self.all(["slice(", ")"], bounds.iter().cloned()),
                 Some(Other::Module(name)) => self.put(&format!("<module '{name}'>")),
                 // The interpreter's messages are not CPython's.
-                Some(Other::Caught(_)) => {
+                Some(Other::Caught(..)) => {
                     Err(fault!("a rule file cannot use the text of an exception").refused())
                 }
                 Some(Other::Hint(name)) => self.put(&format!("<class '{name}'>")),

@@ -1,38 +1,65 @@
 //! `object.name`
 
 use super::Vm;
-use super::code::{Code, Site};
+use super::code::Site;
+use super::instances::is_method;
 use crate::error::{Run, fault};
 use crate::snapshot::Shape;
-use crate::tree::{Member, MemberKind};
 use crate::value::{Kind, Other, Value};
 use crate::{builtins, names};
 
 impl Vm {
-    pub(super) fn attribute(&mut self, object: &Value, site: &Site, code: &Code) -> Run<Value> {
-        let (shape, is_instance) = match (object, object.other()) {
-            (Value::Tuple(tuple), _) => (tuple.shape.as_ref(), true),
-            (_, Some(Other::TupleType { shape, .. })) => (Some(shape), false),
-            _ => (None, false),
-        };
-        let member = shape.zip(self.program.as_ref()).and_then(|(shape, program)| {
-            program.members.iter().rfind(|it| it.class == shape.name && it.name == site.attribute)
-        });
-        let Some(&Member { kind, global, owner, .. }) = member else { return site.read(object) };
-        let function = self.global(global as usize, code)?;
-        Ok(match (kind, is_instance) {
-            (MemberKind::Method, true) => Other::partial(function, vec![object.clone()]),
-            (MemberKind::Property, true) => self.call(&function, std::slice::from_ref(object))?,
-            (MemberKind::Property, false) => site.read(object)?,
-            (MemberKind::OfClass, _) => {
-                Other::partial(function, vec![self.global(owner as usize, code)?])
+    pub(super) fn attribute_at(&mut self, object: &Value, site: &Site) -> Run<Value> {
+        match object.other() {
+            Some(Other::Module(_)) => site.read(object),
+            _ => self.attribute(object, &site.attribute),
+        }
+    }
+
+    pub(crate) fn attribute(&mut self, object: &Value, name: &str) -> Run<Value> {
+        match (object, object.other()) {
+            (Value::Instance(instance), _) => self.instance_attribute(object, instance, name),
+            (Value::Class(class), _) => self.class_attribute(class, name),
+            (_, Some(Other::Super(class, object))) => self.inherited(class, object, name),
+            (_, Some(Other::Caught(_, raised @ Value::Instance(_))))
+                if raised.defines("__exception__") =>
+            {
+                self.attribute(raised, name)
             }
-            _ => function,
-        })
+            _ if object.takes_attributes() => self.function_attribute(object, name),
+            _ => self.tuple_member(object, name)?.map_or_else(|| object.attribute(name), Ok),
+        }
+    }
+
+    /// What the class of a named tuple defines, read from the tuple or from its type.
+    pub(super) fn tuple_member(&mut self, object: &Value, name: &str) -> Run<Option<Value>> {
+        let (shape, instance) = match (object, object.other()) {
+            (Value::Tuple(tuple), _) => (tuple.shape.as_ref(), Some(object)),
+            (_, Some(Other::TupleType { shape, .. })) => (Some(shape), None),
+            _ => return Ok(None),
+        };
+        let members = shape.zip(self.realm.program.as_ref()).and_then(|(shape, program)| {
+            program.members.iter().find(|it| it.class == shape.name && it.has(name))
+        });
+        let Some(members) = members else { return Ok(None) };
+        let [class, owner] =
+            [members.global, members.owner].map(|it| self.realm.global(it as usize, None));
+        let Value::Class(class) = class? else { return Ok(None) };
+        class.find(name).map(|found| self.bind(found, instance, &owner?)).transpose()
     }
 }
 
 impl Site {
+    pub(super) fn library_member(&self) -> Run<Value> {
+        if self.member.get().is_none() {
+            let name = &self.attribute;
+            let value = builtins::resolve(name)
+                .ok_or_else(|| fault!("a rule file cannot use `{name}`").refused())?;
+            _ = self.member.set((name.clone(), value));
+        }
+        Ok(self.member.get().map(|(_, value)| value.clone()).unwrap_or_default())
+    }
+
     fn read(&self, object: &Value) -> Run<Value> {
         let Some(Other::Module(module)) = object.other() else {
             return object.attribute(&self.attribute);
@@ -49,7 +76,18 @@ impl Site {
 }
 
 impl Value {
-    pub(crate) fn attribute(&self, name: &str) -> Run<Value> {
+    /// The function that an instance's method is, if it takes the instance first.
+    pub(super) fn method(&self, name: &str) -> Option<Value> {
+        let Value::Instance(instance) = self else { return None };
+        instance
+            .kind
+            .class
+            .find(name)
+            .filter(|it| is_method(it) && !instance.read().contains_key(name))
+    }
+
+    /// An attribute of a value that is no instance.
+    pub(super) fn attribute(&self, name: &str) -> Run<Value> {
         if let Some(Other::Module(module)) = self.other() {
             return member(module, name);
         }
@@ -105,13 +143,23 @@ impl Value {
             ),
             (_, Some(Other::TupleType { shape, .. }), "_fields") => Some(fields(shape)),
             (_, Some(Other::TupleType { .. }), "_make") => bound("collections._make"),
+            (_, Some(Other::Hint(stream)), "write" | "flush") if stream.starts_with("sys.") => {
+                builtins::resolve(&format!("sys._{name}"))
+            }
+            (Value::Float(_), _, "real") => Some(self.clone()),
+            (Value::Float(_), _, "imag") => Some(Value::Float(0.0)),
             (Value::Deque(deque), _, "maxlen") => Some(deque.kind.map_or(Value::None, Value::from)),
             (_, Some(Other::Cached(_)), "cache_clear") => bound("functools._cache_clear"),
             (_, Some(Other::Cached(_)), "cache_info") => bound("functools._cache_info"),
             (_, Some(Other::Cached(cache)), "__wrapped__") => Some(cache.function.clone()),
             (_, Some(Other::Wrapper { original, .. }), "__wrapped__") => Some(original.clone()),
             (Value::Function(closure), _, "__name__") => {
-                Some(closure.code.function.name.clone().into())
+                closure.code.function.name.rsplit('.').next().map(Value::from)
+            }
+            (_, Some(Other::Wrapper { original: inner, .. }), "__name__") => inner.field(name),
+            (_, Some(Other::Cached(cache)), "__name__") => cache.function.field(name),
+            (_, Some(Other::TupleType { shape, .. }), "__name__") => {
+                Some(shape.name.clone().into())
             }
             (Value::Function(closure), ..) => {
                 builtins::resolve(&format!("{}.{name}", closure.builtin.as_ref()?))

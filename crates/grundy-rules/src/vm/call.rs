@@ -7,7 +7,7 @@ use super::code::Code;
 use super::frames::Frame;
 use super::{Cursor, Vm};
 use crate::builtins::{self, Args};
-use crate::error::{Cause, Run, fault};
+use crate::error::{Cause, Run, VmError, fault};
 use crate::meter;
 use crate::tree::ParamKind;
 use crate::value::{Cache, Closure, Flavour, Guarded, Other, Table, Value, Variable};
@@ -54,6 +54,14 @@ impl Vm {
                 Ok(start(frame, closure.captured.iter()))
             }
             Value::Builtin(builtin) => builtin.call(self, args).map(Entered::Done),
+            Value::Class(class) => {
+                meter::descend(|| self.instantiate(class, args)).map(Entered::Done)
+            }
+            Value::Instance(instance) if let Some(call) = instance.kind.class.find("__call__") => {
+                let call =
+                    self.bind(call, Some(callee), &Value::Class(instance.kind.class.clone()))?;
+                meter::descend(|| self.enter(&call, args))
+            }
             Value::Other(other) => meter::descend(|| self.enter_other(callee, other, args)),
             _ => Err(fault!("{} cannot be called", callee.describe())
                 .help("check that no variable has taken a function's name")),
@@ -84,7 +92,7 @@ impl Vm {
 
     fn enter_cached(&mut self, cached: &Rc<Other>, cache: &Cache, args: Args) -> Run<Entered> {
         let key = if cache.typed { Cache::typed_key(args) } else { Cache::key(args) };
-        if let Some(known) = cache.results.borrow().get(&key)? {
+        if let Some(known) = cache.results.try_borrow().map_err(|_| VmError::clash())?.get(&key)? {
             cache.hits.update(|hits| hits + 1);
             return Ok(Entered::Done(known.copy()));
         }
@@ -152,6 +160,7 @@ impl Cache {
     fn typed_key(args: Args) -> Value {
         let kinds = args.iter().chain(args.named).map(|value| match value {
             Value::Tuple(tuple) if let Some(shape) = &tuple.shape => shape.name.clone().into(),
+            Value::Instance(instance) => Value::Class(instance.kind.class.clone()),
             _ => Value::from(value.kind() as usize),
         });
         let mark = Other::Hint(Self::KEYWORDS.into()).into();
@@ -165,7 +174,7 @@ impl Cache {
                 .help("return a tuple or a list, or remove the cache")
                 .because(Cause::Unsound));
         }
-        self.results.borrow_mut().insert(key, result.copy())
+        self.results.try_borrow_mut().map_err(|_| VmError::clash())?.insert(key, result.copy())
     }
 }
 

@@ -66,6 +66,8 @@ pub(crate) enum Op {
     LoadCell { to: Reg, cell: Reg },
     StoreCell { cell: Reg, from: Operand },
     LoadGlobal { to: Reg, global: u32 },
+    // The member of the library that is the site's attribute.
+    LoadMember { to: Reg, site: u32 },
     StoreGlobal { global: u32, from: Operand },
     Unary { op: UnaryOp, to: Reg, a: Operand },
     Binary { op: BinaryOp, in_place: bool, to: Reg, a: Operand, b: Operand },

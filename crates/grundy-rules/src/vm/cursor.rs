@@ -191,6 +191,7 @@ impl Cursor {
                 version: deque.read().version,
             },
             Value::Dict(dict) => over_dict(dict, View::Keys),
+            _ if let Some(iterator) = iterable.custom_iter()? => Self::over(&iterator.stepped()?)?,
             _ => match iterable.other() {
                 Some(Other::View(view, dict)) => over_dict(dict, *view),
                 _ if iterable.is_int() => {
@@ -207,6 +208,11 @@ impl Cursor {
     pub(crate) fn backward(iterable: &Value) -> Run<Self> {
         if let Value::Range(_) | Value::Str(_) = iterable {
             return Self::over(&iterable.slice(&[Value::None, Value::None, Value::Int(-1)])?);
+        }
+        if let Some(items) = iterable.special("__reversed__", &[])? {
+            return Self::over(&items);
+        } else if iterable.defines("__getitem__") {
+            return Self::over(&iterable.generator("builtins._backward")?);
         }
         let mut cursor = Self::over(iterable)?;
         match &mut cursor {
@@ -286,7 +292,7 @@ impl Cursor {
             }
             Cursor::Filter { test, source } => loop {
                 let Some(item) = source.next(vm)? else { break None };
-                if vm.keyed(test.as_ref(), &item)?.is_true() {
+                if vm.keyed(test.as_ref(), &item)?.truth()? {
                     break Some(item);
                 }
             },

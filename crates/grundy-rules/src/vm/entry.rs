@@ -33,7 +33,7 @@ pub(crate) fn run_top_level(
     accelerator: Option<&Accelerator>,
 ) -> Run<(Finished, TopLevel)> {
     meter::within(Some(budget), || {
-        let mut vm = Vm::new(program);
+        let vm = Vm::new(program);
         let Some(accelerator) = accelerator else {
             return Ok((vm.finish_top_level(&program.body)?, TopLevel::Interpreted));
         };
@@ -46,7 +46,7 @@ pub(crate) fn run_top_level(
         };
         let mut thaw = Thaw::default();
         thaw.afford(snapshot.globals.iter().flatten(), &snapshot.objects)?;
-        for (global, datum) in vm.globals.iter_mut().zip(&snapshot.globals) {
+        for (global, datum) in vm.realm.globals.borrow_mut().iter_mut().zip(&snapshot.globals) {
             *global = datum
                 .as_ref()
                 .map_or(Value::Unset, |datum| thaw.value(datum, &snapshot.objects, &None));
@@ -65,8 +65,8 @@ pub(crate) fn rerun_top_level(
 ) -> Run<Finished> {
     meter::within(Some(budget), || {
         meter::refuel(steps);
-        let mut vm = Vm::new(program);
-        vm.is_mute = true;
+        let vm = Vm::new(program);
+        vm.realm.is_mute.set(true);
         vm.finish_top_level(&program.body)
     })
 }
@@ -74,9 +74,9 @@ pub(crate) fn rerun_top_level(
 /// The top level's outcome, if it is quick. If not, nothing is printed.
 fn trial(program: &Arc<Program>) -> Option<Run<Finished>> {
     let mut vm = Vm::new(program);
-    vm.held_output = Some(String::new());
+    vm.realm.held_output.replace(Some(String::new()));
     let outcome = meter::attempt(TRIAL_STEPS, || vm.run_statements(&program.body))?;
-    let output = vm.held_output.take().unwrap_or_default();
+    let output = vm.realm.held_output.take().unwrap_or_default();
     vm.print(&output);
     Some(outcome.and_then(|()| vm.finish_top_level(&[])))
 }
@@ -93,7 +93,8 @@ impl Vm {
                 Err(error) if *error.cause() == Cause::Refused => error,
                 Err(error) => return Err(error),
             };
-            let (program, broken_off) = (self.program()?.clone(), take(&mut self.broken_off));
+            let (program, broken_off) =
+                (self.realm.program()?.clone(), self.realm.broken_off.take());
             let changed = changed_globals(stmt, &skipped, &broken_off, &program, &self.snapshot()?);
             for global in changed.ok_or_else(|| refusal.clone())? {
                 let (name, line) = (&program.globals[global as usize], program.line(stmt.span));
@@ -101,8 +102,8 @@ impl Vm {
                 let first = refusal
                     .clone()
                     .edit(|fault| fault.notes.retain(|it| !it.starts_with("reached")));
-                self.globals[global as usize] = Value::Unset;
-                Arc::make_mut(&mut self.lost).insert(global, first.note(note));
+                self.realm.globals.borrow_mut()[global as usize] = Value::Unset;
+                Arc::make_mut(&mut self.realm.lost.borrow_mut()).insert(global, first.note(note));
             }
             skipped.push(stmt);
         }
@@ -111,14 +112,19 @@ impl Vm {
 
     fn snapshot(&self) -> Run<Snapshot> {
         let mut freeze = Freeze::default();
-        let globals =
-            self.globals.iter().map(|value| freeze.variable(value)).collect::<Run<_>>()?;
+        let globals = self
+            .realm
+            .globals
+            .borrow()
+            .iter()
+            .map(|value| freeze.variable(value))
+            .collect::<Run<_>>()?;
         Ok(Snapshot { globals, objects: freeze.objects })
     }
 
     fn finish_top_level(mut self, rest: &[Stmt]) -> Run<Finished> {
         self.run_statements(rest)?;
-        Ok(Finished { snapshot: self.snapshot()?, lost: self.lost.clone() })
+        Ok(Finished { snapshot: self.snapshot()?, lost: self.realm.lost.take() })
     }
 }
 

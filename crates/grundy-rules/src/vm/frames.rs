@@ -115,13 +115,16 @@ impl Vm {
     #[cold]
     fn unwind(&mut self, mut error: VmError, frame: &mut Frame, base: usize) -> Run<()> {
         loop {
-            if let Some(program) = &self.program {
+            if let Some(program) = &self.realm.program {
                 error = pass_through(error, program, frame.span());
             }
             let op = frame.next.saturating_sub(1) as Label;
             match (frame.code.guards.iter().find(|guard| guard.ops.contains(&op)), error.cause()) {
-                (Some(guard), Cause::Raised(_)) => {
-                    frame.registers[guard.caught as usize].put(Other::Caught(error).into());
+                (Some(guard), Cause::Raised(name)) => {
+                    let (last, given) = self.realm.raised.borrow().clone();
+                    let given =
+                        if std::sync::Arc::ptr_eq(name, &last) { given } else { Value::Unset };
+                    frame.registers[guard.caught as usize].put(Other::Caught(error, given).into());
                     frame.next = guard.handler as usize;
                     return Ok(());
                 }
@@ -130,8 +133,8 @@ impl Vm {
                 }
                 _ => {}
             }
-            if self.frozen.is_none() && *error.cause() == Cause::Refused {
-                self.broken_off.push(frame.code.function.name.clone());
+            if self.realm.frozen.is_none() && *error.cause() == Cause::Refused {
+                self.realm.broken_off.borrow_mut().push(frame.code.function.name.clone());
             }
             if !self.pop(frame, base) {
                 // Generators and builtins each make something else of this exception.

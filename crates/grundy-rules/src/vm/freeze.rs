@@ -1,17 +1,37 @@
 //! Values to a snapshot's plain data.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use crate::error::Run;
+use crate::error::{Run, fault};
 use crate::meter;
 use crate::snapshot::{Datum, Object};
-use crate::value::{Cache, Flavour, Items, Kind, List, Other, Table, Value};
+use crate::value::{Attributes, Cache, Flavour, Items, Kind, List, Other, Table, Value};
 
 /// The values must outlive it, as it knows them by address.
 #[derive(Default)]
 pub(super) struct Freeze {
     pub(super) objects: Vec<Object>,
     numbers: FxHashMap<Option<usize>, usize>,
+    /// For a copy: the functions, classes and members of enums, which it shares with the original.
+    pub(super) shared: Option<FxHashMap<usize, Value>>,
+}
+
+impl Value {
+    /// Whether `copy` and `deepcopy` give it back as it is.
+    pub(crate) fn is_own_copy(&self) -> Run<bool> {
+        const HOOKS: [&str; 5] =
+            ["__deepcopy__", "__getstate__", "__setstate__", "__reduce__", "__new__"];
+        match self {
+            Value::Instance(_) if self.defines("__constant__") => Ok(true),
+            Value::Instance(_) if let Some(hook) = HOOKS.iter().find(|it| self.defines(it)) => {
+                Err(fault!("a rule file cannot copy an object that has `{hook}`").refused())
+            }
+            _ => Ok(matches!(self, Value::Function(_) | Value::Class(_))
+                || matches!(self.other(), Some(Other::Cached(_) | Other::Wrapper { .. }))),
+        }
+    }
 }
 
 impl Freeze {
@@ -26,6 +46,9 @@ impl Freeze {
             (Value::Builtin(builtin), _) => Datum::Builtin(builtin.name.clone()),
             (Value::Function(closure), _) if let Some(name) = &closure.builtin => {
                 Datum::Builtin(name.clone())
+            }
+            (Value::Class(class), _) if class.is_of_library() => {
+                Datum::Builtin(class.kind.name.clone())
             }
             (Value::Range(range), _) if let Some([start, stop, step]) = range.small() => {
                 Datum::Range { start, stop, step }
@@ -47,7 +70,10 @@ impl Freeze {
         let number = self.objects.len();
         self.numbers.insert(value.address(), number);
         meter::push(&mut self.objects, Object::Sentinel)?;
-        self.objects[number] = meter::descend(|| self.object(value))?;
+        match &mut self.shared {
+            Some(shared) if value.is_own_copy()? => drop(shared.insert(number, value.clone())),
+            _ => self.objects[number] = meter::descend(|| self.object(value))?,
+        }
         Ok(number)
     }
 
@@ -69,9 +95,14 @@ impl Freeze {
             .collect()
     }
 
+    fn attributes(&mut self, attributes: &Attributes) -> Run<Vec<(Arc<str>, Datum)>> {
+        Ok(attributes.keys().cloned().zip(self.all(attributes.values())?).collect())
+    }
+
     fn list(&mut self, list: &List) -> Run<Object> {
         let is_long = list.read().len() >= Items::LONG;
-        let packed = if is_long || list.kind != Kind::List { list.bypass().share()? } else { None };
+        let packed =
+            if is_long || list.kind != Kind::List { list.try_bypass()?.share()? } else { None };
         Ok(match packed {
             Some(items) if list.kind == Kind::List => Object::Packed(items),
             Some(items) => Object::Bytes { mutable: list.kind == Kind::ByteArray, items },
@@ -113,6 +144,19 @@ impl Freeze {
                     .map(|cell| self.number(&Value::Cell(cell.clone())))
                     .collect::<Run<_>>()?,
             },
+            Value::Class(class) => Object::Class {
+                name: class.kind.name.clone(),
+                ancestors: (class.kind.ancestors.iter())
+                    .map(|it| self.datum(&Value::Class(it.clone())))
+                    .collect::<Run<_>>()?,
+                attributes: self.attributes(&class.read())?,
+            },
+            Value::Instance(instance) => Object::Instance {
+                class: self.datum(&Value::Class(instance.kind.class.clone()))?,
+                attributes: self.attributes(&instance.read())?,
+                plain: value.plain().map(|it| self.datum(it)).transpose()?,
+                hash: instance.kind.hash.get(),
+            },
             Value::Cell(cell) => Object::Cell(self.variable(&cell.read())?),
             Value::Other(other) => self.other(other)?,
             _ => Object::Iterator,
@@ -145,9 +189,12 @@ impl Freeze {
                 Object::TupleType { shape: shape.clone(), defaults: self.all(defaults)? }
             }
             Other::Union(types) => Object::Union(self.all(types)?),
-            Other::Module(_) | Other::Hint(_) | Other::Caught(_) | Other::Sentinel => {
-                Object::Sentinel
-            }
+            Other::Module(_)
+            | Other::Hint(_)
+            | Other::Caught(..)
+            | Other::Attributes(_)
+            | Other::Super(..)
+            | Other::Sentinel => Object::Sentinel,
         })
     }
 

@@ -10,7 +10,13 @@ impl Vm {
     pub(crate) fn unary(&mut self, op: UnaryOp, a: &Value) -> Run<Value> {
         let from_zero = if op == UnaryOp::Neg { BinaryOp::Sub } else { BinaryOp::Add };
         match (op, a) {
-            (UnaryOp::Not, _) => Ok(Value::Bool(!a.is_true())),
+            (UnaryOp::Not, _) => Ok(Value::Bool(!a.truth()?)),
+            _ if let Some(result) =
+                self.special(a, ["", "__neg__", "__pos__", "__invert__"][op as usize], &[])? =>
+            {
+                Ok(result)
+            }
+            _ if let Some(plain) = a.plain() => self.unary(op, plain),
             (UnaryOp::Invert, _) => int::sub(&Value::Int(-1), &a.integer()?),
             (UnaryOp::Neg, Value::Float(real)) => Ok(Value::Float(-real)),
             (UnaryOp::Pos, Value::Float(_)) => Ok(a.clone()),
@@ -29,6 +35,12 @@ impl Vm {
         match (op, a, b) {
             _ if a.is_int() && b.is_int() => int::binary(op, a, b),
             _ if a.is_number() && b.is_number() => float::binary(op, a.real()?, b.real()?),
+            (Mod, Value::Str(template), _) => Ok(format::percent(template, b)?.into()),
+            _ if (may_have_methods(a) || may_have_methods(b))
+                && let Some(result) = self.custom_binary(op, a, b)? =>
+            {
+                Ok(result)
+            }
             (Add, Value::Tuple(a), Value::Tuple(b)) => {
                 meter::afford::<Value>(a.len() + b.len())?;
                 Ok(Value::tuple(a.iter().chain(b.iter()).map(Value::copy)))
@@ -48,7 +60,6 @@ impl Vm {
             (Mul, items, times) | (Mul, times, items) if times.is_int() => {
                 self.repeat(items, times.count()?)?.ok_or_else(|| mismatch(op, a, b))
             }
-            (Mod, Value::Str(template), _) => Ok(format::percent(template, b)?.into()),
             (Or | And | Sub | Xor, Value::Set(x), Value::Set(y)) => {
                 Ok(Value::set(x.kind, builtins::combine_sets(op, &x.read(), &y.read())?))
             }
@@ -95,6 +106,11 @@ impl Vm {
     pub(crate) fn update(&mut self, op: BinaryOp, a: &Value, b: &Value) -> Run<Value> {
         use BinaryOp::{Add, And, Mul, Or, Sub, Xor};
         match (op, a, b) {
+            _ if a.is_custom()
+                && let Some(result) = self.custom_update(op, a, b)? =>
+            {
+                return Ok(result);
+            }
             (Add, Value::List(list), _) if list.kind != Kind::Bytes => {
                 builtins::extend_list(self, list, b)?
             }
@@ -115,6 +131,11 @@ impl Vm {
         }
         Ok(a.clone())
     }
+}
+
+#[inline]
+fn may_have_methods(value: &Value) -> bool {
+    matches!(value, Value::Tuple(tuple) if tuple.shape.is_some()) || value.is_custom()
 }
 
 #[cold]

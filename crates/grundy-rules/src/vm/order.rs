@@ -21,6 +21,9 @@ type Difference = Result<(Value, Value), Ordering>;
 impl Vm {
     pub(crate) fn compare(&mut self, op: CompareOp, a: &Value, b: &Value) -> Run<bool> {
         Ok(match op {
+            CompareOp::Eq | CompareOp::Ne if a.is_custom() || b.is_custom() => {
+                self.custom_compare(op, a, b)? == Some(true)
+            }
             CompareOp::Eq => equal(a, b)?,
             CompareOp::Ne => !equal(a, b)?,
             CompareOp::Is => choices::identity(a, b, identical(a, b))?,
@@ -28,9 +31,9 @@ impl Vm {
             CompareOp::In => self.contains(b, a)?,
             CompareOp::NotIn => !self.contains(b, a)?,
             CompareOp::Lt => self.less(a, b)?,
-            CompareOp::Le => self.order(a, b)?.is_some_and(Ordering::is_le),
-            CompareOp::Gt => self.order(a, b)?.is_some_and(Ordering::is_gt),
-            CompareOp::Ge => self.order(a, b)?.is_some_and(Ordering::is_ge),
+            CompareOp::Le => self.order(op, a, b)?.is_some_and(Ordering::is_le),
+            CompareOp::Gt => self.order(op, a, b)?.is_some_and(Ordering::is_gt),
+            CompareOp::Ge => self.order(op, a, b)?.is_some_and(Ordering::is_ge),
         })
     }
 
@@ -38,14 +41,24 @@ impl Vm {
     pub(crate) fn less(&mut self, a: &Value, b: &Value) -> Run<bool> {
         match (a, b) {
             (Value::Int(a), Value::Int(b)) => Ok(a < b),
-            _ => Ok(self.order(a, b)? == Some(Ordering::Less)),
+            _ => Ok(self.order(CompareOp::Lt, a, b)? == Some(Ordering::Less)),
         }
     }
 
-    /// None where neither comes first and they are not equal.
-    fn order(&mut self, a: &Value, b: &Value) -> Run<Option<Ordering>> {
+    /// None where neither comes first and they are not equal. Instances are asked only about `op`.
+    fn order(&mut self, op: CompareOp, a: &Value, b: &Value) -> Run<Option<Ordering>> {
         let difference = match (a, b) {
             _ if a.is_number() && b.is_number() => return Ok(float::compare(a, b)),
+            _ if (a.is_custom() || b.is_custom())
+                && let Some(holds) = self.custom_compare(op, a, b)? =>
+            {
+                let is_less = matches!(op, CompareOp::Lt | CompareOp::Le);
+                return Ok(holds.then_some(if is_less {
+                    Ordering::Less
+                } else {
+                    Ordering::Greater
+                }));
+            }
             (Value::Str(a), Value::Str(b)) => return Ok(Some(str::cmp(a, b))),
             (Value::Tuple(a), Value::Tuple(b)) => difference(a.iter(), b.iter())?,
             (Value::List(x), Value::List(y))
@@ -79,15 +92,20 @@ impl Vm {
                 }
             },
         };
-        difference
-            .map_or_else(|order| Ok(Some(order)), |(a, b)| meter::descend(|| self.order(&a, &b)))
+        difference.map_or_else(
+            |order| Ok(Some(order)),
+            |(a, b)| meter::descend(|| self.order(op, &a, &b)),
+        )
     }
 
     fn order_counts(&mut self, a: &Table<Value>, b: &Table<Value>) -> Run<Option<Ordering>> {
         let (zero, mut overall) = (Value::Int(0), Ordering::Equal);
         for entry in a.entries().chain(b.entries()) {
             let (a, b) = (a.get(&entry.key)?.unwrap_or(&zero), b.get(&entry.key)?.unwrap_or(&zero));
-            match meter::descend(|| self.order(a, b))? {
+            if a.is_custom() || b.is_custom() {
+                return Err(fault!("a rule file cannot compare such counts").refused());
+            }
+            match meter::descend(|| self.order(CompareOp::Lt, a, b))? {
                 Some(order) if order.is_eq() || order != overall.reverse() => {
                     overall = overall.then(order)
                 }
@@ -106,7 +124,18 @@ impl Vm {
             (Value::Str(text), _) => {
                 meter::bulk(text.len()).and_then(|()| Ok(text.contains(&**item.text()?)))
             }
-            (Value::Range(range), _) => Ok(range.index_of(item)?.is_some()),
+            (Value::Range(range), _)
+                if let Some(int) = item.plain().or((!item.is_custom()).then_some(item)) =>
+            {
+                Ok(range.index_of(int)?.is_some())
+            }
+            _ if container.is_custom()
+                && let Some(answer) =
+                    self.special(container, "__contains__", std::slice::from_ref(item))? =>
+            {
+                answer.truth()
+            }
+            _ if let Some(plain) = container.plain() => self.contains(plain, item),
             (Value::List(list), _) if list.kind != Kind::List && !item.is_int() => {
                 Err(item.is_not("an int"))
             }

@@ -1,6 +1,7 @@
 //! The ops of one frame.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::call::Entered;
 use super::code::{CONSTANT, Code, Op, Operand, Reg, Site};
@@ -8,9 +9,9 @@ use super::frames::{Exit, Frame};
 use super::observer::Pending;
 use super::{Cursor, Vm, operators};
 use crate::builtins::{self, Args};
-use crate::error::{Run, VmError, fault};
+use crate::error::{Cause, Run, VmError, fault};
 use crate::meter;
-use crate::tree::{Collect, CompareOp, Var};
+use crate::tree::{Collect, CompareOp, Span, Var};
 use crate::value::{Closure, Flavour, Items, Kind, Range, Table, Value, Variable, int};
 
 #[inline(always)]
@@ -141,14 +142,11 @@ impl Vm {
                     }
                     set!(to, value);
                 }
-                Op::LoadGlobal { to, global } => match self.globals.get(global as usize) {
-                    None | Some(Value::Unset) => {
-                        set!(to, self.load_unset_global(global as usize, code)?)
-                    }
-                    Some(value) => set!(to, value.copy()),
-                },
+                Op::LoadGlobal { to, global } => {
+                    set!(to, self.realm.global(global as usize, Some(code))?)
+                }
                 Op::StoreGlobal { global, from } => {
-                    self.store_global(global as usize, get!(from).copy())?
+                    self.realm.store_global(global as usize, get!(from).copy())?
                 }
                 Op::Binary { op, in_place, to, a, b } => {
                     let (a, b) = (get!(a), get!(b));
@@ -170,7 +168,7 @@ impl Vm {
                     next = label as usize;
                 }
                 Op::Branch { test, when, label } => {
-                    if get!(test).is_true() == when {
+                    if get!(test).truth()? == when {
                         next = label as usize;
                     }
                 }
@@ -213,8 +211,11 @@ impl Vm {
                     let args = arguments(registers, first, site);
                     match site.methods.and_then(|methods| methods[args[0].kind() as usize]) {
                         Some(method) => set!(to, method.call(self, args)?),
+                        None if let Some(method) = args[0].method(&site.attribute) => {
+                            enter!(to, self.enter(&method, args)?)
+                        }
                         None => {
-                            let method = self.attribute(&args[0], site, code)?;
+                            let method = self.attribute_at(&args[0], site)?;
                             enter!(to, self.enter(&method, args.skip(1))?)
                         }
                     }
@@ -285,8 +286,9 @@ impl Vm {
                 return self.store_slice(get(object), bounds(registers, first), get(from));
             }
             Op::Attribute { to, object, site } => {
-                (to, self.attribute(get(object), &code.sites[site as usize], code)?)
+                (to, self.attribute_at(get(object), &code.sites[site as usize])?)
             }
+            Op::LoadMember { to, site } => (to, code.sites[site as usize].library_member()?),
             Op::Function { to, function, defaults, count } => {
                 let inner = &code.functions[function as usize];
                 let (defaults, captured) = (
@@ -322,12 +324,17 @@ impl Vm {
                 return unpack_star(items, before as usize, targets);
             }
             Op::Raise { kind, message } => {
-                let kind = get(kind).str()?;
-                return Err(match get(message) {
+                let (kind, given): (Arc<str>, _) = (get(kind).str()?.into(), get(message));
+                let error = match given {
                     Value::Unset => VmError::new(&kind),
                     message => fault!("{kind}: {}", message.str()?),
-                }
-                .raising(&kind));
+                };
+                // The library's messages are not CPython's, and a `KeyError` shows its own another way.
+                let is_exact = code.spans.iter().any(|span| *span != Span::default())
+                    && !self.realm.program().is_ok_and(|it| it.key_errors.contains(&kind));
+                let given = if is_exact { given.clone() } else { Value::Unset };
+                self.realm.raised.replace((kind.clone(), given));
+                return Err(error.because(Cause::Raised(kind)));
             }
             _ => unreachable!("`run` has the other ops"),
         };
@@ -361,7 +368,7 @@ impl Vm {
             fault!("cannot unpack {} into {count} values", from.describe()).raising("ValueError")
         };
         let mut cursor = match from {
-            Value::Set(_) => Cursor::over(from)?,
+            Value::Set(_) | Value::Instance(_) => Cursor::over(from)?,
             _ => Cursor::over(from).map_err(|_| mismatch().raising("TypeError"))?,
         };
         for target in targets {

@@ -55,6 +55,12 @@ impl Value {
             Value::Str(text) => meter::afford::<u8>(text.len())
                 .and_then(|()| Ok(text.slice(Stride::new(bounds, text.count())?))),
             Value::Range(range) => range.slice(bounds),
+            _ if let Some(part) =
+                self.special("__getitem__", &[Other::Slice(bounds.clone()).into()])? =>
+            {
+                Ok(part)
+            }
+            _ if let Some(plain) = self.plain() => plain.slice(bounds),
             _ => Err(fault!("{} cannot be sliced", self.describe()).help("slice `list(...)`")),
         }
     }
@@ -83,6 +89,16 @@ impl Vm {
             Value::Range(range) => range
                 .get(index)?
                 .map_or_else(|| Err(out_of_range(index, range.len()?, Kind::Range)), Ok),
+            _ if let Some(Other::Attributes(object)) = object.other() => {
+                self.attribute(object, index.text()?)
+            }
+            _ if object.is_custom()
+                && let Some(item) =
+                    self.special(object, "__getitem__", std::slice::from_ref(index))? =>
+            {
+                Ok(item)
+            }
+            _ if let Some(plain) = object.plain() => self.index(plain, index),
             // An alias such as `tuple[int, int]` acts as its type.
             _ if object.kind() == Kind::Type => Ok(object.clone()),
             _ => Err(fault!("{} cannot be indexed", object.describe()).raising("TypeError")),
@@ -97,7 +113,7 @@ impl Vm {
                 match dict.owner {
                     None => dict.write()?.insert(key.clone(), value.clone()).map(|()| value),
                     // It stands for an entry of the frozen dict, so a change to it must not be lost.
-                    Some(_) => super::thaw::frozen_copy(&value, &dict.owner),
+                    Some(_) => super::deep_copy(&value, &dict.owner),
                 }
             }
             _ => Err(missing_key(key)),
@@ -134,8 +150,19 @@ impl Vm {
                 }
                 Ok(())
             }
-            _ => Err(immutable(object)),
+            _ if let Some(Other::Attributes(object)) = object.other() => {
+                self.set_attribute(object, index, value)
+            }
+            _ => self.store_custom(object, index, value),
         }
+    }
+
+    fn store_custom(&mut self, object: &Value, index: &Value, value: Value) -> Run<()> {
+        let done = match value {
+            Value::Unset => self.special(object, "__delitem__", std::slice::from_ref(index))?,
+            _ => self.special(object, "__setitem__", &[index.clone(), value])?,
+        };
+        done.map(drop).ok_or_else(|| immutable(object))
     }
 
     pub(super) fn store_slice(
@@ -145,7 +172,7 @@ impl Vm {
         new: &Value,
     ) -> Run<()> {
         let (Value::List(list), Kind::List | Kind::ByteArray) = (object, object.kind()) else {
-            return Err(immutable(object));
+            return self.store_custom(object, &Other::Slice(bounds.clone()).into(), new.clone());
         };
         let new =
             (!new.is_unset()).then(|| builtins::list_items(self, list.kind, new)).transpose()?;

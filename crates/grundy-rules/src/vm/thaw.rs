@@ -1,21 +1,21 @@
 //! A snapshot's plain data to values.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::freeze::Freeze;
-use super::{Code, Cursor, compile};
+use super::special::while_thawing;
+use super::{Code, Cursor, Realm, compile};
 use crate::builtins::{self, Args};
 use crate::error::{Run, deep, fault};
-use crate::library::library_function;
 use crate::meter;
 use crate::snapshot::{Datum, Object};
 use crate::tree::{Collect, Function};
 use crate::value::{
-    Cache, Closure, Flavour, Guarded, Items, Kind, Other, Owner, Queue, Range, Table, Tuple, Value,
+    Attributes, Cache, Class, Closure, Flavour, Guarded, Identity, Items, Kind, Lineage, Other,
+    Owner, Queue, Range, Table, Tuple, Value,
 };
 
 /// What has been made from one snapshot so far, so that shared objects stay shared.
@@ -23,6 +23,7 @@ use crate::value::{
 pub(super) struct Thaw {
     made: FxHashMap<usize, Value>,
     codes: FxHashMap<*const Function, Rc<Code>>,
+    realm: Weak<Realm>,
 }
 
 /// About how many bytes an object takes beside its items, and an item of a set or a dict.
@@ -30,6 +31,28 @@ const OBJECT_BYTES: usize = 160;
 const ENTRY_BYTES: usize = 64;
 
 impl Thaw {
+    pub(super) fn within(realm: Weak<Realm>) -> Self {
+        Self { realm, ..Self::default() }
+    }
+
+    pub(super) fn has_made(&self, datum: &Datum, value: &Value) -> bool {
+        datum
+            .object()
+            .and_then(|it| self.made.get(&it))
+            .is_some_and(|it| it.address() == value.address())
+    }
+
+    /// Frees the classes and instances, which often hold one another.
+    pub(super) fn dissolve(self) {
+        for value in self.made.values() {
+            match value {
+                Value::Class(class) => class.bypass().clear(),
+                Value::Instance(instance) => instance.bypass().clear(),
+                _ => {}
+            }
+        }
+    }
+
     /// Fails unless there is memory for the values of `data`, which cannot be left half made.
     pub(super) fn afford<'a>(
         &self,
@@ -58,6 +81,11 @@ impl Thaw {
                 | Object::OrderedDict(entries)
                 | Object::DefaultDict { entries, .. }
                 | Object::Cached { results: entries, .. } => (&[], entries, ENTRY_BYTES),
+                Object::Class { attributes, .. } | Object::Instance { attributes, .. } => {
+                    attributes.iter().for_each(|(_, datum)| meet(datum, &mut pending));
+                    bytes += ENTRY_BYTES * attributes.len();
+                    (&[], &[], 0)
+                }
                 _ => (&[], &[], 0),
             };
             bytes += OBJECT_BYTES + each * (items.len() + pairs.len());
@@ -72,7 +100,7 @@ impl Thaw {
         let mut job = Job { thaw: self, objects, owner };
         match datum {
             // Work may go on after a limit is reached, so nothing may be left half made.
-            Datum::Object(_) => meter::within(None, || job.value(datum)),
+            Datum::Object(_) => meter::within(None, || while_thawing(|| job.value(datum))),
             _ => job.value(datum),
         }
     }
@@ -132,6 +160,28 @@ impl Job<'_> {
     fn dict(&mut self, number: usize, flavour: Flavour, entries: &[(Datum, Datum)]) -> Value {
         self.mutable(number, Value::Dict, flavour, |this| {
             table(entries.iter().map(|(key, value)| (this.value(key), this.value(value))))
+        })
+    }
+
+    fn class(&mut self, datum: &Datum) -> Rc<Class> {
+        match self.value(datum) {
+            Value::Class(class) => class,
+            _ => unreachable!("the class of an instance, and each base, is a class"),
+        }
+    }
+
+    /// A class or an instance, unless a cycle made it while its `kind` was being made.
+    fn custom<K>(
+        &mut self,
+        number: usize,
+        wrap: fn(Rc<Guarded<K, Attributes>>) -> Value,
+        kind: K,
+        attributes: &[(Arc<str>, Datum)],
+    ) -> Value {
+        self.thaw.made.get(&number).cloned().unwrap_or_else(|| {
+            self.mutable(number, wrap, kind, |this| {
+                attributes.iter().map(|(name, datum)| (name.clone(), this.value(datum))).collect()
+            })
         })
     }
 
@@ -212,6 +262,21 @@ impl Job<'_> {
             Object::TupleType { shape, defaults } => {
                 Other::TupleType { shape: shape.clone(), defaults: self.all(defaults) }.into()
             }
+            Object::Class { name, ancestors, attributes } => {
+                let ancestors = ancestors.iter().map(|it| self.class(it)).collect();
+                let lineage =
+                    Lineage { name: name.clone(), ancestors, realm: self.thaw.realm.clone() };
+                self.custom(number, Value::Class, lineage, attributes)
+            }
+            Object::Instance { class, attributes, plain, hash } => {
+                let (class, plain) = (self.class(class), plain.as_ref().map(|it| self.value(it)));
+                self.custom(
+                    number,
+                    Value::Instance,
+                    Identity { class, plain, hash: (*hash).into() },
+                    attributes,
+                )
+            }
             Object::Union(types) => Other::Union(self.all(types)).into(),
             Object::Sentinel => Other::Sentinel.into(),
             Object::Iterator => {
@@ -277,42 +342,16 @@ fn table<V: Clone>(entries: impl Iterator<Item = (Value, V)>) -> Table<V> {
     table
 }
 
-/// A function of the Python library, compiled once for each thread.
-pub(crate) fn library_closure(name: &str) -> Option<Value> {
-    thread_local! {
-        static COMPILED: RefCell<FxHashMap<Arc<str>, Value>> = RefCell::default();
-    }
-    COMPILED.with_borrow(|compiled| compiled.get(name).cloned()).or_else(|| {
-        let found = library_function(name)?;
-        let closure = Value::Function(Rc::new(Closure {
-            code: compile::function(&found.function, Collect::Generator, Vec::new()),
-            defaults: found
-                .defaults
-                .iter()
-                .map(|datum| Thaw::default().value(datum, &[], &None))
-                .collect(),
-            captured: Vec::new(),
-            builtin: Some(name.into()),
-        }));
-        COMPILED.with_borrow_mut(|compiled| compiled.insert(name.into(), closure.clone()));
-        Some(closure)
-    })
-}
-
-pub(super) fn frozen_copy(value: &Value, owner: &Owner) -> Run<Value> {
+/// `copy.deepcopy`: what is shared within the value is shared within the copy. With an `owner`, the
+/// copy cannot be changed.
+pub(crate) fn deep_copy(value: &Value, owner: &Owner) -> Run<Value> {
     let mut freeze = Freeze::default();
+    freeze.shared = Some(FxHashMap::default());
     let datum = freeze.datum(value)?;
-    Ok(Thaw::default().value(&datum, &freeze.objects, owner))
-}
-
-/// `copy.deepcopy`: what is shared within the value is shared within the copy.
-pub(crate) fn deep_copy(value: &Value) -> Run<Value> {
-    let mut freeze = Freeze::default();
-    let datum = freeze.datum(value)?;
-    if freeze.objects.iter().any(|object| matches!(object, Object::Cell(_) | Object::Iterator)) {
-        return Err(fault!("`deepcopy` is given a closure or an iterator").refused());
+    if owner.is_none() && freeze.objects.iter().any(|object| matches!(object, Object::Iterator)) {
+        return Err(fault!("`deepcopy` is given an iterator").refused());
     }
-    let mut thaw = Thaw::default();
+    let mut thaw = Thaw { made: freeze.shared.unwrap_or_default(), ..Thaw::default() };
     thaw.afford([&datum], &freeze.objects)?;
-    Ok(thaw.value(&datum, &freeze.objects, &None))
+    Ok(thaw.value(&datum, &freeze.objects, owner))
 }

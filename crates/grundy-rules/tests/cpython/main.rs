@@ -8,7 +8,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Error, Position, Rules};
 use grundy_rules::{Interpreted, Module};
 
-const PRELUDE: &str = "import math, itertools, functools, bisect, operator, collections, typing
+const PRELUDE: &str = "import math, itertools, functools, bisect, operator, collections.abc, typing
 from itertools import *
 from functools import *
 from collections import *
@@ -17,7 +17,8 @@ const FAULT: &str = "a fault";
 
 /// Reads rule files split by null bytes, and prints the first move of each.
 const DRIVER: &str = r#"
-import sys
+import sys, types
+sys.modules["rules"] = types.ModuleType("rules")
 for text in sys.stdin.buffer.read().decode().split("\0"):
     try:
         scope = {"__name__": "rules"}
@@ -50,11 +51,12 @@ fn in_interpreter(file: &str) -> Result<String, Error> {
 }
 
 /// A snippet is statements, then an expression on its last line. One that starts with `!` must fail
-/// in CPython, and no other may: a slip in a snippet cannot pass for agreement.
+/// in CPython, and no other may: a slip in a snippet cannot pass for agreement. One that starts with `?`
+/// must be refused here, with the offer of `--python`.
 fn compare<'a>(snippets: impl Iterator<Item = &'a str>, file: fn(&str, &str) -> String) {
     let snippets: Vec<&str> = snippets.map(str::trim).filter(|text| !text.is_empty()).collect();
     let build = |snippet: &&str| {
-        let snippet = snippet.trim_start_matches('!');
+        let snippet = snippet.trim_start_matches(['!', '?']);
         let (statements, last) = snippet.rsplit_once('\n').unwrap_or(("", snippet));
         PRELUDE.to_owned() + &file(statements, &format!("repr(({last}))"))
     };
@@ -65,12 +67,15 @@ fn compare<'a>(snippets: impl Iterator<Item = &'a str>, file: fn(&str, &str) -> 
     for ((snippet, file), expected) in snippets.iter().zip(&files).zip(expected) {
         let got = in_interpreter(file);
         let agrees = match &got {
-            Ok(text) => *text == expected,
+            Err(Error::Fault(fault)) if snippet.starts_with('?') => {
+                fault.help.as_ref().is_some_and(|help| help.contains("--python"))
+            }
+            Ok(text) => *text == expected && !snippet.starts_with('?'),
             Err(Error::Fault(fault)) => expected == FAULT && fault.place.is_some(),
             Err(Error::Limit(_)) => false,
         };
         if !agrees || snippet.starts_with('!') != (expected == FAULT) {
-            let got = got.unwrap_or_else(|error| format!("{:.200}", format!("{error:?}")));
+            let got = got.unwrap_or_else(|error| format!("{:.400}", format!("{error:?}")));
             report += &format!("{snippet}\n  CPython: {expected}\n  here:    {got}\n");
         }
     }
@@ -84,6 +89,23 @@ fn inside_moves(statements: &str, last: &str) -> String {
 /// The last line reads what the snapshot kept.
 fn at_top_level(statements: &str, last: &str) -> String {
     format!("{statements}\ndef moves(_):\n    yield {last}\n")
+}
+
+/// The top level works out the last line too.
+fn all_at_top_level(statements: &str, last: &str) -> String {
+    format!("{statements}\nresult = {last}\ndef moves(_):\n    yield result\n")
+}
+
+#[test]
+fn classes_agree() {
+    for file in [at_top_level, all_at_top_level] {
+        compare(include_str!("classes.txt").split("\n\n"), file);
+    }
+}
+
+#[test]
+fn the_library_agrees() {
+    compare(include_str!("library.txt").split("\n\n"), at_top_level);
 }
 
 #[test]

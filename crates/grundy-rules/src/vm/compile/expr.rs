@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Compiler, Home, Jumps, NONE, is_unstarred};
-use crate::builtins;
 use crate::tree::{Collect, Expr, ExprKind, Function, Item, Slice, Span, UnaryOp, Var};
 use crate::value::{Other, Value};
 use crate::vm::code::{Op, Operand, Reg, Site};
+use crate::{builtins, library};
 
 /// A longer display is built an item at a time, to keep frames small.
 const MAX_ROW: usize = 32;
@@ -21,6 +21,8 @@ fn constant(expr: &Expr) -> Option<Value> {
         ExprKind::Big(value) => Value::Big(value.clone()),
         ExprKind::Float(value) => Value::Float(*value),
         ExprKind::Str(text) => text.clone().into(),
+        // These name one another, so each is found only when it is needed.
+        ExprKind::Builtin(name) if library::has_classes(name) => return None,
         ExprKind::Builtin(name) => builtins::resolve(name)?,
         ExprKind::Module(name) => Other::Module(name.clone()).into(),
         ExprKind::Tuple(items) if is_unstarred(items) => {
@@ -94,6 +96,10 @@ impl Compiler {
             | E::Module(_) => {
                 unreachable!("these are constants")
             }
+            E::Builtin(name) if library::has_classes(name) => Op::LoadMember {
+                to,
+                site: self.site(Site { attribute: name.clone(), ..Site::default() }),
+            },
             E::Builtin(name) => {
                 let refusal =
                     Expr::refusal(span, &format!("a rule file cannot use `{name}`"), None);
