@@ -6,7 +6,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { after, before, test } from "node:test";
-import { ROOT } from "../../tools/paths.js";
+import { ROOT, WEB } from "../../tools/paths.js";
 import { launch } from "./browser.js";
 import { question, run } from "./command.js";
 import { compare, PROGRAM } from "./compare.js";
@@ -41,8 +41,9 @@ print(json.dumps([{
     "small": [[word, str(value)] for word, value in problem["small"]],
 } for path, problem in problems]))`;
 
-test("conformance cases", async (suite) => {
-  const cases = files("conformance", ".toml").flatMap((path) => python(READ_CASES, path));
+test("conformance cases, and sizes past 32 bits", async (suite) => {
+  const paths = [...files("conformance", ".toml"), join(WEB, "tests/parity/wide.toml")];
+  const cases = paths.flatMap((path) => python(READ_CASES, path));
   let compared = 0;
   // An editor holds text, however a file was saved.
   for (const { name, rules, args } of cases.filter((it) => !it.encoding && !it.newline)) {
