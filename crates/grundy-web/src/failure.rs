@@ -42,6 +42,7 @@ impl Failure {
 fn span(error: &Error, question: &Question) -> Option<Value> {
     let Source::Rules(text) = &question.subject.as_ref()?.game.source else { return None };
     let (_, bytes) = error.place().filter(|&(file, _)| file == RULE_FILE)?;
-    let units = |end| text[..text.floor_char_boundary(end)].encode_utf16().count();
+    let mark = text.len() - text.trim_start_matches('\u{feff}').len();
+    let units = |end| text[..text.floor_char_boundary(mark + end)].encode_utf16().count();
     Some(json!({ "from": units(bytes.start), "to": units(bytes.end) }))
 }

@@ -25,6 +25,8 @@ export async function launch() {
   return {
     /** The reply, with the seconds that it took. */
     ask: async (question) => JSON.parse(await page.evaluate((it) => ask(it), question)),
+    /** Forgets all values. The engine keeps the code that it has compiled. */
+    restart: () => page.evaluate(() => restart()),
     close: () => browser.close(),
   };
 }
@@ -41,6 +43,10 @@ async function prepare() {
       };
       worker.postMessage(question);
     });
+  globalThis.restart = () => {
+    worker.terminate();
+    worker = null;
+  };
   globalThis.ask = async (question) => {
     if (!worker) {
       worker = new Worker("worker.js");
@@ -49,10 +55,7 @@ async function prepare() {
     }
     const start = performance.now();
     const reply = await put(question);
-    if (reply.failure?.kind === "crash") {
-      worker.terminate();
-      worker = null;
-    }
+    if (reply.failure?.kind === "crash") restart();
     return JSON.stringify({ ...reply, seconds: (performance.now() - start) / 1000 });
   };
 }

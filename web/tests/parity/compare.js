@@ -1,11 +1,9 @@
 // The program's output against the browser's reply.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { ROOT } from "../../tools/paths.js";
 import { question, run } from "./command.js";
 
-export const PROGRAM = process.env.GRUNDY ?? join(ROOT, "target/debug/grundy");
+export const PROGRAM = process.env.GRUNDY;
 const STATUSES = { input: 2, rules: 2, limit: 3 };
 
 /** Every cell as text, since JavaScript would round a large one. */

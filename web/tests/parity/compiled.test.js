@@ -6,7 +6,20 @@ import { launch } from "./browser.js";
 
 const SEEDS = Number(process.env.SEEDS ?? 40);
 const NAMES = ["a", "b", "c", "d"];
-const INTS = ["1", "-1", "3", "7", "10", "-13", "255", "2**31", "2**32 + 1", "10**9 + 7", "3037000500", "2**61 - 1"];
+const INTS = [
+  "1",
+  "-1",
+  "3",
+  "7",
+  "10",
+  "-13",
+  "255",
+  "2**31",
+  "2**32 + 1",
+  "10**9 + 7",
+  "3037000500",
+  "2**61 - 1",
+];
 
 /** A rule file whose nimbers show a checksum of random arithmetic under random control flow. */
 function rules(seed) {
@@ -41,8 +54,7 @@ function rules(seed) {
       `${int(depth)} % 50 / 8 ${pick(["<", "<=", "=="])} 3.0`,
     ]);
   const indented = (lines) => lines.map((line) => `    ${line}`);
-  const block = (depth, isInLoop) =>
-    indented([0, 1].flatMap(() => statement(depth, isInLoop)));
+  const block = (depth, isInLoop) => indented([0, 1].flatMap(() => statement(depth, isInLoop)));
   const statement = (depth, isInLoop) => {
     const jump = pick(isInLoop ? ["break", "continue", "return a ^ b"] : ["pass"]);
     const simple = [
@@ -52,9 +64,20 @@ function rules(seed) {
       () => [`if ${condition(1)}:`, `    ${jump}`],
     ];
     const nested = [
-      () => [`if ${condition(1)}:`, ...block(depth - 1, isInLoop), "else:", ...block(depth - 1, isInLoop)],
+      () => [
+        `if ${condition(1)}:`,
+        ...block(depth - 1, isInLoop),
+        "else:",
+        ...block(depth - 1, isInLoop),
+      ],
       () => [`for d in range(${int(0)} % 5):`, ...block(depth - 1, true)],
-      () => [`for d in range(1, n % 7):`, "    c ^= n // d", ...block(depth - 1, true), "else:", "    a ^= 1"],
+      () => [
+        `for d in range(1, n % 7):`,
+        "    c ^= n // d",
+        ...block(depth - 1, true),
+        "else:",
+        "    a ^= 1",
+      ],
     ];
     return pick(depth > 0 ? nested : simple)();
   };

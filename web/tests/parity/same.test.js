@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { after, before, test } from "node:test";
@@ -23,7 +23,9 @@ after(async () => {
 
 function files(folder, ending) {
   const names = readdirSync(join(ROOT, "testdata", folder), { recursive: true });
-  return names.filter((name) => name.endsWith(ending)).map((name) => join(ROOT, "testdata", folder, name));
+  return names
+    .filter((name) => name.endsWith(ending))
+    .map((name) => join(ROOT, "testdata", folder, name));
 }
 
 function python(program, path) {
@@ -93,6 +95,8 @@ test("laws, and answers from them", async (suite) => {
     "table examples/take.py 0..10^18 --summary",
   ];
   for (const command of commands) {
-    await suite.test(command, async () => assert.ok(await compare(solver, command.split(" "), ROOT)));
+    await suite.test(command, async () =>
+      assert.ok(await compare(solver, command.split(" "), ROOT)),
+    );
   }
 });

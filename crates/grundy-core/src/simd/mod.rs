@@ -21,7 +21,11 @@ thread_local! {
 }
 
 /// Runs `work`, compiled for AVX2 and the newer bit instructions if they are here.
-#[inline]
+///
+/// A browser optimises a function once it is hot, but only later calls gain. So there each batch of
+/// work is a call of its own.
+#[cfg_attr(target_family = "wasm", inline(never))]
+#[cfg_attr(not(target_family = "wasm"), inline)]
 pub fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if x86::level() >= Level::Avx2 {

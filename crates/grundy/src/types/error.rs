@@ -72,7 +72,8 @@ impl Error {
         &self.report.message
     }
 
-    /// The name of the file in which the fault lies, and the bytes of its text that are to blame.
+    /// The file in which the fault lies, and the bytes to blame, counted with no BOM and no CR.
+    #[doc(hidden)]
     pub fn place(&self) -> Option<(&str, Range<usize>)> {
         let place = self.report.place.as_ref().filter(|place| !place.file.is_empty())?;
         Some((&place.file, place.span.clone()))
