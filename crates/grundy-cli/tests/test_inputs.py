@@ -62,6 +62,8 @@ class Graphs(ProgramTest):
             ("1 Qh7#\n1 Qh7\n", "could be part of a name"),
             ("1 a\u200bb\n", "invisible"),
             ("1,2\n2,NaN\n", "a missing one"),
+            ("1,2\n-,-\n2,3\n", "a missing one"),
+            ("1,2\n2,inf\n", "a missing one"),
             ("0: 1 2\n1: 2 3\n", "an index"),
             ("1 -> 2 5\n2 -> 3\n", "a weight"),
             ("1 2 5\n2 3 7\n", "a weight"),

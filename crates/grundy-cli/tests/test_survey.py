@@ -204,6 +204,13 @@ class Checkpoints(ProgramTest):
             self.assertEqual(self.text(*SETS, "--checkpoint", "kept"), rows)
             self.assertEqual(sorted(self.members()), list(range(20)))
 
+    def test_line_ends_may_change(self):
+        rows = self.text(*SETS, "--checkpoint", "kept")
+        whole = (self.folder / "kept").read_bytes()
+        self.save("kept", whole.replace(b"\n", b" \r\n") + b"\r\n")
+        self.assertEqual(self.text(*SETS, "--checkpoint", "kept"), rows)
+        self.assertEqual(sorted(self.members()), list(range(20)))
+
     def test_a_file_of_anything_else_is_left_alone(self):
         words = ["survey", "bash.py", "0..99", "--over", "M=1..3", "--checkpoint", "kept"]
         self.text(*words)

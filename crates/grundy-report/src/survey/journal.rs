@@ -155,13 +155,18 @@ impl Journal {
         loop {
             let line = next()?;
             let Some(whole) = line.strip_suffix(b"\n") else { break };
+            // An editor or Git may have changed the line ends.
+            let whole = whole.trim_ascii_end();
+            kept += line.len();
+            if whole.is_empty() {
+                continue;
+            }
             let entry =
                 read_entry(whole).and_then(|(at, read)| Some((verdicts.get_mut(at)?, read)));
             let (place, verdict) = entry.ok_or_else(|| refuse("is damaged"))?;
             let may_improve =
                 theirs.as_ref().is_some_and(|theirs| head.may_improve(theirs, &verdict));
             *place = (!may_improve).then(|| verdict.into());
-            kept += line.len();
         }
         if !is_ours {
             let file = rewrite(path, file, &ours, verdicts).map_err(unusable)?;

@@ -16,8 +16,8 @@ use crate::{Error, Result};
 
 /// What an edge may add to a graph at once, when its tables double.
 const GROWTH_BYTES: usize = 48;
-/// What a data frame writes in an empty cell.
-const MISSING: [&str; 4] = ["NaN", "nan", "n/a", "N/A"];
+/// What a data frame writes in an empty cell, or for a number that it could not hold.
+const MISSING: [&str; 8] = ["NaN", "nan", "n/a", "N/A", "inf", "-inf", "Inf", "-Inf"];
 
 pub(crate) struct Edges {
     pub(crate) graph: Graph,
@@ -124,7 +124,7 @@ fn build<'a>(sheet: PositionFile<'a>) -> Result<(Graph, Spellings<'a>)> {
         if index.is_power_of_two() {
             sheet.budget.afford(index * GROWTH_BYTES).map_err(Error::from_rules)?;
         }
-        if let Some(gap) = ends.iter().find(|end| !end.is_quoted && MISSING.contains(&end.text)) {
+        if let Some(gap) = ends.iter().find(|end| !end.is_quoted && is_missing(end.text)) {
             return Err(sheet
                 .error(gap.text, "this could be a name, or stand for a missing one")
                 .help("fill in the cell, or put the name in double quotes"));
@@ -138,6 +138,11 @@ fn build<'a>(sheet: PositionFile<'a>) -> Result<(Graph, Spellings<'a>)> {
     let edges = steps.enumerate().map(|(index, step)| edge(index, step));
     let graph = Graph::new(edges.map_while(|edge| edge.map_err(|error| fault = Some(error)).ok()));
     fault.map_or(Ok((graph, spellings)), Err)
+}
+
+/// Whether a cell may stand for an empty one, as a dash does in a spreadsheet.
+fn is_missing(text: &str) -> bool {
+    MISSING.contains(&text) || text.chars().all(|letter| matches!(letter, '-' | '–' | '—'))
 }
 
 /// False for the names of most graphs, which are then not held twice.
