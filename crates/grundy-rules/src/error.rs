@@ -70,6 +70,7 @@ impl VmError {
         const OFFER: &str = "add `--python` to run the file in your own Python";
         self.because(Cause::Refused).edit(|fault| {
             fault.help = Some(match fault.help.take() {
+                Some(help) if help.contains(OFFER) => help,
                 Some(help) if help.ends_with('?') => format!("{help} If not, {OFFER}"),
                 Some(help) => format!("{OFFER}; or {help}"),
                 None => OFFER.into(),

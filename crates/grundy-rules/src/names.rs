@@ -15,7 +15,7 @@ const ABSTRACT_TYPES: &str = "Callable Collection Container Generator Hashable I
     Iterator KeysView Mapping MutableMapping MutableSequence MutableSet Reversible Sequence Set \
     Sized ValuesView";
 
-const MODULES: [(&str, &[&str]); 26] = [
+const MODULES: [(&str, &[&str]); 27] = [
     ("abc", &["ABC ABCMeta abstractmethod"]),
     ("array", &["array"]),
     ("bisect", &["bisect bisect_left bisect_right insort insort_left insort_right"]),
@@ -31,7 +31,9 @@ const MODULES: [(&str, &[&str]); 26] = [
     ("fractions", &["Fraction"]),
     (
         "functools",
-        &["cache cached_property cmp_to_key lru_cache partial reduce total_ordering wraps"],
+        &[
+            "cache cached_property cmp_to_key lru_cache partial reduce total_ordering update_wrapper wraps",
+        ],
     ),
     ("io", &["StringIO"]),
     ("json", &["loads"]),
@@ -39,7 +41,7 @@ const MODULES: [(&str, &[&str]); 26] = [
         "logging",
         &[
             "CRITICAL DEBUG ERROR Formatter INFO Logger NOTSET NullHandler StreamHandler WARNING addHandler \
-           basicConfig critical debug disable error exception getLogger info isEnabledFor log \
+           basicConfig critical debug disable error exception getLogger handlers info isEnabledFor log \
            setFormatter setLevel warning",
         ],
     ),
@@ -51,6 +53,7 @@ const MODULES: [(&str, &[&str]); 26] = [
         ],
     ),
     ("queue", &["LifoQueue PriorityQueue Queue"]),
+    ("statistics", &["mean median median_high median_low mode"]),
     ("textwrap", &["dedent"]),
     ("types", &["MappingProxyType SimpleNamespace"]),
     ("warnings", &["filterwarnings simplefilter warn"]),

@@ -7,7 +7,7 @@ use crate::snapshot::{Datum, Object, Snapshot};
 use crate::tree::{Annotation, Param, ParamKind, Span};
 
 /// An instance may be its own `__call__`.
-const MAX_BOUND: usize = 64;
+const MAX_HOPS: usize = 64;
 
 /// The parameters of a function that can be given by position.
 #[derive(Clone, Debug)]
@@ -33,8 +33,9 @@ pub struct Parameter {
 impl Signature {
     /// The signature of `function`, looking through caches, wrappers and partial calls.
     pub(crate) fn of<'a>(name: &str, mut function: &'a Datum, snapshot: &'a Snapshot) -> Run<Self> {
-        let (mut given, mut named) = (0, Vec::new());
+        let (mut given, mut named, mut hops) = (0, Vec::new(), 0);
         let (function, defaults) = loop {
+            hops += 1;
             let object = match function {
                 Datum::Object(index) => Some(&snapshot.objects[*index]),
                 _ => None,
@@ -43,8 +44,15 @@ impl Signature {
                 Some(Object::Function { function, defaults, .. }) => break (function, defaults),
                 Some(Object::Cached { function, .. }) => function,
                 Some(Object::Wrapper { original, .. }) => original,
+                Some(Object::Instance { attributes, .. })
+                    if hops < MAX_HOPS
+                        && let Some((_, original)) =
+                            attributes.iter().find(|it| &*it.0 == "__wrapped__") =>
+                {
+                    original
+                }
                 Some(Object::Instance { class, .. })
-                    if given < MAX_BOUND
+                    if hops < MAX_HOPS
                         && let Some(call) = snapshot.class_attribute(class, "__call__") =>
                 {
                     given += 1;

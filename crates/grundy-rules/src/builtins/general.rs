@@ -123,7 +123,14 @@ fn print(vm: &mut Vm, args: Args) -> Run<()> {
     let text =
         |name, usual: &str| args.optional(ANY, name).map_or(Ok(usual.to_owned()), Value::str);
     let parts = args.iter().map(Value::str).collect::<Run<Vec<_>>>()?;
-    vm.print(&(parts.join(&text("sep", " ")?) + &text("end", "\n")?));
+    let line = parts.join(&text("sep", " ")?) + &text("end", "\n")?;
+    match args.keyword("file") {
+        Some(file @ Value::Instance(it)) if it.kind.class.is_of_library() => {
+            vm.special(file, "write", &[line.into()])?.ok_or_else(|| file.is_not("a file"))?;
+        }
+        Some(file) if file.is_custom() => return Err(file.is_not("a stream or a `StringIO`")),
+        _ => vm.print(&line),
+    }
     Ok(())
 }
 

@@ -18,8 +18,8 @@ receiver!(range, Range, Range);
 natives! { vm, a;
     "tuple" (0, 1) => a.first().map_or_else(|| Ok(Value::tuple([])), |items| vm.tuple(items))?;
     "list" (0, 1) => Value::list(a.first().map_or(Ok(Items::default()), |items| vm.items(items))?);
-    "bytes" (0, 1) => new_bytes(vm, Kind::Bytes, a.first())?;
-    "bytearray" (0, 1) => new_bytes(vm, Kind::ByteArray, a.first())?;
+    "bytes" (0, 2) "encoding" => new_bytes(vm, Kind::Bytes, a)?;
+    "bytearray" (0, 2) "encoding" => new_bytes(vm, Kind::ByteArray, a)?;
     "tuple|list|bytes|bytearray|collections.deque.count" (2, 2) => count(vm, a)?;
     "tuple|list|bytes|bytearray|collections.deque.index" (2, 4) => index(vm, a)?;
     "bytes|bytearray.find" (2, 4) => find(vm, a)?.map_or(-1, |index| index as i64);
@@ -89,14 +89,24 @@ pub(crate) fn list_items(vm: &mut Vm, kind: Kind, iterable: &Value) -> Run<Items
     items.iter().map(|item| byte(&item)).collect::<Run<_>>().map(Items::of_bytes)
 }
 
-fn new_bytes(vm: &mut Vm, kind: Kind, source: Option<&Value>) -> Run<Value> {
-    let items = match source.unwrap_or(&Value::Int(0)) {
+fn new_bytes(vm: &mut Vm, kind: Kind, args: Args) -> Run<Value> {
+    let items = match args.first().map_or(&Value::Int(0), |it| it.plain().unwrap_or(it)) {
+        text if let Some(encoding) = args.either(1, "encoding") => encoded(text.text()?, encoding)?,
         count if count.is_int() && count.clamped()? >= 0 => {
             Items::of_bytes(vec![0]).repeat(count.count()?)?
         }
         iterable => list_items(vm, kind, iterable)?,
     };
     Ok(Value::sequence(kind, items))
+}
+
+pub(super) fn encoded(text: &str, encoding: &Value) -> Run<Items> {
+    match &*encoding.text()?.to_lowercase() {
+        "utf8" | "utf-8" => {}
+        "ascii" if text.is_ascii() => {}
+        other => return Err(fault!("a rule file cannot encode this as {other}").refused()),
+    }
+    Ok(Items::of_bytes(text.as_bytes().to_vec()))
 }
 
 pub(crate) fn extend_list(vm: &mut Vm, list: &List, more: &Value) -> Run<()> {

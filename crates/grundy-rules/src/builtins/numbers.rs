@@ -33,7 +33,7 @@ natives! { vm, a;
         (Some(Value::Str(text)), None) => int::parse(text, 10)?,
         (Some(number), None) => whole(number, "__int__", f64::trunc)?,
     };
-    "float" (0, 1) => match a.first() {
+    "float" (0, 1) => match a.first().map(|it| it.plain().unwrap_or(it)) {
         Some(Value::Str(text)) => (text.trim().replace('_', "").parse::<f64>())
             .map_err(|_| fault!("{} is not a float", a[0].brief()).raising("ValueError"))?,
         number => number.map_or(Ok(0.0), Value::real)?,

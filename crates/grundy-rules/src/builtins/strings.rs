@@ -2,11 +2,11 @@
 
 use grundy_core::saturate;
 
-use super::lists::absent;
+use super::lists::{absent, encoded};
 use super::{ANY, Args, receiver, template};
 use crate::error::{Run, fault};
 use crate::meter;
-use crate::value::{Flavour, Items, Kind, Stride, Table, Text, Value, format, is_printable};
+use crate::value::{Flavour, Kind, Stride, Table, Text, Value, format, is_printable};
 use crate::vm::{Vm, join};
 
 receiver!(text, Str, Text);
@@ -29,13 +29,8 @@ natives! { vm, a;
         text(a).starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
             && text(a).chars().all(unicode_ident::is_xid_continue)
     };
-    "str.encode" (1, 2) "encoding" => {
-        let encoding = a.either(1, "encoding").map_or(Ok("utf8".into()), Value::str)?.to_lowercase();
-        if !matches!(&*encoding, "utf8" | "utf-8") && (encoding != "ascii" || !text(a).is_ascii()) {
-            Err(fault!("a rule file cannot encode this as {encoding}").refused())?;
-        }
-        Value::sequence(Kind::Bytes, Items::of_bytes(text(a).as_bytes().to_vec()))
-    };
+    "str.encode" (1, 2) "encoding" =>
+        Value::sequence(Kind::Bytes, encoded(text(a), a.either(1, "encoding").unwrap_or(&"utf8".into()))?);
     "str.count" (2, 4) => {
         let part: &str = a[1].text()?;
         window(a)?.map_or(0, |(_, within)| within.matches(part).count())

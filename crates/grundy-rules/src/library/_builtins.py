@@ -1,4 +1,4 @@
-"""The builtins that are classes, and the ways of looping over an instance."""
+"""The builtins that are classes, the ways of looping over an instance, and other support."""
 
 from functools import partial
 
@@ -98,3 +98,8 @@ def _indexed(sequence):
 
 def _backward(sequence):
     return (sequence[index] for index in range(len(sequence) - 1, -1, -1))
+
+
+def _without(mapping, keys):
+    """What `**rest` takes in a pattern."""
+    return {key: value for key, value in mapping.items() if key not in keys}

@@ -39,6 +39,13 @@ class cached_property:
         return value
 
 
+def update_wrapper(wrapper, wrapped):
+    if not _has_special(wrapper, "__call__"):
+        _refuse("a rule file can give `update_wrapper` only an instance", "use `@wraps`")
+    _keep(wrapper, "__wrapped__", wrapped)
+    return wrapper
+
+
 def total_ordering(cls):
     names = ["__lt__", "__le__", "__gt__", "__ge__"]
     known = [name for name in names if _find(cls, name) is not None]

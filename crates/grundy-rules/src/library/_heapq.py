@@ -52,12 +52,26 @@ def heapify(heap: list, /) -> None:
         _sink(heap, top)
 
 
+def _check_tie(a: Any, b: Any) -> None:
+    """CPython keeps equal items in order, but not those that are only level with each other."""
+    if not (a == b or a < b or b < a):
+        _refuse("two items are neither equal nor in order", "write `sorted(...)`")
+
+
+def _first(n: int, iterable: Iterable, key: Key, reverse: bool) -> list:
+    items = sorted(iterable, key=key, reverse=reverse)
+    ranks = items[: n + 1] if key is None else [key(item) for item in items[: n + 1]]
+    for index in range(1, len(ranks)):
+        _check_tie(ranks[index - 1], ranks[index])
+    return items[:n]
+
+
 def nsmallest(n: int, iterable: Iterable, key: Key = None) -> list:
-    return sorted(iterable, key=key)[:n] if n > 0 else []
+    return _first(n, iterable, key, False) if n > 0 else []
 
 
 def nlargest(n: int, iterable: Iterable, key: Key = None) -> list:
-    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
+    return _first(n, iterable, key, True) if n > 0 else []
 
 
 def merge(*iterables: Iterable, key: Key = None, reverse: bool = False) -> Iterator:
@@ -72,4 +86,7 @@ def merge(*iterables: Iterable, key: Key = None, reverse: bool = False) -> Itera
         if not heads:
             return
         waiting = [(max if reverse else min)(sorted(heads), key=lambda index: heads[index][1])]
-        yield heads.pop(waiting[0])[0]
+        item, rank = heads.pop(waiting[0])
+        for _, other in heads.values():
+            _check_tie(rank, other)
+        yield item

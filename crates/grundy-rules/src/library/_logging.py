@@ -1,6 +1,8 @@
 """`logging` for rule files, which is silent. The module itself stands for every logger, handler and
 formatter, so that the compiler can leave their calls out."""
 
+handlers = ()
+
 
 def getLogger(name=None):
     import logging

@@ -8,7 +8,7 @@ use crate::snapshot::Datum;
 use crate::tree::{Expr, ExprKind, Function, Program, Stmt, StmtKind, Target, Var};
 
 /// Each module, with whether it is about classes.
-const SOURCES: [(&str, bool, &str); 21] = [
+const SOURCES: [(&str, bool, &str); 22] = [
     ("abc", true, include_str!("_abc.py")),
     ("array", true, include_str!("_array.py")),
     ("bisect", false, include_str!("_bisect.py")),
@@ -26,6 +26,7 @@ const SOURCES: [(&str, bool, &str); 21] = [
     ("operator", false, include_str!("_operator.py")),
     ("queue", true, include_str!("_queue.py")),
     ("re", true, include_str!("_re.py")),
+    ("statistics", false, include_str!("_statistics.py")),
     ("sys", false, include_str!("_sys.py")),
     ("textwrap", false, include_str!("_textwrap.py")),
     ("types", true, include_str!("_types.py")),

@@ -155,8 +155,10 @@ impl Lowering<'_> {
             self.pattern(value, Part::Entry(&part, key), into)?;
         }
         if let Some(rest) = &it.rest {
-            let refusal = self.unsupported(rest, "a rule file cannot match `**`", "", Vec::new());
-            into.captures.push((rest.as_str().into(), refusal));
+            let keys = it.keys.iter().map(|key| self.expr(key)).collect::<Run<Vec<_>>>()?;
+            let args = vec![self.part(part, span)?, Expr::tuple(span, keys)];
+            into.captures
+                .push((rest.as_str().into(), Expr::call_builtin(span, "builtins._without", args)));
         }
         Ok(())
     }

@@ -223,6 +223,8 @@ impl Value {
         let error = fault!("expected {wanted}, but got {}", self.describe());
         match self {
             Value::Float(_) => error.help("`/` gives a float: write `//`, or use `int(...)`"),
+            // Python may know a special method for this that the interpreter does not call.
+            Value::Instance(_) => error.refused(),
             _ => error,
         }
     }

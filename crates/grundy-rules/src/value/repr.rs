@@ -121,6 +121,9 @@ impl Writer {
             Value::Instance(instance) => {
                 self.put(&format!("<{} object>", instance.kind.class.name()))
             }
+            Value::Class(class) if !class.is_of_library() => {
+                self.put(&format!("<class 'rules.{}'>", class.name()))
+            }
             Value::Class(class) => self.put(&format!("<class '{}'>", class.kind.name)),
             Value::Unset | Value::None => self.put("None"),
             Value::Bool(bit) => self.put(if *bit { "True" } else { "False" }),

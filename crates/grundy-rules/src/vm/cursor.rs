@@ -211,6 +211,8 @@ impl Cursor {
         }
         if let Some(items) = iterable.special("__reversed__", &[])? {
             return Self::over(&items);
+        } else if let Some(plain) = iterable.plain() {
+            return Self::backward(plain);
         } else if iterable.defines("__getitem__") {
             return Self::over(&iterable.generator("builtins._backward")?);
         }

@@ -156,7 +156,7 @@ pub fn call_builtin(
     let (names, named): (Vec<_>, Vec<_>) =
         keywords.iter().map(|(name, datum)| (name.clone(), value(datum))).unzip();
     meter::within(Some(budget), || {
-        let mut vm = Vm::default();
+        let mut vm = Vm::bare();
         let mut result =
             vm.call_with(&callee, Args { values: &values, names: &names, named: &named })?;
         if matches!(result.kind(), Kind::Iterator | Kind::Keys | Kind::Values | Kind::Items) {

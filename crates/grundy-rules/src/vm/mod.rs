@@ -46,7 +46,6 @@ use crate::snapshot::Snapshot;
 use crate::tree::{Program, Span};
 use crate::value::Value;
 
-#[derive(Default)]
 pub(crate) struct Vm {
     pub(crate) realm: Rc<Realm>,
     /// The frames that wait for a call to return.
@@ -63,6 +62,14 @@ impl Vm {
     fn within(realm: Rc<Realm>) -> Self {
         let (callers, spare, knots, returned_at, observer) = Default::default();
         Self { realm, callers, spare, knots, returned_at, observer }
+    }
+
+    /// For builtins and the library, which have no globals.
+    fn bare() -> Self {
+        thread_local! {
+            static EMPTY: Rc<Realm> = Rc::default();
+        }
+        Self::within(EMPTY.with(Rc::clone))
     }
 
     fn new(program: &Arc<Program>) -> Self {

@@ -181,7 +181,7 @@ impl Value {
             Value::Class(class) => class.kind.realm.upgrade(),
             _ => None,
         };
-        let result = work(&mut Vm::within(realm.unwrap_or_default()));
+        let result = work(&mut realm.map_or_else(Vm::bare, Vm::within));
         match has_clashed() {
             true => Err(fault!("a special method reads what its caller is changing").refused()),
             false => result,

@@ -2,7 +2,7 @@
 
 use grundy_core::saturate;
 
-use super::Vm;
+use super::{Vm, is_method};
 use crate::error::{Run, VmError, fault};
 use crate::value::{Dict, Flavour, Items, Kind, Other, Stride, Value};
 use crate::{builtins, meter};
@@ -99,6 +99,14 @@ impl Vm {
                 Ok(item)
             }
             _ if let Some(plain) = object.plain() => self.index(plain, index),
+            Value::Class(class) if let Some(method) = class.find("__class_getitem__") => {
+                let method = if is_method(&method) {
+                    Other::partial(method, vec![object.clone()])
+                } else {
+                    self.bind(method, None, object)?
+                };
+                self.call(&method, std::slice::from_ref(index))
+            }
             // An alias such as `tuple[int, int]` acts as its type.
             _ if object.kind() == Kind::Type => Ok(object.clone()),
             _ => Err(fault!("{} cannot be indexed", object.describe()).raising("TypeError")),
