@@ -48,7 +48,10 @@ pub(crate) fn changed_globals(
     }
     let mut all =
         roots.iter().flat_map(|root| nested_nodes(std::slice::from_ref(root))).chain(reach.nodes());
-    if all.any(|node| is_builtin(node, ANYTHING)) {
+    // What an iterator holds and runs cannot be seen.
+    if all.any(|node| is_builtin(node, ANYTHING))
+        || reach.objects.iter().any(|&it| is_iterator(snapshot, it))
+    {
         return None;
     }
 
@@ -110,6 +113,10 @@ fn assigned(stmt: &Stmt) -> impl Iterator<Item = u32> {
     })
 }
 
+fn is_iterator(snapshot: &Snapshot, number: usize) -> bool {
+    matches!(snapshot.objects[number], Object::Iterator)
+}
+
 /// Whether it binds a class, with any decorators.
 fn is_class(stmt: &Stmt) -> bool {
     let StmtKind::Assign { value, .. } = &stmt.kind else { return false };
@@ -158,13 +165,10 @@ impl Uses {
         let (mut least, mut changed) = (FxHashMap::default(), Vec::new());
         while let Some((number, depth)) = pending.pop() {
             let object = &snapshot.objects[number];
-            // To look at an iterator's items is to use it up, and to look at an instance runs its methods.
-            let depth = if matches!(object, Object::Iterator | Object::Instance { .. }) {
-                0
-            } else {
-                depth
-            };
-            if depth == NOTHING || least.get(&number).is_some_and(|&known| known <= depth) {
+            // To look at an instance runs its methods, and to look into a defaultdict may add to it.
+            let acts = matches!(object, Object::Instance { .. } | Object::DefaultDict { .. });
+            let depth = if acts { 0 } else { depth };
+            if least.get(&number).is_some_and(|&known| known <= depth) {
                 continue;
             }
             least.insert(number, depth);
@@ -175,6 +179,9 @@ impl Uses {
                 _ => held[number].clone(),
             };
             pending.extend(inner.into_iter().map(|inner| (inner, depth.saturating_sub(1))));
+        }
+        if !changed.is_empty() {
+            changed.extend((0..held.len()).filter(|&it| is_iterator(snapshot, it)));
         }
         let mut holders = vec![Vec::new(); held.len()];
         held.iter()
@@ -208,7 +215,9 @@ fn child_depth(parent: Node, index: usize, depth: usize) -> usize {
             (ExprKind::Slice { .. } | ExprKind::Binary(..), _) => items,
             (ExprKind::Comprehension { .. }, _) => 1,
             (ExprKind::Attribute { name, .. }, _) if is_in(READING_METHODS, name) => 1,
-            (ExprKind::Call { callee, .. }, 1..) => match &callee.kind {
+            (ExprKind::Call { callee, args, .. }, 1..) if index <= args.len() => match &callee.kind
+            {
+                ExprKind::Builtin(name) if &**name == "sum" && index > 1 => 0,
                 ExprKind::Builtin(name) if is_in(LOOKING, name) => NOTHING,
                 ExprKind::Builtin(name) if is_in(ITERATING, name) => 1,
                 _ => 0,
