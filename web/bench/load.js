@@ -11,8 +11,11 @@ for (let visit = 0; visit < VISITS; visit++) {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
   const page = await browser.newPage({ locale: "en-GB" });
   await page.goto(url, { waitUntil: "commit" });
-  const isProved = () => document.body?.innerText.includes("Proved, by") && performance.now();
-  const milliseconds = await (await page.waitForFunction(isProved, null, { polling: 20 })).jsonValue();
+  const isProved = () =>
+    document.querySelector("main")?.textContent.includes("Proved, by") && performance.now();
+  const milliseconds = await (
+    await page.waitForFunction(isProved, null, { polling: 20 })
+  ).jsonValue();
   console.log(`${(milliseconds / 1000).toFixed(2)} s from the first request to the proved law`);
   await browser.close();
 }

@@ -5,8 +5,8 @@ use grundy_report::solution::in_words;
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Result};
-use crate::question;
 use crate::session::{Session, sum_of};
+use crate::{question, words};
 
 const MOVES_SHOWN: usize = 200;
 
@@ -81,7 +81,7 @@ impl Playing {
         }
         let no_part = || Failure::Usage("the sum has no such part".into(), "start again");
         let (game, _) = self.game.parts().get(wanted.part).ok_or_else(no_part)?;
-        let words = wanted.to.iter().filter(|&word| word != "+" && word != "nothing");
+        let words = words::terms(&wanted.to)?.filter(|&word| word != "nothing");
         let to: grundy::Result<Vec<_>> = words.map(|word| game.parse_sum(word)).collect();
         match self.game.legal_move(wanted.part, &to?.concat()) {
             Err(error) if error.kind() == ErrorKind::Reach => {

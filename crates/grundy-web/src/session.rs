@@ -8,6 +8,7 @@ use crate::failure::{Failure, Result};
 use crate::play::Playing;
 use crate::question::Subject;
 use crate::table::Shown;
+use crate::words;
 
 /// Only the last session is kept, as each may take much memory.
 #[derive(Default)]
@@ -63,7 +64,7 @@ impl Session {
     /// The parts of the sum that the words make.
     pub(crate) fn read(&mut self, words: &[String]) -> Result<Vec<Position>> {
         let mut parts = Vec::new();
-        for word in words {
+        for word in words::terms(words)? {
             parts.extend(self.solver.parse_sum(&self.game, word)?);
         }
         if words.is_empty() {

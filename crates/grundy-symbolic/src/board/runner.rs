@@ -15,7 +15,8 @@ use super::value::{Captured, Closure, Guard, Key, Kind, LONGEST, Object, Row, Va
 use crate::tree::deep;
 
 /// Of calls, and of values within values.
-pub(super) const DEEPEST: usize = 200;
+/// A browser's stack cannot grow.
+pub(super) const DEEPEST: usize = if cfg!(target_family = "wasm") { 32 } else { 200 };
 const STATEMENT_WORK: usize = 60;
 
 /// What an iterator has read. A loop's items are worked out before its body runs, so that may not

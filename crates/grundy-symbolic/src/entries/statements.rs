@@ -10,6 +10,8 @@ use crate::tree::{Node, deep, nodes};
 
 /// Loops are run until nothing changes and helpers are run at each call, so nests need a bound.
 const MOST_STEPS: u32 = 20_000;
+/// Blocks and calls within each other. Only a recursion, which would never end here, goes deeper.
+const DEEPEST: u32 = 48;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Value {
@@ -52,6 +54,7 @@ pub(super) struct Reader<'a> {
     argument_count: usize,
     pub(super) is_in_turn: bool,
     steps: u32,
+    depth: u32,
     pub(super) layout: Option<Layout>,
     pub(super) by_value: Option<bool>,
     pub(super) fields: Vec<Arc<str>>,
@@ -107,6 +110,7 @@ impl<'a> Reader<'a> {
             argument_count,
             is_in_turn: false,
             steps: 0,
+            depth: 0,
             layout: None,
             by_value: None,
             fields: Vec::new(),
@@ -121,8 +125,11 @@ impl<'a> Reader<'a> {
     /// Code past a jump is run too, which can only add to what the values may be.
     pub(super) fn block(&mut self, block: &'a [Stmt], frame: &mut Frame<'a>) -> Option<()> {
         self.steps += block.len() as u32;
-        (self.steps < MOST_STEPS).then_some(())?;
-        block.iter().try_for_each(|stmt| deep(|| self.statement(stmt, frame)))
+        (self.steps < MOST_STEPS && self.depth < DEEPEST).then_some(())?;
+        self.depth += 1;
+        let read = block.iter().try_for_each(|stmt| deep(|| self.statement(stmt, frame)));
+        self.depth -= 1;
+        read
     }
 
     fn statement(&mut self, stmt: &'a Stmt, frame: &mut Frame<'a>) -> Option<()> {
