@@ -100,6 +100,9 @@ class CodeThatIsNeverRun(RulesTest):
             "class A:\n    def __len__(self): return TAKES.pop()\na = A()\nprint(input(), len(a))",
             "class A: pass\na = A()\na.takes = TAKES\na.takes.append(int(input()))",
             "def f(): pass\nf.takes = TAKES\nf.takes.append(int(input()))",
+            "box = dict(a=TAKES, b=input())\nbox['a'].pop()",
+            "box = (it for it in [TAKES])\nif input(): next(box).pop()",
+            "old = [2]\nit = iter(old)\nold.append(int(input()))\nTAKES = list(it)",
             "exec('TAKES = [2]')",
             "globals()['TAKES'] = [2]",
             "try:\n    import numpy\n    TAKES = [2]\nexcept ImportError:\n    pass",
@@ -108,6 +111,17 @@ class CodeThatIsNeverRun(RulesTest):
             "from sibling import start",
         ]:
             self.fails(self.GAME + change, "--python")
+
+    def test_a_defaultdict_that_it_might_have_looked_into_is_lost(self):
+        for made, change in [
+            ("defaultdict(list)", "for _ in input(): graph[3].append(2)"),
+            ("defaultdict(dict)", "for _ in input(): graph[3][2] = 1"),
+            ("defaultdict(int)", "print(input(), graph[3] > 0)"),
+            ("[defaultdict(int)]", "print(input(), graph[0][3] > 0)"),
+        ]:
+            game = "def moves(n): return range(min(n, len(repr(graph))))"
+            text = f"from collections import defaultdict\ngraph = {made}\n{change}\n{game}"
+            self.fails(text, "`graph` has no value")
 
     def test_a_table_that_was_half_made_is_lost(self):
         text = """
@@ -471,8 +485,13 @@ class Slips(RulesTest):
             ("def moves(a, b):\n if a > 1: yield (1, b), (a - 1, b)", "3,4", "`[(1, b), (a - 1, b)]`"),
             ("def moves(row):\n for i in range(len(row)):\n  yield [*row[:i], 0]", "3,4", "yield `tuple(...)`"),
             ("def moves(n):\n return [k for k in (1, 3, 4) if k <= n]", 10, "what is left"),
+            ("def start(n, k=1): return n - k\ndef moves(n): return range(n)", "5,2", "`k` has a default"),
         ]:  # fmt: skip
             self.fails(text, mention, words=("solve", position))
+
+    def test_rules_for_strings_get_no_law_of_tuples(self):
+        text = "def moves(s): return [s[:i] + s[i + 1 :] for i, c in enumerate(s) if c == 'x']"
+        self.fails(text, "give a sample position", words=("law",))
 
     def test_a_script_with_no_moves_is_shown_its_rewrite(self):
         for text, *mentions in [

@@ -224,6 +224,11 @@ impl Module {
         }
     }
 
+    /// With the arguments that have defaults, which are not typed.
+    pub fn start_signature(&self) -> Option<&Signature> {
+        self.start.as_ref()
+    }
+
     /// What the user types. Where it is not `several`, a typed position is the one argument.
     pub fn typed_signature(&self, raw: bool) -> Signature {
         match &self.start {

@@ -147,7 +147,8 @@ impl Vm {
                 (class, instance.write()?)
             }
             // A logger is the module `logging`, which is silent wherever it sends its records.
-            Value::Other(other) if matches!((&**other, &*name), (Other::Module(it), "propagate") if &**it == "logging") => {
+            Value::Other(other) if matches!((&**other, &*name), (Other::Module(it), "propagate") if &**it == "logging") =>
+            {
                 return Ok(());
             }
             _ if object.takes_attributes() => {

@@ -261,6 +261,11 @@ impl Game {
         self.source.rule_file().is_some_and(|file| file.module().top_level() == TopLevel::Live)
     }
 
+    /// That of the `start` through which its positions enter, if there is one.
+    pub(crate) fn start_signature(&self) -> Option<&grundy_rules::Signature> {
+        self.source.rule_file().filter(|file| !file.is_raw())?.module().start_signature()
+    }
+
     pub(crate) fn is_always_valid(&self) -> bool {
         self.source.rule_file().is_some_and(|file| file.is_raw() || !file.module().has_valid())
     }

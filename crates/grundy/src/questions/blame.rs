@@ -23,7 +23,8 @@ pub(super) fn in_sum(error: Error, sum: &Sum, budget: &Budget) -> Error {
         if !matches!(reception, Reception::Fault | Reception::NotValid) {
             continue;
         }
-        let found = as_sum(&mut trial, typed)
+        let found = as_optional(game, typed)
+            .or_else(|| as_sum(&mut trial, typed))
             .or_else(|| as_number(&mut trial, typed).filter(|_| error.kind() == ErrorKind::Rules))
             .or_else(|| {
                 as_tuple(&mut trial, sum).filter(|_| sum.iter().all(|(other, _)| other.is(game)))
@@ -78,6 +79,19 @@ fn is_int(position: &Position) -> bool {
 
 fn takes_ints(trial: &mut Trial) -> bool {
     STAND_INS.iter().any(|&int| trial.of(&int.into()) == Reception::Moves)
+}
+
+/// `27,1` for `start(n, circle=0)`.
+fn as_optional(game: &Game, typed: &Position) -> Slip {
+    let (start, count) = (game.start_signature()?, typed.items().len());
+    let name = &start.parameters.get(1).filter(|second| second.default.is_some())?.name;
+    (typed.kind() == PositionKind::Tuple && (2..=start.parameters.len()).contains(&count)).then(|| {
+        let help = format!(
+            "`{name}` has a default, so it is not typed: remove the default from `start` to type it. \
+             For a sum, write separate words"
+        );
+        (format!("{} is read as one tuple", typed.0.brief()), help)
+    })
 }
 
 /// `3,4,5` for `3 4 5`.

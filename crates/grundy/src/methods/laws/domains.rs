@@ -7,9 +7,10 @@ use grundy_core::{Budget, Position as Inner, Rng};
 use grundy_model::far::Checked;
 use grundy_model::{Argument, ArgumentKind, Domain, Entries, Layout, LoopSampler, Packing, Span};
 
+use crate::game::{Reception, Trial};
 use crate::types::range::{Interval, Values};
 use crate::types::signature::Signature;
-use crate::{Error, Game, Range, Result};
+use crate::{Error, Game, Position, Range, Result};
 
 /// A table of more arguments is too short in each to show anything.
 const MOST_INTS: usize = 6;
@@ -105,6 +106,23 @@ pub(crate) fn guesses(signature: &Signature) -> Vec<Domain> {
         domains.extend(all(&vec![ArgumentKind::Int; length], Packing::Tuple));
     }
     domains
+}
+
+/// Leaves out each later guess whose positions the rules take, and never give a move. Rules for strings
+/// do that to tuples of ints, and the law that all are lost would mislead.
+pub(crate) fn without_inert(mut guesses: Vec<Domain>, trial: &mut Trial) -> Vec<Domain> {
+    let (first, mut random) = (guesses.first().map(|it| it.arguments.clone()), Rng::with_seed(1));
+    guesses.retain(|domain| {
+        Some(&domain.arguments) == first.as_ref()
+            || (0..DRAWS).any(|draw| {
+                let spread = SPREAD << (draw % 3 * 4);
+                let typed = domain.draw(1 + draw % 16, random.fork(), &mut |index| {
+                    domain.spans[index].low + random.i64(0..=spread)
+                });
+                trial.of(&Position(typed)) != Reception::NoMove
+            })
+    });
+    guesses
 }
 
 /// Domains that hold `position`: for each way to read it, from each low.

@@ -19,8 +19,9 @@ use grundy_model::{Domain, ValueKind};
 
 pub use self::report::LawReport;
 use super::table::split;
+use crate::game::Trial;
 use crate::methods::laws::domains::{
-    add_constants, around, guesses, has_no_zeros, of_ranges, unsuitable,
+    add_constants, around, guesses, has_no_zeros, of_ranges, unsuitable, without_inert,
 };
 use crate::methods::laws::{DomainSearch, law_allowance};
 use crate::methods::{Attempt, Context, Convention, Estimate, Method, runaway};
@@ -182,7 +183,9 @@ fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) ->
             Ok(LawReport::of_facts(&facts, &search.spec().domain, about, aside.borrow().finding()))
         }
         (.., Some(error)) if ranges.is_empty() && error.kind() == ErrorKind::Rules => {
-            Err(error.note("with no RANGE, the rules were tried on integers, tuples and sets, from 0, 1 and 2 up"))
+            Err(error
+                .note("with no RANGE, the rules were tried on integers, tuples and sets, from 0, 1 and 2 up")
+                .note("if they take anything else, such as a string or a tree, give a sample position"))
         }
         (.., None) if game.is_loopy() && context.budget.check().is_ok() => {
             Err(Error::new(ErrorKind::Reach, "no table of this loopy game could be computed")
@@ -273,7 +276,7 @@ fn domains(
             Error::input(cause).help("give a range such as `str:1..10:HT`, or a sample position")
         );
     }
-    let mut domains = guesses(signature);
+    let mut domains = without_inert(guesses(signature), &mut Trial::new(game, budget));
     domains.iter_mut().try_for_each(|domain| add_constants(domain, None, constants))?;
     Ok((domains, None))
 }
