@@ -63,7 +63,8 @@ fn walnut_files(folder: &Path) -> Result<Vec<PathBuf>> {
                 let name = entry.file_name().into_string().ok()?;
                 (name.starts_with(start) && name.ends_with(".txt")).then(|| entry.path())
             })),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            // Windows says the same of a path through a file.
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && !folder.is_file() => {}
             Err(cause) => return Err(Failure::Write(folder.display().to_string(), cause)),
         }
     }

@@ -148,7 +148,7 @@ impl Output {
                 ("to standard output".as_ref(), buffered(&mut stdout, stream, is_terminal))
             }
             Output::Special(path) => {
-                let result = File::create(path).and_then(|mut file| {
+                let result = save::open_device(path).and_then(|mut file| {
                     let is_terminal = file.is_terminal();
                     let stream = if is_terminal { Stream::Text } else { Stream::Exact };
                     buffered(&mut file, stream, is_terminal)

@@ -3,9 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag::register;
-
 #[derive(Default)]
 pub(crate) struct Signals {
     ctrl_c: Arc<AtomicBool>,
@@ -14,13 +11,29 @@ pub(crate) struct Signals {
 
 impl Signals {
     /// A signal whose handler cannot be set still ends the program.
+    #[cfg(unix)]
     pub(crate) fn catch() -> Self {
+        use std::io::{IsTerminal, stderr};
+
+        use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+        use signal_hook::flag::register;
+
         let signals = Self::default();
         drop(register(SIGINT, Arc::clone(&signals.ctrl_c)));
         drop(register(SIGTERM, Arc::clone(&signals.others)));
-        if let Some(signal) = hangup() {
-            drop(register(signal, Arc::clone(&signals.others)));
+        // `nohup` has it ignored, and a handler would undo that. It also redirects standard error.
+        if !is_ignored(SIGHUP).unwrap_or(!stderr().is_terminal()) {
+            drop(register(SIGHUP, Arc::clone(&signals.others)));
         }
+        signals
+    }
+
+    /// Ctrl-Break counts as Ctrl-C.
+    #[cfg(windows)]
+    pub(crate) fn catch() -> Self {
+        let signals = Self::default();
+        let pressed = Arc::clone(&signals.ctrl_c);
+        drop(ctrlc::set_handler(move || pressed.store(true, Ordering::Relaxed)));
         signals
     }
 
@@ -32,23 +45,6 @@ impl Signals {
     pub(crate) fn insist(&self) -> bool {
         self.ctrl_c.load(Ordering::Relaxed)
     }
-}
-
-/// Ctrl-Break, which would end the program with nothing saved.
-#[cfg(windows)]
-fn hangup() -> Option<i32> {
-    Some(signal_hook::consts::SIGBREAK)
-}
-
-/// SIGHUP, unless `nohup` has it ignored, which a handler would undo.
-#[cfg(unix)]
-fn hangup() -> Option<i32> {
-    use std::io::{IsTerminal, stderr};
-
-    use signal_hook::consts::SIGHUP;
-
-    // `nohup` also takes standard error from the terminal.
-    (!is_ignored(SIGHUP).unwrap_or(!stderr().is_terminal())).then_some(SIGHUP)
 }
 
 /// `None` where the system does not say.

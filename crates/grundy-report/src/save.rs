@@ -77,9 +77,14 @@ fn save(path: &Path, content: Content, bytes: &[u8], words: &[String]) -> Result
         Access::Draft => Draft::new(path)
             .and_then(|draft| draft.file().write_all(bytes).and_then(|()| draft.commit()))
             .map(drop),
-        Access::Direct => File::create(path).and_then(|file| write_directly(file, bytes)),
+        Access::Direct => open_device(path).and_then(|file| write_directly(file, bytes)),
     };
     written.map_err(|cause| Error::write(path, cause))
+}
+
+/// For [`Access::Direct`]. A device is there already, and cannot be emptied.
+pub fn open_device(path: &Path) -> io::Result<File> {
+    File::options().write(true).open(path)
 }
 
 /// A device may be a terminal, which would obey control characters.
