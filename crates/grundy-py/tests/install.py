@@ -8,5 +8,6 @@ from pathlib import Path
 package = Path(sysconfig.get_path("platlib"), "grundy")
 shutil.rmtree(package, ignore_errors=True)
 shutil.copytree(Path(__file__).resolve().parents[1] / "python/grundy", package)
-(package / "_native.abi3.so").unlink(missing_ok=True)
-(package / "_native.abi3.so").symlink_to(Path(sys.argv[1]).resolve())
+shutil.copy(
+    sys.argv[1], package / ("_native.pyd" if sys.platform == "win32" else "_native.abi3.so")
+)

@@ -10,7 +10,8 @@ const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 /// A virtual environment with the tests' requirements, which later runs reuse, and the package.
 fn python() -> PathBuf {
     let environment = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
-    let (python, installed) = (environment.join("bin/python"), environment.join("installed.txt"));
+    let python = environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let installed = environment.join("installed.txt");
     let requirements = Path::new(CRATE).join("tests/requirements.txt");
     if !python.exists() || fs::read(&installed).ok() != fs::read(&requirements).ok() {
         run(Command::new("python3").args(["-m", "venv", "--clear"]).arg(&environment));
@@ -32,5 +33,5 @@ fn run(command: &mut Command) {
 #[test]
 fn package() {
     let tests = Path::new(CRATE).join("tests");
-    run(Command::new(python()).args(["-B", "-m", "unittest"]).current_dir(tests));
+    run(Command::new(python()).args(["-B", "-Xutf8", "-m", "unittest"]).current_dir(tests));
 }

@@ -11,6 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 PATIENCE = 120
 
+unix_only = unittest.skipIf(sys.platform == "win32", "it needs the links, signals or tools of Unix")
+
 
 def naive(moves):
     """The nimber of a tuple of arguments, with `moves` run by CPython."""

@@ -3,7 +3,7 @@
 import stat
 from pathlib import Path
 
-from support import FolderTest
+from support import FolderTest, unix_only
 
 import grundy
 from grundy import InputError
@@ -18,6 +18,7 @@ class Files(FolderTest):
         self.game = grundy.Game("rules.py")
         self.law, self.picture = self.game.law(), self.game.plot(range(9))
 
+    @unix_only
     def test_rules_and_checkpoints_are_kept(self):
         self.game.table(range(9), checkpoint="kept.png")
         kept = Path("kept.png").read_bytes()
@@ -32,6 +33,7 @@ class Files(FolderTest):
         self.assertEqual(Path("rules.py").read_text(), RULES)
         self.assertEqual(Path("kept.png").read_bytes(), kept)
 
+    @unix_only
     def test_a_file_is_replaced_in_one_step_and_keeps_its_mode(self):
         for thing, path in [(self.law, Path("t.law")), (self.picture, Path("t.svg"))]:
             thing.save(path)

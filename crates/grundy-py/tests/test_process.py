@@ -2,14 +2,14 @@
 
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
 import threading
+import unittest
 from pathlib import Path
 
-from support import PATIENCE, ROOT, FolderTest
+from support import PATIENCE, ROOT, FolderTest, unix_only
 
 import grundy
 
@@ -26,6 +26,7 @@ class Process(FolderTest):
         process.send_signal(signal.SIGINT)
         return *process.communicate(timeout=PATIENCE), process.returncode
 
+    @unittest.skipUnless(sys.platform == "linux", "it counts threads in /proc")
     def test_ctrl_c_stops_the_work_and_python_goes_on(self):
         Path("main.py").write_text(f"""
 import grundy, numpy, os, time
@@ -55,8 +56,9 @@ except KeyboardInterrupt:
         with self.assertRaises(EOFError):
             grundy.Game("0.007").table(range(10**8), progress=progress, time=20)
 
+    @unix_only
     def test_a_terminal_shows_progress(self):
-        ours, theirs = pty.openpty()
+        ours, theirs = os.openpty()
         self.addCleanup(os.close, ours)
         script = "import grundy; grundy.Game('0.007').table(range(10**8), time={})"
         words = [sys.executable, "-c", script.format(PATIENCE)]
@@ -74,6 +76,9 @@ except KeyboardInterrupt:
         self.assertEqual((run.returncode, json.loads(run.stdout)["outcome"]), (0, "P"))
         self.assertEqual(self.python("-m", "grundy", "solve", "nim", "x").returncode, 2)
         self.assertEqual(self.python("-m", "grundy", "-V").stdout, f"grundy {grundy.__version__}\n")
+
+    @unix_only
+    def test_ctrl_c_ends_the_command(self):
         Path("endless.py").write_text(ENDLESS)
         _, said, status = self.interrupt("-m", "grundy", "table", "endless.py", "0")
         self.assertEqual(status, 130)

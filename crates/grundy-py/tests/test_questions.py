@@ -4,6 +4,7 @@ import gc
 import itertools
 import pickle
 import runpy
+import sys
 import tracemalloc
 from pathlib import Path
 from xml.etree import ElementTree
@@ -235,7 +236,8 @@ class Laws(FolderTest):
         self.assertIsNone(Game("0.77").law().smtlib)
 
     def test_the_law_of_a_program(self):
-        law = grundy.law_of_program("awk '{ print ($1 + $2) % 3 }'", range(30), "0..29")
+        Path("a.py").write_text("for line in open(0): print(sum(map(int, line.split())) % 3)")
+        law = grundy.law_of_program(f'"{sys.executable}" a.py', range(30), "0..29")
         self.assertEqual((law.status, law.nimber((10**18, 1))), ("checked", 2))
         self.assertIn("def grundy(", law.source())
         self.refused(InputError, "cannot be saved", law.save, "program.law")
