@@ -1,8 +1,9 @@
 // What the gallery holds: each game as a sheet, with its questions filled in.
 
 import { BLANK, type Sheet, type Tab } from "../sheet/sheet";
+import { FIELDS } from "../sheet/suggested";
 import type { CatalogueEntry } from "../solver/protocol";
-import { FOR_FILES, FOR_NAMES, type Suggestion } from "./suggestions";
+import { FOR_FILES, FOR_NAMES, HEAP, type Suggestion } from "./suggestions";
 
 /** A rule file of docs/recipes.md or examples/, as tools/recipes.js reads it. */
 export interface Recipe {
@@ -41,9 +42,10 @@ function sheetOf(source: Sheet["source"], tab: Tab, line: string, suggested: Sug
     tab: suggested.tab ?? tab,
     // A theorem gives what it can, so a game that is named needs no such limit.
     solve: { position, outcome: onlyOutcome && "rules" in source },
-    table: { ranges: suggested.ranges ?? "0..239", outcome, fold: BLANK.table.fold },
-    law: { ranges: suggested.law ?? "", outcome: onlyOutcome },
+    table: { ranges: suggested.ranges ?? HEAP, outcome, fold: BLANK.table.fold },
+    law: { ...BLANK.law, ranges: suggested.law ?? "", outcome: onlyOutcome },
     play: { position: suggested.position ?? position, second: false },
+    suggested: FIELDS,
   } satisfies Sheet;
 }
 

@@ -14,10 +14,10 @@ export interface Suggestion {
   tab?: Tab;
 }
 
-const GRID = "0..20 0..35";
+export const HEAP = "0..239";
+export const GRID = "0..20 0..35";
 const GRID_FROM_1 = "1..20 1..35";
-const SQUARE = "0..99 0..99";
-const TUPLES = "seq:1..3:0..5";
+export const TUPLES = "seq:1..3:0..5";
 
 export const FOR_FILES: Record<string, Suggestion> = {
   "bash.py": { tab: "law" },
@@ -27,7 +27,7 @@ export const FOR_FILES: Record<string, Suggestion> = {
   "grundys_game.py": { ranges: "0..599" },
   "notakto.py": { position: "0 0", ranges: "0", tab: "solve" },
   "take.py": { tab: "law" },
-  "wythoff.py": { position: "9,12", ranges: GRID, law: SQUARE, outcome: true, tab: "law" },
+  "wythoff.py": { position: "9,12", ranges: GRID, outcome: true, tab: "law" },
 
   "count.py": { ranges: "0..20" },
   "flip.py": { ranges: "str:1..7:01", law: "1111011" },
@@ -71,6 +71,6 @@ export const FOR_NAMES: Record<string, Suggestion> = {
   "strange-nim": { position: "20,3 5,2", ranges: GRID_FROM_1 },
   "take-half": { position: "20 9", ranges: "1..240" },
   tricolore: { position: "20 17" },
-  wythoff: { position: "9,12", ranges: GRID, law: SQUARE, outcome: true },
+  wythoff: { position: "9,12", ranges: GRID, outcome: true },
   "yet-another-number-game": { ranges: TUPLES, outcome: true },
 };

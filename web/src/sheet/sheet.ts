@@ -2,6 +2,7 @@
 
 import { MEMORY } from "../solver/memory";
 import type { Game, Options } from "../solver/protocol";
+import type { Field } from "./suggested";
 
 export const TABS = ["solve", "table", "law", "play"] as const;
 export type Tab = (typeof TABS)[number];
@@ -18,8 +19,11 @@ export interface Sheet {
   tab: Tab;
   solve: { position: string; outcome: boolean };
   table: { ranges: string; outcome: boolean; fold: number };
-  law: { ranges: string; outcome: boolean };
+  /** `time` is in seconds, or 0 for the default. */
+  law: { ranges: string; outcome: boolean; time: number };
   play: { position: string; second: boolean };
+  /** The fields that the page filled in, and the user has not changed. */
+  suggested: Field[];
 }
 
 export const BLANK: Sheet = {
@@ -33,9 +37,13 @@ export const BLANK: Sheet = {
   tab: "solve",
   solve: { position: "", outcome: false },
   table: { ranges: "", outcome: false, fold: 20 },
-  law: { ranges: "", outcome: false },
+  law: { ranges: "", outcome: false, time: 0 },
   play: { position: "", second: false },
+  suggested: [],
 };
+
+/** A search for a law may take minutes to find nothing, so it always has a limit. */
+export const lawSeconds = ({ law, time }: Sheet) => law.time || time || 30;
 
 export function gameOf({ source, set, misere, raw }: Sheet): Game {
   return { source, set, misere, raw };
@@ -52,8 +60,14 @@ export function differInText(a: Sheet, b: Sheet): boolean {
   return text(a) !== text(b);
 }
 
-/** The game's name, or else its docstring or first line. */
+/** The game's name, or the comment or docstring that opens its rules, or else their gist. */
 export function titleOf({ source }: Sheet): string {
   if ("name" in source) return source.name;
-  return source.rules.match(/[^\s"'#].{0,100}/)?.[0].replace(/("""|''')$/, "") ?? "";
+  const { rules } = source;
+  if (/^\s*["'#]/.test(rules)) {
+    return rules.match(/[^\s"'#].{0,100}/)?.[0].replace(/("""|''')$/, "") ?? "";
+  }
+  // Most files begin alike, so the title runs on into the moves.
+  const code = rules.replace(/^(import |from |@).*|^def /gm, "");
+  return code.replace(/\s+/g, " ").trim().slice(0, 100);
 }

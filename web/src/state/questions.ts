@@ -1,10 +1,11 @@
 // The questions that the tabs ask.
 
 import { computed } from "@preact/signals";
-import { gameOf, optionsOf, type Sheet, type Tab } from "../sheet/sheet";
+import { gameOf, lawSeconds, optionsOf, type Sheet, type Tab } from "../sheet/sheet";
 import type { Questions } from "../solver/protocol";
 import { change, sheet } from "./current";
 import { play } from "./match";
+import { sampleOf } from "./sample";
 import { type AnyTask, type Ask, Task, wordsOf } from "./task";
 
 export const MOST_WINNING_MOVES = 24;
@@ -23,7 +24,7 @@ export const solve = new Task(
 );
 
 export const law = new Task(
-  (sheet) => inputOf(sheet, sheet.law.ranges, sheet.law.outcome),
+  (sheet) => inputOf({ ...sheet, time: lawSeconds(sheet) }, sheet.law.ranges, sheet.law.outcome),
   async (ask, { line, ...rest }) => ask({ ask: "law", ...rest, ranges: await wordsOf(ask, line) }),
 );
 
@@ -35,7 +36,8 @@ export const period = computed(
 const tableInput = (sheet: Sheet) => inputOf(sheet, sheet.table.ranges, sheet.table.outcome);
 
 async function tabulate(ask: Ask, { line, ...rest }: ReturnType<typeof tableInput>) {
-  const question: Questions["table"] = { ...rest, ranges: await wordsOf(ask, line) };
+  const ranges = await wordsOf(ask, line || (await sampleOf(ask, rest.game)).ranges);
+  const question: Questions["table"] = { ...rest, ranges };
   return { question, table: await ask({ ask: "table", ...question }) };
 }
 
@@ -53,8 +55,8 @@ export function run(tab: Tab = sheet.value.tab) {
 
 /** Asks the question on show, if it is filled in and has not been asked. */
 export function runIfNew() {
-  const { tab, solve, table, play } = sheet.value;
-  const filled = { solve: solve.position, table: table.ranges, law: true, play: play.position };
+  const { tab, solve, play } = sheet.value;
+  const filled = { solve: solve.position, table: true, law: true, play: play.position };
   if (filled[tab] && tasks[tab].untouched) run(tab);
 }
 

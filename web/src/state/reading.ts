@@ -5,6 +5,7 @@ import { gameOf } from "../sheet/sheet";
 import { MEMORY } from "../solver/memory";
 import type { Answers } from "../solver/protocol";
 import { openings, sheet } from "./current";
+import { keepConstants, suitArguments } from "./following";
 import { tasks } from "./questions";
 import { Task } from "./task";
 
@@ -15,8 +16,28 @@ const SECONDS = 2;
 export const outline = signal<Answers["load"] | null>(null);
 
 export const reading = new Task(gameOf, async (ask, game) => {
-  outline.value = await ask({ ask: "load", game, options: { time: SECONDS, memory: MEMORY } });
+  const load = (set: typeof game.set) =>
+    ask({ ask: "load", game: { ...game, set }, options: { time: SECONDS, memory: MEMORY } });
+  try {
+    outline.value = await load(game.set);
+  } catch (failure) {
+    if (!game.set?.length) throw failure;
+    // A constant that the rules no longer have is no error of theirs.
+    const bare = await load([]);
+    outline.value = bare;
+    if (game.set.every(([name]) => bare.constants.includes(name))) throw failure;
+    return { gone: true };
+  }
+  return { gone: false };
 });
+
+async function read() {
+  await reading.run();
+  const [answer, found] = [reading.answer.value, outline.value];
+  if (!answer || !found || reading.running.value || reading.stale.value) return;
+  if (answer.gone) keepConstants(found.constants);
+  else await suitArguments(found.arguments);
+}
 
 /** The error to show at the rules: one in reading them, or else one with a place in playing them. */
 export const rulesError = computed(() => {
@@ -36,7 +57,7 @@ export function keepReading() {
       outline.value = null;
       untracked(() => reading.reset());
     }
-    const timer = setTimeout(() => reading.run(), fresh ? 0 : PAUSE_MS);
+    const timer = setTimeout(read, fresh ? 0 : PAUSE_MS);
     return () => clearTimeout(timer);
   });
 }

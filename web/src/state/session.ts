@@ -3,11 +3,19 @@
 import { batch, signal } from "@preact/signals";
 import { WELCOME } from "../gallery/shelves";
 import { differInText, type Sheet } from "../sheet/sheet";
-import { allDrafts, type Draft, rememberedInTab, someUnstored } from "../storage/drafts";
+import {
+  allDrafts,
+  type Draft,
+  rememberedInEntry,
+  rememberedInTab,
+  rememberInTab,
+  someUnstored,
+} from "../storage/drafts";
 import { fromFragment, type LinkFault } from "../storage/link";
-import { draft, dropFragment, replace } from "./current";
+import { draft, dropFragment, openings, replace } from "./current";
 import { resetQuestions, runIfNew } from "./questions";
 import { keepReading } from "./reading";
+import { stopUnfinished, trackUnfinished } from "./unfinished";
 
 export const notice = signal<{ fault: LinkFault } | { setAside: Draft } | null>(null);
 
@@ -15,8 +23,10 @@ const undrafted = (sheet: Sheet): Draft => ({ id: null, saved: 0, sheet });
 
 function show(next: Draft, earlier: Draft | undefined) {
   const displaced = earlier?.id && differInText(earlier.sheet, next.sheet);
+  const own = openings.value === 0 && rememberedInTab();
   batch(() => {
     resetQuestions();
+    if (own && !differInText(own.sheet, next.sheet)) stopUnfinished();
     replace(next);
     notice.value = displaced ? { setAside: earlier } : null;
   });
@@ -31,13 +41,22 @@ export function openDraft(next: Draft) {
 export const openSheet = (sheet: Sheet) => openDraft(undrafted(sheet));
 
 /** Opens the link in the address bar, or else says what is wrong with it and calls `otherwise`. */
-async function followLink(earlier: Draft | undefined, otherwise?: () => void) {
+async function followLink(earlier: Draft | undefined, otherwise: () => void) {
   const fragment = location.hash;
   const linked = fragment ? await fromFragment(fragment) : null;
   if (linked && typeof linked === "object") return show(undrafted(linked), earlier);
-  otherwise?.();
+  otherwise();
   if (linked) notice.value = { fault: linked };
   dropFragment();
+}
+
+/** Follows a link that was opened in this tab, or Back or Forward. */
+function navigate() {
+  const earlier = draft.value;
+  followLink(earlier, () => {
+    if (location.hash) rememberInTab(earlier);
+    else show(rememberedInEntry() ?? undrafted(allDrafts()[0]?.sheet ?? WELCOME), earlier);
+  });
 }
 
 export async function begin() {
@@ -47,6 +66,7 @@ export async function begin() {
   const resume = () => show(own ?? undrafted(latest?.sheet ?? WELCOME), undefined);
   await followLink(own?.id ? own : latest, resume);
   keepReading();
-  addEventListener("hashchange", () => followLink(draft.value));
+  trackUnfinished();
+  addEventListener("popstate", navigate);
   addEventListener("beforeunload", (event) => someUnstored() && event.preventDefault());
 }

@@ -29,7 +29,7 @@ export class Task<Input, A> {
   readonly stopped = signal(false);
 
   private readonly input = computed(() => this.inputOf(sheet.value));
-  private readonly key = computed(() => JSON.stringify(this.input.value));
+  readonly key = computed(() => JSON.stringify(this.input.value));
   private readonly endedKey = signal<string | null>(null);
   private runs = 0;
 
@@ -109,6 +109,7 @@ export class Task<Input, A> {
 /** What the frame around a result needs of any task. */
 export type AnyTask = Pick<
   Task<unknown, unknown>,
+  | "key"
   | "running"
   | "failure"
   | "warnings"

@@ -1,7 +1,8 @@
 // Drafts in the browser's storage, one to a key. None is ever dropped but by the user.
 //
 // A tab writes only over what it wrote itself, so two tabs never lose each other's text. Each also
-// keeps a copy of its own sheet, which is what a reload shows.
+// keeps a copy of its own sheet, which is what a reload shows, and one for each entry of its history,
+// which is what Back shows.
 
 import type { Sheet } from "../sheet/sheet";
 import { fromStored, toStored } from "./format";
@@ -17,6 +18,8 @@ export interface Draft {
   saved: number;
   sheet: Sheet;
 }
+
+const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 /** What storage refused. It lasts as long as the page. */
 const unstored = new Map<string, string>();
@@ -50,7 +53,7 @@ export function allDrafts(): Draft[] {
 export function saveDraft(sheet: Sheet, earlier: Draft): Draft {
   const stored = earlier.id === null ? null : read(textOf(earlier.id));
   const untouched = stored && write(stored) === write(earlier);
-  const id = (untouched && earlier.id) || crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const id = (untouched && earlier.id) || newId();
   const draft = { id, saved: Date.now(), sheet };
   const text = write(draft);
   if (local.set(PREFIX + id, text)) unstored.delete(id);
@@ -67,9 +70,16 @@ export function deleteDraft({ id }: Draft) {
 /** Whether closing the page would lose a draft. */
 export const someUnstored = () => unstored.size > 0;
 
-export function rememberInTab(draft: Draft) {
-  // An older copy must not come back in the place of the text that did not fit.
-  if (!session.set(TAB_KEY, write(draft))) session.remove(TAB_KEY);
+function entryKey() {
+  if (!history.state) history.replaceState(newId(), "");
+  return `${TAB_KEY}.${history.state}`;
 }
 
-export const rememberedInTab = () => read(session.get(TAB_KEY));
+export function rememberInTab(draft: Draft) {
+  const text = write(draft);
+  // An older copy must not come back in the place of the text that did not fit.
+  for (const key of [TAB_KEY, entryKey()]) if (!session.set(key, text)) session.remove(key);
+}
+
+export const rememberedInEntry = () => read(session.get(entryKey()));
+export const rememberedInTab = () => rememberedInEntry() ?? read(session.get(TAB_KEY));

@@ -1,7 +1,8 @@
 // Version 1 of a stored sheet, which links and drafts share. Its keys are frozen: a change to
-// `Sheet` is absorbed here. A key that is left out has its default.
+// `Sheet` is absorbed here. A key that is left out has its default, so one may be added.
 
 import { type Sheet, TABS } from "../sheet/sheet";
+import { FIELDS } from "../sheet/suggested";
 
 type Fields = Record<string, unknown>;
 
@@ -22,8 +23,10 @@ export function toStored(sheet: Sheet): Fields {
     fold: table.fold,
     law: law.ranges,
     lawOutcome: law.outcome,
+    lawTime: law.time,
     play: play.position,
     second: play.second,
+    suggested: sheet.suggested.join(" "),
   };
   return { ...source, ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) };
 }
@@ -38,6 +41,7 @@ export function fromStored(stored: Fields): Sheet {
   // A field of one line must show all that the solver is given.
   const line = (key: string) => field(key, "").replace(/[\r\n]/g, " ");
   const flag = (key: string) => field<boolean>(key, false);
+  const seconds = (key: string) => field<number>(key, 0, (s) => s >= 0 && Number.isFinite(s));
   const isPair = (pair: unknown) =>
     Array.isArray(pair) && pair.length === 2 && pair.every((item) => typeof item === "string");
 
@@ -51,7 +55,7 @@ export function fromStored(stored: Fields): Sheet {
     raw: flag("raw"),
     proved: flag("proved"),
     plain: flag("plain"),
-    time: field<number>("time", 0, (time) => time >= 0 && Number.isFinite(time)),
+    time: seconds("time"),
     tab: field<Sheet["tab"]>("tab", "solve", (tab) => TABS.includes(tab)),
     solve: { position: line("solve"), outcome: flag("solveOutcome") },
     table: {
@@ -59,7 +63,8 @@ export function fromStored(stored: Fields): Sheet {
       outcome: flag("tableOutcome"),
       fold: field<number>("fold", 20, (fold) => Number.isInteger(fold) && fold > 0),
     },
-    law: { ranges: line("law"), outcome: flag("lawOutcome") },
+    law: { ranges: line("law"), outcome: flag("lawOutcome"), time: seconds("lawTime") },
     play: { position: line("play"), second: flag("second") },
+    suggested: FIELDS.filter((name) => line("suggested").split(" ").includes(name)),
   };
 }

@@ -50,7 +50,7 @@ export const en = {
     untitled: "Untitled",
     remove: "Delete",
     confirm: "Delete for good?",
-    /** Titles by file name, where they are not the document's own. */
+    /** Titles by a file's or a catalogue game's name, where they are not the document's own. */
     titles: {} as Record<string, string>,
   },
 
@@ -100,6 +100,16 @@ export const en = {
         "The least number from 0 that no move leads to. It is 0 exactly at P, and a sum's is the xor of its parts'.",
       ],
     ] as [term: string, meaning: string][],
+    start: "With this `start`, you type `2,3`, and `moves` gets the rows `(3, 3)`:",
+  },
+
+  /** Each follows a flag that a report names. */
+  flags: {
+    control: (label: string) => `is “${label}” on this page.`,
+    option: (label: string, more: string) => `is “${label}”, under “${more}”.`,
+    set: "is the constant's field under the rules.",
+    file: "is only on the command line. Here, type the position itself.",
+    absent: "is only on the command line.",
   },
 
   tabs: { solve: "Solve", table: "Table", law: "Law", play: "Play" },
@@ -123,6 +133,7 @@ export const en = {
   task: {
     loading: "Loading the solver…",
     working: "Working…",
+    searching: "Searching. With a high limit, this can take minutes…",
     workingOnOld: "Working on the earlier question…",
     seconds: (seconds: number) => `${seconds} s`,
     stop: "Stop",
@@ -173,11 +184,14 @@ export const en = {
     slow: "Its moves take too long to list.",
     more: "and more",
     wins: "wins",
+    value: "The value after this move",
     solve: "Solve",
     play: "Play from here",
   },
 
   law: {
+    limit: "Seconds to search",
+    sought: "Sought over",
     none: "No law was found",
     caution: "This law fits all that was checked, but it is not proved, and may be wrong.",
     values: "The values",
@@ -200,6 +214,8 @@ export const en = {
     canDraw: "You can draw:",
     noHint: { N: "You can win.", P: "Every move loses against perfect play.", D: "You can draw." },
     part: (part: number) => `Part ${part}`,
+    finished: (count: number) =>
+      count > 1 ? `${count} parts have no move:` : "No move is left in",
     incomplete: "There are more moves than these. Type what yours leaves:",
     typed: "What your move leaves",
     move: "Move",

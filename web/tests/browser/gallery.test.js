@@ -5,18 +5,18 @@ import { ROOT } from "../../tools/paths.js";
 import {
   count,
   eventually,
+  inSharedTab,
   linkTo,
   pick,
   press,
   rulesOf,
-  scenario,
   shows,
   TAKE,
 } from "./harness.js";
 
 const START = linkTo({ rules: TAKE });
 
-scenario("every game of the gallery opens on an answer", async (open) => {
+inSharedTab("every game of the gallery opens on an answer", async (open) => {
   const page = await open(START);
   await press(page, "Gallery");
   await shows(page, "[aria-label=Catalogue]", /digital-nim/);
@@ -35,7 +35,7 @@ scenario("every game of the gallery opens on an answer", async (open) => {
   }
 });
 
-scenario("a recipe is the document's own, with its question", async (open) => {
+inSharedTab("a recipe is the document's own, with its question", async (open) => {
   const page = await open(START);
   await pick(page, "Recipes", "An array");
   await shows(page, ".winning", /\(0, 2, 1, 3\) to \(0, 3, 0, 3\)/);
@@ -43,7 +43,7 @@ scenario("a recipe is the document's own, with its question", async (open) => {
   assert.ok(recipes.includes(`python stairs.py\n${await rulesOf(page)}\`\`\``));
 });
 
-scenario("a catalogue game is asked by name until its file is edited", async (open) => {
+inSharedTab("a catalogue game is asked by name until its file is edited", async (open) => {
   const page = await open(START);
   await pick(page, "Catalogue", /^bash /);
   await shows(page, ".verdict", /Proved[\s\S]*Nimber\s+5/);
@@ -60,7 +60,7 @@ scenario("a catalogue game is asked by name until its file is edited", async (op
   await shows(page, ".nimber dd", /^0$/);
 });
 
-scenario("octal codes and subtraction sets open by name", async (open) => {
+inSharedTab("octal codes and subtraction sets open by name", async (open) => {
   const page = await open(linkTo({ name: "0.77", solve: "9" }));
   await shows(page, ".nimber dd", /^4$/);
   await page.getByLabel("Game", { exact: true }).fill("sub:1,2,3");
@@ -74,4 +74,14 @@ scenario("octal codes and subtraction sets open by name", async (open) => {
   await eventually(async () =>
     assert.equal(await page.locator(".bar input").inputValue(), "0.137"),
   );
+});
+
+inSharedTab("a search finds games by their Chinese names", async (open) => {
+  const page = await open(START);
+  await press(page, "Gallery");
+  const names = { 尼姆游戏: "nim", 威佐夫博弈: "wythoff", 巴什: "bash", 阶梯博弈: "staircase-nim" };
+  for (const [chinese, name] of Object.entries(names)) {
+    await page.getByPlaceholder("Search").fill(chinese);
+    await shows(page, "[aria-label=Catalogue] strong", new RegExp(`^${name}$`, "m"));
+  }
 });

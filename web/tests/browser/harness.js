@@ -28,37 +28,67 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 export const linkTo = (sheet) =>
   `${url}#v1=${deflateSync(JSON.stringify(sheet)).toString("base64url")}`;
 
-/**
- * A test in a fresh profile. `body` gets `open(url)`, which gives a new tab, and the context.
- * It fails on any uncaught error, any breach of the page's policy and any request to another site.
- */
+/** A profile. Its faults are uncaught errors, breaches of the page's policy and requests elsewhere. */
+async function profile(options) {
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const context = await browser.newContext({ locale: "en-GB", permissions, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error()));
+  context.on("console", (line) => /Security Policy/.test(line.text()) && faults.push(line.text()));
+  context.on("request", (request) => {
+    const own = request.url().startsWith(url) || request.url().startsWith("blob:");
+    if (!own) faults.push(request.url());
+  });
+  async function open(address = url) {
+    const page = await context.newPage();
+    await page.goto(address);
+    await page.locator("main").waitFor();
+    return page;
+  }
+  return { context, faults, open };
+}
+
+/** A test in a fresh profile. `body` gets `open(url)`, which gives a new tab, and the context. */
 export function scenario(name, body, options = {}) {
   test(name, async () => {
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const context = await browser.newContext({ locale: "en-GB", permissions, ...options });
-    context.setDefaultTimeout(PATIENCE_MS);
-    const faults = [];
-    context.on("weberror", (error) => faults.push(error.error()));
-    context.on(
-      "console",
-      (line) => /Security Policy/.test(line.text()) && faults.push(line.text()),
-    );
-    context.on("request", (request) => {
-      const own = request.url().startsWith(url) || request.url().startsWith("blob:");
-      if (!own) faults.push(request.url());
-    });
+    const { context, faults, open } = await profile(options);
     try {
-      await body(async (address = url) => {
-        const page = await context.newPage();
-        await page.goto(address);
-        await page.locator("main").waitFor();
-        return page;
-      }, context);
+      await body(open, context);
       assert.deepEqual(faults, []);
     } finally {
       await context.close();
     }
   });
+}
+
+let shared;
+
+/** A test whose `open(link)` reuses one tab, since a fresh page takes seconds to load the solver. */
+export function inSharedTab(name, body) {
+  test(name, async () => {
+    shared ??= await profile();
+    const { context, faults, open } = shared;
+    await body(async (link) => {
+      const [page] = context.pages();
+      if (!page) return open(link);
+      await page.keyboard.press("Escape");
+      await page.mouse.move(0, 0);
+      await follow(page, link);
+      return page;
+    });
+    assert.deepEqual(faults.splice(0), []);
+  });
+}
+
+/** Opens a link in a tab that shows the page, and waits for its sheet. */
+export async function follow(page, link) {
+  const earlier = await page.locator(".rules").elementHandle();
+  await page.evaluate((hash) => {
+    history.replaceState(history.state, "", location.pathname);
+    location.hash = hash;
+  }, new URL(link).hash);
+  await earlier.waitForElementState("hidden");
 }
 
 /** Repeats `check` until its assertions hold. */

@@ -9,6 +9,7 @@ import {
   count,
   ENDLESS,
   eventually,
+  inSharedTab,
   linkTo,
   press,
   rulesOf,
@@ -22,9 +23,10 @@ import {
 /** No prover reads a function that calls itself, so its law stays a conjecture. */
 const STAIRS = await readFile(join(ROOT, "testdata/laws/unproved/stairs.py"), "utf8");
 
-scenario("solve gives the winner, the moves and the working", async (open) => {
+inSharedTab("solve gives the winner, the moves and the working", async (open) => {
   const page = await open(linkTo({ rules: TAKE, solve: "5" }));
   await shows(page, ".card.answer", /Computed\s+The player to move wins[\s\S]*Nimber\s+3/);
+  await shows(page, ".verdict p", /^By moving 5 to 2\./);
   await shows(page, ".winning", /^5 to 2$/);
   await shows(page, ".working", /mex\{0, 1, 2\} = 3/);
   await ask(page, "4 5 10^18");
@@ -34,7 +36,7 @@ scenario("solve gives the winner, the moves and the working", async (open) => {
   assert.equal(await count(page, ".card.answer"), 0);
 });
 
-scenario("constants, misère play and outcomes alone have controls", async (open) => {
+inSharedTab("constants, misère play and outcomes alone have controls", async (open) => {
   const rules = "M = 3\ndef moves(n):\n    return range(max(0, n - M), n)\n";
   const page = await open(linkTo({ rules, solve: "6" }));
   await shows(page, ".nimber dd", /^2$/);
@@ -52,9 +54,10 @@ scenario("constants, misère play and outcomes alone have controls", async (open
   await shows(page, ".statement", /^P exactly when n % 5/);
 });
 
-scenario("a law comes with its proof and its code", async (open) => {
+inSharedTab("a law comes with its proof and its code", async (open) => {
   const page = await open(linkTo({ rules: TAKE, tab: "law" }));
   await shows(page, ".statement", /^g\(n\) = \[0, 1, 0, 1, 2, 3, 2\]\[n % 7\]$/);
+  await shows(page, ".sought", /^Sought over 0\.\.\d+$/);
   await page.getByText("The proof").click();
   await shows(page, ".proof", /By induction/);
   await page.getByText("Code", { exact: true }).click();
@@ -72,7 +75,7 @@ scenario("a law comes with its proof and its code", async (open) => {
   }
 });
 
-scenario("a conjecture differs from an answer in words and in shape", async (open) => {
+inSharedTab("a conjecture differs from an answer in words and in shape", async (open) => {
   const page = await open(linkTo({ rules: STAIRS, solve: "1,2,3", law: "seq:1..4:0..5" }));
   const border = () => page.locator(".card").evaluate((card) => getComputedStyle(card).borderStyle);
   await shows(page, ".card", /^Computed/);
@@ -85,7 +88,7 @@ scenario("a conjecture differs from an answer in words and in shape", async (ope
   assert.equal(await border(), "dashed");
 });
 
-scenario("errors are marked in place, and an old answer is out of date", async (open) => {
+inSharedTab("errors are marked in place, and an old answer is out of date", async (open) => {
   const page = await open(linkTo({ rules: TAKE, solve: "5" }));
   await shows(page, ".nimber dd", /^3$/);
   assert.equal(await count(page, ".stale"), 0);
@@ -145,7 +148,7 @@ scenario("a crashed worker loses no text, and is replaced", async (open) => {
   await shows(page, ".nimber dd", /^2$/);
 });
 
-scenario("a match is played by clicks, with a hint and undo", async (open) => {
+inSharedTab("a match is played by clicks, with a hint and undo", async (open) => {
   const page = await open(linkTo({ rules: TAKE, tab: "play", play: "5" }));
   await press(page, "5 to 4");
   await shows(page, ".turn", /grundy wins\s+grundy: 4 to 0/);
@@ -171,7 +174,7 @@ scenario("a match is played by clicks, with a hint and undo", async (open) => {
   await shows(page, ".turn h3", /You win/);
 });
 
-scenario("a move that is not listed can be typed", async (open) => {
+inSharedTab("a move that is not listed can be typed", async (open) => {
   const page = await open(linkTo({ name: "nim", tab: "play", play: "3 1000" }));
   const typed = page.getByLabel("What your move leaves");
   await typed.fill("2000");
@@ -181,4 +184,34 @@ scenario("a move that is not listed can be typed", async (open) => {
   await press(page, "Move");
   await shows(page, ".part h4", /^3\n3$/);
   assert.equal(await count(page, ".failure"), 0);
+});
+
+inSharedTab("finished parts share one line", async (open) => {
+  const page = await open(linkTo({ rules: TAKE, tab: "play", play: "0 5 0" }));
+  await shows(page, ".finished", /^2 parts have no move: 0 \+ 0$/);
+  await shows(page, ".part header", /^Part 2\s+5$/);
+});
+
+inSharedTab("a search for a law has a limit of its own, and shows no share", async (open) => {
+  const rules = "def moves(n): return [n - int(d) for d in str(n) if d != '0']";
+  const page = await open(linkTo({ rules, tab: "law" }));
+  const limit = page.getByLabel("Seconds to search");
+  assert.equal(await limit.getAttribute("placeholder"), "30");
+  await shows(page, ".progress", /can take minutes…\s+\d+ s\s+Stop$/);
+  assert.equal(await page.getByRole("progressbar").getAttribute("aria-valuenow"), null);
+  await limit.fill("1");
+  await press(page, "Find the law");
+  await shows(page, ".card", /No law was found[\s\S]*The time ran out/);
+});
+
+inSharedTab("a flag in a report is explained", async (open) => {
+  const page = await open(linkTo({ rules: ENDLESS, solve: "5", time: 0.1 }));
+  await shows(
+    page,
+    ".failure .flag-help",
+    /--time is “Time limit in seconds”, under “More options”/,
+  );
+  await setRules(page, "import numpy\ndef moves(n): return numpy.arange(n)");
+  await press(page, "Solve");
+  await shows(page, ".failure .flag-help", /--python is only on the command line/);
 });

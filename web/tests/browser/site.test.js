@@ -83,7 +83,7 @@ scenario(
   async (open) => {
     const page = await open(linkTo({ rules: TAKE, solve: "7" }));
     const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-    await shows(page, ".card", /先手必败\s+The player to move loses/);
+    await shows(page, ".card", /先手必败\s+The nimber is 0/);
     const dark = await ground();
     await page.emulateMedia({ colorScheme: "light" });
     await eventually(async () => assert.equal(await ground(), "rgb(255, 255, 255)"));
@@ -114,6 +114,7 @@ scenario(
       await showTab(page, tab);
       await page.locator(result).waitFor();
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, tab);
+      if (tab !== "Solve") assert.ok((await page.locator(".tabs").boundingBox()).y < 1, tab);
     }
     await page.locator("canvas").tap();
     await shows(page, ".inspector", /The player to move/);

@@ -99,28 +99,34 @@ scenario("text from a link stays text", async (open) => {
   await staysText("[aria-label='Your drafts']");
 });
 
-scenario("a draft survives a reload, a link and the gallery", async (open) => {
+scenario("a draft survives a reload, a link, Back and the gallery", async (open) => {
   const page = await open(START);
   await setRules(page, ENDLESS);
+  await shows(page, ".reading", /No errors/);
   await ask(page, "12");
   await page.reload();
   await holds(page, ENDLESS);
+  await shows(page, ".note", /Stopped/);
   assert.equal(await page.locator("#words").inputValue(), "12");
 
   await page.goto(START);
+  await holds(page, TAKE);
+  await page.goBack();
+  await holds(page, ENDLESS);
+  await page.goForward();
   await holds(page, TAKE);
   await press(page, "Back to my draft");
   await holds(page, ENDLESS);
 
   await pick(page, "Recipes", "A tree");
   await setRules(page, "# second");
-  await pick(page, "Your drafts", "def moves");
+  await pick(page, "Your drafts", "while True");
   await holds(page, ENDLESS);
 
   await press(page, "Gallery");
   await page.getByRole("listitem").filter({ hasText: "second" }).getByLabel("Delete").click();
   await press(page, "Delete for good?");
-  await shows(page, "[aria-label='Your drafts'] strong", /^def moves\(n\):$/);
+  await shows(page, "[aria-label='Your drafts'] strong", /^moves\(n\): while True: pass yield 0$/);
 });
 
 scenario("two tabs keep their own text, even from one draft", async (open) => {
@@ -163,7 +169,7 @@ for (const [state, script] of Object.entries(BROKEN_STORAGE)) {
     await shows(page, ".nimber dd", /^3$/);
     await shows(page, ".notice", /storage is full or turned off/);
     await pick(page, "Recipes", "A tree");
-    await pick(page, "Your drafts", "def moves");
+    await pick(page, "Your drafts", "for k in (1, 3, 4)");
     await holds(page, TAKE);
   });
 }

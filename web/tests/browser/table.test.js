@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ask, eventually, linkTo, press, scenario, shows, showTab, TAKE } from "./harness.js";
+import { ask, eventually, inSharedTab, linkTo, press, shows, showTab, TAKE } from "./harness.js";
 
 const TWO_HEAPS = `def moves(a, b):
     yield from ((k, b) for k in range(a))
@@ -36,7 +36,7 @@ const looks = (page, rows) =>
     assert.deepEqual((await read(page, rows.length, rows[0].length)).orange, rows),
   );
 
-scenario("a cell shows its value and moves, by pointer or keys", async (open) => {
+inSharedTab("a cell shows its value and moves, by pointer or keys", async (open) => {
   const page = await open(linkTo({ rules: TWO_HEAPS, tab: "table", table: "0..3 0..4" }));
   await looks(page, ["#....", ".#...", "..#..", "...#."]);
   await shows(page, ".legend", /0: the player to move loses\s+1\s+7/);
@@ -58,7 +58,7 @@ scenario("a cell shows its value and moves, by pointer or keys", async (open) =>
   await shows(page, ".part h4", /^\(1, 4\)$/);
 });
 
-scenario("a sequence is folded until its period shows", async (open) => {
+inSharedTab("a sequence is folded until its period shows", async (open) => {
   const page = await open(linkTo({ rules: TAKE, tab: "table", table: "0..20", fold: 8 }));
   await looks(page, ["#.#....#", ".#....#.", "#......."]);
   const slider = page.getByRole("slider");
@@ -86,7 +86,7 @@ scenario("a sequence is folded until its period shows", async (open) => {
   await shows(page, ".inspector .chip", /^(wins\s+)?999\d\d\d/);
 });
 
-scenario("a third axis is sliced, and invalid cells are told apart", async (open) => {
+inSharedTab("a third axis is sliced, and invalid cells are told apart", async (open) => {
   const rules = `def valid(a, b, c):
     return a + b < 3
 def moves(a, b, c):
@@ -101,4 +101,27 @@ def moves(a, b, c):
   await shows(page, ".inspector", /^0\s+\(1, 0, 1\)[\s\S]*There is no move/);
   await page.keyboard.press("End");
   await shows(page, ".inspector", /Not a position/);
+});
+
+inSharedTab("an empty field gets ranges that suit the rules", async (open) => {
+  const page = await open(linkTo({ rules: TWO_HEAPS, tab: "table" }));
+  await page.locator("canvas").waitFor();
+  assert.equal(await page.locator("#words").getAttribute("placeholder"), "0..20 0..35");
+  assert.ok(await page.getByLabel("Zoom out").isDisabled());
+});
+
+inSharedTab("zooming out ends when a large table shows whole", async (open) => {
+  const rules = "def moves(a, b):\n    if a:\n        yield a - 1, b\n";
+  const page = await open(linkTo({ rules, tab: "table", table: "0..999 0..999" }));
+  const hidden = () =>
+    page
+      .locator(".picture")
+      .evaluate((box) => box.scrollHeight - box.clientHeight + box.scrollWidth - box.clientWidth);
+  const out = page.getByLabel("Zoom out");
+  await eventually(async () => assert.ok(await out.isEnabled()));
+  while (await out.isEnabled()) {
+    assert.ok((await hidden()) > 0);
+    await out.click();
+  }
+  assert.equal(await hidden(), 0);
 });

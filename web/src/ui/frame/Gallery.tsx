@@ -11,6 +11,7 @@ import { catalogue, wantCatalogue } from "../../state/catalogue";
 import { t } from "../../state/preferences";
 import { openDraft, openSheet } from "../../state/session";
 import { allDrafts, deleteDraft } from "../../storage/drafts";
+import { zh } from "../../words/zh";
 import { Dialog } from "../common/Dialog";
 import { VERBATIM } from "../common/fields";
 import { Icon } from "../common/Icon";
@@ -32,12 +33,18 @@ const card = (title: string, about: string, sheet: Sheet, keywords = ""): Card =
   open: () => openSheet(sheet),
 });
 
+/** A search finds a game by its Chinese name, whichever language is on show. */
+const chinese = (key: string) => zh.gallery.titles[key] ?? "";
+
+/** Chinese has two words for a game, and a name may end in either. */
+const plain = (text: string) => text.toLowerCase().replace(/\s*(博弈|博奕|游戏)/g, "");
+
 function recipeCards(shelf: Recipe["shelf"]) {
   return RECIPES.filter((recipe) => recipe.shelf === shelf).map((recipe) => {
     const title = t().gallery.titles[recipe.file] ?? recipe.title;
     const file = recipe.file.replace(/.*\//, "");
     const [first, second] = shelf === "recipes" ? [title, file] : [file, title];
-    return card(first, second, recipeSheet(recipe), recipe.title);
+    return card(first, second, recipeSheet(recipe), `${recipe.title} ${chinese(recipe.file)}`);
   });
 }
 
@@ -66,12 +73,17 @@ export function Gallery({ onClose }: { onClose(): void }) {
     examples: recipeCards("examples"),
     recipes: recipeCards("recipes"),
     catalogue: catalogue.value.map((game) =>
-      card(game.name, game.description, catalogueSheet(game), game.problems.join(" ")),
+      card(
+        game.name,
+        words.titles[game.name] ?? game.description,
+        catalogueSheet(game),
+        [game.description, chinese(game.name), ...game.problems].join(" "),
+      ),
     ),
   };
   const sought = typed.trim();
   const matches = ({ title, about, keywords = "" }: Card) =>
-    `${title} ${about} ${keywords}`.toLowerCase().includes(sought.toLowerCase());
+    plain(`${title} ${about} ${keywords}`).includes(plain(sought));
   const found = Object.entries(shelves)
     .map(([shelf, cards]) => [words[shelf as keyof typeof shelves], cards.filter(matches)] as const)
     .filter(([, cards]) => cards.length > 0);

@@ -55,7 +55,6 @@ export function Part({ played, index, hint, act }: Props) {
             {abridge(move.label.replace(`${part.position} to `, "→ "))}
           </button>
         ))}
-        {part.moves.length === 0 && part.complete && <span class="faint">{t().table.noMoves}</span>}
       </div>
       {!part.complete && (
         <form

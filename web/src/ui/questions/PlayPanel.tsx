@@ -3,6 +3,7 @@ import { changeQuestion, sheet } from "../../state/current";
 import { type Played, play, undo } from "../../state/match";
 import { t } from "../../state/preferences";
 import { run } from "../../state/questions";
+import { abridge } from "../common/abridge";
 import { Choice } from "../common/Choice";
 import { Icon } from "../common/Icon";
 import { ShowMore } from "../common/ShowMore";
@@ -78,6 +79,10 @@ function Board({ played }: { played: Played }) {
   }
 
   const advice = match.outcome !== "P" && match.hint;
+  const isFinished = ({ moves, complete }: (typeof match.parts)[number]) =>
+    complete && moves.length === 0;
+  const finished = match.parts.filter(isFinished).map(({ position }) => position);
+  const live = match.parts.flatMap((part, i) => (isFinished(part) ? [] : i));
   return (
     <fieldset class="board" disabled={play.stale.value}>
       <div class={match.over ? "card turn over" : "card turn"}>
@@ -112,9 +117,9 @@ function Board({ played }: { played: Played }) {
           {words.undo}
         </button>
       </div>
-      {match.parts.map(
-        (_, i) =>
-          (i < shown || (hinted && advice && advice.part === i)) && (
+      {live.map(
+        (i, place) =>
+          (place < shown || (hinted && advice && advice.part === i)) && (
             <Part
               key={`${turns.length} ${i}`}
               played={played}
@@ -124,10 +129,12 @@ function Board({ played }: { played: Played }) {
             />
           ),
       )}
-      <ShowMore
-        hidden={match.parts.length - shown}
-        onClick={() => setShown(shown + PARTS_AT_ONCE)}
-      />
+      <ShowMore hidden={live.length - shown} onClick={() => setShown(shown + PARTS_AT_ONCE)} />
+      {finished.length > 0 && (
+        <p class="finished">
+          {words.finished(finished.length)} <code>{abridge(finished.join(" + "))}</code>
+        </p>
+      )}
       {turns.length > 0 && (
         <section>
           <h3 class="heading">{words.history}</h3>

@@ -15,20 +15,24 @@ window.grundySolver.then(loaded, loaded);
 
 interface Props {
   run: Run;
+  /** A search for a law, whose reports are only of the tables within it. */
+  searching: boolean;
   overtaken: boolean;
   onStop(): void;
 }
 
-export function Progress({ run: { started, progress }, overtaken, onStop }: Props) {
+export function Progress({ run, searching, overtaken, onStop }: Props) {
   const [, tick] = useState(0);
   useEffect(() => {
     const timer = setInterval(() => tick(performance.now()), QUIET_MS);
     return () => clearInterval(timer);
   }, []);
-  const elapsed = performance.now() - started;
+  const elapsed = performance.now() - run.started;
   if (elapsed < QUIET_MS) return null;
 
   const words = t().task;
+  const progress = searching ? null : run.progress;
+  const working = searching ? words.searching : words.working;
   const share = progress?.total ? Math.min(1, progress.done / progress.total) : null;
   const figures = [
     share === null ? progress?.done.toLocaleString(t().locale) : `${Math.floor(100 * share)}%`,
@@ -36,7 +40,7 @@ export function Progress({ run: { started, progress }, overtaken, onStop }: Prop
   ];
   return (
     <div class="strip progress">
-      <span>{loading.value ? words.loading : overtaken ? words.workingOnOld : words.working}</span>
+      <span>{loading.value ? words.loading : overtaken ? words.workingOnOld : working}</span>
       <div
         class={share === null ? "meter endless" : "meter"}
         role="progressbar"

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { TABS, type Tab } from "../../sheet/sheet";
 import { openings, sheet } from "../../state/current";
 import { t } from "../../state/preferences";
@@ -22,8 +23,19 @@ function onKeyDown(event: KeyboardEvent) {
 export function Questions() {
   const shown = sheet.value.tab;
   const Panel = PANELS[shown];
+
+  // On a phone the rules come first, and would leave another tab's results below the screen.
+  const section = useRef<HTMLElement>(null);
+  const last = useRef({ shown, opening: openings.value });
+  useLayoutEffect(() => {
+    const earlier = last.current;
+    last.current = { shown, opening: openings.value };
+    if (earlier.shown !== shown && earlier.opening === openings.value)
+      section.current?.scrollIntoView();
+  });
+
   return (
-    <section class="questions" aria-label={t().questions}>
+    <section ref={section} class="questions" aria-label={t().questions}>
       <div class="tabs" role="tablist" aria-label={t().questions} onKeyDown={onKeyDown}>
         {TABS.map((tab) => (
           <button

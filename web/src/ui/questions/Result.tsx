@@ -3,6 +3,7 @@ import type { Tab } from "../../sheet/sheet";
 import type { Failure } from "../../solver/protocol";
 import { t } from "../../state/preferences";
 import { run, tasks } from "../../state/questions";
+import { FlagHelp } from "../common/FlagHelp";
 import { Icon } from "../common/Icon";
 import { Progress } from "./Progress";
 
@@ -33,6 +34,7 @@ export function Result({ tab, gist, children }: Props) {
       {running && (
         <Progress
           run={running}
+          searching={tab === "law"}
           overtaken={task.overtaken.value}
           onStop={() => {
             task.stop();
@@ -64,6 +66,7 @@ export function Result({ tab, gist, children }: Props) {
             {warning}
           </p>
         ))}
+        <FlagHelp report={task.warnings.value.join()} />
         {children}
       </div>
     </div>
@@ -78,6 +81,7 @@ function Failed({ failure }: { failure: Failure }) {
         {t().task[failure.kind]}
       </h3>
       <pre>{failure.text}</pre>
+      <FlagHelp report={failure.text} />
       {failure.kind === "crash" && <p>{t().task.crashHelp}</p>}
     </div>
   );

@@ -3,7 +3,9 @@ import type { Solution } from "../../solver/protocol";
 import { changeQuestion, sheet } from "../../state/current";
 import { t } from "../../state/preferences";
 import { MOST_WINNING_MOVES, solve } from "../../state/questions";
+import { en } from "../../words/en";
 import { Disclosure } from "../common/Disclosure";
+import { FlagHelp } from "../common/FlagHelp";
 import { ShowMore } from "../common/ShowMore";
 import { Status } from "../common/Status";
 import { Form, OutcomeOnly } from "./Form";
@@ -32,8 +34,15 @@ export function SolvePanel() {
   );
 }
 
+/** The solver's sentence, without the words that the headline has said. */
+function afterHeadline({ verdict, outcome }: Solution) {
+  const said = en.outcome[outcome];
+  if (!verdict.startsWith(said)) return verdict;
+  return verdict.slice(said.length).replace(/^[.:,]? ?(.?)/, (_, first) => first.toUpperCase());
+}
+
 function Solved({ solution }: { solution: Solution }) {
-  const { status, outcome, nimber, verdict, moves, conjecture, working, methods } = solution;
+  const { status, outcome, nimber, moves, conjecture, working, methods } = solution;
   const words = t().solve;
   const [shown, setShown] = useState(FIRST_MOVES);
   const guessed = status === "conjecture";
@@ -45,7 +54,7 @@ function Solved({ solution }: { solution: Solution }) {
           <div>
             <Status status={status} />
             <h3>{guessed ? words.predicted(headline) : headline}</h3>
-            <p>{verdict}</p>
+            <p>{afterHeadline(solution)}</p>
           </div>
           {nimber !== null && (
             <dl class={nimber === "0" ? "nimber zero" : "nimber"}>
@@ -64,6 +73,7 @@ function Solved({ solution }: { solution: Solution }) {
           <pre>{conjecture}</pre>
         </div>
       )}
+      <FlagHelp report={conjecture ?? ""} />
       {moves.length > 0 && (
         <section>
           <h3 class="heading">

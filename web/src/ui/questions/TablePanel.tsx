@@ -13,6 +13,7 @@ export function TablePanel() {
         tab="table"
         label={t().ranges}
         help={t().rangesHelp}
+        placeholder={(!table.stale.value && answer?.question.ranges.join(" ")) || t().automatic}
         value={sheet.value.table.ranges}
         onInput={(ranges) => changeQuestion("table", { ranges })}
       >

@@ -17,7 +17,13 @@ export function goToError() {
   view.focus();
 }
 
-export function Editor({ text, onEdit }: { text: string; onEdit(text: string): void }) {
+interface Props {
+  text: string;
+  /** `whole` says that next to nothing is left of the text before. */
+  onEdit(text: string, whole: boolean): void;
+}
+
+export function Editor({ text, onEdit }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const error = rulesError.value;
   const name = t().rules.editor;
@@ -31,8 +37,10 @@ export function Editor({ text, onEdit }: { text: string; onEdit(text: string): v
   // Text from elsewhere starts a new history, so that undo cannot bring in another game's.
   useLayoutEffect(() => {
     if (view?.state.field(errorMark, false) && view.state.doc.toString() === text) return;
-    const listener = EditorView.updateListener.of(({ docChanged, state }) => {
-      if (docChanged) onEdit(state.doc.toString());
+    const listener = EditorView.updateListener.of(({ docChanged, changes, state }) => {
+      if (!docChanged) return;
+      const whole = changes.touchesRange(1, changes.length - 2) === "cover";
+      onEdit(state.doc.toString(), whole);
     });
     const extensions = [editing(), errorMark, label.of([]), listener];
     view?.setState(EditorState.create({ doc: text, extensions }));

@@ -3,9 +3,11 @@ import { useEffect, useRef } from "preact/hooks";
 import type { CatalogueEntry } from "../../solver/protocol";
 import { entry, wantCatalogue } from "../../state/catalogue";
 import { change, sheet } from "../../state/current";
+import { forgetArguments } from "../../state/following";
 import { t } from "../../state/preferences";
 import { outline, reading, rulesError } from "../../state/reading";
 import { Disclosure } from "../common/Disclosure";
+import { FlagHelp } from "../common/FlagHelp";
 import { VERBATIM } from "../common/fields";
 import { Icon } from "../common/Icon";
 import { Prose } from "../common/Prose";
@@ -21,7 +23,8 @@ export function Rules() {
   // Undoing the edits to a catalogue game's file gives its name, and so its theorem, back.
   const origin = useRef<CatalogueEntry | undefined>(undefined);
   if (named) origin.current = entry.value;
-  function edit(rules: string) {
+  function edit(rules: string, whole: boolean) {
+    if (whole) forgetArguments();
     const game = origin.current;
     change({ source: game?.rule_file === rules ? { name: game.name } : { rules } });
   }
@@ -68,6 +71,7 @@ function About() {
       {paragraph(game.rules)}
       <h3>{words.position}</h3>
       {paragraph(game.position)}
+      <FlagHelp report={game.position} />
       <Disclosure title={words.theorem}>
         {paragraph(game.law)}
         <h3>{words.why}</h3>
@@ -78,8 +82,11 @@ function About() {
   );
 }
 
+const START = `def start(height, width):
+    return (width,) * height`;
+
 function Guide() {
-  const { title, gist, terms } = t().guide;
+  const { title, gist, terms, start } = t().guide;
   return (
     <div class="guide">
       <Disclosure title={title}>
@@ -98,6 +105,10 @@ function Guide() {
             </Fragment>
           ))}
         </dl>
+        <p>
+          <Prose text={start} />
+        </p>
+        <pre>{START}</pre>
       </Disclosure>
     </div>
   );
@@ -125,6 +136,7 @@ function Verdict() {
       {error?.text.trim().includes("\n") && (
         <Disclosure title={words.details}>
           <pre>{error.text}</pre>
+          <FlagHelp report={error.text} />
         </Disclosure>
       )}
     </div>

@@ -18,7 +18,7 @@ export function Settings() {
   const { set, misere, time } = sheet.value;
   const words = t().rules;
   const values = new Map(set);
-  // A constant that the rules no longer have keeps its field, so that it can be cleared.
+  // A value keeps its field while the rules cannot be read, as it may be the cause.
   const names = [...new Set([...(outline.value?.constants ?? []), ...values.keys()])];
   const inUse = FLAGS.filter((flag) => sheet.value[flag]).length + Number(time > 0);
   return (

@@ -12,10 +12,10 @@ import { Legend } from "./Legend";
 import { Picture } from "./Picture";
 import { paletteOf } from "./palette";
 
-const ZOOMS = [0.1, 0.25, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 40];
-
 export function Explorer({ table }: { table: Table }) {
-  const [zoom, setZoom] = useState(ZOOMS.indexOf(1));
+  const [wanted, setZoom] = useState(0);
+  const [[least, most], setZooms] = useState<[number, number]>([0, 0]);
+  const zoom = Math.max(least, Math.min(most, wanted));
   const [slice, setSlice] = useState<number[]>([]);
   const palette = useMemo(() => paletteOf(table.values, dark.value), [table, dark.value]);
   const grid = gridOf(table, sheet.value.table.fold, slice);
@@ -28,7 +28,8 @@ export function Explorer({ table }: { table: Table }) {
       class="button quiet"
       aria-label={label}
       title={label}
-      onClick={() => ZOOMS[zoom + step] && setZoom(zoom + step)}
+      disabled={zoom + step < least || zoom + step > most}
+      onClick={() => setZoom(zoom + step)}
     >
       <Icon name={icon} />
     </button>
@@ -69,7 +70,8 @@ export function Explorer({ table }: { table: Table }) {
         values={table.values}
         grid={grid}
         palette={palette}
-        zoom={ZOOMS[zoom]}
+        zoom={zoom}
+        onZooms={setZooms}
         focus={focus.value}
         targets={cell && "moves" in cell ? cell.moves : []}
         onHover={(cell) => {

@@ -76,7 +76,7 @@ function Moves({ cell: { moves, complete } }: { cell: Cell }) {
         <li key={i} class={wins ? "chip wins" : "chip"}>
           {wins && <Icon name="check" />}
           {wins && <span class="unseen">{words.wins}</span>}
-          {abridge(to)} {value !== null && <small>{value}</small>}
+          {abridge(to)} {value !== null && <small title={words.value}>{value}</small>}
         </li>
       ))}
       {(!complete || moves.length > MOST_MOVES) && <li class="faint">{words.more}</li>}

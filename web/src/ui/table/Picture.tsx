@@ -1,10 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../state/preferences";
 import { draw, type Scene } from "./draw";
-import { layoutOf } from "./layout";
+import { type Layout, layoutOf } from "./layout";
 
 interface Props extends Scene {
   zoom?: number;
+  onZooms?(zooms: Layout["zooms"]): void;
   onHover?(cell: number | null): void;
   onSelect(cell: number | null): void;
 }
@@ -21,13 +22,14 @@ const STEPS: Record<string, [rows: number, columns: number]> = {
 };
 
 /** A scrolling box as large as the whole grid, with a canvas that stays in view. */
-export function Picture({ zoom = 1, onHover, onSelect, ...scene }: Props) {
+export function Picture({ zoom = 0, onZooms, onHover, onSelect, ...scene }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [room, setRoom] = useState({ width: 0, height: 0, shown: 0 });
   const { grid, focus } = scene;
   const layout = layoutOf(grid, room, zoom);
   const { cell, left, top } = layout;
+  useLayoutEffect(() => onZooms?.(layout.zooms), layout.zooms);
 
   useLayoutEffect(() => {
     const element = box.current as HTMLElement;

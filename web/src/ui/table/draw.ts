@@ -99,7 +99,9 @@ function drawCells(pen: Pen, frame: Frame) {
   });
   const small = new OffscreenCanvas(width, height);
   small.getContext("2d")?.putImageData(image, 0, 0);
-  pen.imageSmoothingEnabled = false;
+  // Cells that share a pixel are blended, so that none is dropped.
+  pen.imageSmoothingEnabled = cell * devicePixelRatio < 1;
+  pen.imageSmoothingQuality = "high";
   pen.drawImage(small, frame.xOf(columns[0]), frame.yOf(rows[0]), width * cell, height * cell);
 }
 
@@ -167,7 +169,7 @@ function drawMarks(pen: Pen, frame: Frame) {
     }
   };
   for (const place of placesOf(targets.flatMap(({ cells, wins }) => (wins ? cells : [])))) {
-    outline((x, y) => pen.arc(x, y, side * 0.66, 0, 2 * Math.PI), place);
+    outline((x, y) => pen.arc(x, y, Math.max(3.5, cell / 2 - 2), 0, 2 * Math.PI), place);
   }
   outline((x, y) => pen.rect(x - side / 2, y - side / 2, side, side), own);
 }

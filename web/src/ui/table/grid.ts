@@ -42,13 +42,15 @@ export function gridOf(table: Table, fold: number, slice: number[]): Grid {
     const axis = down ?? table.axes[0];
     const columns = Math.max(1, Math.min(fold, count));
     const rows = Math.ceil(count / columns);
+    // Only to an integer can a column's number be added.
+    const counted = /^-?\d+$/.test(axis?.labels[0] ?? "");
     return {
       rows,
       columns,
       folded: true,
       corner: axis?.name ?? "",
       rowLabel: (row) => axis?.labels[row * columns] ?? "",
-      columnLabel: (column) => `+${column}`,
+      columnLabel: (column) => (counted ? `+${column}` : ""),
       ...addressing(rows, columns, count, 1, 0),
     };
   }

@@ -10,6 +10,9 @@ const LARGEST_FIT = 40;
 const SMALLEST_FOLDED = 22;
 /** Browsers lay out nothing much larger. */
 const LONGEST_SIDE = 8e6;
+/** A long, thin grid is not shrunk to a line. */
+const SHORTEST_SIDE = 20;
+const ZOOM_STEP = 1.5;
 
 export interface Layout {
   cell: number;
@@ -18,9 +21,14 @@ export interface Layout {
   top: number;
   width: number;
   height: number;
+  /** The least and the greatest zoom that change anything. */
+  zooms: [number, number];
 }
 
-/** At zoom 1 the grid fits the room, unless a cell would be under a pixel and could be lost. */
+/**
+ * `zoom` counts steps. At 0 the grid fits the room, unless its cells would be too small to tell
+ * apart. Zooming out ends when all of it shows.
+ */
 export function layoutOf(
   grid: Grid,
   room: { width: number; height: number },
@@ -36,9 +44,17 @@ export function layoutOf(
   const top = 20;
   const byHeight = Math.max((room.height - top) / rows, grid.folded ? SMALLEST_FOLDED : 0);
   const fit = Math.max(1, Math.min(LARGEST_FIT, (room.width - left) / columns, byHeight));
-  const wanted = Math.min(fit * zoom, 4 * LARGEST_FIT, LONGEST_SIDE / Math.max(rows, columns));
+  const all = Math.min((room.width - left) / columns, (room.height - top) / rows);
+  const least = Math.min(fit, Math.max(all, Math.min(1, SHORTEST_SIDE / Math.min(rows, columns))));
+  const most = Math.min(4 * LARGEST_FIT, LONGEST_SIDE / Math.max(rows, columns));
+  const wanted = Math.min(most, Math.max(least, fit * ZOOM_STEP ** zoom));
+  const stepsTo = (size: number) => Math.log(size / fit) / Math.log(ZOOM_STEP);
   // Whole pixels keep the lines between cells sharp. Small cells have none, and would lose too much.
   const whole = Math.floor(wanted * devicePixelRatio) / devicePixelRatio;
-  const cell = wanted < SMALLEST_RULED ? Math.max(1, wanted) : whole;
-  return { cell, left, top, width: left + columns * cell, height: top + rows * cell };
+  const cell = wanted < SMALLEST_RULED ? wanted : whole;
+  const zooms: Layout["zooms"] = [
+    Math.floor(stepsTo(Math.min(least, most))),
+    Math.ceil(stepsTo(most)),
+  ];
+  return { cell, left, top, width: left + columns * cell, height: top + rows * cell, zooms };
 }
