@@ -28,19 +28,19 @@ export function forgetArguments() {
   suited = null;
 }
 
-/** Forgets the results that `next` outdates, and asks the question on show again if it is one. */
+/** Forgets the results that `next` outdates. */
 function adopt(next: Sheet) {
   const before = TABS.map((tab) => tasks[tab].key.value);
   amend(next);
   for (const [i, tab] of TABS.entries()) {
     if (tasks[tab].key.value !== before[i]) tasks[tab].reset();
   }
-  runIfNew();
 }
 
 export function keepConstants(names: string[]) {
   const set = sheet.value.set.filter(([name]) => names.includes(name));
-  if (set.length < sheet.value.set.length) adopt({ ...sheet.value, set });
+  adopt({ ...sheet.value, set });
+  runIfNew();
 }
 
 export async function suitArguments(names: string[]) {
@@ -56,4 +56,5 @@ export async function suitArguments(names: string[]) {
   suited = sample === NO_SAMPLE ? null : signature;
   opened = null;
   adopt(refilled(sheet.value, sample));
+  if (sample !== NO_SAMPLE) runIfNew();
 }
