@@ -489,6 +489,11 @@ class Slips(RulesTest):
         ]:  # fmt: skip
             self.fails(text, mention, words=("solve", position))
 
+    def test_a_law_of_rules_that_never_end_is_out_of_reach(self):
+        self.fails(
+            "def moves(n):\n while True: pass", "no end", words=("law", "--time=0.3"), status=3
+        )
+
     def test_rules_for_strings_get_no_law_of_tuples(self):
         text = "def moves(s): return [s[:i] + s[i + 1 :] for i, c in enumerate(s) if c == 'x']"
         self.fails(text, "give a sample position", words=("law",))

@@ -12,7 +12,7 @@ pub(crate) mod values;
 
 use std::cell::{Cell, RefCell};
 
-use grundy_core::{Budget, Work};
+use grundy_core::{Budget, Limit, Work};
 use grundy_laws::{Finding, Search};
 use grundy_model::far::Checked;
 use grundy_model::{Domain, ValueKind};
@@ -140,6 +140,7 @@ fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) ->
         if wants_aside { domains.clone() } else { Vec::new() },
         ASIDE.min(allowance / 8),
     ));
+    let has_no_domain = domains.is_empty();
     let main = search(about, domains, allowance);
     let (main, is_found) =
         (RefCell::new(if is_fixed { main.fixed() } else { main }), &Cell::new(false));
@@ -191,7 +192,12 @@ fn seek(game: &Game, ranges: &[Range], source: Source, context: &mut Context) ->
             Err(Error::new(ErrorKind::Reach, "no table of this loopy game could be computed")
                 .help("a law needs one, so bound the moves that let a position grow"))
         }
-        (.., failure) => Err(failure.or(context.budget.check().err().map(Error::from_rules)).unwrap_or_else(unsuitable)),
+        (.., Some(error)) => Err(error),
+        _ if let Err(limit) = context.budget.check() => Err(Error::from_rules(limit)),
+        _ if is_cut_short => Err(Error::from_rules(Limit::Time.into())),
+        _ if has_no_domain => Err(unsuitable()),
+        _ => Err(Error::new(ErrorKind::Reach, "not even the smallest positions could be computed")
+            .help("look for a loop with no end, or give a smaller position as a sample")),
     };
     let explain = |error: Error| match root.and_then(|root| runaway(game, &root)) {
         Some(cause) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory) => {
