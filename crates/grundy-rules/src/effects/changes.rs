@@ -16,6 +16,7 @@ use crate::tree::{
     ANYTHING, Expr, ExprKind, FUNCTION_ATTRIBUTES, Node, Program, RUN_CLASS, Stmt, StmtKind,
     Target, Var, nested_nodes, nodes,
 };
+use crate::value::META;
 
 /// A depth at which nothing is handed on.
 const NOTHING: usize = usize::MAX;
@@ -23,6 +24,8 @@ const NOTHING: usize = usize::MAX;
 const LOOKING: &str = "bool format hash isinstance len print repr str";
 const ITERATING: &str =
     "all any dict enumerate frozenset iter list reversed set sorted sum tuple zip";
+/// Builtins that the body of a class calls, and that call none of its methods.
+const INERT_CALLS: &str = "_class _finish_class classmethod property staticmethod";
 const READING_METHODS: &str = "copy count get index items keys values";
 
 /// `None` if it may be any of them. `skipped` are the earlier statements that were refused, and
@@ -34,9 +37,14 @@ pub(crate) fn changed_globals(
     program: &Program,
     snapshot: &Snapshot,
 ) -> Option<FxHashSet<u32>> {
+    if is_inert_class(stmt, program) {
+        return Some(assigned(stmt).collect());
+    }
     let (mut reach, mut roots) = (Reach::new(program, snapshot), Vec::new());
     // A class that was refused has methods all the same, and so a statement may use what they do.
-    let mut pending = vec![stmt];
+    // A runner of tests finds their classes with no name given.
+    let classes = skipped.iter().copied().filter(|it| is_inert_class(it, program));
+    let mut pending: Vec<_> = classes.chain([stmt]).collect();
     while let Some(root) = pending.pop() {
         reach.add_block(std::slice::from_ref(root));
         roots.push(root);
@@ -71,16 +79,7 @@ pub(crate) fn changed_globals(
     let in_play = program.usage.in_play();
     let made =
         roots.iter().flat_map(|root| nodes(std::slice::from_ref(root))).filter_map(Node::function);
-    // To define a class runs its body, and none of its methods.
-    let is_definition = roots.len() == 1 && is_class(stmt);
     for function in made.map(|it| &**it).chain(reach.functions.iter().copied()) {
-        if is_definition
-            && stmt.span.start <= function.span.start
-            && function.span.end <= stmt.span.end
-        {
-            function.body.iter().for_each(|it| uses.node(Node::Stmt(it), 0));
-            continue;
-        }
         // Play tests for itself that what its own functions remember changes no move.
         let is_tested = in_play.contains(&Site::Function(function.name.clone()))
             && !broken_off.contains(&function.name);
@@ -117,14 +116,34 @@ fn is_iterator(snapshot: &Snapshot, number: usize) -> bool {
     matches!(snapshot.objects[number], Object::Iterator)
 }
 
-/// Whether it binds a class, with any decorators.
-fn is_class(stmt: &Stmt) -> bool {
+/// Whether it defines a class and surely runs none of its methods. A decorator, a call in the body or
+/// a metaclass might run them, and so might any base but a builtin type and `unittest.TestCase`.
+fn is_inert_class(stmt: &Stmt, program: &Program) -> bool {
     let StmtKind::Assign { value, .. } = &stmt.kind else { return false };
-    let mut calls = std::iter::successors(Some(value), |it| match &it.kind {
-        ExprKind::Call { args, .. } => args.first().map(|arg| &arg.value),
-        _ => None,
-    });
-    calls.any(|it| matches!(&it.kind, ExprKind::Call { callee, .. } if is_builtin(Node::Expr(callee), RUN_CLASS)))
+    let ExprKind::Call { callee, args, .. } = &value.kind else { return false };
+    let [body, bases] = &args[..] else { return false };
+    let is_imported = |expr: &Expr, name: &str| {
+        matches!(expr.kind, ExprKind::Var(Var::Global(global))
+            if program.global(name) == Some(global) && program.refused.iter().any(|it| it.0 == global))
+    };
+    let is_base = |base: &Expr| match &base.kind {
+        ExprKind::Attribute { object, name } => {
+            &**name == "TestCase" && is_imported(object, "unittest")
+        }
+        ExprKind::Builtin(_) => true,
+        _ => is_imported(base, "TestCase"),
+    };
+    let is_inert = |node: Node| match node {
+        Node::Expr(Expr { kind: ExprKind::Call { callee, .. }, .. }) => {
+            INERT_CALLS.split(' ').any(|it| is_builtin(Node::Expr(callee), it))
+        }
+        Node::Expr(Expr { kind: ExprKind::Var(Var::Global(_)), .. }) => false,
+        Node::Expr(Expr { kind: ExprKind::Str(key), .. }) => &**key != META,
+        _ => !matches!(node.assigned(), Some(Var::Global(_))),
+    };
+    is_builtin(Node::Expr(callee), RUN_CLASS)
+        && matches!(&bases.value.kind, ExprKind::Tuple(it) if it.iter().all(|base| is_base(&base.value)))
+        && Node::Expr(&body.value).function().is_some_and(|it| nodes(&it.body).all(is_inert))
 }
 
 /// For each global, the least depth from which its contents are handed on.
