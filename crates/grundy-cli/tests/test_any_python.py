@@ -74,6 +74,8 @@ class CodeThatIsNeverRun(RulesTest):
             ("import sys\n", "if len(sys.argv) > 1:\n    TAKES = [int(sys.argv[1])]\n"),
             ("start, valid, canonical = 20, {1}, None\n", ""),
             ("", "class Solution:\n    def win(self, n):\n        self.seen = TAKES\n"),
+            ("import unittest\n", "class A(unittest.TestCase):\n    def test(self): TAKES.pop()\n"),
+            ("", "class A(list):\n    @property\n    def top(self): return TAKES.pop()\n"),
             ("", "async def main():\n    async with open('f') as f:\n        await f @ 1j\n"),
             ("", SG + "for _ in range(int(input())):\n    print(sg(int(input())), len(TAKES))\n"),
             ("import sys\n", SG + "def main():\n    for x in sys.stdin: sg(int(x))\nmain()\n"),
@@ -96,6 +98,11 @@ class CodeThatIsNeverRun(RulesTest):
             "def read():\n    global TAKES\n    TAKES = [int(input())]\nread()",
             "class A(list):\n    def add(self): TAKES.append(2)\na = A()\na.add()",
             "class A(list):\n    TAKES.append(2)",
+            "import unittest\nclass A(unittest.TestCase):\n    TAKES.append(2)",
+            "import unittest\nclass A(unittest.TestCase):\n    def f(): TAKES.pop()\n    f()",
+            "import unittest\nclass A(unittest.TestCase):\n    def test(self): TAKES.pop()\n"
+            "unittest.main(exit=False)",
+            "from sibling import Base\nclass A(Base):\n    def run(self): TAKES.pop()",
             "class A:\n    def add(self, k): TAKES.append(k)\na = A()\na.add(int(input()))",
             "class A:\n    def __len__(self): return TAKES.pop()\na = A()\nprint(input(), len(a))",
             "class A: pass\na = A()\na.takes = TAKES\na.takes.append(int(input()))",
@@ -140,6 +147,32 @@ class CodeThatIsNeverRun(RulesTest):
 
     def test_a_constant_that_is_read_can_be_set(self):
         self.agrees("TAKES = input()\n" + TAKE, "--set", "TAKES=1,3,4", like=self.GAME)
+
+
+class DrawsAndClocks(RulesTest):
+    def test_a_draw_from_a_set_is_doubted_after_many_others(self):
+        text = """
+            import random
+            random.seed(1)
+            for _ in range(60000):
+                random.random()
+            TAKES = random.sample(list({9, 17, 3, 40, 1, 8}), 2)
+        """
+        self.fails(textwrap.dedent(text) + TAKE, "order of this set")
+
+    def test_a_generator_does_not_outlast_its_call(self):
+        text = """
+            import functools, random
+            @functools.cache
+            def rng():
+                return random.Random(1)
+            def moves(n):
+                return range(rng().randint(n // 2, n))
+        """
+        self.fails(text, "this call did not make", "--python")
+
+    def test_a_reading_is_no_position(self):
+        self.fails("import time\ndef moves(n): return [time.time()] if n == 5 else [5]", "--python")
 
 
 class State(RulesTest):

@@ -15,10 +15,11 @@ const ABSTRACT_TYPES: &str = "Callable Collection Container Generator Hashable I
     Iterator KeysView Mapping MutableMapping MutableSequence MutableSet Reversible Sequence Set \
     Sized ValuesView";
 
-const MODULES: [(&str, &[&str]); 27] = [
+const MODULES: [(&str, &[&str]); 31] = [
     ("abc", &["ABC ABCMeta abstractmethod"]),
     ("array", &["array"]),
     ("bisect", &["bisect bisect_left bisect_right insort insort_left insort_right"]),
+    ("calendar", &["isleap monthrange"]),
     ("collections", &["Counter OrderedDict defaultdict deque namedtuple"]),
     ("collections.abc", &[ABSTRACT_TYPES]),
     ("contextlib", &["contextmanager suppress"]),
@@ -27,6 +28,7 @@ const MODULES: [(&str, &[&str]); 27] = [
         "dataclasses",
         &["InitVar KW_ONLY MISSING asdict astuple dataclass field fields is_dataclass replace"],
     ),
+    ("datetime", &["date timedelta"]),
     ("enum", &["Enum Flag IntEnum IntFlag StrEnum auto unique"]),
     ("fractions", &["Fraction"]),
     (
@@ -53,8 +55,13 @@ const MODULES: [(&str, &[&str]); 27] = [
         ],
     ),
     ("queue", &["LifoQueue PriorityQueue Queue"]),
+    (
+        "random",
+        &["Random choice choices getrandbits randint random randrange sample seed shuffle uniform"],
+    ),
     ("statistics", &["mean median median_high median_low mode"]),
     ("textwrap", &["dedent"]),
+    ("time", &["monotonic perf_counter process_time time"]),
     ("types", &["MappingProxyType SimpleNamespace"]),
     ("warnings", &["filterwarnings simplefilter warn"]),
     ("heapq", &["heapify heappop heappush heappushpop heapreplace merge nlargest nsmallest"]),

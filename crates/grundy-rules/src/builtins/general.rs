@@ -55,7 +55,7 @@ natives! { vm, a;
     };
     "sum" (1, 2) "start" => fold(vm, BinaryOp::Add, &a[0], a.either(1, "start"))?;
     "math.prod" (1, 1) "start" => fold(vm, BinaryOp::Mul, &a[0], a.keyword("start"))?;
-    "type" (1, 1) => type_of(&a[0])?;
+    "type" (1, 1) => has_own_type(&a[0]).and_then(|()| type_of(&a[0]))?;
     "zip" (0, ANY) "strict" => Cursor::Zip { sources: cursors(&a)?, strict: a.flag("strict") };
 }
 
@@ -156,7 +156,16 @@ fn certain(shape: &Arc<Shape>) -> Run<&Arc<Shape>> {
         .help("tell them apart by a field, or by their length"))
 }
 
+/// Fails for what only stands in for a value of another type, as a reading of the clock does.
+fn has_own_type(value: &Value) -> Run<()> {
+    match value.defines("__opaque__") {
+        true => Err(fault!("a rule file cannot ask for the type of this").refused()),
+        false => Ok(()),
+    }
+}
+
 fn is_instance(value: &Value, class: &Value) -> Run<bool> {
+    has_own_type(value)?;
     let any_of = |classes: &[Value]| {
         meter::descend(|| {
             classes.iter().try_fold(false, |found, class| {

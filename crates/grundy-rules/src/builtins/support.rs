@@ -1,8 +1,9 @@
-//! What the lowering calls in place of some syntax, and `copy`.
+//! What the lowering calls in place of some syntax, what `random` needs, and `copy`.
 
 use crate::error::{Cause, VmError};
 use crate::value::{Kind, Other, Value};
 use crate::vm::deep_copy;
+use crate::{choices, meter};
 
 natives! { vm, a;
     "_refuse" (2, 2) => Err::<(), _>({
@@ -17,6 +18,17 @@ natives! { vm, a;
     // What an `__exit__` is given for an exception is no value here.
     "_refuse_any" (1, 1) => if !a[0].is_none() {
         Err(caught(&a[0]).note("only Python itself can hand this to the end of a `with`").refused())?
+    };
+    "_era" (0, 0) => Value::Int(vm.realm.era()?);
+    "_is_in_play" (0, 0) => vm.realm.is_in_play();
+    "_generator" (0, 1) => {
+        let mut generator = vm.realm.generator.borrow_mut();
+        *generator = a.first().cloned().or(generator.take());
+        generator.clone().unwrap_or(Value::None)
+    };
+    // Draws from a set's items always depend on their order, so the test of that must run to its end.
+    "_await_draws" (0, 0) => if choices::is_on_trial() && !vm.realm.is_in_play() {
+        meter::refuel(i64::MAX)
     };
     "copy.copy" (1, 1) => match a[0].kind().base() {
         _ if let Value::Instance(_) = a[0] && let Some(copy) = vm.special(&a[0], "__copy__", &[])? => copy,

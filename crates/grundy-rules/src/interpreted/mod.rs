@@ -211,6 +211,7 @@ impl Interpreted {
         let (function, value) = (self.hook(name), self.codec().value(position)?);
         let args = if several { spread(&value) } else { std::slice::from_ref(&value) };
         self.machine.vm.returned_at = signature.span;
+        self.machine.vm.realm.end_era();
         let result = match &self.module.python {
             _ if !signature.accepts(args.len()) => Err(wrong_count(name, signature, args)),
             Some(python) if self.is_live => python.call(name, args, batch, &self.budget),

@@ -8,14 +8,16 @@ use crate::snapshot::Datum;
 use crate::tree::{Expr, ExprKind, Function, Program, Stmt, StmtKind, Target, Var};
 
 /// Each module, with whether it is about classes.
-const SOURCES: [(&str, bool, &str); 22] = [
+const SOURCES: [(&str, bool, &str); 26] = [
     ("abc", true, include_str!("_abc.py")),
     ("array", true, include_str!("_array.py")),
     ("bisect", false, include_str!("_bisect.py")),
     ("builtins", true, include_str!("_builtins.py")),
+    ("calendar", false, include_str!("_calendar.py")),
     ("cmath", true, include_str!("_cmath.py")),
     ("contextlib", true, include_str!("_contextlib.py")),
     ("dataclasses", true, include_str!("_dataclasses.py")),
+    ("datetime", true, include_str!("_datetime.py")),
     ("enum", true, include_str!("_enum.py")),
     ("fractions", true, include_str!("_fractions.py")),
     ("functools", false, include_str!("_functools.py")),
@@ -25,10 +27,12 @@ const SOURCES: [(&str, bool, &str); 22] = [
     ("logging", false, include_str!("_logging.py")),
     ("operator", false, include_str!("_operator.py")),
     ("queue", true, include_str!("_queue.py")),
+    ("random", true, include_str!("_random.py")),
     ("re", true, include_str!("_re.py")),
     ("statistics", false, include_str!("_statistics.py")),
     ("sys", false, include_str!("_sys.py")),
     ("textwrap", false, include_str!("_textwrap.py")),
+    ("time", true, include_str!("_time.py")),
     ("types", true, include_str!("_types.py")),
     ("warnings", false, include_str!("_warnings.py")),
 ];

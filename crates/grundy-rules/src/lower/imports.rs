@@ -19,9 +19,6 @@ const FUTURES: [&str; 6] = [
 
 const STDIN: &str = "sys.stdin";
 
-/// Modules that templates import with a star, none of whose names is one of the subset's.
-const HARMLESS: [&str; 2] = ["random", "time"];
-
 pub(super) fn bound_names(stmt: &ast::Stmt) -> Vec<&str> {
     match stmt {
         ast::Stmt::Import(import) => import.names.iter().map(bound_name).collect(),
@@ -56,7 +53,6 @@ fn is_module(name: &str) -> bool {
 fn no_module(module: &str) -> VmError {
     let help = match module {
         "sys" | "os" | "pathlib" => "write a constant, and change it with `--set`",
-        "random" | "time" | "datetime" => "leave it out, as moves depend on the position alone",
         "decimal" => "use `fractions.Fraction`",
         _ => "write what it needs with lists, sets, dicts and functions",
     };
@@ -114,6 +110,7 @@ impl Lowering<'_> {
     pub(super) fn import(&mut self, import: &ast::StmtImport, out: &mut Vec<Stmt>) -> Run<()> {
         for alias in &import.names {
             let name = bound_name(alias);
+            self.run_module(alias, &alias.name, out);
             if is_module(&alias.name) && !names::is_folded(&alias.name) {
                 let module = if alias.asname.is_some() { &alias.name } else { name };
                 out.push(self.bind(alias, name, ExprKind::Module(module.into())));
@@ -142,10 +139,17 @@ impl Lowering<'_> {
                 None => Ok(()),
             };
         }
+        self.run_module(import, &module, out);
         for alias in &import.names {
             let name = alias.name.as_str();
             if name == "*" {
                 self.import_all(alias, &module, out)?;
+            } else if self.library.is_some() && name.starts_with('_') {
+                out.push(self.bind(
+                    alias,
+                    name,
+                    ExprKind::Builtin(format!("{module}.{name}").into()),
+                ));
             } else if let Some(value) = member(&module, name) {
                 out.push(self.bind(alias, bound_name(alias), value));
             } else {
@@ -161,10 +165,20 @@ impl Lowering<'_> {
         Ok(())
     }
 
+    /// A module that is not the subset's may draw random numbers as it is imported. That can matter only
+    /// after a seed, and elsewhere a statement would stop the compiler for nothing.
+    fn run_module(&self, node: impl Ranged, module: &str, out: &mut Vec<Stmt>) {
+        if !is_module(module) && self.text[..node.start().to_usize()].contains("seed") {
+            let span = self.span(node);
+            let none = Expr { span, kind: ExprKind::None };
+            out.push(Expr::call_builtin(span, "_generator", vec![none]).into());
+        }
+    }
+
     fn import_all(&mut self, star: &ast::Alias, module: &str, out: &mut Vec<Stmt>) -> Run<()> {
         if !self.scopes.is_empty() {
             return self.refuse(star, "`import *` is inside a function", "move it to the top");
-        } else if !is_module(module) && !HARMLESS.contains(&module) {
+        } else if !is_module(module) {
             let span = self.span(star);
             let anything = vec![Expr { span, kind: ExprKind::Builtin(ANYTHING.into()) }];
             let message = format!("a rule file cannot import `{module}`");

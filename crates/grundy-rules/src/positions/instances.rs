@@ -116,6 +116,7 @@ fn write_instance(value: &Value, instance: &Instance, realm: &Realm, depth: usiz
         return Ok((Recipe::Member(of_class(class, realm)?.into(), name), text));
     }
     let by_value = match value.defines("__eq__") && value.defines("__hash__") {
+        true if value.defines("__opaque__") => Err(unfit(value, "its value is unknown")),
         true => write_attributes(instance, realm, depth),
         false => Err(unfit(value, "it is not compared and hashed by its value")),
     };

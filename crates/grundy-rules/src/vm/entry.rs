@@ -106,6 +106,7 @@ impl Vm {
                 Arc::make_mut(&mut self.realm.lost.borrow_mut()).insert(global, first.note(note));
             }
             skipped.push(stmt);
+            self.realm.end_era();
         }
         Ok(())
     }

@@ -36,6 +36,10 @@ pub(crate) struct Realm {
     pub(crate) is_mute: Cell<bool>,
     /// What the last `raise` was given, and the name in its error's cause, which is told by address.
     pub(super) raised: RefCell<(Arc<str>, Value)>,
+    /// What the functions of `random` draw from, once it has a seed. No snapshot keeps it.
+    pub(crate) generator: RefCell<Option<Value>>,
+    /// How many eras have ended: one with each statement that is passed over, and each call of a hook.
+    eras: Cell<i64>,
 }
 
 impl Realm {
@@ -59,6 +63,20 @@ impl Realm {
         let objects = self.frozen.as_ref().map_or(&[][..], |snapshot| &snapshot.objects);
         let owner = (!self.is_writable(owner)).then(|| Rc::new(owner.into()));
         self.thaw.borrow_mut().value(datum, objects, &owner)
+    }
+
+    pub(crate) fn is_in_play(&self) -> bool {
+        self.frozen.is_some()
+    }
+
+    /// Names a stretch of code that has run with no gap, and so as it would in CPython.
+    pub(crate) fn era(&self) -> Run<i64> {
+        self.program().map_err(VmError::refused)?;
+        Ok(if self.is_in_play() { !self.eras.get() } else { self.eras.get() })
+    }
+
+    pub(crate) fn end_era(&self) {
+        self.eras.set(self.eras.get() + 1);
     }
 
     fn is_writable(&self, global: &str) -> bool {
@@ -136,6 +154,7 @@ impl Realm {
     /// Lets go of all that it holds.
     pub(super) fn clear(&self) {
         self.globals.take();
+        self.generator.take();
         self.thaw.take().dissolve();
     }
 }

@@ -109,6 +109,16 @@ fn the_library_agrees() {
 }
 
 #[test]
+fn seeded_draws_agree() {
+    compare(include_str!("random.txt").split("\n\n"), at_top_level);
+}
+
+#[test]
+fn dates_and_clocks_agree() {
+    compare(include_str!("dates.txt").split("\n\n"), at_top_level);
+}
+
+#[test]
 fn expressions_agree() {
     compare(include_str!("expressions.txt").lines(), inside_moves);
 }
