@@ -5,14 +5,16 @@ on standard input.
 A rule file begins with the comments `# positions: [...]` and, if it likes, `# typed: [...]`.
 """
 
+import _thread
 import inspect
 import json
 import re
-import resource
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,7 @@ from rule_file import rule_file
 MAX_SECONDS = 0.5
 MAX_MEMORY_BYTES = 256 << 20
 MAX_JSON_BYTES = 30_000
+ALARM = signal.SIGTERM if sys.platform == "win32" else signal.SIGVTALRM
 
 
 class RanAway(BaseException):
@@ -31,6 +34,24 @@ class RanAway(BaseException):
 
 def stop(*_: object) -> None:
     raise RanAway
+
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    if sys.platform == "win32":
+        timer = threading.Timer(MAX_SECONDS, _thread.interrupt_main, [ALARM])
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+    else:
+        signal.setitimer(signal.ITIMER_VIRTUAL, MAX_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def encode(position: Any) -> Any:
@@ -50,10 +71,10 @@ def encode(position: Any) -> Any:
 def attempt(work: Callable[[], Iterable[Any]]) -> dict[str, Any]:
     """The options that `work` gives, and the error that ends them, if one does."""
     options, error = [], None
-    signal.setitimer(signal.ITIMER_VIRTUAL, MAX_SECONDS)
     try:
-        for option in work():
-            options.append([encode(part) for part in option])
+        with time_limit():
+            for option in work():
+                options.append([encode(part) for part in option])
     except (MemoryError, RecursionError):
         raise RanAway from None
     except Exception as raised:
@@ -61,8 +82,6 @@ def attempt(work: Callable[[], Iterable[Any]]) -> dict[str, Any]:
         # A count past 64 bits is beyond CPython's C types, and not a fault of the rules.
         if "too large to convert to C" in error:
             raise RanAway from None
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     if len(json.dumps(options)) > MAX_JSON_BYTES:
         raise RanAway
     return {"options": options, "error": error}
@@ -158,8 +177,11 @@ def rule_files(words: Iterable[str]) -> Iterator[tuple[str, str]]:
 def main() -> None:
     warnings.simplefilter("ignore")
     sys.set_int_max_str_digits(0)
-    signal.signal(signal.SIGVTALRM, stop)
-    resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    signal.signal(ALARM, stop)
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     for name, text in rule_files(sys.argv[1:]):
         print(json.dumps(case(name, text)), flush=True)
 
