@@ -31,6 +31,7 @@ use_targets() {
 
 has_targets() {
     local target
+    command -v rustc >/dev/null || return
     for target in "$@"; do
         compgen -G "$(rustc --print target-libdir --target "$target")/libstd-*" >/dev/null || return
     done
