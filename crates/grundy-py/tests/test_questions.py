@@ -250,7 +250,8 @@ class Laws(FolderTest):
         wrong = game.check(range(50), formula="n % 5")
         self.assertFalse(wrong)
         self.assertEqual(wrong.counterexample, grundy.Counterexample(position=4, expected=0, got=4))
-        self.assertEqual(game.check(range(9), program="cat").counterexample.position, 4)
+        echo = f'"{sys.executable}" -c "print(*open(0))"'
+        self.assertEqual(game.check(range(9), program=echo).counterexample.position, 4)
         self.assertEqual((game.prove("n % 4").holds, game.prove("n % 4").count), (True, None))
         self.assertEqual(game.prove("n % 4 != 0 or n == 10**6").counterexample.got, "N")
         self.refused(TypeError, "either", game.check, range(9))
