@@ -92,18 +92,16 @@ pub(crate) fn cell(session: &mut Session, words: &[String], cell: u64) -> Result
                 let to = option.to().unwrap_or_default();
                 let after = [&parts[..part], to, &parts[part + 1..]].concat();
                 let cells: Vec<_> = to.iter().filter_map(|to| shown.cell(to, game)).collect();
-                let (value, outcome) = match (&after[..], &cells[..]) {
-                    ([_], &[cell]) => (entry(&shown.table, cell), shown.table.outcome(cell)),
+                let (nimber, outcome) = match (&after[..], &cells[..]) {
+                    ([_], &[cell]) => (shown.table.nimber(cell), shown.table.outcome(cell)),
                     ([], _) if game.is_misere() => (None, Some(Outcome::FirstWins)),
                     _ => {
                         let solution = solver.solve(&sum_of(&raw, after.clone()))?;
-                        let nimber = solution.nimber().filter(|_| shown.table.has_nimbers());
-                        (nimber.map(|it| Entry::Text(it.to_string())), Some(solution.outcome()))
+                        (solution.nimber(), Some(solution.outcome()))
                     }
                 };
-                let value = match value {
-                    Some(Entry::Small(nimber)) => Some(nimber.to_string()),
-                    Some(Entry::Text(text)) => Some(text),
+                let value = match nimber.filter(|_| shown.table.has_nimbers()) {
+                    Some(nimber) => Some(nimber.to_string()),
                     None => outcome.map(|outcome| outcome.letter().into()),
                 };
                 let (to, wins) = (added(&after).to_string(), outcome == Some(Outcome::SecondWins));
