@@ -1,17 +1,5 @@
 # Linkers and emulators for other targets, on Debian or Ubuntu. Source it after toolchain.sh.
 
-use_packages() {
-    local missing=() package root=()
-    for package in "$@"; do
-        dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
-            missing+=("$package")
-    done
-    [ ${#missing[@]} -gt 0 ] || return 0
-    [ "$(id -u)" = 0 ] || root=(sudo)
-    "${root[@]}" apt-get update --quiet
-    "${root[@]}" apt-get install --yes --quiet --no-install-recommends "${missing[@]}"
-}
-
 use_mingw() {
     use_packages gcc-mingw-w64-x86-64-win32
 }

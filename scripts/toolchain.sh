@@ -40,3 +40,17 @@ has_targets() {
 add_with_rustup() {
     command -v rustup >/dev/null && rustup target add "$@" >&2 && has_targets "$@"
 }
+
+# Installs those of Debian's packages that are missing.
+use_packages() {
+    local missing=() package root=()
+    for package in "$@"; do
+        dpkg-query --show --showformat '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || root=(sudo)
+    "${root[@]}" apt-get update --quiet
+    "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install --yes --quiet --no-install-recommends "${missing[@]}"
+}

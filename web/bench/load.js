@@ -1,14 +1,14 @@
 // The time of a first visit, until Wythoff's proved law shows. Each visit has a new browser, and the
 // host is on this machine.
 
-import { chromium } from "playwright-core";
+import { launchChromium } from "../tools/chromium.js";
 import { host } from "../tools/host.js";
 
 const VISITS = 5;
 
 const { server, url } = await host(0);
 for (let visit = 0; visit < VISITS; visit++) {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  const browser = await launchChromium();
   const page = await browser.newPage({ locale: "en-GB" });
   await page.goto(url, { waitUntil: "commit" });
   const isProved = () =>

@@ -4,15 +4,13 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../../tools/chromium.js";
 import { host } from "../../tools/host.js";
 
 const PATIENCE_MS = 45_000;
 
 const { server, url } = await host(0, "/some/folder/");
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium",
-});
+const browser = await launchChromium();
 after(async () => {
   await browser.close();
   server.close();

@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
+import { launchChromium } from "../../tools/chromium.js";
 import { WEB } from "../../tools/paths.js";
 
 /** Every request to it is answered from memory. */
@@ -17,7 +17,7 @@ export async function launch() {
     "/worker.js": { contentType: "text/javascript", body: outputFiles[0].text },
     "/grundy.wasm": { body: await readFile(join(WEB, "build/grundy.wasm")) },
   };
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  const browser = await launchChromium();
   const page = await browser.newPage();
   await page.route("**", (route) => route.fulfill(files[new URL(route.request().url()).pathname]));
   await page.goto(ORIGIN);
