@@ -18,15 +18,15 @@ PATIENCE = 120
 WINDOWS = sys.platform == "win32"
 # As a word of the shell that runs a `--program`.
 PYTHON_WORD = f'"{sys.executable}"' if WINDOWS else shlex.quote(sys.executable)
-STOPS = [signal.SIGINT] if WINDOWS else [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+STOPS = [signal.SIGINT, *([signal.SIGBREAK] if WINDOWS else [signal.SIGTERM, signal.SIGHUP])]
 # Only a process that shares a console can press a key there.
-PRESS_CTRL_C = """
+PRESS = """
 import ctypes, sys
 kernel = ctypes.windll.kernel32
 kernel.FreeConsole()
 kernel.AttachConsole(int(sys.argv[1]))
 kernel.SetConsoleCtrlHandler(None, True)
-kernel.GenerateConsoleCtrlEvent(0, 0)
+kernel.GenerateConsoleCtrlEvent(["SIGINT", "SIGBREAK"].index(sys.argv[2]), 0)
 """
 
 unix_only = unittest.skipIf(WINDOWS, "it needs the links, terminals or tools of Unix")
@@ -39,7 +39,7 @@ sees_peak = unittest.skipUnless(
 def send(process, stop):
     """Sends one of the `STOPS` to what `ProgramTest.start` gave."""
     if WINDOWS:
-        subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(process.pid)])
+        subprocess.run([sys.executable, "-c", PRESS, str(process.pid), stop.name])
     else:
         process.send_signal(stop)
 

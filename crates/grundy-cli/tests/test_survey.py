@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import subprocess
-import time
 import unittest
 import zlib
 from itertools import combinations
@@ -172,18 +171,13 @@ class Checkpoints(ProgramTest):
             "M = 1\nprint('.' * (M // 9) * 200000)\ndef moves(n): return range(max(0, n - M), n)",
         )
         words = ["survey", "loud.py", "0..99", "--over", "M=1..9", "--threads", "1"]
-        kept, pipes = self.folder / "kept", {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        with subprocess.Popen(
-            [GRUNDY, *words, "--checkpoint", kept], cwd=self.folder, **pipes
-        ) as run:
-            try:
-                deadline = time.monotonic() + PATIENCE
-                while not (kept.exists() and kept.read_text().count("\n") == 9):
-                    self.assertTrue(run.poll() is None and time.monotonic() < deadline)
-                    time.sleep(0.02)
-                self.refused([*words, "--checkpoint", kept], "in use")
-            finally:
-                run.kill()
+        kept = self.folder / "kept"
+        run = self.start(*words, "--checkpoint", kept)
+        for _ in range(8):
+            self.assertIn(b"period", run.stdout.readline())
+        self.refused([*words, "--checkpoint", kept], "in use")
+        run.kill()
+        run.wait(PATIENCE)
         self.assertEqual(self.members(), list(range(8)))
         self.assertEqual(self.text(*words, "--checkpoint", kept), self.text(*words))
         self.assertEqual(self.members(), list(range(9)))
