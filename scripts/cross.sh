@@ -20,10 +20,10 @@ use_python() {
         --prefix "$tools/python-$1" --platform "$1" --channel conda-forge python=3.11
 }
 
-# Writes the script $1, which runs the program $2 under qemu.
+# Writes the script $1, which runs the program $2 under qemu, even with an empty environment.
 emulate() {
     mkdir -p "$(dirname "$1")"
-    printf '#!/bin/sh\nexec qemu-aarch64 -0 "$0" "%s" "$@"\n' "$2" >"$1"
+    printf '#!/bin/sh\nexec /usr/bin/qemu-aarch64 -L "%s" -0 "$0" "%s" "$@"\n' "$QEMU_LD_PREFIX" "$2" >"$1"
     chmod +x "$1"
 }
 

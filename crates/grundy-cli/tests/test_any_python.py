@@ -5,7 +5,7 @@ import sys
 import textwrap
 import unittest
 
-from harness import ProgramTest
+from harness import QEMU, ProgramTest
 
 PYTHON = f"--python={sys.executable}"
 TAKE = "def moves(n):\n    return [n - k for k in TAKES if k <= n]\n"
@@ -453,7 +453,9 @@ class OwnPython(RulesTest):
             ("import random\ndef moves(n): return range(random.randint(0, n))", "position alone"),
         ]:
             self.fails(text, *mentions, flags=[PYTHON])
-        self.fails(head + " re.x", "cannot run", flags=["--python=./absent"])
+        # Under qemu, a program that is missing starts and fails.
+        cause = "did not start" if QEMU else "cannot run"
+        self.fails(head + " re.x", cause, flags=["--python=./absent"])
 
     def test_limits_reach_it(self):
         head, words = "import re\ndef moves(n):\n", ("solve", "5", PYTHON)

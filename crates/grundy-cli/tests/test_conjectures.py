@@ -4,7 +4,7 @@ import json
 import subprocess
 import unittest
 
-from harness import ROOT, ProgramTest, unix_only
+from harness import SLOWNESS, ROOT, ProgramTest, unix_only
 
 GAMES = ROOT / "crates/grundy-games/src/games"
 HUGE = 10**18
@@ -167,7 +167,7 @@ class FalseLaws(ConjectureTest):
 
     def test_the_best_guess_names_its_first_failure(self):
         self.save("length.py", "def moves(n): return range(len(str(n)), n)")
-        run = self.run_grundy("law", "length.py", "--outcome", "--time=4")
+        run = self.run_grundy("law", "length.py", "--outcome", "--time", 4 * SLOWNESS)
         self.assertEqual(run.returncode, 1, run.stdout)
         self.assertIn(f"broke at or before {10**10}:", run.stdout)
 

@@ -12,7 +12,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import GRUNDY, PATIENCE, ROOT, ProgramTest, unix_only
+from harness import SLOWNESS, GRUNDY, PATIENCE, ROOT, ProgramTest, unix_only
 
 BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -39,6 +39,7 @@ class Documents(ProgramTest):
         self.assertGreater(commands, 10)
 
     def compare(self, command, shown):
+        command = re.sub(r"(?<=--time )\d+", lambda time: str(int(time[0]) * SLOWNESS), command)
         printed = subprocess.run(
             ["bash", "-c", command],
             cwd=self.folder,

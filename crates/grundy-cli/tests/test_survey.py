@@ -86,7 +86,7 @@ def moves(n):
 """,
         )
         words = ["survey", "odd.py", "0..99", "--over"]
-        rows = self.answers(*words, "K=0,3,4", "--memory", "32M")
+        rows = self.answers(*words, "K=0,3,4", "--memory", "64M")
         self.assertRegex(rows[0]["error"], "^odd.py:4:.*zero")
         self.assertEqual([row["error"] for row in rows[1:]], ["odd.py:4:16: out of memory", None])
         self.assertEqual(rows[2]["period"], 2)
