@@ -30,7 +30,7 @@ emulate() {
 use_qemu() {
     use_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+    export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu GRUNDY_EMULATOR=qemu
 }
 
 # Afterwards `wine` runs programs, and finds Python for Windows as `python` and `python3`.
@@ -39,7 +39,7 @@ use_wine() {
     use_packages wine wine64
     local python="$tools/python-win-64" system="$tools/wine/drive_c/windows/system32"
     export WINEPREFIX="$tools/wine" WINEPATH="Z:$python;Z:$python/Library/bin" WINEDEBUG=-all
-    export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=" LC_ALL=C.UTF-8
+    export WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=" LC_ALL=C.UTF-8 GRUNDY_EMULATOR=wine
     use_python win-64
     cp --update "$python/python.exe" "$python/python3.exe"
     # With a server that stays, a program starts in a small part of the time.

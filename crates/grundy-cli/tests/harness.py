@@ -15,13 +15,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 GRUNDY = str(Path(os.environ.get("GRUNDY", ROOT / "target/debug/grundy")).absolute())
 WINDOWS = sys.platform == "win32"
-QEMU = "QEMU_LD_PREFIX" in os.environ
+EMULATOR = os.environ.get("GRUNDY_EMULATOR")
 # What to multiply a `--time` by, where the program must get somewhere within it.
-SLOWNESS = 8 if QEMU else 1
+SLOWNESS = 8 if EMULATOR else 1
 PATIENCE = 120 * SLOWNESS
 # As a word of the shell that runs a `--program`.
 PYTHON_WORD = f'"{sys.executable}"' if WINDOWS else shlex.quote(sys.executable)
 STOPS = [signal.SIGINT, *([signal.SIGBREAK] if WINDOWS else [signal.SIGTERM, signal.SIGHUP])]
+# Wine 8 cannot send Ctrl-Break.
+if EMULATOR == "wine":
+    STOPS.remove(signal.SIGBREAK)
 # Only a process that shares a console can press a key there.
 PRESS = """
 import ctypes, sys
@@ -34,7 +37,7 @@ kernel.GenerateConsoleCtrlEvent(["SIGINT", "SIGBREAK"].index(sys.argv[2]), 0)
 
 unix_only = unittest.skipIf(WINDOWS, "it needs the links, terminals or tools of Unix")
 sees_peak = unittest.skipUnless(
-    sys.platform == "linux" and not QEMU,
+    sys.platform == "linux" and not EMULATOR,
     "the peak size is read in Linux's unit, and must not be an emulator's",
 )
 

@@ -5,7 +5,7 @@ import sys
 import textwrap
 import unittest
 
-from harness import QEMU, ProgramTest
+from harness import EMULATOR, ProgramTest
 
 PYTHON = f"--python={sys.executable}"
 TAKE = "def moves(n):\n    return [n - k for k in TAKES if k <= n]\n"
@@ -454,7 +454,7 @@ class OwnPython(RulesTest):
         ]:
             self.fails(text, *mentions, flags=[PYTHON])
         # Under qemu, a program that is missing starts and fails.
-        cause = "did not start" if QEMU else "cannot run"
+        cause = "did not start" if EMULATOR == "qemu" else "cannot run"
         self.fails(head + " re.x", cause, flags=["--python=./absent"])
 
     def test_limits_reach_it(self):

@@ -64,7 +64,7 @@ class Solving(LawTest):
         answer = self.answer("solve", stairs, ",".join(map(str, heaps)), "--unproved")
         self.assertEqual((answer["nimber"], answer["status"]), (reduce(xor, heaps[::2]), "checked"))
         self.assertEqual(reduce(xor, answer["moves"][0]["to"][0][::2]), 0)
-        words = ["solve", stairs, ",".join(map(str, heaps)), "--proved", "--time=10"]
+        words = ["solve", stairs, ",".join(map(str, heaps)), "--proved", "--time", 10 * SLOWNESS]
         self.refused(words, "not proved", 3)
 
     def test_moves_are_found_by_a_recurrence(self):
