@@ -2,6 +2,7 @@
 
 import base64
 import subprocess
+import sys
 
 from jupyter_client import KernelManager
 from support import PATIENCE, FolderTest
@@ -17,7 +18,8 @@ def squares(n):
 class Notebook(FolderTest):
     def setUp(self):
         super().setUp()
-        self.kernel = KernelManager(transport="ipc", ip=str(self.folder / "kernel"))
+        socket = {"transport": "ipc", "ip": str(self.folder / "kernel")}
+        self.kernel = KernelManager(**({} if sys.platform == "win32" else socket))
         self.kernel.start_kernel(stderr=subprocess.DEVNULL)
         self.addCleanup(self.kernel.shutdown_kernel, now=True)
         self.client = self.kernel.blocking_client()

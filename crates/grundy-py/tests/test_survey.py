@@ -60,7 +60,7 @@ class Survey(FolderTest):
 
             def kill(done, total):
                 if victims and done >= 5:
-                    os.kill(victims.pop(), signal.SIGKILL)
+                    os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
             rows = codes(executor=client.get_executor(), progress=kill, checkpoint="kept")
         self.assertEqual((rows, victims), (self.rows, []))
