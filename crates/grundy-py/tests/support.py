@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import subprocess
 import sys
 import tempfile
@@ -9,9 +10,13 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
-PATIENCE = 120
+EMULATOR = os.environ.get("GRUNDY_EMULATOR")
+PATIENCE = 960 if EMULATOR else 120
+# Dask waits for ever for Wine's clock to tick as that of Windows does.
+DASK_WORKS = EMULATOR != "wine"
 
 unix_only = unittest.skipIf(sys.platform == "win32", "it needs the links, signals or tools of Unix")
+needs_dask = unittest.skipUnless(DASK_WORKS, "Dask does not start under Wine")
 
 
 def naive(moves):

@@ -4,7 +4,7 @@ import doctest
 import re
 import shutil
 
-from support import ROOT, FolderTest
+from support import DASK_WORKS, ROOT, FolderTest
 
 BLOCK = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -15,6 +15,8 @@ class Documents(FolderTest):
         runner, said = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS), []
         for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
             session = "\n".join(BLOCK.findall(page.read_text()))
+            if not DASK_WORKS:
+                session = session.partition(">>> from distributed")[0]
             runner.run(
                 doctest.DocTestParser().get_doctest(session, {}, page.name, None, 0),
                 out=said.append,

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from distributed import Client, LocalCluster
-from support import FolderTest
+from support import FolderTest, needs_dask
 
 import grundy
 from grundy import InputError
@@ -52,6 +52,7 @@ class Survey(FolderTest):
         kayles = self.rows[-1]
         self.assertEqual((kayles["game"], kayles["preperiod"], kayles["period"]), ("0.77", 71, 12))
 
+    @needs_dask
     def test_dask_gives_the_same_rows_though_a_worker_is_killed(self):
         shape = {"n_workers": 2, "threads_per_worker": 1, "processes": True}
         quiet = {"dashboard_address": None, "silence_logs": logging.CRITICAL}
@@ -108,6 +109,7 @@ class Survey(FolderTest):
         spread = Garbling(lambda reply: json.dumps(json.loads(reply), indent=1))
         self.assertEqual(sets(checkpoint="kept", executor=spread), sets(checkpoint="kept"))
 
+    @needs_dask
     def test_a_dask_worker_stays_within_its_own_limit(self):
         rules = "K = 0\ndef moves(n):\n    return [n + 1] if n < K else range(n)[-3:]"
         shape = {"n_workers": 1, "threads_per_worker": 1, "memory_limit": "300MB"}
