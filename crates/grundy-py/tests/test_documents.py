@@ -9,10 +9,17 @@ from support import DASK_WORKS, ROOT, FolderTest
 BLOCK = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
+class Checker(doctest.OutputChecker):
+    def check_output(self, want, got, flags):
+        # NumPy 1 shows this on Windows, where its own ints have 32 bits.
+        return super().check_output(want, got.replace(", dtype=int64", ""), flags)
+
+
 class Documents(FolderTest):
     def test_sessions_print_what_is_shown(self):
         shutil.copytree(ROOT / "examples", "examples")
-        runner, said = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS), []
+        runner = doctest.DocTestRunner(Checker(), verbose=False, optionflags=doctest.ELLIPSIS)
+        said = []
         for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
             session = "\n".join(BLOCK.findall(page.read_text()))
             if not DASK_WORKS:
