@@ -7,7 +7,7 @@ use grundy::ErrorKind;
 use crate::terminal;
 
 const NEGATIVE: u8 = 1;
-const BAD_INPUT: u8 = 2;
+pub(crate) const BAD_INPUT: u8 = 2;
 const OUT_OF_REACH: u8 = 3;
 /// As shells report a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;

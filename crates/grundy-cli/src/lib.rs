@@ -30,6 +30,15 @@ use crate::args::Command;
 
 /// Runs the command line `words`, whose first is the program's name, and returns the exit status.
 pub fn run(words: Vec<OsString>) -> u8 {
+    let has_single_quotes = words.iter().any(|word| word.as_encoded_bytes().starts_with(b"'"));
+    let status = run_command(words);
+    if cfg!(windows) && has_single_quotes && status == failure::BAD_INPUT {
+        terminal::say("help", "cmd.exe keeps single quotes in a word, so quote it with `\"`");
+    }
+    status
+}
+
+fn run_command(words: Vec<OsString>) -> u8 {
     grundy::own_process();
     let command = args::parse(words);
     if let Err(refusal) = guard::check(&command) {

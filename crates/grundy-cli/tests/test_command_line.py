@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import combinations, product
 from operator import xor
 
-from harness import ProgramTest, unix_only
+from harness import WINDOWS, ProgramTest, unix_only
 
 HEAPS = """
 def moves(*heaps):
@@ -135,6 +135,24 @@ class Solve(ProgramTest):
             (["bash.py", 1, "--jsno"], "--json"),
         ]:
             self.refused(["solve", *words], mention)
+
+
+class HabitsOfWindows(ProgramTest):
+    def test_an_ending_in_capitals(self):
+        self.save("UP{A}.PY", "A = 1\ndef moves(n): return range(n)")
+        self.assertEqual(self.answer("solve", "UP{A}.PY", 5)["nimber"], 5)
+        self.assertIsNone(self.answer("survey", "UP{A}.PY", "0..99", "--over", "A=2")["error"])
+        self.refused(["table", "UP{A}.PY", "0..9", "--format=csv", "--out", "UP{A}.PY"], "replace")
+
+    def test_an_ending_that_notepad_added(self):
+        self.save("cash.py.txt", "def moves(n): return range(n)")
+        self.refused(["solve", "cash.py", 5], "did you mean `./cash.py.txt`?")
+        self.assertEqual(self.answer("solve", "./cash.py.txt", 5)["nimber"], 5)
+
+    def test_single_quotes_that_cmd_has_kept(self):
+        run = self.run_grundy("check", "sub:1,2", "0..50", "--formula", "'n%3'")
+        self.assertEqual((run.returncode, "cmd.exe" in run.stderr), (2, WINDOWS))
+        self.assertNotIn("cmd.exe", self.run_grundy("solve", "nim", "x").stderr)
 
 
 class Graphs(ProgramTest):

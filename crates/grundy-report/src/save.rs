@@ -2,8 +2,9 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::path::{Component, Path, Prefix, absolute, is_separator};
+use std::path::{Component, Path, Prefix, absolute};
 
+use grundy::GameBuilder;
 use grundy_io::{Draft, destination, printable};
 use same_file::Handle;
 
@@ -180,7 +181,7 @@ fn suits(ending: &str, format: Format) -> bool {
 /// The file that a word may stand for. A name such as `nim` and a code such as `0.77` are none.
 fn file_in(word: &str) -> Option<&Path> {
     let is_path =
-        word.contains(is_separator) || word.contains('.') && word.contains(char::is_lowercase);
+        GameBuilder::is_path(word) || word.contains('.') && word.contains(char::is_lowercase);
     let marked = word.strip_prefix("graph:").or_else(|| word.strip_prefix('@'));
     marked.or(is_path.then_some(word)).map(Path::new)
 }

@@ -18,8 +18,7 @@ pub(super) struct Family {
 
 /// Whether `word` is a code or a subtraction set with `{name}` in it.
 pub fn is_template(word: &str) -> bool {
-    let is_file = word.ends_with(".py") || word.contains(std::path::is_separator);
-    word.contains('{') && !is_file && !word.starts_with("graph:")
+    word.contains('{') && !grundy::GameBuilder::is_path(word) && !word.starts_with("graph:")
 }
 
 /// The values of a range, or of a list such as `2,3,5`.

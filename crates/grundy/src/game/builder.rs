@@ -145,6 +145,13 @@ impl GameBuilder {
     #[doc(hidden)]
     pub const PYTHON_SERVER: &str = grundy_rules::SERVER;
 
+    /// Whether a word is a rule file's path. Windows and macOS ignore the case of an ending.
+    #[doc(hidden)]
+    pub fn is_path(word: &str) -> bool {
+        word.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("py"))
+            || word.contains(std::path::is_separator)
+    }
+
     pub(crate) fn load(self, options: &Options, budget: &Budget) -> Result<Game> {
         let rule_file =
             |text: &str| -> Result<Arc<dyn Source>> {
@@ -163,7 +170,7 @@ impl GameBuilder {
             Origin::Word(word) => {
                 if let Some(path) = word.strip_prefix("graph:") {
                     self.without_constants(Arc::new(GraphFile::load(path, budget)?))?
-                } else if word.ends_with(".py") || word.contains(std::path::is_separator) {
+                } else if Self::is_path(word) {
                     rule_file(&read(word.as_ref())?)?
                 } else if let Some(entry) = CatalogueEntry::all().find(|entry| entry.name() == word)
                 {
@@ -265,8 +272,15 @@ fn near_miss(path: &Path) -> Option<String> {
     let name = path.file_name().filter(|_| !path.exists())?.to_str()?;
     let beside = path.with_file_name(".").read_dir().into_iter().flatten().flatten();
     let files: Vec<_> = beside.filter_map(|file| file.file_name().into_string().ok()).collect();
-    match nearest(name, files.iter().map(String::as_str).filter(|file| file.ends_with(".py"))) {
-        Some(file) => Some(format!("did you mean `{}`?", path.with_file_name(file).display())),
+    let files = files.iter().map(String::as_str);
+    // Notepad may add an ending, which Windows then hides.
+    let longer = files.clone().find(|file| file.strip_suffix(".txt") == Some(name));
+    match longer.or_else(|| nearest(name, files.filter(|file| GameBuilder::is_path(file)))) {
+        Some(file) => {
+            let path = path.with_file_name(file).display().to_string();
+            let folder = if GameBuilder::is_path(&path) { "" } else { "./" };
+            Some(format!("did you mean `{folder}{path}`?"))
+        }
         None => CatalogueEntry::suggest(name.trim_end_matches(".py")),
     }
 }
