@@ -202,7 +202,11 @@ impl Search {
     }
 
     pub fn facts(&mut self, budget: &Budget) -> Facts {
-        let best_miss = self.best_guess(budget);
+        // Tracing guesses could use all the time, and the count that follows cannot be cut short.
+        let best_miss = match budget.time_left() {
+            Some(time) => budget.within_time(time / 4, || self.best_guess(budget)),
+            None => self.best_guess(budget),
+        };
         let facts = Facts::of(&*self.known.evidence, self.tried.clone(), best_miss.clone());
         if self.spec.claim.is_some() { Facts { best_miss, ..facts } } else { facts }
     }
