@@ -17,7 +17,7 @@ GRUNDY = str(Path(os.environ.get("GRUNDY", ROOT / "target/debug/grundy")).absolu
 WINDOWS = sys.platform == "win32"
 EMULATOR = os.environ.get("GRUNDY_EMULATOR")
 # What to multiply a `--time` by, where the program must get somewhere within it.
-SLOWNESS = 8 if EMULATOR else 1
+SLOWNESS = {None: 1, "wine": 8, "qemu": 16}[EMULATOR]
 PATIENCE = 120 * SLOWNESS
 # As a word of the shell that runs a `--program`.
 PYTHON_WORD = f'"{sys.executable}"' if WINDOWS else shlex.quote(sys.executable)

@@ -5,7 +5,7 @@ import sys
 import textwrap
 import unittest
 
-from harness import EMULATOR, ProgramTest
+from harness import SLOWNESS, EMULATOR, ProgramTest
 
 PYTHON = f"--python={sys.executable}"
 TAKE = "def moves(n):\n    return [n - k for k in TAKES if k <= n]\n"
@@ -510,7 +510,7 @@ class Slips(RulesTest):
             ("def moves(n):\n while n: pass", "--time", "r.py:2", "position 10"),
             ("def moves(n):\n yield n - 1", "--plain --memory", "-1, -2"),
         ]:  # fmt: skip
-            flags = [*flag.split(), "0.3" if flag == "--time" else "60M"]
+            flags = [*flag.split(), 0.3 * SLOWNESS if flag == "--time" else "60M"]
             self.fails(text, *mentions, words=("solve", "10"), flags=flags, status=3)
 
     def test_help_points_the_right_way(self):

@@ -73,7 +73,7 @@ class Conjectures(ConjectureTest):
         answer = self.answer(*words, "--unproved")
         self.assertEqual((answer["nimber"], answer["status"]), (2, "checked"))
         self.assertNotIn("conjecture", answer)
-        self.refused([*words, "--proved", "--json", "--time=3"], "not proved", 3)
+        self.refused([*words, "--proved", "--json", f"--time={3 * SLOWNESS}"], "not proved", 3)
         self.refused([*words, "--proved", "--unproved"], "cannot be used with")
 
     def test_a_saved_law_is_no_surer(self):
@@ -123,7 +123,8 @@ class Conjectures(ConjectureTest):
 class FalseLaws(ConjectureTest):
     def has_no_conjecture(self, rules, position, mention, *flags):
         self.save("decoy.py", rules)
-        self.refused(["solve", "decoy.py", position, "--json", "--time=6", *flags], mention, 3)
+        time = 6 * SLOWNESS if mention else 6
+        self.refused(["solve", "decoy.py", position, "--json", "--time", time, *flags], mention, 3)
 
     def test_a_win_that_the_law_leaves_no_move_for(self):
         # No model holds `repr`, so no exact jump settles this.

@@ -9,7 +9,7 @@ import subprocess
 import time
 import unittest
 
-from harness import PATIENCE, PYTHON_WORD, STOPS, WINDOWS, ProgramTest, send, unix_only
+from harness import EMULATOR, PATIENCE, PYTHON_WORD, STOPS, WINDOWS, ProgramTest, send, unix_only
 
 if not WINDOWS:
     import resource
@@ -165,6 +165,7 @@ class Process(ProgramTest):
             self.assertEqual(size_of(self.folder / "alive"), written)
 
     @unix_only
+    @unittest.skipIf(EMULATOR, "qemu shows its own signals in /proc")
     def test_a_hangup_that_was_ignored_stays_ignored(self):
         def nohup():
             signal.signal(signal.SIGHUP, signal.SIG_IGN)

@@ -8,7 +8,7 @@ import unittest
 import zlib
 from itertools import combinations
 
-from harness import GRUNDY, PATIENCE, ROOT, ProgramTest, sees_peak
+from harness import SLOWNESS, GRUNDY, PATIENCE, ROOT, ProgramTest, sees_peak
 
 PUBLISHED = json.loads((ROOT / "testdata/published.json").read_text())["periods"]
 OCTAL = "survey 0.{a}{b}{c} 0..1200 --over a=0,1 b=0..5 c=1,2,5 --budget 600".split()
@@ -227,7 +227,7 @@ class Checkpoints(ProgramTest):
         slow = "M = 1\ndef moves(n):\n    while M == 2:\n        pass\n    return range(max(0, n - M), n)\n"
         self.save("slow.py", slow)
         words = ["survey", "slow.py", "0..99", "--over", "M=1..2", "--checkpoint", "kept"]
-        rows = self.answers(*words, "--budget=0.5")
+        rows = self.answers(*words, f"--budget={0.5 * SLOWNESS}")
         self.assertEqual([row["period"] for row in rows], [2, None])
         # Marked rows show which are read back and which are found again.
         head, *entries = (self.folder / "kept").read_text().splitlines()
@@ -235,7 +235,7 @@ class Checkpoints(ProgramTest):
         lines = [head, *(f"{zlib.crc32(entry.encode()):08x} {entry}" for entry in entries)]
         self.save("kept", "\n".join(lines) + "\n")
         for budget, warnings in [(0.4, ["old", "old"]), (0.6, ["old", None]), (0.6, ["old", None])]:
-            rows = self.answers(*words, f"--budget={budget}")
+            rows = self.answers(*words, f"--budget={budget * SLOWNESS}")
             self.assertEqual([row["warning"] for row in rows], warnings)
 
 
