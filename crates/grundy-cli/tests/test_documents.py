@@ -12,7 +12,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import SLOWNESS, GRUNDY, PATIENCE, ROOT, ProgramTest, unix_only
+from harness import EMULATOR, GRUNDY, PATIENCE, ROOT, ProgramTest, unix_only
 
 BLOCK = re.compile(r"^```(\w+) *(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -39,7 +39,8 @@ class Documents(ProgramTest):
         self.assertGreater(commands, 10)
 
     def compare(self, command, shown):
-        command = re.sub(r"(?<=--time )\d+", lambda time: str(int(time[0]) * SLOWNESS), command)
+        if EMULATOR and "--time" in command:
+            self.skipTest("what it prints depends on how far it gets")
         printed = subprocess.run(
             ["bash", "-c", command],
             cwd=self.folder,

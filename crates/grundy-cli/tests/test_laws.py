@@ -6,7 +6,7 @@ import unittest
 from functools import reduce
 from operator import xor
 
-from harness import SLOWNESS, ROOT, ProgramTest
+from harness import EMULATOR, SLOWNESS, ROOT, ProgramTest
 
 CORPUS, GAMES = ROOT / "testdata/corpus", ROOT / "crates/grundy-games/src/games"
 HUGE = 10**18
@@ -86,10 +86,11 @@ class Solving(LawTest):
         answer = self.answer("solve", "edges.py", ",".join(["301"] * 200), "--time=40")
         self.assertEqual((answer["nimber"], answer["status"]), (row[301], "computed"))
 
+    @unittest.skipIf(EMULATOR == "qemu", "with more time, this search only plans more work")
     def test_a_one_way_guard_keeps_a_law_within_its_range(self):
         most = "math.gcd(n**17 + 9, (n + 1) ** 17 + 9)"
         self.save("late.py", f"import math\ndef moves(n): return range(max(0, n - {most}), n)")
-        self.refused(["solve", "late.py", HUGE + 1, "--time", 2 * SLOWNESS], "only one way", 3)
+        self.refused(["solve", "late.py", HUGE + 1, "--time", 2], "only one way", 3)
 
     def test_rules_that_change_for_long_tuples_get_no_answer(self):
         lower = "yield from (h[:i] + (k,) + h[i + 1 :] for i, x in enumerate(%s) for k in range(x))"
