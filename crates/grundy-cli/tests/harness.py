@@ -19,6 +19,8 @@ EMULATOR = os.environ.get("GRUNDY_EMULATOR")
 # What to multiply a `--time` by, where the program must get somewhere within it.
 SLOWNESS = {None: 1, "wine": 8, "qemu": 16}[EMULATOR]
 PATIENCE = 120 * SLOWNESS
+# The code that qemu translates counts as the program's memory.
+LITTLE_MEMORY = "64M" if EMULATOR == "qemu" else "32M"
 # As a word of the shell that runs a `--program`.
 PYTHON_WORD = f'"{sys.executable}"' if WINDOWS else shlex.quote(sys.executable)
 STOPS = [signal.SIGINT, *([signal.SIGBREAK] if WINDOWS else [signal.SIGTERM, signal.SIGHUP])]

@@ -5,7 +5,7 @@ import sys
 import textwrap
 import unittest
 
-from harness import SLOWNESS, EMULATOR, ProgramTest
+from harness import EMULATOR, SLOWNESS, ProgramTest
 
 PYTHON = f"--python={sys.executable}"
 TAKE = "def moves(n):\n    return [n - k for k in TAKES if k <= n]\n"

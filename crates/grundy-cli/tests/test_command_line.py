@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import combinations, product
 from operator import xor
 
-from harness import WINDOWS, ProgramTest, unix_only
+from harness import LITTLE_MEMORY, WINDOWS, ProgramTest, unix_only
 
 HEAPS = """
 def moves(*heaps):
@@ -89,7 +89,7 @@ class Solve(ProgramTest):
             "spin.py", "def moves(n):\n    while n == 9:\n        pass\n    return range(n)\n"
         )
         self.save("grow.py", "def moves(n):\n    return [n + 1] if n > 8 else range(n)\n")
-        for game, limit in [("spin.py", "--time=3"), ("grow.py", "--memory=64M")]:
+        for game, limit in [("spin.py", "--time=3"), ("grow.py", f"--memory={LITTLE_MEMORY}")]:
             run = self.run_grundy("solve", game, 2, 9, 3, "--each", "--json", limit)
             answers = list(map(json.loads, run.stdout.splitlines()))
             self.assertEqual([answer["outcome"] for answer in answers], ["N", None, "N"], game)

@@ -4,7 +4,7 @@ import json
 import subprocess
 import unittest
 
-from harness import SLOWNESS, ROOT, ProgramTest, unix_only
+from harness import ROOT, SLOWNESS, ProgramTest, unix_only
 
 GAMES = ROOT / "crates/grundy-games/src/games"
 HUGE = 10**18

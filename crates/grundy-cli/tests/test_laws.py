@@ -6,7 +6,7 @@ import unittest
 from functools import reduce
 from operator import xor
 
-from harness import EMULATOR, SLOWNESS, ROOT, ProgramTest
+from harness import EMULATOR, ROOT, SLOWNESS, ProgramTest
 
 CORPUS, GAMES = ROOT / "testdata/corpus", ROOT / "crates/grundy-games/src/games"
 HUGE = 10**18

@@ -8,7 +8,7 @@ import unittest
 import zlib
 from itertools import combinations
 
-from harness import SLOWNESS, GRUNDY, PATIENCE, ROOT, ProgramTest, sees_peak
+from harness import GRUNDY, LITTLE_MEMORY, PATIENCE, ROOT, SLOWNESS, ProgramTest, sees_peak
 
 PUBLISHED = json.loads((ROOT / "testdata/published.json").read_text())["periods"]
 OCTAL = "survey 0.{a}{b}{c} 0..1200 --over a=0,1 b=0..5 c=1,2,5 --budget 600".split()
@@ -86,7 +86,7 @@ def moves(n):
 """,
         )
         words = ["survey", "odd.py", "0..99", "--over"]
-        rows = self.answers(*words, "K=0,3,4", "--memory", "64M")
+        rows = self.answers(*words, "K=0,3,4", "--memory", LITTLE_MEMORY)
         self.assertRegex(rows[0]["error"], "^odd.py:4:.*zero")
         self.assertEqual([row["error"] for row in rows[1:]], ["odd.py:4:16: out of memory", None])
         self.assertEqual(rows[2]["period"], 2)

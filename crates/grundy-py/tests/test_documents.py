@@ -3,6 +3,7 @@
 import doctest
 import re
 import shutil
+import sys
 
 from support import DASK_WORKS, ROOT, FolderTest
 
@@ -12,7 +13,9 @@ BLOCK = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
 class Checker(doctest.OutputChecker):
     def check_output(self, want, got, flags):
         # NumPy 1 shows this on Windows, where its own ints have 32 bits.
-        return super().check_output(want, got.replace(", dtype=int64", ""), flags)
+        if sys.platform == "win32":
+            got = got.replace(", dtype=int64", "")
+        return super().check_output(want, got, flags)
 
 
 class Documents(FolderTest):
